@@ -1,0 +1,168 @@
+//! What a character reports: plain data, in the order in which it happened.
+
+mod json;
+mod reason;
+
+pub use reason::*;
+
+use self::json::{Traced, traced};
+use crate::assets::{Direction, Pool};
+use crate::{AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time, WeaponId};
+
+/// One thing that happened to a character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+/// When.
+pub t: Time,
+/// What.
+pub kind: EventKind,
+}
+
+impl Event {
+/// The event as one line of a trace: `t`, `event`, and its fields with names in place of ids.
+pub fn to_json(&self, library: &Library) -> serde_json::Value {
+let mut object = serde_json::Map::new();
+self.t.write("t", &mut object, library);
+self.kind.write("event", &mut object, library);
+object.into()
+}
+}
+
+/// Names one authored transition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TransitionRef {
+/// Its combo.
+pub combo: ComboId,
+/// The list that it stands in.
+pub from: Origin,
+/// Its place in that list.
+pub index: usize,
+/// The node that it leads to.
+pub to: NodeId,
+}
+
+/// A list of transitions in a combo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Origin {
+/// The starting handshake.
+Entry,
+/// Those that every step has.
+AnyStep,
+/// One step's own.
+Step(NodeId),
+}
+
+traced! {
+    /// What happened. A `target` that is absent means the character itself.
+    EventKind {
+        /// A press did something. Every press ends in this or in `PressExpired`.
+        PressUsed = "press_used" { input: InputId, pressed_at: Time, used_for: Use },
+        /// A press did nothing before its `buffer`, which `buffer_from` set, ran out. `transition` or `ability` is
+        /// what it came nearest to.
+        PressExpired = "press_expired" {
+            input: InputId, pressed_at: Time, reason: Reason, transition: Option<TransitionRef>,
+            ability: Option<AbilityId>, buffer: Time, buffer_from: BufferSource,
+        },
+        /// A native input went down or up, for the game to handle.
+        NativeInput = "native_input" { input: InputId, pressed: bool },
+        /// The playing ability's own input went down or up.
+        AbilityInput = "ability_input" { ability: AbilityId, input: InputId, pressed: bool },
+        /// An ability started: play its montage at `play_rate`. One that runs `beside` does not count as playing.
+        AbilityActivated = "ability_activated" { ability: AbilityId, play_rate: f64, beside: bool },
+        /// An ability reached its length, or was cancelled.
+        AbilityEnded = "ability_ended" { ability: AbilityId, cancelled: bool },
+        /// A montage window put its tag on the character.
+        MontageWindowOpened = "montage_window_opened" { ability: AbilityId, tag: TagId },
+        /// A montage window took its tag off.
+        MontageWindowClosed = "montage_window_closed" { ability: AbilityId, tag: TagId },
+        /// Push the character for `duration`, at this play rate. The strength curve is in the ability's asset.
+        RootMotionStarted = "root_motion_started" {
+            ability: AbilityId, strength: f64, duration: Time, direction: Direction, gravity: bool,
+        },
+        /// Stop pushing.
+        RootMotionStopped = "root_motion_stopped" { ability: AbilityId, cancelled: bool },
+        /// The ability's hit of this `index` landed.
+        Hit = "hit" { ability: AbilityId, damage: f64, poise: f64, critical: bool, target: TargetId, index: usize },
+        /// The ability's hit of this `index` found nobody in reach.
+        HitMissed = "hit_missed" { ability: AbilityId, index: usize },
+        /// The character's montage is frozen for `duration`.
+        Hitstop = "hitstop" { duration: Time },
+        /// A transition matched, and waits for its fire time.
+        TransitionQueued = "transition_queued" { transition: TransitionRef },
+        /// A queued transition will not fire.
+        TransitionDropped = "transition_dropped" { transition: TransitionRef, reason: Reason },
+        /// A transition fires; what that does follows.
+        TransitionFired = "transition_fired" { transition: TransitionRef },
+        /// A combo began.
+        ComboStarted = "combo_started" { combo: ComboId },
+        /// A combo reached an end node.
+        ComboCompleted = "combo_completed" { combo: ComboId },
+        /// A combo ended short of an end node.
+        ComboReset = "combo_reset" { combo: ComboId, reason: ResetReason },
+        /// The chain keeps its place through a movement cancel or a dodge.
+        ChainKept = "chain_kept" {},
+        /// A step became the current one.
+        StepEntered = "step_entered" { combo: ComboId, step: NodeId },
+        /// The current step was left.
+        StepExited = "step_exited" { combo: ComboId, step: NodeId },
+        /// A step announced one of its tags.
+        StepEvent = "step_event" { combo: ComboId, step: NodeId, tag: TagId },
+        /// A phase began. Its tag is already on the character.
+        PhaseEntered = "phase_entered" { phase: Phase },
+        /// A phase ended. Its tag is already off.
+        PhaseExited = "phase_exited" { phase: Phase },
+        /// A wind-up began.
+        ChargeStarted = "charge_started" { input: InputId },
+        /// A progress update found a new level: play its cues at the socket.
+        ChargeLevel = "charge_level" {
+            level: usize, previous: usize, effect: Option<TagId>, audio: Option<TagId>, socket: Option<LabelId>,
+        },
+        /// A wind-up was let go. It is `charged` unless it was a tap.
+        ChargeReleased = "charge_released" { held: Time, charged: bool, level: usize },
+        /// A wind-up was abandoned.
+        ChargeCancelled = "charge_cancelled" {},
+        /// A released wind-up swung nothing, since this ability's gates failed.
+        SwingRefused = "swing_refused" { ability: AbilityId, reason: Reason },
+        /// An augment was equipped, restacked, refreshed or brought along by the combo.
+        AugmentEquipped = "augment_equipped" { ability: AbilityId, augment: AugmentId, pool: Pool, stacks: u32 },
+        /// An augment found no free slot.
+        AugmentRefused = "augment_refused" { ability: AbilityId, augment: AugmentId, pool: Pool },
+        /// An augment came off.
+        AugmentRemoved = "augment_removed" { ability: AbilityId, augment: AugmentId, pool: Pool, reason: RemovalReason },
+        /// A grant's condition did not hold, so its augments were not granted. `grant` is its place in the list.
+        GrantWithheld = "grant_withheld" { transition: TransitionRef, grant: usize },
+        /// An event group passed its gates, or a listener reached its threshold, on the event `tag`.
+        AugmentTriggered = "augment_triggered" { ability: AbilityId, augment: AugmentId, tag: TagId },
+        /// An augment damaged a target.
+        AugmentDamage = "augment_damage" {
+            ability: AbilityId, augment: AugmentId, damage: f64, poise: f64, critical: bool, target: TargetId,
+        },
+        /// An augment asks the game to do something of its own, once for each of its targets.
+        AugmentAction = "augment_action" {
+            ability: AbilityId, augment: AugmentId, name: LabelId, magnitude: f64, target: Option<TargetId>,
+        },
+        /// Augments kept broadcasting to each other, and were stopped at the event `tag`.
+        BroadcastLoop = "broadcast_loop" { ability: AbilityId, tag: TagId },
+        /// An effect was applied or restarted.
+        EffectApplied = "effect_applied" { effect: EffectId, target: Option<TargetId> },
+        /// An effect on the character ran out or was removed.
+        EffectEnded = "effect_ended" { effect: EffectId },
+        /// A timed tag was applied.
+        TagApplied = "tag_applied" { tag: TagId, duration: Time, target: Option<TargetId> },
+        /// One of the character's attributes changed.
+        AttributeChanged = "attribute_changed" { attribute: AttributeId, from: f64, to: f64 },
+        /// The character was hit. `defence` is the tag that changed the hit.
+        HitTaken = "hit_taken" { damage: f64, flinched: bool, defence: Option<TagId> },
+        /// The character's Health reached 0.
+        Died = "died" {},
+        /// The character came back.
+        Respawned = "respawned" {},
+        /// The character changed weapon or hand.
+        WeaponChanged = "weapon_changed" { weapon: Option<WeaponId>, hand: Option<TagId> },
+        /// The game asked for an activation, a combo or a transition that the rules do not allow now.
+        RequestRefused = "request_refused" { reason: Reason },
+    }
+}
