@@ -298,6 +298,7 @@ Self::StartCombo(combo) => known(library, combo),
 Self::RequestTransition(node) => known(library, node),
 Self::Weapon(weapon) => known(library, weapon),
 Self::Dilation(rate) => finite(*rate),
+Self::Hand(hand) if library.nearest_tag(hand).is_none() => known(library, hand),
 Self::Direction(_) | Self::Hand(_) | Self::Hitstop(_) | Self::Command(_) => Ok(()),
 }
 }

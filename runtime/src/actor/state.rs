@@ -3,6 +3,7 @@
 //! There are three clocks. *World* time is the host's. *Own* time stops for hitstop, and runs the montage. *Beat* time
 //! runs phases, transition windows and the buffer, and is one of the other two, as the project's `clock` says.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -241,6 +242,10 @@ matches!(self.life, Life::Dead { .. })
 
 pub fn instance(&self, ability: AbilityId) -> Option<&Instance> {
 self.instances.iter().find(|instance| instance.ability == ability)
+}
+
+pub fn instance_or_resting(&self, library: &Library, ability: AbilityId) -> Cow<'_, Instance> {
+self.instance(ability).map_or_else(|| Cow::Owned(Instance::new(library, ability)), Cow::Borrowed)
 }
 
 pub fn instance_mut(&mut self, library: &Library, ability: AbilityId) -> &mut Instance {

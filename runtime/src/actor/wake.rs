@@ -46,8 +46,10 @@ let def = &library.abilities[run.ability];
 let mark = def.marks.get(run.next_mark).map(|&(at, _)| at);
 let hit = def.hits.get(run.next_hit).map(|hit| hit.at);
 let closing = run.open_hits.iter().map(|open| def.hits[open.hit].until);
-let movable = def.move_cancel.as_ref().map(|cancel| cancel.from);
-mark.into_iter().chain(hit).chain(closing).chain(movable).for_each(|offset| next.offer(run.at(offset)));
+if let Some(cancel) = &def.move_cancel {
+next.offer(run.at(cancel.from).max(run.started + Time::FLICK));
+}
+mark.into_iter().chain(hit).chain(closing).for_each(|offset| next.offer(run.at(offset)));
 next.offer(run.ends);
 }
 next.earliest
