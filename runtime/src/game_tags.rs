@@ -7,20 +7,20 @@ use crate::{Library, TagId, TagName};
 pub(crate) struct GameTags(Vec<(TagName, Option<TagId>)>);
 
 impl GameTags {
-pub fn add(&mut self, library: &Library, tag: &TagName) {
-self.remove(tag);
-self.0.push((tag.clone(), library.nearest_tag(tag)));
-}
+    pub fn add(&mut self, library: &Library, tag: &TagName) {
+        self.remove(tag);
+        self.0.push((tag.clone(), library.nearest_tag(tag)));
+    }
 
-pub fn remove(&mut self, tag: &str) {
-self.0.retain(|(name, _)| name.to_lowercase() != tag.to_lowercase());
-}
+    pub fn remove(&mut self, tag: &str) {
+        self.0.retain(|(name, _)| name.to_lowercase() != tag.to_lowercase());
+    }
 
-pub fn ids(&self) -> impl Iterator<Item = TagId> {
-self.0.iter().filter_map(|&(_, id)| id)
-}
+    pub fn ids(&self) -> impl Iterator<Item = TagId> {
+        self.0.iter().filter_map(|&(_, id)| id)
+    }
 
-pub fn names(&self) -> impl Iterator<Item = &str> {
-self.0.iter().map(|(name, _)| name.as_str())
-}
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
 }

@@ -10,10 +10,10 @@ pub struct TargetId(pub u64);
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Context<'a> {
-/// The instant being run.
-pub now: Time,
-/// The character's library.
-pub library: &'a Library,
+    /// The instant being run.
+    pub now: Time,
+    /// The character's library.
+    pub library: &'a Library,
 }
 
 /// The game, as a character sees it. The editor's preview uses [`Stage`](crate::Stage).
@@ -21,76 +21,76 @@ pub library: &'a Library,
 /// The same answers give the same trace. Only [`Host::in_reach`] must be written; the rest have plain defaults.
 #[allow(unused_variables, reason = "the defaults show the parameters' names")]
 pub trait Host {
-/// Adds the targets that this ability reaches now. `hit` is the hit's place in the ability's list, or none when
-/// the ability puts an effect on its targets as it activates.
-fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>);
+    /// Adds the targets that this ability reaches now. `hit` is the hit's place in the ability's list, or none when
+    /// the ability puts an effect on its targets as it activates.
+    fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>);
 
-/// Deals a blow, and returns the damage that it did.
-fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
-strike.damage_against(0.0)
-}
+    /// Deals a blow, and returns the damage that it did.
+    fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
+        strike.damage_against(0.0)
+    }
 
-/// Adds the targets within a radius of the character, nearest first, for an augment's search.
-fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {}
+    /// Adds the targets within a radius of the character, nearest first, for an augment's search.
+    fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {}
 
-/// Whom the character is fighting: the one whose tags transitions ask about.
-fn opponent(&self) -> Option<TargetId> {
-None
-}
+    /// Whom the character is fighting: the one whose tags transitions ask about.
+    fn opponent(&self) -> Option<TargetId> {
+        None
+    }
 
-/// Whether a target has a tag or a child of it.
-fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
-false
-}
+    /// Whether a target has a tag or a child of it.
+    fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
+        false
+    }
 
-/// Does something other than damage to a target.
-fn affect(&mut self, context: Context<'_>, target: TargetId, change: Affliction) {}
+    /// Does something other than damage to a target.
+    fn affect(&mut self, context: Context<'_>, target: TargetId, change: Affliction) {}
 
-/// The game's own condition of this name. One that the game does not know never holds.
-fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
-None
-}
+    /// The game's own condition of this name. One that the game does not know never holds.
+    fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
+        None
+    }
 
-/// The next moment at which the host's answers change by themselves, for a host that knows that ahead. The
-/// character then runs an instant and calls [`Host::catch_up`]. Other hosts push
-/// [`Command::Recheck`](crate::Command::Recheck) when something has changed.
-fn next_change(&self) -> Time {
-Time::NEVER
-}
+    /// The next moment at which the host's answers change by themselves, for a host that knows that ahead. The
+    /// character then runs an instant and calls [`Host::catch_up`]. Other hosts push
+    /// [`Command::Recheck`](crate::Command::Recheck) when something has changed.
+    fn next_change(&self) -> Time {
+        Time::NEVER
+    }
 
-/// Makes the changes that are due by now. Called at every instant, just before its inputs are applied.
-fn catch_up(&mut self, context: Context<'_>) {}
+    /// Makes the changes that are due by now. Called at every instant, just before its inputs are applied.
+    fn catch_up(&mut self, context: Context<'_>) {}
 }
 
 /// A blow on its way to a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Strike {
-/// Whom it hits.
-pub target: TargetId,
-/// The ability that it comes from.
-pub ability: AbilityId,
-/// The augment that deals it, unless it is one of the ability's own hits.
-pub augment: Option<AugmentId>,
-/// Its damage with everything on the attacker's side applied, a critical hit included.
-pub damage: f64,
-/// Its poise damage.
-pub poise: f64,
-/// Whether the seeded roll made it a critical hit.
-pub critical: bool,
-/// The attacker's ArmorPenetration for this ability.
-pub armor_penetration: f64,
-/// How long the target freezes.
-pub hitstop: Time,
-/// How long the target then cannot act.
-pub hitstun: Time,
+    /// Whom it hits.
+    pub target: TargetId,
+    /// The ability that it comes from.
+    pub ability: AbilityId,
+    /// The augment that deals it, unless it is one of the ability's own hits.
+    pub augment: Option<AugmentId>,
+    /// Its damage with everything on the attacker's side applied, a critical hit included.
+    pub damage: f64,
+    /// Its poise damage.
+    pub poise: f64,
+    /// Whether the seeded roll made it a critical hit.
+    pub critical: bool,
+    /// The attacker's ArmorPenetration for this ability.
+    pub armor_penetration: f64,
+    /// How long the target freezes.
+    pub hitstop: Time,
+    /// How long the target then cannot act.
+    pub hitstun: Time,
 }
 
 impl Strike {
-/// The preview's formula: the damage that is left after a target's armour.
-pub fn damage_against(&self, armor: f64) -> f64 {
-self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0))
-}
+    /// The preview's formula: the damage that is left after a target's armour.
+    pub fn damage_against(&self, armor: f64) -> f64 {
+        self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0))
+    }
 }
 
 /// Something other than damage that is done to a target.
@@ -98,15 +98,15 @@ self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0))
 #[non_exhaustive]
 #[allow(missing_docs, reason = "a variant's comment explains its fields")]
 pub enum Affliction {
-/// A tag, for a time.
-#[non_exhaustive]
-Tag { tag: TagId, duration: Time },
-/// An effect, for a time that may be [`Time::NEVER`], with the magnitude that it takes from its caller.
-#[non_exhaustive]
-Effect { effect: EffectId, duration: Time, magnitude: f64 },
-/// An amount added to an attribute.
-#[non_exhaustive]
-Attribute { attribute: AttributeId, amount: f64 },
+    /// A tag, for a time.
+    #[non_exhaustive]
+    Tag { tag: TagId, duration: Time },
+    /// An effect, for a time that may be [`Time::NEVER`], with the magnitude that it takes from its caller.
+    #[non_exhaustive]
+    Effect { effect: EffectId, duration: Time, magnitude: f64 },
+    /// An amount added to an attribute.
+    #[non_exhaustive]
+    Attribute { attribute: AttributeId, amount: f64 },
 }
 
 /// What a game's own condition remembers. It is kept in the character, so it is saved and restored with it, and
@@ -116,21 +116,29 @@ pub type Memory = [f64; 8];
 /// A condition that the game implements. It observes each ability from which a transition asks it.
 #[allow(unused_variables, reason = "the defaults show the parameters' names")]
 pub trait CustomCondition {
-/// The observed ability activated.
-fn on_begin(&self, context: Context<'_>, memory: &mut Memory, ability: AbilityId) {}
+    /// The observed ability activated.
+    fn on_begin(&self, context: Context<'_>, memory: &mut Memory, ability: AbilityId) {}
 
-/// It, or one of its augments, dealt this damage to a target. An effect without a blow deals 0.
-fn on_effect_applied(&self, context: Context<'_>, memory: &mut Memory, target: TargetId, damage: f64) {}
+    /// It, or one of its augments, dealt this damage to a target. An effect without a blow deals 0.
+    fn on_effect_applied(&self, context: Context<'_>, memory: &mut Memory, target: TargetId, damage: f64) {}
 
-/// One of the character's attributes changed while it played.
-fn on_attribute_changed(&self, context: Context<'_>, memory: &mut Memory, attribute: AttributeId, from: f64, to: f64) {}
+    /// One of the character's attributes changed while it played.
+    fn on_attribute_changed(
+        &self,
+        context: Context<'_>,
+        memory: &mut Memory,
+        attribute: AttributeId,
+        from: f64,
+        to: f64,
+    ) {
+    }
 
-/// An augment event was broadcast on it.
-fn on_augment_event(&self, context: Context<'_>, memory: &mut Memory, event: TagId, magnitude: f64) {}
+    /// An augment event was broadcast on it.
+    fn on_augment_event(&self, context: Context<'_>, memory: &mut Memory, event: TagId, magnitude: f64) {}
 
-/// It ended.
-fn on_end(&self, context: Context<'_>, memory: &mut Memory, cancelled: bool) {}
+    /// It ended.
+    fn on_end(&self, context: Context<'_>, memory: &mut Memory, cancelled: bool) {}
 
-/// Whether the condition holds.
-fn holds(&self, context: Context<'_>, memory: &Memory) -> bool;
+    /// Whether the condition holds.
+    fn holds(&self, context: Context<'_>, memory: &Memory) -> bool;
 }

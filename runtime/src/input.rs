@@ -6,8 +6,8 @@ use smart_default::SmartDefault;
 
 use crate::assets::{Direction, GrantedAugment, Pool, Unknown};
 use crate::{
-AbilityName, AttributeName, AugmentName, ComboName, EffectName, InputName, Kind, Library, Name, NodeName, TagName,
-Time, WeaponName, builtin,
+    AbilityName, AttributeName, AugmentName, ComboName, EffectName, InputName, Kind, Library, Name, NodeName, TagName,
+    Time, WeaponName, builtin,
 };
 
 /// Something that the player or the game does to a character at a moment. A recording can hold each of them.
@@ -15,59 +15,59 @@ Time, WeaponName, builtin,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Input {
-/// An input action goes down.
-Press(InputName),
-/// An input action comes up.
-Release(InputName),
-/// The stick moves.
-Direction(Direction),
-/// The game puts a tag on the character. Adding it twice is the same as once.
-AddTag(TagName),
-/// The game takes such a tag off again.
-RemoveTag(TagName),
-/// The character is hit.
-TakeHit(IncomingHit),
-/// The game sets an attribute.
-SetAttribute(AttributeValue),
-/// The game puts an effect on the character.
-ApplyEffect(EffectCall),
-/// The game takes an effect off.
-RemoveEffect(EffectName),
-/// The game equips an augment.
-Equip(Equip),
-/// The game takes an augment off.
-Unequip(Unequip),
-/// The game changes an ability's level. Its properties follow at the next equip or unequip.
-SetLevel(AbilityLevel),
-/// The game broadcasts an augment event.
-Broadcast(Broadcast),
-/// The game grants a combo to an ability.
-GrantCombo(ComboGrant),
-/// The game revokes the oldest such grant. A running combo finishes.
-RevokeCombo(ComboGrant),
-/// The game locks a combo away from an ability. A running combo finishes.
-LockCombo(ComboGrant),
-/// The game unlocks it again.
-UnlockCombo(ComboGrant),
-/// The game activates one of the character's abilities as a press of its input would.
-Activate(AbilityName),
-/// The game starts a granted combo at its first step. Refused for a player.
-StartCombo(ComboName),
-/// The game takes the current step's transition to this node. Refused for a player.
-RequestTransition(NodeName),
-/// The character changes weapon. A running combo finishes, and a wind-up is cancelled.
-#[schemars(title = "Change weapon")]
-Weapon(WeaponName),
-/// The character changes hand.
-#[schemars(title = "Change hand")]
-Hand(TagName),
-/// The character's montage freezes for a time.
-Hitstop(Time),
-/// The character's own time runs at this rate from now on, between 0 and 100.
-#[schemars(title = "Time dilation", extend("examples" = [{"dilation": 0.5}]))]
-Dilation(f64),
-/// A command that needs no detail.
-Command(Command),
+    /// An input action goes down.
+    Press(InputName),
+    /// An input action comes up.
+    Release(InputName),
+    /// The stick moves.
+    Direction(Direction),
+    /// The game puts a tag on the character. Adding it twice is the same as once.
+    AddTag(TagName),
+    /// The game takes such a tag off again.
+    RemoveTag(TagName),
+    /// The character is hit.
+    TakeHit(IncomingHit),
+    /// The game sets an attribute.
+    SetAttribute(AttributeValue),
+    /// The game puts an effect on the character.
+    ApplyEffect(EffectCall),
+    /// The game takes an effect off.
+    RemoveEffect(EffectName),
+    /// The game equips an augment.
+    Equip(Equip),
+    /// The game takes an augment off.
+    Unequip(Unequip),
+    /// The game changes an ability's level. Its properties follow at the next equip or unequip.
+    SetLevel(AbilityLevel),
+    /// The game broadcasts an augment event.
+    Broadcast(Broadcast),
+    /// The game grants a combo to an ability.
+    GrantCombo(ComboGrant),
+    /// The game revokes the oldest such grant. A running combo finishes.
+    RevokeCombo(ComboGrant),
+    /// The game locks a combo away from an ability. A running combo finishes.
+    LockCombo(ComboGrant),
+    /// The game unlocks it again.
+    UnlockCombo(ComboGrant),
+    /// The game activates one of the character's abilities as a press of its input would.
+    Activate(AbilityName),
+    /// The game starts a granted combo at its first step. Refused for a player.
+    StartCombo(ComboName),
+    /// The game takes the current step's transition to this node. Refused for a player.
+    RequestTransition(NodeName),
+    /// The character changes weapon. A running combo finishes, and a wind-up is cancelled.
+    #[schemars(title = "Change weapon")]
+    Weapon(WeaponName),
+    /// The character changes hand.
+    #[schemars(title = "Change hand")]
+    Hand(TagName),
+    /// The character's montage freezes for a time.
+    Hitstop(Time),
+    /// The character's own time runs at this rate from now on, between 0 and 100.
+    #[schemars(title = "Time dilation", extend("examples" = [{"dilation": 0.5}]))]
+    Dilation(f64),
+    /// A command that needs no detail.
+    Command(Command),
 }
 
 /// A command that needs no detail.
@@ -75,16 +75,16 @@ Command(Command),
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Command {
-/// Abandons a wind-up. Nothing is swung.
-#[default]
-CancelCharge,
-/// Cancels the playing ability and its combo.
-CancelAbility,
-/// Brings a dead character back.
-Respawn,
-/// Changes nothing, but makes the character ask its host again: for when reach, a target's tags or the answer of
-/// one of the game's own conditions have changed.
-Recheck,
+    /// Abandons a wind-up. Nothing is swung.
+    #[default]
+    CancelCharge,
+    /// Cancels the playing ability and its combo.
+    CancelAbility,
+    /// Brings a dead character back.
+    Respawn,
+    /// Changes nothing, but makes the character ask its host again: for when reach, a target's tags or the answer of
+    /// one of the game's own conditions have changed.
+    Recheck,
 }
 
 /// A hit that the character takes. The project's defences may change it.
@@ -93,15 +93,15 @@ Recheck,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"damage": 10, "hitstun": 0.3}]))]
 pub struct IncomingHit {
-/// The Health that it takes.
-pub damage: f64,
-/// How long the character then has `State.Hitstun`.
-pub hitstun: Time,
-/// More tags that the character has for that time.
-pub tags: Vec<TagName>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The Health that it takes.
+    pub damage: f64,
+    /// How long the character then has `State.Hitstun`.
+    pub hitstun: Time,
+    /// More tags that the character has for that time.
+    pub tags: Vec<TagName>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A new value for an attribute.
@@ -109,13 +109,13 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct AttributeValue {
-/// The attribute.
-pub attribute: AttributeName,
-/// Its value.
-pub value: f64,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The attribute.
+    pub attribute: AttributeName,
+    /// Its value.
+    pub value: f64,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// An effect, with what its caller gives it.
@@ -123,17 +123,17 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct EffectCall {
-/// The effect.
-pub effect: EffectName,
-/// How long it lasts.
-#[schemars(title = "For", extend("x-absent" = "The effect's duration"))]
-pub seconds: Option<Time>,
-/// The magnitude that it takes from its caller.
-#[default(1.0)]
-pub magnitude: f64,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The effect.
+    pub effect: EffectName,
+    /// How long it lasts.
+    #[schemars(title = "For", extend("x-absent" = "The effect's duration"))]
+    pub seconds: Option<Time>,
+    /// The magnitude that it takes from its caller.
+    #[default(1.0)]
+    pub magnitude: f64,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// An augment to put on an ability.
@@ -141,25 +141,25 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Equip {
-/// The ability.
-pub ability: AbilityName,
-/// The augment.
-pub augment: AugmentName,
-/// The pool of slots that it goes into.
-pub pool: Pool,
-/// When it comes off.
-#[default(crate::assets::Lifetime::Permanent)]
-pub lifetime: crate::assets::Lifetime,
-/// How long it stays.
-#[schemars(title = "For", extend("x-when" = {"lifetime": ["for_duration"]}))]
-pub seconds: Time,
-/// For how many activations of the ability it stays.
-#[default(GrantedAugment::default().uses)]
-#[schemars(extend("x-when" = {"lifetime": ["for_uses"]}))]
-pub uses: u32,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The ability.
+    pub ability: AbilityName,
+    /// The augment.
+    pub augment: AugmentName,
+    /// The pool of slots that it goes into.
+    pub pool: Pool,
+    /// When it comes off.
+    #[default(crate::assets::Lifetime::Permanent)]
+    pub lifetime: crate::assets::Lifetime,
+    /// How long it stays.
+    #[schemars(title = "For", extend("x-when" = {"lifetime": ["for_duration"]}))]
+    pub seconds: Time,
+    /// For how many activations of the ability it stays.
+    #[default(GrantedAugment::default().uses)]
+    #[schemars(extend("x-when" = {"lifetime": ["for_uses"]}))]
+    pub uses: u32,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// An augment to take off an ability, from both pools and with all its stacks.
@@ -167,13 +167,13 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Unequip {
-/// The ability.
-pub ability: AbilityName,
-/// The augment.
-pub augment: AugmentName,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The ability.
+    pub ability: AbilityName,
+    /// The augment.
+    pub augment: AugmentName,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A new level for an ability.
@@ -181,14 +181,14 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilityLevel {
-/// The ability.
-pub ability: AbilityName,
-/// Its level.
-#[default(1)]
-pub level: u32,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The ability.
+    pub ability: AbilityName,
+    /// Its level.
+    #[default(1)]
+    pub level: u32,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// An augment event from the game.
@@ -196,18 +196,18 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Broadcast {
-/// The event.
-#[schemars(extend("x-under" = "Augment.Event"))]
-pub event: TagName,
-/// The ability whose augments hear it.
-#[schemars(extend("x-absent" = "Every ability"))]
-pub ability: Option<AbilityName>,
-/// The number that goes with it.
-#[default(1.0)]
-pub magnitude: f64,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The event.
+    #[schemars(extend("x-under" = "Augment.Event"))]
+    pub event: TagName,
+    /// The ability whose augments hear it.
+    #[schemars(extend("x-absent" = "Every ability"))]
+    pub ability: Option<AbilityName>,
+    /// The number that goes with it.
+    #[default(1.0)]
+    pub magnitude: f64,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A combo, and the ability that opens it.
@@ -215,91 +215,94 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct ComboGrant {
-/// The opening ability.
-pub ability: AbilityName,
-/// The combo.
-pub combo: ComboName,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The opening ability.
+    pub ability: AbilityName,
+    /// The combo.
+    pub combo: ComboName,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 impl ComboGrant {
-/// That combo from that ability.
-pub fn new(ability: impl Into<AbilityName>, combo: impl Into<ComboName>) -> Self {
-Self { ability: ability.into(), combo: combo.into(), unknown: Unknown::default() }
-}
+    /// That combo from that ability.
+    pub fn new(ability: impl Into<AbilityName>, combo: impl Into<ComboName>) -> Self {
+        Self { ability: ability.into(), combo: combo.into(), unknown: Unknown::default() }
+    }
 }
 
 /// Why a character refuses a call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-/// The stamp lies before the time that the character has been advanced to.
-#[error("an input stamped {} s comes too late: time has reached {} s", .stamp.seconds(), .reached.seconds())]
-#[non_exhaustive]
-InThePast {
-/// The input's stamp.
-stamp: Time,
-/// The earliest stamp that is accepted.
-reached: Time,
-},
-/// The library has nothing of that name.
-#[error("there is no {kind} named \"{name}\"")]
-#[non_exhaustive]
-Unknown {
-/// What was looked for, such as `ability`.
-kind: &'static str,
-/// Its name.
-name: String,
-},
-/// The tag is one that only the runtime may set.
-#[error("\"{0}\" is under Combo.Phase, which only the runtime may set")]
-ReservedTag(TagName),
-/// The tag is not an augment event.
-#[error("\"{0}\" is not under Augment.Event")]
-NotAnEvent(TagName),
-/// A number is infinite or not a number.
-#[error("a number is not finite")]
-NotFinite,
+    /// The stamp lies before the time that the character has been advanced to.
+    #[error("an input stamped {} s comes too late: time has reached {} s", .stamp.seconds(), .reached.seconds())]
+    #[non_exhaustive]
+    InThePast {
+        /// The input's stamp.
+        stamp: Time,
+        /// The earliest stamp that is accepted.
+        reached: Time,
+    },
+    /// The library has nothing of that name.
+    #[error("there is no {kind} named \"{name}\"")]
+    #[non_exhaustive]
+    Unknown {
+        /// What was looked for, such as `ability`.
+        kind: &'static str,
+        /// Its name.
+        name: String,
+    },
+    /// The tag is one that only the runtime may set.
+    #[error("\"{0}\" is under Combo.Phase, which only the runtime may set")]
+    ReservedTag(TagName),
+    /// The tag is not an augment event.
+    #[error("\"{0}\" is not under Augment.Event")]
+    NotAnEvent(TagName),
+    /// A number is infinite or not a number.
+    #[error("a number is not finite")]
+    NotFinite,
 }
 
 impl Input {
-/// Says why a character of this library would refuse the input, whenever it came.
-pub fn check(&self, library: &Library) -> Result<(), Error> {
-fn known<K: Kind>(library: &Library, name: &Name<K>) -> Result<(), Error> {
-library.require::<K>(name).map(drop)
-}
-let finite = |number: f64| if number.is_finite() { Ok(()) } else { Err(Error::NotFinite) };
-let is_under = |tag: &str, parent| library.nearest_tag(tag).is_some_and(|tag| library.tag_is(tag, parent));
-let unreserved =
-|tag: &TagName| if is_under(tag, builtin::tag::PHASE) { Err(Error::ReservedTag(tag.clone())) } else { Ok(()) };
-match self {
-Self::Press(input) | Self::Release(input) => known(library, input),
-Self::AddTag(tag) | Self::RemoveTag(tag) => unreserved(tag),
-Self::TakeHit(hit) => finite(hit.damage).and(hit.tags.iter().try_for_each(unreserved)),
-Self::SetAttribute(set) => known(library, &set.attribute).and(finite(set.value)),
-Self::ApplyEffect(call) => known(library, &call.effect).and(finite(call.magnitude)),
-Self::RemoveEffect(effect) => known(library, effect),
-Self::Equip(Equip { ability, augment, .. }) | Self::Unequip(Unequip { ability, augment, .. }) => {
-known(library, ability).and(known(library, augment))
-}
-Self::SetLevel(AbilityLevel { ability, .. }) | Self::Activate(ability) => known(library, ability),
-Self::Broadcast(broadcast) if !is_under(&broadcast.event, builtin::tag::EVENT) => {
-Err(Error::NotAnEvent(broadcast.event.clone()))
-}
-Self::Broadcast(broadcast) => {
-broadcast.ability.iter().try_for_each(|ability| known(library, ability)).and(finite(broadcast.magnitude))
-}
-Self::GrantCombo(grant) | Self::RevokeCombo(grant) | Self::LockCombo(grant) | Self::UnlockCombo(grant) => {
-known(library, &grant.ability).and(known(library, &grant.combo))
-}
-Self::StartCombo(combo) => known(library, combo),
-Self::RequestTransition(node) => known(library, node),
-Self::Weapon(weapon) => known(library, weapon),
-Self::Dilation(rate) => finite(*rate),
-Self::Hand(hand) if library.nearest_tag(hand).is_none() => known(library, hand),
-Self::Direction(_) | Self::Hand(_) | Self::Hitstop(_) | Self::Command(_) => Ok(()),
-}
-}
+    /// Says why a character of this library would refuse the input, whenever it came.
+    pub fn check(&self, library: &Library) -> Result<(), Error> {
+        fn known<K: Kind>(library: &Library, name: &Name<K>) -> Result<(), Error> {
+            library.require::<K>(name).map(drop)
+        }
+        let finite = |number: f64| if number.is_finite() { Ok(()) } else { Err(Error::NotFinite) };
+        let is_under = |tag: &str, parent| library.nearest_tag(tag).is_some_and(|tag| library.tag_is(tag, parent));
+        let unreserved = |tag: &TagName| {
+            if is_under(tag, builtin::tag::PHASE) { Err(Error::ReservedTag(tag.clone())) } else { Ok(()) }
+        };
+        match self {
+            Self::Press(input) | Self::Release(input) => known(library, input),
+            Self::AddTag(tag) | Self::RemoveTag(tag) => unreserved(tag),
+            Self::TakeHit(hit) => finite(hit.damage).and(hit.tags.iter().try_for_each(unreserved)),
+            Self::SetAttribute(set) => known(library, &set.attribute).and(finite(set.value)),
+            Self::ApplyEffect(call) => known(library, &call.effect).and(finite(call.magnitude)),
+            Self::RemoveEffect(effect) => known(library, effect),
+            Self::Equip(Equip { ability, augment, .. }) | Self::Unequip(Unequip { ability, augment, .. }) => {
+                known(library, ability).and(known(library, augment))
+            }
+            Self::SetLevel(AbilityLevel { ability, .. }) | Self::Activate(ability) => known(library, ability),
+            Self::Broadcast(broadcast) if !is_under(&broadcast.event, builtin::tag::EVENT) => {
+                Err(Error::NotAnEvent(broadcast.event.clone()))
+            }
+            Self::Broadcast(broadcast) => broadcast
+                .ability
+                .iter()
+                .try_for_each(|ability| known(library, ability))
+                .and(finite(broadcast.magnitude)),
+            Self::GrantCombo(grant) | Self::RevokeCombo(grant) | Self::LockCombo(grant) | Self::UnlockCombo(grant) => {
+                known(library, &grant.ability).and(known(library, &grant.combo))
+            }
+            Self::StartCombo(combo) => known(library, combo),
+            Self::RequestTransition(node) => known(library, node),
+            Self::Weapon(weapon) => known(library, weapon),
+            Self::Dilation(rate) => finite(*rate),
+            Self::Hand(hand) if library.nearest_tag(hand).is_none() => known(library, hand),
+            Self::Direction(_) | Self::Hand(_) | Self::Hitstop(_) | Self::Command(_) => Ok(()),
+        }
+    }
 }

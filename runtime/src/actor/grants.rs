@@ -18,122 +18,125 @@ pub struct GrantHandle(u64);
 #[serde(default)]
 #[non_exhaustive]
 pub struct SavedGrants {
-/// The grants, oldest first.
-pub granted: Vec<ComboGrant>,
-/// The locks.
-pub locked: Vec<ComboGrant>,
+    /// The grants, oldest first.
+    pub granted: Vec<ComboGrant>,
+    /// The locks.
+    pub locked: Vec<ComboGrant>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grants {
-granted: Vec<(GrantHandle, Pair)>,
-locked: Vec<Pair>,
-handles: u64,
+    granted: Vec<(GrantHandle, Pair)>,
+    locked: Vec<Pair>,
+    handles: u64,
 }
 
 impl Grants {
-/// An ability's combos in grant order, each once.
-pub fn of(&self, library: &Library, ability: AbilityId) -> SmallVec<[ComboId; 4]> {
-let granted = self.granted.iter().filter(|(_, pair)| pair.0 == ability).map(|(_, pair)| pair.1);
-let mut combos = SmallVec::new();
-for combo in library.abilities[ability].combos.iter().copied().chain(granted) {
-if !combos.contains(&combo) && !self.locked.contains(&(ability, combo)) {
-combos.push(combo);
-}
-}
-combos
-}
+    /// An ability's combos in grant order, each once.
+    pub fn of(&self, library: &Library, ability: AbilityId) -> SmallVec<[ComboId; 4]> {
+        let granted = self.granted.iter().filter(|(_, pair)| pair.0 == ability).map(|(_, pair)| pair.1);
+        let mut combos = SmallVec::new();
+        for combo in library.abilities[ability].combos.iter().copied().chain(granted) {
+            if !combos.contains(&combo) && !self.locked.contains(&(ability, combo)) {
+                combos.push(combo);
+            }
+        }
+        combos
+    }
 
-pub fn has(&self, library: &Library, ability: AbilityId, combo: ComboId) -> bool {
-self.of(library, ability).contains(&combo)
-}
+    pub fn has(&self, library: &Library, ability: AbilityId, combo: ComboId) -> bool {
+        self.of(library, ability).contains(&combo)
+    }
 
-fn add(&mut self, pair: Pair) -> GrantHandle {
-self.handles += 1;
-self.granted.push((GrantHandle(self.handles), pair));
-GrantHandle(self.handles)
-}
+    fn add(&mut self, pair: Pair) -> GrantHandle {
+        self.handles += 1;
+        self.granted.push((GrantHandle(self.handles), pair));
+        GrantHandle(self.handles)
+    }
 }
 
 fn pair(library: &Library, grant: &ComboGrant) -> Result<Pair, Error> {
-Ok((library.require(&grant.ability)?, library.require(&grant.combo)?))
+    Ok((library.require(&grant.ability)?, library.require(&grant.combo)?))
 }
 
 impl State {
-/// Changes the grants, and with them the handshakes that are live.
-fn regrant<T>(&mut self, library: &Library, change: impl FnOnce(&mut Grants) -> T) -> T {
-let result = change(&mut self.grants);
-self.link_entries(library);
-self.wake = self.wake.min(self.reached);
-result
-}
+    /// Changes the grants, and with them the handshakes that are live.
+    fn regrant<T>(&mut self, library: &Library, change: impl FnOnce(&mut Grants) -> T) -> T {
+        let result = change(&mut self.grants);
+        self.link_entries(library);
+        self.wake = self.wake.min(self.reached);
+        result
+    }
 
-pub fn grant(&mut self, library: &Library, grant: &ComboGrant) -> Result<GrantHandle, Error> {
-pair(library, grant).map(|pair| self.regrant(library, |grants| grants.add(pair)))
-}
+    pub fn grant(&mut self, library: &Library, grant: &ComboGrant) -> Result<GrantHandle, Error> {
+        pair(library, grant).map(|pair| self.regrant(library, |grants| grants.add(pair)))
+    }
 
-pub fn revoke_oldest(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-let pair = pair(library, grant)?;
-if let Some(index) = self.grants.granted.iter().position(|&(_, granted)| granted == pair) {
-self.regrant(library, |grants| grants.granted.remove(index));
-}
-Ok(())
-}
+    pub fn revoke_oldest(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let pair = pair(library, grant)?;
+        if let Some(index) = self.grants.granted.iter().position(|&(_, granted)| granted == pair) {
+            self.regrant(library, |grants| grants.granted.remove(index));
+        }
+        Ok(())
+    }
 
-pub fn lock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-let pair = pair(library, grant)?;
-if !self.grants.locked.contains(&pair) {
-self.regrant(library, |grants| grants.locked.push(pair));
-}
-Ok(())
-}
+    pub fn lock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let pair = pair(library, grant)?;
+        if !self.grants.locked.contains(&pair) {
+            self.regrant(library, |grants| grants.locked.push(pair));
+        }
+        Ok(())
+    }
 
-/// Takes a lock away, and grants the combo if nothing has.
-pub fn unlock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-let pair = pair(library, grant)?;
-self.regrant(library, |grants| {
-grants.locked.retain(|&locked| locked != pair);
-if !grants.has(library, pair.0, pair.1) {
-grants.add(pair);
-}
-});
-Ok(())
-}
+    /// Takes a lock away, and grants the combo if nothing has.
+    pub fn unlock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let pair = pair(library, grant)?;
+        self.regrant(library, |grants| {
+            grants.locked.retain(|&locked| locked != pair);
+            if !grants.has(library, pair.0, pair.1) {
+                grants.add(pair);
+            }
+        });
+        Ok(())
+    }
 }
 
 /// These take effect at the time that the character has been advanced to.
 impl Actor {
-/// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
-pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
-self.state.grant(&self.library, grant)
-}
+    /// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
+    pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
+        self.state.grant(&self.library, grant)
+    }
 
-/// Revokes one grant, and says whether it still stood. A running combo finishes.
-pub fn revoke_combo(&mut self, handle: GrantHandle) -> bool {
-let index = self.state.grants.granted.iter().position(|&(other, _)| other == handle);
-index.map(|index| self.state.regrant(&self.library, |grants| grants.granted.remove(index))).is_some()
-}
+    /// Revokes one grant, and says whether it still stood. A running combo finishes.
+    pub fn revoke_combo(&mut self, handle: GrantHandle) -> bool {
+        let index = self.state.grants.granted.iter().position(|&(other, _)| other == handle);
+        index.map(|index| self.state.regrant(&self.library, |grants| grants.granted.remove(index))).is_some()
+    }
 
-/// Whether an ability opens a combo now.
-pub fn is_granted(&self, grant: &ComboGrant) -> bool {
-pair(&self.library, grant).is_ok_and(|(ability, combo)| self.state.grants.has(&self.library, ability, combo))
-}
+    /// Whether an ability opens a combo now.
+    pub fn is_granted(&self, grant: &ComboGrant) -> bool {
+        pair(&self.library, grant).is_ok_and(|(ability, combo)| self.state.grants.has(&self.library, ability, combo))
+    }
 
-/// The grants and locks, for a saved game.
-pub fn saved_grants(&self) -> SavedGrants {
-let named = |&(ability, combo): &Pair| ComboGrant::new(self.library.name(ability), self.library.name(combo));
-let Grants { granted, locked, .. } = &self.state.grants;
-SavedGrants { granted: granted.iter().map(|(_, pair)| named(pair)).collect(), locked: locked.iter().map(named).collect() }
-}
+    /// The grants and locks, for a saved game.
+    pub fn saved_grants(&self) -> SavedGrants {
+        let named = |&(ability, combo): &Pair| ComboGrant::new(self.library.name(ability), self.library.name(combo));
+        let Grants { granted, locked, .. } = &self.state.grants;
+        SavedGrants {
+            granted: granted.iter().map(|(_, pair)| named(pair)).collect(),
+            locked: locked.iter().map(named).collect(),
+        }
+    }
 
-/// Replaces the grants and locks with saved ones, and returns those whose names the library no longer has.
-pub fn restore_grants(&mut self, saved: &SavedGrants) -> Vec<ComboGrant> {
-let library = &*self.library;
-self.state.regrant(library, |grants| {
-grants.granted.clear();
-saved.granted.iter().flat_map(|grant| pair(library, grant)).for_each(|pair| _ = grants.add(pair));
-grants.locked = saved.locked.iter().flat_map(|grant| pair(library, grant)).collect();
-});
-saved.granted.iter().chain(&saved.locked).filter(|grant| pair(library, grant).is_err()).cloned().collect()
-}
+    /// Replaces the grants and locks with saved ones, and returns those whose names the library no longer has.
+    pub fn restore_grants(&mut self, saved: &SavedGrants) -> Vec<ComboGrant> {
+        let library = &*self.library;
+        self.state.regrant(library, |grants| {
+            grants.granted.clear();
+            saved.granted.iter().flat_map(|grant| pair(library, grant)).for_each(|pair| _ = grants.add(pair));
+            grants.locked = saved.locked.iter().flat_map(|grant| pair(library, grant)).collect();
+        });
+        saved.granted.iter().chain(&saved.locked).filter(|grant| pair(library, grant).is_err()).cloned().collect()
+    }
 }

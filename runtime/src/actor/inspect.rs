@@ -2,175 +2,189 @@
 
 use super::Actor;
 use super::tags::Seen;
-use crate::{AbilityId, AbilityView, AttributeId, ComboId, EffectId, EquippedAugment, Error, InputId, NodeId, Phase, TagId, Time, TransitionRef, WeaponId};
+use crate::{
+    AbilityId, AbilityView, AttributeId, ComboId, EffectId, EquippedAugment, Error, InputId, NodeId, Phase, TagId,
+    Time, TransitionRef, WeaponId,
+};
 
 /// The playing ability, and how far it has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Montage {
-/// The ability.
-pub ability: AbilityId,
-/// The time into its montage, as authored: play rate, hitstop and dilation are taken into account.
-pub position: Time,
-/// Its play rate.
-pub play_rate: f64,
+    /// The ability.
+    pub ability: AbilityId,
+    /// The time into its montage, as authored: play rate, hitstop and dilation are taken into account.
+    pub position: Time,
+    /// Its play rate.
+    pub play_rate: f64,
 }
 
 /// A press that is waiting in the buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BufferedPress {
-/// Its input.
-pub input: InputId,
-/// When it was made.
-pub pressed_at: Time,
-/// The last moment at which it can be used, unless hitstop holds the buffer.
-pub expires: Time,
+    /// Its input.
+    pub input: InputId,
+    /// When it was made.
+    pub pressed_at: Time,
+    /// The last moment at which it can be used, unless hitstop holds the buffer.
+    pub expires: Time,
 }
 
 /// A transition whose window is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Window {
-/// The transition.
-pub transition: TransitionRef,
-/// Its input, unless it is `auto`.
-pub input: Option<InputId>,
-/// When it closes, unless hitstop holds it. [`Time::NEVER`] while a wind-up holds it open.
-pub closes: Time,
+    /// The transition.
+    pub transition: TransitionRef,
+    /// Its input, unless it is `auto`.
+    pub input: Option<InputId>,
+    /// When it closes, unless hitstop holds it. [`Time::NEVER`] while a wind-up holds it open.
+    pub closes: Time,
 }
 
 /// A wind-up in progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Charging {
-/// The input that is held.
-pub input: InputId,
-/// For how long.
-pub held: Time,
-/// The level that the last progress update reported.
-pub level: usize,
-/// The hold beyond which nothing improves.
-pub ceiling: Time,
-/// The time into a weapon's looping wind-up animation.
-pub loop_position: Time,
+    /// The input that is held.
+    pub input: InputId,
+    /// For how long.
+    pub held: Time,
+    /// The level that the last progress update reported.
+    pub level: usize,
+    /// The hold beyond which nothing improves.
+    pub ceiling: Time,
+    /// The time into a weapon's looping wind-up animation.
+    pub loop_position: Time,
 }
 
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
-fn present(&self) -> Time {
-(self.state.reached - Time::FLICK).max(self.state.now)
-}
+    fn present(&self) -> Time {
+        (self.state.reached - Time::FLICK).max(self.state.now)
+    }
 
-/// The playing ability.
-pub fn playing(&self) -> Option<Montage> {
-let run = self.state.playing()?;
-let position = (self.state.clock.read(self.present()) - run.started).scaled(run.rate);
-let length = self.library.abilities[run.ability].length.flicks().max(1);
-let position = if self.state.is_winding_step() { Time::from_flicks(position.flicks() % length) } else { position };
-Some(Montage { ability: run.ability, position, play_rate: run.rate })
-}
+    /// The playing ability.
+    pub fn playing(&self) -> Option<Montage> {
+        let run = self.state.playing()?;
+        let position = (self.state.clock.read(self.present()) - run.started).scaled(run.rate);
+        let length = self.library.abilities[run.ability].length.flicks().max(1);
+        let position =
+            if self.state.is_winding_step() { Time::from_flicks(position.flicks() % length) } else { position };
+        Some(Montage { ability: run.ability, position, play_rate: run.rate })
+    }
 
-/// The running combo and its current step.
-pub fn step(&self) -> Option<(ComboId, NodeId)> {
-self.state.chain.map(|chain| (chain.combo, chain.step(&self.library).node))
-}
+    /// The running combo and its current step.
+    pub fn step(&self) -> Option<(ComboId, NodeId)> {
+        self.state.chain.map(|chain| (chain.combo, chain.step(&self.library).node))
+    }
 
-/// The live phase.
-pub fn phase(&self) -> Option<Phase> {
-self.state.phasing?.live
-}
+    /// The live phase.
+    pub fn phase(&self) -> Option<Phase> {
+        self.state.phasing?.live
+    }
 
-/// Whether the character has a tag, or a child of it.
-pub fn has_tag(&self, tag: &str) -> bool {
-let (library, wanted) = (&*self.library, format!("{}.", tag.to_lowercase()));
-library.id(tag).is_some_and(|tag| self.state.has_tag(library, Seen::All, tag))
-|| self.state.game_tags.names().any(|name| format!("{}.", name.to_lowercase()).starts_with(&wanted))
-}
+    /// Whether the character has a tag, or a child of it.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        let (library, wanted) = (&*self.library, format!("{}.", tag.to_lowercase()));
+        library.id(tag).is_some_and(|tag| self.state.has_tag(library, Seen::All, tag))
+            || self.state.game_tags.names().any(|name| format!("{}.", name.to_lowercase()).starts_with(&wanted))
+    }
 
-/// Every tag on the character, in alphabetical order.
-pub fn tags(&self) -> Vec<&str> {
-let mut from_game = self.state.game_tags.ids().count();
-let mut tags: Vec<_> = self.state.game_tags.names().collect();
-// The game's come first, and are already here under their own names.
-self.state.find_tag(&self.library, Seen::All, |tag| {
-match from_game.checked_sub(1) {
-Some(left) => from_game = left,
-None => tags.push(self.library.name(tag)),
-}
-false
-});
-tags.sort_by_key(|tag| tag.to_lowercase());
-tags.dedup_by_key(|tag| tag.to_lowercase());
-tags
-}
+    /// Every tag on the character, in alphabetical order.
+    pub fn tags(&self) -> Vec<&str> {
+        let mut from_game = self.state.game_tags.ids().count();
+        let mut tags: Vec<_> = self.state.game_tags.names().collect();
+        // The game's come first, and are already here under their own names.
+        self.state.find_tag(&self.library, Seen::All, |tag| {
+            match from_game.checked_sub(1) {
+                Some(left) => from_game = left,
+                None => tags.push(self.library.name(tag)),
+            }
+            false
+        });
+        tags.sort_by_key(|tag| tag.to_lowercase());
+        tags.dedup_by_key(|tag| tag.to_lowercase());
+        tags
+    }
 
-/// An attribute's value, if the character has it.
-pub fn attribute(&self, attribute: &str) -> Option<f64> {
-self.state.attributes.get(self.library.id(attribute)?)
-}
+    /// An attribute's value, if the character has it.
+    pub fn attribute(&self, attribute: &str) -> Option<f64> {
+        self.state.attributes.get(self.library.id(attribute)?)
+    }
 
-/// Every attribute with its value.
-pub fn attributes(&self) -> impl Iterator<Item = (AttributeId, f64)> {
-self.state.attributes.iter()
-}
+    /// Every attribute with its value.
+    pub fn attributes(&self) -> impl Iterator<Item = (AttributeId, f64)> {
+        self.state.attributes.iter()
+    }
 
-/// The effects on the character, oldest first.
-pub fn effects(&self) -> impl Iterator<Item = EffectId> {
-self.state.effects.active.iter().map(|active| active.effect)
-}
+    /// The effects on the character, oldest first.
+    pub fn effects(&self) -> impl Iterator<Item = EffectId> {
+        self.state.effects.active.iter().map(|active| active.effect)
+    }
 
-/// The presses in the buffer, oldest first.
-pub fn buffer(&self) -> impl Iterator<Item = BufferedPress> {
-self.state.controls.buffer.iter().filter(|entry| entry.is_press()).map(|entry| BufferedPress {
-input: entry.input,
-pressed_at: entry.at,
-expires: self.state.world_of_beat(&self.library, entry.expires()),
-})
-}
+    /// The presses in the buffer, oldest first.
+    pub fn buffer(&self) -> impl Iterator<Item = BufferedPress> {
+        self.state.controls.buffer.iter().filter(|entry| entry.is_press()).map(|entry| BufferedPress {
+            input: entry.input,
+            pressed_at: entry.at,
+            expires: self.state.world_of_beat(&self.library, entry.expires()),
+        })
+    }
 
-/// The candidate transitions whose windows are open, in order.
-pub fn windows(&self) -> impl Iterator<Item = Window> {
-self.state.links.iter().filter(|link| self.state.is_open(link)).map(|link| Window {
-transition: link.edge(&self.library).reference,
-input: link.edge(&self.library).input,
-closes: self.state.world_of_beat(&self.library, self.state.close_of(link)),
-})
-}
+    /// The candidate transitions whose windows are open, in order.
+    pub fn windows(&self) -> impl Iterator<Item = Window> {
+        self.state.links.iter().filter(|link| self.state.is_open(link)).map(|link| Window {
+            transition: link.edge(&self.library).reference,
+            input: link.edge(&self.library).input,
+            closes: self.state.world_of_beat(&self.library, self.state.close_of(link)),
+        })
+    }
 
-/// The transition that is waiting for its fire time.
-pub fn queued(&self) -> Option<TransitionRef> {
-self.state.queued.map(|queued| queued.link.edge(&self.library).reference)
-}
+    /// The transition that is waiting for its fire time.
+    pub fn queued(&self) -> Option<TransitionRef> {
+        self.state.queued.map(|queued| queued.link.edge(&self.library).reference)
+    }
 
-/// The wind-up.
-pub fn charging(&self) -> Option<Charging> {
-let wind_up = self.state.wind_up.as_ref()?;
-let held = self.present() - wind_up.began;
-let length = self.state.charge(&self.library).filter(|_| self.state.is_winding_weapon()).map_or(0, |charge| charge.loop_length.flicks());
-let loop_position = Time::from_flicks(held.flicks().checked_rem(length).unwrap_or(0));
-Some(Charging { input: wind_up.input, held, level: wind_up.level, ceiling: wind_up.ladder.ceiling(), loop_position })
-}
+    /// The wind-up.
+    pub fn charging(&self) -> Option<Charging> {
+        let wind_up = self.state.wind_up.as_ref()?;
+        let held = self.present() - wind_up.began;
+        let length = self
+            .state
+            .charge(&self.library)
+            .filter(|_| self.state.is_winding_weapon())
+            .map_or(0, |charge| charge.loop_length.flicks());
+        let loop_position = Time::from_flicks(held.flicks().checked_rem(length).unwrap_or(0));
+        Some(Charging {
+            input: wind_up.input,
+            held,
+            level: wind_up.level,
+            ceiling: wind_up.ladder.ceiling(),
+            loop_position,
+        })
+    }
 
-/// The weapon, and the hand that holds it.
-pub fn weapon(&self) -> (Option<WeaponId>, Option<TagId>) {
-(self.state.weapon, self.state.hand)
-}
+    /// The weapon, and the hand that holds it.
+    pub fn weapon(&self) -> (Option<WeaponId>, Option<TagId>) {
+        (self.state.weapon, self.state.hand)
+    }
 
-/// Every augment on every ability.
-pub fn augments(&self) -> impl Iterator<Item = EquippedAugment> {
-self.state.instances.iter().flat_map(|instance| instance.equipped(&self.library))
-}
+    /// Every augment on every ability.
+    pub fn augments(&self) -> impl Iterator<Item = EquippedAugment> {
+        self.state.instances.iter().flat_map(|instance| instance.equipped(&self.library))
+    }
 
-/// This character's instance of an ability: its level, augments, properties and scoped modifiers.
-pub fn ability(&self, ability: &str) -> Result<AbilityView<'_>, Error> {
-let instance = self.state.instance_or_resting(&self.library, self.library.require(ability)?);
-Ok(AbilityView::of(&self.library, instance, &self.state.effects.active))
-}
+    /// This character's instance of an ability: its level, augments, properties and scoped modifiers.
+    pub fn ability(&self, ability: &str) -> Result<AbilityView<'_>, Error> {
+        let instance = self.state.instance_or_resting(&self.library, self.library.require(ability)?);
+        Ok(AbilityView::of(&self.library, instance, &self.state.effects.active))
+    }
 
-/// How long an ability's cooldown still has to run.
-pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
-let instance = self.state.instance(self.library.require(ability)?);
-Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.state.reached).max(Time::ZERO)))
-}
+    /// How long an ability's cooldown still has to run.
+    pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
+        let instance = self.state.instance(self.library.require(ability)?);
+        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.state.reached).max(Time::ZERO)))
+    }
 }

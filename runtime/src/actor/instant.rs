@@ -10,103 +10,120 @@ const FIRINGS: u32 = 64;
 
 /// A character, with all that it needs to run one instant.
 pub(super) struct Run<'a> {
-pub library: &'a Library,
-pub state: &'a mut State,
-pub host: &'a mut dyn Host,
-events: &'a mut Vec<Event>,
-/// The beat time of the instant before this one.
-pub last_beat: Time,
-firings: u32,
-/// Whether an ability has repeated for a held input in this instant.
-pub repeated: bool,
-/// How many broadcasts are in progress, and how many the outermost has caused.
-pub broadcast_depth: u32,
-pub broadcasts: u32,
+    pub library: &'a Library,
+    pub state: &'a mut State,
+    pub host: &'a mut dyn Host,
+    events: &'a mut Vec<Event>,
+    /// The beat time of the instant before this one.
+    pub last_beat: Time,
+    firings: u32,
+    /// Whether an ability has repeated for a held input in this instant.
+    pub repeated: bool,
+    /// How many broadcasts are in progress, and how many the outermost has caused.
+    pub broadcast_depth: u32,
+    pub broadcasts: u32,
 }
 
 impl<'a> Run<'a> {
-pub fn instant(library: &'a Library, state: &'a mut State, host: &'a mut dyn Host, events: &'a mut Vec<Event>, now: Time) {
-let last_beat = state.beat;
-(state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
-state.reached = now + Time::FLICK;
-let mut run = Self { library, state, host, events, last_beat, firings: 0, repeated: false, broadcast_depth: 0, broadcasts: 0 };
-if run.state.life == Life::Unborn {
-run.spawn();
-}
-run.settle();
-run.judge_presses();
-run.expire_buffer();
-state.plan_wake(library);
-}
+    pub fn instant(
+        library: &'a Library,
+        state: &'a mut State,
+        host: &'a mut dyn Host,
+        events: &'a mut Vec<Event>,
+        now: Time,
+    ) {
+        let last_beat = state.beat;
+        (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
+        state.reached = now + Time::FLICK;
+        let mut run = Self {
+            library,
+            state,
+            host,
+            events,
+            last_beat,
+            firings: 0,
+            repeated: false,
+            broadcast_depth: 0,
+            broadcasts: 0,
+        };
+        if run.state.life == Life::Unborn {
+            run.spawn();
+        }
+        run.settle();
+        run.judge_presses();
+        run.expire_buffer();
+        run.state.plan_wake(library);
+    }
 
-fn settle(&mut self) {
-let mut inputs_applied = false;
-loop {
-self.timed_changes();
-if self.resolve_due() {
-continue;
-}
-if !std::mem::replace(&mut inputs_applied, true) {
-self.host.catch_up(self.context());
-let activations = self.state.activations;
-self.apply_inputs();
-if self.state.activations != activations {
-continue;
-}
-self.land_open_hits();
-self.enforce();
-}
-if !(self.match_once() || self.cancel_by_movement()) {
-return;
-}
-}
-}
+    fn settle(&mut self) {
+        let mut inputs_applied = false;
+        loop {
+            self.timed_changes();
+            if self.resolve_due() {
+                continue;
+            }
+            if !std::mem::replace(&mut inputs_applied, true) {
+                self.host.catch_up(self.context());
+                let activations = self.state.activations;
+                self.apply_inputs();
+                if self.state.activations != activations {
+                    continue;
+                }
+                self.land_open_hits();
+                self.enforce();
+            }
+            if !(self.match_once() || self.cancel_by_movement()) {
+                return;
+            }
+        }
+    }
 
-fn timed_changes(&mut self) {
-self.respawn_if_due();
-self.expire_augments();
-self.run_effects();
-self.report_charge();
-self.run_marks();
-self.run_phases();
-self.run_step_events();
-self.run_hits();
-self.end_finished();
-self.enforce();
-}
+    fn timed_changes(&mut self) {
+        self.respawn_if_due();
+        self.expire_augments();
+        self.run_effects();
+        self.report_charge();
+        self.run_marks();
+        self.run_phases();
+        self.run_step_events();
+        self.run_hits();
+        self.end_finished();
+        self.enforce();
+    }
 
-fn match_once(&mut self) -> bool {
-if self.state.is_dead() {
-return false;
-}
-// The first button of a chord is held back for the grace; the finished chord then goes before either alone.
-let now = self.state.now;
-let chord_pending = self.state.controls.buffer.iter().any(|entry| entry.at < entry.waits_until && now <= entry.waits_until);
-(chord_pending && self.match_pass(Pass::Chords)) || self.match_pass(Pass::All)
-}
+    fn match_once(&mut self) -> bool {
+        if self.state.is_dead() {
+            return false;
+        }
+        // The first button of a chord is held back for the grace; the finished chord then goes before either alone.
+        let now = self.state.now;
+        let chord_pending =
+            self.state.controls.buffer.iter().any(|entry| entry.at < entry.waits_until && now <= entry.waits_until);
+        (chord_pending && self.match_pass(Pass::Chords)) || self.match_pass(Pass::All)
+    }
 
-fn match_pass(&mut self, pass: Pass) -> bool {
-self.match_plain(Scope::Interrupts, pass)
-|| self.release_wind_up()
-|| self.wind_up_in_grace(pass)
-|| self.match_transition(pass)
-|| self.match_plain(Scope::Any, pass)
-}
+    fn match_pass(&mut self, pass: Pass) -> bool {
+        self.match_plain(Scope::Interrupts, pass)
+            || self.release_wind_up()
+            || self.wind_up_in_grace(pass)
+            || self.match_transition(pass)
+            || self.match_plain(Scope::Any, pass)
+    }
 
-/// Counts a transition that has fired, and stops a cycle that would never end.
-pub fn count_firing(&mut self) {
-self.firings += 1;
-if self.firings >= FIRINGS {
-self.reset_combo(ResetReason::Runaway);
-self.state.forget_links();
-}
-}
+    /// Counts a transition that has fired, and stops a cycle that would never end.
+    pub fn count_firing(&mut self) {
+        self.firings += 1;
+        if self.firings >= FIRINGS {
+            self.reset_combo(ResetReason::Runaway);
+            self.state.forget_links();
+        }
+    }
 
-pub fn emit(&mut self, kind: EventKind) {
-self.events.push(Event { t: self.state.now, kind });
-}
+    pub fn emit(&mut self, kind: EventKind) {
+        self.events.push(Event { t: self.state.now, kind });
+    }
 
-pub fn context(&self) -> Context<'a> {
-Context { now: self.state.now, library: self.library }
-}
+    pub fn context(&self) -> Context<'a> {
+        Context { now: self.state.now, library: self.library }
+    }
 }

@@ -37,54 +37,54 @@ use crate::{Error, Event, Host, Input, Library, Time};
 /// One character in play. Clone it to save its whole state, and assign the clone to restore it.
 #[derive(Clone, Debug)]
 pub struct Actor {
-library: Arc<Library>,
-state: State,
+    library: Arc<Library>,
+    state: State,
 }
 
 impl Actor {
-/// A character that comes to life at `at`. The seed decides its critical hits and chances.
-pub fn spawn(library: Arc<Library>, character: &str, seed: u64, at: Time) -> Result<Self, Error> {
-let mut state = State::new(&library, library.require(character)?, seed, at);
-state.outfit(&library);
-Ok(Self { library, state })
-}
+    /// A character that comes to life at `at`. The seed decides its critical hits and chances.
+    pub fn spawn(library: Arc<Library>, character: &str, seed: u64, at: Time) -> Result<Self, Error> {
+        let mut state = State::new(&library, library.require(character)?, seed, at);
+        state.outfit(&library);
+        Ok(Self { library, state })
+    }
 
-/// The library that it plays.
-pub fn library(&self) -> &Arc<Library> {
-&self.library
-}
+    /// The library that it plays.
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
 
-/// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
-pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
-let State { reached, pending, .. } = &mut self.state;
-if stamp < *reached {
-return Err(Error::InThePast { stamp, reached: *reached });
-}
-input.check(&self.library)?;
-pending.insert(pending.partition_point(|&(other, _)| other <= stamp), (stamp, input));
-Ok(())
-}
+    /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
+    pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
+        let State { reached, pending, .. } = &mut self.state;
+        if stamp < *reached {
+            return Err(Error::InThePast { stamp, reached: *reached });
+        }
+        input.check(&self.library)?;
+        pending.insert(pending.partition_point(|&(other, _)| other <= stamp), (stamp, input));
+        Ok(())
+    }
 
-/// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.
-pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
-loop {
-let next = self.next_instant(host);
-if next >= to {
-break;
-}
-Run::instant(&self.library, &mut self.state, host, events, next);
-}
-self.state.reached = self.state.reached.max(to);
-}
+    /// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.
+    pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
+        loop {
+            let next = self.next_instant(host);
+            if next >= to {
+                break;
+            }
+            Run::instant(&self.library, &mut self.state, host, events, next);
+        }
+        self.state.reached = self.state.reached.max(to);
+    }
 
-/// The next moment at which anything can happen without a new input, or [`Time::NEVER`].
-pub fn next_instant(&self, host: &dyn Host) -> Time {
-let input = self.state.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
-self.state.wake.min(input).min(host.next_change()).max(self.state.reached)
-}
+    /// The next moment at which anything can happen without a new input, or [`Time::NEVER`].
+    pub fn next_instant(&self, host: &dyn Host) -> Time {
+        let input = self.state.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
+        self.state.wake.min(input).min(host.next_change()).max(self.state.reached)
+    }
 
-/// Whether nothing is left to happen but cooldowns running out and endless effects ticking.
-pub fn is_idle(&self) -> bool {
-self.state.resting && self.state.pending.is_empty()
-}
+    /// Whether nothing is left to happen but cooldowns running out and endless effects ticking.
+    pub fn is_idle(&self) -> bool {
+        self.state.resting && self.state.pending.is_empty()
+    }
 }

@@ -11,155 +11,164 @@ use crate::assets::{InputKind, Pool, Recipient};
 use crate::{EventKind, Reason, ResetReason, Time, Use};
 
 impl Run<'_> {
-/// Point 2 of an instant. Says whether anything fired.
-pub fn resolve_due(&mut self) -> bool {
-if let Some(queued) = self.state.queued {
-if self.state.beat < self.due(&queued.link) {
-return false;
-}
-match self.recheck(&queued) {
-Ok(()) => {
-self.state.queued = None;
-self.fire(queued);
-return true;
-}
-Err(reason) => self.drop_queued(reason),
-}
-}
-let closing = self.best(|link| {
-let close = self.state.close_of(link);
-let closes_now = link.open < close && self.last_beat < close && close <= self.state.beat;
-let is_tried = closes_now && link.fire == Time::NEVER && link.edge(self.library).is_auto();
-is_tried.then(|| (self.candidate(link, None), None))
-});
-match closing {
-Some((queued, _)) => self.fire(queued),
-None => self.reset_if_over(),
-}
-closing.is_some()
-}
+    /// Point 2 of an instant. Says whether anything fired.
+    pub fn resolve_due(&mut self) -> bool {
+        if let Some(queued) = self.state.queued {
+            if self.state.beat < self.due(&queued.link) {
+                return false;
+            }
+            match self.recheck(&queued) {
+                Ok(()) => {
+                    self.state.queued = None;
+                    self.fire(queued);
+                    return true;
+                }
+                Err(reason) => self.drop_queued(reason),
+            }
+        }
+        let closing = self.best(|link| {
+            let close = self.state.close_of(link);
+            let closes_now = link.open < close && self.last_beat < close && close <= self.state.beat;
+            let is_tried = closes_now && link.fire == Time::NEVER && link.edge(self.library).is_auto();
+            is_tried.then(|| (self.candidate(link, None), None))
+        });
+        match closing {
+            Some((queued, _)) => self.fire(queued),
+            None => self.reset_if_over(),
+        }
+        closing.is_some()
+    }
 
-fn due(&self, link: &Link) -> Time {
-link.fire.min(self.state.close_of(link))
-}
+    fn due(&self, link: &Link) -> Time {
+        link.fire.min(self.state.close_of(link))
+    }
 
-fn recheck(&self, &Queued { link, rung, .. }: &Queued) -> Result<(), Reason> {
-if link.edge(self.library).is_entry() && !self.state.grants.has(self.library, link.from, link.combo) {
-return Err(Reason::Unavailable {});
-}
-let Some(ability) = link.target(self.library) else { return Ok(()) };
-self.unblocked(ability, Seen::Outside)?;
-self.affordable(ability, cost_factor(rung))
-}
+    fn recheck(&self, &Queued { link, rung, .. }: &Queued) -> Result<(), Reason> {
+        if link.edge(self.library).is_entry() && !self.state.grants.has(self.library, link.from, link.combo) {
+            return Err(Reason::Unavailable {});
+        }
+        let Some(ability) = link.target(self.library) else { return Ok(()) };
+        self.unblocked(ability, Seen::Outside)?;
+        self.affordable(ability, cost_factor(rung))
+    }
 
-pub fn drop_queued(&mut self, reason: Reason) {
-if let Some(queued) = self.state.queued.take() {
-self.emit(EventKind::TransitionDropped { transition: queued.link.edge(self.library).reference, reason });
-}
-}
+    pub fn drop_queued(&mut self, reason: Reason) {
+        if let Some(queued) = self.state.queued.take() {
+            self.emit(EventKind::TransitionDropped { transition: queued.link.edge(self.library).reference, reason });
+        }
+    }
 
-pub fn match_transition(&mut self, pass: Pass) -> bool {
-!self.state.is_winding_weapon() && self.match_transition_with(pass, |_| true)
-}
+    pub fn match_transition(&mut self, pass: Pass) -> bool {
+        !self.state.is_winding_weapon() && self.match_transition_with(pass, |_| true)
+    }
 
-/// Matches a transition, if there is one, using only the input that `accepts`.
-pub fn match_transition_with(&mut self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> bool {
-let (library, state) = (self.library, &*self.state);
-let found = self.best(|link| {
-let edge = link.edge(library);
-if !state.is_open(link) {
-None
-} else if let Some(input) = edge.input {
-let fit = state.controls.fit(&edge.trigger, pass, state.now, library.rules.chord_grace, |fit| fit.input == input && accepts(fit))?;
-Some((self.candidate(link, fit.entry), Some(fit)))
-} else {
-(pass == Pass::All && link.fire <= state.beat).then(|| (self.candidate(link, None), None))
-}
-});
-let Some((queued, fit)) = found else { return false };
-let (link, edge) = (queued.link, queued.link.edge(library));
-let transition = edge.reference;
-if let Some(fit) = fit {
-let close = self.state.close_of(&link);
-let window = (close < Time::NEVER).then_some(close - link.open);
-self.use_up(fit, &edge.trigger, Use::Transition { transition, into_window: self.state.beat - link.open, window });
-}
-self.judge_outranked(&link);
-self.drop_queued(Reason::Outranked { winner: transition });
-if self.due(&link) <= self.state.beat {
-self.fire(queued);
-} else {
-self.state.queued = Some(queued);
-self.emit(EventKind::TransitionQueued { transition });
-}
-true
-}
+    /// Matches a transition, if there is one, using only the input that `accepts`.
+    pub fn match_transition_with(&mut self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> bool {
+        let (library, state) = (self.library, &*self.state);
+        let found = self.best(|link| {
+            let edge = link.edge(library);
+            if !state.is_open(link) {
+                None
+            } else if let Some(input) = edge.input {
+                let fit = state.controls.fit(&edge.trigger, pass, state.now, library.rules.chord_grace, |fit| {
+                    fit.input == input && accepts(fit)
+                })?;
+                Some((self.candidate(link, fit.entry), Some(fit)))
+            } else {
+                (pass == Pass::All && link.fire <= state.beat).then(|| (self.candidate(link, None), None))
+            }
+        });
+        let Some((queued, fit)) = found else { return false };
+        let (link, edge) = (queued.link, queued.link.edge(library));
+        let transition = edge.reference;
+        if let Some(fit) = fit {
+            let close = self.state.close_of(&link);
+            let window = (close < Time::NEVER).then_some(close - link.open);
+            self.use_up(
+                fit,
+                &edge.trigger,
+                Use::Transition { transition, into_window: self.state.beat - link.open, window },
+            );
+        }
+        self.judge_outranked(&link);
+        self.drop_queued(Reason::Outranked { winner: transition });
+        if self.due(&link) <= self.state.beat {
+            self.fire(queued);
+        } else {
+            self.state.queued = Some(queued);
+            self.emit(EventKind::TransitionQueued { transition });
+        }
+        true
+    }
 
-/// A link as it would be taken by a buffered entry, or else by nothing, now.
-pub fn candidate(&self, link: &Link, entry: Option<usize>) -> Queued {
-let is_hold = link.edge(self.library).trigger.kind == InputKind::Hold;
-let entry = entry.filter(|_| !is_hold).map(|index| &self.state.controls.buffer[index]);
-let rung = entry.and_then(|entry| if let Stroke::Release { rung, .. } = entry.stroke { rung } else { None });
-Queued { link: *link, timing: entry.map_or(self.state.beat, |entry| entry.beat) - link.open, rung }
-}
+    /// A link as it would be taken by a buffered entry, or else by nothing, now.
+    pub fn candidate(&self, link: &Link, entry: Option<usize>) -> Queued {
+        let is_hold = link.edge(self.library).trigger.kind == InputKind::Hold;
+        let entry = entry.filter(|_| !is_hold).map(|index| &self.state.controls.buffer[index]);
+        let rung = entry.and_then(|entry| if let Stroke::Release { rung, .. } = entry.stroke { rung } else { None });
+        Queued { link: *link, timing: entry.map_or(self.state.beat, |entry| entry.beat) - link.open, rung }
+    }
 
-/// The highest priority, and the earliest on a tie, among the links that `offers` and that are admitted.
-fn best(&self, offers: impl Fn(&Link) -> Option<(Queued, Option<Fit>)>) -> Option<(Queued, Option<Fit>)> {
-let priority = |link: &Link| link.edge(self.library).trigger.priority;
-let mut floor = self.state.queued.map(|queued| priority(&queued.link));
-let mut best = None;
-for link in &self.state.links {
-if floor.is_none_or(|floor| priority(link) > floor)
-&& let Some(offer) = offers(link).filter(|(queued, _)| self.admit(queued).is_ok())
-{
-(floor, best) = (Some(priority(link)), Some(offer));
-}
-}
-best
-}
+    /// The highest priority, and the earliest on a tie, among the links that `offers` and that are admitted.
+    fn best(&self, offers: impl Fn(&Link) -> Option<(Queued, Option<Fit>)>) -> Option<(Queued, Option<Fit>)> {
+        let priority = |link: &Link| link.edge(self.library).trigger.priority;
+        let mut floor = self.state.queued.map(|queued| priority(&queued.link));
+        let mut best = None;
+        for link in &self.state.links {
+            if floor.is_none_or(|floor| priority(link) > floor)
+                && let Some(offer) = offers(link).filter(|(queued, _)| self.admit(queued).is_ok())
+            {
+                (floor, best) = (Some(priority(link)), Some(offer));
+            }
+        }
+        best
+    }
 
-/// Everything that a transition asks, apart from its window and its input.
-pub fn admit(&self, &Queued { link, timing, rung }: &Queued) -> Result<(), Reason> {
-let edge = link.edge(self.library);
-self.query(&edge.tags, Recipient::Character, None)?;
-self.query(&edge.target_tags, Recipient::Target, self.host.opponent())?;
-if edge.requires.as_ref().is_some_and(|condition| !self.holds(condition, timing)) {
-return Err(Reason::Condition {});
-}
-link.target(self.library).map_or(Ok(()), |ability| self.gates(ability, Seen::Lasting, cost_factor(rung)))
-}
+    /// Everything that a transition asks, apart from its window and its input.
+    pub fn admit(&self, &Queued { link, timing, rung }: &Queued) -> Result<(), Reason> {
+        let edge = link.edge(self.library);
+        self.query(&edge.tags, Recipient::Character, None)?;
+        self.query(&edge.target_tags, Recipient::Target, self.host.opponent())?;
+        if edge.requires.as_ref().is_some_and(|condition| !self.holds(condition, timing)) {
+            return Err(Reason::Condition {});
+        }
+        link.target(self.library).map_or(Ok(()), |ability| self.gates(ability, Seen::Lasting, cost_factor(rung)))
+    }
 
-pub fn fire(&mut self, Queued { link, timing, rung }: Queued) {
-let library = self.library;
-let (edge, combo) = (link.edge(library), link.combo);
-let transition = edge.reference;
-self.emit(EventKind::TransitionFired { transition });
-let earned: SmallVec<[bool; 8]> =
-edge.grants.iter().map(|grant| grant.condition.as_ref().is_none_or(|condition| self.holds(condition, timing))).collect();
-let left = self.leave_step();
-let Some((step, ability)) = edge.step.zip(link.target(library)) else {
-self.close_combo(combo, None);
-return self.count_firing();
-};
-let carried = left.filter(|_| !edge.is_entry());
-if let (Some(chain), None) = (left, carried) {
-self.close_combo(chain.combo, Some(ResetReason::Branched));
-}
-self.state.forget_links();
-self.end_playing(true);
-match carried {
-Some(chain) => self.carry_augments(chain.step(library).ability, ability),
-None => self.emit(EventKind::ComboStarted { combo }),
-}
-for (index, grant) in edge.grants.iter().enumerate() {
-if earned[index] {
-grant.augments.iter().for_each(|&(augment, term)| self.equip(ability, augment, Pool::Temp, term));
-} else {
-self.emit(EventKind::GrantWithheld { transition, grant: index });
-}
-}
-let root = carried.map_or(Some(link.from), |chain| chain.root);
-self.activate(ability, Launch { rung, step: Some((combo, root, step)), ..Launch::default() });
-self.count_firing();
-}
+    pub fn fire(&mut self, Queued { link, timing, rung }: Queued) {
+        let library = self.library;
+        let (edge, combo) = (link.edge(library), link.combo);
+        let transition = edge.reference;
+        self.emit(EventKind::TransitionFired { transition });
+        let earned: SmallVec<[bool; 8]> = edge
+            .grants
+            .iter()
+            .map(|grant| grant.condition.as_ref().is_none_or(|condition| self.holds(condition, timing)))
+            .collect();
+        let left = self.leave_step();
+        let Some((step, ability)) = edge.step.zip(link.target(library)) else {
+            self.close_combo(combo, None);
+            return self.count_firing();
+        };
+        let carried = left.filter(|_| !edge.is_entry());
+        if let (Some(chain), None) = (left, carried) {
+            self.close_combo(chain.combo, Some(ResetReason::Branched));
+        }
+        self.state.forget_links();
+        self.end_playing(true);
+        match carried {
+            Some(chain) => self.carry_augments(chain.step(library).ability, ability),
+            None => self.emit(EventKind::ComboStarted { combo }),
+        }
+        for (index, grant) in edge.grants.iter().enumerate() {
+            if earned[index] {
+                grant.augments.iter().for_each(|&(augment, term)| self.equip(ability, augment, Pool::Temp, term));
+            } else {
+                self.emit(EventKind::GrantWithheld { transition, grant: index });
+            }
+        }
+        let root = carried.map_or(Some(link.from), |chain| chain.root);
+        self.activate(ability, Launch { rung, step: Some((combo, root, step)), ..Launch::default() });
+        self.count_firing();
+    }
 }

@@ -14,68 +14,68 @@ use crate::{AttributeName, ComboName, TagName, Time, WeaponName};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
-/// The animation's length and its tagged windows.
-pub montage: Montage,
-/// Phases that apply outside a combo, and that steps inherit unless they set their own.
-pub phases: Phases,
-/// The blows that it strikes.
-pub hits: Vec<Hit>,
-/// How fast it plays. Every time in the ability and its steps is divided by this.
-#[default(1.0)]
-#[schemars(extend("x-section" = "Numbers"))]
-pub play_rate: f64,
-/// Multiplies the damage of its hits. A charge level replaces it.
-#[default(1.0)]
-#[schemars(title = "Damage multiplier")]
-pub multiplier: f64,
-/// Multiplies the poise damage of its hits. A charge level replaces it.
-#[default(1.0)]
-pub poise_multiplier: f64,
-/// How long after it activates it cannot activate again.
-pub cooldown: Time,
-/// What it takes from each attribute. It cannot activate with less.
-#[schemars(extend("x-keys" = "attribute"))]
-pub cost: BTreeMap<AttributeName, f64>,
-/// What starts it.
-#[schemars(title = "Starts", extend("x-section" = "Activation"))]
-pub activation: Activation,
-/// It may activate while another ability plays, and cancels that one.
-pub interrupts: bool,
-/// Dodge offset: a combo that this ability interrupts keeps its place until this long after the ability ends.
-#[schemars(title = "Keeps the combo", extend("x-when" = {"interrupts": [true]}, "x-absent" = "No"))]
-pub keep_combo: Option<Time>,
-/// The tags that it gives, needs, is blocked by and is cancelled by.
-pub tags: AbilityTags,
-/// The combos that it opens.
-#[schemars(title = "Opens combos")]
-pub combo: ComboRoot,
-/// Tags and effects that it puts on the character, or on the targets in reach, when it activates.
-pub applies: Vec<Application>,
-/// Lets a direction cancel it.
-#[schemars(title = "Movement cancel")]
-pub move_cancel: Option<MoveCancel>,
-/// A push for the game to give the character.
-pub root_motion: Option<RootMotion>,
-/// A change of weapon or hand.
-#[schemars(title = "Weapon swap")]
-pub swap: Option<Swap>,
-/// Its contract: the numbers that augments can change and bind to, beside the five that every ability has.
-#[schemars(extend("x-keys" = "tag", "x-under" = "Ability.Property"))]
-pub properties: BTreeMap<TagName, Property>,
-/// Its room for augments.
-#[schemars(title = "Augment slots")]
-pub slots: Vec<Slot>,
-/// Notes for the team. They are not exported.
-#[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
-pub notes: String,
-/// Free data for the game, exported as it is.
-#[schemars(title = "Custom data", extend("x-type" = "json"))]
-pub custom: Custom,
-/// The engine's asset path of the ability's class.
-pub class_path: String,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The animation's length and its tagged windows.
+    pub montage: Montage,
+    /// Phases that apply outside a combo, and that steps inherit unless they set their own.
+    pub phases: Phases,
+    /// The blows that it strikes.
+    pub hits: Vec<Hit>,
+    /// How fast it plays. Every time in the ability and its steps is divided by this.
+    #[default(1.0)]
+    #[schemars(extend("x-section" = "Numbers"))]
+    pub play_rate: f64,
+    /// Multiplies the damage of its hits. A charge level replaces it.
+    #[default(1.0)]
+    #[schemars(title = "Damage multiplier")]
+    pub multiplier: f64,
+    /// Multiplies the poise damage of its hits. A charge level replaces it.
+    #[default(1.0)]
+    pub poise_multiplier: f64,
+    /// How long after it activates it cannot activate again.
+    pub cooldown: Time,
+    /// What it takes from each attribute. It cannot activate with less.
+    #[schemars(extend("x-keys" = "attribute"))]
+    pub cost: BTreeMap<AttributeName, f64>,
+    /// What starts it.
+    #[schemars(title = "Starts", extend("x-section" = "Activation"))]
+    pub activation: Activation,
+    /// It may activate while another ability plays, and cancels that one.
+    pub interrupts: bool,
+    /// Dodge offset: a combo that this ability interrupts keeps its place until this long after the ability ends.
+    #[schemars(title = "Keeps the combo", extend("x-when" = {"interrupts": [true]}, "x-absent" = "No"))]
+    pub keep_combo: Option<Time>,
+    /// The tags that it gives, needs, is blocked by and is cancelled by.
+    pub tags: AbilityTags,
+    /// The combos that it opens.
+    #[schemars(title = "Opens combos")]
+    pub combo: ComboRoot,
+    /// Tags and effects that it puts on the character, or on the targets in reach, when it activates.
+    pub applies: Vec<Application>,
+    /// Lets a direction cancel it.
+    #[schemars(title = "Movement cancel")]
+    pub move_cancel: Option<MoveCancel>,
+    /// A push for the game to give the character.
+    pub root_motion: Option<RootMotion>,
+    /// A change of weapon or hand.
+    #[schemars(title = "Weapon swap")]
+    pub swap: Option<Swap>,
+    /// Its contract: the numbers that augments can change and bind to, beside the five that every ability has.
+    #[schemars(extend("x-keys" = "tag", "x-under" = "Ability.Property"))]
+    pub properties: BTreeMap<TagName, Property>,
+    /// Its room for augments.
+    #[schemars(title = "Augment slots")]
+    pub slots: Vec<Slot>,
+    /// Notes for the team. They are not exported.
+    #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
+    pub notes: String,
+    /// Free data for the game, exported as it is.
+    #[schemars(title = "Custom data", extend("x-type" = "json"))]
+    pub custom: Custom,
+    /// The engine's asset path of the ability's class.
+    pub class_path: String,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// An ability's animation, as far as combat needs to know it.
@@ -83,17 +83,17 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Montage {
-/// How long the ability plays.
-pub length: Time,
-/// The engine's asset path of the montage.
-#[schemars(title = "Asset path")]
-pub path: String,
-/// Stretches of the montage during which a tag is on the character.
-#[schemars(title = "Montage windows")]
-pub windows: Vec<MontageWindow>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// How long the ability plays.
+    pub length: Time,
+    /// The engine's asset path of the montage.
+    #[schemars(title = "Asset path")]
+    pub path: String,
+    /// Stretches of the montage during which a tag is on the character.
+    #[schemars(title = "Montage windows")]
+    pub windows: Vec<MontageWindow>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A stretch of a montage during which a tag is on the character.
@@ -101,15 +101,15 @@ unknown: Unknown,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"tag": "", "start": 0, "end": 0.2}]))]
 pub struct MontageWindow {
-/// The tag.
-pub tag: TagName,
-/// When the tag comes on.
-pub start: Time,
-/// When it comes off.
-pub end: Time,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The tag.
+    pub tag: TagName,
+    /// When the tag comes on.
+    pub start: Time,
+    /// When it comes off.
+    pub end: Time,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// One blow.
@@ -117,34 +117,34 @@ unknown: Unknown,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"at": 0.3, "damage": 10}]))]
 pub struct Hit {
-/// When it lands.
-pub at: Time,
-/// Makes it a window: until then it lands once on each target, as soon as that target is in reach.
-#[serde(default)]
-#[schemars(extend("x-absent" = "One instant"))]
-pub until: Option<Time>,
-/// Its damage, before multipliers.
-#[serde(default)]
-pub damage: f64,
-/// Its poise damage, before multipliers.
-#[serde(default)]
-pub poise: f64,
-/// How many times the weapon's base damage is added to its damage.
-#[default(1.0)]
-#[serde(default = "super::one")]
-pub weapon_share: f64,
-/// How long the attacker and the target freeze when it lands.
-#[serde(default)]
-pub hitstop: Time,
-/// How long the target cannot act, once the hitstop is over.
-#[serde(default)]
-pub hitstun: Time,
-/// Tags and effects that it puts on the target or the character when it lands.
-#[serde(default)]
-pub applies: Vec<Application>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// When it lands.
+    pub at: Time,
+    /// Makes it a window: until then it lands once on each target, as soon as that target is in reach.
+    #[serde(default)]
+    #[schemars(extend("x-absent" = "One instant"))]
+    pub until: Option<Time>,
+    /// Its damage, before multipliers.
+    #[serde(default)]
+    pub damage: f64,
+    /// Its poise damage, before multipliers.
+    #[serde(default)]
+    pub poise: f64,
+    /// How many times the weapon's base damage is added to its damage.
+    #[default(1.0)]
+    #[serde(default = "super::one")]
+    pub weapon_share: f64,
+    /// How long the attacker and the target freeze when it lands.
+    #[serde(default)]
+    pub hitstop: Time,
+    /// How long the target cannot act, once the hitstop is over.
+    #[serde(default)]
+    pub hitstun: Time,
+    /// Tags and effects that it puts on the target or the character when it lands.
+    #[serde(default)]
+    pub applies: Vec<Application>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// What starts an ability.
@@ -152,15 +152,15 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Activation {
-/// A press of its input, or a transition.
-#[default]
-OnInput,
-/// Its input being down. It repeats while that lasts, and is cancelled by the release.
-WhileHeld,
-/// The character spawning. It plays once, beside the playing ability.
-OnSpawn,
-/// Nothing: it is active for as long as the character lives, beside the playing ability.
-Passive,
+    /// A press of its input, or a transition.
+    #[default]
+    OnInput,
+    /// Its input being down. It repeats while that lasts, and is cancelled by the release.
+    WhileHeld,
+    /// The character spawning. It plays once, beside the playing ability.
+    OnSpawn,
+    /// Nothing: it is active for as long as the character lives, beside the playing ability.
+    Passive,
 }
 
 /// An ability's tags and gates.
@@ -168,20 +168,20 @@ Passive,
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilityTags {
-/// On the character while the ability plays.
-#[schemars(title = "While playing")]
-pub owned: Vec<TagName>,
-/// It activates only if the character has all of these.
-#[schemars(title = "Requires")]
-pub required: Vec<TagName>,
-/// It activates only if the character has none of these.
-#[schemars(title = "Blocked by")]
-pub blocked: Vec<TagName>,
-/// It is cancelled, and its combo with it, when the character gets one of these.
-pub cancelled_by: Vec<TagName>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// On the character while the ability plays.
+    #[schemars(title = "While playing")]
+    pub owned: Vec<TagName>,
+    /// It activates only if the character has all of these.
+    #[schemars(title = "Requires")]
+    pub required: Vec<TagName>,
+    /// It activates only if the character has none of these.
+    #[schemars(title = "Blocked by")]
+    pub blocked: Vec<TagName>,
+    /// It is cancelled, and its combo with it, when the character gets one of these.
+    pub cancelled_by: Vec<TagName>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// How an ability leads into combos.
@@ -189,19 +189,19 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct ComboRoot {
-/// The combos granted to it from the start.
-#[schemars(title = "Combos")]
-pub defaults: Vec<ComboName>,
-/// How long a press waits while this ability plays, or while a combo that it opened runs.
-#[default(DEFER_BUFFER)]
-#[schemars(title = "Input buffer", extend("x-inherits" = true))]
-pub buffer_ttl: Time,
-/// When the combos' starting transitions are live.
-#[schemars(title = "Opening window")]
-pub window: Window,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The combos granted to it from the start.
+    #[schemars(title = "Combos")]
+    pub defaults: Vec<ComboName>,
+    /// How long a press waits while this ability plays, or while a combo that it opened runs.
+    #[default(DEFER_BUFFER)]
+    #[schemars(title = "Input buffer", extend("x-inherits" = true))]
+    pub buffer_ttl: Time,
+    /// When the combos' starting transitions are live.
+    #[schemars(title = "Opening window")]
+    pub window: Window,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// When moving cancels an ability.
@@ -210,13 +210,13 @@ unknown: Unknown,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"from": 0.5, "grace": 0.5}]))]
 pub struct MoveCancel {
-/// From this time into the montage, any direction but neutral cancels it.
-pub from: Time,
-/// How long the chain then keeps its place.
-pub grace: Time,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// From this time into the montage, any direction but neutral cancels it.
+    pub from: Time,
+    /// How long the chain then keeps its place.
+    pub grace: Time,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A constant push, which the runtime announces and the game applies.
@@ -225,24 +225,24 @@ unknown: Unknown,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"strength": 1000, "duration": 0.3}]))]
 pub struct RootMotion {
-/// When it starts.
-pub at: Time,
-/// How long it lasts. It stops sooner if the ability ends.
-pub duration: Time,
-/// Its strength, in the game's units.
-pub strength: f64,
-/// Which way it pushes, relative to facing.
-#[default(Direction::Forward)]
-pub direction: Direction,
-/// Whether gravity goes on acting.
-#[default(true)]
-pub gravity: bool,
-/// Factors on the strength, evenly spread over the duration. With none it is constant.
-#[schemars(title = "Strength curve")]
-pub curve: Vec<f64>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// When it starts.
+    pub at: Time,
+    /// How long it lasts. It stops sooner if the ability ends.
+    pub duration: Time,
+    /// Its strength, in the game's units.
+    pub strength: f64,
+    /// Which way it pushes, relative to facing.
+    #[default(Direction::Forward)]
+    pub direction: Direction,
+    /// Whether gravity goes on acting.
+    #[default(true)]
+    pub gravity: bool,
+    /// Factors on the strength, evenly spread over the duration. With none it is constant.
+    #[schemars(title = "Strength curve")]
+    pub curve: Vec<f64>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A change of weapon or hand during an ability.
@@ -250,25 +250,25 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Swap {
-/// When it happens.
-pub at: Time,
-/// The weapon to take.
-#[schemars(extend("x-absent" = "Keep the weapon"))]
-pub weapon: Option<WeaponName>,
-/// The hand tag to take.
-#[schemars(extend("x-absent" = "Keep the hand", "x-under" = "Hand"))]
-pub hand: Option<TagName>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// When it happens.
+    pub at: Time,
+    /// The weapon to take.
+    #[schemars(extend("x-absent" = "Keep the weapon"))]
+    pub weapon: Option<WeaponName>,
+    /// The hand tag to take.
+    #[schemars(extend("x-absent" = "Keep the hand", "x-under" = "Hand"))]
+    pub hand: Option<TagName>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 impl Ability {
-/// The opening and closing of a step's or a root's window over this ability. By default a window runs from the
-/// last hit before the montage's end, or from 0, to that end.
-pub fn window_bounds(&self, window: &Window) -> (Time, Time) {
-let length = self.montage.length;
-let last_hit = || self.hits.iter().map(|hit| hit.at).filter(|&at| at < length).max().unwrap_or_default();
-(window.open.unwrap_or_else(last_hit), window.close.unwrap_or(length))
-}
+    /// The opening and closing of a step's or a root's window over this ability. By default a window runs from the
+    /// last hit before the montage's end, or from 0, to that end.
+    pub fn window_bounds(&self, window: &Window) -> (Time, Time) {
+        let length = self.montage.length;
+        let last_hit = || self.hits.iter().map(|hit| hit.at).filter(|&at| at < length).max().unwrap_or_default();
+        (window.open.unwrap_or_else(last_hit), window.close.unwrap_or(length))
+    }
 }

@@ -14,41 +14,41 @@ use crate::{AttributeName, TagName};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Augment {
-/// It fits a slot of this category, or of a parent of it.
-#[schemars(extend("x-under" = "Augment.Category"))]
-pub category: TagName,
-/// Its level. Each stack beyond the first adds one.
-#[default(1)]
-pub level: u32,
-/// Among overrides and declarations the highest wins, and it hears events first.
-pub priority: i32,
-/// What granting it again does.
-pub stacking: Stacking,
-/// The most stacks that it can have.
-#[schemars(extend("x-when" = {"stacking": ["potency"]}, "x-absent" = "No limit"))]
-pub max_stacks: Option<u32>,
-/// The player's tooltip, in place of the generated one. `{Token}` stands for a live value.
-#[schemars(title = "Tooltip", extend("x-type" = "template"))]
-pub description: String,
-/// Changes to the ability's numbers.
-pub mutations: Vec<Mutation>,
-/// What it does when an event is broadcast.
-#[schemars(title = "Event groups")]
-pub events: Vec<EventGroup>,
-/// What it does once events have added up.
-pub listeners: Vec<Listener>,
-/// Properties that the ability has while this is equipped.
-#[schemars(extend("x-keys" = "tag", "x-under" = "Ability.Property"))]
-pub properties: BTreeMap<TagName, Property>,
-/// Notes for the team. They are not exported.
-#[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
-pub notes: String,
-/// Free data for the game, exported as it is.
-#[schemars(title = "Custom data", extend("x-type" = "json"))]
-pub custom: Custom,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// It fits a slot of this category, or of a parent of it.
+    #[schemars(extend("x-under" = "Augment.Category"))]
+    pub category: TagName,
+    /// Its level. Each stack beyond the first adds one.
+    #[default(1)]
+    pub level: u32,
+    /// Among overrides and declarations the highest wins, and it hears events first.
+    pub priority: i32,
+    /// What granting it again does.
+    pub stacking: Stacking,
+    /// The most stacks that it can have.
+    #[schemars(extend("x-when" = {"stacking": ["potency"]}, "x-absent" = "No limit"))]
+    pub max_stacks: Option<u32>,
+    /// The player's tooltip, in place of the generated one. `{Token}` stands for a live value.
+    #[schemars(title = "Tooltip", extend("x-type" = "template"))]
+    pub description: String,
+    /// Changes to the ability's numbers.
+    pub mutations: Vec<Mutation>,
+    /// What it does when an event is broadcast.
+    #[schemars(title = "Event groups")]
+    pub events: Vec<EventGroup>,
+    /// What it does once events have added up.
+    pub listeners: Vec<Listener>,
+    /// Properties that the ability has while this is equipped.
+    #[schemars(extend("x-keys" = "tag", "x-under" = "Ability.Property"))]
+    pub properties: BTreeMap<TagName, Property>,
+    /// Notes for the team. They are not exported.
+    #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
+    pub notes: String,
+    /// Free data for the game, exported as it is.
+    #[schemars(title = "Custom data", extend("x-type" = "json"))]
+    pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// What granting an augment does when it is already there.
@@ -56,13 +56,13 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stacking {
-/// Restarts its lifetime.
-#[default]
-Refresh,
-/// Restarts its lifetime and adds a stack.
-Potency,
-/// Nothing.
-Ignore,
+    /// Restarts its lifetime.
+    #[default]
+    Refresh,
+    /// Restarts its lifetime and adds a stack.
+    Potency,
+    /// Nothing.
+    Ignore,
 }
 
 /// A number that an ability publishes for augments to change and to bind to.
@@ -70,17 +70,17 @@ Ignore,
 #[non_exhaustive]
 #[schemars(extend("examples" = [{"base": 1}]))]
 pub struct Property {
-/// Whether it is rounded to a whole number.
-#[serde(default, rename = "type")]
-pub number_type: NumberType,
-/// Its value at the ability's level 1, before mutations.
-pub base: f64,
-/// What each further level of the ability adds.
-#[serde(default)]
-pub per_level: f64,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// Whether it is rounded to a whole number.
+    #[serde(default, rename = "type")]
+    pub number_type: NumberType,
+    /// Its value at the ability's level 1, before mutations.
+    pub base: f64,
+    /// What each further level of the ability adds.
+    #[serde(default)]
+    pub per_level: f64,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// The type of a property.
@@ -88,27 +88,27 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NumberType {
-/// Any number.
-#[default]
-#[schemars(title = "Any number")]
-Float,
-/// Rounded last, halves away from zero.
-#[schemars(title = "Whole number")]
-Integer,
+    /// Any number.
+    #[default]
+    #[schemars(title = "Any number")]
+    Float,
+    /// Rounded last, halves away from zero.
+    #[schemars(title = "Whole number")]
+    Integer,
 }
 
 /// Room for one augment.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Slot {
-/// It takes augments of this category, or of a child of it.
-#[schemars(extend("x-under" = "Augment.Category"))]
-pub category: TagName,
-/// What fills it.
-pub pool: Pool,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// It takes augments of this category, or of a child of it.
+    #[schemars(extend("x-under" = "Augment.Category"))]
+    pub category: TagName,
+    /// What fills it.
+    pub pool: Pool,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// The two pools of slots.
@@ -116,11 +116,11 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pool {
-/// A loadout.
-#[default]
-Fixed,
-/// A transition's grant.
-Temp,
+    /// A loadout.
+    #[default]
+    Fixed,
+    /// A transition's grant.
+    Temp,
 }
 
 /// A change to a number: `(base + additive) * (1 + multiplicative)`, unless overridden.
@@ -128,48 +128,48 @@ Temp,
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mutation {
-/// Changes one of the ability's properties.
-#[non_exhaustive]
-#[schemars(extend("examples" = [{"kind": "property", "target": "Ability.Property.DamageScale", "op": "multiplicative", "magnitude": 0.1}]))]
-Property {
-/// The property.
-#[serde(default)]
-#[schemars(extend("x-under" = "Ability.Property"))]
-target: TagName,
-/// How it changes.
-#[schemars(title = "Operation")]
-op: Operation,
-/// By how much. A multiplicative 0.15 is +15%.
-magnitude: Bindable,
-/// Its line of the tooltip, in place of the generated one.
-#[serde(default)]
-#[schemars(title = "Tooltip line", extend("x-type" = "template"))]
-description: String,
-#[doc(hidden)]
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
-},
-/// Changes how an attribute reads for this ability's hits. The character's own value stays.
-#[non_exhaustive]
-Attribute {
-/// The attribute. The preview's damage reads AttackPower, CritChance, CritMultiplier and ArmorPenetration.
-#[serde(default)]
-target: AttributeName,
-/// How it changes. It cannot be overridden.
-#[schemars(title = "Operation")]
-op: Operation,
-/// By how much. It cannot be bound.
-magnitude: Bindable,
-/// Its line of the tooltip, in place of the generated one.
-#[serde(default)]
-#[schemars(title = "Tooltip line", extend("x-type" = "template"))]
-description: String,
-#[doc(hidden)]
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
-},
+    /// Changes one of the ability's properties.
+    #[non_exhaustive]
+    #[schemars(extend("examples" = [{"kind": "property", "target": "Ability.Property.DamageScale", "op": "multiplicative", "magnitude": 0.1}]))]
+    Property {
+        /// The property.
+        #[serde(default)]
+        #[schemars(extend("x-under" = "Ability.Property"))]
+        target: TagName,
+        /// How it changes.
+        #[schemars(title = "Operation")]
+        op: Operation,
+        /// By how much. A multiplicative 0.15 is +15%.
+        magnitude: Bindable,
+        /// Its line of the tooltip, in place of the generated one.
+        #[serde(default)]
+        #[schemars(title = "Tooltip line", extend("x-type" = "template"))]
+        description: String,
+        #[doc(hidden)]
+        #[serde(flatten)]
+        #[schemars(skip)]
+        unknown: Unknown,
+    },
+    /// Changes how an attribute reads for this ability's hits. The character's own value stays.
+    #[non_exhaustive]
+    Attribute {
+        /// The attribute. The preview's damage reads AttackPower, CritChance, CritMultiplier and ArmorPenetration.
+        #[serde(default)]
+        target: AttributeName,
+        /// How it changes. It cannot be overridden.
+        #[schemars(title = "Operation")]
+        op: Operation,
+        /// By how much. It cannot be bound.
+        magnitude: Bindable,
+        /// Its line of the tooltip, in place of the generated one.
+        #[serde(default)]
+        #[schemars(title = "Tooltip line", extend("x-type" = "template"))]
+        description: String,
+        #[doc(hidden)]
+        #[serde(flatten)]
+        #[schemars(skip)]
+        unknown: Unknown,
+    },
 }
 
 /// How a mutation changes a number.
@@ -177,11 +177,11 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Operation {
-/// Adds to the base.
-#[default]
-Additive,
-/// Adds a share: 0.15 is +15%.
-Multiplicative,
-/// Replaces the result.
-Override,
+    /// Adds to the base.
+    #[default]
+    Additive,
+    /// Adds a share: 0.15 is +15%.
+    Multiplicative,
+    /// Replaces the result.
+    Override,
 }

@@ -19,55 +19,59 @@ pub struct Bindable(pub Binding);
 #[serde(default)]
 #[non_exhaustive]
 pub struct Binding {
-/// The number at level 1.
-pub value: f64,
-/// What each further level or stack of the augment adds.
-pub per_level: f64,
-/// A blackboard key or a property to read instead. If there is no such value, the number above is used.
-#[schemars(title = "Bound to", extend("x-absent" = "Nothing", "x-under" = "Ability.Property"))]
-pub bind: Option<TagName>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The number at level 1.
+    pub value: f64,
+    /// What each further level or stack of the augment adds.
+    pub per_level: f64,
+    /// A blackboard key or a property to read instead. If there is no such value, the number above is used.
+    #[schemars(title = "Bound to", extend("x-absent" = "Nothing", "x-under" = "Ability.Property"))]
+    pub bind: Option<TagName>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 impl From<f64> for Bindable {
-fn from(value: f64) -> Self {
-Self(Binding { value, ..Binding::default() })
-}
+    fn from(value: f64) -> Self {
+        Self(Binding { value, ..Binding::default() })
+    }
 }
 
 impl Serialize for Bindable {
-fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-if *self == Self::from(self.0.value) { serializer.serialize_f64(self.0.value) } else { self.0.serialize(serializer) }
-}
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if *self == Self::from(self.0.value) {
+            serializer.serialize_f64(self.0.value)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for Bindable {
-fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-UntaggedEnumVisitor::new()
-.expecting("a number, or an object with value, per_level and bind")
-.i64(|value| Ok(Self::from(value as f64)))
-.f64(|value| Ok(Self::from(value)))
-.map(|binding| binding.deserialize().map(Self))
-.deserialize(deserializer)
-}
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a number, or an object with value, per_level and bind")
+            .i64(|value| Ok(Self::from(value as f64)))
+            .f64(|value| Ok(Self::from(value)))
+            .map(|binding| binding.deserialize().map(Self))
+            .deserialize(deserializer)
+    }
 }
 
 impl JsonSchema for Bindable {
-fn inline_schema() -> bool {
-true
-}
+    fn inline_schema() -> bool {
+        true
+    }
 
-fn schema_name() -> Cow<'static, str> {
-"Bindable".into()
-}
+    fn schema_name() -> Cow<'static, str> {
+        "Bindable".into()
+    }
 
-fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-json_schema!({ "anyOf": [{ "type": "number" }, generator.subschema_for::<Binding>()], "x-type": "bindable" })
-}
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [{ "type": "number" }, generator.subschema_for::<Binding>()], "x-type": "bindable" })
+    }
 }
 
 pub(super) fn unit() -> Bindable {
-1.0.into()
+    1.0.into()
 }

@@ -14,37 +14,37 @@ use crate::{AbilityName, AttributeName, AugmentName, EffectName, InputName, TagN
 #[serde(default)]
 #[non_exhaustive]
 pub struct Character {
-/// Who controls it.
-pub control: Control,
-/// How long a press waits, unless an ability, a combo or a step says otherwise.
-#[schemars(title = "Input buffer", extend("x-inherits" = true))]
-pub buffer_ttl: Time,
-/// The weapon that it starts with.
-#[schemars(extend("x-absent" = "None"))]
-pub weapon: Option<WeaponName>,
-/// The hand tag that picks the weapon's charge.
-#[schemars(extend("x-absent" = "None", "x-under" = "Hand"))]
-pub hand: Option<TagName>,
-/// How long after its Health reaches 0 it comes back.
-#[schemars(title = "Respawns after", extend("x-absent" = "When the game says"))]
-pub respawn: Option<Time>,
-/// Its ability set. A combo's steps come with the combo: list one only to give it an input, a level or augments.
-pub abilities: Vec<SetEntry>,
-/// Its starting values. An attribute `X` stays between 0 and `MaxX` where it has that.
-#[schemars(extend("x-keys" = "attribute"))]
-pub attributes: BTreeMap<AttributeName, f64>,
-/// Effects that it starts with, such as regeneration.
-#[schemars(title = "Starting effects")]
-pub effects: Vec<EffectName>,
-/// Notes for the team. They are not exported.
-#[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
-pub notes: String,
-/// Free data for the game, exported as it is.
-#[schemars(title = "Custom data", extend("x-type" = "json"))]
-pub custom: Custom,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// Who controls it.
+    pub control: Control,
+    /// How long a press waits, unless an ability, a combo or a step says otherwise.
+    #[schemars(title = "Input buffer", extend("x-inherits" = true))]
+    pub buffer_ttl: Time,
+    /// The weapon that it starts with.
+    #[schemars(extend("x-absent" = "None"))]
+    pub weapon: Option<WeaponName>,
+    /// The hand tag that picks the weapon's charge.
+    #[schemars(extend("x-absent" = "None", "x-under" = "Hand"))]
+    pub hand: Option<TagName>,
+    /// How long after its Health reaches 0 it comes back.
+    #[schemars(title = "Respawns after", extend("x-absent" = "When the game says"))]
+    pub respawn: Option<Time>,
+    /// Its ability set. A combo's steps come with the combo: list one only to give it an input, a level or augments.
+    pub abilities: Vec<SetEntry>,
+    /// Its starting values. An attribute `X` stays between 0 and `MaxX` where it has that.
+    #[schemars(extend("x-keys" = "attribute"))]
+    pub attributes: BTreeMap<AttributeName, f64>,
+    /// Effects that it starts with, such as regeneration.
+    #[schemars(title = "Starting effects")]
+    pub effects: Vec<EffectName>,
+    /// Notes for the team. They are not exported.
+    #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
+    pub notes: String,
+    /// Free data for the game, exported as it is.
+    #[schemars(title = "Custom data", extend("x-type" = "json"))]
+    pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// Who controls a character.
@@ -52,12 +52,12 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Control {
-/// A player, through inputs. The game cannot drive its combos.
-#[default]
-Player,
-/// The game, which may start combos and request transitions with no input.
-#[schemars(title = "The game")]
-Driven,
+    /// A player, through inputs. The game cannot drive its combos.
+    #[default]
+    Player,
+    /// The game, which may start combos and request transitions with no input.
+    #[schemars(title = "The game")]
+    Driven,
 }
 
 /// One entry of an ability set.
@@ -65,35 +65,35 @@ Driven,
 #[serde(default)]
 #[non_exhaustive]
 pub struct SetEntry {
-/// The ability.
-pub ability: AbilityName,
-/// The input tag that activates it.
-#[schemars(title = "Input tag", extend("x-absent" = "None", "x-under" = "Input"))]
-pub input: Option<TagName>,
-/// What the player does with that input.
-pub kind: InputKind,
-/// The input must have been held at least this long.
-#[schemars(title = "Held at least", extend("x-when" = {"kind": ["release", "hold"]}))]
-pub min_hold: Time,
-/// The input must have been held less than this long.
-#[schemars(title = "Held less than", extend("x-when" = {"kind": ["release"]}, "x-absent" = "No limit"))]
-pub max_hold: Option<Time>,
-/// The direction to hold, relative to facing.
-#[schemars(extend("x-absent" = "Any"))]
-pub direction: Option<Direction>,
-/// Other inputs that must be down.
-pub chords: Vec<InputName>,
-/// Of the entries that could activate at once, the highest wins.
-pub priority: i32,
-/// The ability's level.
-#[default(1)]
-pub level: u32,
-/// The loadout: augments for the ability's fixed slots.
-#[schemars(title = "Loadout")]
-pub augments: Vec<AugmentName>,
-/// Directions to enter before the input.
-pub motion: Option<Motion>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The ability.
+    pub ability: AbilityName,
+    /// The input tag that activates it.
+    #[schemars(title = "Input tag", extend("x-absent" = "None", "x-under" = "Input"))]
+    pub input: Option<TagName>,
+    /// What the player does with that input.
+    pub kind: InputKind,
+    /// The input must have been held at least this long.
+    #[schemars(title = "Held at least", extend("x-when" = {"kind": ["release", "hold"]}))]
+    pub min_hold: Time,
+    /// The input must have been held less than this long.
+    #[schemars(title = "Held less than", extend("x-when" = {"kind": ["release"]}, "x-absent" = "No limit"))]
+    pub max_hold: Option<Time>,
+    /// The direction to hold, relative to facing.
+    #[schemars(extend("x-absent" = "Any"))]
+    pub direction: Option<Direction>,
+    /// Other inputs that must be down.
+    pub chords: Vec<InputName>,
+    /// Of the entries that could activate at once, the highest wins.
+    pub priority: i32,
+    /// The ability's level.
+    #[default(1)]
+    pub level: u32,
+    /// The loadout: augments for the ability's fixed slots.
+    #[schemars(title = "Loadout")]
+    pub augments: Vec<AugmentName>,
+    /// Directions to enter before the input.
+    pub motion: Option<Motion>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }

@@ -15,26 +15,26 @@ use crate::{AttributeName, CharacterName, Input, LabelName, TagName, Time};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Recording {
-/// Who plays it.
-pub character: CharacterName,
-/// Decides critical hits and chances.
-pub seed: u64,
-/// The last instant that is run.
-#[schemars(extend("x-absent" = "Until all is idle"))]
-pub duration: Option<Time>,
-/// What happens, in time order.
-pub inputs: Vec<Cue>,
-/// The stand-in that hits land on.
-pub target: Target,
-/// Notes for the team. They are not exported.
-#[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
-pub notes: String,
-/// Free data for the game, exported as it is.
-#[schemars(title = "Custom data", extend("x-type" = "json"))]
-pub custom: Custom,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// Who plays it.
+    pub character: CharacterName,
+    /// Decides critical hits and chances.
+    pub seed: u64,
+    /// The last instant that is run.
+    #[schemars(extend("x-absent" = "Until all is idle"))]
+    pub duration: Option<Time>,
+    /// What happens, in time order.
+    pub inputs: Vec<Cue>,
+    /// The stand-in that hits land on.
+    pub target: Target,
+    /// Notes for the team. They are not exported.
+    #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
+    pub notes: String,
+    /// Free data for the game, exported as it is.
+    #[schemars(title = "Custom data", extend("x-type" = "json"))]
+    pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A stand-in for an enemy.
@@ -42,37 +42,37 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Target {
-/// How far it stands from the character, for augments that search for targets.
-#[default(1.0)]
-pub distance: f64,
-/// Its starting values. The damage formula reads Armor, and takes from Health.
-#[schemars(extend("x-keys" = "attribute"))]
-pub attributes: BTreeMap<AttributeName, f64>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// How far it stands from the character, for augments that search for targets.
+    #[default(1.0)]
+    pub distance: f64,
+    /// Its starting values. The damage formula reads Armor, and takes from Health.
+    #[schemars(extend("x-keys" = "attribute"))]
+    pub attributes: BTreeMap<AttributeName, f64>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// One thing that happens at a moment of a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cue {
-/// When.
-#[schemars(title = "At")]
-pub t: Time,
-/// What.
-#[serde(flatten)]
-pub action: CueAction,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// When.
+    #[schemars(title = "At")]
+    pub t: Time,
+    /// What.
+    #[serde(flatten)]
+    pub action: CueAction,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 impl Cue {
-/// That action at that time.
-pub fn new(t: Time, action: CueAction) -> Self {
-Self { t, action, unknown: Unknown::default() }
-}
+    /// That action at that time.
+    pub fn new(t: Time, action: CueAction) -> Self {
+        Self { t, action, unknown: Unknown::default() }
+    }
 }
 
 /// What a cue does.
@@ -80,10 +80,10 @@ Self { t, action, unknown: Unknown::default() }
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum CueAction {
-/// Something that a game would push to the character.
-Input(Input),
-/// A change to the stand-ins for the game.
-Stage(StageChange),
+    /// Something that a game would push to the character.
+    Input(Input),
+    /// A change to the stand-ins for the game.
+    Stage(StageChange),
 }
 
 /// A change to the preview's stand-ins for the game.
@@ -91,56 +91,62 @@ Stage(StageChange),
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StageChange {
-/// Whether hits reach the first target.
-InReach(bool),
-/// Adds a target, which only augments that search can find.
-AddTarget(Target),
-/// Puts a tag on the first target.
-AddTargetTag(TagName),
-/// Takes such a tag off again.
-RemoveTargetTag(TagName),
-/// Makes one of the game's own conditions pass from now on.
-#[schemars(title = "Condition passes")]
-AnswerYes(LabelName),
-/// Makes one of the game's own conditions fail from now on, as it does at the start.
-#[schemars(title = "Condition fails")]
-AnswerNo(LabelName),
+    /// Whether hits reach the first target.
+    InReach(bool),
+    /// Adds a target, which only augments that search can find.
+    AddTarget(Target),
+    /// Puts a tag on the first target.
+    AddTargetTag(TagName),
+    /// Takes such a tag off again.
+    RemoveTargetTag(TagName),
+    /// Makes one of the game's own conditions pass from now on.
+    #[schemars(title = "Condition passes")]
+    AnswerYes(LabelName),
+    /// Makes one of the game's own conditions fail from now on, as it does at the start.
+    #[schemars(title = "Condition fails")]
+    AnswerNo(LabelName),
 }
 
 impl<'de> Deserialize<'de> for Cue {
-fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-#[derive(Deserialize)]
-#[serde(expecting = "an object with t and an action")]
-struct Raw {
-t: Time,
-#[serde(flatten)]
-rest: Map<String, Value>,
-}
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object with t and an action")]
+        struct Raw {
+            t: Time,
+            #[serde(flatten)]
+            rest: Map<String, Value>,
+        }
 
-let Raw { t, rest } = Raw::deserialize(deserializer)?;
-let mut found: Option<(String, CueAction)> = None;
-let mut unknown = Unknown::default();
-for (key, value) in rest {
-let field = || de::value::MapAccessDeserializer::new(de::value::MapDeserializer::new([(key.as_str(), &value)].into_iter()));
-let action = if variants::<Input>().contains(&key.as_str()) {
-Input::deserialize(field()).map(CueAction::Input)
-} else if variants::<StageChange>().contains(&key.as_str()) {
-StageChange::deserialize(field()).map(CueAction::Stage)
-} else {
-unknown.0.insert(key, value);
-continue;
-};
-let action = action.map_err(|error: serde_json::Error| de::Error::custom(format_args!("`{key}`: {error}")))?;
-if let Some((first, _)) = &found {
-return Err(de::Error::custom(format_args!("`{first}` and `{key}` need an entry each")));
-}
-found = Some((key, action));
-}
-let (_, action) = found.ok_or_else(|| de::Error::custom("no action, such as `press`, `release` or `direction`"))?;
-Ok(Self { t, action, unknown })
-}
+        let Raw { t, rest } = Raw::deserialize(deserializer)?;
+        let mut found: Option<(String, CueAction)> = None;
+        let mut unknown = Unknown::default();
+        for (key, value) in rest {
+            let field = || {
+                de::value::MapAccessDeserializer::new(de::value::MapDeserializer::new(
+                    [(key.as_str(), &value)].into_iter(),
+                ))
+            };
+            let action = if variants::<Input>().contains(&key.as_str()) {
+                Input::deserialize(field()).map(CueAction::Input)
+            } else if variants::<StageChange>().contains(&key.as_str()) {
+                StageChange::deserialize(field()).map(CueAction::Stage)
+            } else {
+                unknown.0.insert(key, value);
+                continue;
+            };
+            let action =
+                action.map_err(|error: serde_json::Error| de::Error::custom(format_args!("`{key}`: {error}")))?;
+            if let Some((first, _)) = &found {
+                return Err(de::Error::custom(format_args!("`{first}` and `{key}` need an entry each")));
+            }
+            found = Some((key, action));
+        }
+        let (_, action) =
+            found.ok_or_else(|| de::Error::custom("no action, such as `press`, `release` or `direction`"))?;
+        Ok(Self { t, action, unknown })
+    }
 }
 
 fn variants<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
-serde_aux::serde_introspection::serde_introspect::<T>()
+    serde_aux::serde_introspection::serde_introspect::<T>()
 }

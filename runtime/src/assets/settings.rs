@@ -12,39 +12,39 @@ use crate::{AttributeName, InputName, TagName, Time};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
-/// The project's name.
-pub name: String,
-/// Frames a second, for display and snapping only. It changes no outcome.
-#[default(60.0)]
-#[schemars(extend("x-editor" = true))]
-pub frame_rate: f64,
-/// How long a press waits for a use, unless a character, an ability, a combo or a step says otherwise.
-#[default(Time::from_millis(100))]
-#[schemars(title = "Input buffer")]
-pub buffer_ttl: Time,
-/// How far apart, in either order, two presses may be and still count as a chord. A press that could be part of a
-/// chord waits this long before it does anything else.
-pub chord_grace: Time,
-/// What hitstop and time dilation hold besides the montage.
-pub clock: Clock,
-/// The input actions. Transitions and recordings can name no others.
-pub inputs: Vec<InputAction>,
-/// The attributes. One named `MaxX` is the upper limit of `X`.
-#[schemars(extend("x-declares" = true))]
-pub attributes: Vec<AttributeName>,
-/// The declared tags. Using another is a warning, since games also declare tags in code.
-pub tags: Vec<TagDeclaration>,
-/// What a tag on a character does to a hit that it takes. The first that applies decides.
-pub defences: Vec<Defence>,
-/// Notes for the team. They are not exported.
-#[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
-pub notes: String,
-/// Free data for the game, exported as it is.
-#[schemars(title = "Custom data", extend("x-type" = "json"))]
-pub custom: Custom,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The project's name.
+    pub name: String,
+    /// Frames a second, for display and snapping only. It changes no outcome.
+    #[default(60.0)]
+    #[schemars(extend("x-editor" = true))]
+    pub frame_rate: f64,
+    /// How long a press waits for a use, unless a character, an ability, a combo or a step says otherwise.
+    #[default(Time::from_millis(100))]
+    #[schemars(title = "Input buffer")]
+    pub buffer_ttl: Time,
+    /// How far apart, in either order, two presses may be and still count as a chord. A press that could be part of a
+    /// chord waits this long before it does anything else.
+    pub chord_grace: Time,
+    /// What hitstop and time dilation hold besides the montage.
+    pub clock: Clock,
+    /// The input actions. Transitions and recordings can name no others.
+    pub inputs: Vec<InputAction>,
+    /// The attributes. One named `MaxX` is the upper limit of `X`.
+    #[schemars(extend("x-declares" = true))]
+    pub attributes: Vec<AttributeName>,
+    /// The declared tags. Using another is a warning, since games also declare tags in code.
+    pub tags: Vec<TagDeclaration>,
+    /// What a tag on a character does to a hit that it takes. The first that applies decides.
+    pub defences: Vec<Defence>,
+    /// Notes for the team. They are not exported.
+    #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
+    pub notes: String,
+    /// Free data for the game, exported as it is.
+    #[schemars(title = "Custom data", extend("x-type" = "json"))]
+    pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// The clock on which phases, transition windows and the input buffer run.
@@ -52,45 +52,45 @@ unknown: Unknown,
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Clock {
-/// They run on through hitstop and dilation, and so drift from the montage.
-#[default]
-World,
-/// They are held with the montage.
-Actor,
+    /// They run on through hitstop and dilation, and so drift from the montage.
+    #[default]
+    World,
+    /// They are held with the montage.
+    Actor,
 }
 
 /// One action that a player can press.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct InputAction {
-/// The name by which transitions and recordings refer to it.
-#[schemars(title = "Name", extend("x-declares" = true))]
-pub id: InputName,
-/// The input tag, by which a character's ability set binds an ability to it.
-#[schemars(extend("x-under" = "Input", "x-declares" = true))]
-pub tag: TagName,
-/// The game handles it itself, like crouch or look. It is never buffered, but can be held in a chord.
-#[serde(default)]
-pub native: bool,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The name by which transitions and recordings refer to it.
+    #[schemars(title = "Name", extend("x-declares" = true))]
+    pub id: InputName,
+    /// The input tag, by which a character's ability set binds an ability to it.
+    #[schemars(extend("x-under" = "Input", "x-declares" = true))]
+    pub tag: TagName,
+    /// The game handles it itself, like crouch or look. It is never buffered, but can be held in a chord.
+    #[serde(default)]
+    pub native: bool,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// A declared gameplay tag.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TagDeclaration {
-/// The tag, with dots between its parts. Its parents exist with it.
-#[schemars(extend("x-declares" = true))]
-pub tag: TagName,
-/// What it is for.
-#[serde(default)]
-#[schemars(extend("x-editor" = true))]
-pub comment: String,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// The tag, with dots between its parts. Its parents exist with it.
+    #[schemars(extend("x-declares" = true))]
+    pub tag: TagName,
+    /// What it is for.
+    #[serde(default)]
+    #[schemars(extend("x-editor" = true))]
+    pub comment: String,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }
 
 /// How a tag changes a hit that the character takes: invulnerability, armour or a parry.
@@ -98,18 +98,18 @@ unknown: Unknown,
 #[serde(default)]
 #[non_exhaustive]
 pub struct Defence {
-/// Applies while the character has this tag, from a montage window for instance.
-#[schemars(title = "While")]
-pub tag: TagName,
-/// The share of the damage that gets through: 1 is all, 0 none.
-#[default(1.0)]
-#[schemars(title = "Damage taken")]
-pub damage: f64,
-/// Whether the hit's stun and tags still land.
-pub flinch: bool,
-/// Tags and effects that follow, such as a tag that opens a riposte. The target is the attacker.
-pub applies: Vec<Application>,
-#[serde(flatten)]
-#[schemars(skip)]
-unknown: Unknown,
+    /// Applies while the character has this tag, from a montage window for instance.
+    #[schemars(title = "While")]
+    pub tag: TagName,
+    /// The share of the damage that gets through: 1 is all, 0 none.
+    #[default(1.0)]
+    #[schemars(title = "Damage taken")]
+    pub damage: f64,
+    /// Whether the hit's stun and tags still land.
+    pub flinch: bool,
+    /// Tags and effects that follow, such as a tag that opens a riposte. The target is the attacker.
+    pub applies: Vec<Application>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
 }

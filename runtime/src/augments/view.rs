@@ -12,209 +12,220 @@ use crate::{AbilityId, AttributeId, AugmentId, Error, Library, TagId, Time};
 /// One ability as one character has it, or as a loadout would make it.
 #[derive(Clone, Debug)]
 pub struct AbilityView<'a> {
-pub(super) library: &'a Library,
-pub(super) instance: Cow<'a, Instance>,
-effects: &'a [ActiveEffect],
+    pub(super) library: &'a Library,
+    pub(super) instance: Cow<'a, Instance>,
+    effects: &'a [ActiveEffect],
 }
 
 /// An augment on an ability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EquippedAugment {
-/// The ability.
-pub ability: AbilityId,
-/// The augment.
-pub augment: AugmentId,
-/// The pool of its slot.
-pub pool: Pool,
-/// Its stacks, from 1.
-pub stacks: u32,
-/// Its level with the stacks counted in.
-pub level: u32,
+    /// The ability.
+    pub ability: AbilityId,
+    /// The augment.
+    pub augment: AugmentId,
+    /// The pool of its slot.
+    pub pool: Pool,
+    /// Its stacks, from 1.
+    pub stacks: u32,
+    /// Its level with the stacks counted in.
+    pub level: u32,
 }
 
 /// An adjustment to a number: `(value + additive) * (1 + multiplicative)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Modifier {
-/// The sum of what is added.
-pub additive: f64,
-/// The sum of the shares: 0.15 is +15%.
-pub multiplicative: f64,
+    /// The sum of what is added.
+    pub additive: f64,
+    /// The sum of the shares: 0.15 is +15%.
+    pub multiplicative: f64,
 }
 
 impl Modifier {
-/// The adjusted value.
-pub fn apply(self, value: f64) -> f64 {
-(value + self.additive) * (1.0 + self.multiplicative)
-}
+    /// The adjusted value.
+    pub fn apply(self, value: f64) -> f64 {
+        (value + self.additive) * (1.0 + self.multiplicative)
+    }
 
-pub(super) fn add(&mut self, op: Operation, magnitude: f64) {
-match op {
-Operation::Additive => self.additive += magnitude,
-Operation::Multiplicative => self.multiplicative += magnitude,
-Operation::Override => {}
-}
-}
+    pub(super) fn add(&mut self, op: Operation, magnitude: f64) {
+        match op {
+            Operation::Additive => self.additive += magnitude,
+            Operation::Multiplicative => self.multiplicative += magnitude,
+            Operation::Override => {}
+        }
+    }
 }
 
 /// How one property came to its value.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
-/// The property.
-pub property: TagId,
-/// The augment that declares it, unless the ability does.
-pub declared_by: Option<AugmentId>,
-/// Its base at the ability's level.
-pub base: f64,
-/// Its mutations, highest priority first. The first override among them wins.
-pub mutations: Vec<Contribution>,
-/// Whether it is rounded to a whole number.
-pub integer: bool,
-/// The result.
-pub value: f64,
+    /// The property.
+    pub property: TagId,
+    /// The augment that declares it, unless the ability does.
+    pub declared_by: Option<AugmentId>,
+    /// Its base at the ability's level.
+    pub base: f64,
+    /// Its mutations, highest priority first. The first override among them wins.
+    pub mutations: Vec<Contribution>,
+    /// Whether it is rounded to a whole number.
+    pub integer: bool,
+    /// The result.
+    pub value: f64,
 }
 
 /// What one mutation contributes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contribution {
-/// Its augment.
-pub augment: AugmentId,
-/// That augment's effective level.
-pub level: u32,
-/// Its operation.
-pub op: Operation,
-/// Its magnitude.
-pub magnitude: f64,
-/// Where that came from.
-pub bound_to: BoundTo,
+    /// Its augment.
+    pub augment: AugmentId,
+    /// That augment's effective level.
+    pub level: u32,
+    /// Its operation.
+    pub op: Operation,
+    /// Its magnitude.
+    pub magnitude: f64,
+    /// Where that came from.
+    pub bound_to: BoundTo,
 }
 
 /// Where a bindable number resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BoundTo {
-/// It is not bound: it is its literal.
-Nothing,
-/// It read this property. A mutation reads the first pass.
-Property(TagId),
-/// It reads this key of its group's blackboard when the group runs; the value given is its fallback.
-Blackboard(TagId),
-/// Nothing has this tag, so it fell back to its literal.
-Missing(TagId),
+    /// It is not bound: it is its literal.
+    Nothing,
+    /// It read this property. A mutation reads the first pass.
+    Property(TagId),
+    /// It reads this key of its group's blackboard when the group runs; the value given is its fallback.
+    Blackboard(TagId),
+    /// Nothing has this tag, so it fell back to its literal.
+    Missing(TagId),
 }
 
 impl BoundTo {
-pub(super) fn among(bind: Option<TagId>, properties: &Properties) -> Self {
-bind.map_or(Self::Nothing, |tag| if properties.get(tag).is_some() { Self::Property(tag) } else { Self::Missing(tag) })
-}
+    pub(super) fn among(bind: Option<TagId>, properties: &Properties) -> Self {
+        bind.map_or(
+            Self::Nothing,
+            |tag| if properties.get(tag).is_some() { Self::Property(tag) } else { Self::Missing(tag) },
+        )
+    }
 }
 
 impl<'a> AbilityView<'a> {
-pub(crate) fn of(library: &'a Library, instance: Cow<'a, Instance>, effects: &'a [ActiveEffect]) -> Self {
-Self { library, instance, effects }
-}
+    pub(crate) fn of(library: &'a Library, instance: Cow<'a, Instance>, effects: &'a [ActiveEffect]) -> Self {
+        Self { library, instance, effects }
+    }
 
-/// An ability at a level with no augments and no character, to try loadouts on: for a shop, or a bench.
-pub fn new(library: &'a Library, ability: &str, level: u32) -> Result<Self, Error> {
-let mut instance = Instance { level, ..Instance::new(library, library.require(ability)?) };
-instance.rebuild(library);
-Ok(Self::of(library, Cow::Owned(instance), &[]))
-}
+    /// An ability at a level with no augments and no character, to try loadouts on: for a shop, or a bench.
+    pub fn new(library: &'a Library, ability: &str, level: u32) -> Result<Self, Error> {
+        let mut instance = Instance { level, ..Instance::new(library, library.require(ability)?) };
+        instance.rebuild(library);
+        Ok(Self::of(library, Cow::Owned(instance), &[]))
+    }
 
-/// Grants an augment in this view alone, and says whether it found a slot. Granting it again stacks it.
-pub fn equip(&mut self, augment: &str, pool: Pool) -> Result<bool, Error> {
-let augment = self.library.require(augment)?;
-Ok(!matches!(self.instance.to_mut().grant(self.library, augment, pool, Term::Permanent, Time::ZERO), Granted::NoSlot))
-}
+    /// Grants an augment in this view alone, and says whether it found a slot. Granting it again stacks it.
+    pub fn equip(&mut self, augment: &str, pool: Pool) -> Result<bool, Error> {
+        let augment = self.library.require(augment)?;
+        Ok(!matches!(
+            self.instance.to_mut().grant(self.library, augment, pool, Term::Permanent, Time::ZERO),
+            Granted::NoSlot
+        ))
+    }
 
-/// The ability's level.
-pub fn level(&self) -> u32 {
-self.instance.level
-}
+    /// The ability's level.
+    pub fn level(&self) -> u32 {
+        self.instance.level
+    }
 
-/// Its augments, oldest first.
-pub fn augments(&self) -> impl Iterator<Item = EquippedAugment> {
-self.instance.equipped(self.library)
-}
+    /// Its augments, oldest first.
+    pub fn augments(&self) -> impl Iterator<Item = EquippedAugment> {
+        self.instance.equipped(self.library)
+    }
 
-/// A property's value, if the ability or one of its augments declares it.
-pub fn property(&self, tag: &str) -> Option<f64> {
-self.instance.properties.get(self.library.id(tag)?)
-}
+    /// A property's value, if the ability or one of its augments declares it.
+    pub fn property(&self, tag: &str) -> Option<f64> {
+        self.instance.properties.get(self.library.id(tag)?)
+    }
 
-/// How augments and effects adjust an attribute for this ability alone.
-pub fn modifier(&self, attribute: &str) -> Modifier {
-self.library.id(attribute).map_or_else(Modifier::default, |attribute| self.instance.modifier(self.library, self.effects, attribute))
-}
+    /// How augments and effects adjust an attribute for this ability alone.
+    pub fn modifier(&self, attribute: &str) -> Modifier {
+        self.library
+            .id(attribute)
+            .map_or_else(Modifier::default, |attribute| self.instance.modifier(self.library, self.effects, attribute))
+    }
 
-/// Every attribute mutation of its augments, with the attribute.
-pub fn attribute_mutations(&self) -> Vec<(AttributeId, Contribution)> {
-self.instance.attribute_mutations(self.library).collect()
-}
+    /// Every attribute mutation of its augments, with the attribute.
+    pub fn attribute_mutations(&self) -> Vec<(AttributeId, Contribution)> {
+        self.instance.attribute_mutations(self.library).collect()
+    }
 
-/// Every property, with how it came to its value.
-pub fn explain(&self) -> Vec<Explanation> {
-let Instance { ability, cached_level: level, ref properties, .. } = *self.instance;
-let own = &self.library.abilities[ability].properties;
-let sources = self.instance.sources(self.library);
-let first = Properties::pass(own, level, &sources, None);
-let explain = |&(property, declared_by): &(crate::library::augment::PropertyDef, _)| Explanation {
-property: property.tag,
-declared_by,
-base: at_level(property.base, property.per_level, level),
-mutations: mutations_of(property.tag, &sources)
-.map(|(source, op, number)| Contribution {
-augment: source.id,
-level: source.level,
-op,
-magnitude: number.resolve(source.level, |tag| first.get(tag)),
-bound_to: BoundTo::among(number.bind, &first),
-})
-.collect(),
-integer: property.integer,
-value: properties.get(property.tag).unwrap_or_default(),
-};
-declarations(own, &sources).iter().map(explain).collect()
-}
+    /// Every property, with how it came to its value.
+    pub fn explain(&self) -> Vec<Explanation> {
+        let Instance { ability, cached_level: level, ref properties, .. } = *self.instance;
+        let own = &self.library.abilities[ability].properties;
+        let sources = self.instance.sources(self.library);
+        let first = Properties::pass(own, level, &sources, None);
+        let explain = |&(property, declared_by): &(crate::library::augment::PropertyDef, _)| Explanation {
+            property: property.tag,
+            declared_by,
+            base: at_level(property.base, property.per_level, level),
+            mutations: mutations_of(property.tag, &sources)
+                .map(|(source, op, number)| Contribution {
+                    augment: source.id,
+                    level: source.level,
+                    op,
+                    magnitude: number.resolve(source.level, |tag| first.get(tag)),
+                    bound_to: BoundTo::among(number.bind, &first),
+                })
+                .collect(),
+            integer: property.integer,
+            value: properties.get(property.tag).unwrap_or_default(),
+        };
+        declarations(own, &sources).iter().map(explain).collect()
+    }
 }
 
 impl Instance {
-pub(crate) fn equipped<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = EquippedAugment> + 'a {
-self.augments.iter().map(|equipped| EquippedAugment {
-ability: self.ability,
-augment: equipped.augment,
-pool: equipped.pool,
-stacks: equipped.stacks,
-level: equipped.level(library),
-})
-}
+    pub(crate) fn equipped<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = EquippedAugment> + 'a {
+        self.augments.iter().map(|equipped| EquippedAugment {
+            ability: self.ability,
+            augment: equipped.augment,
+            pool: equipped.pool,
+            stacks: equipped.stacks,
+            level: equipped.level(library),
+        })
+    }
 
-fn attribute_mutations<'a>(&self, library: &'a Library) -> impl Iterator<Item = (AttributeId, Contribution)> + 'a {
-self.sources(library).into_iter().flat_map(|source| {
-source.def.attribute_mutations.iter().map(move |&(attribute, op, number)| {
-let (augment, level) = (source.id, source.level);
-(attribute, Contribution { augment, level, op, magnitude: number.literal(level), bound_to: BoundTo::Nothing })
-})
-})
-}
+    fn attribute_mutations<'a>(&self, library: &'a Library) -> impl Iterator<Item = (AttributeId, Contribution)> + 'a {
+        self.sources(library).into_iter().flat_map(|source| {
+            source.def.attribute_mutations.iter().map(move |&(attribute, op, number)| {
+                let (augment, level) = (source.id, source.level);
+                (
+                    attribute,
+                    Contribution { augment, level, op, magnitude: number.literal(level), bound_to: BoundTo::Nothing },
+                )
+            })
+        })
+    }
 
-pub(crate) fn modifier(&self, library: &Library, effects: &[ActiveEffect], attribute: AttributeId) -> Modifier {
-let mut total = Modifier::default();
-if !self.augments.is_empty() {
-for (_, mutation) in self.attribute_mutations(library).filter(|&(target, _)| target == attribute) {
-total.add(mutation.op, mutation.magnitude);
-}
-}
-for active in effects {
-for modifier in &library.effects[active.effect].modifiers {
-if modifier.attribute == attribute && modifier.ability.or(active.caller) == Some(self.ability) {
-total.add(modifier.op, modifier.amount.with(active.magnitude));
-}
-}
-}
-total
-}
+    pub(crate) fn modifier(&self, library: &Library, effects: &[ActiveEffect], attribute: AttributeId) -> Modifier {
+        let mut total = Modifier::default();
+        if !self.augments.is_empty() {
+            for (_, mutation) in self.attribute_mutations(library).filter(|&(target, _)| target == attribute) {
+                total.add(mutation.op, mutation.magnitude);
+            }
+        }
+        for active in effects {
+            for modifier in &library.effects[active.effect].modifiers {
+                if modifier.attribute == attribute && modifier.ability.or(active.caller) == Some(self.ability) {
+                    total.add(modifier.op, modifier.amount.with(active.magnitude));
+                }
+            }
+        }
+        total
+    }
 }

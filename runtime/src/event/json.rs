@@ -8,7 +8,7 @@ use crate::{Id, Kind, Library, TargetId, Time};
 
 /// A field of an event.
 pub(crate) trait Traced {
-fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library);
+    fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library);
 }
 
 macro_rules! as_serialized {
@@ -24,40 +24,40 @@ object.insert(key.into(), json!(self));
 as_serialized!(bool, u32, usize, f64, Time, Direction, Pool, Recipient);
 
 impl<K: Kind> Traced for Id<K> {
-fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
-object.insert(key.into(), library.name(*self).into());
-}
+    fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
+        object.insert(key.into(), library.name(*self).into());
+    }
 }
 
 impl Traced for TargetId {
-fn write(&self, key: &str, object: &mut Map<String, Value>, _: &Library) {
-object.insert(key.into(), self.0.into());
-}
+    fn write(&self, key: &str, object: &mut Map<String, Value>, _: &Library) {
+        object.insert(key.into(), self.0.into());
+    }
 }
 
 impl<T: Traced> Traced for Option<T> {
-fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
-if let Some(value) = self {
-value.write(key, object, library);
-}
-}
+    fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
+        if let Some(value) = self {
+            value.write(key, object, library);
+        }
+    }
 }
 
 impl Traced for TransitionRef {
-fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
-let mut fields = Map::new();
-self.combo.write("combo", &mut fields, library);
-let (from, step) = match self.from {
-Origin::Entry => ("entry", None),
-Origin::AnyStep => ("any_step", None),
-Origin::Step(step) => ("step", Some(step)),
-};
-fields.insert("from".into(), from.into());
-step.write("step", &mut fields, library);
-self.index.write("index", &mut fields, library);
-self.to.write("to", &mut fields, library);
-object.insert(key.into(), fields.into());
-}
+    fn write(&self, key: &str, object: &mut Map<String, Value>, library: &Library) {
+        let mut fields = Map::new();
+        self.combo.write("combo", &mut fields, library);
+        let (from, step) = match self.from {
+            Origin::Entry => ("entry", None),
+            Origin::AnyStep => ("any_step", None),
+            Origin::Step(step) => ("step", Some(step)),
+        };
+        fields.insert("from".into(), from.into());
+        step.write("step", &mut fields, library);
+        self.index.write("index", &mut fields, library);
+        self.to.write("to", &mut fields, library);
+        object.insert(key.into(), fields.into());
+    }
 }
 
 /// Defines an enum whose variant is written as a word under the field's key, with the variant's own fields beside it.

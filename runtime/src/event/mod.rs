@@ -7,52 +7,55 @@ pub use reason::*;
 
 use self::json::{Traced, traced};
 use crate::assets::{Direction, Pool};
-use crate::{AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time, WeaponId};
+use crate::{
+    AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time,
+    WeaponId,
+};
 
 /// One thing that happened to a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-/// When.
-pub t: Time,
-/// What.
-pub kind: EventKind,
+    /// When.
+    pub t: Time,
+    /// What.
+    pub kind: EventKind,
 }
 
 impl Event {
-/// The event as one line of a trace: `t`, `event`, and its fields with names in place of ids.
-pub fn to_json(&self, library: &Library) -> serde_json::Value {
-let mut object = serde_json::Map::new();
-self.t.write("t", &mut object, library);
-self.kind.write("event", &mut object, library);
-object.into()
-}
+    /// The event as one line of a trace: `t`, `event`, and its fields with names in place of ids.
+    pub fn to_json(&self, library: &Library) -> serde_json::Value {
+        let mut object = serde_json::Map::new();
+        self.t.write("t", &mut object, library);
+        self.kind.write("event", &mut object, library);
+        object.into()
+    }
 }
 
 /// Names one authored transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TransitionRef {
-/// Its combo.
-pub combo: ComboId,
-/// The list that it stands in.
-pub from: Origin,
-/// Its place in that list.
-pub index: usize,
-/// The node that it leads to.
-pub to: NodeId,
+    /// Its combo.
+    pub combo: ComboId,
+    /// The list that it stands in.
+    pub from: Origin,
+    /// Its place in that list.
+    pub index: usize,
+    /// The node that it leads to.
+    pub to: NodeId,
 }
 
 /// A list of transitions in a combo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Origin {
-/// The starting handshake.
-Entry,
-/// Those that every step has.
-AnyStep,
-/// One step's own.
-Step(NodeId),
+    /// The starting handshake.
+    Entry,
+    /// Those that every step has.
+    AnyStep,
+    /// One step's own.
+    Step(NodeId),
 }
 
 traced! {

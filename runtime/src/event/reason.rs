@@ -1,7 +1,7 @@
 //! The words with which events say why.
 
 use super::TransitionRef;
-use super::json::{Traced, traced, words};
+use super::json::{traced, words};
 use crate::assets::{Direction, Recipient};
 use crate::{AbilityId, AttributeId, InputId, TagId, Time};
 

@@ -9,138 +9,145 @@ use crate::{AttributeId, ComboId, TagId, Time, WeaponId, builtin};
 
 #[derive(Debug, Default)]
 pub(crate) struct AbilityDef {
-pub length: Time,
-pub phases: Option<[Time; 4]>,
-/// The tag of each montage window.
-pub windows: Vec<TagId>,
-/// In time order.
-pub marks: Vec<(Time, Mark)>,
-/// In time order, and in authored order at one time.
-pub hits: Vec<HitDef>,
-pub multiplier: f64,
-pub poise_multiplier: f64,
-pub cost: Vec<(AttributeId, f64)>,
-pub activation: Activation,
-pub interrupts: bool,
-pub keep_combo: Option<Time>,
-pub owned: Vec<TagId>,
-pub required: Vec<TagId>,
-pub blocked: Vec<TagId>,
-pub cancelled_by: Vec<TagId>,
-pub combos: Vec<ComboId>,
-pub window: (Time, Time),
-pub buffer: Option<Time>,
-pub applies: Vec<ApplicationDef>,
-pub move_cancel: Option<MoveCancel>,
-pub root_motion: Option<RootMotion>,
-/// The five built-in properties, then the contract's.
-pub properties: Vec<PropertyDef>,
-/// Their values at level 1 with no augments.
-pub resting: Properties,
-pub slots: Vec<(TagId, Pool)>,
+    pub length: Time,
+    pub phases: Option<[Time; 4]>,
+    /// The tag of each montage window.
+    pub windows: Vec<TagId>,
+    /// In time order.
+    pub marks: Vec<(Time, Mark)>,
+    /// In time order, and in authored order at one time.
+    pub hits: Vec<HitDef>,
+    pub multiplier: f64,
+    pub poise_multiplier: f64,
+    pub cost: Vec<(AttributeId, f64)>,
+    pub activation: Activation,
+    pub interrupts: bool,
+    pub keep_combo: Option<Time>,
+    pub owned: Vec<TagId>,
+    pub required: Vec<TagId>,
+    pub blocked: Vec<TagId>,
+    pub cancelled_by: Vec<TagId>,
+    pub combos: Vec<ComboId>,
+    pub window: (Time, Time),
+    pub buffer: Option<Time>,
+    pub applies: Vec<ApplicationDef>,
+    pub move_cancel: Option<MoveCancel>,
+    pub root_motion: Option<RootMotion>,
+    /// The five built-in properties, then the contract's.
+    pub properties: Vec<PropertyDef>,
+    /// Their values at level 1 with no augments.
+    pub resting: Properties,
+    pub slots: Vec<(TagId, Pool)>,
 }
 
 /// Something other than a hit that happens at a time in a montage.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Mark {
-Close(usize),
-Open(usize),
-StartPush,
-StopPush,
-Swap(Option<WeaponId>, Option<TagId>),
+    Close(usize),
+    Open(usize),
+    StartPush,
+    StopPush,
+    Swap(Option<WeaponId>, Option<TagId>),
 }
 
 #[derive(Debug)]
 pub(crate) struct HitDef {
-/// Its place in the authored list.
-pub index: usize,
-pub at: Time,
-pub until: Time,
-pub damage: f64,
-pub poise: f64,
-pub weapon_share: f64,
-pub hitstop: Time,
-pub hitstun: Time,
-pub applies: Vec<ApplicationDef>,
+    /// Its place in the authored list.
+    pub index: usize,
+    pub at: Time,
+    pub until: Time,
+    pub damage: f64,
+    pub poise: f64,
+    pub weapon_share: f64,
+    pub hitstop: Time,
+    pub hitstun: Time,
+    pub applies: Vec<ApplicationDef>,
 }
 
 impl AbilityDef {
-pub(super) fn compile(ability: &Ability, names: &mut Names) -> Self {
-let properties = properties(ability, names);
-Self {
-length: ability.montage.length,
-phases: ability.phases.is_set().then(|| ability.phases.boundaries()),
-windows: ability.montage.windows.iter().map(|window| names.intern(&window.tag)).collect(),
-marks: marks(ability, names),
-hits: hits(ability, names),
-multiplier: ability.multiplier,
-poise_multiplier: ability.poise_multiplier,
-cost: ability.cost.iter().map(|(attribute, &amount)| (names.intern(attribute), amount)).collect(),
-activation: ability.activation,
-interrupts: ability.interrupts,
-keep_combo: ability.keep_combo.filter(|_| ability.interrupts),
-owned: names.intern_all(&ability.tags.owned),
-required: names.intern_all(&ability.tags.required),
-blocked: names.intern_all(&ability.tags.blocked),
-cancelled_by: names.intern_all(&ability.tags.cancelled_by),
-combos: names.intern_all(&ability.combo.defaults),
-window: ability.window_bounds(&ability.combo.window),
-buffer: Some(ability.combo.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
-applies: ApplicationDef::compile_all(&ability.applies, names),
-move_cancel: ability.move_cancel.clone(),
-root_motion: ability.root_motion.clone(),
-resting: Properties::evaluate(&properties, 1, &[]),
-properties,
-slots: ability.slots.iter().map(|slot| (names.intern(&slot.category), slot.pool)).collect(),
-}
-}
+    pub(super) fn compile(ability: &Ability, names: &mut Names) -> Self {
+        let properties = properties(ability, names);
+        Self {
+            length: ability.montage.length,
+            phases: ability.phases.is_set().then(|| ability.phases.boundaries()),
+            windows: ability.montage.windows.iter().map(|window| names.intern(&window.tag)).collect(),
+            marks: marks(ability, names),
+            hits: hits(ability, names),
+            multiplier: ability.multiplier,
+            poise_multiplier: ability.poise_multiplier,
+            cost: ability.cost.iter().map(|(attribute, &amount)| (names.intern(attribute), amount)).collect(),
+            activation: ability.activation,
+            interrupts: ability.interrupts,
+            keep_combo: ability.keep_combo.filter(|_| ability.interrupts),
+            owned: names.intern_all(&ability.tags.owned),
+            required: names.intern_all(&ability.tags.required),
+            blocked: names.intern_all(&ability.tags.blocked),
+            cancelled_by: names.intern_all(&ability.tags.cancelled_by),
+            combos: names.intern_all(&ability.combo.defaults),
+            window: ability.window_bounds(&ability.combo.window),
+            buffer: Some(ability.combo.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
+            applies: ApplicationDef::compile_all(&ability.applies, names),
+            move_cancel: ability.move_cancel.clone(),
+            root_motion: ability.root_motion.clone(),
+            resting: Properties::evaluate(&properties, 1, &[]),
+            properties,
+            slots: ability.slots.iter().map(|slot| (names.intern(&slot.category), slot.pool)).collect(),
+        }
+    }
 
-/// Whether it runs beside the playing ability, and never counts as playing.
-pub fn runs_beside(&self) -> bool {
-matches!(self.activation, Activation::OnSpawn | Activation::Passive)
-}
+    /// Whether it runs beside the playing ability, and never counts as playing.
+    pub fn runs_beside(&self) -> bool {
+        matches!(self.activation, Activation::OnSpawn | Activation::Passive)
+    }
 }
 
 fn marks(ability: &Ability, names: &mut Names) -> Vec<(Time, Mark)> {
-let windows = || ability.montage.windows.iter().enumerate().filter(|(_, window)| window.start < window.end);
-let mut marks: Vec<_> = windows().map(|(index, window)| (window.end, Mark::Close(index))).collect();
-marks.extend(windows().map(|(index, window)| (window.start, Mark::Open(index))));
-if let Some(push) = ability.root_motion.as_ref().filter(|push| push.duration > Time::ZERO) {
-marks.extend([(push.at, Mark::StartPush), (push.at + push.duration, Mark::StopPush)]);
-}
-if let Some(swap) = &ability.swap {
-marks.push((swap.at, Mark::Swap(names.intern_some(&swap.weapon), names.intern_some(&swap.hand))));
-}
-marks.sort_by_key(|&(at, _)| at);
-marks
+    let windows = || ability.montage.windows.iter().enumerate().filter(|(_, window)| window.start < window.end);
+    let mut marks: Vec<_> = windows().map(|(index, window)| (window.end, Mark::Close(index))).collect();
+    marks.extend(windows().map(|(index, window)| (window.start, Mark::Open(index))));
+    if let Some(push) = ability.root_motion.as_ref().filter(|push| push.duration > Time::ZERO) {
+        marks.extend([(push.at, Mark::StartPush), (push.at + push.duration, Mark::StopPush)]);
+    }
+    if let Some(swap) = &ability.swap {
+        marks.push((swap.at, Mark::Swap(names.intern_some(&swap.weapon), names.intern_some(&swap.hand))));
+    }
+    marks.sort_by_key(|&(at, _)| at);
+    marks
 }
 
 fn hits(ability: &Ability, names: &mut Names) -> Vec<HitDef> {
-let compile = |(index, hit): (usize, &crate::assets::Hit)| HitDef {
-index,
-at: hit.at,
-until: hit.until.unwrap_or(hit.at),
-damage: hit.damage,
-poise: hit.poise,
-weapon_share: hit.weapon_share,
-hitstop: hit.hitstop,
-hitstun: hit.hitstun,
-applies: ApplicationDef::compile_all(&hit.applies, names),
-};
-let mut hits: Vec<_> = ability.hits.iter().enumerate().map(compile).collect();
-hits.sort_by_key(|hit| hit.at);
-hits
+    let compile = |(index, hit): (usize, &crate::assets::Hit)| HitDef {
+        index,
+        at: hit.at,
+        until: hit.until.unwrap_or(hit.at),
+        damage: hit.damage,
+        poise: hit.poise,
+        weapon_share: hit.weapon_share,
+        hitstop: hit.hitstop,
+        hitstun: hit.hitstun,
+        applies: ApplicationDef::compile_all(&hit.applies, names),
+    };
+    let mut hits: Vec<_> = ability.hits.iter().enumerate().map(compile).collect();
+    hits.sort_by_key(|hit| hit.at);
+    hits
 }
 
 fn properties(ability: &Ability, names: &mut Names) -> Vec<PropertyDef> {
-use builtin::tag::*;
-let bases = [(DAMAGE_SCALE, 1.0), (POISE_SCALE, 1.0), (COST_SCALE, 1.0), (PLAY_RATE, ability.play_rate), (COOLDOWN, ability.cooldown.seconds())];
-let mut properties: Vec<_> = bases.map(|(tag, base)| PropertyDef { tag, integer: false, base, per_level: 0.0 }).into();
-for declared in PropertyDef::compile_all(&ability.properties, names) {
-match properties.iter_mut().find(|property| property.tag == declared.tag) {
-Some(built_in) => *built_in = declared,
-None => properties.push(declared),
-}
-}
-properties
+    use builtin::tag::*;
+    let bases = [
+        (DAMAGE_SCALE, 1.0),
+        (POISE_SCALE, 1.0),
+        (COST_SCALE, 1.0),
+        (PLAY_RATE, ability.play_rate),
+        (COOLDOWN, ability.cooldown.seconds()),
+    ];
+    let mut properties: Vec<_> =
+        bases.map(|(tag, base)| PropertyDef { tag, integer: false, base, per_level: 0.0 }).into();
+    for declared in PropertyDef::compile_all(&ability.properties, names) {
+        match properties.iter_mut().find(|property| property.tag == declared.tag) {
+            Some(built_in) => *built_in = declared,
+            None => properties.push(declared),
+        }
+    }
+    properties
 }

@@ -9,16 +9,16 @@ use crate::{AttributeId, Id, Kind, Name, TagId, builtin, kind};
 
 #[derive(Clone, Debug, Default)]
 struct Table {
-names: Vec<Arc<str>>,
-ids: BTreeMap<Arc<str>, usize>,
+    names: Vec<Arc<str>>,
+    ids: BTreeMap<Arc<str>, usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Tables {
-tables: [Table; TABLES],
-tag_parents: Vec<Option<TagId>>,
-/// Each attribute `X` with its `MaxX`.
-limits: Vec<(AttributeId, AttributeId)>,
+    tables: [Table; TABLES],
+    tag_parents: Vec<Option<TagId>>,
+    /// Each attribute `X` with its `MaxX`.
+    limits: Vec<(AttributeId, AttributeId)>,
 }
 
 /// Names are only ever added, so an id keeps its meaning when an asset is recompiled.
@@ -26,92 +26,92 @@ limits: Vec<(AttributeId, AttributeId)>,
 pub(crate) struct Names(Arc<Tables>);
 
 impl Names {
-pub fn new() -> Self {
-let mut names = Self(Arc::default());
-// The built-ins take the first ids, ahead of their own parents.
-for tag in builtin::TAGS {
-names.add::<kind::Tag>(tag);
-}
-for (index, tag) in builtin::TAGS.iter().enumerate() {
-names.link_parent(Id::new(index), tag);
-}
-for attribute in builtin::ATTRIBUTES {
-names.intern_text::<kind::Attribute>(attribute);
-}
-names
-}
+    pub fn new() -> Self {
+        let mut names = Self(Arc::default());
+        // The built-ins take the first ids, ahead of their own parents.
+        for tag in builtin::TAGS {
+            names.add::<kind::Tag>(tag);
+        }
+        for (index, tag) in builtin::TAGS.iter().enumerate() {
+            names.link_parent(Id::new(index), tag);
+        }
+        for attribute in builtin::ATTRIBUTES {
+            names.intern_text::<kind::Attribute>(attribute);
+        }
+        names
+    }
 
-pub fn find<K: Kind>(&self, name: &str) -> Option<Id<K>> {
-let ids = &self.0.tables[K::TABLE].ids;
-let index = if K::TABLE == kind::Tag::TABLE { ids.get(name.to_lowercase().as_str()) } else { ids.get(name) };
-index.map(|&index| Id::new(index))
-}
+    pub fn find<K: Kind>(&self, name: &str) -> Option<Id<K>> {
+        let ids = &self.0.tables[K::TABLE].ids;
+        let index = if K::TABLE == kind::Tag::TABLE { ids.get(name.to_lowercase().as_str()) } else { ids.get(name) };
+        index.map(|&index| Id::new(index))
+    }
 
-pub fn text<K: Kind>(&self, id: Id<K>) -> &str {
-self.0.tables[K::TABLE].names.get(id.index()).map_or("", |name| name)
-}
+    pub fn text<K: Kind>(&self, id: Id<K>) -> &str {
+        self.0.tables[K::TABLE].names.get(id.index()).map_or("", |name| name)
+    }
 
-pub fn intern<K: Kind>(&mut self, name: &Name<K>) -> Id<K> {
-self.intern_text(name)
-}
+    pub fn intern<K: Kind>(&mut self, name: &Name<K>) -> Id<K> {
+        self.intern_text(name)
+    }
 
-pub fn intern_all<K: Kind>(&mut self, names: &[Name<K>]) -> Vec<Id<K>> {
-names.iter().map(|name| self.intern(name)).collect()
-}
+    pub fn intern_all<K: Kind>(&mut self, names: &[Name<K>]) -> Vec<Id<K>> {
+        names.iter().map(|name| self.intern(name)).collect()
+    }
 
-pub fn intern_some<K: Kind>(&mut self, name: &Option<Name<K>>) -> Option<Id<K>> {
-name.as_ref().map(|name| self.intern(name))
-}
+    pub fn intern_some<K: Kind>(&mut self, name: &Option<Name<K>>) -> Option<Id<K>> {
+        name.as_ref().map(|name| self.intern(name))
+    }
 
-pub fn parent(&self, tag: TagId) -> Option<TagId> {
-self.0.tag_parents.get(tag.index()).copied().flatten()
-}
+    pub fn parent(&self, tag: TagId) -> Option<TagId> {
+        self.0.tag_parents.get(tag.index()).copied().flatten()
+    }
 
-/// Pairs of an attribute and the attribute that is its upper limit.
-pub fn limits(&self) -> &[(AttributeId, AttributeId)] {
-&self.0.limits
-}
+    /// Pairs of an attribute and the attribute that is its upper limit.
+    pub fn limits(&self) -> &[(AttributeId, AttributeId)] {
+        &self.0.limits
+    }
 
-fn intern_text<K: Kind>(&mut self, name: &str) -> Id<K> {
-if let Some(id) = self.find(name) {
-return id;
-}
-let id = self.add::<K>(name);
-if K::TABLE == kind::Tag::TABLE {
-self.link_parent(Id::new(id.index()), name);
-} else if K::TABLE == kind::Attribute::TABLE {
-let this = Id::new(id.index());
-let limit = self.find(&format!("Max{name}")).map(|limit| (this, limit));
-let limited = name.strip_prefix("Max").and_then(|rest| self.find(rest)).map(|limited| (limited, this));
-Arc::make_mut(&mut self.0).limits.extend(limit.into_iter().chain(limited));
-}
-id
-}
+    fn intern_text<K: Kind>(&mut self, name: &str) -> Id<K> {
+        if let Some(id) = self.find(name) {
+            return id;
+        }
+        let id = self.add::<K>(name);
+        if K::TABLE == kind::Tag::TABLE {
+            self.link_parent(Id::new(id.index()), name);
+        } else if K::TABLE == kind::Attribute::TABLE {
+            let this = Id::new(id.index());
+            let limit = self.find(&format!("Max{name}")).map(|limit| (this, limit));
+            let limited = name.strip_prefix("Max").and_then(|rest| self.find(rest)).map(|limited| (limited, this));
+            Arc::make_mut(&mut self.0).limits.extend(limit.into_iter().chain(limited));
+        }
+        id
+    }
 
-fn add<K: Kind>(&mut self, name: &str) -> Id<K> {
-let tables = Arc::make_mut(&mut self.0);
-let name: Arc<str> = name.into();
-let key = if K::TABLE == kind::Tag::TABLE {
-tables.tag_parents.push(None);
-name.to_lowercase().into()
-} else {
-name.clone()
-};
-let table = &mut tables.tables[K::TABLE];
-table.ids.insert(key, table.names.len());
-table.names.push(name);
-Id::new(table.names.len() - 1)
-}
+    fn add<K: Kind>(&mut self, name: &str) -> Id<K> {
+        let tables = Arc::make_mut(&mut self.0);
+        let name: Arc<str> = name.into();
+        let key = if K::TABLE == kind::Tag::TABLE {
+            tables.tag_parents.push(None);
+            name.to_lowercase().into()
+        } else {
+            name.clone()
+        };
+        let table = &mut tables.tables[K::TABLE];
+        table.ids.insert(key, table.names.len());
+        table.names.push(name);
+        Id::new(table.names.len() - 1)
+    }
 
-fn link_parent(&mut self, mut child: TagId, mut name: &str) {
-while let Some((parent_name, _)) = name.rsplit_once('.') {
-let known = self.find(parent_name);
-let parent = known.unwrap_or_else(|| self.add(parent_name));
-Arc::make_mut(&mut self.0).tag_parents[child.index()] = Some(parent);
-if known.is_some() {
-return;
-}
-(child, name) = (parent, parent_name);
-}
-}
+    fn link_parent(&mut self, mut child: TagId, mut name: &str) {
+        while let Some((parent_name, _)) = name.rsplit_once('.') {
+            let known = self.find(parent_name);
+            let parent = known.unwrap_or_else(|| self.add(parent_name));
+            Arc::make_mut(&mut self.0).tag_parents[child.index()] = Some(parent);
+            if known.is_some() {
+                return;
+            }
+            (child, name) = (parent, parent_name);
+        }
+    }
 }

@@ -17,90 +17,98 @@ const LIMIT: usize = 5_000_000;
 /// A recording being played by an [`Actor`] on a [`Stage`]. Clone it to come back to a moment.
 #[derive(Clone, Debug)]
 pub struct Playback {
-actor: Actor,
-stage: Stage,
-/// The last instant that may be run.
-last: Time,
-stops_when_idle: bool,
+    actor: Actor,
+    stage: Stage,
+    /// The last instant that may be run.
+    last: Time,
+    stops_when_idle: bool,
 }
 
 /// Why a recording cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlaybackError {
-/// Its character is not in the library.
-#[error(transparent)]
-Character(Error),
-/// One of its cues is refused.
-#[error("inputs[{index}]: {error}")]
-#[non_exhaustive]
-Cue {
-/// The cue's place in the list.
-index: usize,
-/// Why.
-error: Error,
-},
-/// It makes millions of events: something repeats with next to no time between.
-#[error("stopped at {} s after {LIMIT} instants and events: something repeats with almost no time between", .0.seconds())]
-Endless(Time),
+    /// Its character is not in the library.
+    #[error(transparent)]
+    Character(Error),
+    /// One of its cues is refused.
+    #[error("inputs[{index}]: {error}")]
+    #[non_exhaustive]
+    Cue {
+        /// The cue's place in the list.
+        index: usize,
+        /// Why.
+        error: Error,
+    },
+    /// It makes millions of events: something repeats with next to no time between.
+    #[error("stopped at {} s after {LIMIT} instants and events: something repeats with almost no time between", .0.seconds())]
+    Endless(Time),
 }
 
 impl Playback {
-/// A recording at its start.
-pub fn new(library: Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
-let mut stage = Stage::new(&library, &recording.target);
-let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO).map_err(PlaybackError::Character)?;
-for (index, cue) in recording.inputs.iter().enumerate() {
-match &cue.action {
-CueAction::Input(input) => actor.push(cue.t, input.clone()).map_err(|error| PlaybackError::Cue { index, error })?,
-CueAction::Stage(change) => stage.schedule(cue.t, change.clone()),
-}
-}
-let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
-Ok(Self { actor, stage, last: recording.duration.unwrap_or(last_cue + RUN_ON), stops_when_idle: recording.duration.is_none() })
-}
+    /// A recording at its start.
+    pub fn new(library: Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
+        let mut stage = Stage::new(&library, &recording.target);
+        let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO)
+            .map_err(PlaybackError::Character)?;
+        for (index, cue) in recording.inputs.iter().enumerate() {
+            match &cue.action {
+                CueAction::Input(input) => {
+                    actor.push(cue.t, input.clone()).map_err(|error| PlaybackError::Cue { index, error })?
+                }
+                CueAction::Stage(change) => stage.schedule(cue.t, change.clone()),
+            }
+        }
+        let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
+        Ok(Self {
+            actor,
+            stage,
+            last: recording.duration.unwrap_or(last_cue + RUN_ON),
+            stops_when_idle: recording.duration.is_none(),
+        })
+    }
 
-/// The next instant, unless the recording is over.
-pub fn next_instant(&self) -> Option<Time> {
-let is_over = self.stops_when_idle && self.actor.is_idle() && self.stage.is_idle();
-Some(self.actor.next_instant(&self.stage)).filter(|&next| next <= self.last && !is_over)
-}
+    /// The next instant, unless the recording is over.
+    pub fn next_instant(&self) -> Option<Time> {
+        let is_over = self.stops_when_idle && self.actor.is_idle() && self.stage.is_idle();
+        Some(self.actor.next_instant(&self.stage)).filter(|&next| next <= self.last && !is_over)
+    }
 
-/// Runs the next instant, and returns its time.
-pub fn step(&mut self, events: &mut Vec<Event>) -> Option<Time> {
-let now = self.next_instant()?;
-self.actor.advance(now + Time::FLICK, &mut self.stage, events);
-Some(now)
-}
+    /// Runs the next instant, and returns its time.
+    pub fn step(&mut self, events: &mut Vec<Event>) -> Option<Time> {
+        let now = self.next_instant()?;
+        self.actor.advance(now + Time::FLICK, &mut self.stage, events);
+        Some(now)
+    }
 
-/// Runs the instants up to and including `until`. The character can then be read as it is at that time.
-pub fn run_through(&mut self, until: Time, events: &mut Vec<Event>) -> Result<(), PlaybackError> {
-let (before, mut instants) = (events.len(), 0);
-while let Some(now) = self.next_instant().filter(|&next| next <= until) {
-self.step(events);
-instants += 1;
-if instants + events.len() - before > LIMIT {
-return Err(PlaybackError::Endless(now));
-}
-}
-let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.stage));
-self.actor.advance(quiet_until, &mut self.stage, events);
-Ok(())
-}
+    /// Runs the instants up to and including `until`. The character can then be read as it is at that time.
+    pub fn run_through(&mut self, until: Time, events: &mut Vec<Event>) -> Result<(), PlaybackError> {
+        let (before, mut instants) = (events.len(), 0);
+        while let Some(now) = self.next_instant().filter(|&next| next <= until) {
+            self.step(events);
+            instants += 1;
+            if instants + events.len() - before > LIMIT {
+                return Err(PlaybackError::Endless(now));
+            }
+        }
+        let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.stage));
+        self.actor.advance(quiet_until, &mut self.stage, events);
+        Ok(())
+    }
 
-/// Plays the rest, and returns its events.
-pub fn finish(mut self) -> Result<Vec<Event>, PlaybackError> {
-let mut events = Vec::new();
-self.run_through(Time::NEVER, &mut events).map(|()| events)
-}
+    /// Plays the rest, and returns its events.
+    pub fn finish(mut self) -> Result<Vec<Event>, PlaybackError> {
+        let mut events = Vec::new();
+        self.run_through(Time::NEVER, &mut events).map(|()| events)
+    }
 
-/// The character.
-pub fn actor(&self) -> &Actor {
-&self.actor
-}
+    /// The character.
+    pub fn actor(&self) -> &Actor {
+        &self.actor
+    }
 
-/// The targets.
-pub fn stage(&self) -> &Stage {
-&self.stage
-}
+    /// The targets.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
 }

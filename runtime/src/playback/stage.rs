@@ -7,158 +7,177 @@ use crate::builtin::{attribute, tag};
 use crate::game_tags::GameTags;
 use crate::vitals::{Attributes, Due, Effects};
 use crate::{
-AbilityId, Affliction, AttributeId, Context, CustomCondition, EffectId, Host, LabelName, Library, Memory, Strike, TagId, TargetId, Time,
+    AbilityId, Affliction, AttributeId, Context, CustomCondition, EffectId, Host, LabelName, Library, Memory, Strike,
+    TagId, TargetId, Time,
 };
 
 /// A [`Host`] whose targets stand still and never fight back. Hits reach the first target, which is `TargetId(0)`.
 #[derive(Clone, Debug)]
 pub struct Stage {
-dummies: Vec<Dummy>,
-in_reach: bool,
-answered_yes: BTreeSet<LabelName>,
-changes: VecDeque<(Time, StageChange)>,
+    dummies: Vec<Dummy>,
+    in_reach: bool,
+    answered_yes: BTreeSet<LabelName>,
+    changes: VecDeque<(Time, StageChange)>,
 }
 
 #[derive(Clone, Debug)]
 struct Dummy {
-distance: f64,
-attributes: Attributes,
-effects: Effects,
-tags: GameTags,
+    distance: f64,
+    attributes: Attributes,
+    effects: Effects,
+    tags: GameTags,
 }
 
 /// The stand-in for a game's own condition that a recording has made pass.
 struct Yes;
 
 impl CustomCondition for Yes {
-fn holds(&self, _: Context<'_>, _: &Memory) -> bool {
-true
-}
+    fn holds(&self, _: Context<'_>, _: &Memory) -> bool {
+        true
+    }
 }
 
 impl Dummy {
-fn new(library: &Library, target: &Target) -> Self {
-let values = target.attributes.iter().filter_map(|(name, &value)| Some((library.id(name)?, value)));
-Self { distance: target.distance, attributes: Attributes::new(library, values), effects: Effects::default(), tags: GameTags::default() }
-}
+    fn new(library: &Library, target: &Target) -> Self {
+        let values = target.attributes.iter().filter_map(|(name, &value)| Some((library.id(name)?, value)));
+        Self {
+            distance: target.distance,
+            attributes: Attributes::new(library, values),
+            effects: Effects::default(),
+            tags: GameTags::default(),
+        }
+    }
 
-fn add(&mut self, library: &Library, attribute: AttributeId, amount: f64) {
-self.attributes.set(library, attribute, self.attributes.get(attribute).unwrap_or(0.0) + amount);
-}
+    fn add(&mut self, library: &Library, attribute: AttributeId, amount: f64) {
+        self.attributes.set(library, attribute, self.attributes.get(attribute).unwrap_or(0.0) + amount);
+    }
 
-fn tick(&mut self, library: &Library, effect: EffectId, magnitude: f64) {
-library.effects[effect].ticks.iter().for_each(|&(attribute, amount)| self.add(library, attribute, amount.with(magnitude)));
-}
+    fn tick(&mut self, library: &Library, effect: EffectId, magnitude: f64) {
+        library.effects[effect]
+            .ticks
+            .iter()
+            .for_each(|&(attribute, amount)| self.add(library, attribute, amount.with(magnitude)));
+    }
 }
 
 impl Stage {
-/// A stage with one target, in reach.
-pub fn new(library: &Library, target: &Target) -> Self {
-Self { dummies: vec![Dummy::new(library, target)], in_reach: true, answered_yes: BTreeSet::new(), changes: VecDeque::new() }
-}
+    /// A stage with one target, in reach.
+    pub fn new(library: &Library, target: &Target) -> Self {
+        Self {
+            dummies: vec![Dummy::new(library, target)],
+            in_reach: true,
+            answered_yes: BTreeSet::new(),
+            changes: VecDeque::new(),
+        }
+    }
 
-/// Plans a change, which is made with the inputs of that instant.
-pub fn schedule(&mut self, at: Time, change: StageChange) {
-self.changes.insert(self.changes.partition_point(|&(other, _)| other <= at), (at, change));
-}
+    /// Plans a change, which is made with the inputs of that instant.
+    pub fn schedule(&mut self, at: Time, change: StageChange) {
+        self.changes.insert(self.changes.partition_point(|&(other, _)| other <= at), (at, change));
+    }
 
-/// The targets, in the order in which they were added.
-pub fn targets(&self) -> impl Iterator<Item = TargetId> + use<> {
-(0..self.dummies.len() as u64).map(TargetId)
-}
+    /// The targets, in the order in which they were added.
+    pub fn targets(&self) -> impl Iterator<Item = TargetId> + use<> {
+        (0..self.dummies.len() as u64).map(TargetId)
+    }
 
-/// A target's attributes.
-pub fn attributes(&self, target: TargetId) -> impl Iterator<Item = (AttributeId, f64)> {
-self.dummy(target).into_iter().flat_map(|dummy| dummy.attributes.iter())
-}
+    /// A target's attributes.
+    pub fn attributes(&self, target: TargetId) -> impl Iterator<Item = (AttributeId, f64)> {
+        self.dummy(target).into_iter().flat_map(|dummy| dummy.attributes.iter())
+    }
 
-/// A target's tags at the last instant, in alphabetical order.
-pub fn tags<'a>(&'a self, library: &'a Library, target: TargetId) -> Vec<&'a str> {
-let Some(dummy) = self.dummy(target) else { return Vec::new() };
-let timed = dummy.effects.tags(library, Time::from_flicks(i64::MIN)).map(|tag| library.name(tag));
-dummy.tags.names().chain(timed).collect::<BTreeSet<_>>().into_iter().collect()
-}
+    /// A target's tags at the last instant, in alphabetical order.
+    pub fn tags<'a>(&'a self, library: &'a Library, target: TargetId) -> Vec<&'a str> {
+        let Some(dummy) = self.dummy(target) else { return Vec::new() };
+        let timed = dummy.effects.tags(library, Time::from_flicks(i64::MIN)).map(|tag| library.name(tag));
+        dummy.tags.names().chain(timed).collect::<BTreeSet<_>>().into_iter().collect()
+    }
 
-pub(super) fn is_idle(&self) -> bool {
-self.changes.is_empty() && !self.dummies.iter().any(|dummy| dummy.effects.is_running_out())
-}
+    pub(super) fn is_idle(&self) -> bool {
+        self.changes.is_empty() && !self.dummies.iter().any(|dummy| dummy.effects.is_running_out())
+    }
 
-fn dummy(&self, target: TargetId) -> Option<&Dummy> {
-self.dummies.get(usize::try_from(target.0).ok()?)
-}
+    fn dummy(&self, target: TargetId) -> Option<&Dummy> {
+        self.dummies.get(usize::try_from(target.0).ok()?)
+    }
 
-fn dummy_mut(&mut self, target: TargetId) -> Option<&mut Dummy> {
-self.dummies.get_mut(usize::try_from(target.0).ok()?)
-}
+    fn dummy_mut(&mut self, target: TargetId) -> Option<&mut Dummy> {
+        self.dummies.get_mut(usize::try_from(target.0).ok()?)
+    }
 }
 
 impl Host for Stage {
-fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
-found.extend(self.in_reach.then_some(TargetId(0)));
-}
+    fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
+        found.extend(self.in_reach.then_some(TargetId(0)));
+    }
 
-fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
-let Some(dummy) = self.dummy_mut(strike.target) else { return 0.0 };
-let damage = strike.damage_against(dummy.attributes.get(attribute::ARMOR).unwrap_or(0.0));
-if dummy.attributes.get(attribute::HEALTH).is_some() {
-dummy.add(context.library, attribute::HEALTH, -damage);
-}
-if strike.hitstun > Time::ZERO {
-dummy.effects.add_tag(tag::HITSTUN, context.now, strike.hitstop + strike.hitstun);
-}
-damage
-}
+    fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
+        let Some(dummy) = self.dummy_mut(strike.target) else { return 0.0 };
+        let damage = strike.damage_against(dummy.attributes.get(attribute::ARMOR).unwrap_or(0.0));
+        if dummy.attributes.get(attribute::HEALTH).is_some() {
+            dummy.add(context.library, attribute::HEALTH, -damage);
+        }
+        if strike.hitstun > Time::ZERO {
+            dummy.effects.add_tag(tag::HITSTUN, context.now, strike.hitstop + strike.hitstun);
+        }
+        damage
+    }
 
-fn near(&mut self, _: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
-let mut near: Vec<_> = self.targets().zip(&self.dummies).filter(|(_, dummy)| dummy.distance <= radius).collect();
-near.sort_by(|(_, one), (_, other)| one.distance.total_cmp(&other.distance));
-found.extend(near.into_iter().map(|(target, _)| target));
-}
+    fn near(&mut self, _: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
+        let mut near: Vec<_> =
+            self.targets().zip(&self.dummies).filter(|(_, dummy)| dummy.distance <= radius).collect();
+        near.sort_by(|(_, one), (_, other)| one.distance.total_cmp(&other.distance));
+        found.extend(near.into_iter().map(|(target, _)| target));
+    }
 
-fn opponent(&self) -> Option<TargetId> {
-Some(TargetId(0))
-}
+    fn opponent(&self) -> Option<TargetId> {
+        Some(TargetId(0))
+    }
 
-fn has_tag(&self, Context { now, library }: Context<'_>, target: TargetId, wanted: TagId) -> bool {
-self.dummy(target).is_some_and(|dummy| dummy.tags.ids().chain(dummy.effects.tags(library, now)).any(|tag| library.tag_is(tag, wanted)))
-}
+    fn has_tag(&self, Context { now, library }: Context<'_>, target: TargetId, wanted: TagId) -> bool {
+        self.dummy(target).is_some_and(|dummy| {
+            dummy.tags.ids().chain(dummy.effects.tags(library, now)).any(|tag| library.tag_is(tag, wanted))
+        })
+    }
 
-fn affect(&mut self, Context { now, library }: Context<'_>, target: TargetId, change: Affliction) {
-let Some(dummy) = self.dummy_mut(target) else { return };
-match change {
-Affliction::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
-Affliction::Effect { effect, duration, magnitude } if duration > Time::ZERO => dummy.effects.add(library, effect, now, duration, magnitude, None),
-Affliction::Effect { effect, magnitude, .. } => dummy.tick(library, effect, magnitude),
-Affliction::Attribute { attribute, amount } => dummy.add(library, attribute, amount),
-}
-}
+    fn affect(&mut self, Context { now, library }: Context<'_>, target: TargetId, change: Affliction) {
+        let Some(dummy) = self.dummy_mut(target) else { return };
+        match change {
+            Affliction::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
+            Affliction::Effect { effect, duration, magnitude } if duration > Time::ZERO => {
+                dummy.effects.add(library, effect, now, duration, magnitude, None)
+            }
+            Affliction::Effect { effect, magnitude, .. } => dummy.tick(library, effect, magnitude),
+            Affliction::Attribute { attribute, amount } => dummy.add(library, attribute, amount),
+        }
+    }
 
-fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
-self.answered_yes.contains(name).then_some(&Yes)
-}
+    fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
+        self.answered_yes.contains(name).then_some(&Yes)
+    }
 
-fn next_change(&self) -> Time {
-let planned = self.changes.front().map_or(Time::NEVER, |&(at, _)| at);
-self.dummies.iter().map(|dummy| dummy.effects.next_change()).fold(planned, Time::min)
-}
+    fn next_change(&self) -> Time {
+        let planned = self.changes.front().map_or(Time::NEVER, |&(at, _)| at);
+        self.dummies.iter().map(|dummy| dummy.effects.next_change()).fold(planned, Time::min)
+    }
 
-fn catch_up(&mut self, Context { now, library }: Context<'_>) {
-for dummy in &mut self.dummies {
-while let Some(due) = dummy.effects.pop_due(library, now) {
-if let Due::Tick(effect, magnitude) = due {
-dummy.tick(library, effect, magnitude);
-}
-}
-}
-while let Some((_, change)) = self.changes.pop_front_if(|(at, _)| *at <= now) {
-match change {
-StageChange::InReach(in_reach) => self.in_reach = in_reach,
-StageChange::AddTarget(target) => self.dummies.push(Dummy::new(library, &target)),
-StageChange::AddTargetTag(tag) => self.dummies[0].tags.add(library, &tag),
-StageChange::RemoveTargetTag(tag) => self.dummies[0].tags.remove(&tag),
-StageChange::AnswerYes(name) => drop(self.answered_yes.insert(name)),
-StageChange::AnswerNo(name) => drop(self.answered_yes.remove(&name)),
-}
-}
-}
+    fn catch_up(&mut self, Context { now, library }: Context<'_>) {
+        for dummy in &mut self.dummies {
+            while let Some(due) = dummy.effects.pop_due(library, now) {
+                if let Due::Tick(effect, magnitude) = due {
+                    dummy.tick(library, effect, magnitude);
+                }
+            }
+        }
+        while let Some((_, change)) = self.changes.pop_front_if(|(at, _)| *at <= now) {
+            match change {
+                StageChange::InReach(in_reach) => self.in_reach = in_reach,
+                StageChange::AddTarget(target) => self.dummies.push(Dummy::new(library, &target)),
+                StageChange::AddTargetTag(tag) => self.dummies[0].tags.add(library, &tag),
+                StageChange::RemoveTargetTag(tag) => self.dummies[0].tags.remove(&tag),
+                StageChange::AnswerYes(name) => drop(self.answered_yes.insert(name)),
+                StageChange::AnswerNo(name) => drop(self.answered_yes.remove(&name)),
+            }
+        }
+    }
 }
