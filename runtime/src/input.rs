@@ -59,7 +59,7 @@ pub enum Input {
     #[schemars(title = "Change weapon")]
     Weapon(WeaponName),
     /// The character changes hand.
-    #[schemars(title = "Change hand")]
+    #[schemars(title = "Change hand", extend("x-under" = "Hand"))]
     Hand(TagName),
     /// The character's montage freezes for a time.
     Hitstop(Time),
