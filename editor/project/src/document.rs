@@ -4,7 +4,9 @@ use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use combowright_runtime::assets::{Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Transition, Weapon};
+use combowright_runtime::assets::{
+    Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Transition, Weapon,
+};
 use serde::{Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -15,107 +17,120 @@ use crate::{AssetKind, text};
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Asset {
-Settings(Arc<Settings>),
-Combo(Arc<Combo>),
-Ability(Arc<Ability>),
-Augment(Arc<Augment>),
-Effect(Arc<Effect>),
-Character(Arc<Character>),
-Weapon(Arc<Weapon>),
-Recording(Arc<Recording>),
+    Settings(Arc<Settings>),
+    Combo(Arc<Combo>),
+    Ability(Arc<Ability>),
+    Augment(Arc<Augment>),
+    Effect(Arc<Effect>),
+    Character(Arc<Character>),
+    Weapon(Arc<Weapon>),
+    Recording(Arc<Recording>),
 }
 
 impl Asset {
-pub(crate) fn deserialize<'de, D: Deserializer<'de>>(kind: AssetKind, source: D) -> Result<Self, serde_path_to_error::Error<D::Error>> {
-use serde_path_to_error::deserialize;
-Ok(match kind {
-AssetKind::Settings => Self::Settings(deserialize(source)?),
-AssetKind::Combo => Self::Combo(Arc::new(with_transition_ids(deserialize(source)?))),
-AssetKind::Ability => Self::Ability(deserialize(source)?),
-AssetKind::Augment => Self::Augment(deserialize(source)?),
-AssetKind::Effect => Self::Effect(deserialize(source)?),
-AssetKind::Character => Self::Character(deserialize(source)?),
-AssetKind::Weapon => Self::Weapon(deserialize(source)?),
-AssetKind::Recording => Self::Recording(deserialize(source)?),
-})
-}
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        kind: AssetKind,
+        source: D,
+    ) -> Result<Self, serde_path_to_error::Error<D::Error>> {
+        use serde_path_to_error::deserialize;
+        Ok(match kind {
+            AssetKind::Settings => Self::Settings(deserialize(source)?),
+            AssetKind::Combo => Self::Combo(Arc::new(with_transition_ids(deserialize(source)?))),
+            AssetKind::Ability => Self::Ability(deserialize(source)?),
+            AssetKind::Augment => Self::Augment(deserialize(source)?),
+            AssetKind::Effect => Self::Effect(deserialize(source)?),
+            AssetKind::Character => Self::Character(deserialize(source)?),
+            AssetKind::Weapon => Self::Weapon(deserialize(source)?),
+            AssetKind::Recording => Self::Recording(deserialize(source)?),
+        })
+    }
 }
 
 /// Derives the missing ids from where each transition stands and what it says.
 fn with_transition_ids(mut combo: Combo) -> Combo {
-let own = combo.steps.iter_mut().map(|(step, own)| (format!("step {step}"), &mut own.transitions));
-for (origin, transitions) in [("entry".into(), &mut combo.entry), ("any".into(), &mut combo.any_step)].into_iter().chain(own) {
-for index in 0..transitions.len() {
-if transitions[index].id.is_empty() {
-let Transition { to, kind, input, direction, chords, .. } = &transitions[index];
-let content = json!([origin, to, kind, input, direction, chords]);
-let mut ids = (0..).map(|twin| format!("{:08x}", fingerprint(format!("{content}{twin}").as_bytes()) as u32));
-transitions[index].id = ids.find(|id| transitions.iter().all(|other| other.id != *id)).unwrap_or_default();
-}
-}
-}
-combo
+    let own = combo.steps.iter_mut().map(|(step, own)| (format!("step {step}"), &mut own.transitions));
+    for (origin, transitions) in
+        [("entry".into(), &mut combo.entry), ("any".into(), &mut combo.any_step)].into_iter().chain(own)
+    {
+        for index in 0..transitions.len() {
+            if transitions[index].id.is_empty() {
+                let Transition { to, kind, input, direction, chords, .. } = &transitions[index];
+                let content = json!([origin, to, kind, input, direction, chords]);
+                let mut ids =
+                    (0..).map(|twin| format!("{:08x}", fingerprint(format!("{content}{twin}").as_bytes()) as u32));
+                transitions[index].id =
+                    ids.find(|id| transitions.iter().all(|other| other.id != *id)).unwrap_or_default();
+            }
+        }
+    }
+    combo
 }
 
 /// A hash that is the same on every machine and in every version.
 pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
-let mut hasher = fnv::FnvHasher::default();
-hasher.write(bytes);
-hasher.finish()
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// It never changes: an edit makes a new one, so snapshots share all that was not edited.
 #[derive(Debug)]
 pub struct Document {
-pub kind: AssetKind,
-/// Relative to the project.
-pub path: PathBuf,
-pub asset: Asset,
-/// With every default filled in.
-pub json: Value,
-/// The `$schema` that its file had.
-pub(crate) schema: Option<Value>,
-survey: OnceLock<Survey>,
+    pub kind: AssetKind,
+    /// Relative to the project.
+    pub path: PathBuf,
+    pub asset: Asset,
+    /// With every default filled in.
+    pub json: Value,
+    /// The `$schema` that its file had.
+    pub(crate) schema: Option<Value>,
+    survey: OnceLock<Survey>,
 }
 
 impl Document {
-pub(crate) fn new(kind: AssetKind, path: PathBuf, asset: Asset, schema: Option<Value>) -> Self {
-Self { kind, path, json: json!(asset), asset, schema, survey: OnceLock::new() }
-}
+    pub(crate) fn new(kind: AssetKind, path: PathBuf, asset: Asset, schema: Option<Value>) -> Self {
+        Self { kind, path, json: json!(asset), asset, schema, survey: OnceLock::new() }
+    }
 
-/// From edited JSON, or says why that is no asset of its kind.
-pub(crate) fn from_json(kind: AssetKind, path: PathBuf, json: &Value, schema: Option<Value>) -> Result<Self, String> {
-text::check_depth(json)?;
-let asset = Asset::deserialize(kind, json).map_err(|error| text::in_plain_words(&error.inner().to_string()))?;
-Ok(Self::new(kind, path, asset, schema))
-}
+    /// From edited JSON, or says why that is no asset of its kind.
+    pub(crate) fn from_json(
+        kind: AssetKind,
+        path: PathBuf,
+        json: &Value,
+        schema: Option<Value>,
+    ) -> Result<Self, String> {
+        text::check_depth(json)?;
+        let asset = Asset::deserialize(kind, json).map_err(|error| text::in_plain_words(&error.inner().to_string()))?;
+        Ok(Self::new(kind, path, asset, schema))
+    }
 
-pub fn shape(&self) -> &'static Shape {
-Shape::of(self.kind)
-}
+    pub fn shape(&self) -> &'static Shape {
+        Shape::of(self.kind)
+    }
 
-pub fn survey(&self) -> &Survey {
-self.survey.get_or_init(|| Survey::of(self))
-}
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(self))
+    }
 
-/// Whether saving one in place of the other would change nothing that was authored.
-pub fn is_same(&self, other: &Self) -> bool {
-std::ptr::eq(self, other) || (self.path == other.path && self.json == other.json)
-}
+    /// Whether saving one in place of the other would change nothing that was authored.
+    pub fn is_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.path == other.path && self.json == other.json)
+    }
 
-/// Its file in the canonical form.
-pub fn text(&self) -> String {
-let mut object = Map::new();
-object.insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
-object.insert("format".into(), FORMAT.into());
-if let Value::Object(fields) = self.shape().prune(&self.json, Purpose::Project) {
-object.extend(fields);
-}
-format!("{:#}\n", Value::Object(object))
-}
+    /// Its file in the canonical form.
+    pub fn text(&self) -> String {
+        let mut object = Map::new();
+        object
+            .insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
+        object.insert("format".into(), FORMAT.into());
+        if let Value::Object(fields) = self.shape().prune(&self.json, Purpose::Project) {
+            object.extend(fields);
+        }
+        format!("{:#}\n", Value::Object(object))
+    }
 }
 
 /// From an asset's file to its schema in the project's `schemas` folder.
 fn schema_path(kind: AssetKind, path: &Path) -> String {
-format!("{}schemas/{}.schema.json", "../".repeat(path.components().count().saturating_sub(1)), kind.word())
+    format!("{}schemas/{}.schema.json", "../".repeat(path.components().count().saturating_sub(1)), kind.word())
 }

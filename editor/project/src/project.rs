@@ -11,7 +11,7 @@ use crate::{Asset, AssetKind, Document, Key, Place, Timebase};
 /// A snapshot. Cloning one shares its documents.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-pub(crate) documents: BTreeMap<Key, Arc<Document>>,
+    pub(crate) documents: BTreeMap<Key, Arc<Document>>,
 }
 
 macro_rules! typed {
@@ -27,91 +27,97 @@ macro_rules! typed {
 }
 
 impl Project {
-pub fn document(&self, key: &Key) -> Option<&Arc<Document>> {
-self.documents.get(key)
-}
+    pub fn document(&self, key: &Key) -> Option<&Arc<Document>> {
+        self.documents.get(key)
+    }
 
-pub fn documents(&self) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-self.documents.iter()
-}
+    pub fn documents(&self) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
+        self.documents.iter()
+    }
 
-pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-self.documents.range(kind.key("")..).take_while(move |(key, _)| key.kind == kind)
-}
+    pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
+        self.documents.range(kind.key("")..).take_while(move |(key, _)| key.kind == kind)
+    }
 
-pub fn value(&self, place: &Place) -> Option<&Value> {
-place.pointer.get(&self.document(&place.key)?.json)
-}
+    pub fn value(&self, place: &Place) -> Option<&Value> {
+        place.pointer.get(&self.document(&place.key)?.json)
+    }
 
-/// The defaults stand in while the settings' file cannot be read.
-pub fn settings(&self) -> &Arc<Settings> {
-static DEFAULT: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
-match self.documents.values().next().map(|document| &document.asset) {
-Some(Asset::Settings(settings)) => settings,
-_ => &DEFAULT,
-}
-}
+    /// The defaults stand in while the settings' file cannot be read.
+    pub fn settings(&self) -> &Arc<Settings> {
+        static DEFAULT: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
+        match self.documents.values().next().map(|document| &document.asset) {
+            Some(Asset::Settings(settings)) => settings,
+            _ => &DEFAULT,
+        }
+    }
 
-pub fn timebase(&self) -> Timebase {
-Timebase::new(self.settings().frame_rate)
-}
+    pub fn timebase(&self) -> Timebase {
+        Timebase::new(self.settings().frame_rate)
+    }
 
-typed! {
-    combo, combos: Combo;
-    ability, abilities: Ability;
-    augment, augments: Augment;
-    effect, effects: Effect;
-    character, characters: Character;
-    weapon, weapons: Weapon;
-    recording, recordings: Recording;
-}
+    typed! {
+        combo, combos: Combo;
+        ability, abilities: Ability;
+        augment, augments: Augment;
+        effect, effects: Effect;
+        character, characters: Character;
+        weapon, weapons: Weapon;
+        recording, recordings: Recording;
+    }
 
-/// What the runtime compiles. It shares the assets, so a library can tell which were edited.
-pub fn bundle(&self) -> Bundle {
-fn named<'a, N: Ord + From<&'a str>, A: 'a>(assets: impl Iterator<Item = (&'a Key, &'a Arc<A>)>) -> BTreeMap<N, Arc<A>> {
-assets.map(|(key, asset)| (N::from(&key.id), asset.clone())).collect()
-}
-let mut bundle = Bundle::default();
-bundle.settings = self.settings().clone();
-bundle.abilities = named(self.abilities());
-bundle.combos = named(self.combos());
-bundle.augments = named(self.augments());
-bundle.effects = named(self.effects());
-bundle.characters = named(self.characters());
-bundle.weapons = named(self.weapons());
-bundle
-}
+    /// What the runtime compiles. It shares the assets, so a library can tell which were edited.
+    pub fn bundle(&self) -> Bundle {
+        fn named<'a, N: Ord + From<&'a str>, A: 'a>(
+            assets: impl Iterator<Item = (&'a Key, &'a Arc<A>)>,
+        ) -> BTreeMap<N, Arc<A>> {
+            assets.map(|(key, asset)| (N::from(&key.id), asset.clone())).collect()
+        }
+        let mut bundle = Bundle::default();
+        bundle.settings = self.settings().clone();
+        bundle.abilities = named(self.abilities());
+        bundle.combos = named(self.combos());
+        bundle.augments = named(self.augments());
+        bundle.effects = named(self.effects());
+        bundle.characters = named(self.characters());
+        bundle.weapons = named(self.weapons());
+        bundle
+    }
 
-/// The assets that differ between two snapshots, including those that only one has.
-pub fn differences(&self, other: &Self) -> Vec<Key> {
-let changed = self.documents.keys().filter(|key| !self.agrees(other, key));
-changed.chain(other.documents.keys().filter(|key| !self.documents.contains_key(key))).cloned().collect()
-}
+    /// The assets that differ between two snapshots, including those that only one has.
+    pub fn differences(&self, other: &Self) -> Vec<Key> {
+        let changed = self.documents.keys().filter(|key| !self.agrees(other, key));
+        changed.chain(other.documents.keys().filter(|key| !self.documents.contains_key(key))).cloned().collect()
+    }
 
-/// Whether two snapshots have the same version of an asset, or both lack it.
-pub fn agrees(&self, other: &Self, key: &Key) -> bool {
-match (self.document(key), other.document(key)) {
-(Some(one), Some(other)) => one.is_same(other),
-(one, other) => one.is_none() && other.is_none(),
-}
-}
+    /// Whether two snapshots have the same version of an asset, or both lack it.
+    pub fn agrees(&self, other: &Self, key: &Key) -> bool {
+        match (self.document(key), other.document(key)) {
+            (Some(one), Some(other)) => one.is_same(other),
+            (one, other) => one.is_none() && other.is_none(),
+        }
+    }
 
-/// Takes another snapshot's version of an asset, or its lack of one.
-pub(crate) fn adopt(&mut self, other: &Self, key: &Key) {
-match other.document(key) {
-Some(document) => self.documents.insert(key.clone(), document.clone()),
-None => self.documents.remove(key),
-};
-}
+    /// Takes another snapshot's version of an asset, or its lack of one.
+    pub(crate) fn adopt(&mut self, other: &Self, key: &Key) {
+        match other.document(key) {
+            Some(document) => self.documents.insert(key.clone(), document.clone()),
+            None => self.documents.remove(key),
+        };
+    }
 
-/// An id like `wanted` that no asset of the kind has.
-pub fn free_id(&self, kind: AssetKind, wanted: &str) -> String {
-free_name(wanted, |id| self.of_kind(kind).any(|(key, _)| key.id.to_lowercase() == id.to_lowercase()))
-}
+    /// An id like `wanted` that no asset of the kind has.
+    pub fn free_id(&self, kind: AssetKind, wanted: &str) -> String {
+        free_name(wanted, |id| self.of_kind(kind).any(|(key, _)| key.id.to_lowercase() == id.to_lowercase()))
+    }
 }
 
 /// `wanted`, or else it with the first number that makes it free.
 pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-let stem = wanted.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
-std::iter::once(wanted.into()).chain((2..).map(|number| format!("{stem}_{number}"))).find(|name: &String| !is_taken(name)).unwrap_or_default()
+    let stem =
+        wanted.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+    std::iter::once(wanted.into())
+        .chain((2..).map(|number| format!("{stem}_{number}")))
+        .find(|name: &String| !is_taken(name))
+        .unwrap_or_default()
 }

@@ -10,38 +10,39 @@ use crate::AssetKind;
 
 /// Each schema's file, relative to a project, with its text.
 pub fn schema_files() -> Vec<(PathBuf, String)> {
-let schemas: [(AssetKind, Schema); 8] = [
-(AssetKind::Settings, schema_for!(Settings)),
-(AssetKind::Combo, schema_for!(Combo)),
-(AssetKind::Ability, schema_for!(Ability)),
-(AssetKind::Augment, schema_for!(Augment)),
-(AssetKind::Effect, schema_for!(Effect)),
-(AssetKind::Character, schema_for!(Character)),
-(AssetKind::Weapon, schema_for!(Weapon)),
-(AssetKind::Recording, schema_for!(Recording)),
-];
-let file = |(kind, schema): (AssetKind, Schema)| {
-let mut schema = schema.to_value();
-publish(&mut schema);
-schema["properties"]["$schema"] = json!({ "description": "Where this schema is.", "type": "string" });
-schema["properties"]["format"] =
-json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": FORMAT, "default": 1 });
-(PathBuf::from("schemas").join(format!("{}.schema.json", kind.word())), format!("{schema:#}\n"))
-};
-schemas.into_iter().map(file).collect()
+    let schemas: [(AssetKind, Schema); 8] = [
+        (AssetKind::Settings, schema_for!(Settings)),
+        (AssetKind::Combo, schema_for!(Combo)),
+        (AssetKind::Ability, schema_for!(Ability)),
+        (AssetKind::Augment, schema_for!(Augment)),
+        (AssetKind::Effect, schema_for!(Effect)),
+        (AssetKind::Character, schema_for!(Character)),
+        (AssetKind::Weapon, schema_for!(Weapon)),
+        (AssetKind::Recording, schema_for!(Recording)),
+    ];
+    let file = |(kind, schema): (AssetKind, Schema)| {
+        let mut schema = schema.to_value();
+        publish(&mut schema);
+        schema["properties"]["$schema"] = json!({ "description": "Where this schema is.", "type": "string" });
+        schema["properties"]["format"] = json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": FORMAT, "default": 1 });
+        (PathBuf::from("schemas").join(format!("{}.schema.json", kind.word())), format!("{schema:#}\n"))
+    };
+    schemas.into_iter().map(file).collect()
 }
 
 /// Drops the editor's own keywords, which are free to change, and allows unknown fields, as the format does.
 fn publish(schema: &mut Value) {
-match schema {
-Value::Object(object) => {
-object.retain(|key, value| !key.starts_with("x-") && key != "examples" && !(key == "additionalProperties" && *value == false));
-if let Some(Value::String(description)) = object.get_mut("description") {
-*description = description.replace('\n', " ");
-}
-object.values_mut().for_each(publish);
-}
-Value::Array(items) => items.iter_mut().for_each(publish),
-_ => {}
-}
+    match schema {
+        Value::Object(object) => {
+            object.retain(|key, value| {
+                !key.starts_with("x-") && key != "examples" && !(key == "additionalProperties" && *value == false)
+            });
+            if let Some(Value::String(description)) = object.get_mut("description") {
+                *description = description.replace('\n', " ");
+            }
+            object.values_mut().for_each(publish);
+        }
+        Value::Array(items) => items.iter_mut().for_each(publish),
+        _ => {}
+    }
 }

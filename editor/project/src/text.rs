@@ -16,163 +16,176 @@ pub const DEEPEST: usize = 64;
 /// Why a file is not an asset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unreadable {
-pub cause: String,
-pub line: Option<usize>,
-pub pointer: Pointer,
-pub is_newer: bool,
+    pub cause: String,
+    pub line: Option<usize>,
+    pub pointer: Pointer,
+    pub is_newer: bool,
 }
 
 impl Unreadable {
-pub(crate) fn because(cause: impl Into<String>) -> Self {
-Self { cause: cause.into(), line: None, pointer: Pointer::default(), is_newer: false }
-}
+    pub(crate) fn because(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), line: None, pointer: Pointer::default(), is_newer: false }
+    }
 }
 
 impl fmt::Display for Unreadable {
-fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-match self.line {
-Some(line) => write!(f, "line {line}: {}", self.cause),
-None => f.write_str(&self.cause),
-}
-}
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
 }
 
 impl std::error::Error for Unreadable {}
 
 /// An asset file's bytes, unless there are too many.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
-let failed = |error: std::io::Error| Unreadable::because(error.to_string());
-let metadata = std::fs::metadata(path).map_err(failed)?;
-if metadata.len() > LARGEST_FILE {
-return Err(Unreadable::because("it is larger than the limit of 32 MiB"));
-}
-let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).map_err(failed)?;
-Ok(bytes)
+    let failed = |error: std::io::Error| Unreadable::because(error.to_string());
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    if metadata.len() > LARGEST_FILE {
+        return Err(Unreadable::because("it is larger than the limit of 32 MiB"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, Unreadable> {
-match encoding_rs::UTF_8.decode(bytes) {
-(text, _, false) => Ok(text),
-(text, _, true) => Err(Unreadable {
-line: text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|index| index + 1),
-..Unreadable::because("the text is not UTF-8; save it as UTF-8")
-}),
-}
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, _, true) => Err(Unreadable {
+            line: text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|index| index + 1),
+            ..Unreadable::because("the text is not UTF-8; save it as UTF-8")
+        }),
+    }
 }
 
 pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unreadable> {
-let text = decode(bytes)?;
-let Value::Object(mut object) = parse_json(&text)? else {
-return Err(Unreadable { line: Some(1), ..Unreadable::because("the file must hold one object, in { and }") });
-};
-match object.shift_remove("format").as_ref().map_or(Some(1.0), Value::as_f64) {
-Some(format) if format > FORMAT.into() => {
-let cause = format!("it has format {format}, and this version reads up to format {FORMAT}; update Combowright");
-return Err(Unreadable { is_newer: true, ..Unreadable::because(cause) });
-}
-Some(format) if format >= 1.0 => {}
-_ => {
-let line = text.lines().position(|line| line.contains("\"format\"")).map(|index| index + 1);
-return Err(Unreadable { line, ..Unreadable::because("`format` must be a whole number from 1, without quotes") });
-}
-}
-let schema = object.shift_remove("$schema");
-match Asset::deserialize(kind, Value::Object(object)) {
-Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema)),
-Err(error) => {
-// Only the text knows lines.
-let line = Asset::deserialize(kind, &mut serde_json::Deserializer::from_str(&text)).err().map(|error| error.inner().line());
-let pointer = error.path().iter().fold(Pointer::default(), |pointer, segment| match segment {
-serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
-serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
-_ => pointer,
-});
-let cause = format!("`{}`: {}", error.path(), in_plain_words(&error.inner().to_string()));
-Err(Unreadable { cause, line, pointer, is_newer: false })
-}
-}
+    let text = decode(bytes)?;
+    let Value::Object(mut object) = parse_json(&text)? else {
+        return Err(Unreadable { line: Some(1), ..Unreadable::because("the file must hold one object, in { and }") });
+    };
+    match object.shift_remove("format").as_ref().map_or(Some(1.0), Value::as_f64) {
+        Some(format) if format > FORMAT.into() => {
+            let cause =
+                format!("it has format {format}, and this version reads up to format {FORMAT}; update Combowright");
+            return Err(Unreadable { is_newer: true, ..Unreadable::because(cause) });
+        }
+        Some(format) if format >= 1.0 => {}
+        _ => {
+            let line = text.lines().position(|line| line.contains("\"format\"")).map(|index| index + 1);
+            return Err(Unreadable {
+                line,
+                ..Unreadable::because("`format` must be a whole number from 1, without quotes")
+            });
+        }
+    }
+    let schema = object.shift_remove("$schema");
+    match Asset::deserialize(kind, Value::Object(object)) {
+        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema)),
+        Err(error) => {
+            // Only the text knows lines.
+            let line = Asset::deserialize(kind, &mut serde_json::Deserializer::from_str(&text))
+                .err()
+                .map(|error| error.inner().line());
+            let pointer = error.path().iter().fold(Pointer::default(), |pointer, segment| match segment {
+                serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
+                serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
+                _ => pointer,
+            });
+            let cause = format!("`{}`: {}", error.path(), in_plain_words(&error.inner().to_string()));
+            Err(Unreadable { cause, line, pointer, is_newer: false })
+        }
+    }
 }
 
 /// JSON with no repeated key and no deep nesting.
 pub fn parse_json(text: &str) -> Result<Value, Unreadable> {
-let checked = Strict { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text));
-checked.and_then(|()| serde_json::from_str(text)).map_err(|error| syntax_error(text, &error))
+    let checked = Strict { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text));
+    checked.and_then(|()| serde_json::from_str(text)).map_err(|error| syntax_error(text, &error))
 }
 
 fn syntax_error(text: &str, error: &serde_json::Error) -> Unreadable {
-if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-return Unreadable { line: Some(index + 1), ..Unreadable::because("it holds the markers of a merge conflict; resolve the conflict") };
-}
-let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
-let message = error.to_string();
-let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
-let is_digit = |letter: char| letter.is_ascii_digit();
-let cause = if error.is_data() {
-message
-} else if text.trim().is_empty() {
-"the file is empty"
-} else if error.is_eof() {
-"the file ends too soon; a closing bracket or quote is missing"
-} else if rest.starts_with(['/', '#']) {
-"JSON has no comments; use the `notes` field"
-} else if rest.starts_with(is_digit) && before.strip_suffix(',').is_some_and(|before| before.ends_with(is_digit)) {
-"a number has a decimal comma; write it with a point"
-} else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
-"text must stand in straight double quotes"
-} else if text.contains('\0') {
-"the text has zero bytes, as UTF-16 with no byte-order mark does; save it as UTF-8"
-} else if message == "trailing comma" {
-"a trailing comma stands before this closing bracket; remove it"
-} else {
-message
-};
-Unreadable { line: Some(error.line().max(1)), ..Unreadable::because(cause) }
+    if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        return Unreadable {
+            line: Some(index + 1),
+            ..Unreadable::because("it holds the markers of a merge conflict; resolve the conflict")
+        };
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let cause = if error.is_data() {
+        message
+    } else if text.trim().is_empty() {
+        "the file is empty"
+    } else if error.is_eof() {
+        "the file ends too soon; a closing bracket or quote is missing"
+    } else if rest.starts_with(['/', '#']) {
+        "JSON has no comments; use the `notes` field"
+    } else if rest.starts_with(is_digit) && before.strip_suffix(',').is_some_and(|before| before.ends_with(is_digit)) {
+        "a number has a decimal comma; write it with a point"
+    } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
+        "text must stand in straight double quotes"
+    } else if text.contains('\0') {
+        "the text has zero bytes, as UTF-16 with no byte-order mark does; save it as UTF-8"
+    } else if message == "trailing comma" {
+        "a trailing comma stands before this closing bracket; remove it"
+    } else {
+        message
+    };
+    Unreadable { line: Some(error.line().max(1)), ..Unreadable::because(cause) }
 }
 
 /// A message of serde's, without Rust's names for types.
 pub(crate) fn in_plain_words(message: &str) -> String {
-const WORDS: [(&str, &str); 9] = [
-("expected f64", "expected a number"),
-("expected u32", "expected a whole number from 0"),
-("expected u64", "expected a whole number from 0"),
-("expected i32", "expected a whole number"),
-("expected a sequence", "expected a list"),
-("unknown variant", "unknown value"),
-("invalid type: sequence", "found a list"),
-("invalid type: string", "found the quoted text"),
-("invalid type:", "found"),
-];
-let message = WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain));
-match ["expected struct ", "expected internally tagged enum "].iter().find_map(|rust| message.split_once(rust)) {
-Some((found, _)) => format!("{found}expected an object"),
-None => message,
-}
+    const WORDS: [(&str, &str); 9] = [
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0"),
+        ("expected u64", "expected a whole number from 0"),
+        ("expected i32", "expected a whole number"),
+        ("expected a sequence", "expected a list"),
+        ("unknown variant", "unknown value"),
+        ("invalid type: sequence", "found a list"),
+        ("invalid type: string", "found the quoted text"),
+        ("invalid type:", "found"),
+    ];
+    let message = WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain));
+    match ["expected struct ", "expected internally tagged enum "].iter().find_map(|rust| message.split_once(rust)) {
+        Some((found, _)) => format!("{found}expected an object"),
+        None => message,
+    }
 }
 
 pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
-Strict { depth: 0 }.deserialize(value).map_err(|error| error.to_string())
+    Strict { depth: 0 }.deserialize(value).map_err(|error| error.to_string())
 }
 
 #[derive(Clone, Copy)]
 struct Strict {
-depth: usize,
+    depth: usize,
 }
 
 impl Strict {
-fn deeper<E: de::Error>(self) -> Result<Self, E> {
-if self.depth < DEEPEST { Ok(Self { depth: self.depth + 1 }) } else { Err(E::custom("it is nested deeper than the limit of 64 levels")) }
-}
+    fn deeper<E: de::Error>(self) -> Result<Self, E> {
+        if self.depth < DEEPEST {
+            Ok(Self { depth: self.depth + 1 })
+        } else {
+            Err(E::custom("it is nested deeper than the limit of 64 levels"))
+        }
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Strict {
-type Value = ();
+    type Value = ();
 
-fn deserialize<D: de::Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
-source.deserialize_any(self)
-}
+    fn deserialize<D: de::Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
+        source.deserialize_any(self)
+    }
 }
 
 macro_rules! accept {
@@ -184,32 +197,32 @@ macro_rules! accept {
 }
 
 impl<'de> Visitor<'de> for Strict {
-type Value = ();
+    type Value = ();
 
-fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-f.write_str("JSON")
-}
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
 
-accept!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    accept!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
-fn visit_unit<E>(self) -> Result<(), E> {
-Ok(())
-}
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
 
-fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-let inner = self.deeper()?;
-while items.next_element_seed(inner)?.is_some() {}
-Ok(())
-}
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let inner = self.deeper()?;
+        while items.next_element_seed(inner)?.is_some() {}
+        Ok(())
+    }
 
-fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-let (inner, mut keys) = (self.deeper()?, std::collections::BTreeSet::new());
-while let Some(key) = entries.next_key::<String>()? {
-if let Some(key) = keys.replace(key) {
-return Err(de::Error::custom(format_args!("the key \"{key}\" stands twice in one object")));
-}
-entries.next_value_seed(inner)?;
-}
-Ok(())
-}
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let (inner, mut keys) = (self.deeper()?, std::collections::BTreeSet::new());
+        while let Some(key) = entries.next_key::<String>()? {
+            if let Some(key) = keys.replace(key) {
+                return Err(de::Error::custom(format_args!("the key \"{key}\" stands twice in one object")));
+            }
+            entries.next_value_seed(inner)?;
+        }
+        Ok(())
+    }
 }

@@ -13,287 +13,312 @@ use crate::words::counted;
 use crate::{Edit, Key, Problem, Project, Refusal, text, validate};
 
 pub struct Workspace {
-folder: Folder,
-history: History,
-/// Assets that changed both here and on disk, each with what its file held when the edits here began.
-conflicts: BTreeMap<Key, Option<u64>>,
-/// Unreadable files that the designer has chosen to replace, with what they held then.
-condemned: BTreeSet<(PathBuf, u64)>,
-/// What a save that failed may have written all the same.
-attempted: BTreeSet<(PathBuf, u64)>,
-recovery: Option<Recovery>,
-library: Arc<Library>,
-problems: Vec<Problem>,
-unsaved: Vec<Key>,
-revision: u64,
+    folder: Folder,
+    history: History,
+    /// Assets that changed both here and on disk, each with what its file held when the edits here began.
+    conflicts: BTreeMap<Key, Option<u64>>,
+    /// Unreadable files that the designer has chosen to replace, with what they held then.
+    condemned: BTreeSet<(PathBuf, u64)>,
+    /// What a save that failed may have written all the same.
+    attempted: BTreeSet<(PathBuf, u64)>,
+    recovery: Option<Recovery>,
+    library: Arc<Library>,
+    problems: Vec<Problem>,
+    unsaved: Vec<Key>,
+    revision: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-#[error("{} changed on disk too; choose which version to keep", counted(*.0, "asset"))]
-Conflicts(usize),
-#[error("{} was written by a newer version, and is left untouched", portable(.0))]
-Newer(PathBuf),
-#[error("{} would be larger than the limit of 32 MiB", portable(.0))]
-TooLarge(PathBuf),
-#[error(transparent)]
-Write(#[from] WriteError),
+    #[error("{} changed on disk too; choose which version to keep", counted(*.0, "asset"))]
+    Conflicts(usize),
+    #[error("{} was written by a newer version, and is left untouched", portable(.0))]
+    Newer(PathBuf),
+    #[error("{} would be larger than the limit of 32 MiB", portable(.0))]
+    TooLarge(PathBuf),
+    #[error(transparent)]
+    Write(#[from] WriteError),
 }
 
 /// A line of the difference between the disk's version of an asset and the editor's.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DiffLine {
-Both(String),
-Theirs(String),
-Mine(String),
-Gap,
+    Both(String),
+    Theirs(String),
+    Mine(String),
+    Gap,
 }
 
 impl Workspace {
-pub fn open(path: &Path) -> Result<Self, OpenError> {
-let folder = Folder::open(path)?;
-folder.sweep();
-let mut workspace = Self {
-history: History::new(folder.project.clone()),
-library: Arc::new(Library::new(&folder.project.bundle())),
-folder,
-conflicts: BTreeMap::new(),
-condemned: BTreeSet::new(),
-attempted: BTreeSet::new(),
-recovery: None,
-problems: Vec::new(),
-unsaved: Vec::new(),
-revision: 0,
-};
-workspace.follow();
-Ok(workspace)
-}
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let folder = Folder::open(path)?;
+        folder.sweep();
+        let mut workspace = Self {
+            history: History::new(folder.project.clone()),
+            library: Arc::new(Library::new(&folder.project.bundle())),
+            folder,
+            conflicts: BTreeMap::new(),
+            condemned: BTreeSet::new(),
+            attempted: BTreeSet::new(),
+            recovery: None,
+            problems: Vec::new(),
+            unsaved: Vec::new(),
+            revision: 0,
+        };
+        workspace.follow();
+        Ok(workspace)
+    }
 
-pub fn project(&self) -> &Project {
-self.history.present()
-}
+    pub fn project(&self) -> &Project {
+        self.history.present()
+    }
 
-pub fn folder(&self) -> &Folder {
-&self.folder
-}
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
 
-pub fn history(&self) -> &History {
-&self.history
-}
+    pub fn history(&self) -> &History {
+        &self.history
+    }
 
-pub fn library(&self) -> &Arc<Library> {
-&self.library
-}
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
 
-pub fn problems(&self) -> &[Problem] {
-&self.problems
-}
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
 
-pub fn unsaved(&self) -> &[Key] {
-&self.unsaved
-}
+    pub fn unsaved(&self) -> &[Key] {
+        &self.unsaved
+    }
 
-/// Grows with every change, so that what is derived from the project can tell when it is stale.
-pub fn revision(&self) -> u64 {
-self.revision
-}
+    /// Grows with every change, so that what is derived from the project can tell when it is stale.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
 
-/// Makes an edit within the gesture in progress, or begins one.
-pub fn edit(&mut self, label: &str, edit: &Edit) -> Result<(), Refusal> {
-let edited = self.project().edited(edit)?;
-let changed = edited.differences(self.project());
-if let Some(broken) = changed.iter().filter(|key| self.project().document(key).is_none()).find_map(|key| self.folder.unreadable(key)) {
-return Err(Refusal(format!("{} has that name, and cannot be read.", portable(&broken.path))));
-}
-if !changed.is_empty() {
-self.history.change(label, edited);
-self.follow();
-}
-Ok(())
-}
+    /// Makes an edit within the gesture in progress, or begins one.
+    pub fn edit(&mut self, label: &str, edit: &Edit) -> Result<(), Refusal> {
+        let edited = self.project().edited(edit)?;
+        let changed = edited.differences(self.project());
+        if let Some(broken) = changed
+            .iter()
+            .filter(|key| self.project().document(key).is_none())
+            .find_map(|key| self.folder.unreadable(key))
+        {
+            return Err(Refusal(format!("{} has that name, and cannot be read.", portable(&broken.path))));
+        }
+        if !changed.is_empty() {
+            self.history.change(label, edited);
+            self.follow();
+        }
+        Ok(())
+    }
 
-pub fn end_gesture(&mut self) {
-self.history.end_gesture();
-}
+    pub fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
 
-pub fn cancel_gesture(&mut self) {
-self.history.cancel_gesture();
-self.follow();
-}
+    pub fn cancel_gesture(&mut self) {
+        self.history.cancel_gesture();
+        self.follow();
+    }
 
-pub fn undo(&mut self) {
-self.history.undo();
-self.follow();
-}
+    pub fn undo(&mut self) {
+        self.history.undo();
+        self.follow();
+    }
 
-pub fn redo(&mut self) {
-self.history.redo();
-self.follow();
-}
+    pub fn redo(&mut self) {
+        self.history.redo();
+        self.follow();
+    }
 
-/// A change that is a step of its own.
-fn step(&mut self, label: &str, project: Project) {
-self.history.end_gesture();
-self.history.change(label, project);
-self.history.end_gesture();
-self.follow();
-}
+    /// A change that is a step of its own.
+    fn step(&mut self, label: &str, project: Project) {
+        self.history.end_gesture();
+        self.history.change(label, project);
+        self.history.end_gesture();
+        self.follow();
+    }
 
-/// Brings everything that is derived up to date.
-fn follow(&mut self) {
-let project = self.history.present();
-Arc::make_mut(&mut self.library).update(&project.bundle());
-self.problems = validate(project, &self.folder.broken, &self.library);
-self.unsaved = project.differences(&self.folder.project);
-self.conflicts.retain(|key, _| self.unsaved.contains(key));
-self.revision += 1;
-if let Some(recovery) = &self.recovery {
-let base = |key| self.conflicts.get(key).copied().unwrap_or_else(|| self.folder.fingerprint_of(key));
-recovery.keep(self.unsaved.iter().map(|key| (key.clone(), base(key), project.document(key).cloned())).collect());
-}
-}
+    /// Brings everything that is derived up to date.
+    fn follow(&mut self) {
+        let project = self.history.present();
+        Arc::make_mut(&mut self.library).update(&project.bundle());
+        self.problems = validate(project, &self.folder.broken, &self.library);
+        self.unsaved = project.differences(&self.folder.project);
+        self.conflicts.retain(|key, _| self.unsaved.contains(key));
+        self.revision += 1;
+        if let Some(recovery) = &self.recovery {
+            let base = |key| self.conflicts.get(key).copied().unwrap_or_else(|| self.folder.fingerprint_of(key));
+            recovery.keep(
+                self.unsaved.iter().map(|key| (key.clone(), base(key), project.document(key).cloned())).collect(),
+            );
+        }
+    }
 
-/// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
-pub fn reload(&mut self) -> Vec<Key> {
-let disk = self.folder.read_again();
-if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken {
-return Vec::new();
-}
-let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
-let is_ours = |key: &Key| {
-let file = disk.project.document(key).map(|document| document.path.clone()).zip(disk.fingerprint_of(key));
-file.is_some_and(|file| self.attempted.contains(&file))
-};
-for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
-if project.agrees(&self.folder.project, &key) {
-project.adopt(&disk.project, &key);
-reloaded.push(key);
-} else {
-let base = self.folder.fingerprint_of(&key);
-self.conflicts.entry(key).or_insert(base);
-}
-}
-self.folder = disk;
-self.step("Reload from disk", project);
-reloaded
-}
+    /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
+    pub fn reload(&mut self) -> Vec<Key> {
+        let disk = self.folder.read_again();
+        if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken {
+            return Vec::new();
+        }
+        let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
+        let is_ours = |key: &Key| {
+            let file = disk.project.document(key).map(|document| document.path.clone()).zip(disk.fingerprint_of(key));
+            file.is_some_and(|file| self.attempted.contains(&file))
+        };
+        for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
+            if project.agrees(&self.folder.project, &key) {
+                project.adopt(&disk.project, &key);
+                reloaded.push(key);
+            } else {
+                let base = self.folder.fingerprint_of(&key);
+                self.conflicts.entry(key).or_insert(base);
+            }
+        }
+        self.folder = disk;
+        self.step("Reload from disk", project);
+        reloaded
+    }
 
-/// The assets for which the designer must choose between the disk's version and the editor's.
-pub fn conflicts(&self) -> impl Iterator<Item = &Key> {
-self.conflicts.keys()
-}
+    /// The assets for which the designer must choose between the disk's version and the editor's.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Key> {
+        self.conflicts.keys()
+    }
 
-/// What differs in an asset, with a little of what does not around it.
-pub fn diff(&self, key: &Key) -> Vec<DiffLine> {
-let on_disk = |path: &Path| text::read_bytes(&self.folder.root.join(path)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).ok();
-let theirs = self.folder.project.document(key).map(|document| document.text()).or_else(|| on_disk(&self.folder.unreadable(key)?.path));
-let (theirs, mine) = (theirs.unwrap_or_default(), self.project().document(key).map(|document| document.text()).unwrap_or_default());
-let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(&theirs, &mine);
-let mut lines = Vec::new();
-for group in diff.grouped_ops(3) {
-lines.extend((!lines.is_empty()).then_some(DiffLine::Gap));
-lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-let text = change.value().trim_end().to_owned();
-match change.tag() {
-similar::ChangeTag::Equal => DiffLine::Both(text),
-similar::ChangeTag::Delete => DiffLine::Theirs(text),
-similar::ChangeTag::Insert => DiffLine::Mine(text),
-}
-}));
-}
-lines
-}
+    /// What differs in an asset, with a little of what does not around it.
+    pub fn diff(&self, key: &Key) -> Vec<DiffLine> {
+        let on_disk = |path: &Path| {
+            text::read_bytes(&self.folder.root.join(path))
+                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+                .ok()
+        };
+        let theirs = self
+            .folder
+            .project
+            .document(key)
+            .map(|document| document.text())
+            .or_else(|| on_disk(&self.folder.unreadable(key)?.path));
+        let (theirs, mine) = (
+            theirs.unwrap_or_default(),
+            self.project().document(key).map(|document| document.text()).unwrap_or_default(),
+        );
+        let diff =
+            similar::TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(&theirs, &mine);
+        let mut lines = Vec::new();
+        for group in diff.grouped_ops(3) {
+            lines.extend((!lines.is_empty()).then_some(DiffLine::Gap));
+            lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
+                let text = change.value().trim_end().to_owned();
+                match change.tag() {
+                    similar::ChangeTag::Equal => DiffLine::Both(text),
+                    similar::ChangeTag::Delete => DiffLine::Theirs(text),
+                    similar::ChangeTag::Insert => DiffLine::Mine(text),
+                }
+            }));
+        }
+        lines
+    }
 
-/// The next save will replace the disk's version.
-pub fn keep_mine(&mut self, key: &Key) {
-self.conflicts.remove(key);
-self.condemned.extend(self.folder.unreadable(key).map(|broken| broken.path.clone()).zip(self.folder.fingerprint_of(key)));
-self.follow();
-}
+    /// The next save will replace the disk's version.
+    pub fn keep_mine(&mut self, key: &Key) {
+        self.conflicts.remove(key);
+        self.condemned
+            .extend(self.folder.unreadable(key).map(|broken| broken.path.clone()).zip(self.folder.fingerprint_of(key)));
+        self.follow();
+    }
 
-pub fn take_theirs(&mut self, key: &Key) {
-let mut project = self.project().clone();
-project.adopt(&self.folder.project, key);
-self.step("Take the disk's version", project);
-}
+    pub fn take_theirs(&mut self, key: &Key) {
+        let mut project = self.project().clone();
+        project.adopt(&self.folder.project, key);
+        self.step("Take the disk's version", project);
+    }
 
-/// Writes the assets that changed, and returns how many. It reads the disk first, and overwrites nothing unseen.
-pub fn save(&mut self, disk: &dyn Disk) -> Result<usize, SaveError> {
-self.history.end_gesture();
-// The rest of a save that failed half-way comes first, so that what is read next is whole.
-commit(disk, &self.folder.root, &[])?;
-self.reload();
-let changes = self.changes()?;
-let count = self.unsaved.len();
-for change in &changes {
-if let Change::Write(path, bytes) = change {
-self.attempted.insert((path.clone(), fingerprint(bytes)));
-}
-}
-commit(disk, &self.folder.root, &changes)?;
-self.reload();
-self.attempted.clear();
-self.recovery.iter().for_each(Recovery::flush);
-Ok(count)
-}
+    /// Writes the assets that changed, and returns how many. It reads the disk first, and overwrites nothing unseen.
+    pub fn save(&mut self, disk: &dyn Disk) -> Result<usize, SaveError> {
+        self.history.end_gesture();
+        // The rest of a save that failed half-way comes first, so that what is read next is whole.
+        commit(disk, &self.folder.root, &[])?;
+        self.reload();
+        let changes = self.changes()?;
+        let count = self.unsaved.len();
+        for change in &changes {
+            if let Change::Write(path, bytes) = change {
+                self.attempted.insert((path.clone(), fingerprint(bytes)));
+            }
+        }
+        commit(disk, &self.folder.root, &changes)?;
+        self.reload();
+        self.attempted.clear();
+        self.recovery.iter().for_each(Recovery::flush);
+        Ok(count)
+    }
 
-fn changes(&mut self) -> Result<Vec<Change>, SaveError> {
-let mut changes = Vec::new();
-for key in &self.unsaved {
-let (old, new) = (self.folder.project.document(key), self.history.present().document(key));
-if let Some(new) = new {
-let print = self.folder.fingerprints.get(&new.path).copied();
-match self.folder.broken.iter().find(|broken| broken.path == new.path) {
-Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
-Some(_) if !print.is_some_and(|print| self.condemned.contains(&(new.path.clone(), print))) => drop(self.conflicts.entry(key.clone()).or_default()),
-_ => {}
-}
-let bytes = new.text().into_bytes();
-if bytes.len() as u64 > text::LARGEST_FILE {
-return Err(SaveError::TooLarge(new.path.clone()));
-}
-changes.push(Change::Write(new.path.clone(), bytes));
-}
-changes.extend(old.filter(|old| new.is_none_or(|new| new.path != old.path)).map(|old| Change::Delete(old.path.clone())));
-}
-if self.conflicts.is_empty() { Ok(changes) } else { Err(SaveError::Conflicts(self.conflicts.len())) }
-}
+    fn changes(&mut self) -> Result<Vec<Change>, SaveError> {
+        let mut changes = Vec::new();
+        for key in &self.unsaved {
+            let (old, new) = (self.folder.project.document(key), self.history.present().document(key));
+            if let Some(new) = new {
+                let print = self.folder.fingerprints.get(&new.path).copied();
+                match self.folder.broken.iter().find(|broken| broken.path == new.path) {
+                    Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
+                    Some(_) if !print.is_some_and(|print| self.condemned.contains(&(new.path.clone(), print))) => {
+                        drop(self.conflicts.entry(key.clone()).or_default())
+                    }
+                    _ => {}
+                }
+                let bytes = new.text().into_bytes();
+                if bytes.len() as u64 > text::LARGEST_FILE {
+                    return Err(SaveError::TooLarge(new.path.clone()));
+                }
+                changes.push(Change::Write(new.path.clone(), bytes));
+            }
+            changes.extend(
+                old.filter(|old| new.is_none_or(|new| new.path != old.path))
+                    .map(|old| Change::Delete(old.path.clone())),
+            );
+        }
+        if self.conflicts.is_empty() { Ok(changes) } else { Err(SaveError::Conflicts(self.conflicts.len())) }
+    }
 
-/// From now on, unsaved work is copied into `folder`.
-pub fn protect(&mut self, folder: &Path) -> std::io::Result<()> {
-self.recovery = Some(Recovery::start(folder, &self.folder.root)?);
-Ok(())
-}
+    /// From now on, unsaved work is copied into `folder`.
+    pub fn protect(&mut self, folder: &Path) -> std::io::Result<()> {
+        self.recovery = Some(Recovery::start(folder, &self.folder.root)?);
+        Ok(())
+    }
 
-pub fn recovery(&self) -> Option<&Recovery> {
-self.recovery.as_ref()
-}
+    pub fn recovery(&self) -> Option<&Recovery> {
+        self.recovery.as_ref()
+    }
 
-/// Takes up work that was never saved, as unsaved edits. An asset whose file has changed since is a conflict.
-pub fn recover(&mut self, unsaved: Unsaved) {
-let mut project = self.project().clone();
-for (key, base, document) in unsaved.assets.iter().cloned() {
-if base != self.folder.fingerprint_of(&key) {
-self.conflicts.insert(key.clone(), base);
-}
-match document {
-Some(document) => project.documents.insert(key, document),
-None => project.documents.remove(&key),
-};
-}
-self.step("Recover unsaved work", project);
-if self.recovery.as_ref().is_some_and(|recovery| {
-recovery.flush();
-recovery.failure().is_none()
-}) {
-unsaved.discard();
-}
-}
+    /// Takes up work that was never saved, as unsaved edits. An asset whose file has changed since is a conflict.
+    pub fn recover(&mut self, unsaved: Unsaved) {
+        let mut project = self.project().clone();
+        for (key, base, document) in unsaved.assets.iter().cloned() {
+            if base != self.folder.fingerprint_of(&key) {
+                self.conflicts.insert(key.clone(), base);
+            }
+            match document {
+                Some(document) => project.documents.insert(key, document),
+                None => project.documents.remove(&key),
+            };
+        }
+        self.step("Recover unsaved work", project);
+        if self.recovery.as_ref().is_some_and(|recovery| {
+            recovery.flush();
+            recovery.failure().is_none()
+        }) {
+            unsaved.discard();
+        }
+    }
 
-/// Gives up the copy of the unsaved work, for when the designer closes without saving.
-pub fn abandon(&mut self) {
-if let Some(recovery) = self.recovery.take() {
-recovery.keep(Vec::new());
-}
-}
+    /// Gives up the copy of the unsaved work, for when the designer closes without saving.
+    pub fn abandon(&mut self) {
+        if let Some(recovery) = self.recovery.take() {
+            recovery.keep(Vec::new());
+        }
+    }
 }

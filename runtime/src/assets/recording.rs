@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 use smart_default::SmartDefault;
 
-use super::{Custom, Unknown};
+use super::{Custom, Moment, Unknown};
 use crate::{AttributeName, CharacterName, Input, LabelName, TagName, Time};
 
 /// Inputs to play against a stand-in target.
@@ -32,6 +32,9 @@ pub struct Recording {
     /// Free data for the game, exported as it is.
     #[schemars(title = "Custom data", extend("x-type" = "json"))]
     pub custom: Custom,
+    /// The outcome that a designer has accepted, which makes the recording a test.
+    #[schemars(extend("x-graph" = true, "x-record" = true))]
+    pub accepted: Option<Vec<Moment>>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

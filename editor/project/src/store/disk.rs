@@ -6,57 +6,59 @@ use std::path::Path;
 use std::time::Duration;
 
 pub trait Disk {
-fn create_folder(&self, path: &Path) -> io::Result<()>;
-/// Writes a whole file and syncs it.
-fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
-/// Replaces `to`, and syncs its folder.
-fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
-/// A file that is not there counts as removed.
-fn remove(&self, path: &Path) -> io::Result<()>;
+    fn create_folder(&self, path: &Path) -> io::Result<()>;
+    /// Writes a whole file and syncs it.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+    /// Replaces `to`, and syncs its folder.
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
+    /// A file that is not there counts as removed.
+    fn remove(&self, path: &Path) -> io::Result<()>;
 }
 
 pub struct RealDisk;
 
 impl Disk for RealDisk {
-fn create_folder(&self, path: &Path) -> io::Result<()> {
-fs::create_dir_all(path)
-}
+    fn create_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
+    }
 
-fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-// Never through a link that someone has left under this name.
-self.remove(path)?;
-let mut file = File::create_new(path)?;
-file.write_all(bytes)?;
-file.sync_all()
-}
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        // Never through a link that someone has left under this name.
+        self.remove(path)?;
+        let mut file = File::create_new(path)?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    }
 
-fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-if let Ok(replaced) = fs::metadata(to) {
-// Some file systems have no permissions to copy, which is no reason not to save.
-_ = fs::set_permissions(from, replaced.permissions());
-}
-fs::rename(from, to)?;
-// Windows cannot open a folder, and needs no such sync.
-to.parent().and_then(|folder| File::open(folder).ok()).map_or(Ok(()), |folder| folder.sync_all())
-}
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        if let Ok(replaced) = fs::metadata(to) {
+            // Some file systems have no permissions to copy, which is no reason not to save.
+            _ = fs::set_permissions(from, replaced.permissions());
+        }
+        fs::rename(from, to)?;
+        // Windows cannot open a folder, and needs no such sync.
+        to.parent().and_then(|folder| File::open(folder).ok()).map_or(Ok(()), |folder| folder.sync_all())
+    }
 
-fn remove(&self, path: &Path) -> io::Result<()> {
-fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
-}
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    }
 }
 
 /// Tries again for about half a second while a virus scanner or an indexer has the file locked.
 pub(super) fn patiently(mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
-const WINDOWS_SHARING_VIOLATION: i32 = 32;
-let is_locked = |error: &io::Error| {
-error.kind() == io::ErrorKind::ResourceBusy
-|| (cfg!(windows) && (error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION)))
-};
-for pause in [10, 30, 60, 150, 250].map(Duration::from_millis) {
-match action() {
-Err(error) if is_locked(&error) => std::thread::sleep(pause),
-result => return result,
-}
-}
-action()
+    const WINDOWS_SHARING_VIOLATION: i32 = 32;
+    let is_locked = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || (cfg!(windows)
+                && (error.kind() == io::ErrorKind::PermissionDenied
+                    || error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION)))
+    };
+    for pause in [10, 30, 60, 150, 250].map(Duration::from_millis) {
+        match action() {
+            Err(error) if is_locked(&error) => std::thread::sleep(pause),
+            result => return result,
+        }
+    }
+    action()
 }

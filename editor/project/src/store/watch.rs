@@ -11,32 +11,37 @@ const QUIET: Duration = Duration::from_millis(250);
 
 /// Watches for as long as it lives. It watches folders, since a watched file is lost at its first atomic save.
 pub struct Watcher {
-_watcher: notify::RecommendedWatcher,
+    _watcher: notify::RecommendedWatcher,
 }
 
 impl Watcher {
-/// `changed` is called from another thread, once for each burst.
-pub fn new(root: &Path, changed: impl Fn() + Send + 'static) -> Result<Self, notify::Error> {
-let (sender, receiver) = mpsc::channel();
-let roots = [root.to_owned(), root.canonicalize().unwrap_or_else(|_| root.into())];
-let is_hidden = move |path: &PathBuf| {
-let inside = roots.iter().find_map(|root| path.strip_prefix(root).ok());
-inside.is_some_and(|inside| inside.components().any(|part| part.as_os_str().to_string_lossy().starts_with('.')))
-};
-let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-// After an error, or an event with no path, anything may have changed.
-let is_idle = |event: notify::Event| matches!(event.kind, EventKind::Access(_)) || (!event.paths.is_empty() && event.paths.iter().all(&is_hidden));
-if !event.is_ok_and(is_idle) {
-_ = sender.send(());
-}
-})?;
-watcher.watch(root, RecursiveMode::Recursive)?;
-std::thread::spawn(move || {
-while receiver.recv().is_ok() {
-while receiver.recv_timeout(QUIET).is_ok() {}
-changed();
-}
-});
-Ok(Self { _watcher: watcher })
-}
+    /// `changed` is called from another thread, once for each burst.
+    pub fn new(root: &Path, changed: impl Fn() + Send + 'static) -> Result<Self, notify::Error> {
+        let (sender, receiver) = mpsc::channel();
+        let roots = [root.to_owned(), root.canonicalize().unwrap_or_else(|_| root.into())];
+        let is_hidden = move |path: &PathBuf| {
+            let inside = roots.iter().find_map(|root| path.strip_prefix(root).ok());
+            inside.is_some_and(|inside| {
+                inside.components().any(|part| part.as_os_str().to_string_lossy().starts_with('.'))
+            })
+        };
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // After an error, or an event with no path, anything may have changed.
+            let is_idle = |event: notify::Event| {
+                matches!(event.kind, EventKind::Access(_))
+                    || (!event.paths.is_empty() && event.paths.iter().all(&is_hidden))
+            };
+            if !event.is_ok_and(is_idle) {
+                _ = sender.send(());
+            }
+        })?;
+        watcher.watch(root, RecursiveMode::Recursive)?;
+        std::thread::spawn(move || {
+            while receiver.recv().is_ok() {
+                while receiver.recv_timeout(QUIET).is_ok() {}
+                changed();
+            }
+        });
+        Ok(Self { _watcher: watcher })
+    }
 }

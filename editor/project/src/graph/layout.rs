@@ -1,0 +1,91 @@
+//! Where nodes stand when their file does not say.
+
+use std::collections::BTreeMap;
+
+use combowright_runtime::assets::{Combo, Position};
+use rust_sugiyama::configure::Config;
+
+use super::{Node, Wire};
+
+/// In canvas units, with room for wires, and for nodes growing as the canvas is zoomed out.
+const COLUMN: f64 = 360.0;
+const GAP: f64 = 36.0;
+
+fn height(node: &Node, combo: &Combo) -> f64 {
+    if matches!(node, Node::End(_)) { 48.0 } else { 128.0 + 24.0 * node.transitions(combo).len() as f64 }
+}
+
+/// Every node's position: its own, or else one that is laid out, below any nodes that have theirs.
+pub fn positions(combo: &Combo) -> BTreeMap<Node, Position> {
+    let mut placed: BTreeMap<_, _> =
+        Node::all(combo).filter_map(|node| Some((node.clone(), node.position(combo)?))).collect();
+    let mut loose: Vec<_> = Node::all(combo).filter(|node| !placed.contains_key(node)).collect();
+    let left = placed.values().map(|position| position[0]).reduce(f64::min).unwrap_or_default();
+    // A file from elsewhere places its steps, and has no field for the handshake: that goes to their left.
+    if loose.first() == Some(&Node::Entry) && !placed.is_empty() {
+        let first = combo.entry.first().and_then(|transition| placed.get(&Node::named(combo, &transition.to)?));
+        placed.insert(loose.remove(0), [left - COLUMN, first.map_or(0.0, |position| position[1])]);
+    }
+    let top = placed
+        .iter()
+        .map(|(node, position)| position[1] + height(node, combo) + GAP)
+        .reduce(f64::max)
+        .unwrap_or_default();
+    placed.extend(layered(combo, &loose).into_iter().map(|(node, [x, y])| (node, [left + x, top + y])));
+    placed
+}
+
+/// Columns from left to right, with the top left corner at 0.
+pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position> {
+    let numbers: BTreeMap<_, _> = nodes.iter().zip(0_u32..).collect();
+    let mut onward = vec![Vec::new(); nodes.len()];
+    for (wire, transition) in Wire::all(combo) {
+        if let (Some(&from), Some(&to)) =
+            (numbers.get(&wire.from), Node::named(combo, &transition.to).and_then(|to| numbers.get(&to)))
+        {
+            onward[from as usize].push(to);
+        }
+    }
+    let vertices: Vec<_> = nodes.iter().zip(0..).map(|(node, number)| (number, (height(node, combo), 1.0))).collect();
+    let config = Config { vertex_spacing: GAP, dummy_vertices: false, ..Config::default() };
+    let parts = if nodes.is_empty() {
+        Vec::new()
+    } else {
+        rust_sugiyama::from_vertices_and_edges(&vertices, &forward_edges(&onward), &config)
+    };
+    let (mut positions, mut top) = (BTreeMap::new(), 0.0);
+    for (mut part, ..) in parts {
+        // The library lays out downwards, and gives centres.
+        part.sort_by(|(_, one), (_, other)| one.1.abs().total_cmp(&other.1.abs()).then(one.0.total_cmp(&other.0)));
+        let upper = |&(number, (across, _)): &(usize, (f64, f64))| across - height(&nodes[number], combo) / 2.0;
+        let shift = top - part.iter().map(upper).reduce(f64::min).unwrap_or_default();
+        for (column, members) in part.chunk_by(|(_, one), (_, other)| one.1 == other.1).enumerate() {
+            let mut free = f64::MIN;
+            for member in members {
+                let (node, y) = (&nodes[member.0], (upper(member) + shift).max(free).round());
+                free = y + height(node, combo) + GAP;
+                top = f64::max(top, free);
+                positions.insert(node.clone(), [column as f64 * COLUMN, y]);
+            }
+        }
+    }
+    positions
+}
+
+/// The edges without those that lead back, as seen from the first node, so that a combo reads from its handshake.
+fn forward_edges(onward: &[Vec<u32>]) -> Vec<(u32, u32)> {
+    use petgraph::visit::{DfsEvent, depth_first_search};
+    let mut graph = petgraph::graph::DiGraph::<(), ()>::new();
+    let nodes: Vec<_> = onward.iter().map(|_| graph.add_node(())).collect();
+    for (from, targets) in onward.iter().enumerate() {
+        // Neighbours are visited newest first.
+        targets.iter().rev().for_each(|&to| _ = graph.update_edge(nodes[from], nodes[to as usize], ()));
+    }
+    let mut edges = Vec::new();
+    depth_first_search(&graph, nodes, |event| {
+        if let DfsEvent::TreeEdge(from, to) | DfsEvent::CrossForwardEdge(from, to) = event {
+            edges.push((from.index() as u32, to.index() as u32));
+        }
+    });
+    edges
+}

@@ -1,0 +1,241 @@
+//! The balance pass: every move's frame data, and edits to it.
+
+mod advantage;
+mod ripple;
+
+use std::collections::BTreeMap;
+
+pub use advantage::{link_advantage, on_hit_advantage};
+use combowright_runtime::assets::Ability;
+use combowright_runtime::{AttributeName, Time};
+pub use ripple::Ripple;
+
+use crate::{Edit, Key, Project, Refusal, Timebase, parse_number};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Column {
+    Startup,
+    Active,
+    Recovery,
+    Total,
+    Damage,
+    Cost(AttributeName),
+    Advantage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Figure {
+    Time(Time),
+    Number(f64),
+}
+
+/// One ability's row. Times are as played, so divided by the play rate.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub key: Key,
+    pub figures: BTreeMap<Column, Figure>,
+    /// Its own phases, or else those of the first step that plays it.
+    phases: Option<[Time; 4]>,
+}
+
+impl Column {
+    pub fn all(project: &Project) -> Vec<Self> {
+        let costs: std::collections::BTreeSet<_> =
+            project.abilities().flat_map(|(_, ability)| ability.cost.keys().cloned()).collect();
+        let before = [Self::Startup, Self::Active, Self::Recovery, Self::Total, Self::Damage];
+        before.into_iter().chain(costs.into_iter().map(Self::Cost)).chain([Self::Advantage]).collect()
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Startup => "Startup".into(),
+            Self::Active => "Active".into(),
+            Self::Recovery => "Recovery".into(),
+            Self::Total => "Total".into(),
+            Self::Damage => "Damage".into(),
+            Self::Cost(attribute) => format!("{attribute} cost"),
+            Self::Advantage => "Advantage".into(),
+        }
+    }
+
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::Startup => {
+                "Until Active starts, or with no phases until the first hit. Changing it moves all that comes later."
+            }
+            Self::Active => "How long Active lasts. Changing it moves all that comes later.",
+            Self::Recovery => {
+                "How long Recovery lasts, or with no phases from the last hit to the end. The montage's end follows."
+            }
+            Self::Total => "How long the ability plays. Changing it changes Recovery.",
+            Self::Damage => "All its hits, times its multiplier. Changing it scales each hit.",
+            Self::Cost(_) => "What it costs to activate.",
+            Self::Advantage => {
+                "How much sooner the character can act than a target that was hit. Changing it changes the last hit's hitstun."
+            }
+        }
+    }
+
+    fn is_time(&self) -> bool {
+        !matches!(self, Self::Damage | Self::Cost(_))
+    }
+}
+
+impl Figure {
+    /// In seconds, for a time.
+    pub fn amount(self) -> f64 {
+        match self {
+            Self::Time(time) => time.seconds(),
+            Self::Number(number) => number,
+        }
+    }
+}
+
+/// What is typed into a cell: `12f` sets it, `+2f` and `-2f` shift it, `*1.1` and `+10%` scale it, and `=-3f` sets it
+/// below zero. A bare number in a time's cell is frames, as the table shows them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Adjustment {
+    factor: f64,
+    /// In seconds, for a time.
+    offset: f64,
+}
+
+impl Adjustment {
+    pub fn parse(text: &str, column: &Column, timebase: Timebase) -> Result<Self, String> {
+        let text = text.trim().replace('−', "-");
+        let amount = |text: &str| match parse_number(text) {
+            Ok(frames) if column.is_time() => Ok(timebase.time(frames).seconds()),
+            Err(_) if column.is_time() => timebase.parse(text).map(Time::seconds),
+            number => number,
+        };
+        let is_relative = text.starts_with(['+', '-']);
+        Ok(if let Some(share) = text.strip_suffix('%') {
+            Self { factor: parse_number(share)? / 100.0 + f64::from(u8::from(is_relative)), offset: 0.0 }
+        } else if let Some(factor) = text.strip_prefix(['*', 'x', '×']) {
+            Self { factor: parse_number(factor)?, offset: 0.0 }
+        } else {
+            Self { factor: f64::from(u8::from(is_relative)), offset: amount(text.trim_start_matches('='))? }
+        })
+    }
+}
+
+impl Move {
+    pub fn all(project: &Project) -> Vec<Self> {
+        let mut of_steps = BTreeMap::new();
+        for step in project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(|step| step.phases.is_set()) {
+            of_steps.entry(step.ability.as_str()).or_insert(step.phases.boundaries());
+        }
+        let phases = |key: &Key, ability: &Ability| {
+            ability.phases.is_set().then(|| ability.phases.boundaries()).or(of_steps.get(&*key.id).copied())
+        };
+        project.abilities().map(|(key, ability)| Self::new(project, key, ability, phases(key, ability))).collect()
+    }
+
+    fn new(project: &Project, key: &Key, ability: &Ability, phases: Option<[Time; 4]>) -> Self {
+        let (length, hits) = (ability.montage.length, || ability.hits.iter().map(|hit| hit.at));
+        let times = [
+            (Column::Startup, phases.map(|phases| phases[1]).or(hits().min())),
+            (Column::Active, phases.map(|phases| phases[2] - phases[1])),
+            (Column::Recovery, phases.map(|phases| phases[3] - phases[2]).or(hits().max().map(|last| length - last))),
+            (Column::Total, Some(length)),
+        ];
+        let mut figures: BTreeMap<_, _> = times
+            .into_iter()
+            .filter_map(|(column, time)| Some((column, Figure::Time(time?.at_rate(ability.play_rate)))))
+            .collect();
+        figures.extend(hits().next().map(|_| {
+            (
+                Column::Damage,
+                Figure::Number(ability.hits.iter().map(|hit| hit.damage).sum::<f64>() * ability.multiplier),
+            )
+        }));
+        figures.extend(
+            ability.cost.iter().map(|(attribute, &cost)| (Column::Cost(attribute.clone()), Figure::Number(cost))),
+        );
+        figures
+            .extend(on_hit_advantage(project, ability).map(|advantage| (Column::Advantage, Figure::Time(advantage))));
+        Self { key: key.clone(), figures, phases }
+    }
+
+    /// Whether its cell in a column takes a value.
+    pub fn can_change(&self, column: &Column) -> bool {
+        match column {
+            Column::Cost(_) => true,
+            Column::Advantage => self.figures.contains_key(&Column::Damage),
+            _ => self.figures.contains_key(column),
+        }
+    }
+
+    /// The edit that changes one of its figures. A scaled time lands on a frame.
+    pub fn adjust(
+        &self,
+        project: &Project,
+        column: &Column,
+        Adjustment { factor, offset }: Adjustment,
+    ) -> Result<Edit, Refusal> {
+        let refusal = |cause: &str| Refusal(format!("{} of {} {cause}.", column.title(), self.key.id));
+        let ability = project
+            .ability(&self.key.id)
+            .filter(|_| self.can_change(column))
+            .ok_or_else(|| refusal("has no value to change"))?;
+        let last_hit = ability.hits.iter().enumerate().max_by_key(|(_, hit)| hit.at);
+        // With no hitstun yet, the target is free from the moment of the hit.
+        let unstunned = last_hit
+            .filter(|_| *column == Column::Advantage)
+            .map(|(_, hit)| Figure::Time((hit.at - ability.montage.length).at_rate(ability.play_rate)));
+        let old = self.figures.get(column).copied().or(unstunned).map_or(0.0, Figure::amount);
+        let tidy = |number: f64| (number * 1e6).round() / 1e6;
+        let new = match old * factor + offset {
+            scaled if column.is_time() && factor != 0.0 && factor != 1.0 => {
+                project.timebase().snap(Time::from_seconds(scaled)).seconds()
+            }
+            new => new,
+        };
+        if new < 0.0 && *column != Column::Advantage {
+            return Err(refusal("cannot be below zero"));
+        }
+        let change = Time::from_seconds(new) - Time::from_seconds(old);
+        let length = ability.montage.length;
+        let ripple = |pivot, from_boundary| {
+            Ripple { pivot, by: change.scaled(ability.play_rate), from_boundary }.edit(project, &self.key)
+        };
+        let hits = self.key.at("hits");
+        Ok(match column {
+            Column::Startup => ripple(
+                self.phases.map_or_else(
+                    || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),
+                    |phases| phases[1],
+                ),
+                0,
+            ),
+            Column::Active => ripple(self.phases.map_or(length, |phases| phases[2]), 2),
+            Column::Recovery => ripple(self.phases.map_or(length, |phases| phases[3].min(length)), 3),
+            Column::Total if new == 0.0 => return Err(refusal("must be above zero")),
+            Column::Total => ripple(length, 3),
+            Column::Cost(attribute) if new == 0.0 => ability
+                .cost
+                .get(attribute)
+                .map(|_| Edit::Remove(self.key.at("cost").at(attribute)))
+                .into_iter()
+                .collect(),
+            Column::Cost(attribute) => Edit::set(self.key.at("cost").at(attribute), tidy(new)),
+            Column::Damage if ability.multiplier == 0.0 => return Err(refusal("has a multiplier of zero")),
+            Column::Damage => {
+                let even = new / ability.multiplier / ability.hits.len() as f64;
+                let damage = |damage: f64| tidy(if old == 0.0 { even } else { damage * new / old });
+                ability
+                    .hits
+                    .iter()
+                    .enumerate()
+                    .map(|(index, hit)| Edit::set(hits.at(index).at("damage"), damage(hit.damage)))
+                    .collect()
+            }
+            Column::Advantage => {
+                let (index, hit) = last_hit
+                    .filter(|(_, hit)| hit.hitstun + change >= Time::ZERO)
+                    .ok_or_else(|| refusal("would need a hitstun below zero"))?;
+                Edit::set(hits.at(index).at("hitstun"), hit.hitstun + change)
+            }
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! An ability's timing, and the rules for phases and windows that steps share with it.
+
+use combowright_runtime::Time;
+use combowright_runtime::assets::{Ability, Activation, Application, Operation, Phases, Window};
+
+use super::{Checker, Code};
+use crate::starters::phases_json;
+use crate::{Edit, Key, Place};
+
+impl Checker<'_> {
+    pub(super) fn abilities(&mut self) {
+        self.project.abilities().for_each(|(key, ability)| self.ability(key, ability));
+        for (key, effect) in self.project.effects() {
+            if !effect.ticks.is_empty() && effect.duration != Some(Time::ZERO) && effect.period == Time::ZERO {
+                self.positive(key.at("period"), "The time between ticks", 0.0);
+            }
+            for (index, _) in
+                effect.modifiers.iter().enumerate().filter(|(_, modifier)| modifier.op == Operation::Override)
+            {
+                self.report(
+                    Code::AttributeMutation,
+                    key.at("modifiers").at(index).at("op"),
+                    "An attribute cannot be overridden: add to it or multiply it.",
+                );
+            }
+        }
+    }
+
+    fn ability(&mut self, key: &Key, ability: &Ability) {
+        let length = ability.montage.length;
+        // A negative length has been reported as a negative time, and a passive ability never ends.
+        if length == Time::ZERO && !matches!(ability.activation, Activation::Passive | Activation::OnSpawn) {
+            self.positive(key.at("montage").at("length"), "The montage's length", 0.0);
+        }
+        self.positive(key.at("play_rate"), "The play rate", ability.play_rate);
+        self.phases(&key.at("phases"), &ability.phases, length);
+        if !ability.combo.defaults.is_empty() || ability.combo.window != Window::default() {
+            self.window(&key.at("combo").at("window"), ability.window_bounds(&ability.combo.window));
+        }
+        for (index, window) in ability.montage.windows.iter().enumerate() {
+            let place = key.at("montage").at("windows").at(index);
+            self.ordered(place.at("end"), "The montage window", (window.start, window.end));
+            self.within(place.at("end"), "The montage window ends", window.end, length);
+        }
+        for (index, hit) in ability.hits.iter().enumerate() {
+            let place = key.at("hits").at(index);
+            self.within(place.at("at"), &format!("Hit {} lands", index + 1), hit.at, length);
+            if let Some(until) = hit.until.filter(|&until| until != hit.at) {
+                self.ordered(place.at("until"), "The hit's window", (hit.at, until));
+                self.within(place.at("until"), "The hit's window ends", until, length);
+            }
+            self.applications(&place.at("applies"), &hit.applies);
+        }
+        self.applications(&key.at("applies"), &ability.applies);
+        let moments = [
+            (
+                "move_cancel",
+                "from",
+                "The movement cancel begins",
+                ability.move_cancel.as_ref().map(|cancel| cancel.from),
+            ),
+            ("root_motion", "at", "The root motion starts", ability.root_motion.as_ref().map(|motion| motion.at)),
+            ("swap", "at", "The weapon swap happens", ability.swap.as_ref().map(|swap| swap.at)),
+        ];
+        for (record, field, what, time) in moments {
+            time.into_iter().for_each(|time| self.within(key.at(record).at(field), what, time, length));
+        }
+    }
+
+    pub(super) fn applications(&mut self, place: &Place, applications: &[Application]) {
+        for (index, application) in applications.iter().enumerate() {
+            if !application.tags.is_empty() && application.seconds.is_none_or(|seconds| seconds == Time::ZERO) {
+                let place = place.at(index).at("seconds");
+                self.report(Code::NoDuration, place.clone(), "These tags have no time to last, so they do nothing.")
+                    .fix("Give them 1 s", Edit::set(place, 1));
+            }
+        }
+    }
+
+    pub(super) fn within(&mut self, place: Place, what: &str, time: Time, length: Time) {
+        if time > length && length > Time::ZERO {
+            let message = format!("{what} at {}, past the montage's end at {}.", self.time(time), self.time(length));
+            self.report(Code::PastMontage, place.clone(), message)
+                .fix("Move it to the montage's end", Edit::set(place, length));
+        }
+    }
+
+    pub(super) fn phases(&mut self, place: &Place, phases: &Phases, length: Time) {
+        const NAMES: [(&str, &str); 4] = [
+            ("startup_end", "Startup ends"),
+            ("active_start", "Active starts"),
+            ("active_end", "Active ends"),
+            ("recovery_end", "Recovery ends"),
+        ];
+        let times = phases.boundaries();
+        if !phases.is_set() {
+            return;
+        }
+        if let Some(index) = (1..4).find(|&index| times[index] < times[index - 1]) {
+            let message = format!(
+                "{} at {}, before {} at {}.",
+                NAMES[index].1,
+                self.time(times[index]),
+                NAMES[index - 1].1,
+                self.time(times[index - 1])
+            );
+            let mut sorted = times;
+            sorted.sort();
+            self.report(Code::PhaseOrder, place.at(NAMES[index].0), message)
+                .fix("Put them in order", Edit::Set(place.clone(), phases_json(sorted)));
+            return;
+        }
+        if times[0] < times[1] {
+            let message = format!("No phase is live for {} before Active starts.", self.time(times[1] - times[0]));
+            self.report(Code::PhaseGap, place.at("active_start"), message)
+                .fix("Close the gap", Edit::set(place.at("startup_end"), times[1]));
+        }
+        if let Some(index) = times.iter().position(|&time| time > length && length > Time::ZERO) {
+            let message = format!(
+                "{} at {}, past the montage's end at {}.",
+                NAMES[index].1,
+                self.time(times[index]),
+                self.time(length)
+            );
+            let clipped = phases_json(times.map(|time| time.min(length)));
+            self.report(Code::PastMontage, place.at(NAMES[index].0), message)
+                .fix("Move it to the montage's end", Edit::Set(place.clone(), clipped));
+        }
+    }
+
+    pub(super) fn window(&mut self, place: &Place, bounds: (Time, Time)) {
+        let field =
+            if self.project.value(&place.at("close")).is_some_and(|close| !close.is_null()) { "close" } else { "open" };
+        self.ordered(place.at(field), "The window", bounds);
+    }
+
+    fn ordered(&mut self, place: Place, what: &str, (open, close): (Time, Time)) {
+        if close < open {
+            let message = format!("{what} closes at {}, before it opens at {}.", self.time(close), self.time(open));
+            self.report(Code::WindowOrder, place, message);
+        } else if close == open && open > Time::ZERO {
+            self.report(
+                Code::EmptyWindow,
+                place,
+                format!("{what} opens and closes at {}, so it is never open.", self.time(open)),
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Ability sets and their loadouts, and the recordings that characters play.
+
+use combowright_runtime::assets::{CueAction, InputKind, Pool, Recording, SetEntry};
+use combowright_runtime::{AbilityView, Error};
+
+use super::{Checker, Code};
+use crate::words::{capitalised, is_under, same_tag};
+use crate::{Edit, Key, Place};
+
+impl Checker<'_> {
+    pub(super) fn characters(&mut self) {
+        let project = self.project;
+        for (key, character) in project.characters() {
+            self.ability_set(&key.at("abilities"), &character.abilities);
+            let charges =
+                character.weapon.as_ref().and_then(|weapon| project.weapon(weapon)).map(|weapon| &weapon.charge);
+            if let Some((hand, charges)) =
+                character.hand.as_ref().zip(charges).filter(|(_, charges)| !charges.is_empty())
+                && !charges.keys().any(|known| is_under(hand, known))
+            {
+                self.report(
+                    Code::NoSuchHand,
+                    key.at("hand"),
+                    format!("Its weapon has no charge for the hand \"{hand}\"."),
+                );
+            }
+        }
+        project.weapons().for_each(|(key, weapon)| self.ability_set(&key.at("abilities"), &weapon.abilities));
+        project.recordings().for_each(|(key, recording)| self.recording(key, recording));
+    }
+
+    fn ability_set(&mut self, set: &Place, entries: &[SetEntry]) {
+        let inputs = self.project.document(&Key::settings()).map(|_| &self.project.settings().inputs);
+        for (index, entry) in entries.iter().enumerate() {
+            let place = set.at(index);
+            self.positive(place.at("level"), "The level", entry.level.into());
+            self.hold_range(&place, entry.kind, entry.min_hold, entry.max_hold);
+            if let Some((tag, inputs)) = entry.input.as_ref().filter(|tag| !tag.is_empty()).zip(inputs) {
+                let mut actions = inputs.iter().filter(|input| same_tag(&input.tag, tag)).peekable();
+                if actions.peek().is_none() {
+                    let named = inputs.iter().find(|input| input.id.eq_ignore_ascii_case(tag));
+                    let hint = named
+                        .map(|input| format!(" The input \"{}\" has the tag \"{}\".", input.id, input.tag))
+                        .unwrap_or_default();
+                    let edit = named.map(|input| Edit::set(place.at("input"), &input.tag));
+                    self.report(
+                        Code::UnknownInput,
+                        place.at("input"),
+                        format!("None of the project's inputs has the tag \"{tag}\".{hint}"),
+                    )
+                    .fix("Use that tag", edit);
+                } else if actions.all(|input| input.native) {
+                    self.report(
+                        Code::NativeInput,
+                        place.at("input"),
+                        format!("\"{tag}\" is native: the game handles it, and it activates no ability."),
+                    );
+                } else if entry.kind == InputKind::Auto {
+                    self.report(
+                        Code::UnboundInput,
+                        place.at("kind"),
+                        "Auto is for transitions: an entry of that kind never activates.",
+                    )
+                    .fix("Use a press", Edit::Remove(place.at("kind")));
+                }
+            }
+            let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { continue };
+            for (index, augment) in entry.augments.iter().enumerate() {
+                if view.equip(augment, Pool::Fixed) == Ok(false) {
+                    let add = self.add_slot(&entry.ability, augment, Pool::Fixed);
+                    let message = format!("\"{}\" has no free fixed slot for \"{augment}\".", entry.ability);
+                    self.report(Code::LoadoutDoesNotFit, place.at("augments").at(index), message)
+                        .fix(format!("Add a slot to {}", entry.ability), add);
+                }
+            }
+        }
+    }
+
+    fn recording(&mut self, key: &Key, recording: &Recording) {
+        let cues = key.at("inputs");
+        if let Some(index) = recording.inputs.windows(2).position(|pair| pair[1].t < pair[0].t) {
+            let mut sorted = recording.inputs.clone();
+            sorted.sort_by_key(|cue| cue.t);
+            let message =
+                format!("This input, at {}, stands after a later one.", self.time(recording.inputs[index + 1].t));
+            self.report(Code::CueOrder, cues.at(index + 1).at("t"), message)
+                .fix("Sort the inputs", Edit::set(cues.clone(), sorted));
+        }
+        for (index, cue) in recording.inputs.iter().enumerate() {
+            // An unknown name has been reported as a missing reference.
+            if let CueAction::Input(input) = &cue.action
+                && let Err(error) = input.check(self.library)
+                && !matches!(error, Error::Unknown { .. })
+            {
+                self.report(Code::RefusedCue, cues.at(index), format!("{}.", capitalised(&error.to_string())))
+                    .fix("Remove it", Edit::Remove(cues.at(index)));
+            }
+        }
+    }
+}

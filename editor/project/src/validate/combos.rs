@@ -1,0 +1,189 @@
+//! A combo's graph, its steps' timing and its transitions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use combowright_runtime::assets::{Ability, CueAction, InputKind, Step, StepMoment, Transition, Window};
+use combowright_runtime::{Input, NodeName, Time};
+
+use super::{Checker, Code};
+use crate::graph::{Graph, Node, Wire};
+use crate::{Edit, Place};
+
+impl Checker<'_> {
+    pub(super) fn combos(&mut self) {
+        let project = self.project;
+        let mut roots: BTreeMap<&str, Vec<&Ability>> = BTreeMap::new();
+        for (_, ability) in project.abilities() {
+            ability.combo.defaults.iter().for_each(|combo| roots.entry(combo).or_default().push(ability));
+        }
+        for cue in project.recordings().flat_map(|(_, recording)| &recording.inputs) {
+            if let CueAction::Input(Input::GrantCombo(grant)) = &cue.action {
+                roots
+                    .entry(&grant.combo)
+                    .or_default()
+                    .extend(project.ability(&grant.ability).map(|ability| &**ability));
+            }
+        }
+        for graph in project.combos().filter_map(|(key, _)| Graph::new(project, key)) {
+            let roots = roots.get(&*graph.key.id).map_or(&[][..], Vec::as_slice);
+            if roots.is_empty() && !graph.combo.entry.is_empty() {
+                self.report(
+                    Code::NoOpener,
+                    Node::Entry.place(graph.key),
+                    "No ability opens this combo, so it plays only once the game grants it.",
+                );
+            }
+            self.ids(graph);
+            self.reachability(graph);
+            graph.combo.steps.iter().for_each(|(id, step)| self.step(graph, id, step));
+            Wire::all(graph.combo).for_each(|(wire, transition)| self.transition(graph, &wire, transition, roots));
+            self.grants(graph);
+        }
+        self.cycles();
+    }
+
+    fn ids(&mut self, Graph { key, combo, .. }: Graph<'_>) {
+        for id in combo.ends.keys().filter(|id| combo.steps.contains_key(*id)) {
+            self.report(
+                Code::DuplicateId,
+                Node::End(id.clone()).place(key),
+                format!("\"{id}\" is both a step and an end."),
+            );
+        }
+        let mut seen = BTreeSet::new();
+        for (wire, transition) in Wire::all(combo).filter(|(_, transition)| !seen.insert(&transition.id)) {
+            let place = wire.place(key).at("id");
+            // An id that is left out is derived afresh.
+            let edit = Edit::Remove(place.clone());
+            self.report(Code::DuplicateId, place, format!("Another transition has the id \"{}\".", transition.id))
+                .fix("Give it a new id", edit);
+        }
+    }
+
+    fn reachability(&mut self, Graph { key, combo, .. }: Graph<'_>) {
+        let any_step = combo.any_step.iter().filter(|_| !combo.entry.is_empty());
+        let mut open: Vec<_> = combo.entry.iter().chain(any_step).map(|transition| &transition.to).collect();
+        let mut reached = BTreeSet::new();
+        while let Some(id) = open.pop() {
+            if let Some(step) = combo.steps.get(id).filter(|_| reached.insert(id)) {
+                open.extend(step.transitions.iter().map(|transition| &transition.to));
+            }
+        }
+        for id in combo.steps.keys().filter(|id| !reached.contains(id)) {
+            self.report(
+                Code::UnreachableStep,
+                Node::Step(id.clone()).place(key),
+                format!("No path from the handshake leads to the step \"{id}\"."),
+            );
+        }
+    }
+
+    fn step(&mut self, Graph { key, combo, project }: Graph<'_>, id: &NodeName, step: &Step) {
+        let place = Node::Step(id.clone()).place(key);
+        let ability = project.ability(&step.ability);
+        let length = ability.map_or(Time::ZERO, |ability| ability.montage.length);
+        self.phases(&place.at("phases"), &step.phases, length);
+        let Some(ability) = ability else { return };
+        let (open, close) = ability.window_bounds(&step.window);
+        self.window(&place.at("window"), (open, close));
+        if let Some(charge) = &step.charge {
+            let lets_go = |transition: &Transition| {
+                transition.kind == InputKind::Release && transition.input.as_ref() == Some(&charge.input)
+            };
+            if !step.transitions.iter().chain(&combo.any_step).any(lets_go) {
+                self.report(
+                    Code::NoRelease,
+                    place.at("charge"),
+                    format!("No transition takes the release of \"{}\", so the charge is lost.", charge.input),
+                );
+            }
+        } else if open <= close {
+            let over = step
+                .transitions
+                .iter()
+                .chain(&combo.any_step)
+                .filter_map(|transition| transition.window.close)
+                .fold(close, Time::max);
+            self.cut_off(&place, step, ability, over);
+        }
+    }
+
+    /// What a step would still have done after it is over.
+    fn cut_off(&mut self, place: &Place, step: &Step, ability: &Ability, over: Time) {
+        let length = ability.montage.length;
+        let last_hit = ability.hits.iter().map(|hit| hit.at).filter(|&at| at <= length).max();
+        let phases = if step.phases.is_set() { &step.phases } else { &ability.phases };
+        let last_event = step.events.iter().filter(|event| event.on == StepMoment::Time).map(|event| event.at).max();
+        let parts = [
+            (Code::CutsOffHit, last_hit, "a hit lands", "without the step's augments"),
+            (Code::CutsOffPhase, Some(phases.recovery_end.min(length)), "Recovery ends", "so the phases are cut short"),
+            (Code::CutsOffPhase, last_event, "an event is due", "so it is never announced"),
+        ];
+        let close = place.at("window").at("close");
+        for (code, time, what, so) in parts {
+            if let Some(time) = time.filter(|&time| time > over) {
+                let message =
+                    format!("The step is over at {}, before {what} at {}, {so}.", self.time(over), self.time(time));
+                self.report(code, close.clone(), message)
+                    .fix("Keep the window open until then", Edit::set(close.clone(), time));
+            }
+        }
+    }
+
+    fn transition(
+        &mut self,
+        Graph { key, combo, project }: Graph<'_>,
+        wire: &Wire,
+        transition: &Transition,
+        roots: &[&Ability],
+    ) {
+        let place = wire.place(key);
+        if wire.from == Node::Entry && matches!(Node::named(combo, &transition.to), Some(Node::End(_))) {
+            self.report(Code::EntryToEnd, place.at("to"), "A starting transition must lead to a step, not to an end.")
+                .fix("Remove it", Edit::Remove(place.clone()));
+        }
+        if transition.kind != InputKind::Auto {
+            match &transition.input {
+                None => {
+                    _ = self.report(
+                        Code::EmptyName,
+                        place.at("input"),
+                        "The transition has no input: choose one, or make it Auto.",
+                    )
+                }
+                Some(id) if project.settings().inputs.iter().any(|input| input.native && input.id == *id) => {
+                    self.report(
+                        Code::NativeInput,
+                        place.at("input"),
+                        format!("\"{id}\" is native: the game handles it, and it never reaches a transition."),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        self.hold_range(&place, transition.kind, transition.min_hold, transition.max_hold);
+        if transition.window == Window::default() {
+            return;
+        }
+        let of_step = |step: &Step| Some(project.ability(&step.ability)?.window_bounds(&step.window));
+        let inherited: Vec<_> = match &wire.from {
+            Node::Entry => roots.iter().map(|root| root.window_bounds(&root.combo.window)).collect(),
+            Node::Step(id) => of_step(&combo.steps[id]).into_iter().collect(),
+            _ => combo.steps.values().filter_map(of_step).collect(),
+        };
+        // One that several abilities share need only be open in one of them.
+        let bounds = |(open, close)| (transition.window.open.unwrap_or(open), transition.window.close.unwrap_or(close));
+        let widest = inherited.into_iter().map(bounds).max_by_key(|&(open, close)| close - open);
+        self.window(&place.at("window"), widest.unwrap_or(bounds((Time::ZERO, Time::LIMIT))));
+    }
+
+    pub(super) fn hold_range(&mut self, place: &Place, kind: InputKind, least: Time, most: Option<Time>) {
+        if let Some(most) = most.filter(|&most| kind == InputKind::Release && most <= least) {
+            self.report(
+                Code::EmptyWindow,
+                place.at("max_hold"),
+                format!("No hold is at least {} and less than {}.", self.time(least), self.time(most)),
+            );
+        }
+    }
+}

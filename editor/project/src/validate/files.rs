@@ -1,0 +1,81 @@
+//! Files that cannot be read, ids that collide, unknown fields and negative times.
+
+use std::collections::BTreeMap;
+
+use combowright_runtime::Time;
+
+use super::{Checker, Code};
+use crate::store::portable;
+use crate::{Edit, Place};
+
+impl Checker<'_> {
+    pub(super) fn files(&mut self) {
+        for broken in self.broken {
+            let code = match (broken.is_twin, broken.why.is_newer) {
+                (true, _) => Code::DuplicateId,
+                (_, true) => Code::NewerFormat,
+                _ => Code::UnreadableFile,
+            };
+            let place = Place { key: broken.key.clone(), pointer: broken.why.pointer.clone() };
+            self.report(code, place, format!("Not read: {}.", broken.why)).file = broken.path.clone();
+        }
+        let mut seen = BTreeMap::new();
+        for (key, document) in self.project.documents() {
+            if let Some(first) = seen.insert((key.kind, key.id.to_lowercase()), &document.path) {
+                self.report(
+                    Code::DuplicateId,
+                    key.root(),
+                    format!(
+                        "Its id differs from that of {} only in case, and some systems cannot hold both files.",
+                        portable(first)
+                    ),
+                );
+            }
+            let at = |pointer: &crate::Pointer| Place { key: key.clone(), pointer: pointer.clone() };
+            for (pointer, nearest) in &document.survey().unknown {
+                self.unknown_field(at(pointer), *nearest);
+            }
+            for (pointer, field) in &document.survey().negative_times {
+                let place = at(pointer);
+                let (label, edit) = if field.inherits {
+                    ("Inherit it", Edit::Remove(place.clone()))
+                } else {
+                    ("Set it to 0", Edit::set(place.clone(), Time::ZERO))
+                };
+                self.report(
+                    Code::NegativeTime,
+                    place,
+                    format!("\"{}\" is a time, and cannot be negative.", field.title),
+                )
+                .fix(label, edit);
+            }
+        }
+    }
+
+    fn unknown_field(&mut self, place: Place, nearest: Option<&str>) {
+        let Some((parent, name)) = place.parent().zip(place.pointer.segments().last().and_then(|last| last.key()))
+        else {
+            return;
+        };
+        let hint = nearest.map(|nearest| format!(" Did you mean \"{nearest}\"?")).unwrap_or_default();
+        let message = format!("\"{name}\" is not a known field, and does nothing.{hint}");
+        // Renaming must not replace a value that was authored under the right name too.
+        let record = self.project.document(&place.key).and_then(|document| {
+            document.shape().trace(&document.json, &parent.pointer)?.1.record(self.project.value(&parent)?)
+        });
+        let is_unset = |nearest: &&str| {
+            record.and_then(|record| record.field(nearest)?.default.as_ref())
+                == self.project.value(&parent.at(*nearest))
+        };
+        let renamed = nearest.filter(is_unset).zip(self.project.value(&place));
+        let remove = Edit::Remove(place.clone());
+        let (label, edit) = match renamed {
+            Some((nearest, value)) => (
+                format!("Rename it to {nearest}"),
+                Edit::Many(vec![remove, Edit::Set(parent.at(nearest), value.clone())]),
+            ),
+            None => ("Remove it".into(), remove),
+        };
+        self.report(Code::UnknownField, place.clone(), message).fix(label, edit);
+    }
+}

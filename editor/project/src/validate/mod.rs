@@ -1,0 +1,147 @@
+//! The one validator. Broken content is normal: it loads, saves and previews, and its problems are data.
+
+mod abilities;
+mod augments;
+mod characters;
+mod charge;
+mod combos;
+mod cycles;
+mod files;
+mod references;
+mod settings;
+
+use std::path::PathBuf;
+
+use combowright_runtime::Library;
+use serde::Serialize;
+
+use crate::store::Broken;
+use crate::{Edit, Place, Project};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+macro_rules! codes {
+    ($($severity:ident: $($code:ident $word:literal),*;)*) => {
+        /// What kind of problem it is. The words are public: see docs/validation.md.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Code { $($($code,)*)* }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$($(Self::$code,)*)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $($(Self::$code => $word,)*)* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $($(Self::$code)|* => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Error:
+        UnreadableFile "unreadable_file", NewerFormat "newer_format", DuplicateId "duplicate_id",
+        MissingAsset "missing_asset", MissingNode "missing_node", MissingAttribute "missing_attribute",
+        UnknownInput "unknown_input", EmptyName "empty_name", EmptySetEntry "empty_set_entry",
+        NegativeTime "negative_time", NotPositive "not_positive", OutOfRange "out_of_range",
+        PhaseOrder "phase_order", WindowOrder "window_order", EntryToEnd "entry_to_end", InstantCycle "instant_cycle",
+        ReservedTag "reserved_tag", AttributeMutation "attribute_mutation", SelfBinding "self_binding",
+        LoadoutDoesNotFit "loadout_does_not_fit", LevelOrder "level_order", RefusedCue "refused_cue",
+        CueOrder "cue_order";
+    Warning:
+        UnknownField "unknown_field", UndeclaredTag "undeclared_tag", MalformedTag "malformed_tag",
+        UnreachableStep "unreachable_step", PastMontage "past_montage", CutsOffHit "cuts_off_hit",
+        CutsOffPhase "cuts_off_phase", EmptyWindow "empty_window", UnboundInput "unbound_input",
+        NativeInput "native_input", UndeclaredProperty "undeclared_property", NoTempSlot "no_temp_slot",
+        NoCategory "no_category", UnknownToken "unknown_token", NotAnEvent "not_an_event",
+        WeakChargeLevel "weak_charge_level", NoRelease "no_release", NoDuration "no_duration",
+        NoSuchHand "no_such_hand";
+    Note:
+        PhaseGap "phase_gap", NoOpener "no_opener";
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub code: Code,
+    /// Relative to the project.
+    pub file: PathBuf,
+    pub place: Place,
+    pub message: String,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub label: String,
+    pub edit: Edit,
+}
+
+impl Problem {
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+
+    fn fix(&mut self, label: impl Into<String>, edit: impl Into<Option<Edit>>) {
+        self.fix = edit.into().map(|edit| Fix { label: label.into(), edit });
+    }
+}
+
+impl Severity {
+    pub fn word(self) -> &'static str {
+        ["error", "warning", "note"][self as usize]
+    }
+}
+
+struct Checker<'a> {
+    project: &'a Project,
+    library: &'a Library,
+    broken: &'a [Broken],
+    problems: Vec<Problem>,
+}
+
+impl Checker<'_> {
+    fn report(&mut self, code: Code, place: Place, message: impl Into<String>) -> &mut Problem {
+        let file = self
+            .project
+            .document(&place.key)
+            .map_or_else(|| place.key.default_path(), |document| document.path.clone());
+        self.problems.push_mut(Problem { code, file, place, message: message.into(), fix: None })
+    }
+
+    fn positive(&mut self, place: Place, what: &str, value: f64) {
+        if value <= 0.0 {
+            self.report(Code::NotPositive, place, format!("{what} must be above zero."));
+        }
+    }
+
+    fn time(&self, time: combowright_runtime::Time) -> String {
+        self.project.timebase().in_both(time)
+    }
+}
+
+/// Every problem of a project, errors first. `library` is the project's, compiled.
+pub fn validate(project: &Project, broken: &[Broken], library: &Library) -> Vec<Problem> {
+    let mut checker = Checker { project, library, broken, problems: Vec::new() };
+    checker.files();
+    checker.settings();
+    checker.references();
+    checker.abilities();
+    checker.combos();
+    checker.augments();
+    checker.characters();
+    checker.charges();
+    let mut problems = checker.problems;
+    problems.sort_by(|one, other| {
+        (one.severity(), &one.place, one.code).cmp(&(other.severity(), &other.place, other.code))
+    });
+    problems.dedup();
+    problems
+}

@@ -1,0 +1,100 @@
+//! A recording's accepted outcome: the part of its trace that must stay as it is.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Unknown;
+use crate::{AbilityName, AugmentName, ComboName, Event, InputName, Library, NodeName, Time};
+
+/// One line of a trace, cut down to a fixed set of events and fields, so that those added later fail no test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Moment {
+    /// When.
+    pub t: Time,
+    /// What happened.
+    pub event: Milestone,
+    /// The input that was pressed.
+    #[serde(default)]
+    pub input: Option<InputName>,
+    /// The ability.
+    #[serde(default)]
+    pub ability: Option<AbilityName>,
+    /// The combo.
+    #[serde(default)]
+    pub combo: Option<ComboName>,
+    /// The step.
+    #[serde(default)]
+    pub step: Option<NodeName>,
+    /// The augment.
+    #[serde(default)]
+    pub augment: Option<AugmentName>,
+    /// The phase, in the trace's word.
+    #[serde(default)]
+    pub phase: Option<String>,
+    /// The damage, to six decimals.
+    #[serde(default)]
+    pub damage: Option<f64>,
+    /// The poise damage, to six decimals.
+    #[serde(default)]
+    pub poise: Option<f64>,
+    /// The charge level.
+    #[serde(default)]
+    pub level: Option<u32>,
+    /// The augment's stacks.
+    #[serde(default)]
+    pub stacks: Option<u32>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// The events that an outcome holds, named as in a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Milestone {
+    /// A press did something.
+    PressUsed,
+    /// A press did nothing.
+    PressExpired,
+    /// An ability started.
+    AbilityActivated,
+    /// An ability ended.
+    AbilityEnded,
+    /// A step was entered.
+    StepEntered,
+    /// A combo reached an end node.
+    ComboCompleted,
+    /// A combo ended short of one.
+    ComboReset,
+    /// A phase began.
+    PhaseEntered,
+    /// A hit landed.
+    Hit,
+    /// The character was hit.
+    HitTaken,
+    /// A wind-up was let go.
+    ChargeReleased,
+    /// An augment was equipped.
+    AugmentEquipped,
+    /// An augment damaged a target.
+    AugmentDamage,
+    /// The character died.
+    Died,
+}
+
+impl Moment {
+    /// An event as an outcome holds it, if it holds that kind.
+    pub fn of(event: &Event, library: &Library) -> Option<Self> {
+        let moment = Self::deserialize(event.to_json(library)).ok()?;
+        let rounded = |number: f64| (number * 1e6).round() / 1e6;
+        Some(Self {
+            t: event.t,
+            damage: moment.damage.map(rounded),
+            poise: moment.poise.map(rounded),
+            unknown: Unknown::default(),
+            ..moment
+        })
+    }
+}
