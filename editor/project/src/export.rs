@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 
 use crate::shape::Purpose;
 use crate::store::{Change, RealDisk, WriteError, commit};
-use crate::{AssetKind, Document, Key, Project};
+use crate::words::counted;
+use crate::{AssetKind, Document, Key, Project, Severity, Workspace};
 
 pub const BUNDLE_FILE: &str = "bundle.json";
 
@@ -24,10 +25,33 @@ impl Project {
         }
         format!("{bundle:#}\n")
     }
+}
 
-    /// Writes the bundle into a folder, and returns its path. The caller has found no errors in the project.
-    pub fn export(&self, folder: &Path) -> Result<PathBuf, WriteError> {
-        commit(&RealDisk, folder, &[Change::Write(BUNDLE_FILE.into(), self.bundle_text().into_bytes())])?;
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("the project has {}", counted(*.0, "error"))]
+    Errors(usize),
+    #[error("{} holds the project's own assets; export to another folder", .0.display())]
+    AmongAssets(PathBuf),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl Workspace {
+    /// Writes the bundle of the project as it is in the editor, and returns its path.
+    pub fn export(&self, folder: &Path) -> Result<PathBuf, ExportError> {
+        let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+        match self.count(Severity::Error) {
+            _ if AssetKind::FOLDERS.iter().any(|kind| absolute.starts_with(self.folder().root.join(kind.folder()))) => {
+                return Err(ExportError::AmongAssets(folder.into()));
+            }
+            0 => commit(
+                &RealDisk,
+                folder,
+                &[Change::Write(BUNDLE_FILE.into(), self.project().bundle_text().into_bytes())],
+            )?,
+            errors => return Err(ExportError::Errors(errors)),
+        }
         Ok(folder.join(BUNDLE_FILE))
     }
 }

@@ -28,7 +28,7 @@ mod workspace;
 
 pub use document::{Asset, Document};
 pub use edit::{Edit, Refusal};
-pub use export::BUNDLE_FILE;
+pub use export::{BUNDLE_FILE, ExportError};
 pub use history::History;
 pub use key::{AssetKind, Key, Place, SETTINGS_FILE, check_id};
 pub use pointer::{Pointer, Segment};

@@ -10,7 +10,7 @@ use crate::document::fingerprint;
 use crate::history::History;
 use crate::store::{Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, portable};
 use crate::words::counted;
-use crate::{Edit, Key, Problem, Project, Refusal, text, validate};
+use crate::{Edit, Key, Problem, Project, Refusal, Severity, text, validate};
 
 pub struct Workspace {
     folder: Folder,
@@ -87,6 +87,10 @@ impl Workspace {
 
     pub fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity() == severity).count()
     }
 
     pub fn unsaved(&self) -> &[Key] {
@@ -266,7 +270,7 @@ impl Workspace {
                 match self.folder.broken.iter().find(|broken| broken.path == new.path) {
                     Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
                     Some(_) if !print.is_some_and(|print| self.condemned.contains(&(new.path.clone(), print))) => {
-                        drop(self.conflicts.entry(key.clone()).or_default())
+                        _ = self.conflicts.entry(key.clone()).or_default()
                     }
                     _ => {}
                 }

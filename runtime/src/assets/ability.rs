@@ -88,9 +88,31 @@ pub struct Montage {
     /// The engine's asset path of the montage.
     #[schemars(title = "Asset path")]
     pub path: String,
+    /// The animation that the editor shows. It is not exported.
+    #[schemars(extend("x-editor" = true))]
+    pub clip: Option<Clip>,
     /// Stretches of the montage during which a tag is on the character.
     #[schemars(title = "Montage windows")]
     pub windows: Vec<MontageWindow>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// An animation in a glTF or GLB file.
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Clip {
+    /// The model's file, relative to the project.
+    #[schemars(title = "Model")]
+    pub file: String,
+    /// The animation's name in that file.
+    #[schemars(title = "Clip")]
+    pub name: String,
+    /// How long the clip was when the montage was last fitted to it. A clip that no longer has this length is a warning.
+    #[schemars(title = "Fitted to", extend("x-absent" = "The montage's length"))]
+    pub length: Option<Time>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

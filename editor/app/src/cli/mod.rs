@@ -1,0 +1,131 @@
+//! The command line. Only opening the editor needs a display.
+
+mod project;
+mod run;
+mod test;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::Embedded;
+
+/// Author, validate, preview and export the combos of an action game.
+#[derive(Parser)]
+#[command(name = "combowright", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 done; 1 the project has errors, or a test failed; 2 the call, the project folder or a named file cannot be used."
+)]
+struct Arguments {
+    /// The project folder to open in the editor. By default it is the last one.
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a project, empty or from a built-in sample.
+    New {
+        /// A folder that is empty, or not there yet.
+        dir: PathBuf,
+        /// The sample to copy.
+        #[arg(long, value_name = "NAME")]
+        sample: Option<String>,
+    },
+    /// Print a project's problems.
+    Validate {
+        /// The project folder.
+        project: PathBuf,
+        /// Print one JSON object a line.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Play a recording, and print what happens.
+    Run {
+        /// The project folder, or an exported bundle.json.
+        project: PathBuf,
+        /// A recording's id, or a file.
+        recording: PathBuf,
+        /// Print one JSON object a line.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Play every recording against its accepted outcome.
+    Test {
+        /// The project folder.
+        project: PathBuf,
+        /// Accept every recording's present outcome.
+        #[arg(long)]
+        accept: bool,
+        /// Print one JSON object a line.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write the bundle that the game loads.
+    Export {
+        /// The project folder.
+        project: PathBuf,
+        /// The folder to write bundle.json into.
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The form to write.
+        #[arg(long, default_value = "json")]
+        target: Target,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    Json,
+}
+
+/// How a command that could be carried out ended. An error means that the call or a file could not be used.
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Done = 0,
+    Failed = 1,
+}
+
+/// Standard output, which a reader such as `head` may close early without changing the exit status.
+struct Output(io::BufWriter<io::StdoutLock<'static>>);
+
+impl Output {
+    fn line(&mut self, line: impl std::fmt::Display) -> io::Result<()> {
+        unless_closed(writeln!(self.0, "{line}"))
+    }
+}
+
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+pub fn main(embedded: Embedded) -> ExitCode {
+    let Arguments { project, command } = Arguments::parse();
+    let result = match command {
+        Some(command) => carry_out(command, embedded),
+        None => crate::window::open(embedded, project).map(|()| Status::Done),
+    };
+    ExitCode::from(result.map_or_else(
+        |error| {
+            eprintln!("combowright: {error:#}");
+            2
+        },
+        |status| status as u8,
+    ))
+}
+
+fn carry_out(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
+    let out = &mut Output(io::BufWriter::new(io::stdout().lock()));
+    let status = match command {
+        Command::New { dir, sample } => project::new(out, embedded, &dir, sample.as_deref()),
+        Command::Validate { project, json } => project::validate(out, &project, json),
+        Command::Run { project, recording, json } => run::run(out, &project, &recording, json),
+        Command::Test { project, accept, json } => test::test(out, &project, accept, json),
+        Command::Export { project, out: folder, target: Target::Json } => project::export(out, &project, &folder),
+    }?;
+    unless_closed(out.0.flush())?;
+    Ok(status)
+}

@@ -1,0 +1,69 @@
+//! `new`, `validate` and `export`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use combowright_project::store::{Folder, portable};
+use combowright_project::words::counted;
+use combowright_project::{Problem, Severity, Workspace, starters};
+use serde_json::json;
+
+use super::{Output, Status};
+use crate::Embedded;
+
+pub(super) fn new(out: &mut Output, embedded: Embedded, folder: &Path, sample: Option<&str>) -> Result<Status> {
+    let project = match sample {
+        Some(name) => embedded.sample(name).with_context(|| {
+            format!("there is no sample \"{name}\"; the samples are {}", embedded.sample_names().join(", "))
+        })?,
+        None => starters::project(&std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy()),
+    };
+    Folder::create(folder, &project)?;
+    out.line(format_args!("Made a project in {}", folder.display()))?;
+    Ok(Status::Done)
+}
+
+pub(super) fn in_words(problem: &Problem) -> String {
+    let Problem { code, file, place, message, .. } = problem;
+    let pointer = if place.pointer.segments().is_empty() { String::new() } else { format!(" {}", place.pointer) };
+    format!("{}: {}{pointer}: {message} [{}]", problem.severity().word(), portable(file), code.word())
+}
+
+pub(super) fn validate(out: &mut Output, project: &Path, json: bool) -> Result<Status> {
+    let workspace = Workspace::open(project)?;
+    for problem in workspace.problems() {
+        let Problem { code, file, place, message, .. } = problem;
+        let object = || json!({ "severity": problem.severity(), "code": code.word(), "file": portable(file), "pointer": place.pointer.to_string(), "message": message });
+        out.line(if json { object().to_string() } else { in_words(problem) })?;
+    }
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| counted(workspace.count(severity), severity.word()));
+    if !json {
+        out.line(counts.join(", "))?;
+    }
+    Ok(if workspace.count(Severity::Error) == 0 { Status::Done } else { Status::Failed })
+}
+
+/// A project with no errors. One that has some is refused, and they are printed.
+pub(super) fn open_sound(project: &Path) -> Result<Option<Workspace>> {
+    let workspace = Workspace::open(project)?;
+    Ok(is_sound(workspace.problems(), project).then_some(workspace))
+}
+
+pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
+    let errors = problems
+        .iter()
+        .filter(|problem| problem.severity() == Severity::Error)
+        .inspect(|error| eprintln!("{}", in_words(error)))
+        .count();
+    if errors > 0 {
+        eprintln!("combowright: {} has {}, so nothing was done", subject.display(), counted(errors, "error"));
+    }
+    errors == 0
+}
+
+pub(super) fn export(out: &mut Output, project: &Path, folder: &Path) -> Result<Status> {
+    let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
+    out.line(format_args!("Wrote {}", workspace.export(folder)?.display()))?;
+    Ok(Status::Done)
+}

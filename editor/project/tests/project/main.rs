@@ -1,0 +1,3 @@
+//! The project crate's tests, in one binary.
+
+mod samples;
