@@ -1,3 +1,4 @@
 //! The project crate's tests, in one binary.
 
 mod samples;
+mod schemas;
