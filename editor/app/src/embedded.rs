@@ -1,7 +1,10 @@
 //! The files that are built into the program.
 
+use std::path::Path;
+
+use anyhow::Context;
 use combowright_project::Project;
-use combowright_project::store::Folder;
+use combowright_project::store::{Change, Folder, RealDisk, commit};
 use include_dir::{Dir, File};
 
 #[derive(Clone, Copy)]
@@ -16,13 +19,28 @@ impl Embedded {
     }
 
     pub fn sample(self, name: &str) -> Option<Project> {
+        Some(Folder::of_files(self.sample_files(name)?).project)
+    }
+
+    /// Copies a sample, with its models, into a folder that is empty or not there.
+    pub fn create_sample(self, name: &str, folder: &Path) -> anyhow::Result<()> {
+        let files = self.sample_files(name).with_context(|| {
+            format!("there is no sample \"{name}\"; the samples are {}", self.sample_names().join(", "))
+        })?;
+        let models = files.iter().filter(|(path, _)| path.starts_with("models"));
+        let models: Vec<_> = models.map(|&(path, bytes)| Change::Write(path.into(), bytes.into())).collect();
+        Folder::create(folder, &Folder::of_files(files).project)?;
+        Ok(commit(&RealDisk, folder, &models)?)
+    }
+
+    /// Each with its path inside the sample.
+    fn sample_files(self, name: &str) -> Option<Vec<(&'static Path, &'static [u8])>> {
         fn files(dir: &'static Dir<'static>) -> Vec<&'static File<'static>> {
             dir.files().chain(dir.dirs().flat_map(files)).collect()
         }
         let sample = self.samples.dirs().find(|sample| sample.path().as_os_str() == name)?;
-        let files = files(sample)
-            .into_iter()
-            .filter_map(|file| Some((file.path().strip_prefix(sample.path()).ok()?, file.contents())));
-        Some(Folder::of_files(files).project)
+        let inside =
+            |file: &'static File<'static>| Some((file.path().strip_prefix(sample.path()).ok()?, file.contents()));
+        Some(files(sample).into_iter().filter_map(inside).collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use combowright_project::store::{Folder, portable};
 use combowright_project::words::counted;
 use combowright_project::{Problem, Severity, Workspace, starters};
@@ -12,13 +12,13 @@ use super::{Output, Status};
 use crate::Embedded;
 
 pub(super) fn new(out: &mut Output, embedded: Embedded, folder: &Path, sample: Option<&str>) -> Result<Status> {
-    let project = match sample {
-        Some(name) => embedded.sample(name).with_context(|| {
-            format!("there is no sample \"{name}\"; the samples are {}", embedded.sample_names().join(", "))
-        })?,
-        None => starters::project(&std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy()),
-    };
-    Folder::create(folder, &project)?;
+    match sample {
+        Some(name) => embedded.create_sample(name, folder)?,
+        None => {
+            let name = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            Folder::create(folder, &starters::project(&name))?;
+        }
+    }
     out.line(format_args!("Made a project in {}", folder.display()))?;
     Ok(Status::Done)
 }
