@@ -108,7 +108,10 @@ impl Run<'_> {
         }
         self.announce(StepMoment::Exit);
         self.state.chain = None;
-        self.state.kept_until = None;
+        if let Some(until) = self.state.kept_until {
+            self.state.keep_until(until.min(self.state.beat));
+            self.state.kept_until = None;
+        }
         self.emit(EventKind::StepExited { combo: chain.combo, step: chain.step(self.library).node });
         self.remove_augments_lasting(Term::Step);
         Some(chain)

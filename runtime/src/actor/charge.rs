@@ -30,11 +30,12 @@ impl<'a> Run<'a> {
 
     /// What a tap of an input would swing.
     fn ordinary(&self, input: InputId) -> impl Iterator<Item = AbilityId> + use<'a> {
-        let tag = self.library.rules.tag_of(input);
+        let (library, tag) = (self.library, self.library.rules.tag_of(input));
         self.state
-            .set(self.library)
+            .set(library)
             .filter(move |entry| entry.input == tag && entry.trigger.is_bare_press())
             .map(|entry| entry.ability)
+            .filter(move |&ability| !library.abilities[ability].runs_beside())
     }
 
     /// Begins a wind-up in place of the plain activation that was `found`, if that is the charge input's.
@@ -143,7 +144,7 @@ impl<'a> Run<'a> {
                 self.hold_step_open(self.state.beat + Time::FLICK);
                 // However early it was let go, the release waits for the step's window.
                 let lifetime = self.state.step_over() - self.state.beat - Time::FLICK;
-                let entry = self.entry(input, Stroke::Release { held, rung });
+                let entry = self.entry(input, Stroke::Charged { held, rung });
                 self.state.controls.buffer.push(super::controls::Entry { lifetime, ..entry });
             }
             WindUpKind::Weapon { ordinary } if charged => {
@@ -168,6 +169,8 @@ impl<'a> Run<'a> {
         if self.state.kept_until.is_none() {
             return false;
         }
+        let library = self.library;
+        self.state.links.retain(|link| !link.edge(library).is_auto());
         let (entry, place) = (self.entry(input, Stroke::Tap), self.state.controls.buffer.len());
         self.state.controls.buffer.push(entry);
         let continued = self.match_transition_with(Pass::All, |fit| fit.entry == Some(place));
@@ -211,7 +214,9 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Abandons a step's charge, whether it is still held or is waiting for the window.
     pub fn cancel_step_wind_up(&mut self) {
+        self.state.controls.buffer.retain(|entry| !entry.is_charged());
         if self.state.is_winding_step() {
             self.state.wind_up = None;
             self.hold_step_open(self.state.beat);

@@ -56,6 +56,10 @@ pub(super) enum Stroke {
     Tap,
     Release {
         held: Time,
+    },
+    /// A step's wind-up let go. It acts as a release, for transitions alone, until the step is left.
+    Charged {
+        held: Time,
         rung: Option<Rung>,
     },
 }
@@ -82,6 +86,10 @@ impl Entry {
 
     pub fn is_press(&self) -> bool {
         matches!(self.stroke, Stroke::Press)
+    }
+
+    pub fn is_charged(&self) -> bool {
+        matches!(self.stroke, Stroke::Charged { .. })
     }
 }
 
@@ -120,7 +128,7 @@ impl Controls {
         self.buffer.iter().enumerate().find_map(|(index, entry)| {
             let stroke_fits = match (trigger.kind, entry.stroke) {
                 (InputKind::Press, Stroke::Press | Stroke::Tap) => true,
-                (InputKind::Release, Stroke::Release { held, .. }) => {
+                (InputKind::Release, Stroke::Release { held } | Stroke::Charged { held, .. }) => {
                     (trigger.min_hold..trigger.max_hold).contains(&held)
                 }
                 _ => false,

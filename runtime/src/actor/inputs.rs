@@ -8,17 +8,25 @@ use crate::augments::Term;
 use crate::library::query::Trigger;
 use crate::{Broadcast, BufferSource, Command, EventKind, Input, InputId, Time, Use};
 
+/// The most entries that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
+const CAPACITY: usize = 256;
+
 impl Run<'_> {
     pub fn apply_inputs(&mut self) {
-        let now = self.state.now;
+        let (library, now) = (self.library, self.state.now);
         let mut any = false;
         while let Some((_, input)) = self.state.pending.pop_front_if(|(stamp, _)| *stamp <= now) {
             self.apply(&input);
             any = true;
         }
         if any {
+            let bar = self
+                .state
+                .charge(library)
+                .and_then(|charge| Some((charge.input, self.state.any_of(library, Seen::All, &charge.blocked)?)));
             let controls = &mut self.state.controls;
             for entry in controls.buffer.iter_mut().filter(|entry| entry.at == now) {
+                entry.barred = bar.filter(|&(input, _)| input == entry.input).map(|(_, tag)| tag);
                 entry.direction = controls.direction;
                 entry.down = controls.down.iter().map(|held| held.input).collect();
             }
@@ -94,13 +102,11 @@ impl Run<'_> {
             return self.emit(EventKind::NativeInput { input, pressed: true });
         }
         let mut entry = self.entry(input, Stroke::Press);
-        let charge = self.state.charge(library).filter(|charge| charge.input == input);
-        entry.barred = charge.and_then(|charge| self.state.any_of(library, Seen::All, &charge.blocked));
         if self.could_join_chord(input) {
             entry.waits_until = now + library.rules.chord_grace;
             entry.lifetime = entry.lifetime.max(library.rules.chord_grace);
         }
-        self.state.controls.buffer.push(entry);
+        self.buffer(entry);
         self.tell_playing(input, true);
     }
 
@@ -111,8 +117,8 @@ impl Run<'_> {
         if self.library.rules.inputs[input.index()].native {
             return self.emit(EventKind::NativeInput { input, pressed: false });
         }
-        let entry = self.entry(input, Stroke::Release { held, rung: None });
-        self.state.controls.buffer.push(entry);
+        let entry = self.entry(input, Stroke::Release { held });
+        self.buffer(entry);
         self.state
             .wind_up
             .iter_mut()
@@ -122,6 +128,13 @@ impl Run<'_> {
         if self.state.playing().is_some_and(|run| run.held_by == Some(input)) {
             self.end_playing(true);
         }
+    }
+
+    fn buffer(&mut self, entry: Entry) {
+        if self.state.controls.buffer.len() >= CAPACITY {
+            self.expire(0);
+        }
+        self.state.controls.buffer.push(entry);
     }
 
     fn tell_playing(&mut self, input: InputId, pressed: bool) {
@@ -199,22 +212,20 @@ impl Run<'_> {
     }
 
     pub fn expire_buffer(&mut self) {
-        let beat = self.state.beat;
-        while let Some(index) = self.state.controls.buffer.iter().position(|entry| entry.expires() <= beat) {
-            let entry = self.state.controls.buffer.remove(index);
-            if entry.is_press() {
-                let Entry { input, at: pressed_at, lifetime: buffer, source: buffer_from, verdict, .. } = entry;
-                let Verdict { reason, transition, ability, .. } = verdict;
-                self.emit(EventKind::PressExpired {
-                    input,
-                    pressed_at,
-                    reason,
-                    transition,
-                    ability,
-                    buffer,
-                    buffer_from,
-                });
-            }
+        let (now, beat) = (self.state.now, self.state.beat);
+        // The chord grace is in world time, which a hastened character's buffer would outrun.
+        let is_over = |entry: &Entry| entry.expires() <= beat && entry.waits_until <= now;
+        while let Some(index) = self.state.controls.buffer.iter().position(is_over) {
+            self.expire(index);
+        }
+    }
+
+    fn expire(&mut self, index: usize) {
+        let entry = self.state.controls.buffer.remove(index);
+        if entry.is_press() {
+            let Entry { input, at: pressed_at, lifetime: buffer, source: buffer_from, verdict, .. } = entry;
+            let Verdict { reason, transition, ability, .. } = verdict;
+            self.emit(EventKind::PressExpired { input, pressed_at, reason, transition, ability, buffer, buffer_from });
         }
     }
 }

@@ -5,7 +5,7 @@ use super::instant::Run;
 use super::state::Life;
 use super::tags::Seen;
 use crate::builtin::{attribute, tag};
-use crate::vitals::Due;
+use crate::vitals::{Attributes, Due};
 use crate::{AbilityId, AttributeId, EffectId, EventKind, IncomingHit, TagId, Time};
 
 impl Run<'_> {
@@ -146,16 +146,19 @@ impl Run<'_> {
         if !self.state.is_dead() {
             return;
         }
-        self.emit(EventKind::Respawned {});
-        // Twice, so that a limit that was lowered is back before the value that it limits is set for good.
-        for &(attribute, value) in [&self.library.characters[self.state.character].attributes; 2].into_iter().flatten()
-        {
-            self.set_attribute(attribute, value);
-        }
-        if self.state.attributes.get(attribute::HEALTH).is_some_and(|health| health > 0.0) {
-            self.come_alive();
-        } else {
+        let starting = &self.library.characters[self.state.character].attributes;
+        let fresh = Attributes::new(self.library, starting.iter().copied());
+        if fresh.get(attribute::HEALTH).is_some_and(|health| health <= 0.0) {
             self.state.life = Life::Dead { respawns: Time::NEVER };
+            return;
         }
+        self.emit(EventKind::Respawned {});
+        for (attribute, from) in std::mem::replace(&mut self.state.attributes, fresh).iter() {
+            let to = self.state.attributes.get(attribute).unwrap_or(0.0);
+            if from != to {
+                self.emit(EventKind::AttributeChanged { attribute, from, to });
+            }
+        }
+        self.come_alive();
     }
 }

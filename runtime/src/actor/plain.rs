@@ -61,6 +61,7 @@ impl<'a> Run<'a> {
             library.rules.tag_of(fit.input) == entry.input
                 && !(scope == Scope::Interrupts && self.is_listened_for(fit.input))
                 && !(trigger.is_bare_press() && fit.entry.is_some_and(|index| controls.buffer[index].barred.is_some()))
+                && !fit.entry.is_some_and(|index| controls.buffer[index].is_charged())
                 && !(trigger.kind == InputKind::Hold && controls.held(fit.input).is_some_and(|held| held.spent))
                 && (!repeats || controls.held(fit.input).is_some())
         };

@@ -16,6 +16,9 @@ pub(super) enum Seen {
     All,
     /// All but the playing ability's `owned` tags, since it is about to end.
     Lasting,
+    /// Those that would still be there under another ability: the outside ones, the weapon's, and those of abilities
+    /// that run beside.
+    Standing,
     /// Those that the game and effects put there.
     Outside,
 }
@@ -30,7 +33,7 @@ impl State {
         } else if seen == Seen::Outside {
             return None;
         }
-        for run in &self.runs {
+        for run in self.runs.iter().filter(|run| run.beside || seen != Seen::Standing) {
             let def = &library.abilities[run.ability];
             let owned = if run.beside || seen == Seen::All { &def.owned[..] } else { &[] };
             let windows = run.open_windows.iter().map(|&window| def.windows[window as usize]);
@@ -38,13 +41,16 @@ impl State {
                 return Some(tag);
             }
         }
+        let weapon = self.weapon.map(|weapon| &library.weapons[weapon].tags);
+        if seen == Seen::Standing {
+            return weapon.into_iter().flatten().copied().find(|&tag| is_it(tag));
+        }
         let phase = self.phasing.and_then(|phasing| phasing.live).map(|phase| match phase {
             Phase::Startup => tag::STARTUP,
             Phase::Active => tag::ACTIVE,
             Phase::Recovery => tag::RECOVERY,
         });
         let step = self.chain.filter(|_| self.kept_until.is_none()).map(|chain| &chain.step(library).tags);
-        let weapon = self.weapon.map(|weapon| &library.weapons[weapon].tags);
         let wind_up = self.is_winding_weapon().then(|| self.charge(library)).flatten().map(|charge| &charge.tags);
         [step, weapon, wind_up].into_iter().flatten().flatten().copied().chain(phase).find(|&tag| is_it(tag))
     }
@@ -81,7 +87,7 @@ impl Run<'_> {
     /// A tag that would cancel the ability at once keeps it from starting, too.
     pub fn unblocked(&self, ability: AbilityId, seen: Seen) -> Result<(), Reason> {
         let def = &self.library.abilities[ability];
-        let cancelling = || self.state.any_of(self.library, Seen::Outside, &def.cancelled_by);
+        let cancelling = || self.state.any_of(self.library, Seen::Standing, &def.cancelled_by);
         self.state
             .any_of(self.library, seen, &def.blocked)
             .or_else(cancelling)

@@ -26,10 +26,11 @@ impl Run<'_> {
                 Err(reason) => self.drop_queued(reason),
             }
         }
+        let is_free = !self.state.is_winding_weapon();
         let closing = self.best(|link| {
             let close = self.state.close_of(link);
             let closes_now = link.open < close && self.last_beat < close && close <= self.state.beat;
-            let is_tried = closes_now && link.fire == Time::NEVER && link.edge(self.library).is_auto();
+            let is_tried = is_free && closes_now && link.fire == Time::NEVER && link.edge(self.library).is_auto();
             is_tried.then(|| (self.candidate(link, None), None))
         });
         match closing {
@@ -105,7 +106,7 @@ impl Run<'_> {
     pub fn candidate(&self, link: &Link, entry: Option<usize>) -> Queued {
         let is_hold = link.edge(self.library).trigger.kind == InputKind::Hold;
         let entry = entry.filter(|_| !is_hold).map(|index| &self.state.controls.buffer[index]);
-        let rung = entry.and_then(|entry| if let Stroke::Release { rung, .. } = entry.stroke { rung } else { None });
+        let rung = entry.and_then(|entry| if let Stroke::Charged { rung, .. } = entry.stroke { rung } else { None });
         Queued { link: *link, timing: entry.map_or(self.state.beat, |entry| entry.beat) - link.open, rung }
     }
 

@@ -7,7 +7,7 @@ use super::controls::Entry;
 use super::instant::Run;
 use super::state::Link;
 use super::tags::Seen;
-use crate::assets::InputKind;
+use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
 use crate::library::query::Trigger;
 use crate::{AbilityId, Reason, Time, TransitionRef};
@@ -150,7 +150,12 @@ impl Run<'_> {
     }
 
     fn judge_set_entry(&self, entry: &Entry, set_entry: &SetEntryDef) -> Option<(Nearness, Reason)> {
-        let form = self.judge_form(entry, &set_entry.trigger);
+        let def = &self.library.abilities[set_entry.ability];
+        if def.runs_beside() {
+            return None;
+        }
+        let is_let_go = def.activation == Activation::WhileHeld && self.state.controls.held(entry.input).is_none();
+        let form = if is_let_go { Err(Reason::AwaitsHold {}) } else { self.judge_form(entry, &set_entry.trigger) };
         if let Some(tag) = entry.barred.filter(|_| set_entry.trigger.is_bare_press()) {
             return Some((Nearness::Busy, Reason::ChargeBlocked { tag }));
         }

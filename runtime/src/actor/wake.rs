@@ -1,7 +1,7 @@
 //! When a character next needs an instant.
 
 use super::state::{Life, State, WindUpKind};
-use crate::assets::InputKind;
+use crate::assets::{Activation, InputKind};
 use crate::library::query::Trigger;
 use crate::{Library, Time};
 
@@ -35,8 +35,21 @@ impl State {
         if !(self.controls.buffer.is_empty() && self.controls.down.is_empty() && self.links.is_empty()) {
             self.instances.iter().for_each(|instance| ambient.offer(instance.ready_at));
         }
-        self.resting = needed == Time::NEVER && !self.effects.is_running_out();
+        self.resting = needed == Time::NEVER && !self.effects.is_running_out() && !self.holds_for_cooldown(library);
         self.wake = needed.min(ambient.earliest);
+    }
+
+    /// Whether an input that is down will activate an ability once that ability's cooldown has run out.
+    fn holds_for_cooldown(&self, library: &Library) -> bool {
+        self.controls.down.iter().any(|held| {
+            self.set(library).filter(|entry| entry.input == library.rules.tag_of(held.input)).any(|entry| {
+                let waits = match entry.trigger.kind {
+                    InputKind::Hold => !held.spent,
+                    _ => library.abilities[entry.ability].activation == Activation::WhileHeld,
+                };
+                waits && self.instance(entry.ability).is_some_and(|instance| instance.ready_at > self.now)
+            })
+        })
     }
 
     fn next_own(&self, library: &Library) -> Time {
@@ -67,6 +80,10 @@ impl State {
         for link in self.links.iter().chain(self.queued.as_ref().map(|queued| &queued.link)) {
             let close = self.close_of(link);
             [link.open.min(close), link.fire.min(close), close].into_iter().for_each(|time| next.offer(time));
+            // A `hold` or `auto` transition is timed by the present, so waiting can be enough to satisfy it.
+            if let Some(condition) = &link.edge(library).requires {
+                condition.turning_points(&mut |offset| next.offer((link.open + offset).min(close)));
+            }
         }
         self.controls.buffer.iter().for_each(|entry| next.offer(entry.expires()));
         self.kept_until.into_iter().for_each(|until| next.offer(until));

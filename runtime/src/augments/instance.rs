@@ -174,8 +174,11 @@ impl Instance {
     }
 
     pub fn rebuild(&mut self, library: &Library) {
-        self.cached_level = self.level;
-        self.properties =
-            Properties::evaluate(&library.abilities[self.ability].properties, self.level, &self.sources(library));
+        self.cached_level = self.level.max(1);
+        self.properties = Properties::evaluate(
+            &library.abilities[self.ability].properties,
+            self.cached_level,
+            &self.sources(library),
+        );
     }
 }

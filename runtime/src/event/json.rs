@@ -12,13 +12,13 @@ pub(crate) trait Traced {
 }
 
 macro_rules! as_serialized {
-($($type:ty),*) => {$(
-impl Traced for $type {
-fn write(&self, key: &str, object: &mut Map<String, Value>, _: &Library) {
-object.insert(key.into(), json!(self));
-}
-}
-)*};
+    ($($type:ty),*) => {$(
+        impl Traced for $type {
+            fn write(&self, key: &str, object: &mut Map<String, Value>, _: &Library) {
+                object.insert(key.into(), json!(self));
+            }
+        }
+    )*};
 }
 
 as_serialized!(bool, u32, usize, f64, Time, Direction, Pool, Recipient);

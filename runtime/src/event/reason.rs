@@ -28,7 +28,7 @@ words! {
         Branched = "branched",
         /// 64 transitions fired in one instant.
         Runaway = "runaway",
-        /// A tag, the game, a release or death cancelled its ability.
+        /// A tag, the game or death cancelled its ability.
         Cancelled = "cancelled",
         /// Movement cancelled its ability, and there was no chain to keep.
         Moved = "moved",

@@ -56,7 +56,7 @@ impl Library {
         library
     }
 
-    /// Follows an edited bundle, and returns how many assets that took compiling.
+    /// Follows an edited bundle, and returns how many assets it compiled or dropped.
     ///
     /// An asset counts as edited when it is no longer the same `Arc`. Only it and its dependants are compiled again:
     /// a combo depends on its steps' abilities, and everything on the settings.

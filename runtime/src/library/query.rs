@@ -94,6 +94,16 @@ pub(crate) enum ConditionDef {
 }
 
 impl ConditionDef {
+    /// Offers each time into a window at which its answer may change.
+    pub fn turning_points(&self, offer: &mut impl FnMut(Time)) {
+        match self {
+            Self::Timing(range) => [range.start, range.end].into_iter().for_each(offer),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.turning_points(offer)),
+            Self::Not(part) => part.turning_points(offer),
+            Self::Hits(_) | Self::Damage(_) | Self::AttributeChange(..) | Self::Events(..) | Self::Custom(_) => {}
+        }
+    }
+
     /// Compiles it, and adds the game's own conditions that it mentions to `custom`.
     pub(super) fn compile(condition: &Condition, names: &mut Names, custom: &mut Vec<LabelId>) -> Self {
         match condition {

@@ -22,6 +22,8 @@ pub struct Playback {
     /// The last instant that may be run.
     last: Time,
     stops_when_idle: bool,
+    /// The instants and events so far.
+    spent: usize,
 }
 
 /// Why a recording cannot be played.
@@ -65,6 +67,7 @@ impl Playback {
             stage,
             last: recording.duration.unwrap_or(last_cue + RUN_ON),
             stops_when_idle: recording.duration.is_none(),
+            spent: 0,
         })
     }
 
@@ -74,22 +77,24 @@ impl Playback {
         Some(self.actor.next_instant(&self.stage)).filter(|&next| next <= self.last && !is_over)
     }
 
-    /// Runs the next instant, and returns its time.
+    /// Runs the next instant, and returns its time. A caller that loops on this must set its own limit.
     pub fn step(&mut self, events: &mut Vec<Event>) -> Option<Time> {
         let now = self.next_instant()?;
+        let before = events.len();
         self.actor.advance(now + Time::FLICK, &mut self.stage, events);
+        self.spent += 1 + events.len() - before;
         Some(now)
     }
 
     /// Runs the instants up to and including `until`. The character can then be read as it is at that time.
+    ///
+    /// The limit counts over all calls, so a run may be streamed in slices.
     pub fn run_through(&mut self, until: Time, events: &mut Vec<Event>) -> Result<(), PlaybackError> {
-        let (before, mut instants) = (events.len(), 0);
         while let Some(now) = self.next_instant().filter(|&next| next <= until) {
-            self.step(events);
-            instants += 1;
-            if instants + events.len() - before > LIMIT {
+            if self.spent > LIMIT {
                 return Err(PlaybackError::Endless(now));
             }
+            self.step(events);
         }
         let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.stage));
         self.actor.advance(quiet_until, &mut self.stage, events);
