@@ -1,5 +1,6 @@
 //! What a character asks of the game around it.
 
+use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time};
 
 /// One of the game's targets, numbered as the game likes.
@@ -58,7 +59,8 @@ pub trait Host {
         Time::NEVER
     }
 
-    /// Makes the changes that are due by now. Called at every instant, just before its inputs are applied.
+    /// Makes the changes that are due by now, so that [`Host::next_change`] lies ahead again. Called at every
+    /// instant, just before its inputs are applied.
     fn catch_up(&mut self, context: Context<'_>) {}
 }
 
@@ -89,7 +91,7 @@ pub struct Strike {
 impl Strike {
     /// The preview's formula: the damage that is left after a target's armour.
     pub fn damage_against(&self, armor: f64) -> f64 {
-        self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0))
+        finite(self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0)))
     }
 }
 

@@ -1,32 +1,95 @@
 //! Plays combos, charge attacks and augments exactly as the Combowright editor previews them.
 //!
-//! Compile an exported [`Bundle`](assets::Bundle) into a [`Library`] once. Spawn an [`Actor`] for each character, push
-//! it stamped [`Input`]s, advance it and read its [`Event`]s. Targets, reach and damage are the game's business, behind
-//! [`Host`]. The runtime knows no files, clock or UI, and the same inputs give the same events however time is sliced.
+//! 1. Read an exported [`Bundle`](assets::Bundle) and compile it into a [`Library`], once.
+//! 2. Spawn an [`Actor`] for each character.
+//! 3. Implement [`Host`]: targets, reach and damage are the game's business.
+//! 4. Each frame, push the stamped [`Input`]s, advance the actor and act on its [`Event`]s.
+//!
+//! The runtime knows no files, clock or UI. The same inputs and the same answers from the host give the same events,
+//! however time is sliced, and a clone of an actor is a complete save of it.
+//!
+//! # A game host
 //!
 //! ```
 //! use std::sync::Arc;
-//! use combowright_runtime::{assets::Bundle, Actor, EventKind, Input, Library, Stage, Time};
+//!
+//! use combowright_runtime::assets::Bundle;
+//! use combowright_runtime::{AbilityId, Actor, Context, EventKind, Host, Input, Library, Strike, TargetId, Time};
+//!
+//! struct Enemy {
+//!     distance: f64,
+//!     armor: f64,
+//!     health: f64,
+//! }
+//!
+//! struct Arena {
+//!     enemies: Vec<Enemy>,
+//! }
+//!
+//! impl Host for Arena {
+//!     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
+//!         let near = (0..).zip(&self.enemies).filter(|(_, enemy)| enemy.distance < 2.0);
+//!         found.extend(near.map(|(index, _)| TargetId(index)));
+//!     }
+//!
+//!     fn strike(&mut self, _: Context<'_>, strike: &Strike) -> f64 {
+//!         let enemy = &mut self.enemies[strike.target.0 as usize];
+//!         let damage = strike.damage_against(enemy.armor);
+//!         enemy.health -= damage;
+//!         damage
+//!     }
+//! }
 //!
 //! let bundle = Bundle::from_json(r#"{
 //!     "format": 1,
 //!     "settings": { "inputs": [{ "id": "Attack", "tag": "Input.Attack" }] },
-//!     "abilities": { "Jab": { "montage": { "length": 0.5 }, "hits": [{ "at": 0.2, "damage": 8 }] } },
+//!     "abilities": {
+//!         "Jab": {
+//!             "montage": { "length": 0.5 }, "hits": [{ "at": 0.2, "damage": 8 }], "combo": { "defaults": ["OneTwo"] }
+//!         },
+//!         "Cross": { "montage": { "length": 0.6 }, "hits": [{ "at": 0.25, "damage": 12 }] }
+//!     },
+//!     "combos": {
+//!         "OneTwo": { "entry": [{ "to": "two", "input": "Attack" }], "steps": { "two": { "ability": "Cross" } } }
+//!     },
 //!     "characters": { "Boxer": { "abilities": [{ "ability": "Jab", "input": "Input.Attack" }] } }
 //! }"#)?;
 //! let library = Arc::new(Library::new(&bundle));
-//! let mut stage = Stage::new(&library, &Default::default());
-//! let mut boxer = Actor::spawn(library, "Boxer", 0, Time::ZERO)?;
+//! let mut boxer = Actor::spawn(library.clone(), "Boxer", 0, Time::ZERO)?;
+//! let mut arena = Arena { enemies: vec![Enemy { distance: 1.0, armor: 100.0, health: 50.0 }] };
 //!
-//! boxer.push(Time::from_millis(100), Input::Press("Attack".into()))?;
-//! let mut events = Vec::new();
-//! for frame in 1..=60 {
-//!     boxer.advance(Time::from_seconds(frame as f64 / 60.0), &mut stage, &mut events);
+//! let (mut now, mut events, mut montages) = (Time::ZERO, Vec::new(), Vec::new());
+//! for frame in 0..60 {
+//!     // The second press comes before Jab's window opens, and waits in the buffer.
+//!     if frame == 0 || frame == 9 {
+//!         boxer.push(now, Input::Press("Attack".into()))?;
+//!     }
+//!     now += Time::from_seconds(1.0 / 60.0);
+//!     boxer.advance(now, &mut arena, &mut events);
+//!     for event in events.drain(..) {
+//!         if let EventKind::AbilityActivated { ability, .. } = event.kind {
+//!             montages.push((library.name(ability), event.t));
+//!         }
+//!     }
 //! }
-//! let hit = events.iter().find(|event| matches!(event.kind, EventKind::Hit { damage: 8.0, .. }));
-//! assert_eq!(hit.map(|hit| hit.t), Some(Time::from_millis(300)));
+//! assert_eq!(montages, [("Jab", Time::ZERO), ("Cross", Time::from_millis(200))]);
+//! assert_eq!(arena.enemies[0].health, 40.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Where things are
+//!
+//! | To | See |
+//! |---|---|
+//! | Save and restore granted combos | [`Actor::saved_grants`], [`Actor::restore_grants`] |
+//! | Read an ability's numbers, or an augment's tooltip | [`Actor::ability`], [`AbilityView`] |
+//! | Add a condition of the game's own | [`CustomCondition`] |
+//! | Read engine paths and custom data | [`Library::bundle`] |
+//! | Play a recording against stand-in targets | [`Playback`], [`Stage`] |
+//! | Write a trace | [`Event::to_json`] |
+//!
+//! Structs and enums that may grow are `#[non_exhaustive]`: match them with `..` and a wildcard arm, and build one
+//! from its `Default` or from JSON.
 #![warn(missing_docs)]
 
 mod actor;
@@ -39,6 +102,7 @@ mod host;
 mod input;
 mod library;
 mod name;
+mod number;
 mod playback;
 mod time;
 mod vitals;

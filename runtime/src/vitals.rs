@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::number::finite;
 use crate::{AbilityId, AttributeId, EffectId, Library, TagId, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ impl Attributes {
     /// Sets a value within its limit, and returns what changed: lowering `MaxX` can lower `X` too.
     pub fn set(&mut self, library: &Library, attribute: AttributeId, value: f64) -> SmallVec<[Change; 2]> {
         let mut changes = SmallVec::new();
-        let mut next = Some((attribute, value));
+        let mut next = Some((attribute, finite(value)));
         while let Some((attribute, value)) = next {
             let (from, to) = (self.get(attribute).unwrap_or(0.0), self.clamped(library, attribute, value));
             match self.0.iter_mut().find(|(id, _)| *id == attribute) {

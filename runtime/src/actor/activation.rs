@@ -156,9 +156,9 @@ impl Run<'_> {
         self.end_playing(true);
     }
 
-    /// Ends what may not go on: for death, or for a tag that cancels it.
+    /// Ends what may not go on: for death, or for a tag that cancels it. Augments hear of each ending, and what they
+    /// do about it may end something else.
     pub fn enforce(&mut self) {
-        self.die_if_spent();
         let library = self.library;
         let is_cancelled = |run: &Self, ability: AbilityId| {
             let def = &library.abilities[ability];
@@ -166,11 +166,14 @@ impl Run<'_> {
                 |tag| !def.owned.contains(&tag) && def.cancelled_by.iter().any(|&wanted| library.tag_is(tag, wanted));
             !def.cancelled_by.is_empty() && run.state.find_tag(library, Seen::All, is_foreign).is_some()
         };
-        while let Some(index) = self.state.runs.iter().position(|run| is_cancelled(self, run.ability)) {
-            if self.state.runs[index].beside { self.end_run(index, true) } else { self.cancel_playing() }
-        }
-        if self.swings().any(|ability| is_cancelled(self, ability)) {
-            self.cancel_weapon_wind_up();
+        loop {
+            self.die_if_spent();
+            match self.state.runs.iter().position(|run| is_cancelled(self, run.ability)) {
+                Some(index) if self.state.runs[index].beside => self.end_run(index, true),
+                Some(_) => self.cancel_playing(),
+                None if self.swings().any(|ability| is_cancelled(self, ability)) => self.cancel_weapon_wind_up(),
+                None => return,
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::instant::Run;
 use super::state::{Chain, Link, Opener, State};
-use crate::assets::{Direction, Fire, StepMoment};
+use crate::assets::{Direction, Fire, InputKind, StepMoment};
 use crate::augments::Term;
 use crate::{ComboId, EventKind, Library, ResetReason, Time};
 
@@ -45,12 +45,15 @@ impl State {
         );
         chain.over =
             self.links.iter().map(|link| link.close).fold(chain.entered + step.window.1.at_rate(chain.rate), Time::max);
-        for link in self
-            .links
-            .iter_mut()
-            .filter(|link| link.stretches && link.fire == Time::NEVER && link.edge(library).is_auto())
-        {
-            link.close = chain.over;
+        for link in self.links.iter_mut().filter(|link| link.stretches && link.fire == Time::NEVER) {
+            let edge = link.edge(library);
+            if edge.is_auto() {
+                link.close = chain.over;
+            }
+            // A hold can outlast the authored window, and so reach a fire time beyond it.
+            if let (Fire::At(offset), Some(_)) = (edge.fire, &step.charge) {
+                link.fire = (chain.entered + offset.at_rate(chain.rate)).max(link.close);
+            }
         }
         self.chain = Some(chain);
     }
@@ -144,9 +147,13 @@ impl Run<'_> {
     /// Keeps the transitions that a player could still take, live from `open` to `until`. Says whether there were any.
     pub fn keep_chain(&mut self, open: Time, until: Time) -> bool {
         let (library, state) = (self.library, &mut *self.state);
+        let charge = state.chain.and_then(|chain| chain.step(library).charge.as_ref());
         let is_worth_keeping = |link: &Link| {
+            let edge = link.edge(library);
             let belongs = state.kept_until.is_none() || link.kept;
-            belongs && !link.edge(library).is_auto() && link.open.max(state.beat) < state.close_of(link)
+            // A wind-up that is cancelled swings nothing later.
+            let is_swing = edge.trigger.kind == InputKind::Release && edge.input == charge.map(|charge| charge.input);
+            belongs && !edge.is_auto() && !is_swing && link.open.max(state.beat) < state.close_of(link)
         };
         let kept = state.links.iter().filter(|link| is_worth_keeping(link));
         let kept: smallvec::SmallVec<_> =

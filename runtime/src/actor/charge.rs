@@ -71,6 +71,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn wind_up_step(&mut self, charge: &StepChargeDef) {
+        // The release of an earlier tap would otherwise take the step's release transition in mid-hold.
+        self.state.controls.buffer.retain(|entry| entry.is_press() || entry.input != charge.input);
         self.hold_step_open(Time::NEVER);
         self.wind_up(charge.input, &charge.ladder, WindUpKind::Step { release_at_top: charge.release_at_top });
     }

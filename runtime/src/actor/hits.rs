@@ -9,6 +9,7 @@ use crate::assets::Recipient;
 use crate::builtin::{attribute, tag};
 use crate::library::ability::HitDef;
 use crate::library::effect::ApplicationDef;
+use crate::number::finite;
 use crate::{AbilityId, Affliction, AttributeId, EffectId, EventKind, Strike, TargetId, Time};
 
 impl Run<'_> {
@@ -109,10 +110,10 @@ impl Run<'_> {
             target,
             ability,
             augment: None,
-            damage: damage * self.scoped(ability, attribute::ATTACK_POWER, 1.0) * crit,
-            poise,
+            damage: finite(damage * self.scoped(ability, attribute::ATTACK_POWER, 1.0) * crit),
+            poise: finite(poise),
             critical,
-            armor_penetration: self.scoped(ability, attribute::ARMOR_PENETRATION, 0.0),
+            armor_penetration: finite(self.scoped(ability, attribute::ARMOR_PENETRATION, 0.0)),
             hitstop: Time::ZERO,
             hitstun: Time::ZERO,
         }

@@ -14,7 +14,7 @@ pub(super) struct Run<'a> {
     pub state: &'a mut State,
     pub host: &'a mut dyn Host,
     events: &'a mut Vec<Event>,
-    /// The beat time of the instant before this one.
+    /// The beat time one flick before this instant.
     pub last_beat: Time,
     firings: u32,
     /// Whether an ability has repeated for a held input in this instant.
@@ -32,7 +32,7 @@ impl<'a> Run<'a> {
         events: &'a mut Vec<Event>,
         now: Time,
     ) {
-        let last_beat = state.beat;
+        let last_beat = state.beat_at(library, now - Time::FLICK).max(state.beat);
         (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
         state.reached = now + Time::FLICK;
         let mut run = Self {

@@ -5,6 +5,7 @@ use super::instant::Run;
 use super::state::Life;
 use super::tags::Seen;
 use crate::builtin::{attribute, tag};
+use crate::number::finite;
 use crate::vitals::{Attributes, Due};
 use crate::{AbilityId, AttributeId, EffectId, EventKind, IncomingHit, TagId, Time};
 
@@ -97,7 +98,7 @@ impl Run<'_> {
         }
         let defence = library.rules.defences.iter().find(|defence| self.state.has_tag(library, Seen::All, defence.tag));
         let (damage, flinched) =
-            defence.map_or((hit.damage, true), |defence| (hit.damage * defence.damage, defence.flinch));
+            defence.map_or((hit.damage, true), |defence| (finite(hit.damage * defence.damage), defence.flinch));
         self.emit(EventKind::HitTaken { damage, flinched, defence: defence.map(|defence| defence.tag) });
         if self.state.attributes.get(attribute::HEALTH).is_some() {
             self.add_to_attribute(attribute::HEALTH, -damage);

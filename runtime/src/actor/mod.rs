@@ -66,6 +66,9 @@ impl Actor {
     }
 
     /// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.
+    ///
+    /// One instant's work is bounded, but their number is not: an effect may tick for ever. To set a budget, advance
+    /// to one [`Time::FLICK`] past [`Actor::next_instant`] at a time.
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         loop {
             let next = self.next_instant(host);

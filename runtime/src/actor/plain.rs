@@ -62,13 +62,17 @@ impl<'a> Run<'a> {
                 && !(scope == Scope::Interrupts && self.is_listened_for(fit.input))
                 && !(trigger.is_bare_press() && fit.entry.is_some_and(|index| controls.buffer[index].barred.is_some()))
                 && !fit.entry.is_some_and(|index| controls.buffer[index].is_charged())
-                && !(trigger.kind == InputKind::Hold && controls.held(fit.input).is_some_and(|held| held.spent))
                 && (!repeats || controls.held(fit.input).is_some())
         };
-        controls.fit(trigger, pass, state.now, grace, accepts).or_else(|| {
+        let is_spent =
+            |fit: Fit| trigger.kind == InputKind::Hold && controls.held(fit.input).is_some_and(|held| held.spent);
+        controls.fit(trigger, pass, state.now, grace, |fit| accepts(fit) && !is_spent(fit)).or_else(|| {
             if !repeats || self.repeated || pass == Pass::Chords || state.playing().is_some() || state.wind_up.is_some()
             {
                 return None;
+            }
+            if trigger.kind == InputKind::Hold {
+                return controls.fit(trigger, pass, state.now, grace, accepts);
             }
             // A press that is still buffered is waiting for a chord, or is barred.
             let fit = controls

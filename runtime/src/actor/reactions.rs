@@ -8,6 +8,7 @@ use crate::assets::{ListenerKind, Pool, Recipient};
 use crate::augments::Equipped;
 use crate::builtin::tag;
 use crate::library::augment::{ActionDef, GateDef, Number};
+use crate::number::finite;
 use crate::{AbilityId, Affliction, AugmentId, EventKind, Strike, TagId, TargetId, Time};
 
 /// Broadcasts nested deeper than this, or more than that many from one event, are a loop.
@@ -103,7 +104,7 @@ impl Run<'_> {
                 ListenerKind::Accumulate => (heard.magnitude, threshold.max(0.0)),
             };
             let tally = &mut self.equipped(ability, index).tallies[place];
-            *tally += step;
+            *tally = finite(*tally + step);
             if *tally >= threshold {
                 *tally -= threshold;
                 self.act(reaction, heard, &listener.actions);
@@ -118,7 +119,7 @@ impl Run<'_> {
             let written = reaction.blackboard.iter().flatten().find(|&&(other, _)| other == key);
             written.map(|&(_, value)| value).or_else(|| self.state.properties(self.library, reaction.ability).get(key))
         });
-        if value.is_finite() { value } else { 0.0 }
+        finite(value)
     }
 
     fn next_roll(&mut self) -> f64 {
@@ -181,7 +182,10 @@ impl Run<'_> {
                 match on {
                     Recipient::Character => self.apply_effect(effect, duration, magnitude, Some(ability)),
                     Recipient::Target => {
-                        reaction.targets.iter().for_each(|&target| self.afflict(target, effect, duration, magnitude))
+                        for &target in &reaction.targets {
+                            self.afflict(target, effect, duration, magnitude);
+                            self.observe_effect(ability, target, 0.0);
+                        }
                     }
                 }
             }

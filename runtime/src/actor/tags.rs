@@ -5,6 +5,7 @@ use super::state::State;
 use crate::assets::Recipient;
 use crate::builtin::tag;
 use crate::library::query::Query;
+use crate::number::finite;
 use crate::{AbilityId, Library, Phase, Reason, TagId, TargetId, Time};
 
 /// Sums of costs carry rounding error, which must not make an affordable cost unaffordable.
@@ -96,7 +97,7 @@ impl Run<'_> {
 
     pub fn affordable(&self, ability: AbilityId, factor: f64) -> Result<(), Reason> {
         for &(attribute, amount) in &self.library.abilities[ability].cost {
-            let needs = amount * self.state.properties(self.library, ability).scale(tag::COST_SCALE) * factor;
+            let needs = finite(amount * self.state.properties(self.library, ability).scale(tag::COST_SCALE) * factor);
             let has = self.state.attributes.get(attribute).unwrap_or(0.0);
             if has + COST_TOLERANCE < needs {
                 return Err(Reason::Cost { attribute, needs, has });

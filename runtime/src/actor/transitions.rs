@@ -30,12 +30,15 @@ impl Run<'_> {
         let closing = self.best(|link| {
             let close = self.state.close_of(link);
             let closes_now = link.open < close && self.last_beat < close && close <= self.state.beat;
-            let is_tried = is_free && closes_now && link.fire == Time::NEVER && link.edge(self.library).is_auto();
+            let is_tried = is_free && closes_now && close <= link.fire && link.edge(self.library).is_auto();
             is_tried.then(|| (self.candidate(link, None), None))
         });
         match closing {
             Some((queued, _)) => self.fire(queued),
-            None => self.reset_if_over(),
+            None => {
+                self.reset_if_over();
+                self.enforce();
+            }
         }
         closing.is_some()
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
+use crate::number::finite;
 use crate::{AbilityName, AugmentName, ComboName, Event, InputName, Library, NodeName, Time};
 
 /// One line of a trace, cut down to a fixed set of events and fields, so that those added later fail no test.
@@ -88,7 +89,7 @@ impl Moment {
     /// An event as an outcome holds it, if it holds that kind.
     pub fn of(event: &Event, library: &Library) -> Option<Self> {
         let moment = Self::deserialize(event.to_json(library)).ok()?;
-        let rounded = |number: f64| (number * 1e6).round() / 1e6;
+        let rounded = |number: f64| finite((number * 1e6).round()) / 1e6;
         Some(Self {
             t: event.t,
             damage: moment.damage.map(rounded),

@@ -6,6 +6,7 @@ use super::Modifier;
 use crate::assets::Operation;
 use crate::builtin::tag;
 use crate::library::augment::{AugmentDef, Number, PropertyDef, at_level};
+use crate::number::finite;
 use crate::{AugmentId, TagId, Time};
 
 /// An equipped augment at its effective level. Lists of these are ranked: highest priority first, then by name.
@@ -45,7 +46,7 @@ impl Properties {
             }
             let value =
                 replacement.unwrap_or_else(|| modifier.apply(at_level(property.base, property.per_level, level)));
-            if property.integer { value.round() } else { value }
+            finite(if property.integer { value.round() } else { value })
         };
         Self(declarations(own, sources).iter().map(|(property, _)| (property.tag, value(property))).collect())
     }

@@ -163,7 +163,7 @@ impl Library {
 
     /// The tag, or else its nearest parent that any asset mentions: all that a test can tell of it.
     pub(crate) fn nearest_tag(&self, name: &str) -> Option<TagId> {
-        std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0)).find_map(|name| self.names.find(name))
+        std::iter::successors(Some(name), |name| names::parent_of(name)).find_map(|name| self.names.find(name))
     }
 
     pub(crate) fn require<K: Kind>(&self, name: &str) -> Result<Id<K>, Error> {

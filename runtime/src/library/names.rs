@@ -7,6 +7,13 @@ use crate::name::TABLES;
 use crate::name::sealed::Sealed;
 use crate::{AttributeId, Id, Kind, Name, TagId, builtin, kind};
 
+/// How many levels of a tag count as its parents. Each is interned, so the cost grows with the square of this.
+const TAG_DEPTH: usize = 64;
+
+pub(super) fn parent_of(tag: &str) -> Option<&str> {
+    tag.match_indices('.').take(TAG_DEPTH).last().map(|(dot, _)| &tag[..dot])
+}
+
 #[derive(Clone, Debug, Default)]
 struct Table {
     names: Vec<Arc<str>>,
@@ -104,7 +111,7 @@ impl Names {
     }
 
     fn link_parent(&mut self, mut child: TagId, mut name: &str) {
-        while let Some((parent_name, _)) = name.rsplit_once('.') {
+        while let Some(parent_name) = parent_of(name) {
             let known = self.find(parent_name);
             let parent = known.unwrap_or_else(|| self.add(parent_name));
             Arc::make_mut(&mut self.0).tag_parents[child.index()] = Some(parent);
