@@ -1,5 +1,6 @@
 //! One asset as the editor holds it: typed for the runtime, and as JSON for forms and files.
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -84,12 +85,14 @@ pub struct Document {
     pub json: Value,
     /// The `$schema` that its file had.
     pub(crate) schema: Option<Value>,
+    /// The file that it was read from, so that undoing a saved edit restores that to the byte.
+    pub(crate) source: Option<Arc<[u8]>>,
     survey: OnceLock<Survey>,
 }
 
 impl Document {
     pub(crate) fn new(kind: AssetKind, path: PathBuf, asset: Asset, schema: Option<Value>) -> Self {
-        Self { kind, path, json: json!(asset), asset, schema, survey: OnceLock::new() }
+        Self { kind, path, json: json!(asset), asset, schema, source: None, survey: OnceLock::new() }
     }
 
     /// From edited JSON, or says why that is no asset of its kind.
@@ -115,6 +118,21 @@ impl Document {
     /// Whether saving one in place of the other would change nothing that was authored.
     pub fn is_same(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || (self.path == other.path && self.json == other.json)
+    }
+
+    /// The same asset in another file of its folder.
+    pub(crate) fn renamed(&self, id: &str) -> Self {
+        let path = self.path.with_file_name(format!("{id}.json"));
+        Self::new(self.kind, path, self.asset.clone(), self.schema.clone()).read_from(self.source.clone())
+    }
+
+    pub(crate) fn read_from(self, source: Option<Arc<[u8]>>) -> Self {
+        Self { source, ..self }
+    }
+
+    /// What saving writes: its file as it was read, or once it has been edited the canonical form.
+    pub(crate) fn bytes(&self) -> Cow<'_, [u8]> {
+        self.source.as_deref().map_or_else(|| self.text().into_bytes().into(), Cow::Borrowed)
     }
 
     /// Its file in the canonical form.

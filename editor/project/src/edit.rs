@@ -115,13 +115,7 @@ impl Draft {
         self.close()?;
         if let Symbol::Asset(key) = symbol {
             let old = self.project.documents.remove(key).ok_or_else(|| gone(&key.root()))?;
-            let moved = Document::new(
-                key.kind,
-                old.path.with_file_name(format!("{name}.json")),
-                old.asset.clone(),
-                old.schema.clone(),
-            );
-            self.project.documents.insert(key.kind.key(name), Arc::new(moved));
+            self.project.documents.insert(key.kind.key(name), Arc::new(old.renamed(name)));
         }
         Ok(())
     }

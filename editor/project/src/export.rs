@@ -6,7 +6,7 @@ use combowright_runtime::assets::FORMAT;
 use serde_json::{Map, Value, json};
 
 use crate::shape::Purpose;
-use crate::store::{Change, RealDisk, WriteError, commit};
+use crate::store::{Change, RealDisk, WriteError, commit, resolved};
 use crate::words::counted;
 use crate::{AssetKind, Document, Key, Project, Severity, Workspace};
 
@@ -40,11 +40,9 @@ pub enum ExportError {
 impl Workspace {
     /// Writes the bundle of the project as it is in the editor, and returns its path.
     pub fn export(&self, folder: &Path) -> Result<PathBuf, ExportError> {
-        let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+        let holds_it = |kind: &AssetKind| resolved(folder).starts_with(resolved(&self.folder().root.join(kind.folder())));
         match self.count(Severity::Error) {
-            _ if AssetKind::FOLDERS.iter().any(|kind| absolute.starts_with(self.folder().root.join(kind.folder()))) => {
-                return Err(ExportError::AmongAssets(folder.into()));
-            }
+            _ if AssetKind::FOLDERS.iter().any(holds_it) => return Err(ExportError::AmongAssets(folder.into())),
             0 => commit(
                 &RealDisk,
                 folder,

@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to the editor. Its Rust interface changes without notice.
 
+mod diff;
 mod document;
 mod edit;
 mod export;
@@ -26,6 +27,7 @@ mod validate;
 pub mod words;
 mod workspace;
 
+pub use diff::DiffLine;
 pub use document::{Asset, Document};
 pub use edit::{Edit, Refusal};
 pub use export::{BUNDLE_FILE, ExportError};
@@ -37,4 +39,4 @@ pub use schemas::schema_files;
 pub use symbols::{Symbol, check_tag};
 pub use timebase::{Timebase, in_units, parse_number};
 pub use validate::{Code, Fix, Problem, Severity, validate};
-pub use workspace::{DiffLine, SaveError, Workspace};
+pub use workspace::{SaveError, Workspace};

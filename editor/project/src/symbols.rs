@@ -154,15 +154,19 @@ impl Project {
                 .nth(cue)
                 .is_some_and(|moment| moment.combo.as_deref() == Some(&*combo.id));
         }
-        let started = recording.inputs.iter().take(cue).rev().find_map(|cue| match &cue.action {
-            CueAction::Input(Input::StartCombo(started)) => Some(started),
+        let starts_it = recording.inputs.iter().take(cue).rev().find_map(|cue| match &cue.action {
+            CueAction::Input(Input::StartCombo(started)) => Some(**started == *combo.id),
+            CueAction::Input(Input::Activate(ability)) => {
+                let opened = &self.ability(ability)?.combo.defaults;
+                (!opened.is_empty()).then(|| opened.iter().any(|opened| **opened == *combo.id))
+            }
             _ => None,
         });
         let having: Vec<_> = self
             .combos()
             .filter(|(_, other)| other.steps.contains_key(node.as_str()) || other.ends.contains_key(node.as_str()))
             .collect();
-        having.len() == 1 || started.is_some_and(|started| **started == *combo.id)
+        having.len() == 1 || starts_it == Some(true)
     }
 
     /// The tooltips that use a tag as a token, each as it reads after a rename.
@@ -171,7 +175,10 @@ impl Project {
         documents
             .flat_map(|(key, document)| document.survey().templates.iter().map(move |template| (key, template)))
             .filter_map(move |(key, (pointer, text))| {
+                // The name of one of the augment's own numbers means that number, whatever tags there are.
+                let numbers = self.augment(&key.id)?.tooltip_tokens();
                 let tokens: Vec<_> = Augment::tokens_in(text)
+                    .filter(|range| !numbers.iter().any(|number| number.eq_ignore_ascii_case(&text[range.clone()])))
                     .filter_map(|range| Some((range.clone(), symbol.renaming(&text[range], new)?)))
                     .collect();
                 let mut text = text.clone();
@@ -190,10 +197,14 @@ impl Project {
             Symbol::Tag(old) if builtin::TAGS.iter().any(|tag| is_under(tag, old)) => {
                 Err(Refusal(format!("\"{old}\" is built in.")))
             }
-            Symbol::Tag(old) if !same_tag(old, new) && self.declared_tags().any(|tag| same_tag(tag, new)) => {
-                Err(taken())
+            Symbol::Tag(old) => {
+                let (moved, staying): (Vec<_>, Vec<_>) = self.declared_tags().partition(|tag| is_under(tag, old));
+                let mut arriving = moved.iter().filter_map(|tag| symbol.renaming(tag, new)).chain([new.into()]);
+                match arriving.find(|tag| staying.iter().any(|other| same_tag(tag, other))) {
+                    Some(tag) => Err(Refusal(format!("The name \"{tag}\" is taken."))),
+                    None => check_tag(new),
+                }
             }
-            Symbol::Tag(_) => check_tag(new),
             Symbol::Node(combo, _) if self.catalog(NameKind::Node, combo).contains(&new) => Err(taken()),
             Symbol::Input(_) | Symbol::Attribute(_) if self.catalog(symbol.kind(), &Key::settings()).contains(&new) => {
                 Err(taken())

@@ -42,12 +42,16 @@ impl std::error::Error for Unreadable {}
 /// An asset file's bytes, unless there are too many.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let failed = |error: std::io::Error| Unreadable::because(error.to_string());
-    let metadata = std::fs::metadata(path).map_err(failed)?;
-    if metadata.len() > LARGEST_FILE {
+    let file = std::fs::File::open(path).map_err(failed)?;
+    let (length, mut bytes) = (file.metadata().map_err(failed)?.len(), Vec::new());
+    // A pipe has no length to go by.
+    if length <= LARGEST_FILE {
+        bytes.reserve(length as usize + 1);
+        file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(failed)?;
+    }
+    if length.max(bytes.len() as u64) > LARGEST_FILE {
         return Err(Unreadable::because("it is larger than the limit of 32 MiB"));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)
 }
 
@@ -84,7 +88,7 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
     }
     let schema = object.shift_remove("$schema");
     match Asset::deserialize(kind, Value::Object(object)) {
-        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema)),
+        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema).read_from(Some(bytes.into()))),
         Err(error) => {
             // Only the text knows lines.
             let line = Asset::deserialize(kind, &mut serde_json::Deserializer::from_str(&text))

@@ -8,7 +8,9 @@ use combowright_runtime::Library;
 
 use crate::document::fingerprint;
 use crate::history::History;
-use crate::store::{Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, portable};
+use crate::store::{
+    Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
+};
 use crate::words::counted;
 use crate::{Edit, Key, Problem, Project, Refusal, Severity, text, validate};
 
@@ -18,9 +20,9 @@ pub struct Workspace {
     /// Assets that changed both here and on disk, each with what its file held when the edits here began.
     conflicts: BTreeMap<Key, Option<u64>>,
     /// Unreadable files that the designer has chosen to replace, with what they held then.
-    condemned: BTreeSet<(PathBuf, u64)>,
-    /// What a save that failed may have written all the same.
-    attempted: BTreeSet<(PathBuf, u64)>,
+    condemned: BTreeSet<(PathBuf, Option<u64>)>,
+    /// What a save that failed half-way has put, or has still to put, in each asset's file.
+    attempted: BTreeMap<Key, Option<u64>>,
     recovery: Option<Recovery>,
     library: Arc<Library>,
     problems: Vec<Problem>,
@@ -40,15 +42,6 @@ pub enum SaveError {
     Write(#[from] WriteError),
 }
 
-/// A line of the difference between the disk's version of an asset and the editor's.
-#[derive(Clone, Debug, PartialEq)]
-pub enum DiffLine {
-    Both(String),
-    Theirs(String),
-    Mine(String),
-    Gap,
-}
-
 impl Workspace {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let folder = Folder::open(path)?;
@@ -59,7 +52,7 @@ impl Workspace {
             folder,
             conflicts: BTreeMap::new(),
             condemned: BTreeSet::new(),
-            attempted: BTreeSet::new(),
+            attempted: BTreeMap::new(),
             recovery: None,
             problems: Vec::new(),
             unsaved: Vec::new(),
@@ -106,11 +99,8 @@ impl Workspace {
     pub fn edit(&mut self, label: &str, edit: &Edit) -> Result<(), Refusal> {
         let edited = self.project().edited(edit)?;
         let changed = edited.differences(self.project());
-        if let Some(broken) = changed
-            .iter()
-            .filter(|key| self.project().document(key).is_none())
-            .find_map(|key| self.folder.unreadable(key))
-        {
+        let mut created = changed.iter().filter(|key| self.project().document(key).is_none());
+        if let Some(broken) = created.find_map(|key| self.folder.unreadable_in_any_case(key)) {
             return Err(Refusal(format!("{} has that name, and cannot be read.", portable(&broken.path))));
         }
         if !changed.is_empty() {
@@ -154,8 +144,15 @@ impl Workspace {
         self.problems = validate(project, &self.folder.broken, &self.library);
         self.unsaved = project.differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
+        // Undoing an edit does not take back the part of it that a failed save has still to write.
+        self.unsaved.extend(self.attempted.keys().filter(|key| project.agrees(&self.folder.project, key)).cloned());
         self.revision += 1;
+        self.copy_unsaved();
+    }
+
+    fn copy_unsaved(&self) {
         if let Some(recovery) = &self.recovery {
+            let project = self.project();
             let base = |key| self.conflicts.get(key).copied().unwrap_or_else(|| self.folder.fingerprint_of(key));
             recovery.keep(
                 self.unsaved.iter().map(|key| (key.clone(), base(key), project.document(key).cloned())).collect(),
@@ -165,15 +162,13 @@ impl Workspace {
 
     /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
     pub fn reload(&mut self) -> Vec<Key> {
+        let is_finished = !self.attempted.is_empty() && !is_interrupted(&self.folder.root);
         let disk = self.folder.read_again();
-        if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken {
+        if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken && !is_finished {
             return Vec::new();
         }
         let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
-        let is_ours = |key: &Key| {
-            let file = disk.project.document(key).map(|document| document.path.clone()).zip(disk.fingerprint_of(key));
-            file.is_some_and(|file| self.attempted.contains(&file))
-        };
+        let is_ours = |key: &Key| self.attempted.get(key) == Some(&disk.fingerprint_of(key));
         for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
             if project.agrees(&self.folder.project, &key) {
                 project.adopt(&disk.project, &key);
@@ -182,6 +177,9 @@ impl Workspace {
                 let base = self.folder.fingerprint_of(&key);
                 self.conflicts.entry(key).or_insert(base);
             }
+        }
+        if is_finished {
+            self.attempted.clear();
         }
         self.folder = disk;
         self.step("Reload from disk", project);
@@ -193,45 +191,11 @@ impl Workspace {
         self.conflicts.keys()
     }
 
-    /// What differs in an asset, with a little of what does not around it.
-    pub fn diff(&self, key: &Key) -> Vec<DiffLine> {
-        let on_disk = |path: &Path| {
-            text::read_bytes(&self.folder.root.join(path))
-                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-                .ok()
-        };
-        let theirs = self
-            .folder
-            .project
-            .document(key)
-            .map(|document| document.text())
-            .or_else(|| on_disk(&self.folder.unreadable(key)?.path));
-        let (theirs, mine) = (
-            theirs.unwrap_or_default(),
-            self.project().document(key).map(|document| document.text()).unwrap_or_default(),
-        );
-        let diff =
-            similar::TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(&theirs, &mine);
-        let mut lines = Vec::new();
-        for group in diff.grouped_ops(3) {
-            lines.extend((!lines.is_empty()).then_some(DiffLine::Gap));
-            lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-                let text = change.value().trim_end().to_owned();
-                match change.tag() {
-                    similar::ChangeTag::Equal => DiffLine::Both(text),
-                    similar::ChangeTag::Delete => DiffLine::Theirs(text),
-                    similar::ChangeTag::Insert => DiffLine::Mine(text),
-                }
-            }));
-        }
-        lines
-    }
-
     /// The next save will replace the disk's version.
     pub fn keep_mine(&mut self, key: &Key) {
         self.conflicts.remove(key);
-        self.condemned
-            .extend(self.folder.unreadable(key).map(|broken| broken.path.clone()).zip(self.folder.fingerprint_of(key)));
+        let broken = self.folder.broken.iter().filter(|broken| broken.key == *key).map(|broken| &broken.path);
+        self.condemned.extend(broken.map(|path| (path.clone(), self.folder.fingerprints.get(path).copied())));
         self.follow();
     }
 
@@ -247,18 +211,20 @@ impl Workspace {
         // The rest of a save that failed half-way comes first, so that what is read next is whole.
         commit(disk, &self.folder.root, &[])?;
         self.reload();
-        let changes = self.changes()?;
-        let count = self.unsaved.len();
-        for change in &changes {
-            if let Change::Write(path, bytes) = change {
-                self.attempted.insert((path.clone(), fingerprint(bytes)));
-            }
+        let (changes, count) = (self.changes()?, self.unsaved.len());
+        let saved = self.project().clone();
+        let print = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
+        self.attempted = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
+        let result = commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
+        if result.is_ok() {
+            self.attempted.iter().for_each(|(key, &print)| self.folder.wrote(&saved, key, print));
         }
-        commit(disk, &self.folder.root, &changes)?;
         self.reload();
-        self.attempted.clear();
         self.recovery.iter().for_each(Recovery::flush);
-        Ok(count)
+        match result {
+            Err(_) if !self.conflicts.is_empty() => Err(SaveError::Conflicts(self.conflicts.len())),
+            result => Ok(result.map(|()| count)?),
+        }
     }
 
     fn changes(&mut self) -> Result<Vec<Change>, SaveError> {
@@ -269,12 +235,12 @@ impl Workspace {
                 let print = self.folder.fingerprints.get(&new.path).copied();
                 match self.folder.broken.iter().find(|broken| broken.path == new.path) {
                     Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
-                    Some(_) if !print.is_some_and(|print| self.condemned.contains(&(new.path.clone(), print))) => {
+                    Some(_) if !self.condemned.contains(&(new.path.clone(), print)) => {
                         _ = self.conflicts.entry(key.clone()).or_default()
                     }
                     _ => {}
                 }
-                let bytes = new.text().into_bytes();
+                let bytes = new.bytes().into_owned();
                 if bytes.len() as u64 > text::LARGEST_FILE {
                     return Err(SaveError::TooLarge(new.path.clone()));
                 }
@@ -291,6 +257,7 @@ impl Workspace {
     /// From now on, unsaved work is copied into `folder`.
     pub fn protect(&mut self, folder: &Path) -> std::io::Result<()> {
         self.recovery = Some(Recovery::start(folder, &self.folder.root)?);
+        self.copy_unsaved();
         Ok(())
     }
 

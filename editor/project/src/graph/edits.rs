@@ -110,6 +110,9 @@ impl<'a> Graph<'a> {
     /// A new transition that works at once: a press of an input that is still free there, or to an end node the close of
     /// the window.
     pub fn connect(self, from: &Node, to: &Node) -> Option<(Wire, Edit)> {
+        if matches!(from, Node::End(_)) {
+            return None;
+        }
         let siblings = from.transitions(self.combo);
         let mut transition = json!({ "id": random_id(), "to": to.id()? });
         if matches!(to, Node::End(_)) {

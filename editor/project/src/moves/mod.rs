@@ -6,7 +6,7 @@ mod ripple;
 use std::collections::BTreeMap;
 
 pub use advantage::{link_advantage, on_hit_advantage};
-use combowright_runtime::assets::Ability;
+use combowright_runtime::assets::{Ability, Hit};
 use combowright_runtime::{AttributeName, Time};
 pub use ripple::Ripple;
 
@@ -119,6 +119,13 @@ impl Adjustment {
     }
 }
 
+/// The hits that lie within the montage, in time order, each with its place in the list.
+fn landing(ability: &Ability) -> Vec<(usize, &Hit)> {
+    let mut hits: Vec<_> = ability.hits.iter().enumerate().filter(|(_, hit)| hit.at <= ability.montage.length).collect();
+    hits.sort_by_key(|(_, hit)| hit.at);
+    hits
+}
+
 impl Move {
     pub fn all(project: &Project) -> Vec<Self> {
         let mut of_steps = BTreeMap::new();
@@ -178,7 +185,7 @@ impl Move {
             .ability(&self.key.id)
             .filter(|_| self.can_change(column))
             .ok_or_else(|| refusal("has no value to change"))?;
-        let last_hit = ability.hits.iter().enumerate().max_by_key(|(_, hit)| hit.at);
+        let last_hit = landing(ability).pop();
         // With no hitstun yet, the target is free from the moment of the hit.
         let unstunned = last_hit
             .filter(|_| *column == Column::Advantage)
@@ -204,7 +211,8 @@ impl Move {
             Column::Startup => ripple(
                 self.phases.map_or_else(
                     || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),
-                    |phases| phases[1],
+                    // A gap before Active keeps its length, for as long as Startup has time to give.
+                    |phases| phases[usize::from(phases[0] + change.scaled(ability.play_rate) < Time::ZERO)],
                 ),
                 0,
             ),
@@ -231,10 +239,18 @@ impl Move {
                     .collect()
             }
             Column::Advantage => {
-                let (index, hit) = last_hit
-                    .filter(|(_, hit)| hit.hitstun + change >= Time::ZERO)
-                    .ok_or_else(|| refusal("would need a hitstun below zero"))?;
-                Edit::set(hits.at(index).at("hitstun"), hit.hitstun + change)
+                // The last hit gives the advantage, and an earlier one may not outlast it.
+                let (mut edits, mut frozen) = (Vec::new(), Time::ZERO);
+                for (index, hit) in landing(ability).into_iter().rev() {
+                    let hitstun = Time::from_seconds(new) + (length - hit.at).at_rate(ability.play_rate) + frozen;
+                    if hitstun < Time::ZERO {
+                        return Err(refusal("would need a hitstun below zero"));
+                    } else if edits.is_empty() || hit.hitstun > hitstun {
+                        edits.push(Edit::set(hits.at(index).at("hitstun"), hitstun));
+                    }
+                    frozen += hit.hitstop;
+                }
+                Edit::Many(edits)
             }
         })
     }

@@ -56,6 +56,7 @@ impl<'a> Verdicts<'a> {
                 match kind {
                     EventKind::AbilityActivated { ability, beside: false, .. } => context.ability = Some(ability),
                     EventKind::ComboStarted { .. } => context.root = context.ability,
+                    EventKind::ComboReset { .. } | EventKind::ComboCompleted { .. } => context.root = None,
                     EventKind::StepEntered { combo, step, .. } => context.step = Some((combo, step)),
                     _ => return None,
                 }

@@ -36,8 +36,13 @@ impl Disk for RealDisk {
             _ = fs::set_permissions(from, replaced.permissions());
         }
         fs::rename(from, to)?;
-        // Windows cannot open a folder, and needs no such sync.
-        to.parent().and_then(|folder| File::open(folder).ok()).map_or(Ok(()), |folder| folder.sync_all())
+        // Windows cannot open a folder, and needs no such sync. Some network drives open one and cannot sync it.
+        match to.parent().and_then(|folder| File::open(folder).ok()).map(|folder| folder.sync_all()) {
+            Some(Err(error)) if !matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+                Err(error)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use disk::{Disk, RealDisk};
 pub use recovery::{Recovery, Unsaved};
 pub use transaction::{Change, WriteError, commit};
+pub(crate) use transaction::{commit_over, is_interrupted, resolved};
 pub use watch::Watcher;
 
 use crate::document::fingerprint;
@@ -53,6 +54,7 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let root = path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).unwrap_or(&path);
+        let _lock = transaction::lock(root);
         transaction::finish_interrupted(&RealDisk, root)?;
         if !root.join(SETTINGS_FILE).is_file() {
             return Err(OpenError::NotAProject(root.into()));
@@ -81,7 +83,8 @@ impl Folder {
         let mut new = Self { root: self.root.clone(), ..Self::default() };
         new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
         for kind in AssetKind::FOLDERS {
-            for entry in self.walk(kind).filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+            let entries = walkdir::WalkDir::new(self.root.join(kind.folder())).follow_links(true).sort_by_file_name();
+            for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
                 let (path, bytes) = match &entry {
                     Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
                         (entry.path(), text::read_bytes(entry.path()))
@@ -112,10 +115,6 @@ impl Folder {
             }
         }
         folder
-    }
-
-    fn walk(&self, kind: AssetKind) -> walkdir::IntoIter {
-        walkdir::WalkDir::new(self.root.join(kind.folder())).follow_links(true).sort_by_file_name().into_iter()
     }
 
     fn add(&mut self, key: Key, path: PathBuf, bytes: Result<Vec<u8>, Unreadable>, before: &Self) {
@@ -158,9 +157,26 @@ impl Folder {
         self.broken.iter().find(|broken| broken.key == *key && !broken.is_twin)
     }
 
+    /// On some systems a new file would replace one whose name differs only in case.
+    pub(crate) fn unreadable_in_any_case(&self, key: &Key) -> Option<&Broken> {
+        let is_it = |other: &Key| other.kind == key.kind && other.id.to_lowercase() == key.id.to_lowercase();
+        self.broken.iter().find(|broken| is_it(&broken.key) && !broken.is_twin)
+    }
+
+    /// Takes note that an asset's file now holds a project's version of it, or is gone.
+    pub(crate) fn wrote(&mut self, project: &Project, key: &Key, print: Option<u64>) {
+        self.project.adopt(project, key);
+        self.fingerprints.extend(project.document(key).map(|document| document.path.clone()).zip(print));
+    }
+
     /// Removes what a save that was cut off before its journal has left behind.
     pub(crate) fn sweep(&self) {
-        let assets = AssetKind::FOLDERS.into_iter().flat_map(|kind| self.walk(kind));
+        let _lock = transaction::lock(&self.root);
+        if is_interrupted(&self.root) {
+            return;
+        }
+        let folders = AssetKind::FOLDERS.map(|kind| self.root.join(kind.folder()));
+        let assets = folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).follow_root_links(false));
         let files = walkdir::WalkDir::new(&self.root).max_depth(1).into_iter().chain(assets).flatten();
         files
             .filter(|entry| transaction::is_leftover(entry.path()))

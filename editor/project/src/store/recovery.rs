@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -43,12 +43,18 @@ pub struct Recovery {
 struct Shared {
     folder: PathBuf,
     name: PathBuf,
-    /// What is waiting to be written. Locked during the write, so that an older copy never follows a newer.
     waiting: Mutex<Option<Vec<Pending>>>,
+    /// Locked during a write, so that an older copy never follows a newer. An edit never waits for it.
+    writing: Mutex<()>,
     failure: Mutex<Option<String>>,
 }
 
 static OPEN: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+
+/// A panic is when the copy matters most, so a poisoned lock is used all the same.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn prefix(root: &Path) -> String {
     format!("{:016x}-", fingerprint(root.canonicalize().as_deref().unwrap_or(root).as_os_str().as_encoded_bytes()))
@@ -56,14 +62,14 @@ fn prefix(root: &Path) -> String {
 
 impl Shared {
     fn flush(&self) {
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(assets) = waiting.take() else { return };
+        let _writing = locked(&self.writing);
+        let Some(assets) = locked(&self.waiting).take() else { return };
         let copy = |(key, base, document): Pending| Copy {
             key,
             base,
             file: document.map(|document| (document.path.clone(), document.text())),
         };
-        let written = match serde_json::to_vec(&assets.into_iter().map(copy).collect::<Vec<_>>()) {
+        let written = match serde_json::to_vec(&assets.iter().cloned().map(copy).collect::<Vec<_>>()) {
             Ok(bytes) if bytes == b"[]" => {
                 RealDisk.remove(&self.folder.join(&self.name)).map_err(|error| error.to_string())
             }
@@ -71,7 +77,10 @@ impl Shared {
                 .map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
         };
-        *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = written.err();
+        if written.is_err() {
+            locked(&self.waiting).get_or_insert(assets);
+        }
+        *locked(&self.failure) = written.err();
     }
 }
 
@@ -83,8 +92,8 @@ impl Recovery {
         let lock = File::create(folder.join(name.with_extension("lock")))?;
         lock.lock()?;
         let shared =
-            Arc::new(Shared { folder: folder.into(), name, waiting: Mutex::default(), failure: Mutex::default() });
-        OPEN.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::downgrade(&shared));
+            Arc::new(Shared { folder: folder.into(), name, waiting: Mutex::default(), writing: Mutex::default(), failure: Mutex::default() });
+        locked(&OPEN).push(Arc::downgrade(&shared));
         let ((wake, woken), writer) = (mpsc::channel(), Arc::downgrade(&shared));
         std::thread::spawn(move || {
             while woken.recv().is_ok() {
@@ -97,7 +106,7 @@ impl Recovery {
     }
 
     pub(crate) fn keep(&self, assets: Vec<Pending>) {
-        *self.shared.waiting.lock().unwrap_or_else(PoisonError::into_inner) = Some(assets);
+        *locked(&self.shared.waiting) = Some(assets);
         _ = self.wake.send(());
     }
 
@@ -107,7 +116,7 @@ impl Recovery {
 
     /// Why the last copy could not be made.
     pub fn failure(&self) -> Option<String> {
-        self.shared.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.shared.failure).clone()
     }
 
     /// Makes a panic write every copy that is still waiting.
@@ -118,8 +127,7 @@ impl Recovery {
             // From another thread, and not for ever: the one that panicked may hold a lock.
             let (done, wait) = mpsc::channel();
             std::thread::spawn(move || {
-                OPEN.lock()
-                    .unwrap_or_else(PoisonError::into_inner)
+                locked(&OPEN)
                     .iter()
                     .filter_map(Weak::upgrade)
                     .for_each(|shared| shared.flush());

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
 /// A burst of changes, such as a branch switch, is over when nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(250);
+/// Or after this long, so that a log that grows inside the project cannot hold reloads off for ever.
+const LONGEST_BURST: Duration = Duration::from_secs(5);
 
 /// Watches for as long as it lives. It watches folders, since a watched file is lost at its first atomic save.
 pub struct Watcher {
@@ -38,7 +40,8 @@ impl Watcher {
         watcher.watch(root, RecursiveMode::Recursive)?;
         std::thread::spawn(move || {
             while receiver.recv().is_ok() {
-                while receiver.recv_timeout(QUIET).is_ok() {}
+                let start = Instant::now();
+                while start.elapsed() < LONGEST_BURST && receiver.recv_timeout(QUIET).is_ok() {}
                 changed();
             }
         });

@@ -3,7 +3,7 @@
 use combowright_runtime::Time;
 use combowright_runtime::assets::{Ability, Activation, Application, Operation, Phases, Window};
 
-use super::{Checker, Code};
+use super::{Checker, Code, Problem};
 use crate::starters::phases_json;
 use crate::{Edit, Key, Place};
 
@@ -40,12 +40,18 @@ impl Checker<'_> {
         for (index, window) in ability.montage.windows.iter().enumerate() {
             let place = key.at("montage").at("windows").at(index);
             self.ordered(place.at("end"), "The montage window", (window.start, window.end));
-            self.within(place.at("end"), "The montage window ends", window.end, length);
+            if let Some(problem) = self.within(place.at("end"), "The montage window ends", window.end, length)
+                && window.start >= length
+            {
+                problem.fix("Remove the window", Edit::Remove(place));
+            }
         }
         for (index, hit) in ability.hits.iter().enumerate() {
             let place = key.at("hits").at(index);
-            self.within(place.at("at"), &format!("Hit {} lands", index + 1), hit.at, length);
-            if let Some(until) = hit.until.filter(|&until| until != hit.at) {
+            if let Some(problem) = self.within(place.at("at"), &format!("Hit {} lands", index + 1), hit.at, length) {
+                let moved = [Edit::set(place.at("at"), length), Edit::Remove(place.at("until"))];
+                problem.fix("Move it to the montage's end", Edit::from_iter(moved));
+            } else if let Some(until) = hit.until.filter(|&until| until != hit.at) {
                 self.ordered(place.at("until"), "The hit's window", (hit.at, until));
                 self.within(place.at("until"), "The hit's window ends", until, length);
             }
@@ -63,7 +69,7 @@ impl Checker<'_> {
             ("swap", "at", "The weapon swap happens", ability.swap.as_ref().map(|swap| swap.at)),
         ];
         for (record, field, what, time) in moments {
-            time.into_iter().for_each(|time| self.within(key.at(record).at(field), what, time, length));
+            time.into_iter().for_each(|time| _ = self.within(key.at(record).at(field), what, time, length));
         }
     }
 
@@ -77,12 +83,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn within(&mut self, place: Place, what: &str, time: Time, length: Time) {
-        if time > length && length > Time::ZERO {
+    fn within(&mut self, place: Place, what: &str, time: Time, length: Time) -> Option<&mut Problem> {
+        (time > length && length > Time::ZERO).then(|| {
             let message = format!("{what} at {}, past the montage's end at {}.", self.time(time), self.time(length));
-            self.report(Code::PastMontage, place.clone(), message)
-                .fix("Move it to the montage's end", Edit::set(place, length));
-        }
+            let problem = self.report(Code::PastMontage, place.clone(), message);
+            problem.fix("Move it to the montage's end", Edit::set(place, length));
+            problem
+        })
     }
 
     pub(super) fn phases(&mut self, place: &Place, phases: &Phases, length: Time) {

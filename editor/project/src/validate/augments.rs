@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use combowright_runtime::assets::{Action, Augment, Lifetime, Mutation, Operation, Pool, Transition};
-use combowright_runtime::{AbilityView, builtin};
+use combowright_runtime::assets::{Action, Augment, GrantedAugment, Lifetime, Mutation, Operation, Pool, Transition};
+use combowright_runtime::{AbilityView, Time, builtin};
 use serde_json::json;
 
 use super::{Checker, Code};
@@ -134,8 +134,9 @@ impl Checker<'_> {
                 // Grants with conditions may exclude each other, so each need only fit beside those that have none.
                 let mut tried = view.clone();
                 for (index, granted) in grant.augments.iter().enumerate() {
-                    let place =
-                        wire.place(graph.key).at("grants").at(grant_index).at("augments").at(index).at("augment");
+                    let entry = wire.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
+                    self.lifetime(&entry, granted);
+                    let place = entry.at("augment");
                     if graph.combo.ends.contains_key(&transition.to) {
                         self.report(
                             Code::NoTempSlot,
@@ -158,6 +159,16 @@ impl Checker<'_> {
                 }
             }
         }
+    }
+
+    fn lifetime(&mut self, place: &Place, granted: &GrantedAugment) {
+        let (field, label) = match granted.lifetime {
+            Lifetime::ForDuration if granted.seconds == Time::ZERO => ("seconds", "Give it 1 s"),
+            Lifetime::ForUses if granted.uses == 0 => ("uses", "Give it 1 use"),
+            _ => return,
+        };
+        let message = format!("\"{}\" is granted for 0 {field}.", granted.augment);
+        self.report(Code::NoDuration, place.at(field), message).fix(label, Edit::set(place.at(field), 1));
     }
 
     /// Follows an augment along every path on from the step that receives it.

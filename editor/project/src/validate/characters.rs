@@ -1,7 +1,7 @@
 //! Ability sets and their loadouts, and the recordings that characters play.
 
 use combowright_runtime::assets::{CueAction, InputKind, Pool, Recording, SetEntry};
-use combowright_runtime::{AbilityView, Error};
+use combowright_runtime::{AbilityView, Error, Input};
 
 use super::{Checker, Code};
 use crate::words::{capitalised, is_under, same_tag};
@@ -87,10 +87,10 @@ impl Checker<'_> {
                 .fix("Sort the inputs", Edit::set(cues.clone(), sorted));
         }
         for (index, cue) in recording.inputs.iter().enumerate() {
-            // An unknown name has been reported as a missing reference.
+            // Any unknown name but a tag has been reported as a missing reference.
             if let CueAction::Input(input) = &cue.action
                 && let Err(error) = input.check(self.library)
-                && !matches!(error, Error::Unknown { .. })
+                && (matches!(input, Input::Hand(hand) if !hand.is_empty()) || !matches!(error, Error::Unknown { .. }))
             {
                 self.report(Code::RefusedCue, cues.at(index), format!("{}.", capitalised(&error.to_string())))
                     .fix("Remove it", Edit::Remove(cues.at(index)));

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use combowright_runtime::Time;
 use combowright_runtime::assets::{Ability, Charge, ChargeLevel};
 
 use super::{Checker, Code};
-use crate::graph::Node;
+use crate::graph::{Node, Wire};
 use crate::words::{number, same_tag};
 use crate::{Edit, Key, Place};
 
@@ -23,6 +24,9 @@ impl<'a> Checker<'a> {
                 let place = key.at("charge").at(hand);
                 self.ladder(&place, charge.rate, &charge.levels);
                 self.positive(place.at("play_rate"), "The swing's play rate", charge.play_rate);
+                if charge.wind_up.length == Time::ZERO {
+                    self.positive(place.at("wind_up").at("length"), "The wind-up's loop length", 0.0);
+                }
                 self.strength(&place.at("levels"), &charge.levels, &self.replaced(key, charge));
             }
         }
@@ -57,7 +61,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The swings that a player gives up by holding: the input's ordinary abilities, and every step that they lead to.
+    /// The swings that a player gives up by holding: the input's ordinary abilities, the steps that it chains to from
+    /// other openers, and every step that those abilities lead to.
     fn replaced(&self, weapon: &Key, charge: &Charge) -> Vec<(&'a str, &'a Ability)> {
         let project = self.project;
         let tag = project.settings().inputs.iter().find(|input| input.id == charge.input).map(|input| &input.tag);
@@ -65,15 +70,21 @@ impl<'a> Checker<'a> {
         let entries = holders
             .flat_map(|(_, character)| &character.abilities)
             .chain(project.weapon(&weapon.id).into_iter().flat_map(|weapon| &weapon.abilities));
-        let mut open: Vec<_> = entries
-            .filter(|entry| entry.input.as_ref().zip(tag).is_some_and(|(one, other)| same_tag(one, other)))
-            .map(|entry| entry.ability.as_str())
-            .collect();
+        let (own, others): (Vec<_>, Vec<_>) =
+            entries.partition(|entry| entry.input.as_ref().zip(tag).is_some_and(|(one, other)| same_tag(one, other)));
+        let combos = |id: &str| {
+            let defaults = project.ability(id).into_iter().flat_map(|ability| &ability.combo.defaults);
+            defaults.filter_map(|combo| project.combo(combo))
+        };
+        let chained = others.iter().flat_map(|entry| combos(&entry.ability)).flat_map(|combo| {
+            let by_input = Wire::all(combo).filter(|(_, transition)| transition.input.as_ref() == Some(&charge.input));
+            by_input.filter_map(|(_, transition)| Some(combo.steps.get(&transition.to)?.ability.as_str()))
+        });
+        let mut open: Vec<_> = own.iter().map(|entry| entry.ability.as_str()).chain(chained).collect();
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         while let Some(id) = open.pop() {
             let Some(ability) = project.ability(id).filter(|_| seen.insert(id)) else { continue };
-            let combos = ability.combo.defaults.iter().filter_map(|combo| project.combo(combo));
-            open.extend(combos.flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str()));
+            open.extend(combos(id).flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str()));
             found.push((id, &**ability));
         }
         found
@@ -108,8 +119,10 @@ impl<'a> Checker<'a> {
                 index + 1,
                 words.collect::<Vec<_>>().join(", and ")
             );
+            // Against a step that is stronger than the ladder, only the designer can say which should give way.
+            let cures = retuned_poise(index) > poise.1 && level.damage.max(retuned_poise(index)) > damage.1;
             self.report(Code::WeakChargeLevel, place.at(index).at(field), message)
-                .fix("Retune the ladder", retune.clone());
+                .fix("Retune the ladder", cures.then(|| retune.clone()));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::Time;
+use serde_json::Value;
 
 use super::{Checker, Code};
 use crate::store::portable;
@@ -37,10 +38,13 @@ impl Checker<'_> {
             }
             for (pointer, field) in &document.survey().negative_times {
                 let place = at(pointer);
-                let (label, edit) = if field.inherits {
-                    ("Inherit it", Edit::Remove(place.clone()))
-                } else {
-                    ("Set it to 0", Edit::set(place.clone(), Time::ZERO))
+                let has_default = field.default.as_ref().and_then(Value::as_f64).is_some_and(|default| default > 0.0);
+                let (label, edit) = match field.key.as_str() {
+                    _ if field.inherits => ("Inherit it", Some(Edit::Remove(place.clone()))),
+                    _ if has_default => ("Use the default", Some(Edit::Remove(place.clone()))),
+                    // These are no better at 0.
+                    "length" | "close" | "end" | "until" => ("", None),
+                    _ => ("Set it to 0", Some(Edit::set(place.clone(), Time::ZERO))),
                 };
                 self.report(
                     Code::NegativeTime,
@@ -67,15 +71,12 @@ impl Checker<'_> {
             record.and_then(|record| record.field(nearest)?.default.as_ref())
                 == self.project.value(&parent.at(*nearest))
         };
-        let renamed = nearest.filter(is_unset).zip(self.project.value(&place));
         let remove = Edit::Remove(place.clone());
-        let (label, edit) = match renamed {
-            Some((nearest, value)) => (
-                format!("Rename it to {nearest}"),
-                Edit::Many(vec![remove, Edit::Set(parent.at(nearest), value.clone())]),
-            ),
-            None => ("Remove it".into(), remove),
-        };
+        let rename = nearest.filter(is_unset).zip(self.project.value(&place)).map(|(nearest, value)| {
+            (format!("Rename it to {nearest}"), Edit::Many(vec![remove.clone(), Edit::Set(parent.at(nearest), value.clone())]))
+        });
+        let fits = |(_, edit): &(String, Edit)| self.project.edited(edit).is_ok();
+        let (label, edit) = rename.filter(fits).unwrap_or(("Remove it".into(), remove));
         self.report(Code::UnknownField, place.clone(), message).fix(label, edit);
     }
 }

@@ -128,8 +128,10 @@ impl Checker<'_> {
                 self.project.declaration(kind, name),
             ),
         };
+        let sibling = near.zip(place.parent()).filter(|_| mention.is_key).map(|(near, map)| map.at(near));
+        let is_taken = sibling.is_some_and(|sibling| self.project.value(&sibling).is_some());
         let problem = self.report(code, place.clone(), message + &hint(near));
-        match near {
+        match near.filter(|_| !is_taken) {
             Some(near) if mention.is_key => problem.fix(format!("Use {near}"), Edit::Rekey(place, near.into())),
             Some(near) => problem.fix(format!("Use {near}"), Edit::set(place, near)),
             None => problem.fix(format!("Add the {}", kind.word()), add),
