@@ -18,19 +18,19 @@ macro_rules! actions {
 }
 
 const fn bare(key: Key) -> Option<KeyboardShortcut> {
-Some(KeyboardShortcut::new(Modifiers::NONE, key))
+    Some(KeyboardShortcut::new(Modifiers::NONE, key))
 }
 
 const fn control(key: Key) -> Option<KeyboardShortcut> {
-Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
+    Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
 }
 
 const fn shifted(key: Key) -> Option<KeyboardShortcut> {
-Some(KeyboardShortcut::new(Modifiers::SHIFT, key))
+    Some(KeyboardShortcut::new(Modifiers::SHIFT, key))
 }
 
 const fn control_shifted(key: Key) -> Option<KeyboardShortcut> {
-Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
+    Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
 }
 
 actions! {
@@ -73,31 +73,39 @@ actions! {
 }
 
 impl Action {
-pub fn all() -> impl Iterator<Item = Self> {
-Self::MENUS.iter().flat_map(|(_, actions)| actions.iter().copied())
-}
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::MENUS.iter().flat_map(|(_, actions)| actions.iter().copied())
+    }
 
-pub fn title(self) -> &'static str {
-self.facts().0
-}
+    pub fn title(self) -> &'static str {
+        self.facts().0
+    }
 
-pub fn shortcut(self, context: &egui::Context) -> String {
-self.facts().1.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default()
-}
+    pub fn shortcut(self, context: &egui::Context) -> String {
+        self.facts().1.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default()
+    }
 
-pub fn tooltip(self, context: &egui::Context) -> String {
-format!("{}  {}", self.facts().2, self.shortcut(context)).trim_end().into()
-}
+    pub fn tooltip(self, context: &egui::Context) -> String {
+        format!("{}  {}", self.facts().2, self.shortcut(context)).trim_end().into()
+    }
 
-/// Takes the shortcuts that were pressed. While text is being typed, only those that text has no use for count.
-pub fn pressed(context: &egui::Context, is_typing: bool) -> Vec<Self> {
-let shortcuts = Self::all().filter_map(|action| Some((action, action.facts().1?))).chain(control(Key::Y).map(|other| (Self::Redo, other)));
-let mut shortcuts: Vec<_> = shortcuts.filter(|&(action, shortcut)| !is_typing || (shortcut.modifiers.command && !matches!(action, Self::Undo | Self::Redo))).collect();
-// A shortcut also matches with Shift held, so those that ask for it are tried first.
-shortcuts.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
-context.input_mut(|input| {
-let presses = |(action, shortcut): (Self, KeyboardShortcut)| std::iter::repeat_n(action, input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key));
-shortcuts.into_iter().flat_map(presses).collect()
-})
-}
+    /// Takes the shortcuts that were pressed. While text is being typed, only those that text has no use for count.
+    pub fn pressed(context: &egui::Context, is_typing: bool) -> Vec<Self> {
+        let shortcuts = Self::all()
+            .filter_map(|action| Some((action, action.facts().1?)))
+            .chain(control(Key::Y).map(|other| (Self::Redo, other)));
+        let mut shortcuts: Vec<_> = shortcuts
+            .filter(|&(action, shortcut)| {
+                !is_typing || (shortcut.modifiers.command && !matches!(action, Self::Undo | Self::Redo))
+            })
+            .collect();
+        // A shortcut also matches with Shift held, so those that ask for it are tried first.
+        shortcuts.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+        context.input_mut(|input| {
+            let presses = |(action, shortcut): (Self, KeyboardShortcut)| {
+                std::iter::repeat_n(action, input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key))
+            };
+            shortcuts.into_iter().flat_map(presses).collect()
+        })
+    }
 }

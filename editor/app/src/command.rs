@@ -13,70 +13,70 @@ use crate::selection::{Page, Selection};
 use crate::widgets::{Glyphs, Typing};
 
 pub enum Command {
-/// One undo step, with its label.
-Edit(String, Edit),
-/// Where a drag has got to. The edit is to the project as it was when the drag began, and the whole drag is one step.
-Drag(String, Edit),
-/// A drag that retimes an ability.
-Ripple(Key, combowright_project::moves::Ripple),
-Open(Page),
-Close(Page),
-Inspect(Place),
-/// Opens a place's page, and points out its field.
-Reveal(Place),
-SelectNodes(std::collections::BTreeSet<combowright_project::graph::Node>),
-/// Poses the character at a time of an ability, for as long as this is sent every frame.
-Pose(Key, Time),
-Transport(Transport),
-Act(Action),
-Dialog(Dialog),
-Say(String),
-/// Tells of something that could not be done.
-Complain(String),
-Leave(Leave),
-/// Leaves, and gives up the unsaved work.
-Abandon(Leave),
-Export(PathBuf),
+    /// One undo step, with its label.
+    Edit(String, Edit),
+    /// Where a drag has got to. The edit is to the project as it was when the drag began, and the whole drag is one step.
+    Drag(String, Edit),
+    /// A drag that retimes an ability.
+    Ripple(Key, combowright_project::moves::Ripple),
+    Open(Page),
+    Close(Page),
+    Inspect(Place),
+    /// Opens a place's page, and points out its field.
+    Reveal(Place),
+    SelectNodes(std::collections::BTreeSet<combowright_project::graph::Node>),
+    /// Poses the character at a time of an ability, for as long as this is sent every frame.
+    Pose(Key, Time),
+    Transport(Transport),
+    Act(Action),
+    Dialog(Dialog),
+    Say(String),
+    /// Tells of something that could not be done.
+    Complain(String),
+    Leave(Leave),
+    /// Leaves, and gives up the unsaved work.
+    Abandon(Leave),
+    Export(PathBuf),
 }
 
 /// A way out of the open project, which unsaved work must not take by surprise.
 #[derive(Clone, Debug)]
 pub enum Leave {
-Quit,
-Open(PathBuf),
+    Quit,
+    Open(PathBuf),
 }
 
 pub struct Cx<'a> {
-pub workspace: &'a Workspace,
-pub project: &'a Project,
-pub selection: &'a Selection,
-pub preview: &'a Preview,
-pub glyphs: &'a Arc<Glyphs>,
-/// Whether drags land on frames.
-pub snaps: bool,
-pub typing: &'a mut Option<Typing>,
-pub commands: &'a mut Vec<Command>,
+    pub workspace: &'a Workspace,
+    pub project: &'a Project,
+    pub selection: &'a Selection,
+    pub preview: &'a Preview,
+    pub glyphs: &'a Arc<Glyphs>,
+    /// Whether drags land on frames.
+    pub snaps: bool,
+    pub typing: &'a mut Option<Typing>,
+    pub commands: &'a mut Vec<Command>,
 }
 
 impl<'a> Cx<'a> {
-pub fn send(&mut self, command: Command) {
-self.commands.push(command);
-}
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
 
-pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
-self.send(Command::Edit(label.into(), edit));
-}
+    pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
+        self.send(Command::Edit(label.into(), edit));
+    }
 
-pub fn transport(&mut self, transport: Transport) {
-self.send(Command::Transport(transport));
-}
+    pub fn transport(&mut self, transport: Transport) {
+        self.send(Command::Transport(transport));
+    }
 
-pub fn timebase(&self) -> Timebase {
-self.project.timebase()
-}
+    pub fn timebase(&self) -> Timebase {
+        self.project.timebase()
+    }
 
-/// The problems at or inside a place, the worst first.
-pub fn problems(&self, place: &Place) -> impl Iterator<Item = &'a Problem> {
-self.workspace.problems().iter().filter(move |problem| problem.place.is_within(place))
-}
+    /// The problems at or inside a place, the worst first.
+    pub fn problems(&self, place: &Place) -> impl Iterator<Item = &'a Problem> {
+        self.workspace.problems().iter().filter(move |problem| problem.place.is_within(place))
+    }
 }

@@ -20,172 +20,212 @@ use crate::widgets::Glyphs;
 const FIRST_SAMPLE: &str = "knight";
 
 pub struct Editor {
-embedded: Embedded,
-/// The user's folder for preferences, recovery copies and the first sample.
-data: PathBuf,
-preferences: Preferences,
-glyphs: Arc<Glyphs>,
-pub(crate) session: Option<Session>,
-dialog: Option<Dialog>,
-notices: Notices,
-title: String,
-pub(crate) is_closing: bool,
+    embedded: Embedded,
+    /// The user's folder for preferences, recovery copies and the first sample.
+    data: PathBuf,
+    preferences: Preferences,
+    glyphs: Arc<Glyphs>,
+    pub(crate) session: Option<Session>,
+    dialog: Option<Dialog>,
+    notices: Notices,
+    title: String,
+    pub(crate) is_closing: bool,
 }
 
 impl Editor {
-/// With no workspace it opens the last project, or on first start a sample.
-pub fn new(context: &Context, embedded: Embedded, data: &Path, workspace: Option<Workspace>, fallback: Fallback) -> Self {
-theme::install(context);
-theme::install_fonts(context, fallback);
-let (preferences, glyphs) = (Preferences::load(data), Arc::new(Glyphs::load(context, embedded.icons)));
-let mut editor = Self { embedded, data: data.into(), preferences, glyphs, session: None, dialog: None, notices: Notices::default(), title: String::new(), is_closing: false };
-match workspace.map_or_else(|| editor.usual_project(), Ok) {
-Ok(workspace) => editor.enter(context, workspace),
-Err(error) => editor.notices.complain(format!("{error:#}")),
-}
-editor
-}
+    /// With no workspace it opens the last project, or on first start a sample.
+    pub fn new(
+        context: &Context,
+        embedded: Embedded,
+        data: &Path,
+        workspace: Option<Workspace>,
+        fallback: Fallback,
+    ) -> Self {
+        theme::install(context);
+        theme::install_fonts(context, fallback);
+        let (preferences, glyphs) = (Preferences::load(data), Arc::new(Glyphs::load(context, embedded.icons)));
+        let mut editor = Self {
+            embedded,
+            data: data.into(),
+            preferences,
+            glyphs,
+            session: None,
+            dialog: None,
+            notices: Notices::default(),
+            title: String::new(),
+            is_closing: false,
+        };
+        match workspace.map_or_else(|| editor.usual_project(), Ok) {
+            Ok(workspace) => editor.enter(context, workspace),
+            Err(error) => editor.notices.complain(format!("{error:#}")),
+        }
+        editor
+    }
 
-fn usual_project(&mut self) -> anyhow::Result<Workspace> {
-match self.preferences.last_project.as_deref().map(Workspace::open) {
-Some(Ok(workspace)) => return Ok(workspace),
-Some(Err(error)) => self.notices.complain(format!("The last project could not be opened: {error}.")),
-None => {}
-}
-let folder = self.data.join("samples").join(FIRST_SAMPLE);
-if !folder.join(combowright_project::SETTINGS_FILE).exists() {
-self.embedded.create_sample(FIRST_SAMPLE, &folder)?;
-}
-Ok(Workspace::open(&folder)?)
-}
+    fn usual_project(&mut self) -> anyhow::Result<Workspace> {
+        match self.preferences.last_project.as_deref().map(Workspace::open) {
+            Some(Ok(workspace)) => return Ok(workspace),
+            Some(Err(error)) => self.notices.complain(format!("The last project could not be opened: {error}.")),
+            None => {}
+        }
+        let folder = self.data.join("samples").join(FIRST_SAMPLE);
+        if !folder.join(combowright_project::SETTINGS_FILE).exists() {
+            self.embedded.create_sample(FIRST_SAMPLE, &folder)?;
+        }
+        Ok(Workspace::open(&folder)?)
+    }
 
-fn enter(&mut self, context: &Context, mut workspace: Workspace) {
-let (root, copies) = (workspace.folder().root.clone(), self.data.join("recovery"));
-self.dialog = Unsaved::find(&copies, &root).map(|unsaved| Dialog::Recover(Some(unsaved)));
-if let Err(error) = workspace.protect(&copies) {
-self.notices.complain(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
-}
-self.session = Some(Session::new(context, workspace, &mut self.notices));
-self.preferences.last_project = Some(root);
-self.remember();
-}
+    fn enter(&mut self, context: &Context, mut workspace: Workspace) {
+        let (root, copies) = (workspace.folder().root.clone(), self.data.join("recovery"));
+        self.dialog = Unsaved::find(&copies, &root).map(|unsaved| Dialog::Recover(Some(unsaved)));
+        if let Err(error) = workspace.protect(&copies) {
+            self.notices.complain(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
+        }
+        self.session = Some(Session::new(context, workspace, &mut self.notices));
+        self.preferences.last_project = Some(root);
+        self.remember();
+    }
 
-fn remember(&mut self) {
-if let Err(error) = self.preferences.store(&self.data) {
-self.notices.complain(format!("Preferences were not kept: {error}."));
-}
-}
+    fn remember(&mut self) {
+        if let Err(error) = self.preferences.store(&self.data) {
+            self.notices.complain(format!("Preferences were not kept: {error}."));
+        }
+    }
 
-pub fn frame(&mut self, context: &Context) {
-let mut commands = Vec::new();
-if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
-context.send_viewport_cmd(ViewportCommand::CancelClose);
-commands.push(Command::Leave(Leave::Quit));
-}
-let is_live = self.session.as_ref().is_some_and(|session| session.preview.is_live());
-if self.dialog.is_none() && !is_live && !context.memory(egui::Memory::any_popup_open) {
-commands.extend(Action::pressed(context, context.wants_keyboard_input()).into_iter().map(Command::Act));
-}
-match &mut self.session {
-Some(session) => {
-session.begin_frame(context, &self.preferences.bindings, &mut self.notices, &mut commands);
-panels::show(context, session, &self.glyphs, &self.preferences.bindings, &mut commands);
-}
-None => panels::welcome(context, &mut commands),
-}
-if let Some(mut dialog) = self.dialog.take() {
-let workspace = self.session.as_mut().map(|session| &mut session.workspace);
-let bindings = self.preferences.bindings.clone();
-let stays = dialog.show(context, &mut Surroundings { workspace, embedded: self.embedded, bindings: &mut self.preferences.bindings, commands: &mut commands });
-self.dialog = stays.then_some(dialog);
-if bindings != self.preferences.bindings {
-self.remember();
-}
-}
-self.notices.show(context);
-if !commands.is_empty() {
-context.request_repaint();
-}
-self.carry_out(context, commands);
-self.session.iter_mut().for_each(|session| session.end_frame(context));
-self.retitle(context);
-}
+    pub fn frame(&mut self, context: &Context) {
+        let mut commands = Vec::new();
+        if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            commands.push(Command::Leave(Leave::Quit));
+        }
+        let is_live = self.session.as_ref().is_some_and(|session| session.preview.is_live());
+        if self.dialog.is_none() && !is_live && !context.memory(egui::Memory::any_popup_open) {
+            commands.extend(Action::pressed(context, context.wants_keyboard_input()).into_iter().map(Command::Act));
+        }
+        match &mut self.session {
+            Some(session) => {
+                session.begin_frame(context, &self.preferences.bindings, &mut self.notices, &mut commands);
+                panels::show(context, session, &self.glyphs, &self.preferences.bindings, &mut commands);
+            }
+            None => panels::welcome(context, &mut commands),
+        }
+        if let Some(mut dialog) = self.dialog.take() {
+            let workspace = self.session.as_mut().map(|session| &mut session.workspace);
+            let bindings = self.preferences.bindings.clone();
+            let stays = dialog.show(
+                context,
+                &mut Surroundings {
+                    workspace,
+                    embedded: self.embedded,
+                    bindings: &mut self.preferences.bindings,
+                    commands: &mut commands,
+                },
+            );
+            self.dialog = stays.then_some(dialog);
+            if bindings != self.preferences.bindings {
+                self.remember();
+            }
+        }
+        self.notices.show(context);
+        if !commands.is_empty() {
+            context.request_repaint();
+        }
+        self.carry_out(context, commands);
+        self.session.iter_mut().for_each(|session| session.end_frame(context));
+        self.retitle(context);
+    }
 
-fn carry_out(&mut self, context: &Context, commands: Vec<Command>) {
-let mut queue = std::collections::VecDeque::from(commands);
-while let Some(command) = queue.pop_front() {
-// What has been typed comes first, so that it is saved, exported or asked about too.
-if matches!(command, Command::Act(_) | Command::Leave(_))
-&& let Some(typed) = self.session.as_mut().and_then(|session| session.confirm_typing(context))
-{
-queue.push_front(command);
-queue.push_front(typed);
-continue;
-}
-let mut more = Vec::new();
-self.apply(context, command, &mut more);
-more.into_iter().rev().for_each(|command| queue.push_front(command));
-}
-}
+    fn carry_out(&mut self, context: &Context, commands: Vec<Command>) {
+        let mut queue = std::collections::VecDeque::from(commands);
+        while let Some(command) = queue.pop_front() {
+            // What has been typed comes first, so that it is saved, exported or asked about too.
+            if matches!(command, Command::Act(_) | Command::Leave(_))
+                && let Some(typed) = self.session.as_mut().and_then(|session| session.confirm_typing(context))
+            {
+                queue.push_front(command);
+                queue.push_front(typed);
+                continue;
+            }
+            let mut more = Vec::new();
+            self.apply(context, command, &mut more);
+            more.into_iter().rev().for_each(|command| queue.push_front(command));
+        }
+    }
 
-fn apply(&mut self, context: &Context, command: Command, more: &mut Vec<Command>) {
-let workspace = self.session.as_ref().map(|session| &session.workspace);
-let root = workspace.map(|workspace| workspace.folder().root.clone());
-match (command, workspace.zip(root.as_deref())) {
-(Command::Say(text), _) => self.notices.say(text),
-(Command::Complain(text), _) => self.notices.complain(text),
-(Command::Dialog(dialog), _) => self.dialog = Some(dialog),
-(Command::Act(Action::Quit), _) => more.push(Command::Leave(Leave::Quit)),
-(Command::Act(Action::NewProject), _) => self.dialog = Some(Dialog::new_project()),
-(Command::Act(Action::OpenProject), _) => self.dialog = Some(Dialog::open_project(root.as_deref())),
-(Command::Act(Action::Shortcuts), _) => self.dialog = Some(Dialog::Shortcuts),
-(Command::Act(Action::Export), Some((workspace, _))) if workspace.count(Severity::Error) > 0 => {
-let errors = combowright_project::words::counted(workspace.count(Severity::Error), "error");
-more.extend([Command::Complain(format!("Nothing was exported: the project has {errors}.")), Command::Act(Action::Problems)]);
-}
-(Command::Act(Action::Export), Some((_, root))) => self.dialog = Some(Dialog::export(self.preferences.export_folders.get(root).unwrap_or(&root.join("export")))),
-(Command::Export(folder), Some((workspace, root))) => match workspace.export(&folder) {
-Ok(file) => {
-self.notices.say(format!("Exported to {}", file.display()));
-self.preferences.export_folders.insert(root.into(), folder);
-self.remember();
-}
-Err(error) => self.dialog = Some(Dialog::Failure("Nothing was exported", error.to_string())),
-},
-(Command::Leave(leave), Some((workspace, _))) if !workspace.unsaved().is_empty() => self.dialog = Some(Dialog::Unsaved(leave)),
-(Command::Leave(leave) | Command::Abandon(leave), _) => self.leave(context, leave),
-(command, _) => self.session.as_mut().into_iter().zip([command]).for_each(|(session, command)| session.apply(context, command, more)),
-}
-}
+    fn apply(&mut self, context: &Context, command: Command, more: &mut Vec<Command>) {
+        let workspace = self.session.as_ref().map(|session| &session.workspace);
+        let root = workspace.map(|workspace| workspace.folder().root.clone());
+        match (command, workspace.zip(root.as_deref())) {
+            (Command::Say(text), _) => self.notices.say(text),
+            (Command::Complain(text), _) => self.notices.complain(text),
+            (Command::Dialog(dialog), _) => self.dialog = Some(dialog),
+            (Command::Act(Action::Quit), _) => more.push(Command::Leave(Leave::Quit)),
+            (Command::Act(Action::NewProject), _) => self.dialog = Some(Dialog::new_project()),
+            (Command::Act(Action::OpenProject), _) => self.dialog = Some(Dialog::open_project(root.as_deref())),
+            (Command::Act(Action::Shortcuts), _) => self.dialog = Some(Dialog::Shortcuts),
+            (Command::Act(Action::Export), Some((workspace, _))) if workspace.count(Severity::Error) > 0 => {
+                let errors = combowright_project::words::counted(workspace.count(Severity::Error), "error");
+                more.extend([
+                    Command::Complain(format!("Nothing was exported: the project has {errors}.")),
+                    Command::Act(Action::Problems),
+                ]);
+            }
+            (Command::Act(Action::Export), Some((_, root))) => {
+                self.dialog =
+                    Some(Dialog::export(self.preferences.export_folders.get(root).unwrap_or(&root.join("export"))))
+            }
+            (Command::Export(folder), Some((workspace, root))) => match workspace.export(&folder) {
+                Ok(file) => {
+                    self.notices.say(format!("Exported to {}", file.display()));
+                    self.preferences.export_folders.insert(root.into(), folder);
+                    self.remember();
+                }
+                Err(error) => self.dialog = Some(Dialog::Failure("Nothing was exported", error.to_string())),
+            },
+            (Command::Leave(leave), Some((workspace, _))) if !workspace.unsaved().is_empty() => {
+                self.dialog = Some(Dialog::Unsaved(leave))
+            }
+            (Command::Leave(leave) | Command::Abandon(leave), _) => self.leave(context, leave),
+            (command, _) => self
+                .session
+                .as_mut()
+                .into_iter()
+                .zip([command])
+                .for_each(|(session, command)| session.apply(context, command, more)),
+        }
+    }
 
-/// Leaves the project, and whatever of it is unsaved.
-fn leave(&mut self, context: &Context, leave: Leave) {
-let next = match leave {
-Leave::Quit => None,
-Leave::Open(folder) => match Workspace::open(&folder) {
-Ok(workspace) => Some(workspace),
-Err(error) => return self.dialog = Some(Dialog::Failure("The project was not opened", error.to_string())),
-},
-};
-self.session.iter_mut().for_each(|session| session.workspace.abandon());
-match next {
-Some(workspace) => self.enter(context, workspace),
-None => {
-self.is_closing = true;
-context.send_viewport_cmd(ViewportCommand::Close);
-}
-}
-}
+    /// Leaves the project, and whatever of it is unsaved.
+    fn leave(&mut self, context: &Context, leave: Leave) {
+        let next = match leave {
+            Leave::Quit => None,
+            Leave::Open(folder) => match Workspace::open(&folder) {
+                Ok(workspace) => Some(workspace),
+                Err(error) => {
+                    return self.dialog = Some(Dialog::Failure("The project was not opened", error.to_string()));
+                }
+            },
+        };
+        self.session.iter_mut().for_each(|session| session.workspace.abandon());
+        match next {
+            Some(workspace) => self.enter(context, workspace),
+            None => {
+                self.is_closing = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
 
-fn retitle(&mut self, context: &Context) {
-let title = self.session.as_ref().map_or("Combowright".into(), |Session { workspace, .. }| {
-let folder = workspace.folder().root.file_name().unwrap_or_default().to_string_lossy();
-let name = Some(workspace.project().settings().name.as_str()).filter(|name| !name.is_empty()).unwrap_or(&folder);
-format!("{name}{} - Combowright", if workspace.unsaved().is_empty() { "" } else { " *" })
-});
-if title != self.title {
-context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-self.title = title;
-}
-}
+    fn retitle(&mut self, context: &Context) {
+        let title = self.session.as_ref().map_or("Combowright".into(), |Session { workspace, .. }| {
+            let folder = workspace.folder().root.file_name().unwrap_or_default().to_string_lossy();
+            let name =
+                Some(workspace.project().settings().name.as_str()).filter(|name| !name.is_empty()).unwrap_or(&folder);
+            format!("{name}{} - Combowright", if workspace.unsaved().is_empty() { "" } else { " *" })
+        });
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
 }

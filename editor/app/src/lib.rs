@@ -2,8 +2,26 @@
 //!
 //! This crate is internal to the editor. Its Rust interface changes without notice.
 
+mod action;
+mod canvas;
 mod cli;
+mod command;
+mod dialogs;
+mod editor;
 mod embedded;
+#[cfg(feature = "harness")]
+pub mod harness;
+mod inspector;
+mod pages;
+mod panels;
+mod phrases;
+mod preferences;
+mod preview;
+mod selection;
+mod session;
+mod theme;
+mod timeline;
+mod widgets;
 mod window;
 
 pub use cli::main;

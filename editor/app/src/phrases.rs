@@ -1,17 +1,37 @@
 //! Wording that several panels share.
 
 use combowright_project::Timebase;
+use combowright_project::words::number;
 use combowright_runtime::Time;
+use serde_json::Value;
 
 /// "+3f".
 pub fn signed_frames(timebase: Timebase, time: Time) -> String {
-format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.in_frames(time))
+    format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.in_frames(time))
 }
 
 pub fn advantage_words(timebase: Timebase, advantage: Time) -> String {
-if advantage > Time::ZERO {
-format!("A true combo: at its earliest, the next hit lands with {} of hitstun left.", timebase.in_frames(advantage))
-} else {
-format!("Not a true combo: even at its earliest, the target is free {} before the next hit.", timebase.in_frames(Time::ZERO - advantage))
+    if advantage > Time::ZERO {
+        format!(
+            "A true combo: at its earliest, the next hit lands with {} of hitstun left.",
+            timebase.in_frames(advantage)
+        )
+    } else {
+        format!(
+            "Not a true combo: even at its earliest, the target is free {} before the next hit.",
+            timebase.in_frames(Time::ZERO - advantage)
+        )
+    }
 }
+
+/// The first name or number in a value, to stand for it.
+pub fn gist(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(value) => number(value.as_f64().unwrap_or_default()),
+        Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
+        Value::Object(fields) => fields.values().map(gist).find(|gist| !gist.is_empty()).unwrap_or_default(),
+        Value::Array(items) => items.iter().map(gist).collect::<Vec<_>>().join(", "),
+        Value::Null => String::new(),
+    }
 }

@@ -7,153 +7,170 @@ use combowright_project::{AssetKind, Key, Place, Project, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
-Asset(Key),
-Catalog(Catalog),
-Moves,
+    Asset(Key),
+    Catalog(Catalog),
+    Moves,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Catalog {
-Inputs,
-Tags,
-Attributes,
+    Inputs,
+    Tags,
+    Attributes,
 }
 
 impl Catalog {
-pub const ALL: [Self; 3] = [Self::Inputs, Self::Tags, Self::Attributes];
+    pub const ALL: [Self; 3] = [Self::Inputs, Self::Tags, Self::Attributes];
 
-/// Its field in the settings.
-pub fn field(self) -> &'static str {
-["inputs", "tags", "attributes"][self as usize]
-}
+    /// Its field in the settings.
+    pub fn field(self) -> &'static str {
+        ["inputs", "tags", "attributes"][self as usize]
+    }
 
-pub fn place(self) -> Place {
-Key::settings().at(self.field())
-}
+    pub fn place(self) -> Place {
+        Key::settings().at(self.field())
+    }
 }
 
 impl Page {
-pub fn of(place: &Place) -> Self {
-Catalog::ALL.into_iter().find(|catalog| place.is_within(&catalog.place())).map_or_else(|| Self::Asset(place.key.clone()), Self::Catalog)
-}
+    pub fn of(place: &Place) -> Self {
+        Catalog::ALL
+            .into_iter()
+            .find(|catalog| place.is_within(&catalog.place()))
+            .map_or_else(|| Self::Asset(place.key.clone()), Self::Catalog)
+    }
 
-pub fn title(&self) -> String {
-match self {
-Self::Asset(key) if key.kind == AssetKind::Settings => "Settings".into(),
-Self::Asset(key) => key.id.to_string(),
-Self::Catalog(catalog) => combowright_project::words::capitalised(catalog.field()),
-Self::Moves => "Moves".into(),
-}
-}
+    pub fn title(&self) -> String {
+        match self {
+            Self::Asset(key) if key.kind == AssetKind::Settings => "Settings".into(),
+            Self::Asset(key) => key.id.to_string(),
+            Self::Catalog(catalog) => combowright_project::words::capitalised(catalog.field()),
+            Self::Moves => "Moves".into(),
+        }
+    }
 
-pub fn icon(&self) -> &'static str {
-use crate::theme::icon;
-match self {
-Self::Asset(key) => crate::theme::kind_icon(key.kind),
-Self::Catalog(catalog) => [icon::GAME_CONTROLLER, icon::TAG, icon::HEARTBEAT][*catalog as usize],
-Self::Moves => icon::TABLE,
-}
-}
+    pub fn icon(&self) -> &'static str {
+        use crate::theme::icon;
+        match self {
+            Self::Asset(key) => crate::theme::kind_icon(key.kind),
+            Self::Catalog(catalog) => [icon::GAME_CONTROLLER, icon::TAG, icon::HEARTBEAT][*catalog as usize],
+            Self::Moves => icon::TABLE,
+        }
+    }
 
-/// The part of the project that it shows.
-pub fn place(&self) -> Option<Place> {
-match self {
-Self::Asset(key) => Some(key.root()),
-Self::Catalog(catalog) => Some(catalog.place()),
-Self::Moves => None,
-}
-}
+    /// The part of the project that it shows.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Self::Asset(key) => Some(key.root()),
+            Self::Catalog(catalog) => Some(catalog.place()),
+            Self::Moves => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-pub tabs: Vec<Page>,
-pub page: Option<Page>,
-/// What the inspector shows: an asset, a node or a transition.
-pub subject: Option<Place>,
-/// The selected nodes of the open combo.
-pub nodes: BTreeSet<Node>,
-/// The field that was last pointed out.
-pub field: Option<Place>,
-/// Whether panels should still bring the subject and the field into view.
-pub is_revealing: bool,
+    pub tabs: Vec<Page>,
+    pub page: Option<Page>,
+    /// What the inspector shows: an asset, a node or a transition.
+    pub subject: Option<Place>,
+    /// The selected nodes of the open combo.
+    pub nodes: BTreeSet<Node>,
+    /// The field that was last pointed out.
+    pub field: Option<Place>,
+    /// Whether panels should still bring the subject and the field into view.
+    pub is_revealing: bool,
 }
 
 impl Selection {
-pub fn open(&mut self, page: Page) {
-const MOST_TABS: usize = 8;
-if !self.tabs.contains(&page) {
-self.tabs.push(page.clone());
-self.tabs.drain(..self.tabs.len().saturating_sub(MOST_TABS));
-}
-self.subject = page.place().map(|place| place.key.root());
-(self.page, self.field) = (Some(page), None);
-self.nodes.clear();
-}
+    pub fn open(&mut self, page: Page) {
+        const MOST_TABS: usize = 8;
+        if !self.tabs.contains(&page) {
+            self.tabs.push(page.clone());
+            self.tabs.drain(..self.tabs.len().saturating_sub(MOST_TABS));
+        }
+        self.subject = page.place().map(|place| place.key.root());
+        (self.page, self.field) = (Some(page), None);
+        self.nodes.clear();
+    }
 
-pub fn close(&mut self, page: &Page) {
-self.tabs.retain(|tab| tab != page);
-if self.page.as_ref() == Some(page) {
-*self = Self { tabs: std::mem::take(&mut self.tabs), ..Self::default() };
-self.tabs.last().cloned().into_iter().for_each(|last| self.open(last));
-}
-}
+    pub fn close(&mut self, page: &Page) {
+        self.tabs.retain(|tab| tab != page);
+        if self.page.as_ref() == Some(page) {
+            *self = Self { tabs: std::mem::take(&mut self.tabs), ..Self::default() };
+            self.tabs.last().cloned().into_iter().for_each(|last| self.open(last));
+        }
+    }
 
-/// Shows in the inspector whatever holds a place, and leaves the page as it is.
-pub fn inspect(&mut self, place: &Place) {
-let (wire, node) = (Wire::of(place), Node::of(place));
-self.subject = Some(wire.as_ref().map(|wire| wire.place(&place.key)).or(node.as_ref().map(|node| node.place(&place.key))).unwrap_or(place.key.root()));
-self.field = Some(place.clone()).filter(|place| Some(place) != self.subject.as_ref());
-self.nodes = node.filter(|_| wire.is_none()).into_iter().collect();
-}
+    /// Shows in the inspector whatever holds a place, and leaves the page as it is.
+    pub fn inspect(&mut self, place: &Place) {
+        let (wire, node) = (Wire::of(place), Node::of(place));
+        self.subject = Some(
+            wire.as_ref()
+                .map(|wire| wire.place(&place.key))
+                .or(node.as_ref().map(|node| node.place(&place.key)))
+                .unwrap_or(place.key.root()),
+        );
+        self.field = Some(place.clone()).filter(|place| Some(place) != self.subject.as_ref());
+        self.nodes = node.filter(|_| wire.is_none()).into_iter().collect();
+    }
 
-pub fn reveal(&mut self, place: &Place) {
-self.open(Page::of(place));
-self.inspect(place);
-self.is_revealing = true;
-}
+    pub fn reveal(&mut self, place: &Place) {
+        self.open(Page::of(place));
+        self.inspect(place);
+        self.is_revealing = true;
+    }
 
-pub fn asset(&self) -> Option<&Key> {
-if let Some(Page::Asset(key)) = &self.page { Some(key) } else { None }
-}
+    pub fn asset(&self) -> Option<&Key> {
+        if let Some(Page::Asset(key)) = &self.page { Some(key) } else { None }
+    }
 
-pub fn wire(&self) -> Option<Wire> {
-Wire::of(self.subject.as_ref()?)
-}
+    pub fn wire(&self) -> Option<Wire> {
+        Wire::of(self.subject.as_ref()?)
+    }
 
-/// What Rename and Find uses mean now.
-pub fn symbol(&self) -> Option<Symbol> {
-let subject = self.subject.as_ref().filter(|subject| subject.key.kind != AssetKind::Settings && self.wire().is_none())?;
-match Node::of(subject) {
-Some(node) => Some(Symbol::Node(subject.key.clone(), node.id()?.to_string())),
-None => Some(Symbol::Asset(subject.key.clone())),
-}
-}
+    /// What Rename and Find uses mean now.
+    pub fn symbol(&self) -> Option<Symbol> {
+        let subject =
+            self.subject.as_ref().filter(|subject| subject.key.kind != AssetKind::Settings && self.wire().is_none())?;
+        match Node::of(subject) {
+            Some(node) => Some(Symbol::Node(subject.key.clone(), node.id()?.to_string())),
+            None => Some(Symbol::Asset(subject.key.clone())),
+        }
+    }
 
-/// Follows something to its new name.
-pub fn rename(&mut self, symbol: &Symbol, name: &str, project: &Project) {
-match symbol {
-Symbol::Asset(old) => {
-let new = old.kind.key(name);
-self.tabs.iter_mut().chain(&mut self.page).filter(|page| **page == Page::Asset(old.clone())).for_each(|page| *page = Page::Asset(new.clone()));
-self.subject.iter_mut().filter(|subject| subject.key == *old).for_each(|subject| subject.key = new.clone());
-}
-Symbol::Node(combo, _) => {
-let node = project.combo(&combo.id).and_then(|combo| Node::named(combo, &name.into()));
-node.into_iter().for_each(|node| self.inspect(&node.place(combo)));
-}
-_ => {}
-}
-}
+    /// Follows something to its new name.
+    pub fn rename(&mut self, symbol: &Symbol, name: &str, project: &Project) {
+        match symbol {
+            Symbol::Asset(old) => {
+                let new = old.kind.key(name);
+                self.tabs
+                    .iter_mut()
+                    .chain(&mut self.page)
+                    .filter(|page| **page == Page::Asset(old.clone()))
+                    .for_each(|page| *page = Page::Asset(new.clone()));
+                self.subject
+                    .iter_mut()
+                    .filter(|subject| subject.key == *old)
+                    .for_each(|subject| subject.key = new.clone());
+            }
+            Symbol::Node(combo, _) => {
+                let node = project.combo(&combo.id).and_then(|combo| Node::named(combo, &name.into()));
+                node.into_iter().for_each(|node| self.inspect(&node.place(combo)));
+            }
+            _ => {}
+        }
+    }
 
-/// Lets go of what no longer exists. `exists` says so of an asset, readable or not.
-pub fn prune(&mut self, project: &Project, exists: impl Fn(&Key) -> bool) {
-let gone: Vec<_> = self.tabs.iter().filter(|tab| matches!(tab, Page::Asset(key) if !exists(key))).cloned().collect();
-gone.iter().for_each(|page| self.close(page));
-if self.subject.as_ref().is_some_and(|subject| project.value(subject).is_none()) {
-self.subject = self.asset().map(Key::root);
-}
-let combo = self.asset().cloned();
-self.nodes.retain(|node| combo.as_ref().is_some_and(|combo| project.value(&node.place(combo)).is_some()));
-}
+    /// Lets go of what no longer exists. `exists` says so of an asset, readable or not.
+    pub fn prune(&mut self, project: &Project, exists: impl Fn(&Key) -> bool) {
+        let gone: Vec<_> =
+            self.tabs.iter().filter(|tab| matches!(tab, Page::Asset(key) if !exists(key))).cloned().collect();
+        gone.iter().for_each(|page| self.close(page));
+        if self.subject.as_ref().is_some_and(|subject| project.value(subject).is_none()) {
+            self.subject = self.asset().map(Key::root);
+        }
+        let combo = self.asset().cloned();
+        self.nodes.retain(|node| combo.as_ref().is_some_and(|combo| project.value(&node.place(combo)).is_some()));
+    }
 }

@@ -1,3 +1,40 @@
-pub fn open(_: crate::Embedded, _: Option<std::path::PathBuf>) -> anyhow::Result<()> {
-    anyhow::bail!("no window")
+//! The real window.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+use combowright_project::Workspace;
+use combowright_project::store::Recovery;
+
+use crate::Embedded;
+use crate::editor::Editor;
+use crate::theme::Fallback;
+
+pub fn open(embedded: Embedded, project: Option<PathBuf>) -> anyhow::Result<()> {
+    let workspace = project.as_deref().map(Workspace::open).transpose()?;
+    let folders = directories::ProjectDirs::from("", "", "Combowright")
+        .context("there is no home folder to keep preferences and recovery copies in")?;
+    Recovery::flush_on_panic();
+    let mut viewport = egui::ViewportBuilder::default()
+        .with_app_id("combowright")
+        .with_inner_size([1600.0, 960.0])
+        .with_min_inner_size([960.0, 600.0])
+        .with_drag_and_drop(true);
+    if let Some(icon) =
+        embedded.icons.get_file("app.png").and_then(|file| eframe::icon_data::from_png_bytes(file.contents()).ok())
+    {
+        viewport = viewport.with_icon(icon);
+    }
+    let create = |creation: &eframe::CreationContext<'_>| {
+        Ok(Box::new(Editor::new(&creation.egui_ctx, embedded, folders.data_local_dir(), workspace, Fallback::System))
+            as _)
+    };
+    eframe::run_native("Combowright", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
+        .map_err(|error| anyhow!("cannot open a window: {error}"))
+}
+
+impl eframe::App for Editor {
+    fn update(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.frame(context);
+    }
 }

@@ -40,7 +40,8 @@ pub enum ExportError {
 impl Workspace {
     /// Writes the bundle of the project as it is in the editor, and returns its path.
     pub fn export(&self, folder: &Path) -> Result<PathBuf, ExportError> {
-        let holds_it = |kind: &AssetKind| resolved(folder).starts_with(resolved(&self.folder().root.join(kind.folder())));
+        let holds_it =
+            |kind: &AssetKind| resolved(folder).starts_with(resolved(&self.folder().root.join(kind.folder())));
         match self.count(Severity::Error) {
             _ if AssetKind::FOLDERS.iter().any(holds_it) => return Err(ExportError::AmongAssets(folder.into())),
             0 => commit(

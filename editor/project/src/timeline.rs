@@ -257,11 +257,14 @@ impl Timeline {
     /// The shortest montage that still holds its phases, hits and windows.
     fn shortest(&self, frame: Time) -> Time {
         let ends = self.marks().into_iter().filter_map(|mark| match mark {
-            Mark::RecoveryEnd | Mark::Hit(_) | Mark::HitEnd(_) | Mark::Range(Range::Montage(_), Part::End) => self.time(mark),
-            // A window that closes with the montage may be borrowing its end.
-            Mark::Range(range, Part::Start) => {
-                self.range(range).filter(|[_, (close, _)]| *close == self.ability.montage.length).map(|[(open, _), _]| open + frame)
+            Mark::RecoveryEnd | Mark::Hit(_) | Mark::HitEnd(_) | Mark::Range(Range::Montage(_), Part::End) => {
+                self.time(mark)
             }
+            // A window that closes with the montage may be borrowing its end.
+            Mark::Range(range, Part::Start) => self
+                .range(range)
+                .filter(|[_, (close, _)]| *close == self.ability.montage.length)
+                .map(|[(open, _), _]| open + frame),
             _ => None,
         });
         ends.fold(frame, Time::max)
@@ -292,7 +295,8 @@ impl Timeline {
                 let own = self.transitions.iter().filter(|_| range == Range::Window).map(|(own, _)| &own.window);
                 let opens = own.clone().filter(|own| own.close.is_none()).filter_map(|own| own.open);
                 let closes = own.filter(|own| own.open.is_none()).filter_map(|own| own.close);
-                let (earliest_end, latest_start) = (opens.fold(Time::ZERO, Time::max) + frame, closes.fold(Time::LIMIT, Time::min) - frame);
+                let (earliest_end, latest_start) =
+                    (opens.fold(Time::ZERO, Time::max) + frame, closes.fold(Time::LIMIT, Time::min) - frame);
                 match part {
                     Part::Start => (Time::ZERO, latest_start.min(end - frame)),
                     Part::End => (earliest_end.max(start + frame), last),

@@ -215,7 +215,8 @@ impl Workspace {
         let saved = self.project().clone();
         let print = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
         self.attempted = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
-        let result = commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
+        let result =
+            commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
         if result.is_ok() {
             self.attempted.iter().for_each(|(key, &print)| self.folder.wrote(&saved, key, print));
         }

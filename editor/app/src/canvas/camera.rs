@@ -8,76 +8,80 @@ const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
-/// The canvas point at the view's top left corner.
-origin: Pos2,
-pub zoom: f32,
-/// The window's width that it was fitted to, until the designer moves it.
-fitted: Option<f32>,
+    /// The canvas point at the view's top left corner.
+    origin: Pos2,
+    pub zoom: f32,
+    /// The window's width that it was fitted to, until the designer moves it.
+    fitted: Option<f32>,
 }
 
 impl Camera {
-pub fn fitting(bounds: Rect, area: Rect) -> Self {
-let room = (area.size() - vec2(48.0, 56.0)) / bounds.size();
-let zoom = stepped(room.min_elem().min(1.0) - 0.005);
-// A graph that is only begun starts at the left, with room to grow.
-let centre = pos2(bounds.center().x.max(bounds.left() + (area.width() / 2.0 - 64.0) / zoom), bounds.center().y - 6.0);
-Self { origin: centre - area.size() / 2.0 / zoom, zoom, fitted: Some(area.width()) }
-}
+    pub fn fitting(bounds: Rect, area: Rect) -> Self {
+        let room = (area.size() - vec2(48.0, 56.0)) / bounds.size();
+        let zoom = stepped(room.min_elem().min(1.0) - 0.005);
+        // A graph that is only begun starts at the left, with room to grow.
+        let centre =
+            pos2(bounds.center().x.max(bounds.left() + (area.width() / 2.0 - 64.0) / zoom), bounds.center().y - 6.0);
+        Self { origin: centre - area.size() / 2.0 / zoom, zoom, fitted: Some(area.width()) }
+    }
 
-/// A window settles on its size over its first frames, and a fit follows it.
-pub fn is_fitted_to_another(self, area: Rect) -> bool {
-self.fitted.is_some_and(|width| (width - area.width()).abs() > 1.0)
-}
+    /// A window settles on its size over its first frames, and a fit follows it.
+    pub fn is_fitted_to_another(self, area: Rect) -> bool {
+        self.fitted.is_some_and(|width| (width - area.width()).abs() > 1.0)
+    }
 
-pub fn to_screen(self, area: Rect, rect: Rect) -> Rect {
-Rect::from_min_size((area.min + (rect.min - self.origin) * self.zoom).round(), rect.size() * self.zoom)
-}
+    pub fn to_screen(self, area: Rect, rect: Rect) -> Rect {
+        Rect::from_min_size((area.min + (rect.min - self.origin) * self.zoom).round(), rect.size() * self.zoom)
+    }
 
-pub fn to_canvas(self, area: Rect, at: Pos2) -> Pos2 {
-self.origin + (at - area.min) / self.zoom
-}
+    pub fn to_canvas(self, area: Rect, at: Pos2) -> Pos2 {
+        self.origin + (at - area.min) / self.zoom
+    }
 
-pub fn pan(&mut self, by: Vec2) {
-if by != Vec2::ZERO {
-(self.origin, self.fitted) = (self.origin - by / self.zoom, None);
-}
-}
+    pub fn pan(&mut self, by: Vec2) {
+        if by != Vec2::ZERO {
+            (self.origin, self.fitted) = (self.origin - by / self.zoom, None);
+        }
+    }
 
-pub fn bring_into_view(&mut self, rect: Rect, area: Rect) {
-let shown = self.to_screen(area, rect);
-if !area.contains(shown.center()) {
-self.pan(area.center() - shown.center());
-}
-}
+    pub fn bring_into_view(&mut self, rect: Rect, area: Rect) {
+        let shown = self.to_screen(area, rect);
+        if !area.contains(shown.center()) {
+            self.pan(area.center() - shown.center());
+        }
+    }
 
-/// Takes the wheel before the graph library can, and zooms about the pointer.
-pub fn follow_wheel(&mut self, ui: &Ui, area: Rect) {
-let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) else { return };
-let (scroll, pinch) = ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
-let factor = pinch * (scroll.y * 0.003).exp();
-self.pan(vec2(scroll.x, 0.0));
-if factor != 1.0 {
-let fixed = self.to_canvas(area, pointer);
-self.zoom = stepped(self.zoom * factor);
-(self.origin, self.fitted) = (fixed - (pointer - area.min) / self.zoom, None);
-}
-}
+    /// Takes the wheel before the graph library can, and zooms about the pointer.
+    pub fn follow_wheel(&mut self, ui: &Ui, area: Rect) {
+        let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) else { return };
+        let (scroll, pinch) =
+            ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
+        let factor = pinch * (scroll.y * 0.003).exp();
+        self.pan(vec2(scroll.x, 0.0));
+        if factor != 1.0 {
+            let fixed = self.to_canvas(area, pointer);
+            self.zoom = stepped(self.zoom * factor);
+            (self.origin, self.fitted) = (fixed - (pointer - area.min) / self.zoom, None);
+        }
+    }
 
-pub fn paint_grid(self, painter: &Painter, area: Rect) {
-let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
-let first = |origin: f32| (-origin * self.zoom).rem_euclid(step);
-let mut mesh = egui::Mesh::default();
-for column in 0..=(area.width() / step) as u32 {
-for row in 0..=(area.height() / step) as u32 {
-let at = area.min + vec2(first(self.origin.x), first(self.origin.y)) + vec2(column as f32, row as f32) * step;
-mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
-}
-}
-painter.add(mesh);
-}
+    pub fn paint_grid(self, painter: &Painter, area: Rect) {
+        let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
+        let first = |origin: f32| (-origin * self.zoom).rem_euclid(step);
+        let mut mesh = egui::Mesh::default();
+        for column in 0..=(area.width() / step) as u32 {
+            for row in 0..=(area.height() / step) as u32 {
+                let at = area.min
+                    + vec2(first(self.origin.x), first(self.origin.y))
+                    + vec2(column as f32, row as f32) * step;
+                mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
+            }
+        }
+        painter.add(mesh);
+    }
 }
 
 /// In hundredths, since every size of text costs room in the font atlas.
 fn stepped(zoom: f32) -> f32 {
-((zoom * 100.0).round() / 100.0).clamp(*ZOOMS.start(), *ZOOMS.end())
+    ((zoom * 100.0).round() / 100.0).clamp(*ZOOMS.start(), *ZOOMS.end())
 }

@@ -18,125 +18,218 @@ use crate::widgets::{Glyph, Glyphs, Named, paint_chip, paint_line};
 
 /// One frame of the canvas. Rectangles are on the screen.
 pub struct Scene {
-pub model: Arc<Model>,
-pub rects: BTreeMap<Node, Rect>,
-pub zoom: f32,
-pub selected: BTreeSet<Node>,
-pub selected_wire: Option<Wire>,
-pub live: Option<(Node, Time)>,
-pub taken: BTreeSet<Wire>,
-pub glyphs: Arc<Glyphs>,
-pub timebase: Timebase,
-pub snaps: bool,
-pub commands: Vec<Command>,
+    pub model: Arc<Model>,
+    pub rects: BTreeMap<Node, Rect>,
+    pub zoom: f32,
+    pub selected: BTreeSet<Node>,
+    pub selected_wire: Option<Wire>,
+    pub live: Option<(Node, Time)>,
+    pub taken: BTreeSet<Wire>,
+    pub glyphs: Arc<Glyphs>,
+    pub timebase: Timebase,
+    pub snaps: bool,
+    pub commands: Vec<Command>,
 }
 
 /// Below this zoom, text is too small to read.
 const LEGIBLE: f32 = 0.42;
 
 impl Scene {
-pub fn row(&self, wire: &Wire) -> Rect {
-let (rect, face) = (self.rects[&wire.from], &self.model.faces[&wire.from]);
-Rect::from_min_size(rect.min + vec2(0.0, face.head + ROW * wire.index as f32) * self.zoom, vec2(rect.width(), ROW * self.zoom))
-}
+    pub fn row(&self, wire: &Wire) -> Rect {
+        let (rect, face) = (self.rects[&wire.from], &self.model.faces[&wire.from]);
+        Rect::from_min_size(
+            rect.min + vec2(0.0, face.head + ROW * wire.index as f32) * self.zoom,
+            vec2(rect.width(), ROW * self.zoom),
+        )
+    }
 
-/// Where wires arrive at a node.
-pub fn inlet(&self, node: &Node) -> Pos2 {
-self.rects[node].left_top() + vec2(0.0, 16.5 * self.zoom)
-}
+    /// Where wires arrive at a node.
+    pub fn inlet(&self, node: &Node) -> Pos2 {
+        self.rects[node].left_top() + vec2(0.0, 16.5 * self.zoom)
+    }
 
-pub fn wire_color(&self, wire: &Wire) -> Color32 {
-if self.selected_wire.as_ref() == Some(wire) { TEXT } else if self.taken.contains(wire) { ACCENT } else { DIM }
-}
+    pub fn wire_color(&self, wire: &Wire) -> Color32 {
+        if self.selected_wire.as_ref() == Some(wire) {
+            TEXT
+        } else if self.taken.contains(wire) {
+            ACCENT
+        } else {
+            DIM
+        }
+    }
 
-pub fn show_face(&mut self, ui: &Ui, node: &Node) {
-let (model, zoom, rect, painter) = (self.model.clone(), self.zoom, self.rects[node], ui.painter());
-let (face, id) = (&model.faces[node], Id::new(("node", node)));
-let playhead = self.live.as_ref().filter(|(live, _)| live == node).map(|&(_, position)| position);
-let corner = 6.0 * zoom;
-if playhead.is_some() {
-painter.rect_stroke(rect.expand(3.5), corner + 3.0, (5.0, ACCENT.gamma_multiply(0.3)));
-}
-let outline = if self.selected.contains(node) { (1.6, ACCENT) } else { (1.0, theme::HOVER) };
-painter.rect(rect.expand(0.6), corner, if playhead.is_some() { theme::RAISED.lerp_to_gamma(theme::SELECTED, 0.6) } else { theme::RAISED }, outline);
-let title = rect.with_max_y(rect.top() + (TITLE + 4.0) * zoom);
-ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
-self.title(ui, id, face, title.shrink2(vec2(13.0 * zoom, 0.0)), matches!(node, Node::End(_)));
-if node.id().is_some() {
-let is_reached = self.taken.iter().any(|wire| model.faces.get(&wire.from).and_then(|face| face.rows.get(wire.index)?.to.as_ref()) == Some(node));
-painter.circle_filled(self.inlet(node), 4.5 * zoom, if is_reached { ACCENT } else { DIM });
-}
-if matches!(node, Node::End(_)) {
-return;
-}
-let x = rect.x_range().shrink(13.0 * zoom);
-for (index, row) in face.rows.iter().enumerate() {
-self.transition(ui, id.with(index), Wire { from: node.clone(), index }, row, x);
-}
-let plus = self.row(&Wire { from: node.clone(), index: face.rows.len() }).right_center();
-painter.text(plus - vec2(17.0 * zoom, 0.0), Align2::CENTER_CENTER, theme::icon::PLUS, theme::regular(SMALL * zoom), DIM);
-painter.circle_filled(plus, 4.0 * zoom, theme::FAINT);
-let port = ui.interact(Rect::from_center_size(plus, vec2(10.0, 10.0) * zoom), id.with("plus"), Sense::hover());
-port.named(&format!("{}: New transition", node.title())).on_hover_text("Drag to a step, to an end, or onto empty space.");
-let Some(timeline) = &face.timeline else {
-let at = pos2(x.min, title.bottom() + 12.0 * zoom);
-return drop(paint_line(painter, at, Align2::LEFT_CENTER, face.remark, theme::regular(SMALL * zoom), DIM, x.span()));
-};
-let mut rows = Rows::small(timeline, x, rect.top() + TITLE * zoom, zoom);
-for (index, _) in timeline.transitions.iter().enumerate().filter(|(_, (transition, _))| has_own_timing(transition)) {
-let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
-rows.ranges.push((Range::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
-}
-Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps }.show(ui, &mut self.commands);
-}
+    pub fn show_face(&mut self, ui: &Ui, node: &Node) {
+        let (model, zoom, rect, painter) = (self.model.clone(), self.zoom, self.rects[node], ui.painter());
+        let (face, id) = (&model.faces[node], Id::new(("node", node)));
+        let playhead = self.live.as_ref().filter(|(live, _)| live == node).map(|&(_, position)| position);
+        let corner = 6.0 * zoom;
+        if playhead.is_some() {
+            painter.rect_stroke(rect.expand(3.5), corner + 3.0, (5.0, ACCENT.gamma_multiply(0.3)));
+        }
+        let outline = if self.selected.contains(node) { (1.6, ACCENT) } else { (1.0, theme::HOVER) };
+        painter.rect(
+            rect.expand(0.6),
+            corner,
+            if playhead.is_some() { theme::RAISED.lerp_to_gamma(theme::SELECTED, 0.6) } else { theme::RAISED },
+            outline,
+        );
+        let title = rect.with_max_y(rect.top() + (TITLE + 4.0) * zoom);
+        ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
+        self.title(ui, id, face, title.shrink2(vec2(13.0 * zoom, 0.0)), matches!(node, Node::End(_)));
+        if node.id().is_some() {
+            let is_reached = self.taken.iter().any(|wire| {
+                model.faces.get(&wire.from).and_then(|face| face.rows.get(wire.index)?.to.as_ref()) == Some(node)
+            });
+            painter.circle_filled(self.inlet(node), 4.5 * zoom, if is_reached { ACCENT } else { DIM });
+        }
+        if matches!(node, Node::End(_)) {
+            return;
+        }
+        let x = rect.x_range().shrink(13.0 * zoom);
+        for (index, row) in face.rows.iter().enumerate() {
+            self.transition(ui, id.with(index), Wire { from: node.clone(), index }, row, x);
+        }
+        let plus = self.row(&Wire { from: node.clone(), index: face.rows.len() }).right_center();
+        painter.text(
+            plus - vec2(17.0 * zoom, 0.0),
+            Align2::CENTER_CENTER,
+            theme::icon::PLUS,
+            theme::regular(SMALL * zoom),
+            DIM,
+        );
+        painter.circle_filled(plus, 4.0 * zoom, theme::FAINT);
+        let port = ui.interact(Rect::from_center_size(plus, vec2(10.0, 10.0) * zoom), id.with("plus"), Sense::hover());
+        port.named(&format!("{}: New transition", node.title()))
+            .on_hover_text("Drag to a step, to an end, or onto empty space.");
+        let Some(timeline) = &face.timeline else {
+            let at = pos2(x.min, title.bottom() + 12.0 * zoom);
+            return drop(paint_line(
+                painter,
+                at,
+                Align2::LEFT_CENTER,
+                face.remark,
+                theme::regular(SMALL * zoom),
+                DIM,
+                x.span(),
+            ));
+        };
+        let mut rows = Rows::small(timeline, x, rect.top() + TITLE * zoom, zoom);
+        for (index, _) in
+            timeline.transitions.iter().enumerate().filter(|(_, (transition, _))| has_own_timing(transition))
+        {
+            let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
+            rows.ranges.push((Range::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
+        }
+        Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps }
+            .show(ui, &mut self.commands);
+    }
 
-fn title(&self, ui: &Ui, id: Id, face: &Face, mut rect: Rect, is_centred: bool) {
-let (painter, zoom) = (ui.painter(), self.zoom);
-if let Some((severity, message)) = &face.problem {
-let (color, icon) = theme::severity(*severity);
-let badge = painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::solid(15.0 * zoom), color);
-ui.interact(badge, id.with("badge"), Sense::hover()).named(&format!("{}: {}", face.title, severity.word())).on_hover_text(message);
-rect.max.x = badge.left() - 6.0 * zoom;
-}
-let (at, anchor) = if is_centred { (rect.center(), Align2::CENTER_CENTER) } else { (rect.left_center(), Align2::LEFT_CENTER) };
-let title = paint_line(painter, at, anchor, &face.title, theme::strong((theme::TITLE * zoom).max(7.5)), TEXT, rect.width());
-if zoom > LEGIBLE {
-paint_line(painter, rect.right_center(), Align2::RIGHT_CENTER, &face.subtitle, theme::regular(SMALL * zoom), DIM, rect.right() - title.right() - 6.0 * zoom);
-}
-}
+    fn title(&self, ui: &Ui, id: Id, face: &Face, mut rect: Rect, is_centred: bool) {
+        let (painter, zoom) = (ui.painter(), self.zoom);
+        if let Some((severity, message)) = &face.problem {
+            let (color, icon) = theme::severity(*severity);
+            let badge = painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::solid(15.0 * zoom), color);
+            ui.interact(badge, id.with("badge"), Sense::hover())
+                .named(&format!("{}: {}", face.title, severity.word()))
+                .on_hover_text(message);
+            rect.max.x = badge.left() - 6.0 * zoom;
+        }
+        let (at, anchor) =
+            if is_centred { (rect.center(), Align2::CENTER_CENTER) } else { (rect.left_center(), Align2::LEFT_CENTER) };
+        let title = paint_line(
+            painter,
+            at,
+            anchor,
+            &face.title,
+            theme::strong((theme::TITLE * zoom).max(7.5)),
+            TEXT,
+            rect.width(),
+        );
+        if zoom > LEGIBLE {
+            paint_line(
+                painter,
+                rect.right_center(),
+                Align2::RIGHT_CENTER,
+                &face.subtitle,
+                theme::regular(SMALL * zoom),
+                DIM,
+                rect.right() - title.right() - 6.0 * zoom,
+            );
+        }
+    }
 
-fn transition(&mut self, ui: &Ui, id: Id, wire: Wire, row: &Row, x: Rangef) {
-let (painter, zoom, rect) = (ui.painter(), self.zoom, self.row(&wire));
-let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
-let mut response = ui.interact(rect.shrink2(vec2(7.0 * zoom, 0.0)), id, Sense { click: true, drag: false, focusable: false }).named(&name);
-ui.interact(Rect::from_center_size(rect.right_center(), vec2(10.0, 10.0) * zoom), id.with("port"), Sense::hover()).named(&format!("{name} port"));
-if self.selected_wire.as_ref() == Some(&wire) || response.hovered() {
-painter.rect_filled(response.rect, 3.0 * zoom, if self.selected_wire.as_ref() == Some(&wire) { theme::SELECTED } else { theme::CONTROL });
-}
-painter.circle_filled(rect.right_center(), 4.5 * zoom, if row.to.is_some() { self.wire_color(&wire) } else { theme::BAD });
-let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
-let mut hint = format!("{}  {}", row.label.input(), row.label.remarks.join(", "));
-if let Some((color, icon)) = row.problem.map(theme::severity) {
-right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, icon, theme::solid(12.0 * zoom), color).left() - 4.0 * zoom;
-}
-if let Some(advantage) = row.advantage.filter(|_| zoom > LEGIBLE) {
-let (text, is_true) = (signed_frames(self.timebase, advantage), advantage > Time::ZERO);
-let text = if is_true { format!("{} {text}", theme::icon::LINK_SIMPLE) } else { text };
-right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, text, theme::regular((TINY + 0.5) * zoom), if is_true { theme::GOOD } else { DIM }).left() - 4.0 * zoom;
-hint = format!("{hint}\n{}", advantage_words(self.timebase, advantage));
-}
-if zoom > LEGIBLE {
-for glyph in row.label.directions.iter().map(|&direction| Glyph::Stick(direction)).chain([Glyph::Button(row.kind)]) {
-let tint = if matches!(glyph, Glyph::Stick(_)) { TEXT } else { DIM };
-self.glyphs.paint(painter, Rect::from_center_size(pos2(left + 7.0 * zoom, y), vec2(15.0, 15.0) * zoom), glyph, tint);
-left += 18.0 * zoom;
-}
-for key in &row.label.keys {
-left = paint_chip(painter, pos2(left, y), key, zoom, right - left) + 4.0 * zoom;
-}
-paint_line(painter, pos2(left + 2.0 * zoom, y), Align2::LEFT_CENTER, &row.label.remarks.join(", "), theme::regular(SMALL * zoom), DIM, right - left - 2.0 * zoom);
-}
-response = response.on_hover_text(hint);
-self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.1))));
-}
+    fn transition(&mut self, ui: &Ui, id: Id, wire: Wire, row: &Row, x: Rangef) {
+        let (painter, zoom, rect) = (ui.painter(), self.zoom, self.row(&wire));
+        let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
+        let mut response = ui
+            .interact(rect.shrink2(vec2(7.0 * zoom, 0.0)), id, Sense { click: true, drag: false, focusable: false })
+            .named(&name);
+        ui.interact(
+            Rect::from_center_size(rect.right_center(), vec2(10.0, 10.0) * zoom),
+            id.with("port"),
+            Sense::hover(),
+        )
+        .named(&format!("{name} port"));
+        if self.selected_wire.as_ref() == Some(&wire) || response.hovered() {
+            painter.rect_filled(
+                response.rect,
+                3.0 * zoom,
+                if self.selected_wire.as_ref() == Some(&wire) { theme::SELECTED } else { theme::CONTROL },
+            );
+        }
+        painter.circle_filled(
+            rect.right_center(),
+            4.5 * zoom,
+            if row.to.is_some() { self.wire_color(&wire) } else { theme::BAD },
+        );
+        let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
+        let mut hint = format!("{}  {}", row.label.input(), row.label.remarks.join(", "));
+        if let Some((color, icon)) = row.problem.map(theme::severity) {
+            right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, icon, theme::solid(12.0 * zoom), color).left()
+                - 4.0 * zoom;
+        }
+        if let Some(advantage) = row.advantage.filter(|_| zoom > LEGIBLE) {
+            let (text, is_true) = (signed_frames(self.timebase, advantage), advantage > Time::ZERO);
+            let text = if is_true { format!("{} {text}", theme::icon::LINK_SIMPLE) } else { text };
+            right = painter
+                .text(
+                    pos2(right, y),
+                    Align2::RIGHT_CENTER,
+                    text,
+                    theme::regular((TINY + 0.5) * zoom),
+                    if is_true { theme::GOOD } else { DIM },
+                )
+                .left()
+                - 4.0 * zoom;
+            hint = format!("{hint}\n{}", advantage_words(self.timebase, advantage));
+        }
+        if zoom > LEGIBLE {
+            for glyph in
+                row.label.directions.iter().map(|&direction| Glyph::Stick(direction)).chain([Glyph::Button(row.kind)])
+            {
+                let tint = if matches!(glyph, Glyph::Stick(_)) { TEXT } else { DIM };
+                self.glyphs.paint(
+                    painter,
+                    Rect::from_center_size(pos2(left + 7.0 * zoom, y), vec2(15.0, 15.0) * zoom),
+                    glyph,
+                    tint,
+                );
+                left += 18.0 * zoom;
+            }
+            for key in &row.label.keys {
+                left = paint_chip(painter, pos2(left, y), key, zoom, right - left) + 4.0 * zoom;
+            }
+            paint_line(
+                painter,
+                pos2(left + 2.0 * zoom, y),
+                Align2::LEFT_CENTER,
+                &row.label.remarks.join(", "),
+                theme::regular(SMALL * zoom),
+                DIM,
+                right - left - 2.0 * zoom,
+            );
+        }
+        response = response.on_hover_text(hint);
+        self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.1))));
+    }
 }

@@ -15,109 +15,159 @@ use crate::theme;
 
 /// What is under the pointer, while that is over the canvas.
 pub struct Under {
-pub pointer: Option<Pos2>,
-pub node: Option<Node>,
-pub wire: Option<Wire>,
+    pub pointer: Option<Pos2>,
+    pub node: Option<Node>,
+    pub wire: Option<Wire>,
 }
 
 #[derive(Default)]
 pub enum Gesture {
-#[default]
-None,
-/// A wire has been pressed, and may yet be clicked or dragged.
-OnWire(Wire),
-Moving { held: Node, from: BTreeMap<Node, Position>, project: Project },
-/// A row's wire is looking for a node. A small wiggle must not make a self-loop, so it has to leave its port first.
-Connecting { wire: Wire, has_left: bool },
+    #[default]
+    None,
+    /// A wire has been pressed, and may yet be clicked or dragged.
+    OnWire(Wire),
+    Moving {
+        held: Node,
+        from: BTreeMap<Node, Position>,
+        project: Project,
+    },
+    /// A row's wire is looking for a node. A small wiggle must not make a self-loop, so it has to leave its port first.
+    Connecting {
+        wire: Wire,
+        has_left: bool,
+    },
 }
 
 impl Gesture {
-pub fn held_node(&self) -> Option<&Node> {
-match self {
-Self::Moving { held, .. } => Some(held),
-Self::Connecting { wire, .. } => Some(&wire.from),
-_ => None,
-}
-}
+    pub fn held_node(&self) -> Option<&Node> {
+        match self {
+            Self::Moving { held, .. } => Some(held),
+            Self::Connecting { wire, .. } => Some(&wire.from),
+            _ => None,
+        }
+    }
 
-pub fn lifted_wire(&self) -> Option<&Wire> {
-if let Self::Connecting { wire, has_left: true } = self { Some(wire) } else { None }
-}
+    pub fn lifted_wire(&self) -> Option<&Wire> {
+        if let Self::Connecting { wire, has_left: true } = self { Some(wire) } else { None }
+    }
 }
 
 impl Canvas {
-pub(super) fn gestures(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, scene: &Scene, report: &Report, under: &Under) {
-let (pointer, modifiers, is_escaped) = ui.input(|input| (input.pointer.clone(), input.modifiers, input.key_pressed(egui::Key::Escape)));
-if let Some(node) = &report.clicked {
-let mut nodes = if modifiers.shift || modifiers.command { cx.selection.nodes.clone() } else { Default::default() };
-if !nodes.remove(node) {
-nodes.insert(node.clone());
-}
-cx.send(Command::SelectNodes(nodes));
-} else if pointer.primary_clicked() && under.pointer.is_some() && under.node.is_none() {
-cx.send(Command::Inspect(under.wire.as_ref().map_or(graph.key.root(), |wire| wire.place(graph.key))));
-}
-self.gesture = match std::mem::take(&mut self.gesture) {
-Gesture::None => self.begin(ui, cx, scene, report, under),
-Gesture::OnWire(_) if !pointer.primary_down() => Gesture::None,
-Gesture::OnWire(wire) if pointer.is_decidedly_dragging() => Gesture::Connecting { wire, has_left: false },
-Gesture::Moving { .. } if !pointer.primary_down() => Gesture::None,
-Gesture::Connecting { wire, .. } if !scene.rects.contains_key(&wire.from) || is_escaped => Gesture::None,
-Gesture::Connecting { wire, has_left } if !pointer.primary_down() => {
-if has_left {
-self.land(ui, cx, graph, &wire, under);
-}
-Gesture::None
-}
-Gesture::Connecting { wire, has_left } => {
-let (port, at) = (scene.row(&wire).right_center(), pointer.latest_pos().unwrap_or_default());
-let target = under.node.as_ref().filter(|node| has_left && node.id().is_some());
-ui.painter().add(egui::Shape::line(wires::curve(port, target.map_or(at, |node| scene.inlet(node)), scene.zoom), (2.4, theme::ACCENT)));
-target.into_iter().for_each(|node| _ = ui.painter().rect_stroke(scene.rects[node].expand(2.0), 7.0, (2.0, theme::ACCENT)));
-Gesture::Connecting { wire, has_left: has_left || port.distance(at) > 20.0 }
-}
-gesture => gesture,
-};
-match &self.gesture {
-Gesture::OnWire(_) | Gesture::Connecting { .. } => self.view.stop_boxing(),
-Gesture::Moving { from, project, .. } => {
-let by = pointer.latest_pos().zip(pointer.press_origin()).map_or(egui::Vec2::ZERO, |(now, origin)| (now - origin) / scene.zoom);
-let moved = from.iter().map(|(node, [x, y])| (node.clone(), [x + f64::from(by.x), y + f64::from(by.y)])).collect();
-cx.commands.extend(Graph::new(project, graph.key).map(|graph| Command::Drag("Move".into(), graph.move_nodes(&moved))));
-}
-Gesture::None => cx.commands.extend(report.boxed.clone().filter(|nodes| *nodes != cx.selection.nodes).map(Command::SelectNodes)),
-}
-}
+    pub(super) fn gestures(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        graph: Graph<'_>,
+        scene: &Scene,
+        report: &Report,
+        under: &Under,
+    ) {
+        let (pointer, modifiers, is_escaped) =
+            ui.input(|input| (input.pointer.clone(), input.modifiers, input.key_pressed(egui::Key::Escape)));
+        if let Some(node) = &report.clicked {
+            let mut nodes =
+                if modifiers.shift || modifiers.command { cx.selection.nodes.clone() } else { Default::default() };
+            if !nodes.remove(node) {
+                nodes.insert(node.clone());
+            }
+            cx.send(Command::SelectNodes(nodes));
+        } else if pointer.primary_clicked() && under.pointer.is_some() && under.node.is_none() {
+            cx.send(Command::Inspect(under.wire.as_ref().map_or(graph.key.root(), |wire| wire.place(graph.key))));
+        }
+        self.gesture = match std::mem::take(&mut self.gesture) {
+            Gesture::None => self.begin(ui, cx, scene, report, under),
+            Gesture::OnWire(_) if !pointer.primary_down() => Gesture::None,
+            Gesture::OnWire(wire) if pointer.is_decidedly_dragging() => Gesture::Connecting { wire, has_left: false },
+            Gesture::Moving { .. } if !pointer.primary_down() => Gesture::None,
+            Gesture::Connecting { wire, .. } if !scene.rects.contains_key(&wire.from) || is_escaped => Gesture::None,
+            Gesture::Connecting { wire, has_left } if !pointer.primary_down() => {
+                if has_left {
+                    self.land(ui, cx, graph, &wire, under);
+                }
+                Gesture::None
+            }
+            Gesture::Connecting { wire, has_left } => {
+                let (port, at) = (scene.row(&wire).right_center(), pointer.latest_pos().unwrap_or_default());
+                let target = under.node.as_ref().filter(|node| has_left && node.id().is_some());
+                ui.painter().add(egui::Shape::line(
+                    wires::curve(port, target.map_or(at, |node| scene.inlet(node)), scene.zoom),
+                    (2.4, theme::ACCENT),
+                ));
+                target.into_iter().for_each(|node| {
+                    _ = ui.painter().rect_stroke(scene.rects[node].expand(2.0), 7.0, (2.0, theme::ACCENT))
+                });
+                Gesture::Connecting { wire, has_left: has_left || port.distance(at) > 20.0 }
+            }
+            gesture => gesture,
+        };
+        match &self.gesture {
+            Gesture::OnWire(_) | Gesture::Connecting { .. } => self.view.stop_boxing(),
+            Gesture::Moving { from, project, .. } => {
+                let by = pointer
+                    .latest_pos()
+                    .zip(pointer.press_origin())
+                    .map_or(egui::Vec2::ZERO, |(now, origin)| (now - origin) / scene.zoom);
+                let moved = from
+                    .iter()
+                    .map(|(node, [x, y])| (node.clone(), [x + f64::from(by.x), y + f64::from(by.y)]))
+                    .collect();
+                cx.commands.extend(
+                    Graph::new(project, graph.key).map(|graph| Command::Drag("Move".into(), graph.move_nodes(&moved))),
+                );
+            }
+            Gesture::None => cx
+                .commands
+                .extend(report.boxed.clone().filter(|nodes| *nodes != cx.selection.nodes).map(Command::SelectNodes)),
+        }
+    }
 
-fn begin(&self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene, report: &Report, under: &Under) -> Gesture {
-let is_pressed = ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_down() && !input.modifiers.command);
-match (&report.connecting, &report.moved, &under.wire) {
-(Some(wire), ..) if ui.input(|input| input.pointer.primary_down()) => Gesture::Connecting { wire: wire.clone(), has_left: false },
-(_, Some(held), _) => {
-let nodes = if cx.selection.nodes.contains(held) { cx.selection.nodes.clone() } else { [held.clone()].into() };
-let position = |node: &Node| scene.model.faces.get(node).map(|face| (node.clone(), [face.rect.left(), face.rect.top()].map(f64::from)));
-Gesture::Moving { held: held.clone(), from: nodes.iter().filter_map(position).collect(), project: cx.project.clone() }
-}
-(_, _, Some(wire)) if is_pressed => Gesture::OnWire(wire.clone()),
-_ => Gesture::None,
-}
-}
+    fn begin(&self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene, report: &Report, under: &Under) -> Gesture {
+        let is_pressed = ui
+            .input(|input| input.pointer.primary_pressed() && input.pointer.primary_down() && !input.modifiers.command);
+        match (&report.connecting, &report.moved, &under.wire) {
+            (Some(wire), ..) if ui.input(|input| input.pointer.primary_down()) => {
+                Gesture::Connecting { wire: wire.clone(), has_left: false }
+            }
+            (_, Some(held), _) => {
+                let nodes =
+                    if cx.selection.nodes.contains(held) { cx.selection.nodes.clone() } else { [held.clone()].into() };
+                let position = |node: &Node| {
+                    scene
+                        .model
+                        .faces
+                        .get(node)
+                        .map(|face| (node.clone(), [face.rect.left(), face.rect.top()].map(f64::from)))
+                };
+                Gesture::Moving {
+                    held: held.clone(),
+                    from: nodes.iter().filter_map(position).collect(),
+                    project: cx.project.clone(),
+                }
+            }
+            (_, _, Some(wire)) if is_pressed => Gesture::OnWire(wire.clone()),
+            _ => Gesture::None,
+        }
+    }
 
-/// A wire is let go.
-fn land(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire, under: &Under) {
-match (&under.node, under.pointer) {
-(Some(Node::End(_)), _) if wire.from == Node::Entry => cx.send(Command::Complain("A starting transition must lead to a step.".into())),
-(Some(node), _) => cx.commands.extend(lead(graph, wire, node).into_iter().flat_map(|(label, edit)| [Command::Edit(label.into(), edit), Command::Inspect(wire.place(graph.key))])),
-(None, Some(pointer)) => self.menu.add_at(ui.ctx(), pointer, Some(wire.clone())),
-(None, None) => {}
-}
-}
+    /// A wire is let go.
+    fn land(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire, under: &Under) {
+        match (&under.node, under.pointer) {
+            (Some(Node::End(_)), _) if wire.from == Node::Entry => {
+                cx.send(Command::Complain("A starting transition must lead to a step.".into()))
+            }
+            (Some(node), _) => cx.commands.extend(lead(graph, wire, node).into_iter().flat_map(|(label, edit)| {
+                [Command::Edit(label.into(), edit), Command::Inspect(wire.place(graph.key))]
+            })),
+            (None, Some(pointer)) => self.menu.add_at(ui.ctx(), pointer, Some(wire.clone())),
+            (None, None) => {}
+        }
+    }
 }
 
 /// Leads a transition to a node, or for the `+` row makes one.
 pub fn lead(graph: Graph<'_>, wire: &Wire, to: &Node) -> Option<(&'static str, Edit)> {
-match wire.transition(graph.combo) {
-Some(_) => Some(("Lead a transition elsewhere", graph.retarget(wire, to)?)),
-None => Some(("Add a transition", graph.connect(&wire.from, to)?.1)),
-}
+    match wire.transition(graph.combo) {
+        Some(_) => Some(("Lead a transition elsewhere", graph.retarget(wire, to)?)),
+        None => Some(("Add a transition", graph.connect(&wire.from, to)?.1)),
+    }
 }

@@ -27,127 +27,140 @@ type Responses = Vec<NodeResponse<Never, Shown>>;
 
 #[derive(Default)]
 pub struct View {
-state: graphs::GraphEditorState<Shown, Port, Head, Never, Scene>,
-ids: BTreeMap<Node, NodeId>,
-/// The last row that a connection was dragged from.
-connecting: Option<Wire>,
+    state: graphs::GraphEditorState<Shown, Port, Head, Never, Scene>,
+    ids: BTreeMap<Node, NodeId>,
+    /// The last row that a connection was dragged from.
+    connecting: Option<Wire>,
 }
 
 /// What the designer did in one frame.
 #[derive(Default)]
 pub struct Report {
-pub clicked: Option<Node>,
-pub moved: Option<Node>,
-/// The row whose port is being dragged. One past the last is the `+` row.
-pub connecting: Option<Wire>,
-pub boxed: Option<BTreeSet<Node>>,
-pub pan: Vec2,
+    pub clicked: Option<Node>,
+    pub moved: Option<Node>,
+    /// The row whose port is being dragged. One past the last is the `+` row.
+    pub connecting: Option<Wire>,
+    pub boxed: Option<BTreeSet<Node>>,
+    pub pan: Vec2,
 }
 
 impl View {
-/// `held` stays, even off screen.
-pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, held: Option<&Node>) -> Report {
-let area = ui.max_rect();
-self.follow(scene, area, held);
-let mut style = (**ui.style()).clone();
-(style.spacing.item_spacing, style.spacing.interact_size) = (Vec2::ZERO, Vec2::ZERO);
-style.text_styles.insert(TextStyle::Button, egui::FontId::proportional(1.0));
-self.state.pan_zoom = graphs::PanZoom { pan: Vec2::ZERO, zoom: scene.zoom, clip_rect: area, zoomed_style: style.into(), started: true };
-self.state.selected_nodes.clear();
-let was_boxing = self.state.ongoing_box_selection.is_some();
-let responses = self.state.draw_graph_editor(ui, Never, scene, Vec::new()).node_responses;
-self.state.node_finder = None;
+    /// `held` stays, even off screen.
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, held: Option<&Node>) -> Report {
+        let area = ui.max_rect();
+        self.follow(scene, area, held);
+        let mut style = (**ui.style()).clone();
+        (style.spacing.item_spacing, style.spacing.interact_size) = (Vec2::ZERO, Vec2::ZERO);
+        style.text_styles.insert(TextStyle::Button, egui::FontId::proportional(1.0));
+        self.state.pan_zoom = graphs::PanZoom {
+            pan: Vec2::ZERO,
+            zoom: scene.zoom,
+            clip_rect: area,
+            zoomed_style: style.into(),
+            started: true,
+        };
+        self.state.selected_nodes.clear();
+        let was_boxing = self.state.ongoing_box_selection.is_some();
+        let responses = self.state.draw_graph_editor(ui, Never, scene, Vec::new()).node_responses;
+        self.state.node_finder = None;
 
-let node = |id: NodeId| self.state.graph.nodes.get(id).map(|node| node.user_data.0.clone());
-let mut report = Report { pan: self.state.pan_zoom.pan, ..Report::default() };
-for response in responses {
-match response {
-NodeResponse::SelectNode(id) => report.clicked = node(id),
-NodeResponse::MoveNode { node: id, .. } if ui.input(|input| input.pointer.primary_down()) => report.moved = node(id),
-NodeResponse::MoveNode { drag_delta, .. } => report.pan += drag_delta,
-NodeResponse::ConnectEventStarted(id, AnyParameterId::Output(port)) => {
-self.connecting = node(id).zip(self.state.graph[id].output_ids().position(|output| output == port)).map(|(from, index)| Wire { from, index });
-}
-_ => {}
-}
-}
-report.connecting = self.state.connection_in_progress.and(self.connecting.clone());
-report.boxed = (was_boxing && self.state.ongoing_box_selection.is_some()).then(|| self.state.selected_nodes.iter().copied().filter_map(node).collect());
-report
-}
+        let node = |id: NodeId| self.state.graph.nodes.get(id).map(|node| node.user_data.0.clone());
+        let mut report = Report { pan: self.state.pan_zoom.pan, ..Report::default() };
+        for response in responses {
+            match response {
+                NodeResponse::SelectNode(id) => report.clicked = node(id),
+                NodeResponse::MoveNode { node: id, .. } if ui.input(|input| input.pointer.primary_down()) => {
+                    report.moved = node(id)
+                }
+                NodeResponse::MoveNode { drag_delta, .. } => report.pan += drag_delta,
+                NodeResponse::ConnectEventStarted(id, AnyParameterId::Output(port)) => {
+                    self.connecting = node(id)
+                        .zip(self.state.graph[id].output_ids().position(|output| output == port))
+                        .map(|(from, index)| Wire { from, index });
+                }
+                _ => {}
+            }
+        }
+        report.connecting = self.state.connection_in_progress.and(self.connecting.clone());
+        report.boxed = (was_boxing && self.state.ongoing_box_selection.is_some())
+            .then(|| self.state.selected_nodes.iter().copied().filter_map(node).collect());
+        report
+    }
 
-/// For when the drag on the background has turned out to be a wire's.
-pub fn stop_boxing(&mut self) {
-self.state.ongoing_box_selection = None;
-}
+    /// For when the drag on the background has turned out to be a wire's.
+    pub fn stop_boxing(&mut self) {
+        self.state.ongoing_box_selection = None;
+    }
 
-/// The nodes on screen, from the topmost.
-pub fn top_down(&self) -> impl Iterator<Item = &Node> {
-self.state.node_order.iter().rev().map(|&id| &self.state.graph[id].user_data.0)
-}
+    /// The nodes on screen, from the topmost.
+    pub fn top_down(&self) -> impl Iterator<Item = &Node> {
+        self.state.node_order.iter().rev().map(|&id| &self.state.graph[id].user_data.0)
+    }
 
-fn follow(&mut self, scene: &Scene, area: egui::Rect, held: Option<&Node>) {
-let state = &mut self.state;
-let connecting = state.connection_in_progress.map(|(id, _)| id);
-let ports = |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].rows.len() + 1 };
-let is_wanted = |node: &Node| scene.rects.get(node).is_some_and(|rect| rect.expand(16.0).intersects(area) || held == Some(node));
-self.ids.retain(|node, &mut id| {
-let stays = is_wanted(node) && state.graph[id].outputs.len() == ports(node);
-if !stays {
-// The library panics if a port vanishes under a connection.
-state.connection_in_progress.take_if(|_| connecting == Some(id));
-state.graph.remove_node(id);
-state.node_positions.remove(id);
-state.node_order.retain(|&other| other != id);
-}
-stays
-});
-for (node, rect) in scene.rects.iter().filter(|(node, _)| is_wanted(node)) {
-let id = *self.ids.entry(node.clone()).or_insert_with(|| {
-let id = state.graph.add_node(String::new(), Shown(node.clone()), |graph, id| {
-if ports(node) > 0 {
-graph.add_input_param(id, String::new(), Port, Head, InputParamKind::ConstantOnly, true);
-}
-(0..ports(node)).for_each(|_| _ = graph.add_output_param(id, String::new(), Port));
-});
-state.node_order.push(id);
-id
-});
-state.node_positions.insert(id, rect.min - area.min.to_vec2());
-}
-}
+    fn follow(&mut self, scene: &Scene, area: egui::Rect, held: Option<&Node>) {
+        let state = &mut self.state;
+        let connecting = state.connection_in_progress.map(|(id, _)| id);
+        let ports = |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].rows.len() + 1 };
+        let is_wanted = |node: &Node| {
+            scene.rects.get(node).is_some_and(|rect| rect.expand(16.0).intersects(area) || held == Some(node))
+        };
+        self.ids.retain(|node, &mut id| {
+            let stays = is_wanted(node) && state.graph[id].outputs.len() == ports(node);
+            if !stays {
+                // The library panics if a port vanishes under a connection.
+                state.connection_in_progress.take_if(|_| connecting == Some(id));
+                state.graph.remove_node(id);
+                state.node_positions.remove(id);
+                state.node_order.retain(|&other| other != id);
+            }
+            stays
+        });
+        for (node, rect) in scene.rects.iter().filter(|(node, _)| is_wanted(node)) {
+            let id = *self.ids.entry(node.clone()).or_insert_with(|| {
+                let id = state.graph.add_node(String::new(), Shown(node.clone()), |graph, id| {
+                    if ports(node) > 0 {
+                        graph.add_input_param(id, String::new(), Port, Head, InputParamKind::ConstantOnly, true);
+                    }
+                    (0..ports(node)).for_each(|_| _ = graph.add_output_param(id, String::new(), Port));
+                });
+                state.node_order.push(id);
+                id
+            });
+            state.node_positions.insert(id, rect.min - area.min.to_vec2());
+        }
+    }
 }
 
 struct Shown(Node);
 
 impl graphs::NodeDataTrait for Shown {
-type Response = Never;
-type UserState = Scene;
-type DataType = Port;
-type ValueType = Head;
+    type Response = Never;
+    type UserState = Scene;
+    type DataType = Port;
+    type ValueType = Head;
 
-fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
-ui.allocate_space(vec2(scene.model.faces[&self.0].rect.width() - 2.0 * SIDE - AFTER_TITLE, TITLE) * scene.zoom);
-Vec::new()
-}
+    fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
+        ui.allocate_space(vec2(scene.model.faces[&self.0].rect.width() - 2.0 * SIDE - AFTER_TITLE, TITLE) * scene.zoom);
+        Vec::new()
+    }
 
-fn output_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene, _: &str) -> Responses {
-ui.allocate_space(vec2(0.0, ROW * scene.zoom));
-Vec::new()
-}
+    fn output_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene, _: &str) -> Responses {
+        ui.allocate_space(vec2(0.0, ROW * scene.zoom));
+        Vec::new()
+    }
 
-fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
-if matches!(self.0, Node::End(_)) {
-ui.allocate_space(vec2(0.0, (END_HEIGHT - ABOVE - 8.0) * scene.zoom));
-}
-let style = ui.ctx().style();
-scene.show_face(&ui.new_child(egui::UiBuilder::new().style(style)), &self.0);
-Vec::new()
-}
+    fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
+        if matches!(self.0, Node::End(_)) {
+            ui.allocate_space(vec2(0.0, (END_HEIGHT - ABOVE - 8.0) * scene.zoom));
+        }
+        let style = ui.ctx().style();
+        scene.show_face(&ui.new_child(egui::UiBuilder::new().style(style)), &self.0);
+        Vec::new()
+    }
 
-fn can_delete(&self, _: NodeId, _: &Graph, _: &mut Scene) -> bool {
-false
-}
+    fn can_delete(&self, _: NodeId, _: &Graph, _: &mut Scene) -> bool {
+        false
+    }
 }
 
 /// Takes up the room of a node's title and timeline, so that the ports fall beside its rows.
@@ -155,29 +168,29 @@ false
 struct Head;
 
 impl graphs::WidgetValueTrait for Head {
-type Response = Never;
-type UserState = Scene;
-type NodeData = Shown;
+    type Response = Never;
+    type UserState = Scene;
+    type NodeData = Shown;
 
-fn value_widget(&mut self, _: &str, _: NodeId, ui: &mut Ui, scene: &mut Scene, Shown(node): &Shown) -> Vec<Never> {
-let bottom = scene.rects[node].top() + scene.model.faces[node].head * scene.zoom;
-ui.allocate_space(vec2(0.0, (bottom - ui.cursor().top()).max(0.0)));
-Vec::new()
-}
+    fn value_widget(&mut self, _: &str, _: NodeId, ui: &mut Ui, scene: &mut Scene, Shown(node): &Shown) -> Vec<Never> {
+        let bottom = scene.rects[node].top() + scene.model.faces[node].head * scene.zoom;
+        ui.allocate_space(vec2(0.0, (bottom - ui.cursor().top()).max(0.0)));
+        Vec::new()
+    }
 }
 
 #[derive(PartialEq, Eq)]
 struct Port;
 
 impl graphs::DataTypeTrait<Scene> for Port {
-/// Faces paint the ports, in their wires' colours. The library still lights one under the pointer.
-fn data_type_color(&self, _: &mut Scene) -> Color32 {
-Color32::TRANSPARENT
-}
+    /// Faces paint the ports, in their wires' colours. The library still lights one under the pointer.
+    fn data_type_color(&self, _: &mut Scene) -> Color32 {
+        Color32::TRANSPARENT
+    }
 
-fn name(&self) -> Cow<'_, str> {
-"transition".into()
-}
+    fn name(&self) -> Cow<'_, str> {
+        "transition".into()
+    }
 }
 
 /// Fills the library's slots for custom responses and for its node finder, which the canvas has no use for.
@@ -187,31 +200,31 @@ struct Never;
 impl graphs::UserResponseTrait for Never {}
 
 impl graphs::NodeTemplateIter for Never {
-type Item = Self;
+    type Item = Self;
 
-fn all_kinds(&self) -> Vec<Self> {
-Vec::new()
-}
+    fn all_kinds(&self) -> Vec<Self> {
+        Vec::new()
+    }
 }
 
 impl graphs::NodeTemplateTrait for Never {
-type NodeData = Shown;
-type DataType = Port;
-type ValueType = Head;
-type UserState = Scene;
-type CategoryType = ();
+    type NodeData = Shown;
+    type DataType = Port;
+    type ValueType = Head;
+    type UserState = Scene;
+    type CategoryType = ();
 
-fn node_finder_label(&self, _: &mut Scene) -> Cow<'_, str> {
-"".into()
-}
+    fn node_finder_label(&self, _: &mut Scene) -> Cow<'_, str> {
+        "".into()
+    }
 
-fn node_graph_label(&self, _: &mut Scene) -> String {
-String::new()
-}
+    fn node_graph_label(&self, _: &mut Scene) -> String {
+        String::new()
+    }
 
-fn user_data(&self, _: &mut Scene) -> Shown {
-Shown(Node::Entry)
-}
+    fn user_data(&self, _: &mut Scene) -> Shown {
+        Shown(Node::Entry)
+    }
 
-fn build_node(&self, _: &mut Graph, _: &mut Scene, _: NodeId) {}
+    fn build_node(&self, _: &mut Graph, _: &mut Scene, _: NodeId) {}
 }

@@ -13,90 +13,122 @@ use crate::widgets::{Entry, Named, Picker, flat_button, name_picker};
 
 #[derive(Default)]
 pub struct Menu {
-at: Pos2,
-/// Whether the toolbar opened it, so that the node has no place yet.
-is_from_toolbar: bool,
-/// The wire that was dropped on empty space, and leads to the new node.
-wire: Option<Wire>,
-actions: &'static [Action],
+    at: Pos2,
+    /// Whether the toolbar opened it, so that the node has no place yet.
+    is_from_toolbar: bool,
+    /// The wire that was dropped on empty space, and leads to the new node.
+    wire: Option<Wire>,
+    actions: &'static [Action],
 }
 
 enum Addition {
-Step(String),
-End,
-AnyStep,
+    Step(String),
+    End,
+    AnyStep,
 }
 
 fn adder() -> Picker {
-Picker::new("add node")
+    Picker::new("add node")
 }
 
 impl Menu {
-pub fn add_at(&mut self, context: &egui::Context, at: Pos2, wire: Option<Wire>) {
-*self = Self { at, wire, ..Self::default() };
-adder().open(context);
-}
+    pub fn add_at(&mut self, context: &egui::Context, at: Pos2, wire: Option<Wire>) {
+        *self = Self { at, wire, ..Self::default() };
+        adder().open(context);
+    }
 
-pub fn button(&mut self, ui: &mut Ui) {
-let button = flat_button(ui, &format!("{} Add", theme::icon::PLUS), theme::regular(theme::BODY), theme::DIM).named("Add node");
-if button.clone().on_hover_text("Add a step, an end, or transitions that every step has.").clicked() {
-self.add_at(ui.ctx(), button.rect.left_bottom(), None);
-self.is_from_toolbar = true;
-}
-}
+    pub fn button(&mut self, ui: &mut Ui) {
+        let button = flat_button(ui, &format!("{} Add", theme::icon::PLUS), theme::regular(theme::BODY), theme::DIM)
+            .named("Add node");
+        if button.clone().on_hover_text("Add a step, an end, or transitions that every step has.").clicked() {
+            self.add_at(ui.ctx(), button.rect.left_bottom(), None);
+            self.is_from_toolbar = true;
+        }
+    }
 
-pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, under: &Under, to_canvas: impl Fn(Pos2) -> Pos2, area: Rect) {
-let (context, actions) = (ui.ctx(), Picker::new("node actions"));
-if let Some(at) = under.pointer.filter(|_| ui.input(|input| input.pointer.secondary_clicked())) {
-let (place, offered): (_, &[_]) = match (&under.node, &under.wire) {
-(Some(node @ Node::Step(_)), _) => (node.place(graph.key), &[Action::PreviewFromHere, Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete]),
-(Some(node @ Node::End(_)), _) => (node.place(graph.key), &[Action::Rename, Action::Delete]),
-(Some(Node::Entry), _) => return cx.send(Command::Inspect(Node::Entry.place(graph.key))),
-(Some(node), _) => (node.place(graph.key), &[Action::Delete]),
-(None, Some(wire)) => (wire.place(graph.key), &[Action::Delete]),
-(None, None) => return self.add_at(context, at, None),
-};
-*self = Self { at, actions: offered, ..Self::default() };
-cx.send(Command::Inspect(place));
-actions.open(context);
-}
-let anchor = Rect::from_min_size(self.at, vec2(0.0, 0.0));
-let entry = |&action: &Action| Entry { remark: action.shortcut(context), ..Entry::new(action.title(), Command::Act(action)) };
-cx.commands.extend(actions.at(context, anchor, |search| self.actions.iter().map(entry).filter(|entry| entry.matches(search)).collect()));
-if let Some(addition) = adder().at(context, anchor, |search| self.additions(graph, search)) {
-let at = if self.is_from_toolbar { free_spot(graph, to_canvas(area.center())) } else { to_canvas(self.at) - vec2(0.0, 16.0) };
-self.add(cx, graph, addition, [at.x, at.y].map(f64::from));
-}
-}
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        graph: Graph<'_>,
+        under: &Under,
+        to_canvas: impl Fn(Pos2) -> Pos2,
+        area: Rect,
+    ) {
+        let (context, actions) = (ui.ctx(), Picker::new("node actions"));
+        if let Some(at) = under.pointer.filter(|_| ui.input(|input| input.pointer.secondary_clicked())) {
+            let (place, offered): (_, &[_]) = match (&under.node, &under.wire) {
+                (Some(node @ Node::Step(_)), _) => (
+                    node.place(graph.key),
+                    &[Action::PreviewFromHere, Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete],
+                ),
+                (Some(node @ Node::End(_)), _) => (node.place(graph.key), &[Action::Rename, Action::Delete]),
+                (Some(Node::Entry), _) => return cx.send(Command::Inspect(Node::Entry.place(graph.key))),
+                (Some(node), _) => (node.place(graph.key), &[Action::Delete]),
+                (None, Some(wire)) => (wire.place(graph.key), &[Action::Delete]),
+                (None, None) => return self.add_at(context, at, None),
+            };
+            *self = Self { at, actions: offered, ..Self::default() };
+            cx.send(Command::Inspect(place));
+            actions.open(context);
+        }
+        let anchor = Rect::from_min_size(self.at, vec2(0.0, 0.0));
+        let entry = |&action: &Action| Entry {
+            remark: action.shortcut(context),
+            ..Entry::new(action.title(), Command::Act(action))
+        };
+        cx.commands.extend(actions.at(context, anchor, |search| {
+            self.actions.iter().map(entry).filter(|entry| entry.matches(search)).collect()
+        }));
+        if let Some(addition) = adder().at(context, anchor, |search| self.additions(graph, search)) {
+            let at = if self.is_from_toolbar {
+                free_spot(graph, to_canvas(area.center()))
+            } else {
+                to_canvas(self.at) - vec2(0.0, 16.0)
+            };
+            self.add(cx, graph, addition, [at.x, at.y].map(f64::from));
+        }
+    }
 
-fn additions(&self, graph: Graph<'_>, search: &str) -> Vec<Entry<Addition>> {
-let from_entry = self.wire.as_ref().is_some_and(|wire| wire.from == Node::Entry);
-let end = (!from_entry).then(|| Entry::new("End", Addition::End).help("A node that completes the combo."));
-let has_any_step = Node::all(graph.combo).any(|node| node == Node::AnyStep);
-let any_step = (self.wire.is_none() && !has_any_step).then(|| Entry::new("Any step", Addition::AnyStep).help("Transitions that every step has, drawn once."));
-let steps = name_picker(graph.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter().map(|entry| {
-let remark = if entry.value.declare.is_some() { "step, with a new ability" } else { "step" };
-Entry { remark: remark.into(), ..Entry::new(entry.title, Addition::Step(entry.value.name)) }
-});
-end.into_iter().chain(any_step).filter(|entry| entry.matches(search)).chain(steps).collect()
-}
+    fn additions(&self, graph: Graph<'_>, search: &str) -> Vec<Entry<Addition>> {
+        let from_entry = self.wire.as_ref().is_some_and(|wire| wire.from == Node::Entry);
+        let end = (!from_entry).then(|| Entry::new("End", Addition::End).help("A node that completes the combo."));
+        let has_any_step = Node::all(graph.combo).any(|node| node == Node::AnyStep);
+        let any_step = (self.wire.is_none() && !has_any_step)
+            .then(|| Entry::new("Any step", Addition::AnyStep).help("Transitions that every step has, drawn once."));
+        let steps = name_picker(graph.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search)
+            .into_iter()
+            .map(|entry| {
+                let remark = if entry.value.declare.is_some() { "step, with a new ability" } else { "step" };
+                Entry { remark: remark.into(), ..Entry::new(entry.title, Addition::Step(entry.value.name)) }
+            });
+        end.into_iter().chain(any_step).filter(|entry| entry.matches(search)).chain(steps).collect()
+    }
 
-fn add(&self, cx: &mut Cx<'_>, graph: Graph<'_>, addition: Addition, position: [f64; 2]) {
-let (node, add) = match addition {
-Addition::Step(ability) => graph.add_step(&ability, position),
-Addition::End => graph.add_end(position),
-Addition::AnyStep => graph.add_any_step(position),
-};
-let with_node = graph.project.edited(&add).ok();
-let connect = self.wire.as_ref().and_then(|wire| lead(Graph::new(with_node.as_ref()?, graph.key)?, wire, &node));
-cx.edit(format!("Add {}", node.title()), [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>());
-cx.send(Command::Reveal(node.place(graph.key)));
-}
+    fn add(&self, cx: &mut Cx<'_>, graph: Graph<'_>, addition: Addition, position: [f64; 2]) {
+        let (node, add) = match addition {
+            Addition::Step(ability) => graph.add_step(&ability, position),
+            Addition::End => graph.add_end(position),
+            Addition::AnyStep => graph.add_any_step(position),
+        };
+        let with_node = graph.project.edited(&add).ok();
+        let connect =
+            self.wire.as_ref().and_then(|wire| lead(Graph::new(with_node.as_ref()?, graph.key)?, wire, &node));
+        cx.edit(
+            format!("Add {}", node.title()),
+            [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>(),
+        );
+        cx.send(Command::Reveal(node.place(graph.key)));
+    }
 }
 
 /// Near a point, the first place to its right that no node covers.
 fn free_spot(graph: Graph<'_>, near: Pos2) -> Pos2 {
-let taken: Vec<_> = combowright_project::graph::positions(graph.combo).into_values().map(|[x, y]| Rect::from_center_size(egui::pos2(x as f32, y as f32), vec2(640.0, 400.0))).collect();
-let spots = (0_u16..).map(|step| near + vec2(f32::from(step / 2) * 40.0 - 130.0, f32::from(step % 2) * 200.0 - 120.0));
-spots.take(4000).find(|&spot| taken.iter().all(|rect| !rect.contains(spot))).unwrap_or(near)
+    let taken: Vec<_> = combowright_project::graph::positions(graph.combo)
+        .into_values()
+        .map(|[x, y]| Rect::from_center_size(egui::pos2(x as f32, y as f32), vec2(640.0, 400.0)))
+        .collect();
+    let spots =
+        (0_u16..).map(|step| near + vec2(f32::from(step / 2) * 40.0 - 130.0, f32::from(step % 2) * 200.0 - 120.0));
+    spots.take(4000).find(|&spot| taken.iter().all(|rect| !rect.contains(spot))).unwrap_or(near)
 }

@@ -13,8 +13,8 @@ mod wires;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use combowright_project::graph::{Graph, Node, Wire};
 use combowright_project::Key;
+use combowright_project::graph::{Graph, Node, Wire};
 use egui::{Align2, Rect, Ui, vec2};
 
 use self::camera::Camera;
@@ -27,108 +27,142 @@ use crate::theme;
 
 #[derive(Default)]
 pub struct Canvas {
-cameras: BTreeMap<Key, Camera>,
-wants_fit: bool,
-view: View,
-model: Option<Arc<Model>>,
-gesture: Gesture,
-menu: menu::Menu,
+    cameras: BTreeMap<Key, Camera>,
+    wants_fit: bool,
+    view: View,
+    model: Option<Arc<Model>>,
+    gesture: Gesture,
+    menu: menu::Menu,
 }
 
 impl Canvas {
-pub fn fit(&mut self) {
-self.wants_fit = true;
-}
+    pub fn fit(&mut self) {
+        self.wants_fit = true;
+    }
 
-fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
-let root = cx.preview.opener(graph);
-let stamp = (cx.workspace.revision(), graph.key.clone(), root.cloned(), cx.preview.character().map(String::from));
-if self.model.as_ref().is_some_and(|model| model.stamp.1 != stamp.1) {
-(self.view, self.gesture) = Default::default();
-}
-self.model.take_if(|model| model.stamp != stamp);
-self.model.get_or_insert_with(|| Arc::new(Model::new(cx, graph, stamp))).clone()
-}
+    fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
+        let root = cx.preview.opener(graph);
+        let stamp =
+            (cx.workspace.revision(), graph.key.clone(), root.cloned(), cx.preview.character().map(String::from));
+        if self.model.as_ref().is_some_and(|model| model.stamp.1 != stamp.1) {
+            (self.view, self.gesture) = Default::default();
+        }
+        self.model.take_if(|model| model.stamp != stamp);
+        self.model.get_or_insert_with(|| Arc::new(Model::new(cx, graph, stamp))).clone()
+    }
 
-/// The large timeline of the selected step, below the graph.
-fn selected_timeline(ui: &mut Ui, cx: &mut Cx<'_>, model: &Model) {
-let Some((node, face)) = cx.selection.subject.as_ref().filter(|subject| subject.key == model.stamp.1).and_then(Node::of).and_then(|node| model.faces.get_key_value(&node)) else { return };
-let Some(timeline) = &face.timeline else { return };
-let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP));
-let height = (crate::timeline::Rows::large(timeline, ui.max_rect().x_range(), 0.0).bottom() + 2.5 * theme::GAP).min(ui.available_height() * 0.45);
-egui::TopBottomPanel::bottom("large timeline").exact_height(height).frame(frame).show_inside(ui, |ui| {
-let playhead = model.live(cx).filter(|(live, _)| live == node).map(|(_, position)| position);
-egui::ScrollArea::vertical().drag_to_scroll(false).show(ui, |ui| crate::timeline::large(ui, cx, timeline, playhead));
-});
-}
+    /// The large timeline of the selected step, below the graph.
+    fn selected_timeline(ui: &mut Ui, cx: &mut Cx<'_>, model: &Model) {
+        let Some((node, face)) = cx
+            .selection
+            .subject
+            .as_ref()
+            .filter(|subject| subject.key == model.stamp.1)
+            .and_then(Node::of)
+            .and_then(|node| model.faces.get_key_value(&node))
+        else {
+            return;
+        };
+        let Some(timeline) = &face.timeline else { return };
+        let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP));
+        let height = (crate::timeline::Rows::large(timeline, ui.max_rect().x_range(), 0.0).bottom() + 2.5 * theme::GAP)
+            .min(ui.available_height() * 0.45);
+        egui::TopBottomPanel::bottom("large timeline").exact_height(height).frame(frame).show_inside(ui, |ui| {
+            let playhead = model.live(cx).filter(|(live, _)| live == node).map(|(_, position)| position);
+            egui::ScrollArea::vertical()
+                .drag_to_scroll(false)
+                .show(ui, |ui| crate::timeline::large(ui, cx, timeline, playhead));
+        });
+    }
 
-pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
-let model = self.model(cx, graph);
-Self::selected_timeline(ui, cx, &model);
-let area = ui.available_rect_before_wrap();
-let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
-ui.set_clip_rect(area);
-let camera = self.aim(ui, cx, &model, area);
-camera.paint_grid(ui.painter(), area);
-let rects: BTreeMap<_, _> = model.faces.iter().map(|(node, face)| (node.clone(), camera.to_screen(area, face.rect))).collect();
-let beneath = ui.painter().add(egui::Shape::Noop);
-let selected_wire = cx.selection.wire().filter(|_| cx.selection.subject.as_ref().is_some_and(|subject| subject.key == *graph.key));
-let mut scene = Scene {
-model: model.clone(),
-rects,
-zoom: camera.zoom,
-selected: cx.selection.nodes.clone(),
-selected_wire,
-live: model.live(cx),
-taken: taken(cx, graph.key),
-glyphs: cx.glyphs.clone(),
-timebase: cx.timebase(),
-snaps: cx.snaps,
-commands: Vec::new(),
-};
-let report = self.view.show(ui, &mut scene, self.gesture.held_node());
-cx.commands.append(&mut scene.commands);
-let routes = wires::route(&scene);
-let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
-let node = pointer.and_then(|pointer| self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned());
-let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| wires::nearest(&routes, pointer));
-let under = gestures::Under { pointer, node, wire };
-ui.painter().set(beneath, wires::shapes(&routes, &scene, under.wire.as_ref(), self.gesture.lifted_wire()));
-self.cameras.entry(graph.key.clone()).and_modify(|camera| camera.pan(report.pan));
-self.gestures(ui, cx, graph, &scene, &report, &under);
-self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
-if graph.combo.steps.is_empty() {
-let advice = "Drag from the handshake's + onto empty space, or right-click, to add the first step.";
-ui.painter().text(area.center_bottom() - vec2(0.0, 32.0), Align2::CENTER_CENTER, advice, theme::regular(theme::BODY), theme::DIM);
-}
-}
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
+        let model = self.model(cx, graph);
+        Self::selected_timeline(ui, cx, &model);
+        let area = ui.available_rect_before_wrap();
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
+        ui.set_clip_rect(area);
+        let camera = self.aim(ui, cx, &model, area);
+        camera.paint_grid(ui.painter(), area);
+        let rects: BTreeMap<_, _> =
+            model.faces.iter().map(|(node, face)| (node.clone(), camera.to_screen(area, face.rect))).collect();
+        let beneath = ui.painter().add(egui::Shape::Noop);
+        let selected_wire = cx
+            .selection
+            .wire()
+            .filter(|_| cx.selection.subject.as_ref().is_some_and(|subject| subject.key == *graph.key));
+        let mut scene = Scene {
+            model: model.clone(),
+            rects,
+            zoom: camera.zoom,
+            selected: cx.selection.nodes.clone(),
+            selected_wire,
+            live: model.live(cx),
+            taken: taken(cx, graph.key),
+            glyphs: cx.glyphs.clone(),
+            timebase: cx.timebase(),
+            snaps: cx.snaps,
+            commands: Vec::new(),
+        };
+        let report = self.view.show(ui, &mut scene, self.gesture.held_node());
+        cx.commands.append(&mut scene.commands);
+        let routes = wires::route(&scene);
+        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
+        let node = pointer.and_then(|pointer| {
+            self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
+        });
+        let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| wires::nearest(&routes, pointer));
+        let under = gestures::Under { pointer, node, wire };
+        ui.painter().set(beneath, wires::shapes(&routes, &scene, under.wire.as_ref(), self.gesture.lifted_wire()));
+        self.cameras.entry(graph.key.clone()).and_modify(|camera| camera.pan(report.pan));
+        self.gestures(ui, cx, graph, &scene, &report, &under);
+        self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
+        if graph.combo.steps.is_empty() {
+            let advice = "Drag from the handshake's + onto empty space, or right-click, to add the first step.";
+            ui.painter().text(
+                area.center_bottom() - vec2(0.0, 32.0),
+                Align2::CENTER_CENTER,
+                advice,
+                theme::regular(theme::BODY),
+                theme::DIM,
+            );
+        }
+    }
 
-/// The camera for this frame.
-fn aim(&mut self, ui: &Ui, cx: &Cx<'_>, model: &Model, area: Rect) -> Camera {
-let bounds = || model.faces.values().fold(Rect::NOTHING, |bounds, face| bounds.union(face.rect));
-let camera = self.cameras.entry(model.stamp.1.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
-if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
-*camera = Camera::fitting(bounds(), area);
-}
-let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
-revealed.and_then(|node| model.faces.get(&node)).into_iter().for_each(|face| camera.bring_into_view(face.rect, area));
-camera.follow_wheel(ui, area);
-*camera
-}
+    /// The camera for this frame.
+    fn aim(&mut self, ui: &Ui, cx: &Cx<'_>, model: &Model, area: Rect) -> Camera {
+        let bounds = || model.faces.values().fold(Rect::NOTHING, |bounds, face| bounds.union(face.rect));
+        let camera = self.cameras.entry(model.stamp.1.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
+        if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
+            *camera = Camera::fitting(bounds(), area);
+        }
+        let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
+        revealed
+            .and_then(|node| model.faces.get(&node))
+            .into_iter()
+            .for_each(|face| camera.bring_into_view(face.rect, area));
+        camera.follow_wheel(ui, area);
+        *camera
+    }
 
-/// The buttons at the right of the tab bar, from the right.
-pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-use crate::action::Action;
-for action in [Action::Fit, Action::Tidy, Action::Snap] {
-crate::widgets::action_button(ui, cx, action, None, action == Action::Snap && cx.snaps);
-}
-self.menu.button(ui);
-}
+    /// The buttons at the right of the tab bar, from the right.
+    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        use crate::action::Action;
+        for action in [Action::Fit, Action::Tidy, Action::Snap] {
+            crate::widgets::action_button(ui, cx, action, None, action == Action::Snap && cx.snaps);
+        }
+        self.menu.button(ui);
+    }
 }
 
 /// The transitions of a combo that the preview has taken by the playhead.
 fn taken(cx: &Cx<'_>, combo: &Key) -> BTreeSet<Wire> {
-let fired = cx.preview.run().into_iter().flat_map(|run| run.lanes.fired.iter().map(move |&(t, transition)| (t, transition, &run.library)));
-let fired = fired.take_while(|&(t, ..)| t <= cx.preview.playhead()).map(|(_, transition, library)| Wire::of_event(transition, library));
-fired.filter(|(key, _)| key == combo).map(|(_, wire)| wire).collect()
+    let fired = cx
+        .preview
+        .run()
+        .into_iter()
+        .flat_map(|run| run.lanes.fired.iter().map(move |&(t, transition)| (t, transition, &run.library)));
+    let fired = fired
+        .take_while(|&(t, ..)| t <= cx.preview.playhead())
+        .map(|(_, transition, library)| Wire::of_event(transition, library));
+    fired.filter(|(key, _)| key == combo).map(|(_, wire)| wire).collect()
 }

@@ -12,76 +12,95 @@ use crate::theme;
 use crate::widgets::dim;
 
 pub enum Naming {
-Create(AssetKind),
-Duplicate(Key),
-/// A take, as a recording.
-Keep(serde_json::Value),
-Rename(Symbol),
+    Create(AssetKind),
+    Duplicate(Key),
+    /// A take, as a recording.
+    Keep(serde_json::Value),
+    Rename(Symbol),
 }
 
 pub struct NameDialog {
-naming: Naming,
-text: String,
-is_new: bool,
+    naming: Naming,
+    text: String,
+    is_new: bool,
 }
 
 impl NameDialog {
-pub fn new(naming: Naming, text: String) -> Self {
-Self { naming, text, is_new: true }
+    pub fn new(naming: Naming, text: String) -> Self {
+        Self { naming, text, is_new: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> Stays {
+        let (heading, verb) = match &self.naming {
+            Naming::Create(kind) => (format!("New {}", kind.word()), "Create"),
+            Naming::Duplicate(key) => (format!("Duplicate {}", key.id), "Duplicate"),
+            Naming::Keep(_) => ("Keep as a recording".into(), "Keep"),
+            Naming::Rename(symbol) => (format!("Rename {}", symbol.name()), "Rename"),
+        };
+        title(ui, &heading);
+        entry(ui, "Name", &mut self.text, &mut self.is_new, ui.available_width());
+        let plan = self.plan(project, self.text.trim());
+        ui.label(match (&plan, &self.naming) {
+            (Err(refusal), _) => RichText::new(&refusal.0).color(theme::BAD),
+            (_, Naming::Rename(symbol)) => dim(format!("{} will follow.", counted(project.uses(symbol).len(), "use"))),
+            _ => dim("This is also the name of its file."),
+        });
+        let chosen = buttons(ui, &[verb, "Cancel"], plan.is_ok());
+        if let Some((edit, made)) = plan.ok().filter(|_| chosen == Some(verb)) {
+            commands.push(Command::Edit(heading, edit));
+            // A take is kept from the preview, where the designer stays.
+            let show = |key| {
+                if verb == "Keep" {
+                    Command::Transport(crate::preview::Transport::Choose(key))
+                } else {
+                    Command::Open(Page::Asset(key))
+                }
+            };
+            commands.extend(made.map(show));
+        }
+        chosen.is_none()
+    }
+
+    /// The edit, and the asset that it makes.
+    fn plan(&self, project: &Project, name: &str) -> Result<(Edit, Option<Key>), Refusal> {
+        let (kind, json) = match &self.naming {
+            Naming::Rename(symbol) => {
+                return project.check_rename(symbol, name).map(|()| (Edit::Rename(symbol.clone(), name.into()), None));
+            }
+            Naming::Create(kind) => (*kind, starters::asset(project, *kind)),
+            Naming::Keep(recording) => (AssetKind::Recording, recording.clone()),
+            Naming::Duplicate(original) => (original.kind, serde_json::Value::Null),
+        };
+        let key = kind.key(name);
+        project.check_new_id(&key, None)?;
+        let edit = match &self.naming {
+            Naming::Duplicate(original) => starters::duplicate(project, original, &key)
+                .ok_or_else(|| Refusal(format!("There is no {original} now.")))?,
+            _ => Edit::Create(key.clone(), json),
+        };
+        Ok((edit, Some(key)))
+    }
 }
 
-pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> Stays {
-let (heading, verb) = match &self.naming {
-Naming::Create(kind) => (format!("New {}", kind.word()), "Create"),
-Naming::Duplicate(key) => (format!("Duplicate {}", key.id), "Duplicate"),
-Naming::Keep(_) => ("Keep as a recording".into(), "Keep"),
-Naming::Rename(symbol) => (format!("Rename {}", symbol.name()), "Rename"),
-};
-title(ui, &heading);
-entry(ui, "Name", &mut self.text, &mut self.is_new, ui.available_width());
-let plan = self.plan(project, self.text.trim());
-ui.label(match (&plan, &self.naming) {
-(Err(refusal), _) => RichText::new(&refusal.0).color(theme::BAD),
-(_, Naming::Rename(symbol)) => dim(format!("{} will follow.", counted(project.uses(symbol).len(), "use"))),
-_ => dim("This is also the name of its file."),
-});
-let chosen = buttons(ui, &[verb, "Cancel"], plan.is_ok());
-if let Some((edit, made)) = plan.ok().filter(|_| chosen == Some(verb)) {
-commands.push(Command::Edit(heading, edit));
-// A take is kept from the preview, where the designer stays.
-let show = |key| if verb == "Keep" { Command::Transport(crate::preview::Transport::Choose(key)) } else { Command::Open(Page::Asset(key)) };
-commands.extend(made.map(show));
-}
-chosen.is_none()
-}
-
-/// The edit, and the asset that it makes.
-fn plan(&self, project: &Project, name: &str) -> Result<(Edit, Option<Key>), Refusal> {
-let (kind, json) = match &self.naming {
-Naming::Rename(symbol) => return project.check_rename(symbol, name).map(|()| (Edit::Rename(symbol.clone(), name.into()), None)),
-Naming::Create(kind) => (*kind, starters::asset(project, *kind)),
-Naming::Keep(recording) => (AssetKind::Recording, recording.clone()),
-Naming::Duplicate(original) => (original.kind, serde_json::Value::Null),
-};
-let key = kind.key(name);
-project.check_new_id(&key, None)?;
-let edit = match &self.naming {
-Naming::Duplicate(original) => starters::duplicate(project, original, &key).ok_or_else(|| Refusal(format!("There is no {original} now.")))?,
-_ => Edit::Create(key.clone(), json),
-};
-Ok((edit, Some(key)))
-}
-}
-
-pub fn uses(ui: &mut Ui, project: &Project, symbol: &Symbol, deletion: Option<&Edit>, commands: &mut Vec<Command>) -> Stays {
-let (places, name) = (project.uses(symbol), symbol.name());
-title(ui, &format!("{name} has {}", counted(places.len(), "use")));
-if deletion.is_some() {
-ui.label(dim("If you delete it, these will name something that is not there."));
-}
-let chosen = ui.scope(|ui| place_list(ui, project, &places, 12)).inner;
-commands.extend(chosen.cloned().map(Command::Reveal));
-let button = buttons(ui, if deletion.is_some() { &["Keep it", "Delete anyway"] } else { &["Close"] }, true);
-commands.extend(deletion.filter(|_| button == Some("Delete anyway")).map(|edit| Command::Edit(format!("Delete {name}"), edit.clone())));
-chosen.is_none() && button.is_none()
+pub fn uses(
+    ui: &mut Ui,
+    project: &Project,
+    symbol: &Symbol,
+    deletion: Option<&Edit>,
+    commands: &mut Vec<Command>,
+) -> Stays {
+    let (places, name) = (project.uses(symbol), symbol.name());
+    title(ui, &format!("{name} has {}", counted(places.len(), "use")));
+    if deletion.is_some() {
+        ui.label(dim("If you delete it, these will name something that is not there."));
+    }
+    let chosen = ui.scope(|ui| place_list(ui, project, &places, 12)).inner;
+    commands.extend(chosen.cloned().map(Command::Reveal));
+    let button = buttons(ui, if deletion.is_some() { &["Keep it", "Delete anyway"] } else { &["Close"] }, true);
+    commands.extend(
+        deletion
+            .filter(|_| button == Some("Delete anyway"))
+            .map(|edit| Command::Edit(format!("Delete {name}"), edit.clone())),
+    );
+    chosen.is_none() && button.is_none()
 }

@@ -14,75 +14,101 @@ use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
 pub enum Purpose {
-/// From this sample, or empty.
-New(Option<&'static str>),
-Open,
-Export,
+    /// From this sample, or empty.
+    New(Option<&'static str>),
+    Open,
+    Export,
 }
 
 pub struct PathDialog {
-purpose: Purpose,
-text: String,
-is_new: bool,
-complaint: String,
+    purpose: Purpose,
+    text: String,
+    is_new: bool,
+    complaint: String,
 }
 
 impl PathDialog {
-pub fn new(purpose: Purpose, path: Option<&Path>) -> Self {
-Self { purpose, text: path.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true, complaint: String::new() }
-}
+    pub fn new(purpose: Purpose, path: Option<&Path>) -> Self {
+        Self {
+            purpose,
+            text: path.map(|path| path.display().to_string()).unwrap_or_default(),
+            is_new: true,
+            complaint: String::new(),
+        }
+    }
 
-pub fn show(&mut self, ui: &mut Ui, embedded: Embedded, commands: &mut Vec<Command>) -> Stays {
-let (heading, hint, verb) = match self.purpose {
-Purpose::New(_) => ("New project", "A folder that is empty, or not there yet.", "Create"),
-Purpose::Open => ("Open project", "The folder that holds combowright.json.", "Open"),
-Purpose::Export => ("Export for the game", "The folder to write bundle.json into.", "Export"),
-};
-title(ui, heading);
-ui.label(dim(hint));
-ui.horizontal(|ui| {
-if entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
-self.complaint.clear();
-}
-if ui.button("Browse…").clicked() {
-match rfd::FileDialog::new().set_title(heading).set_directory(self.path()).pick_folder() {
-Some(folder) => self.text = folder.display().to_string(),
-None => self.complaint = "No folder was chosen. You can also type or paste its path.".into(),
-}
-}
-});
-let mut is_picking = false;
-if let Purpose::New(sample) = &mut self.purpose {
-is_picking = ui.memory(egui::Memory::any_popup_open);
-let button = Picker::button(ui, "Start from", &sample.map_or("An empty project".into(), |name| format!("The {name} sample")), "", 240.0);
-let samples = embedded.sample_names().into_iter().map(|name| Entry::new(name, Some(name)));
-*sample = Picker::new("sample").choose(&button, [Entry::new("Empty", None)].into_iter().chain(samples)).unwrap_or(*sample);
-}
-if !self.complaint.is_empty() {
-ui.label(RichText::new(&self.complaint).color(theme::WARNING));
-}
-match buttons(ui, &[verb, "Cancel"], !self.text.trim().is_empty() && !is_picking) {
-Some("Cancel") => false,
-Some(_) => self.carry_out(embedded).map(|command| commands.push(command)).inspect_err(|error| self.complaint = format!("{error:#}.")).is_err(),
-None => true,
-}
-}
+    pub fn show(&mut self, ui: &mut Ui, embedded: Embedded, commands: &mut Vec<Command>) -> Stays {
+        let (heading, hint, verb) = match self.purpose {
+            Purpose::New(_) => ("New project", "A folder that is empty, or not there yet.", "Create"),
+            Purpose::Open => ("Open project", "The folder that holds combowright.json.", "Open"),
+            Purpose::Export => ("Export for the game", "The folder to write bundle.json into.", "Export"),
+        };
+        title(ui, heading);
+        ui.label(dim(hint));
+        ui.horizontal(|ui| {
+            if entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
+                self.complaint.clear();
+            }
+            if ui.button("Browse…").clicked() {
+                match rfd::FileDialog::new().set_title(heading).set_directory(self.path()).pick_folder() {
+                    Some(folder) => self.text = folder.display().to_string(),
+                    None => self.complaint = "No folder was chosen. You can also type or paste its path.".into(),
+                }
+            }
+        });
+        let mut is_picking = false;
+        if let Purpose::New(sample) = &mut self.purpose {
+            is_picking = ui.memory(egui::Memory::any_popup_open);
+            let button = Picker::button(
+                ui,
+                "Start from",
+                &sample.map_or("An empty project".into(), |name| format!("The {name} sample")),
+                "",
+                240.0,
+            );
+            let samples = embedded.sample_names().into_iter().map(|name| Entry::new(name, Some(name)));
+            *sample = Picker::new("sample")
+                .choose(&button, [Entry::new("Empty", None)].into_iter().chain(samples))
+                .unwrap_or(*sample);
+        }
+        if !self.complaint.is_empty() {
+            ui.label(RichText::new(&self.complaint).color(theme::WARNING));
+        }
+        match buttons(ui, &[verb, "Cancel"], !self.text.trim().is_empty() && !is_picking) {
+            Some("Cancel") => false,
+            Some(_) => self
+                .carry_out(embedded)
+                .map(|command| commands.push(command))
+                .inspect_err(|error| self.complaint = format!("{error:#}."))
+                .is_err(),
+            None => true,
+        }
+    }
 
-/// As people type and paste them: in quotes, or from the home folder.
-fn path(&self) -> PathBuf {
-let text = self.text.trim().trim_matches('"');
-let from_home = text.strip_prefix("~/").zip(directories::UserDirs::new()).map(|(rest, folders)| folders.home_dir().join(rest));
-from_home.unwrap_or_else(|| text.into())
-}
+    /// As people type and paste them: in quotes, or from the home folder.
+    fn path(&self) -> PathBuf {
+        let text = self.text.trim().trim_matches('"');
+        let from_home = text
+            .strip_prefix("~/")
+            .zip(directories::UserDirs::new())
+            .map(|(rest, folders)| folders.home_dir().join(rest));
+        from_home.unwrap_or_else(|| text.into())
+    }
 
-fn carry_out(&self, embedded: Embedded) -> anyhow::Result<Command> {
-let path = self.path();
-match self.purpose {
-Purpose::Export => return Ok(Command::Export(path)),
-Purpose::New(Some(sample)) => embedded.create_sample(sample, &path)?,
-Purpose::New(None) => Folder::create(&path, &starters::project(&path.file_name().unwrap_or_default().to_string_lossy()))?,
-Purpose::Open => anyhow::ensure!(path.join(SETTINGS_FILE).is_file() || path.ends_with(SETTINGS_FILE), "There is no {SETTINGS_FILE} in {}", path.display()),
-}
-Ok(Command::Leave(Leave::Open(path)))
-}
+    fn carry_out(&self, embedded: Embedded) -> anyhow::Result<Command> {
+        let path = self.path();
+        match self.purpose {
+            Purpose::Export => return Ok(Command::Export(path)),
+            Purpose::New(Some(sample)) => embedded.create_sample(sample, &path)?,
+            Purpose::New(None) => {
+                Folder::create(&path, &starters::project(&path.file_name().unwrap_or_default().to_string_lossy()))?
+            }
+            Purpose::Open => anyhow::ensure!(
+                path.join(SETTINGS_FILE).is_file() || path.ends_with(SETTINGS_FILE),
+                "There is no {SETTINGS_FILE} in {}",
+                path.display()
+            ),
+        }
+        Ok(Command::Leave(Leave::Open(path)))
+    }
 }

@@ -7,52 +7,63 @@ use crate::action::Action;
 use crate::widgets::{caption, dim};
 
 const GESTURES: [(&str, &[(&str, &str)]); 3] = [
-("Graph", &[
-("Add a step or an end", "Right-click"),
-("Connect", "Drag from +"),
-("Lead a wire elsewhere", "Drag it, or its port"),
-("Select several", "Drag on empty space"),
-("Pan", "Middle drag, or Ctrl+drag"),
-("Zoom", "Wheel"),
-]),
-("Timelines", &[
-("Part Startup from Active", "Alt+drag their boundary"),
-("Ripple what follows", "Shift+drag"),
-("Drag between frames", "Ctrl+drag"),
-("Cancel a drag", "Escape"),
-]),
-("Preview lanes", &[
-("Add a press", "Double-click its lane"),
-("Stretch a hold", "Drag its end"),
-("Delete a press", "Right-click it"),
-("Zoom, pan", "Ctrl+wheel, Shift+wheel"),
-]),
+    (
+        "Graph",
+        &[
+            ("Add a step or an end", "Right-click"),
+            ("Connect", "Drag from +"),
+            ("Lead a wire elsewhere", "Drag it, or its port"),
+            ("Select several", "Drag on empty space"),
+            ("Pan", "Middle drag, or Ctrl+drag"),
+            ("Zoom", "Wheel"),
+        ],
+    ),
+    (
+        "Timelines",
+        &[
+            ("Part Startup from Active", "Alt+drag their boundary"),
+            ("Ripple what follows", "Shift+drag"),
+            ("Drag between frames", "Ctrl+drag"),
+            ("Cancel a drag", "Escape"),
+        ],
+    ),
+    (
+        "Preview lanes",
+        &[
+            ("Add a press", "Double-click its lane"),
+            ("Stretch a hold", "Drag its end"),
+            ("Delete a press", "Right-click it"),
+            ("Zoom, pan", "Ctrl+wheel, Shift+wheel"),
+        ],
+    ),
 ];
 
 pub fn show(ui: &mut Ui) -> Stays {
-title(ui, "Shortcuts and gestures");
-let row = |ui: &mut Ui, what: &str, how: &str| {
-ui.label(what);
-ui.label(dim(how));
-ui.end_row();
-};
-let height = ui.ctx().screen_rect().height() - 260.0;
-egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-ui.columns(2, |columns| {
-egui::Grid::new("keys").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[0], |ui| {
-let context = ui.ctx().clone();
-let keys = Action::all().map(|action| (action, action.shortcut(&context))).filter(|(_, keys)| !keys.is_empty());
-keys.for_each(|(action, keys)| row(ui, action.title().trim_end_matches('…'), &keys));
-});
-egui::Grid::new("gestures").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[1], |ui| {
-for (panel, gestures) in GESTURES {
-ui.label(caption(panel));
-ui.end_row();
-gestures.iter().for_each(|(what, how)| row(ui, what, how));
-ui.end_row();
-}
-});
-});
-});
-buttons(ui, &["Close"], true).is_none()
+    title(ui, "Shortcuts and gestures");
+    let row = |ui: &mut Ui, what: &str, how: &str| {
+        ui.label(what);
+        ui.label(dim(how));
+        ui.end_row();
+    };
+    let height = ui.ctx().screen_rect().height() - 260.0;
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+        ui.columns(2, |columns| {
+            egui::Grid::new("keys").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[0], |ui| {
+                let context = ui.ctx().clone();
+                let keys = Action::all()
+                    .map(|action| (action, action.shortcut(&context)))
+                    .filter(|(_, keys)| !keys.is_empty());
+                keys.for_each(|(action, keys)| row(ui, action.title().trim_end_matches('…'), &keys));
+            });
+            egui::Grid::new("gestures").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[1], |ui| {
+                for (panel, gestures) in GESTURES {
+                    ui.label(caption(panel));
+                    ui.end_row();
+                    gestures.iter().for_each(|(what, how)| row(ui, what, how));
+                    ui.end_row();
+                }
+            });
+        });
+    });
+    buttons(ui, &["Close"], true).is_none()
 }

@@ -12,67 +12,86 @@ use crate::theme;
 use crate::widgets::dim;
 
 fn names<'a>(keys: impl Iterator<Item = &'a Key>) -> String {
-const SHOWN: usize = 6;
-let names: Vec<_> = keys.map(ToString::to_string).collect();
-let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-names[..names.len().min(SHOWN)].join(", ") + &rest
+    const SHOWN: usize = 6;
+    let names: Vec<_> = keys.map(ToString::to_string).collect();
+    let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names[..names.len().min(SHOWN)].join(", ") + &rest
 }
 
 pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: &mut Vec<Command>) -> Stays {
-title(ui, "Save your changes?");
-ui.label(format!("There are unsaved changes to {}.", names(workspace.unsaved().iter())));
-let chosen = buttons(ui, &["Save", "Cancel", "Don't save"], true);
-match chosen {
-Some("Save") => commands.push(workspace.save(&RealDisk).map_or_else(|error| Command::Dialog(failed_save(&error)), |_| Command::Leave(leave.clone()))),
-Some("Don't save") => commands.push(Command::Abandon(leave.clone())),
-_ => {}
-}
-chosen.is_none()
+    title(ui, "Save your changes?");
+    ui.label(format!("There are unsaved changes to {}.", names(workspace.unsaved().iter())));
+    let chosen = buttons(ui, &["Save", "Cancel", "Don't save"], true);
+    match chosen {
+        Some("Save") => commands.push(
+            workspace
+                .save(&RealDisk)
+                .map_or_else(|error| Command::Dialog(failed_save(&error)), |_| Command::Leave(leave.clone())),
+        ),
+        Some("Don't save") => commands.push(Command::Abandon(leave.clone())),
+        _ => {}
+    }
+    chosen.is_none()
 }
 
 pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
-let Some(key) = workspace.conflicts().next().cloned() else { return false };
-title(ui, &combowright_project::words::capitalised(&format!("{key} changed on disk too")));
-let others = workspace.conflicts().count() - 1;
-let more = if others > 0 { format!(" {} will follow.", counted(others, "other asset")) } else { String::new() };
-ui.label(dim(format!("Choose which version to keep. Nothing is saved until you have.{more}")));
-egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
-let lines = workspace.diff(&key);
-ui.spacing_mut().item_spacing.y = 0.0;
-let (row, height) = (ui.text_style_height(&egui::TextStyle::Monospace), (ui.ctx().screen_rect().height() - 320.0).min(360.0));
-egui::ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(height).max_height(height).show_rows(ui, row, lines.len(), |ui, rows| {
-for line in &lines[rows] {
-let (whose, text, color) = match line {
-DiffLine::Both(text) => ("", text.as_str(), theme::DIM),
-DiffLine::Theirs(text) => ("theirs", text.as_str(), theme::WARNING),
-DiffLine::Mine(text) => ("mine", text.as_str(), theme::ACCENT),
-DiffLine::Gap => ("", "…", theme::FAINT),
-};
-ui.add(egui::Label::new(RichText::new(format!("{whose:7}{text}")).monospace().color(color)).truncate());
-}
-});
-});
-match buttons(ui, &["Decide later", "Keep mine", "Take theirs"], true) {
-Some("Keep mine") => workspace.keep_mine(&key),
-Some("Take theirs") => workspace.take_theirs(&key),
-Some(_) => return false,
-None => {}
-}
-true
+    let Some(key) = workspace.conflicts().next().cloned() else { return false };
+    title(ui, &combowright_project::words::capitalised(&format!("{key} changed on disk too")));
+    let others = workspace.conflicts().count() - 1;
+    let more = if others > 0 { format!(" {} will follow.", counted(others, "other asset")) } else { String::new() };
+    ui.label(dim(format!("Choose which version to keep. Nothing is saved until you have.{more}")));
+    egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
+        let lines = workspace.diff(&key);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (row, height) =
+            (ui.text_style_height(&egui::TextStyle::Monospace), (ui.ctx().screen_rect().height() - 320.0).min(360.0));
+        egui::ScrollArea::vertical()
+            .auto_shrink([false, true])
+            .min_scrolled_height(height)
+            .max_height(height)
+            .show_rows(ui, row, lines.len(), |ui, rows| {
+                for line in &lines[rows] {
+                    let (whose, text, color) = match line {
+                        DiffLine::Both(text) => ("", text.as_str(), theme::DIM),
+                        DiffLine::Theirs(text) => ("theirs", text.as_str(), theme::WARNING),
+                        DiffLine::Mine(text) => ("mine", text.as_str(), theme::ACCENT),
+                        DiffLine::Gap => ("", "…", theme::FAINT),
+                    };
+                    ui.add(
+                        egui::Label::new(RichText::new(format!("{whose:7}{text}")).monospace().color(color)).truncate(),
+                    );
+                }
+            });
+    });
+    match buttons(ui, &["Decide later", "Keep mine", "Take theirs"], true) {
+        Some("Keep mine") => workspace.keep_mine(&key),
+        Some("Take theirs") => workspace.take_theirs(&key),
+        Some(_) => return false,
+        None => {}
+    }
+    true
 }
 
-pub fn recover(ui: &mut Ui, workspace: &mut Workspace, unsaved: &mut Option<Unsaved>, commands: &mut Vec<Command>) -> Stays {
-title(ui, "Recover unsaved work?");
-ui.label(format!("The editor last closed with unsaved changes to {}.", names(unsaved.iter().flat_map(Unsaved::keys))));
-ui.label(dim("Recovering brings them back as edits. No file of the project changes until you save."));
-let chosen = buttons(ui, &["Recover", "Decide later", "Discard"], true);
-match chosen.zip(unsaved.take_if(|_| chosen.is_some())) {
-Some(("Recover", unsaved)) => {
-workspace.recover(unsaved);
-commands.extend(workspace.conflicts().next().map(|_| Command::Dialog(Dialog::Conflicts)));
-}
-Some(("Discard", unsaved)) => unsaved.discard(),
-_ => {}
-}
-chosen.is_none()
+pub fn recover(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    unsaved: &mut Option<Unsaved>,
+    commands: &mut Vec<Command>,
+) -> Stays {
+    title(ui, "Recover unsaved work?");
+    ui.label(format!(
+        "The editor last closed with unsaved changes to {}.",
+        names(unsaved.iter().flat_map(Unsaved::keys))
+    ));
+    ui.label(dim("Recovering brings them back as edits. No file of the project changes until you save."));
+    let chosen = buttons(ui, &["Recover", "Decide later", "Discard"], true);
+    match chosen.zip(unsaved.take_if(|_| chosen.is_some())) {
+        Some(("Recover", unsaved)) => {
+            workspace.recover(unsaved);
+            commands.extend(workspace.conflicts().next().map(|_| Command::Dialog(Dialog::Conflicts)));
+        }
+        Some(("Discard", unsaved)) => unsaved.discard(),
+        _ => {}
+    }
+    chosen.is_none()
 }

@@ -16,96 +16,139 @@ use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line};
 
 #[derive(Default)]
 pub struct Browser {
-filter: String,
-folded: BTreeSet<AssetKind>,
+    filter: String,
+    folded: BTreeSet<AssetKind>,
 }
 
 enum Row {
-Heading(AssetKind),
-Page(Page),
+    Heading(AssetKind),
+    Page(Page),
 }
 
 impl Browser {
-pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-ui.add_space(2.0);
-ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text(dim("Filter")).margin(vec2(GAP, 4.0)).desired_width(f32::INFINITY)).named("Filter");
-let rows = self.rows(cx);
-let mut worst = BTreeMap::new();
-cx.workspace.problems().iter().filter(|problem| problem.severity() != Severity::Note).for_each(|problem| _ = worst.entry(&problem.place.key).or_insert(problem.severity()));
-ui.spacing_mut().item_spacing.y = 0.0;
-egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
-for row in &rows[shown] {
-match row {
-Row::Heading(kind) => self.heading(ui, cx, *kind),
-Row::Page(page) => entry(ui, cx, page, &worst),
-}
-}
-});
-}
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        ui.add_space(2.0);
+        ui.add(
+            egui::TextEdit::singleline(&mut self.filter)
+                .hint_text(dim("Filter"))
+                .margin(vec2(GAP, 4.0))
+                .desired_width(f32::INFINITY),
+        )
+        .named("Filter");
+        let rows = self.rows(cx);
+        let mut worst = BTreeMap::new();
+        cx.workspace
+            .problems()
+            .iter()
+            .filter(|problem| problem.severity() != Severity::Note)
+            .for_each(|problem| _ = worst.entry(&problem.place.key).or_insert(problem.severity()));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            for row in &rows[shown] {
+                match row {
+                    Row::Heading(kind) => self.heading(ui, cx, *kind),
+                    Row::Page(page) => entry(ui, cx, page, &worst),
+                }
+            }
+        });
+    }
 
-fn rows(&self, cx: &Cx<'_>) -> Vec<Row> {
-let filter = self.filter.trim().to_lowercase();
-let mut rows = Vec::new();
-for kind in [AssetKind::Settings].into_iter().chain(AssetKind::FOLDERS) {
-let unreadable = cx.workspace.folder().broken.iter().map(|broken| &broken.key).filter(|key| key.kind == kind);
-let keys: BTreeSet<_> = cx.project.of_kind(kind).map(|(key, _)| key).chain(unreadable).collect();
-let mut pages: Vec<_> = keys.into_iter().cloned().map(Page::Asset).collect();
-if kind == AssetKind::Settings {
-pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves]));
-}
-pages.retain(|page| filter.is_empty() || page.title().to_lowercase().contains(&filter));
-rows.extend((filter.is_empty() || !pages.is_empty()).then_some(Row::Heading(kind)));
-rows.extend(pages.into_iter().filter(|_| !filter.is_empty() || !self.folded.contains(&kind)).map(Row::Page));
-}
-rows
-}
+    fn rows(&self, cx: &Cx<'_>) -> Vec<Row> {
+        let filter = self.filter.trim().to_lowercase();
+        let mut rows = Vec::new();
+        for kind in [AssetKind::Settings].into_iter().chain(AssetKind::FOLDERS) {
+            let unreadable =
+                cx.workspace.folder().broken.iter().map(|broken| &broken.key).filter(|key| key.kind == kind);
+            let keys: BTreeSet<_> = cx.project.of_kind(kind).map(|(key, _)| key).chain(unreadable).collect();
+            let mut pages: Vec<_> = keys.into_iter().cloned().map(Page::Asset).collect();
+            if kind == AssetKind::Settings {
+                pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves]));
+            }
+            pages.retain(|page| filter.is_empty() || page.title().to_lowercase().contains(&filter));
+            rows.extend((filter.is_empty() || !pages.is_empty()).then_some(Row::Heading(kind)));
+            rows.extend(
+                pages.into_iter().filter(|_| !filter.is_empty() || !self.folded.contains(&kind)).map(Row::Page),
+            );
+        }
+        rows
+    }
 
-fn heading(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, kind: AssetKind) {
-let title = if kind == AssetKind::Settings { "Project".into() } else { capitalised(kind.folder()) };
-let row = list_row(ui, &format!("{title} section"), false);
-let caret = if self.folded.contains(&kind) { icon::CARET_RIGHT } else { icon::CARET_DOWN };
-ui.painter().text(row.rect.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER, caret, theme::regular(SMALL), DIM);
-ui.painter().text(row.rect.left_center() + vec2(20.0, 0.0), Align2::LEFT_CENTER, title, theme::strong(SMALL + 0.5), DIM);
-if row.clicked() && !self.folded.remove(&kind) {
-self.folded.insert(kind);
-}
-let mut right = ui.new_child(UiBuilder::new().id_salt(kind).max_rect(row.rect).layout(Layout::right_to_left(Align::Center)));
-if kind != AssetKind::Settings && icon_button(&mut right, icon::PLUS, &format!("New {}", kind.word())).clicked() {
-self.folded.remove(&kind);
-cx.send(Command::Dialog(Dialog::create(cx.project, kind)));
-}
-}
+    fn heading(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, kind: AssetKind) {
+        let title = if kind == AssetKind::Settings { "Project".into() } else { capitalised(kind.folder()) };
+        let row = list_row(ui, &format!("{title} section"), false);
+        let caret = if self.folded.contains(&kind) { icon::CARET_RIGHT } else { icon::CARET_DOWN };
+        ui.painter().text(
+            row.rect.left_center() + vec2(4.0, 0.0),
+            Align2::LEFT_CENTER,
+            caret,
+            theme::regular(SMALL),
+            DIM,
+        );
+        ui.painter().text(
+            row.rect.left_center() + vec2(20.0, 0.0),
+            Align2::LEFT_CENTER,
+            title,
+            theme::strong(SMALL + 0.5),
+            DIM,
+        );
+        if row.clicked() && !self.folded.remove(&kind) {
+            self.folded.insert(kind);
+        }
+        let mut right = ui
+            .new_child(UiBuilder::new().id_salt(kind).max_rect(row.rect).layout(Layout::right_to_left(Align::Center)));
+        if kind != AssetKind::Settings && icon_button(&mut right, icon::PLUS, &format!("New {}", kind.word())).clicked()
+        {
+            self.folded.remove(&kind);
+            cx.send(Command::Dialog(Dialog::create(cx.project, kind)));
+        }
+    }
 }
 
 fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Severity>) {
-let key = if let Page::Asset(key) = page { Some(key) } else { None };
-let name = key.filter(|key| key.kind != AssetKind::Settings).map_or(page.title(), |key| format!("{} {}", capitalised(key.kind.word()), key.id));
-let mut row = list_row(ui, &name, cx.selection.page.as_ref() == Some(page));
-let standing = key.and_then(|key| cx.preview.standings().get(key));
-let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
-key.and_then(|key| worst.get(key)).map(|&severity| theme::severity(severity)).map(|(color, icon)| (color, icon, theme::solid(14.0))),
-standing.and_then(|standing| match standing {
-Standing::Unaccepted => None,
-Standing::Passes => Some((theme::GOOD, icon::CHECK, theme::regular(14.0))),
-_ => Some((theme::WARNING, icon::NOT_EQUALS, theme::regular(14.0))),
-}),
-key.filter(|key| cx.workspace.unsaved().contains(key)).map(|_| (TEXT, icon::CIRCLE, theme::solid(7.0))),
-];
-let (painter, mut right) = (ui.painter(), row.rect.right_center() - vec2(12.0, 0.0));
-for (color, icon, font) in marks.into_iter().flatten() {
-painter.text(right, Align2::CENTER_CENTER, icon, font, color);
-right.x -= 17.0;
-}
-let left = row.rect.left_center() + vec2(20.0, 0.0);
-painter.text(left, Align2::LEFT_CENTER, page.icon(), theme::regular(14.0), DIM);
-paint_line(painter, left + vec2(21.0, 0.0), Align2::LEFT_CENTER, &page.title(), theme::regular(BODY), TEXT, right.x - left.x - 15.0);
-if let Some(Standing::Changed { difference: cause, .. } | Standing::Unplayable(cause)) = standing {
-row = row.on_hover_text(format!("Its outcome has changed: {cause}."));
-}
-if row.clicked() || row.secondary_clicked() {
-cx.send(Command::Open(page.clone()));
-}
-if key.is_some_and(|key| key.kind != AssetKind::Settings && cx.project.document(key).is_some()) {
-row.context_menu(|ui| [Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete].into_iter().for_each(|action| menu_item(ui, cx.commands, action, action.title(), true)));
-}
+    let key = if let Page::Asset(key) = page { Some(key) } else { None };
+    let name = key
+        .filter(|key| key.kind != AssetKind::Settings)
+        .map_or(page.title(), |key| format!("{} {}", capitalised(key.kind.word()), key.id));
+    let mut row = list_row(ui, &name, cx.selection.page.as_ref() == Some(page));
+    let standing = key.and_then(|key| cx.preview.standings().get(key));
+    let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
+        key.and_then(|key| worst.get(key))
+            .map(|&severity| theme::severity(severity))
+            .map(|(color, icon)| (color, icon, theme::solid(14.0))),
+        standing.and_then(|standing| match standing {
+            Standing::Unaccepted => None,
+            Standing::Passes => Some((theme::GOOD, icon::CHECK, theme::regular(14.0))),
+            _ => Some((theme::WARNING, icon::NOT_EQUALS, theme::regular(14.0))),
+        }),
+        key.filter(|key| cx.workspace.unsaved().contains(key)).map(|_| (TEXT, icon::CIRCLE, theme::solid(7.0))),
+    ];
+    let (painter, mut right) = (ui.painter(), row.rect.right_center() - vec2(12.0, 0.0));
+    for (color, icon, font) in marks.into_iter().flatten() {
+        painter.text(right, Align2::CENTER_CENTER, icon, font, color);
+        right.x -= 17.0;
+    }
+    let left = row.rect.left_center() + vec2(20.0, 0.0);
+    painter.text(left, Align2::LEFT_CENTER, page.icon(), theme::regular(14.0), DIM);
+    paint_line(
+        painter,
+        left + vec2(21.0, 0.0),
+        Align2::LEFT_CENTER,
+        &page.title(),
+        theme::regular(BODY),
+        TEXT,
+        right.x - left.x - 15.0,
+    );
+    if let Some(Standing::Changed { difference: cause, .. } | Standing::Unplayable(cause)) = standing {
+        row = row.on_hover_text(format!("Its outcome has changed: {cause}."));
+    }
+    if row.clicked() || row.secondary_clicked() {
+        cx.send(Command::Open(page.clone()));
+    }
+    if key.is_some_and(|key| key.kind != AssetKind::Settings && cx.project.document(key).is_some()) {
+        row.context_menu(|ui| {
+            [Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete]
+                .into_iter()
+                .for_each(|action| menu_item(ui, cx.commands, action, action.title(), true))
+        });
+    }
 }

@@ -10,37 +10,45 @@ use crate::theme::{self, icon};
 pub struct Notices(Vec<Notice>);
 
 struct Notice {
-text: String,
-is_complaint: bool,
-/// On the window's clock, from when it is first drawn.
-until: Option<Duration>,
+    text: String,
+    is_complaint: bool,
+    /// On the window's clock, from when it is first drawn.
+    until: Option<Duration>,
 }
 
 impl Notices {
-pub fn say(&mut self, text: String) {
-self.0.retain(|notice| notice.is_complaint);
-self.0.push(Notice { text, is_complaint: false, until: None });
-}
+    pub fn say(&mut self, text: String) {
+        self.0.retain(|notice| notice.is_complaint);
+        self.0.push(Notice { text, is_complaint: false, until: None });
+    }
 
-pub fn complain(&mut self, text: String) {
-self.0.retain(|notice| notice.text != text);
-self.0.push(Notice { text, is_complaint: true, until: None });
-}
+    pub fn complain(&mut self, text: String) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, is_complaint: true, until: None });
+    }
 
-pub fn show(&mut self, context: &Context) {
-let now = Duration::from_secs_f64(context.input(|input| input.time));
-self.0.retain(|notice| notice.until.is_none_or(|until| now < until));
-if self.0.is_empty() {
-return;
-}
-egui::Area::new(Id::new("notices")).order(egui::Order::Tooltip).anchor(Align2::CENTER_TOP, [0.0, 80.0]).interactable(false).show(context, |ui| {
-ui.set_max_width(560.0);
-for notice in &mut self.0 {
-let until = *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_complaint { 8 } else { 3 }));
-context.request_repaint_after(until - now);
-let (mark, color): (_, Color32) = if notice.is_complaint { (icon::WARNING, theme::WARNING) } else { (icon::CHECK, theme::TEXT) };
-egui::Frame::popup(ui.style()).inner_margin(egui::vec2(theme::PADDING, theme::GAP)).show(ui, |ui| ui.label(RichText::new(format!("{mark}  {}", notice.text)).color(color)));
-}
-});
-}
+    pub fn show(&mut self, context: &Context) {
+        let now = Duration::from_secs_f64(context.input(|input| input.time));
+        self.0.retain(|notice| notice.until.is_none_or(|until| now < until));
+        if self.0.is_empty() {
+            return;
+        }
+        egui::Area::new(Id::new("notices"))
+            .order(egui::Order::Tooltip)
+            .anchor(Align2::CENTER_TOP, [0.0, 80.0])
+            .interactable(false)
+            .show(context, |ui| {
+                ui.set_max_width(560.0);
+                for notice in &mut self.0 {
+                    let until =
+                        *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_complaint { 8 } else { 3 }));
+                    context.request_repaint_after(until - now);
+                    let (mark, color): (_, Color32) =
+                        if notice.is_complaint { (icon::WARNING, theme::WARNING) } else { (icon::CHECK, theme::TEXT) };
+                    egui::Frame::popup(ui.style())
+                        .inner_margin(egui::vec2(theme::PADDING, theme::GAP))
+                        .show(ui, |ui| ui.label(RichText::new(format!("{mark}  {}", notice.text)).color(color)));
+                }
+            });
+    }
 }

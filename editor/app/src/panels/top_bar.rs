@@ -13,83 +13,126 @@ use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL};
 use crate::widgets::{Entry, Named, Picker, flat_button, menu_item, paint_line, primary_button};
 
 pub fn palette() -> Picker {
-Picker::new("palette")
+    Picker::new("palette")
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, enabled: &[Action]) {
-let bar = ui.max_rect();
-egui::menu::bar(ui, |ui| {
-ui.spacing_mut().button_padding.x = GAP;
-for (menu, actions) in Action::MENUS {
-ui.menu_button(*menu, |ui| {
-ui.set_min_width(250.0);
-ui.spacing_mut().button_padding.x = GAP;
-actions.iter().for_each(|&action| menu_item(ui, cx.commands, action, &title(cx.workspace, action), enabled.contains(&action)));
-});
-}
-let left = ui.cursor().left();
-let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-ui.add_space(6.0);
-if primary_button(ui, "Export").on_hover_text(Action::Export.tooltip(ui.ctx())).clicked() {
-cx.send(Command::Act(Action::Export));
-}
-health(ui, cx);
-ui.cursor().right()
-});
-let width = (right.inner - left - 2.0 * GAP).min(360.0);
-let x = (bar.center().x - width / 2.0).min(right.inner - GAP - width).max(left);
-search(ui, cx, Rect::from_min_size(egui::pos2(x, bar.top()), vec2(width.max(ROW), ROW)), enabled);
-});
+    let bar = ui.max_rect();
+    egui::menu::bar(ui, |ui| {
+        ui.spacing_mut().button_padding.x = GAP;
+        for (menu, actions) in Action::MENUS {
+            ui.menu_button(*menu, |ui| {
+                ui.set_min_width(250.0);
+                ui.spacing_mut().button_padding.x = GAP;
+                actions.iter().for_each(|&action| {
+                    menu_item(ui, cx.commands, action, &title(cx.workspace, action), enabled.contains(&action))
+                });
+            });
+        }
+        let left = ui.cursor().left();
+        let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(6.0);
+            if primary_button(ui, "Export").on_hover_text(Action::Export.tooltip(ui.ctx())).clicked() {
+                cx.send(Command::Act(Action::Export));
+            }
+            health(ui, cx);
+            ui.cursor().right()
+        });
+        let width = (right.inner - left - 2.0 * GAP).min(360.0);
+        let x = (bar.center().x - width / 2.0).min(right.inner - GAP - width).max(left);
+        search(ui, cx, Rect::from_min_size(egui::pos2(x, bar.top()), vec2(width.max(ROW), ROW)), enabled);
+    });
 }
 
 fn title(workspace: &combowright_project::Workspace, action: Action) -> String {
-let step = match action {
-Action::Undo => workspace.history().undo_label(),
-Action::Redo => workspace.history().redo_label(),
-_ => None,
-};
-step.map_or(action.title().into(), |step| format!("{}: {step}", action.title()))
+    let step = match action {
+        Action::Undo => workspace.history().undo_label(),
+        Action::Redo => workspace.history().redo_label(),
+        _ => None,
+    };
+    step.map_or(action.title().into(), |step| format!("{}: {step}", action.title()))
 }
 
 /// From the right.
 fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
-ui.spacing_mut().item_spacing.x = 2.0;
-let tests: Vec<_> = cx.preview.standings().iter().filter(|(_, standing)| **standing != Standing::Unaccepted).collect();
-let failing = tests.iter().find(|(_, standing)| **standing != Standing::Passes).map(|(key, _)| (*key).clone());
-if !tests.is_empty() {
-let text = format!("{} of {} pass", tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count(), counted(tests.len(), "recording"));
-let button = flat_button(ui, &text, theme::regular(BODY), if failing.is_some() { theme::WARNING } else { DIM });
-if let Some(key) = failing.filter(|_| button.on_hover_text("Recordings whose outcome is as it was accepted. Click for the first that is not.").clicked()) {
-cx.transport(crate::preview::Transport::Choose(key));
-}
-}
-for severity in [Severity::Warning, Severity::Error] {
-let count = cx.workspace.count(severity);
-if flat_button(ui, &counted(count, severity.word()), theme::regular(BODY), if count > 0 { theme::severity(severity).0 } else { DIM }).clicked() {
-cx.send(Command::Act(Action::Problems));
-}
-}
-let conflicts = cx.workspace.conflicts().count();
-if conflicts > 0 && flat_button(ui, &counted(conflicts, "conflict"), theme::strong(BODY), theme::BAD).on_hover_text("Assets that changed both here and on disk.").clicked() {
-cx.send(Command::Dialog(Dialog::Conflicts));
-}
-if let Some(cause) = cx.workspace.recovery().and_then(|recovery| recovery.failure()) {
-flat_button(ui, "No recovery copy", theme::strong(BODY), theme::BAD).on_hover_text(format!("Save soon: {cause}."));
-}
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let tests: Vec<_> =
+        cx.preview.standings().iter().filter(|(_, standing)| **standing != Standing::Unaccepted).collect();
+    let failing = tests.iter().find(|(_, standing)| **standing != Standing::Passes).map(|(key, _)| (*key).clone());
+    if !tests.is_empty() {
+        let text = format!(
+            "{} of {} pass",
+            tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count(),
+            counted(tests.len(), "recording")
+        );
+        let button = flat_button(ui, &text, theme::regular(BODY), if failing.is_some() { theme::WARNING } else { DIM });
+        if let Some(key) = failing.filter(|_| {
+            button
+                .on_hover_text("Recordings whose outcome is as it was accepted. Click for the first that is not.")
+                .clicked()
+        }) {
+            cx.transport(crate::preview::Transport::Choose(key));
+        }
+    }
+    for severity in [Severity::Warning, Severity::Error] {
+        let count = cx.workspace.count(severity);
+        if flat_button(
+            ui,
+            &counted(count, severity.word()),
+            theme::regular(BODY),
+            if count > 0 { theme::severity(severity).0 } else { DIM },
+        )
+        .clicked()
+        {
+            cx.send(Command::Act(Action::Problems));
+        }
+    }
+    let conflicts = cx.workspace.conflicts().count();
+    if conflicts > 0
+        && flat_button(ui, &counted(conflicts, "conflict"), theme::strong(BODY), theme::BAD)
+            .on_hover_text("Assets that changed both here and on disk.")
+            .clicked()
+    {
+        cx.send(Command::Dialog(Dialog::Conflicts));
+    }
+    if let Some(cause) = cx.workspace.recovery().and_then(|recovery| recovery.failure()) {
+        flat_button(ui, "No recovery copy", theme::strong(BODY), theme::BAD)
+            .on_hover_text(format!("Save soon: {cause}."));
+    }
 }
 
 fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect, enabled: &[Action]) {
-let (context, button) = (ui.ctx().clone(), ui.interact(rect, ui.id().with("palette"), Sense::click()).named(Action::Palette.title()));
-ui.painter().rect_filled(rect, theme::CORNER, if button.hovered() { theme::HOVER } else { theme::CONTROL });
-let keys = ui.painter().text(rect.right_center() - vec2(GAP, 0.0), Align2::RIGHT_CENTER, Action::Palette.shortcut(&context), theme::regular(SMALL), DIM);
-paint_line(ui.painter(), rect.left_center() + vec2(GAP, 0.0), Align2::LEFT_CENTER, Action::Palette.title(), theme::regular(BODY), DIM, keys.left() - rect.left() - 2.0 * GAP);
-let chosen = palette().under(&button, |search| {
-let assets = cx.project.documents().map(|(key, _)| (Page::Asset(key.clone()), key.kind.word()));
-let pages = assets.chain(Catalog::ALL.map(|catalog| (Page::Catalog(catalog), "catalog"))).map(|(page, kind)| Entry { remark: kind.into(), ..Entry::new(page.title(), Command::Open(page)) });
-let actions = enabled.iter().filter(|&&action| action != Action::Palette).map(|&action| Entry { remark: action.shortcut(&context), ..Entry::new(action.title(), Command::Act(action)) });
-let mut entries: Vec<_> = pages.chain(actions).filter(|entry| entry.matches(search)).collect();
-entries.sort_by_key(|entry| !entry.title.eq_ignore_ascii_case(search));
-entries
-});
-cx.commands.extend(chosen);
+    let (context, button) =
+        (ui.ctx().clone(), ui.interact(rect, ui.id().with("palette"), Sense::click()).named(Action::Palette.title()));
+    ui.painter().rect_filled(rect, theme::CORNER, if button.hovered() { theme::HOVER } else { theme::CONTROL });
+    let keys = ui.painter().text(
+        rect.right_center() - vec2(GAP, 0.0),
+        Align2::RIGHT_CENTER,
+        Action::Palette.shortcut(&context),
+        theme::regular(SMALL),
+        DIM,
+    );
+    paint_line(
+        ui.painter(),
+        rect.left_center() + vec2(GAP, 0.0),
+        Align2::LEFT_CENTER,
+        Action::Palette.title(),
+        theme::regular(BODY),
+        DIM,
+        keys.left() - rect.left() - 2.0 * GAP,
+    );
+    let chosen = palette().under(&button, |search| {
+        let assets = cx.project.documents().map(|(key, _)| (Page::Asset(key.clone()), key.kind.word()));
+        let pages = assets
+            .chain(Catalog::ALL.map(|catalog| (Page::Catalog(catalog), "catalog")))
+            .map(|(page, kind)| Entry { remark: kind.into(), ..Entry::new(page.title(), Command::Open(page)) });
+        let actions = enabled.iter().filter(|&&action| action != Action::Palette).map(|&action| Entry {
+            remark: action.shortcut(&context),
+            ..Entry::new(action.title(), Command::Act(action))
+        });
+        let mut entries: Vec<_> = pages.chain(actions).filter(|entry| entry.matches(search)).collect();
+        entries.sort_by_key(|entry| !entry.title.eq_ignore_ascii_case(search));
+        entries
+    });
+    cx.commands.extend(chosen);
 }

@@ -17,102 +17,139 @@ use crate::preview::Transport;
 use crate::selection::Page;
 
 impl Session {
-fn graph(&self) -> Option<Graph<'_>> {
-Graph::new(self.workspace.project(), self.selection.asset()?)
-}
+    fn graph(&self) -> Option<Graph<'_>> {
+        Graph::new(self.workspace.project(), self.selection.asset()?)
+    }
 
-pub fn is_enabled(&self, action: Action) -> bool {
-let symbol = self.selection.symbol();
-match action {
-Action::Undo => self.workspace.history().undo_label().is_some(),
-Action::Redo => self.workspace.history().redo_label().is_some(),
-Action::Rename | Action::FindUses | Action::Duplicate => symbol.is_some() && self.selection.nodes.len() < 2,
-Action::Delete => symbol.is_some() || self.selection.wire().is_some() || self.selection.nodes.iter().any(|node| *node != Node::Entry),
-Action::Fit | Action::Tidy => self.graph().is_some(),
-Action::PreviewFromHere => matches!(self.selection.nodes.first(), Some(Node::Step(_))),
-Action::Accept => self.preview.key().is_some(),
-_ => true,
-}
-}
+    pub fn is_enabled(&self, action: Action) -> bool {
+        let symbol = self.selection.symbol();
+        match action {
+            Action::Undo => self.workspace.history().undo_label().is_some(),
+            Action::Redo => self.workspace.history().redo_label().is_some(),
+            Action::Rename | Action::FindUses | Action::Duplicate => symbol.is_some() && self.selection.nodes.len() < 2,
+            Action::Delete => {
+                symbol.is_some()
+                    || self.selection.wire().is_some()
+                    || self.selection.nodes.iter().any(|node| *node != Node::Entry)
+            }
+            Action::Fit | Action::Tidy => self.graph().is_some(),
+            Action::PreviewFromHere => matches!(self.selection.nodes.first(), Some(Node::Step(_))),
+            Action::Accept => self.preview.key().is_some(),
+            _ => true,
+        }
+    }
 
-pub(super) fn act(&mut self, context: &Context, action: Action, more: &mut Vec<Command>) {
-if !self.is_enabled(action) {
-return;
-}
-let symbol = self.selection.symbol();
-match action {
-Action::Save => more.push(match self.workspace.save(&RealDisk) {
-Ok(0) => Command::Say("Everything is saved.".into()),
-Ok(count) => Command::Say(format!("Saved {}.", counted(count, "asset"))),
-Err(error) => Command::Dialog(failed_save(&error)),
-}),
-Action::Undo => self.workspace.undo(),
-Action::Redo => self.workspace.redo(),
-Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),
-Action::FindUses => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::Uses(symbol, None)))),
-Action::Duplicate => more.extend(self.duplicate().into_iter().flatten()),
-Action::Delete => more.extend(self.delete().into_iter().flatten()),
-Action::Palette => crate::panels::palette().open(context),
-Action::Moves => self.selection.open(Page::Moves),
-Action::Problems => self.panels.bottom = BottomTab::Problems,
-Action::Fit => self.panels.canvas.fit(),
-Action::Tidy => more.extend(self.graph().into_iter().flat_map(|graph| [Command::Edit("Tidy".into(), graph.tidy()), Command::Act(Action::Fit)])),
-Action::Snap => self.snaps = !self.snaps,
-Action::PreviewFromHere => more.extend(self.preview_from_here()),
-Action::Bindings => more.push(Command::Dialog(Dialog::Bindings(Default::default()))),
-Action::Accept => more.push(self.accept(self.preview.key())),
-Action::AcceptAll => more.push(self.accept(self.workspace.project().recordings().map(|(key, _)| key))),
-_ => more.extend(self.preview.act(action, context, &self.workspace).err().map(Command::Complain)),
-}
-if matches!(action, Action::PreviewFromHere | Action::Live) {
-self.panels.bottom = BottomTab::Preview;
-}
-}
+    pub(super) fn act(&mut self, context: &Context, action: Action, more: &mut Vec<Command>) {
+        if !self.is_enabled(action) {
+            return;
+        }
+        let symbol = self.selection.symbol();
+        match action {
+            Action::Save => more.push(match self.workspace.save(&RealDisk) {
+                Ok(0) => Command::Say("Everything is saved.".into()),
+                Ok(count) => Command::Say(format!("Saved {}.", counted(count, "asset"))),
+                Err(error) => Command::Dialog(failed_save(&error)),
+            }),
+            Action::Undo => self.workspace.undo(),
+            Action::Redo => self.workspace.redo(),
+            Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),
+            Action::FindUses => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::Uses(symbol, None)))),
+            Action::Duplicate => more.extend(self.duplicate().into_iter().flatten()),
+            Action::Delete => more.extend(self.delete().into_iter().flatten()),
+            Action::Palette => crate::panels::palette().open(context),
+            Action::Moves => self.selection.open(Page::Moves),
+            Action::Problems => self.panels.bottom = BottomTab::Problems,
+            Action::Fit => self.panels.canvas.fit(),
+            Action::Tidy => more.extend(
+                self.graph()
+                    .into_iter()
+                    .flat_map(|graph| [Command::Edit("Tidy".into(), graph.tidy()), Command::Act(Action::Fit)]),
+            ),
+            Action::Snap => self.snaps = !self.snaps,
+            Action::PreviewFromHere => more.extend(self.preview_from_here()),
+            Action::Bindings => more.push(Command::Dialog(Dialog::Bindings(Default::default()))),
+            Action::Accept => more.push(self.accept(self.preview.key())),
+            Action::AcceptAll => more.push(self.accept(self.workspace.project().recordings().map(|(key, _)| key))),
+            _ => more.extend(self.preview.act(action, context, &self.workspace).err().map(Command::Complain)),
+        }
+        if matches!(action, Action::PreviewFromHere | Action::Live) {
+            self.panels.bottom = BottomTab::Preview;
+        }
+    }
 
-fn duplicate(&self) -> Option<Vec<Command>> {
-if let Symbol::Asset(key) = self.selection.symbol()? {
-return Some(vec![Command::Dialog(Dialog::duplicate(self.workspace.project(), key))]);
-}
-let graph = self.graph()?;
-let (copy, edit) = graph.duplicate(self.selection.nodes.first()?)?;
-Some(vec![Command::Edit("Duplicate step".into(), edit), Command::Inspect(copy.place(graph.key))])
-}
+    fn duplicate(&self) -> Option<Vec<Command>> {
+        if let Symbol::Asset(key) = self.selection.symbol()? {
+            return Some(vec![Command::Dialog(Dialog::duplicate(self.workspace.project(), key))]);
+        }
+        let graph = self.graph()?;
+        let (copy, edit) = graph.duplicate(self.selection.nodes.first()?)?;
+        Some(vec![Command::Edit("Duplicate step".into(), edit), Command::Inspect(copy.place(graph.key))])
+    }
 
-fn delete(&self) -> Option<Vec<Command>> {
-let project = self.workspace.project();
-let (label, edit) = match (self.graph(), self.selection.wire(), self.selection.symbol()) {
-(Some(graph), Some(wire), _) => return Some(vec![Command::Edit("Delete transition".into(), graph.delete_wire(&wire)), Command::Inspect(wire.from.place(graph.key))]),
-(Some(graph), ..) if !self.selection.nodes.is_empty() => ("Delete from the graph".into(), graph.delete_nodes(&self.selection.nodes)),
-(_, _, Some(Symbol::Asset(key))) => (format!("Delete {}", key.id), Edit::Delete(key)),
-_ => return None,
-};
-// The wires to a node go with it, and are there to see; any other use would be left dangling.
-let dangles = |symbol: &Symbol| project.uses(symbol).iter().any(|place| !matches!(symbol, Symbol::Node(combo, _) if *combo == place.key));
-let nodes = self.selection.nodes.iter().filter_map(|node| Some(Symbol::Node(self.selection.asset()?.clone(), node.id()?.to_string())));
-Some(match nodes.chain(self.selection.symbol().filter(|_| self.selection.nodes.is_empty())).find(dangles) {
-Some(symbol) => vec![Command::Dialog(Dialog::Uses(symbol, Some(edit)))],
-None if self.selection.nodes.is_empty() => vec![Command::Say(format!("{label}: undo brings it back.")), Command::Edit(label, edit)],
-None => vec![Command::Edit(label, edit)],
-})
-}
+    fn delete(&self) -> Option<Vec<Command>> {
+        let project = self.workspace.project();
+        let (label, edit) = match (self.graph(), self.selection.wire(), self.selection.symbol()) {
+            (Some(graph), Some(wire), _) => {
+                return Some(vec![
+                    Command::Edit("Delete transition".into(), graph.delete_wire(&wire)),
+                    Command::Inspect(wire.from.place(graph.key)),
+                ]);
+            }
+            (Some(graph), ..) if !self.selection.nodes.is_empty() => {
+                ("Delete from the graph".into(), graph.delete_nodes(&self.selection.nodes))
+            }
+            (_, _, Some(Symbol::Asset(key))) => (format!("Delete {}", key.id), Edit::Delete(key)),
+            _ => return None,
+        };
+        // The wires to a node go with it, and are there to see; any other use would be left dangling.
+        let dangles = |symbol: &Symbol| {
+            project.uses(symbol).iter().any(|place| !matches!(symbol, Symbol::Node(combo, _) if *combo == place.key))
+        };
+        let nodes = self
+            .selection
+            .nodes
+            .iter()
+            .filter_map(|node| Some(Symbol::Node(self.selection.asset()?.clone(), node.id()?.to_string())));
+        Some(match nodes.chain(self.selection.symbol().filter(|_| self.selection.nodes.is_empty())).find(dangles) {
+            Some(symbol) => vec![Command::Dialog(Dialog::Uses(symbol, Some(edit)))],
+            None if self.selection.nodes.is_empty() => {
+                vec![Command::Say(format!("{label}: undo brings it back.")), Command::Edit(label, edit)]
+            }
+            None => vec![Command::Edit(label, edit)],
+        })
+    }
 
-fn preview_from_here(&self) -> Option<Command> {
-let (combo, step) = (self.selection.asset()?, self.selection.nodes.first()?.id()?);
-Some(match reach(self.workspace.project(), self.workspace.library(), &combo.id, step, self.preview.character()) {
-Some(recording) => Command::Transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
-None => Command::Complain(format!("No presses were found that take a character to {step}. It may need a tag, a grant or a hit that only a recording can give.")),
-})
-}
+    fn preview_from_here(&self) -> Option<Command> {
+        let (combo, step) = (self.selection.asset()?, self.selection.nodes.first()?.id()?);
+        Some(
+            match reach(self.workspace.project(), self.workspace.library(), &combo.id, step, self.preview.character()) {
+                Some(recording) => Command::Transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
+                None => Command::Complain(format!(
+                    "No presses were found that take a character to {step}. It may need a tag, a grant or a hit that only a recording can give."
+                )),
+            },
+        )
+    }
 
-fn accept<'a>(&self, recordings: impl IntoIterator<Item = &'a Key>) -> Command {
-let accept = |key: &Key| Some(Outcome::of(self.workspace.library(), self.workspace.project().recording(&key.id)?).map(|outcome| outcome.accept(key)).map_err(|error| format!("{} cannot be played: {error}.", key.id)));
-recordings.into_iter().filter_map(accept).collect::<Result<Edit, _>>().map_or_else(Command::Complain, |edit| Command::Edit("Accept outcome".into(), edit))
-}
+    fn accept<'a>(&self, recordings: impl IntoIterator<Item = &'a Key>) -> Command {
+        let accept = |key: &Key| {
+            Some(
+                Outcome::of(self.workspace.library(), self.workspace.project().recording(&key.id)?)
+                    .map(|outcome| outcome.accept(key))
+                    .map_err(|error| format!("{} cannot be played: {error}.", key.id)),
+            )
+        };
+        recordings
+            .into_iter()
+            .filter_map(accept)
+            .collect::<Result<Edit, _>>()
+            .map_or_else(Command::Complain, |edit| Command::Edit("Accept outcome".into(), edit))
+    }
 }
 
 pub fn failed_save(error: &SaveError) -> Dialog {
-match error {
-SaveError::Conflicts(_) => Dialog::Conflicts,
-_ => Dialog::Failure("The project was not saved", format!("{error}. Your work is still here, unsaved.")),
-}
+    match error {
+        SaveError::Conflicts(_) => Dialog::Conflicts,
+        _ => Dialog::Failure("The project was not saved", format!("{error}. Your work is still here, unsaved.")),
+    }
 }

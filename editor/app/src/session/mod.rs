@@ -21,145 +21,178 @@ use crate::selection::{Page, Selection};
 use crate::widgets::Typing;
 
 pub struct Session {
-pub workspace: Workspace,
-pub selection: Selection,
-pub preview: Preview,
-pub panels: Panels,
-pub snaps: bool,
-pub typing: Option<Typing>,
-/// The ability and the time whose boundary is being dragged.
-pub pose: Option<(Key, Time)>,
-drag: Drag,
-changed_on_disk: Arc<AtomicBool>,
-_watcher: Option<Watcher>,
+    pub workspace: Workspace,
+    pub selection: Selection,
+    pub preview: Preview,
+    pub panels: Panels,
+    pub snaps: bool,
+    pub typing: Option<Typing>,
+    /// The ability and the time whose boundary is being dragged.
+    pub pose: Option<(Key, Time)>,
+    drag: Drag,
+    changed_on_disk: Arc<AtomicBool>,
+    _watcher: Option<Watcher>,
 }
 
 enum Drag {
-None,
-/// The last edit, and the project that it was made to.
-At(Edit, Project),
-/// Escape has undone it, and the button is still down.
-Cancelled,
+    None,
+    /// The last edit, and the project that it was made to.
+    At(Edit, Project),
+    /// Escape has undone it, and the button is still down.
+    Cancelled,
 }
 
 impl Session {
-pub fn new(context: &Context, workspace: Workspace, notices: &mut Notices) -> Self {
-let changed_on_disk = Arc::new(AtomicBool::new(false));
-let (flag, waker) = (changed_on_disk.clone(), context.clone());
-let watcher = Watcher::new(&workspace.folder().root, move || {
-flag.store(true, Ordering::Relaxed);
-waker.request_repaint();
-});
-let watcher = watcher.inspect_err(|error| notices.complain(format!("Changes by other programs will be seen only on saving: {error}."))).ok();
-let (preview, mut selection) = (Preview::new(context, &workspace), Selection::default());
-let played = preview.run().and_then(|run| Some(AssetKind::Combo.key(run.library.name(run.lanes.steps.first()?.what.0))));
-let first = played.or_else(|| Some(workspace.project().combos().next()?.0.clone()));
-first.into_iter().for_each(|combo| selection.open(Page::Asset(combo)));
-Self { workspace, selection, preview, panels: Panels::default(), snaps: true, typing: None, pose: None, drag: Drag::None, changed_on_disk, _watcher: watcher }
-}
+    pub fn new(context: &Context, workspace: Workspace, notices: &mut Notices) -> Self {
+        let changed_on_disk = Arc::new(AtomicBool::new(false));
+        let (flag, waker) = (changed_on_disk.clone(), context.clone());
+        let watcher = Watcher::new(&workspace.folder().root, move || {
+            flag.store(true, Ordering::Relaxed);
+            waker.request_repaint();
+        });
+        let watcher = watcher
+            .inspect_err(|error| {
+                notices.complain(format!("Changes by other programs will be seen only on saving: {error}."))
+            })
+            .ok();
+        let (preview, mut selection) = (Preview::new(context, &workspace), Selection::default());
+        let played =
+            preview.run().and_then(|run| Some(AssetKind::Combo.key(run.library.name(run.lanes.steps.first()?.what.0))));
+        let first = played.or_else(|| Some(workspace.project().combos().next()?.0.clone()));
+        first.into_iter().for_each(|combo| selection.open(Page::Asset(combo)));
+        Self {
+            workspace,
+            selection,
+            preview,
+            panels: Panels::default(),
+            snaps: true,
+            typing: None,
+            pose: None,
+            drag: Drag::None,
+            changed_on_disk,
+            _watcher: watcher,
+        }
+    }
 
-/// Takes in what has happened outside the panels.
-pub fn begin_frame(&mut self, context: &Context, bindings: &Bindings, notices: &mut Notices, commands: &mut Vec<Command>) {
-// A reload waits for a gesture or a typed value, which rest on the project as it is.
-if matches!(self.drag, Drag::None) && !self.typing.as_ref().is_some_and(Typing::has_changes) && self.changed_on_disk.swap(false, Ordering::Relaxed) {
-let conflicts = self.workspace.conflicts().count();
-match self.workspace.reload().as_slice() {
-[] => {}
-[key] => notices.say(format!("Reloaded {key} from disk.")),
-keys => notices.say(format!("Reloaded {} from disk.", counted(keys.len(), "asset"))),
-}
-commands.extend((self.workspace.conflicts().count() > conflicts).then_some(Command::Dialog(Dialog::Conflicts)));
-}
-if matches!(self.drag, Drag::At(..)) && context.input(|input| input.key_pressed(egui::Key::Escape)) {
-self.workspace.cancel_gesture();
-self.drag = Drag::Cancelled;
-}
-commands.extend(self.typing.take_if(|typing| !std::mem::take(&mut typing.is_shown)).and_then(Typing::confirm));
-self.follow();
-self.preview.tick(context, &self.workspace, bindings);
-}
+    /// Takes in what has happened outside the panels.
+    pub fn begin_frame(
+        &mut self,
+        context: &Context,
+        bindings: &Bindings,
+        notices: &mut Notices,
+        commands: &mut Vec<Command>,
+    ) {
+        // A reload waits for a gesture or a typed value, which rest on the project as it is.
+        if matches!(self.drag, Drag::None)
+            && !self.typing.as_ref().is_some_and(Typing::has_changes)
+            && self.changed_on_disk.swap(false, Ordering::Relaxed)
+        {
+            let conflicts = self.workspace.conflicts().count();
+            match self.workspace.reload().as_slice() {
+                [] => {}
+                [key] => notices.say(format!("Reloaded {key} from disk.")),
+                keys => notices.say(format!("Reloaded {} from disk.", counted(keys.len(), "asset"))),
+            }
+            commands
+                .extend((self.workspace.conflicts().count() > conflicts).then_some(Command::Dialog(Dialog::Conflicts)));
+        }
+        if matches!(self.drag, Drag::At(..)) && context.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.workspace.cancel_gesture();
+            self.drag = Drag::Cancelled;
+        }
+        commands.extend(self.typing.take_if(|typing| !std::mem::take(&mut typing.is_shown)).and_then(Typing::confirm));
+        self.follow();
+        self.preview.tick(context, &self.workspace, bindings);
+    }
 
-pub fn end_frame(&mut self, context: &Context) {
-if !context.input(|input| input.pointer.any_down()) {
-self.workspace.end_gesture();
-(self.drag, self.pose) = (Drag::None, None);
-}
-self.follow();
-}
+    pub fn end_frame(&mut self, context: &Context) {
+        if !context.input(|input| input.pointer.any_down()) {
+            self.workspace.end_gesture();
+            (self.drag, self.pose) = (Drag::None, None);
+        }
+        self.follow();
+    }
 
-fn follow(&mut self) {
-let (project, folder) = (self.workspace.project(), self.workspace.folder());
-self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
-self.preview.follow(&self.workspace);
-}
+    fn follow(&mut self) {
+        let (project, folder) = (self.workspace.project(), self.workspace.folder());
+        self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
+        self.preview.follow(&self.workspace);
+    }
 
-/// Ends the typing in a field, and gives what it asks for.
-pub fn confirm_typing(&mut self, context: &Context) -> Option<Command> {
-let typing = self.typing.take()?;
-context.memory_mut(|memory| memory.surrender_focus(typing.id));
-typing.confirm()
-}
+    /// Ends the typing in a field, and gives what it asks for.
+    pub fn confirm_typing(&mut self, context: &Context) -> Option<Command> {
+        let typing = self.typing.take()?;
+        context.memory_mut(|memory| memory.surrender_focus(typing.id));
+        typing.confirm()
+    }
 
-/// `more` takes the commands that follow from it.
-pub fn apply(&mut self, context: &Context, command: Command, more: &mut Vec<Command>) {
-match command {
-Command::Edit(label, edit) => self.step(&label, &edit, more),
-Command::Drag(label, edit) => self.drag(&label, edit),
-Command::Ripple(ability, ripple) => {
-let start = if let Drag::At(_, start) = &self.drag { start } else { self.workspace.project() };
-self.drag("Retime", ripple.edit(start, &ability));
-}
-Command::Open(page) => {
-if let Page::Asset(key @ Key { kind: AssetKind::Recording, .. }) = &page {
-more.push(Command::Transport(Transport::Choose(key.clone())));
-}
-self.selection.open(page);
-}
-Command::Close(page) => self.selection.close(&page),
-Command::Inspect(place) => {
-self.selection.inspect(&place);
-self.selection.is_revealing = self.selection.field.is_some();
-}
-Command::Reveal(place) => self.selection.reveal(&place),
-Command::SelectNodes(nodes) => {
-if let Some(combo) = self.selection.asset().cloned() {
-self.selection.inspect(&nodes.first().filter(|_| nodes.len() == 1).map_or(combo.root(), |node| node.place(&combo)));
-self.selection.nodes = nodes;
-}
-}
-Command::Pose(ability, time) => self.pose = Some((ability, time)),
-Command::Transport(transport) => self.preview.apply(transport, &self.workspace),
-Command::Act(action) => self.act(context, action, more),
-// The editor has taken these.
-Command::Dialog(_) | Command::Say(_) | Command::Complain(_) | Command::Leave(_) | Command::Abandon(_) | Command::Export(_) => {}
-}
-}
+    /// `more` takes the commands that follow from it.
+    pub fn apply(&mut self, context: &Context, command: Command, more: &mut Vec<Command>) {
+        match command {
+            Command::Edit(label, edit) => self.step(&label, &edit, more),
+            Command::Drag(label, edit) => self.drag(&label, edit),
+            Command::Ripple(ability, ripple) => {
+                let start = if let Drag::At(_, start) = &self.drag { start } else { self.workspace.project() };
+                self.drag("Retime", ripple.edit(start, &ability));
+            }
+            Command::Open(page) => {
+                if let Page::Asset(key @ Key { kind: AssetKind::Recording, .. }) = &page {
+                    more.push(Command::Transport(Transport::Choose(key.clone())));
+                }
+                self.selection.open(page);
+            }
+            Command::Close(page) => self.selection.close(&page),
+            Command::Inspect(place) => {
+                self.selection.inspect(&place);
+                self.selection.is_revealing = self.selection.field.is_some();
+            }
+            Command::Reveal(place) => self.selection.reveal(&place),
+            Command::SelectNodes(nodes) => {
+                if let Some(combo) = self.selection.asset().cloned() {
+                    self.selection.inspect(
+                        &nodes.first().filter(|_| nodes.len() == 1).map_or(combo.root(), |node| node.place(&combo)),
+                    );
+                    self.selection.nodes = nodes;
+                }
+            }
+            Command::Pose(ability, time) => self.pose = Some((ability, time)),
+            Command::Transport(transport) => self.preview.apply(transport, &self.workspace),
+            Command::Act(action) => self.act(context, action, more),
+            // The editor has taken these.
+            Command::Dialog(_)
+            | Command::Say(_)
+            | Command::Complain(_)
+            | Command::Leave(_)
+            | Command::Abandon(_)
+            | Command::Export(_) => {}
+        }
+    }
 
-fn step(&mut self, label: &str, edit: &Edit, more: &mut Vec<Command>) {
-self.workspace.end_gesture();
-match (self.workspace.edit(label, edit), edit) {
-(Err(refusal), _) => more.push(Command::Complain(refusal.0)),
-(Ok(()), Edit::Rename(symbol, name)) => {
-self.selection.rename(symbol, name, self.workspace.project());
-if let Symbol::Asset(old) = symbol {
-self.preview.renamed(old, name);
-}
-}
-(Ok(()), _) => {}
-}
-self.workspace.end_gesture();
-}
+    fn step(&mut self, label: &str, edit: &Edit, more: &mut Vec<Command>) {
+        self.workspace.end_gesture();
+        match (self.workspace.edit(label, edit), edit) {
+            (Err(refusal), _) => more.push(Command::Complain(refusal.0)),
+            (Ok(()), Edit::Rename(symbol, name)) => {
+                self.selection.rename(symbol, name, self.workspace.project());
+                if let Symbol::Asset(old) = symbol {
+                    self.preview.renamed(old, name);
+                }
+            }
+            (Ok(()), _) => {}
+        }
+        self.workspace.end_gesture();
+    }
 
-fn drag(&mut self, label: &str, edit: Edit) {
-match &self.drag {
-Drag::Cancelled => return,
-Drag::At(last, _) if *last == edit => return,
-Drag::At(..) => self.workspace.cancel_gesture(),
-Drag::None => {}
-}
-let start = self.workspace.project().clone();
-// A drag past a limit leaves things as they began.
-_ = self.workspace.edit(label, &edit);
-self.drag = Drag::At(edit, start);
-}
+    fn drag(&mut self, label: &str, edit: Edit) {
+        match &self.drag {
+            Drag::Cancelled => return,
+            Drag::At(last, _) if *last == edit => return,
+            Drag::At(..) => self.workspace.cancel_gesture(),
+            Drag::None => {}
+        }
+        let start = self.workspace.project().clone();
+        // A drag past a limit leaves things as they began.
+        _ = self.workspace.edit(label, &edit);
+        self.drag = Drag::At(edit, start);
+    }
 }

@@ -50,79 +50,100 @@ pub const BROWSER_WIDTH: f32 = 212.0;
 pub const INSPECTOR_WIDTH: f32 = 320.0;
 
 pub fn regular(size: f32) -> FontId {
-FontId::proportional(size)
+    FontId::proportional(size)
 }
 
 pub fn strong(size: f32) -> FontId {
-FontId::new(size, FontFamily::Name(fonts::STRONG.into()))
+    FontId::new(size, FontFamily::Name(fonts::STRONG.into()))
 }
 
 /// The icons, filled in.
 pub fn solid(size: f32) -> FontId {
-FontId::new(size, FontFamily::Name(fonts::SOLID.into()))
+    FontId::new(size, FontFamily::Name(fonts::SOLID.into()))
 }
 
 pub fn phase(phase: Phase) -> (Color32, &'static str) {
-match phase {
-Phase::Startup => (STARTUP, "Startup"),
-Phase::Active => (ACTIVE, "Active"),
-_ => (RECOVERY, "Recovery"),
-}
+    match phase {
+        Phase::Startup => (STARTUP, "Startup"),
+        Phase::Active => (ACTIVE, "Active"),
+        _ => (RECOVERY, "Recovery"),
+    }
 }
 
 pub fn severity(severity: Severity) -> (Color32, &'static str) {
-match severity {
-Severity::Error => (BAD, icon::X_CIRCLE),
-Severity::Warning => (WARNING, icon::WARNING),
-Severity::Note => (DIM, icon::INFO),
-}
+    match severity {
+        Severity::Error => (BAD, icon::X_CIRCLE),
+        Severity::Warning => (WARNING, icon::WARNING),
+        Severity::Note => (DIM, icon::INFO),
+    }
 }
 
 pub fn kind_icon(kind: AssetKind) -> &'static str {
-match kind {
-AssetKind::Settings => icon::GEAR_SIX,
-AssetKind::Combo => icon::TREE_STRUCTURE,
-AssetKind::Ability => icon::LIGHTNING,
-AssetKind::Augment => icon::SPARKLE,
-AssetKind::Effect => icon::HOURGLASS_MEDIUM,
-AssetKind::Character => icon::PERSON,
-AssetKind::Weapon => icon::SWORD,
-AssetKind::Recording => icon::FILM_STRIP,
-}
+    match kind {
+        AssetKind::Settings => icon::GEAR_SIX,
+        AssetKind::Combo => icon::TREE_STRUCTURE,
+        AssetKind::Ability => icon::LIGHTNING,
+        AssetKind::Augment => icon::SPARKLE,
+        AssetKind::Effect => icon::HOURGLASS_MEDIUM,
+        AssetKind::Character => icon::PERSON,
+        AssetKind::Weapon => icon::SWORD,
+        AssetKind::Recording => icon::FILM_STRIP,
+    }
 }
 
 pub fn panel() -> egui::Frame {
-egui::Frame::none().fill(PANEL)
+    egui::Frame::none().fill(PANEL)
 }
 
 pub fn card() -> egui::Frame {
-egui::Frame::none().fill(RAISED).rounding(CORNER).inner_margin(PADDING)
+    egui::Frame::none().fill(RAISED).rounding(CORNER).inner_margin(PADDING)
 }
 
 pub fn install(context: &egui::Context) {
-context.set_theme(egui::Theme::Dark);
-context.style_mut(|style| {
-let sizes = [(TextStyle::Body, regular(BODY)), (TextStyle::Button, regular(BODY)), (TextStyle::Small, regular(SMALL)), (TextStyle::Heading, strong(HEADING))];
-style.text_styles.extend(sizes);
-style.interaction.selectable_labels = false;
-style.spacing.item_spacing = vec2(GAP, 4.0);
-style.spacing.button_padding = vec2(GAP, 3.0);
-style.spacing.interact_size = vec2(ROW, ROW);
-style.spacing.menu_margin = Margin::same(6.0);
-style.spacing.window_margin = Margin::same(18.0);
-style.spacing.tooltip_width = 340.0;
-let visuals = &mut style.visuals;
-let shadow = Shadow { offset: vec2(0.0, 4.0), blur: 16.0, spread: 0.0, color: Color32::from_black_alpha(110) };
-(visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) = (PANEL, RAISED, CONTROL, RAISED);
-(visuals.window_stroke, visuals.window_shadow, visuals.popup_shadow) = (Stroke::new(1.0, HOVER), shadow, shadow);
-(visuals.window_rounding, visuals.menu_rounding) = (Rounding::same(GAP), Rounding::same(6.0));
-(visuals.selection.bg_fill, visuals.selection.stroke, visuals.hyperlink_color) = (SELECTED.lerp_to_gamma(ACCENT, 0.2), Stroke::new(1.0, ACCENT), ACCENT);
-visuals.text_cursor.blink = false;
-let widgets = &mut visuals.widgets;
-let states = [(&mut widgets.noninteractive, PANEL), (&mut widgets.inactive, CONTROL), (&mut widgets.hovered, HOVER), (&mut widgets.active, HOVER), (&mut widgets.open, HOVER)];
-for (state, fill) in states {
-*state = egui::style::WidgetVisuals { bg_fill: fill, weak_bg_fill: fill, bg_stroke: Stroke::NONE, rounding: Rounding::same(CORNER), fg_stroke: Stroke::new(1.2, TEXT), expansion: 0.0 };
-}
-widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
-});
+    context.set_theme(egui::Theme::Dark);
+    context.style_mut(|style| {
+        let sizes = [
+            (TextStyle::Body, regular(BODY)),
+            (TextStyle::Button, regular(BODY)),
+            (TextStyle::Small, regular(SMALL)),
+            (TextStyle::Heading, strong(HEADING)),
+        ];
+        style.text_styles.extend(sizes);
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(GAP, 4.0);
+        style.spacing.button_padding = vec2(GAP, 3.0);
+        style.spacing.interact_size = vec2(ROW, ROW);
+        style.spacing.menu_margin = Margin::same(6.0);
+        style.spacing.window_margin = Margin::same(18.0);
+        style.spacing.tooltip_width = 340.0;
+        let visuals = &mut style.visuals;
+        let shadow = Shadow { offset: vec2(0.0, 4.0), blur: 16.0, spread: 0.0, color: Color32::from_black_alpha(110) };
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
+            (PANEL, RAISED, CONTROL, RAISED);
+        (visuals.window_stroke, visuals.window_shadow, visuals.popup_shadow) =
+            (Stroke::new(1.0, HOVER), shadow, shadow);
+        (visuals.window_rounding, visuals.menu_rounding) = (Rounding::same(GAP), Rounding::same(6.0));
+        (visuals.selection.bg_fill, visuals.selection.stroke, visuals.hyperlink_color) =
+            (SELECTED.lerp_to_gamma(ACCENT, 0.2), Stroke::new(1.0, ACCENT), ACCENT);
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        let states = [
+            (&mut widgets.noninteractive, PANEL),
+            (&mut widgets.inactive, CONTROL),
+            (&mut widgets.hovered, HOVER),
+            (&mut widgets.active, HOVER),
+            (&mut widgets.open, HOVER),
+        ];
+        for (state, fill) in states {
+            *state = egui::style::WidgetVisuals {
+                bg_fill: fill,
+                weak_bg_fill: fill,
+                bg_stroke: Stroke::NONE,
+                rounding: Rounding::same(CORNER),
+                fg_stroke: Stroke::new(1.2, TEXT),
+                expansion: 0.0,
+            };
+        }
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
+    });
 }

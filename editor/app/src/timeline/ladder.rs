@@ -16,76 +16,126 @@ use crate::widgets::{Named, line};
 /// The scales, and the value grabbed, as they were when a drag began.
 #[derive(Clone, Copy)]
 struct Held {
-extent: Time,
-top: f64,
-from: (Time, f64),
+    extent: Time,
+    top: f64,
+    from: (Time, f64),
 }
 
 /// The level to add after the last of these: 0.4 s later, and 0.4 stronger.
 pub fn next_level(levels: &[Value]) -> Value {
-let above = |field: &str, first: f64| levels.last().and_then(|last| last[field].as_f64()).map_or(first, |last| ((last + 0.4) * 1e6).round() / 1e6);
-json!({ "min": above("min", 0.4), "damage": above("damage", 1.6), "poise": above("poise", 1.6) })
+    let above = |field: &str, first: f64| {
+        levels.last().and_then(|last| last[field].as_f64()).map_or(first, |last| ((last + 0.4) * 1e6).round() / 1e6)
+    };
+    json!({ "min": above("min", 0.4), "damage": above("damage", 1.6), "poise": above("poise", 1.6) })
 }
 
 /// `charge` is the place of a weapon's or a step's charge.
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, charge: &Place, name: &str, height: f32) {
-let (place, number_at) = (charge.at("levels"), |field| cx.project.value(&charge.at(field)).and_then(Value::as_f64));
-let levels = cx.project.value(&place).and_then(|levels| Vec::<ChargeLevel>::deserialize(levels).ok()).unwrap_or_default();
-let (rate, threshold) = (number_at("rate").filter(|&rate| rate > 0.0).unwrap_or(1.0), number_at("threshold").map(Time::from_seconds));
-let (id, (_, area)) = (Id::new((charge, name)), ui.allocate_space(vec2(ui.available_width(), height)));
-let natural = Held {
-extent: levels.iter().map(|level| level.min).fold(Time::from_millis(600), Time::max).scaled(1.45),
-top: levels.iter().map(|level| level.damage).fold(1.5, f64::max) * 1.15,
-from: Default::default(),
-};
-let held: Option<Held> = ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.primary_down()));
-let Held { extent, top, from } = held.unwrap_or(natural);
-let plot = Rect::from_min_max(area.min, area.max - vec2(0.0, 16.0));
-let (axis, painter) = (Axis { x: plot.x_range(), extent }, ui.painter_at(area.expand(3.0)));
-let y_of = |damage: f64| plot.bottom() - plot.height() * (damage / top).clamp(0.08, 1.0) as f32;
-painter.rect_filled(plot, theme::CORNER, theme::CANVAS);
-let first = levels.first().map_or(extent, |level| level.min);
-let below = Rect::from_min_max(pos2(plot.left(), y_of(1.0)), pos2(axis.x_of(first), plot.bottom()));
-painter.rect_filled(below, 0.0, theme::CONTROL);
-if let Some(tap) = threshold.map(|threshold| below.with_max_x(axis.x_of(threshold.scaled(rate)))) {
-painter.rect_filled(tap, 0.0, theme::HOVER);
-painter.text(tap.center(), Align2::CENTER_CENTER, "Tap", theme::regular(TINY), DIM);
-}
-let mut holding = None;
-for (index, level) in levels.iter().enumerate() {
-let (later, earlier) = (levels.get(index + 1).map(|next| next.min), index.checked_sub(1).map(|below| levels[below].min));
-let rung = Rect::from_min_max(pos2(axis.x_of(level.min), y_of(level.damage)), pos2(axis.x_of(later.unwrap_or(extent)), plot.bottom()));
-painter.rect_filled(rung, 0.0, theme::WINDOW.lerp_to_gamma(theme::CHARGE, (index + 1) as f32 / levels.len() as f32));
-painter.vline(rung.left(), rung.y_range(), (2.5, egui::Color32::WHITE));
-painter.text(pos2(rung.left(), area.bottom()), Align2::CENTER_BOTTOM, in_units(level.min), theme::regular(TINY), DIM);
-let title = if rung.width() > 120.0 { format!("Level {}: damage ×{}", index + 1, number(level.damage)) } else { format!("×{}", number(level.damage)) };
-let others = [format!("poise ×{}", number(level.poise)), format!("stamina ×{}", number(level.stamina))];
-for (row, text) in [title].iter().chain(others.iter().filter(|_| rung.width() > 80.0)).enumerate().take((rung.height() / 16.0) as usize) {
-let font = if row == 0 { theme::strong(SMALL) } else { theme::regular(SMALL) };
-painter.galley(rung.min + vec2(6.0, 3.0 + 15.0 * row as f32), line(&painter, text, font, INK, rung.width() - 7.0), INK);
-}
-let mut grip = |rect: Rect, part: &str, cursor, field: &str| {
-let response = ui.interact(rect, id.with((index, part)), Sense::click_and_drag()).named(&format!("{name}: Level {} {part}", index + 1)).on_hover_cursor(cursor);
-cx.commands.extend(response.clicked().then(|| Command::Inspect(place.at(index).at(field))));
-holding = holding.or(response.is_pointer_button_down_on().then_some((level.min, level.damage)));
-response.is_pointer_button_down_on() && held.is_some()
-};
-let by_top = grip(rung.with_max_y(rung.top() + 5.0).with_min_y(rung.top() - 5.0), "damage", CursorIcon::ResizeVertical, "damage");
-let by_edge = grip(rung.with_max_x(rung.left() + 5.0).with_min_x(rung.left() - 5.0), "reached at", CursorIcon::ResizeHorizontal, "min");
-let (timebase, frame) = (cx.timebase(), cx.timebase().frame());
-if let Some(time) = dragged_time(ui, from.0, axis.seconds_per_point(), timebase, cx.snaps).filter(|_| by_edge) {
-let time = time.min(later.or(level.max).map_or(Time::LIMIT, |later| later - frame)).max(earlier.map_or(Time::ZERO, |earlier| earlier + frame));
-cx.send(Command::Drag("Drag a charge level".into(), Edit::set(place.at(index).at("min"), time)));
-}
-let rise = ui.input(|input| Some(input.pointer.press_origin()?.y - input.pointer.latest_pos()?.y).filter(|_| input.pointer.is_decidedly_dragging()));
-if let Some(rise) = rise.filter(|_| by_top) {
-let damage = ((from.1 + f64::from(rise / plot.height()) * top) * 20.0).round().max(0.0) / 20.0;
-cx.send(Command::Drag("Drag a charge level".into(), Edit::set(place.at(index).at("damage"), damage)));
-}
-}
-ui.data_mut(|data| match holding {
-Some(from) if held.is_none() => data.insert_temp(id, Held { from, ..natural }),
-Some(_) => {}
-None => data.remove::<Held>(id),
-});
+    let (place, number_at) = (charge.at("levels"), |field| cx.project.value(&charge.at(field)).and_then(Value::as_f64));
+    let levels =
+        cx.project.value(&place).and_then(|levels| Vec::<ChargeLevel>::deserialize(levels).ok()).unwrap_or_default();
+    let (rate, threshold) =
+        (number_at("rate").filter(|&rate| rate > 0.0).unwrap_or(1.0), number_at("threshold").map(Time::from_seconds));
+    let (id, (_, area)) = (Id::new((charge, name)), ui.allocate_space(vec2(ui.available_width(), height)));
+    let natural = Held {
+        extent: levels.iter().map(|level| level.min).fold(Time::from_millis(600), Time::max).scaled(1.45),
+        top: levels.iter().map(|level| level.damage).fold(1.5, f64::max) * 1.15,
+        from: Default::default(),
+    };
+    let held: Option<Held> =
+        ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.primary_down()));
+    let Held { extent, top, from } = held.unwrap_or(natural);
+    let plot = Rect::from_min_max(area.min, area.max - vec2(0.0, 16.0));
+    let (axis, painter) = (Axis { x: plot.x_range(), extent }, ui.painter_at(area.expand(3.0)));
+    let y_of = |damage: f64| plot.bottom() - plot.height() * (damage / top).clamp(0.08, 1.0) as f32;
+    painter.rect_filled(plot, theme::CORNER, theme::CANVAS);
+    let first = levels.first().map_or(extent, |level| level.min);
+    let below = Rect::from_min_max(pos2(plot.left(), y_of(1.0)), pos2(axis.x_of(first), plot.bottom()));
+    painter.rect_filled(below, 0.0, theme::CONTROL);
+    if let Some(tap) = threshold.map(|threshold| below.with_max_x(axis.x_of(threshold.scaled(rate)))) {
+        painter.rect_filled(tap, 0.0, theme::HOVER);
+        painter.text(tap.center(), Align2::CENTER_CENTER, "Tap", theme::regular(TINY), DIM);
+    }
+    let mut holding = None;
+    for (index, level) in levels.iter().enumerate() {
+        let (later, earlier) =
+            (levels.get(index + 1).map(|next| next.min), index.checked_sub(1).map(|below| levels[below].min));
+        let rung = Rect::from_min_max(
+            pos2(axis.x_of(level.min), y_of(level.damage)),
+            pos2(axis.x_of(later.unwrap_or(extent)), plot.bottom()),
+        );
+        painter.rect_filled(
+            rung,
+            0.0,
+            theme::WINDOW.lerp_to_gamma(theme::CHARGE, (index + 1) as f32 / levels.len() as f32),
+        );
+        painter.vline(rung.left(), rung.y_range(), (2.5, egui::Color32::WHITE));
+        painter.text(
+            pos2(rung.left(), area.bottom()),
+            Align2::CENTER_BOTTOM,
+            in_units(level.min),
+            theme::regular(TINY),
+            DIM,
+        );
+        let title = if rung.width() > 120.0 {
+            format!("Level {}: damage ×{}", index + 1, number(level.damage))
+        } else {
+            format!("×{}", number(level.damage))
+        };
+        let others = [format!("poise ×{}", number(level.poise)), format!("stamina ×{}", number(level.stamina))];
+        for (row, text) in [title]
+            .iter()
+            .chain(others.iter().filter(|_| rung.width() > 80.0))
+            .enumerate()
+            .take((rung.height() / 16.0) as usize)
+        {
+            let font = if row == 0 { theme::strong(SMALL) } else { theme::regular(SMALL) };
+            painter.galley(
+                rung.min + vec2(6.0, 3.0 + 15.0 * row as f32),
+                line(&painter, text, font, INK, rung.width() - 7.0),
+                INK,
+            );
+        }
+        let mut grip = |rect: Rect, part: &str, cursor, field: &str| {
+            let response = ui
+                .interact(rect, id.with((index, part)), Sense::click_and_drag())
+                .named(&format!("{name}: Level {} {part}", index + 1))
+                .on_hover_cursor(cursor);
+            cx.commands.extend(response.clicked().then(|| Command::Inspect(place.at(index).at(field))));
+            holding = holding.or(response.is_pointer_button_down_on().then_some((level.min, level.damage)));
+            response.is_pointer_button_down_on() && held.is_some()
+        };
+        let by_top = grip(
+            rung.with_max_y(rung.top() + 5.0).with_min_y(rung.top() - 5.0),
+            "damage",
+            CursorIcon::ResizeVertical,
+            "damage",
+        );
+        let by_edge = grip(
+            rung.with_max_x(rung.left() + 5.0).with_min_x(rung.left() - 5.0),
+            "reached at",
+            CursorIcon::ResizeHorizontal,
+            "min",
+        );
+        let (timebase, frame) = (cx.timebase(), cx.timebase().frame());
+        if let Some(time) = dragged_time(ui, from.0, axis.seconds_per_point(), timebase, cx.snaps).filter(|_| by_edge) {
+            let time = time
+                .min(later.or(level.max).map_or(Time::LIMIT, |later| later - frame))
+                .max(earlier.map_or(Time::ZERO, |earlier| earlier + frame));
+            cx.send(Command::Drag("Drag a charge level".into(), Edit::set(place.at(index).at("min"), time)));
+        }
+        let rise = ui.input(|input| {
+            Some(input.pointer.press_origin()?.y - input.pointer.latest_pos()?.y)
+                .filter(|_| input.pointer.is_decidedly_dragging())
+        });
+        if let Some(rise) = rise.filter(|_| by_top) {
+            let damage = ((from.1 + f64::from(rise / plot.height()) * top) * 20.0).round().max(0.0) / 20.0;
+            cx.send(Command::Drag("Drag a charge level".into(), Edit::set(place.at(index).at("damage"), damage)));
+        }
+    }
+    ui.data_mut(|data| match holding {
+        Some(from) if held.is_none() => data.insert_temp(id, Held { from, ..natural }),
+        Some(_) => {}
+        None => data.remove::<Held>(id),
+    });
 }

@@ -8,8 +8,8 @@ mod rows;
 use combowright_project::Timebase;
 use combowright_project::timeline::{Mark, Part, Range, Timeline};
 use combowright_runtime::Time;
-pub use grab::{Axis, dragged_time};
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
+pub use grab::{Axis, dragged_time};
 pub use rows::{Rows, has_own_timing};
 
 use self::grab::Grab;
@@ -18,76 +18,95 @@ use crate::theme::{GAP, PADDING};
 use crate::widgets::Named;
 
 pub struct Strip<'a> {
-pub id: Id,
-/// Begins the name of each handle.
-pub name: &'a str,
-pub timeline: &'a Timeline,
-pub rows: Rows,
-pub playhead: Option<Time>,
-pub timebase: Timebase,
-pub snaps: bool,
+    pub id: Id,
+    /// Begins the name of each handle.
+    pub name: &'a str,
+    pub timeline: &'a Timeline,
+    pub rows: Rows,
+    pub playhead: Option<Time>,
+    pub timebase: Timebase,
+    pub snaps: bool,
 }
 
 impl Strip<'_> {
-pub fn show(&self, ui: &Ui, commands: &mut Vec<Command>) {
-let grab = Grab::of(ui.ctx(), self.id);
-// The scale holds still during a drag, so that the mark stays under the pointer.
-let natural = self.timeline.extent();
-let extent = grab.as_ref().map_or(natural.scaled(1.04), |grab| grab.axis.extent.max(natural));
-let axis = Axis { x: self.rows.x, extent };
-self.paint(ui.painter(), axis);
-for mark in self.timeline.marks() {
-self.handle(ui, axis, mark, grab.as_ref(), commands);
-}
-if let Some(grab) = grab {
-grab.follow(ui, self, commands);
-}
-}
+    pub fn show(&self, ui: &Ui, commands: &mut Vec<Command>) {
+        let grab = Grab::of(ui.ctx(), self.id);
+        // The scale holds still during a drag, so that the mark stays under the pointer.
+        let natural = self.timeline.extent();
+        let extent = grab.as_ref().map_or(natural.scaled(1.04), |grab| grab.axis.extent.max(natural));
+        let axis = Axis { x: self.rows.x, extent };
+        self.paint(ui.painter(), axis);
+        for mark in self.timeline.marks() {
+            self.handle(ui, axis, mark, grab.as_ref(), commands);
+        }
+        if let Some(grab) = grab {
+            grab.follow(ui, self, commands);
+        }
+    }
 
-/// The rectangle by which a mark is grabbed.
-fn grip(&self, axis: Axis, mark: Mark) -> Option<Rect> {
-let (rows, x) = (&self.rows, axis.x_of(self.timeline.time(mark)?));
-let reach = 4.5 * rows.scale.max(0.8);
-let around = |y: egui::Rangef| Rect::from_x_y_ranges(x - reach..=x + reach, y);
-Some(match mark {
-Mark::Hit(_) | Mark::HitEnd(_) => around(rows.hits),
-Mark::Length => around(rows.ruler),
-Mark::Fire(index) => around(rows.of(Range::Transition(index))?.expand(3.0)),
-Mark::Range(range, Part::Whole) => Rect::from_x_y_ranges(x..=axis.x_of(self.timeline.time(Mark::Range(range, Part::End))?), rows.of(range)?),
-Mark::Range(range, _) => around(rows.of(range)?.expand(2.0 * rows.scale)),
-// Two boundaries on one spot each keep their own side of it.
-Mark::ActiveEnd if self.timeline.time(Mark::ActiveStart) == self.timeline.time(mark) => around(rows.phases).translate(vec2(reach, 0.0)),
-Mark::RecoveryEnd if self.timeline.time(Mark::ActiveEnd) == self.timeline.time(mark) => around(rows.phases).translate(vec2(reach, 0.0)),
-_ => around(rows.phases),
-})
-}
+    /// The rectangle by which a mark is grabbed.
+    fn grip(&self, axis: Axis, mark: Mark) -> Option<Rect> {
+        let (rows, x) = (&self.rows, axis.x_of(self.timeline.time(mark)?));
+        let reach = 4.5 * rows.scale.max(0.8);
+        let around = |y: egui::Rangef| Rect::from_x_y_ranges(x - reach..=x + reach, y);
+        Some(match mark {
+            Mark::Hit(_) | Mark::HitEnd(_) => around(rows.hits),
+            Mark::Length => around(rows.ruler),
+            Mark::Fire(index) => around(rows.of(Range::Transition(index))?.expand(3.0)),
+            Mark::Range(range, Part::Whole) => Rect::from_x_y_ranges(
+                x..=axis.x_of(self.timeline.time(Mark::Range(range, Part::End))?),
+                rows.of(range)?,
+            ),
+            Mark::Range(range, _) => around(rows.of(range)?.expand(2.0 * rows.scale)),
+            // Two boundaries on one spot each keep their own side of it.
+            Mark::ActiveEnd if self.timeline.time(Mark::ActiveStart) == self.timeline.time(mark) => {
+                around(rows.phases).translate(vec2(reach, 0.0))
+            }
+            Mark::RecoveryEnd if self.timeline.time(Mark::ActiveEnd) == self.timeline.time(mark) => {
+                around(rows.phases).translate(vec2(reach, 0.0))
+            }
+            _ => around(rows.phases),
+        })
+    }
 
-fn handle(&self, ui: &Ui, axis: Axis, mark: Mark, grab: Option<&Grab>, commands: &mut Vec<Command>) {
-let Some((rect, (time, place))) = self.grip(axis, mark).zip(self.timeline.locate(mark)) else { return };
-let name = self.timeline.name(mark);
-let cursor = if matches!(mark, Mark::Range(_, Part::Whole)) { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
-let response = ui.interact(rect, self.id.with(mark), Sense { click: true, drag: true, focusable: false }).named(&format!("{}: {name}", self.name)).on_hover_cursor(cursor);
-if response.hovered() && grab.is_none() {
-ui.painter().rect_filled(rect, 2.0, egui::Color32::from_white_alpha(18));
-}
-if grab.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
-Grab::begin(ui, self.id, self.timeline, mark, axis);
-}
-if response.clicked() {
-commands.push(Command::Inspect(place));
-}
-let hint = if mark == Mark::Strike { "\nAlt+drag parts it from Startup end." } else { "" };
-response.on_hover_text(format!("{name}: {}{hint}", self.timebase.in_both(time)));
-}
+    fn handle(&self, ui: &Ui, axis: Axis, mark: Mark, grab: Option<&Grab>, commands: &mut Vec<Command>) {
+        let Some((rect, (time, place))) = self.grip(axis, mark).zip(self.timeline.locate(mark)) else { return };
+        let name = self.timeline.name(mark);
+        let cursor =
+            if matches!(mark, Mark::Range(_, Part::Whole)) { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
+        let response = ui
+            .interact(rect, self.id.with(mark), Sense { click: true, drag: true, focusable: false })
+            .named(&format!("{}: {name}", self.name))
+            .on_hover_cursor(cursor);
+        if response.hovered() && grab.is_none() {
+            ui.painter().rect_filled(rect, 2.0, egui::Color32::from_white_alpha(18));
+        }
+        if grab.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
+            Grab::begin(ui, self.id, self.timeline, mark, axis);
+        }
+        if response.clicked() {
+            commands.push(Command::Inspect(place));
+        }
+        let hint = if mark == Mark::Strike { "\nAlt+drag parts it from Startup end." } else { "" };
+        response.on_hover_text(format!("{name}: {}{hint}", self.timebase.in_both(time)));
+    }
 }
 
 /// The large timeline, with a name for each row, as wide as there is room.
 pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option<Time>) {
-const NAMES: f32 = 132.0;
-let area = ui.available_rect_before_wrap();
-let rows = Rows::large(timeline, (area.left() + NAMES..=area.right() - PADDING).into(), area.top());
-ui.allocate_space(vec2(area.width(), rows.bottom() - area.top() + GAP / 2.0));
-let strip = Strip { id: Id::new("large timeline"), name: "Timeline", timeline, rows, playhead, timebase: cx.timebase(), snaps: cx.snaps };
-strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
-strip.show(ui, cx.commands);
+    const NAMES: f32 = 132.0;
+    let area = ui.available_rect_before_wrap();
+    let rows = Rows::large(timeline, (area.left() + NAMES..=area.right() - PADDING).into(), area.top());
+    ui.allocate_space(vec2(area.width(), rows.bottom() - area.top() + GAP / 2.0));
+    let strip = Strip {
+        id: Id::new("large timeline"),
+        name: "Timeline",
+        timeline,
+        rows,
+        playhead,
+        timebase: cx.timebase(),
+        snaps: cx.snaps,
+    };
+    strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
+    strip.show(ui, cx.commands);
 }

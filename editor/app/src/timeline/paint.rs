@@ -12,115 +12,165 @@ use crate::theme::{self, DIM, FAINT, INK, SMALL, TEXT, TINY, WINDOW};
 use crate::widgets::{paint_diamond, paint_line, round_step};
 
 impl Strip<'_> {
-pub(super) fn paint(&self, painter: &Painter, axis: Axis) {
-self.ruler(painter, axis);
-self.phases(painter, axis);
-self.rows.ranges.iter().for_each(|&(range, y)| self.range(painter, axis, range, y));
-self.hits(painter, axis);
-if let Some(playhead) = self.playhead {
-let bottom = if self.rows.is_large { self.rows.bottom() } else { self.rows.ruler.min };
-painter.vline(axis.x_of(playhead), self.rows.hits.center()..=bottom + 2.0, (1.5, TEXT));
-}
-}
+    pub(super) fn paint(&self, painter: &Painter, axis: Axis) {
+        self.ruler(painter, axis);
+        self.phases(painter, axis);
+        self.rows.ranges.iter().for_each(|&(range, y)| self.range(painter, axis, range, y));
+        self.hits(painter, axis);
+        if let Some(playhead) = self.playhead {
+            let bottom = if self.rows.is_large { self.rows.bottom() } else { self.rows.ruler.min };
+            painter.vline(axis.x_of(playhead), self.rows.hits.center()..=bottom + 2.0, (1.5, TEXT));
+        }
+    }
 
-/// Text in a bar, the first of `texts` that fits.
-fn caption(&self, painter: &Painter, rect: Rect, texts: &[String], font: egui::FontId, color: Color32) {
-let galleys = texts.iter().filter(|_| font.size >= 5.0).map(|text| painter.layout_no_wrap(text.clone(), font.clone(), color));
-if let Some(galley) = { galleys }.find(|galley| galley.size().x + 4.0 <= rect.width()) {
-painter.galley(rect.center() - galley.size() / 2.0, galley, color);
-}
-}
+    /// Text in a bar, the first of `texts` that fits.
+    fn caption(&self, painter: &Painter, rect: Rect, texts: &[String], font: egui::FontId, color: Color32) {
+        let galleys = texts
+            .iter()
+            .filter(|_| font.size >= 5.0)
+            .map(|text| painter.layout_no_wrap(text.clone(), font.clone(), color));
+        if let Some(galley) = { galleys }.find(|galley| galley.size().x + 4.0 <= rect.width()) {
+            painter.galley(rect.center() - galley.size() / 2.0, galley, color);
+        }
+    }
 
-fn ruler(&self, painter: &Painter, axis: Axis) {
-let (rows, frames) = (&self.rows, self.timebase.frames(axis.extent));
-let per_frame = f64::from(axis.x.span()) / frames;
-let step = round_step((f64::from(30.0 * rows.scale) / per_frame).max(1.0));
-let (ticks, anchor, text_y) = match rows.is_large {
-true => (Rangef::new(rows.ruler.max - 3.0, rows.bottom()), Align2::CENTER_TOP, rows.ruler.min),
-false => (Rangef::new(rows.ruler.min, rows.ruler.min + 3.0 * rows.scale), Align2::CENTER_BOTTOM, rows.ruler.max),
-};
-for frame in (0..=(frames / step) as u32).map(|tick| f64::from(tick) * step) {
-let x = axis.x_of(self.timebase.time(frame));
-painter.vline(x, ticks, (1.0, if rows.is_large { theme::LINE } else { FAINT }));
-if rows.scale > 0.5 {
-painter.text(pos2(x, text_y), anchor, number(frame), theme::regular(TINY * rows.scale), DIM);
-}
-}
-let (x, size) = (axis.x_of(self.timeline.ability.montage.length), 3.5 * rows.scale);
-let (tip, base) = if rows.is_large { (rows.ruler.max + 2.0, rows.ruler.max - size) } else { (rows.ruler.min, rows.ruler.min + 1.4 * size) };
-painter.add(egui::Shape::convex_polygon(vec![pos2(x, tip), pos2(x - size, base), pos2(x + size, base)], DIM, egui::Stroke::NONE));
-}
+    fn ruler(&self, painter: &Painter, axis: Axis) {
+        let (rows, frames) = (&self.rows, self.timebase.frames(axis.extent));
+        let per_frame = f64::from(axis.x.span()) / frames;
+        let step = round_step((f64::from(30.0 * rows.scale) / per_frame).max(1.0));
+        let (ticks, anchor, text_y) = match rows.is_large {
+            true => (Rangef::new(rows.ruler.max - 3.0, rows.bottom()), Align2::CENTER_TOP, rows.ruler.min),
+            false => {
+                (Rangef::new(rows.ruler.min, rows.ruler.min + 3.0 * rows.scale), Align2::CENTER_BOTTOM, rows.ruler.max)
+            }
+        };
+        for frame in (0..=(frames / step) as u32).map(|tick| f64::from(tick) * step) {
+            let x = axis.x_of(self.timebase.time(frame));
+            painter.vline(x, ticks, (1.0, if rows.is_large { theme::LINE } else { FAINT }));
+            if rows.scale > 0.5 {
+                painter.text(pos2(x, text_y), anchor, number(frame), theme::regular(TINY * rows.scale), DIM);
+            }
+        }
+        let (x, size) = (axis.x_of(self.timeline.ability.montage.length), 3.5 * rows.scale);
+        let (tip, base) = if rows.is_large {
+            (rows.ruler.max + 2.0, rows.ruler.max - size)
+        } else {
+            (rows.ruler.min, rows.ruler.min + 1.4 * size)
+        };
+        painter.add(egui::Shape::convex_polygon(
+            vec![pos2(x, tip), pos2(x - size, base), pos2(x + size, base)],
+            DIM,
+            egui::Stroke::NONE,
+        ));
+    }
 
-fn phases(&self, painter: &Painter, axis: Axis) {
-let (rows, scale) = (&self.rows, self.rows.scale);
-let bar = |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), rows.phases);
-let montage = bar(Time::ZERO, self.timeline.ability.montage.length);
-painter.rect_filled(montage, 3.0 * scale, theme::HOVER);
-let Some([startup_end, active_start, active_end, recovery_end]) = self.timeline.phases else {
-return self.caption(painter, montage, &["No phases".into()], theme::regular(TINY * scale), DIM);
-};
-let spans = [(Phase::Startup, Time::ZERO, startup_end), (Phase::Active, active_start, active_end), (Phase::Recovery, active_end, recovery_end)];
-for (phase, from, to) in spans.into_iter().filter(|(_, from, to)| from < to) {
-let ((color, name), frames) = (theme::phase(phase), self.timebase.in_frames(to - from));
-painter.rect_filled(bar(from, to), if from == Time::ZERO { 3.0 * scale } else { 0.0 }, color);
-let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches('f').into()];
-self.caption(painter, bar(from, to), &texts[usize::from(!rows.is_large)..], theme::strong(if rows.is_large { SMALL } else { TINY * scale }), INK);
-}
-for boundary in [startup_end, active_start, active_end, recovery_end] {
-painter.rect_filled(Rect::from_center_size(pos2(axis.x_of(boundary), rows.phases.center()), vec2(2.6 * scale, rows.phases.span() + 3.0 * scale)), 1.3 * scale, Color32::WHITE);
-}
-}
+    fn phases(&self, painter: &Painter, axis: Axis) {
+        let (rows, scale) = (&self.rows, self.rows.scale);
+        let bar = |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), rows.phases);
+        let montage = bar(Time::ZERO, self.timeline.ability.montage.length);
+        painter.rect_filled(montage, 3.0 * scale, theme::HOVER);
+        let Some([startup_end, active_start, active_end, recovery_end]) = self.timeline.phases else {
+            return self.caption(painter, montage, &["No phases".into()], theme::regular(TINY * scale), DIM);
+        };
+        let spans = [
+            (Phase::Startup, Time::ZERO, startup_end),
+            (Phase::Active, active_start, active_end),
+            (Phase::Recovery, active_end, recovery_end),
+        ];
+        for (phase, from, to) in spans.into_iter().filter(|(_, from, to)| from < to) {
+            let ((color, name), frames) = (theme::phase(phase), self.timebase.in_frames(to - from));
+            painter.rect_filled(bar(from, to), if from == Time::ZERO { 3.0 * scale } else { 0.0 }, color);
+            let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches('f').into()];
+            self.caption(
+                painter,
+                bar(from, to),
+                &texts[usize::from(!rows.is_large)..],
+                theme::strong(if rows.is_large { SMALL } else { TINY * scale }),
+                INK,
+            );
+        }
+        for boundary in [startup_end, active_start, active_end, recovery_end] {
+            painter.rect_filled(
+                Rect::from_center_size(
+                    pos2(axis.x_of(boundary), rows.phases.center()),
+                    vec2(2.6 * scale, rows.phases.span() + 3.0 * scale),
+                ),
+                1.3 * scale,
+                Color32::WHITE,
+            );
+        }
+    }
 
-fn range(&self, painter: &Painter, axis: Axis, range: Range, y: Rangef) {
-let (timeline, scale) = (self.timeline, self.rows.scale);
-let (bar, corner) = (|from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y), (y.span() / 2.0).min(4.0));
-painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, Color32::from_white_alpha(3));
-let Some([(start, _), (end, _)]) = timeline.range(range) else { return };
-if end < start {
-return drop(painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD)));
-}
-if let Range::Montage(index) = range {
-let tag = &timeline.ability.montage.windows[index].tag;
-painter.rect_filled(bar(start, end), corner, theme::MONTAGE_WINDOW);
-return self.caption(painter, bar(start, end), &[leaf(tag).into()], theme::regular((TINY - 1.0) * scale), TEXT);
-}
-let inherits = matches!(range, Range::Transition(index) if timeline.transitions[index].0.window == Window::default());
-let fade = if inherits { 0.4 } else { 1.0 };
-painter.rect_filled(bar(start - timeline.reach, end), corner, WINDOW.gamma_multiply(0.3 * fade));
-painter.rect_filled(bar(start, end), corner, WINDOW.gamma_multiply(fade));
-if self.rows.is_large && !inherits {
-self.caption(painter, bar(start, end), &[self.timebase.in_frames(end - start)], theme::strong(TINY), INK);
-self.caption(painter, bar(start - timeline.reach, start), &["buffer".into()], theme::regular(TINY), WINDOW);
-}
-if let Some(fires) = if let Range::Transition(index) = range { timeline.time(Mark::Fire(index)) } else { None } {
-painter.vline(axis.x_of(fires), y.expand(2.0 * scale), (2.5 * scale, Color32::WHITE));
-}
-}
+    fn range(&self, painter: &Painter, axis: Axis, range: Range, y: Rangef) {
+        let (timeline, scale) = (self.timeline, self.rows.scale);
+        let (bar, corner) = (
+            |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y),
+            (y.span() / 2.0).min(4.0),
+        );
+        painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, Color32::from_white_alpha(3));
+        let Some([(start, _), (end, _)]) = timeline.range(range) else { return };
+        if end < start {
+            return drop(painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD)));
+        }
+        if let Range::Montage(index) = range {
+            let tag = &timeline.ability.montage.windows[index].tag;
+            painter.rect_filled(bar(start, end), corner, theme::MONTAGE_WINDOW);
+            return self.caption(
+                painter,
+                bar(start, end),
+                &[leaf(tag).into()],
+                theme::regular((TINY - 1.0) * scale),
+                TEXT,
+            );
+        }
+        let inherits =
+            matches!(range, Range::Transition(index) if timeline.transitions[index].0.window == Window::default());
+        let fade = if inherits { 0.4 } else { 1.0 };
+        painter.rect_filled(bar(start - timeline.reach, end), corner, WINDOW.gamma_multiply(0.3 * fade));
+        painter.rect_filled(bar(start, end), corner, WINDOW.gamma_multiply(fade));
+        if self.rows.is_large && !inherits {
+            self.caption(painter, bar(start, end), &[self.timebase.in_frames(end - start)], theme::strong(TINY), INK);
+            self.caption(painter, bar(start - timeline.reach, start), &["buffer".into()], theme::regular(TINY), WINDOW);
+        }
+        if let Some(fires) = if let Range::Transition(index) = range { timeline.time(Mark::Fire(index)) } else { None }
+        {
+            painter.vline(axis.x_of(fires), y.expand(2.0 * scale), (2.5 * scale, Color32::WHITE));
+        }
+    }
 
-fn hits(&self, painter: &Painter, axis: Axis) {
-let (y, radius) = (self.rows.hits.center(), self.rows.hits.span() * 0.4);
-for hit in &self.timeline.ability.hits {
-let centre = pos2(axis.x_of(hit.at), y);
-if let Some(x) = hit.until.map(|until| axis.x_of(until)) {
-painter.hline(centre.x..=x, y, (1.5, TEXT));
-painter.vline(x, y - radius..=y + radius, (1.5, TEXT));
-}
-paint_diamond(painter, centre, radius, Color32::WHITE, theme::RAISED);
-}
-}
+    fn hits(&self, painter: &Painter, axis: Axis) {
+        let (y, radius) = (self.rows.hits.center(), self.rows.hits.span() * 0.4);
+        for hit in &self.timeline.ability.hits {
+            let centre = pos2(axis.x_of(hit.at), y);
+            if let Some(x) = hit.until.map(|until| axis.x_of(until)) {
+                painter.hline(centre.x..=x, y, (1.5, TEXT));
+                painter.vline(x, y - radius..=y + radius, (1.5, TEXT));
+            }
+            paint_diamond(painter, centre, radius, Color32::WHITE, theme::RAISED);
+        }
+    }
 
-pub(super) fn paint_names(&self, painter: &Painter, left: f32, width: f32) {
-let name = |range: Range| match range {
-Range::Window => "Window".into(),
-Range::Montage(index) => leaf(&self.timeline.ability.montage.windows[index].tag).into(),
-Range::Transition(index) => {
-let transition = &self.timeline.transitions[index].0;
-format!("{} {} {}", Label::of(transition, self.timebase).input(), theme::icon::ARROW_RIGHT, transition.to)
-}
-};
-let fixed = [("Frames".into(), self.rows.ruler.shrink(2.0)), ("Hits".into(), self.rows.hits), ("Phases".to_owned(), self.rows.phases)];
-for (text, y) in fixed.into_iter().chain(self.rows.ranges.iter().map(|&(range, y)| (name(range), y))) {
-paint_line(painter, pos2(left, y.center()), Align2::LEFT_CENTER, &text, theme::regular(SMALL), DIM, width);
-}
-}
+    pub(super) fn paint_names(&self, painter: &Painter, left: f32, width: f32) {
+        let name = |range: Range| match range {
+            Range::Window => "Window".into(),
+            Range::Montage(index) => leaf(&self.timeline.ability.montage.windows[index].tag).into(),
+            Range::Transition(index) => {
+                let transition = &self.timeline.transitions[index].0;
+                format!(
+                    "{} {} {}",
+                    Label::of(transition, self.timebase).input(),
+                    theme::icon::ARROW_RIGHT,
+                    transition.to
+                )
+            }
+        };
+        let fixed = [
+            ("Frames".into(), self.rows.ruler.shrink(2.0)),
+            ("Hits".into(), self.rows.hits),
+            ("Phases".to_owned(), self.rows.phases),
+        ];
+        for (text, y) in fixed.into_iter().chain(self.rows.ranges.iter().map(|&(range, y)| (name(range), y))) {
+            paint_line(painter, pos2(left, y.center()), Align2::LEFT_CENTER, &text, theme::regular(SMALL), DIM, width);
+        }
+    }
 }

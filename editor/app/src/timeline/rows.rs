@@ -6,45 +6,68 @@ use egui::Rangef;
 
 #[derive(Clone, Debug)]
 pub struct Rows {
-pub x: Rangef,
-pub scale: f32,
-pub is_large: bool,
-pub hits: Rangef,
-pub phases: Rangef,
-pub ranges: Vec<(Range, Rangef)>,
-pub ruler: Rangef,
+    pub x: Rangef,
+    pub scale: f32,
+    pub is_large: bool,
+    pub hits: Rangef,
+    pub phases: Rangef,
+    pub ranges: Vec<(Range, Rangef)>,
+    pub ruler: Rangef,
 }
 
 /// Whether a transition has timing of its own to show.
 pub fn has_own_timing(transition: &Transition) -> bool {
-transition.window != Window::default() || matches!(transition.fire, Fire::At(_))
+    transition.window != Window::default() || matches!(transition.fire, Fire::At(_))
 }
 
 impl Rows {
-/// The rows inside a node. The node adds those of its transitions.
-pub fn small(timeline: &Timeline, x: Rangef, top: f32, scale: f32) -> Self {
-let mut y = top;
-let mut row = |gap: f32, height: f32| Rangef::new(y + gap * scale, { y += (gap + height) * scale; y });
-let (hits, phases) = (row(0.0, 10.0), row(0.0, 18.0));
-let mut ranges = vec![(Range::Window, row(4.0, 8.0))];
-ranges.extend((0..timeline.ability.montage.windows.len()).map(|index| (Range::Montage(index), row(3.0, 11.0))));
-Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
-}
+    /// The rows inside a node. The node adds those of its transitions.
+    pub fn small(timeline: &Timeline, x: Rangef, top: f32, scale: f32) -> Self {
+        let mut y = top;
+        let mut row = |gap: f32, height: f32| {
+            Rangef::new(y + gap * scale, {
+                y += (gap + height) * scale;
+                y
+            })
+        };
+        let (hits, phases) = (row(0.0, 10.0), row(0.0, 18.0));
+        let mut ranges = vec![(Range::Window, row(4.0, 8.0))];
+        ranges.extend((0..timeline.ability.montage.windows.len()).map(|index| (Range::Montage(index), row(3.0, 11.0))));
+        Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
+    }
 
-pub fn large(timeline: &Timeline, x: Rangef, top: f32) -> Self {
-let mut y = top;
-let mut row = |gap: f32, height: f32| Rangef::new(y + gap, { y += gap + height; y });
-let (ruler, hits, phases) = (row(0.0, 18.0), row(0.0, 14.0), row(1.0, 24.0));
-let own = (0..timeline.transitions.len()).map(Range::Transition);
-let ranges = timeline.window.iter().map(|_| Range::Window).chain(own).chain((0..timeline.ability.montage.windows.len()).map(Range::Montage));
-Self { x, scale: 1.0, is_large: true, hits, phases, ranges: ranges.map(|range| (range, row(5.0, 13.0))).collect(), ruler }
-}
+    pub fn large(timeline: &Timeline, x: Rangef, top: f32) -> Self {
+        let mut y = top;
+        let mut row = |gap: f32, height: f32| {
+            Rangef::new(y + gap, {
+                y += gap + height;
+                y
+            })
+        };
+        let (ruler, hits, phases) = (row(0.0, 18.0), row(0.0, 14.0), row(1.0, 24.0));
+        let own = (0..timeline.transitions.len()).map(Range::Transition);
+        let ranges = timeline
+            .window
+            .iter()
+            .map(|_| Range::Window)
+            .chain(own)
+            .chain((0..timeline.ability.montage.windows.len()).map(Range::Montage));
+        Self {
+            x,
+            scale: 1.0,
+            is_large: true,
+            hits,
+            phases,
+            ranges: ranges.map(|range| (range, row(5.0, 13.0))).collect(),
+            ruler,
+        }
+    }
 
-pub fn of(&self, range: Range) -> Option<Rangef> {
-self.ranges.iter().find(|(known, _)| *known == range).map(|&(_, y)| y)
-}
+    pub fn of(&self, range: Range) -> Option<Rangef> {
+        self.ranges.iter().find(|(known, _)| *known == range).map(|&(_, y)| y)
+    }
 
-pub fn bottom(&self) -> f32 {
-self.ranges.iter().map(|(_, y)| y.max).fold(self.ruler.max.max(self.phases.max), f32::max)
-}
+    pub fn bottom(&self) -> f32 {
+        self.ranges.iter().map(|(_, y)| y.max).fold(self.ruler.max.max(self.phases.max), f32::max)
+    }
 }

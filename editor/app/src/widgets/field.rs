@@ -11,109 +11,153 @@ use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, TEXT};
 /// Text that has been typed and not confirmed. It lives outside its field, so that it counts even when the field
 /// vanishes first, or the project is saved.
 pub struct Typing {
-pub id: Id,
-text: String,
-label: String,
-/// What confirming it would do. None while the text is as it began.
-outcome: Option<Result<Edit, String>>,
-/// Whether its field was drawn in this frame.
-pub is_shown: bool,
+    pub id: Id,
+    text: String,
+    label: String,
+    /// What confirming it would do. None while the text is as it began.
+    outcome: Option<Result<Edit, String>>,
+    /// Whether its field was drawn in this frame.
+    pub is_shown: bool,
 }
 
 impl Typing {
-pub fn has_changes(&self) -> bool {
-self.outcome.is_some()
-}
+    pub fn has_changes(&self) -> bool {
+        self.outcome.is_some()
+    }
 
-pub fn confirm(self) -> Option<Command> {
-Some(self.outcome?.map_or_else(Command::Complain, |edit| Command::Edit(self.label, edit)))
-}
+    pub fn confirm(self) -> Option<Command> {
+        Some(self.outcome?.map_or_else(Command::Complain, |edit| Command::Edit(self.label, edit)))
+    }
 }
 
 pub struct TextField<'a> {
-pub id: Id,
-pub name: &'a str,
-/// The text to edit.
-pub text: String,
-/// What shows at rest, if not the text, and a dimmer remark after it.
-pub shown: Option<String>,
-pub remark: String,
-pub lines: usize,
-pub width: Option<f32>,
-/// It has no fill at rest, as in a table.
-pub is_flat: bool,
+    pub id: Id,
+    pub name: &'a str,
+    /// The text to edit.
+    pub text: String,
+    /// What shows at rest, if not the text, and a dimmer remark after it.
+    pub shown: Option<String>,
+    pub remark: String,
+    pub lines: usize,
+    pub width: Option<f32>,
+    /// It has no fill at rest, as in a table.
+    pub is_flat: bool,
 }
 
 impl<'a> TextField<'a> {
-pub fn new(id: impl std::hash::Hash, name: &'a str, text: impl Into<String>) -> Self {
-Self { id: Id::new(id), name, text: text.into(), shown: None, remark: String::new(), lines: 1, width: None, is_flat: false }
-}
+    pub fn new(id: impl std::hash::Hash, name: &'a str, text: impl Into<String>) -> Self {
+        Self {
+            id: Id::new(id),
+            name,
+            text: text.into(),
+            shown: None,
+            remark: String::new(),
+            lines: 1,
+            width: None,
+            is_flat: false,
+        }
+    }
 
-pub fn remark(self, remark: impl Into<String>) -> Self {
-Self { remark: remark.into(), ..self }
-}
+    pub fn remark(self, remark: impl Into<String>) -> Self {
+        Self { remark: remark.into(), ..self }
+    }
 
-pub fn show(self, ui: &mut Ui, cx: &mut Cx<'_>, parse: impl Fn(&str) -> Result<Edit, String>) -> Response {
-let (id, width) = (self.id, self.width.unwrap_or(ui.available_width()));
-let has_focus = ui.is_enabled()
-&& ui.memory_mut(|memory| {
-memory.interested_in_focus(id);
-memory.has_focus(id)
-});
-let is_mine = cx.typing.as_ref().is_some_and(|typing| typing.id == id);
-if has_focus && !is_mine {
-let started = Typing { id, text: self.text.clone(), label: format!("Change {}", self.name), outcome: None, is_shown: true };
-cx.commands.extend(cx.typing.replace(started).and_then(Typing::confirm));
-if self.lines == 1 {
-let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
-state.store(ui.ctx(), id);
-}
-} else if !has_focus && is_mine {
-let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
-cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
-}
-let Some(typing) = cx.typing.as_mut().filter(|_| has_focus) else { return self.at_rest(ui, width) };
-typing.is_shown = true;
-let response = self.editor(ui, &mut typing.text, width);
-if response.changed() {
-typing.outcome = (typing.text != self.text).then(|| parse(&typing.text));
-}
-if let Some(Err(cause)) = &typing.outcome {
-ui.painter().rect_stroke(response.rect.expand2(vec2(GAP, 4.0)), CORNER, (1.0, theme::BAD));
-egui::show_tooltip_for(ui.ctx(), ui.layer_id(), id.with("cause"), &response.rect.expand(4.0), |ui| ui.label(RichText::new(cause).color(theme::BAD)));
-}
-if !ui.memory(|memory| memory.has_focus(id)) {
-cx.commands.extend(cx.typing.take().and_then(Typing::confirm));
-}
-response
-}
+    pub fn show(self, ui: &mut Ui, cx: &mut Cx<'_>, parse: impl Fn(&str) -> Result<Edit, String>) -> Response {
+        let (id, width) = (self.id, self.width.unwrap_or(ui.available_width()));
+        let has_focus = ui.is_enabled()
+            && ui.memory_mut(|memory| {
+                memory.interested_in_focus(id);
+                memory.has_focus(id)
+            });
+        let is_mine = cx.typing.as_ref().is_some_and(|typing| typing.id == id);
+        if has_focus && !is_mine {
+            let started = Typing {
+                id,
+                text: self.text.clone(),
+                label: format!("Change {}", self.name),
+                outcome: None,
+                is_shown: true,
+            };
+            cx.commands.extend(cx.typing.replace(started).and_then(Typing::confirm));
+            if self.lines == 1 {
+                let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+                state
+                    .cursor
+                    .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
+                state.store(ui.ctx(), id);
+            }
+        } else if !has_focus && is_mine {
+            let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
+            cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
+        }
+        let Some(typing) = cx.typing.as_mut().filter(|_| has_focus) else { return self.at_rest(ui, width) };
+        typing.is_shown = true;
+        let response = self.editor(ui, &mut typing.text, width);
+        if response.changed() {
+            typing.outcome = (typing.text != self.text).then(|| parse(&typing.text));
+        }
+        if let Some(Err(cause)) = &typing.outcome {
+            ui.painter().rect_stroke(response.rect.expand2(vec2(GAP, 4.0)), CORNER, (1.0, theme::BAD));
+            egui::show_tooltip_for(ui.ctx(), ui.layer_id(), id.with("cause"), &response.rect.expand(4.0), |ui| {
+                ui.label(RichText::new(cause).color(theme::BAD))
+            });
+        }
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            cx.commands.extend(cx.typing.take().and_then(Typing::confirm));
+        }
+        response
+    }
 
-fn editor(&self, ui: &mut Ui, text: &mut String, width: f32) -> Response {
-let editor = if self.lines == 1 { TextEdit::singleline(text) } else { TextEdit::multiline(text).desired_rows(self.lines) };
-let editor = editor.id(self.id).margin(Margin::symmetric(GAP, 4.0)).desired_width(width - 2.0 * GAP).hint_text(RichText::new(&self.remark).color(theme::FAINT));
-ui.add(editor).named(self.name)
-}
+    fn editor(&self, ui: &mut Ui, text: &mut String, width: f32) -> Response {
+        let editor = if self.lines == 1 {
+            TextEdit::singleline(text)
+        } else {
+            TextEdit::multiline(text).desired_rows(self.lines)
+        };
+        let editor = editor
+            .id(self.id)
+            .margin(Margin::symmetric(GAP, 4.0))
+            .desired_width(width - 2.0 * GAP)
+            .hint_text(RichText::new(&self.remark).color(theme::FAINT));
+        ui.add(editor).named(self.name)
+    }
 
-fn at_rest(self, ui: &mut Ui, width: f32) -> Response {
-if self.lines > 1 {
-return self.editor(ui, &mut self.text.clone(), width);
-}
-let (_, rect) = ui.allocate_space(vec2(width, ROW));
-let response = ui.interact(rect, self.id, Sense::click()).on_hover_cursor(egui::CursorIcon::Text).named(self.name);
-if response.clicked() {
-response.request_focus();
-ui.ctx().request_repaint();
-}
-if ui.is_rect_visible(rect) {
-if response.hovered() || !self.is_flat {
-ui.painter().rect_filled(rect, CORNER, if response.hovered() { theme::HOVER } else { theme::CONTROL });
-}
-let (shown, inner) = (self.shown.as_ref().unwrap_or(&self.text), rect.shrink2(vec2(GAP, 0.0)));
-let main = paint_line(ui.painter(), inner.left_center(), Align2::LEFT_CENTER, shown, theme::regular(BODY), TEXT, inner.width());
-let left = if shown.is_empty() { inner.left() } else { main.right() + GAP };
-paint_line(ui.painter(), egui::pos2(left, rect.center().y), Align2::LEFT_CENTER, &self.remark, theme::regular(BODY), DIM, inner.right() + 4.0 - left);
-}
-response
-}
+    fn at_rest(self, ui: &mut Ui, width: f32) -> Response {
+        if self.lines > 1 {
+            return self.editor(ui, &mut self.text.clone(), width);
+        }
+        let (_, rect) = ui.allocate_space(vec2(width, ROW));
+        let response =
+            ui.interact(rect, self.id, Sense::click()).on_hover_cursor(egui::CursorIcon::Text).named(self.name);
+        if response.clicked() {
+            response.request_focus();
+            ui.ctx().request_repaint();
+        }
+        if ui.is_rect_visible(rect) {
+            if response.hovered() || !self.is_flat {
+                ui.painter().rect_filled(rect, CORNER, if response.hovered() { theme::HOVER } else { theme::CONTROL });
+            }
+            let (shown, inner) = (self.shown.as_ref().unwrap_or(&self.text), rect.shrink2(vec2(GAP, 0.0)));
+            let main = paint_line(
+                ui.painter(),
+                inner.left_center(),
+                Align2::LEFT_CENTER,
+                shown,
+                theme::regular(BODY),
+                TEXT,
+                inner.width(),
+            );
+            let left = if shown.is_empty() { inner.left() } else { main.right() + GAP };
+            paint_line(
+                ui.painter(),
+                egui::pos2(left, rect.center().y),
+                Align2::LEFT_CENTER,
+                &self.remark,
+                theme::regular(BODY),
+                DIM,
+                inner.right() + 4.0 - left,
+            );
+        }
+        response
+    }
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use combowright_project::Problem;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2,
+};
 pub use field::{TextField, Typing};
 pub use glyphs::{Glyph, Glyphs};
 pub use picker::{Entry, Picked, Picker, name_picker};
@@ -18,141 +20,183 @@ use crate::command::{Command, Cx};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT};
 
 pub trait Named {
-fn named(self, name: &str) -> Self;
+    fn named(self, name: &str) -> Self;
 }
 
 impl Named for Response {
-fn named(self, name: &str) -> Self {
-self.widget_info(|| WidgetInfo::labeled(WidgetType::Button, self.enabled(), name));
-self
-}
+    fn named(self, name: &str) -> Self {
+        self.widget_info(|| WidgetInfo::labeled(WidgetType::Button, self.enabled(), name));
+        self
+    }
 }
 
 /// One line, cut short with an ellipsis if it is wider than `width`.
 pub fn line(painter: &Painter, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
-let mut job = LayoutJob::simple_singleline(text.into(), font, color);
-job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
-painter.layout_job(job)
+    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
+    painter.layout_job(job)
 }
 
 /// Paints such a line, and returns where.
-pub fn paint_line(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32, width: f32) -> Rect {
-let galley = line(painter, text, font, color, width);
-let rect = anchor.anchor_size(at, galley.size());
-if width >= 8.0 {
-painter.galley(rect.min, galley, color);
-}
-rect
+pub fn paint_line(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    font: FontId,
+    color: Color32,
+    width: f32,
+) -> Rect {
+    let galley = line(painter, text, font, color, width);
+    let rect = anchor.anchor_size(at, galley.size());
+    if width >= 8.0 {
+        painter.galley(rect.min, galley, color);
+    }
+    rect
 }
 
 pub fn dim(text: impl Into<String>) -> RichText {
-RichText::new(text).color(DIM)
+    RichText::new(text).color(DIM)
 }
 
 pub fn strong(text: impl Into<String>) -> RichText {
-RichText::new(text).font(theme::strong(BODY))
+    RichText::new(text).font(theme::strong(BODY))
 }
 
 pub fn caption(text: impl Into<String>) -> RichText {
-RichText::new(text).font(theme::strong(SMALL + 0.5)).color(DIM)
+    RichText::new(text).font(theme::strong(SMALL + 0.5)).color(DIM)
 }
 
 /// A button with no fill until it is pointed at.
 pub fn flat_button(ui: &mut Ui, text: &str, font: FontId, color: Color32) -> Response {
-let galley = ui.painter().layout_no_wrap(text.into(), font, Color32::PLACEHOLDER);
-let padding = if text.chars().count() == 1 { 0.0 } else { 2.0 * (GAP - 2.0) };
-let (rect, response) = ui.allocate_exact_size(vec2((galley.size().x + padding).max(ROW), ROW), Sense::click());
-if response.hovered() || response.has_focus() {
-ui.painter().rect_filled(rect, CORNER, theme::HOVER);
-}
-let color = if response.hovered() && color == DIM { TEXT } else { color };
-ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);
-response.named(text)
+    let galley = ui.painter().layout_no_wrap(text.into(), font, Color32::PLACEHOLDER);
+    let padding = if text.chars().count() == 1 { 0.0 } else { 2.0 * (GAP - 2.0) };
+    let (rect, response) = ui.allocate_exact_size(vec2((galley.size().x + padding).max(ROW), ROW), Sense::click());
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, CORNER, theme::HOVER);
+    }
+    let color = if response.hovered() && color == DIM { TEXT } else { color };
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);
+    response.named(text)
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-flat_button(ui, icon, theme::regular(15.0), DIM).named(name).on_hover_text(name)
+    flat_button(ui, icon, theme::regular(15.0), DIM).named(name).on_hover_text(name)
 }
 
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
-ui.add(egui::Button::new(strong(text).color(theme::INK)).fill(theme::ACCENT).min_size(vec2(72.0, ROW)))
+    ui.add(egui::Button::new(strong(text).color(theme::INK)).fill(theme::ACCENT).min_size(vec2(72.0, ROW)))
 }
 
 /// A flat button for an action, shown as an icon or else by its title, and lit while the action is on.
 pub fn action_button(ui: &mut Ui, cx: &mut Cx<'_>, action: Action, icon: Option<&str>, is_on: bool) {
-let color = if is_on { theme::ACCENT } else if icon.is_some() { TEXT } else { DIM };
-let button = flat_button(ui, icon.unwrap_or(action.title()), if icon.is_some() { theme::solid(15.0) } else { theme::regular(BODY) }, color);
-if button.named(action.title()).on_hover_text(action.tooltip(ui.ctx())).clicked() {
-cx.send(Command::Act(action));
-}
+    let color = if is_on {
+        theme::ACCENT
+    } else if icon.is_some() {
+        TEXT
+    } else {
+        DIM
+    };
+    let button = flat_button(
+        ui,
+        icon.unwrap_or(action.title()),
+        if icon.is_some() { theme::solid(15.0) } else { theme::regular(BODY) },
+        color,
+    );
+    if button.named(action.title()).on_hover_text(action.tooltip(ui.ctx())).clicked() {
+        cx.send(Command::Act(action));
+    }
 }
 
 pub fn menu_item(ui: &mut Ui, commands: &mut Vec<Command>, action: Action, title: &str, is_enabled: bool) {
-let button = egui::Button::new(title).shortcut_text(dim(action.shortcut(ui.ctx())));
-if ui.add_enabled(is_enabled, button).on_hover_text(action.tooltip(ui.ctx())).clicked() {
-commands.push(Command::Act(action));
-ui.close_menu();
-}
+    let button = egui::Button::new(title).shortcut_text(dim(action.shortcut(ui.ctx())));
+    if ui.add_enabled(is_enabled, button).on_hover_text(action.tooltip(ui.ctx())).clicked() {
+        commands.push(Command::Act(action));
+        ui.close_menu();
+    }
 }
 
 /// One of a row of tabs, underlined while it is chosen.
 pub fn tab(ui: &mut Ui, title: &str, is_chosen: bool) -> Response {
-let response = flat_button(ui, title, if is_chosen { theme::strong(BODY) } else { theme::regular(BODY) }, if is_chosen { TEXT } else { DIM });
-if is_chosen {
-ui.painter().hline(response.rect.shrink(5.0).x_range(), response.rect.bottom() + 2.0, (2.0, theme::ACCENT));
-}
-response
+    let response = flat_button(
+        ui,
+        title,
+        if is_chosen { theme::strong(BODY) } else { theme::regular(BODY) },
+        if is_chosen { TEXT } else { DIM },
+    );
+    if is_chosen {
+        ui.painter().hline(response.rect.shrink(5.0).x_range(), response.rect.bottom() + 2.0, (2.0, theme::ACCENT));
+    }
+    response
 }
 
 /// A whole row that can be clicked, for the caller to paint on.
 pub fn list_row(ui: &mut Ui, name: &str, is_selected: bool) -> Response {
-let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-if is_selected || response.hovered() {
-ui.painter().rect_filled(rect, CORNER, if is_selected { theme::SELECTED } else { theme::CONTROL });
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    if is_selected || response.hovered() {
+        ui.painter().rect_filled(rect, CORNER, if is_selected { theme::SELECTED } else { theme::CONTROL });
+    }
+    response.named(name)
 }
-response.named(name)
+
+/// A row whose right end is laid out first, from the right, so that the left can take what is over.
+pub fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) -> Rect {
+    let row = ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW),
+        egui::Layout::right_to_left(egui::Align::Center),
+        |ui| {
+            right(ui);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), left);
+        },
+    );
+    row.response.rect
 }
 
 /// What an empty panel says.
 pub fn advice(ui: &mut Ui, text: &str) {
-ui.vertical_centered(|ui| {
-ui.add_space((ui.available_height() / 2.0 - ROW).clamp(GAP, 120.0));
-ui.label(dim(text));
-});
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - ROW).clamp(GAP, 120.0));
+        ui.label(dim(text));
+    });
 }
 
 /// A problem's icon and message, with its fix.
 pub fn problem_note(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
-let (color, icon) = theme::severity(problem.severity());
-egui::Frame::none().fill(color.gamma_multiply(0.1)).rounding(CORNER).inner_margin(6.0).show(ui, |ui| {
-ui.set_width(ui.available_width());
-ui.label(RichText::new(format!("{icon} {}", problem.message)).size(SMALL).color(color));
-fix_button(ui, cx, problem);
-});
+    let (color, icon) = theme::severity(problem.severity());
+    egui::Frame::none().fill(color.gamma_multiply(0.1)).rounding(CORNER).inner_margin(6.0).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.label(RichText::new(format!("{icon} {}", problem.message)).size(SMALL).color(color));
+        fix_button(ui, cx, problem);
+    });
 }
 
 pub fn fix_button(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
-if let Some(fix) = problem.fix.as_ref().filter(|fix| ui.add(egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate()).clicked()) {
-cx.edit(&fix.label, fix.edit.clone());
-}
+    if let Some(fix) = problem
+        .fix
+        .as_ref()
+        .filter(|fix| ui.add(egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate()).clicked())
+    {
+        cx.edit(&fix.label, fix.edit.clone());
+    }
 }
 
 /// Paints a key cap from its left edge, and returns its right one.
 pub fn paint_chip(painter: &Painter, left: Pos2, text: &str, scale: f32, width: f32) -> f32 {
-let galley = line(painter, text, theme::regular(SMALL * scale), TEXT, width - 12.0 * scale);
-let rect = Align2::LEFT_CENTER.anchor_size(left, vec2(galley.size().x + 12.0 * scale, 18.0 * scale));
-painter.rect_filled(rect, CORNER * scale, theme::HOVER);
-painter.galley(rect.center() - galley.size() / 2.0, galley, TEXT);
-rect.right()
+    let galley = line(painter, text, theme::regular(SMALL * scale), TEXT, width - 12.0 * scale);
+    let rect = Align2::LEFT_CENTER.anchor_size(left, vec2(galley.size().x + 12.0 * scale, 18.0 * scale));
+    painter.rect_filled(rect, CORNER * scale, theme::HOVER);
+    painter.galley(rect.center() - galley.size() / 2.0, galley, TEXT);
+    rect.right()
 }
 
 pub fn paint_diamond(painter: &Painter, centre: Pos2, radius: f32, fill: Color32, outline: Color32) {
-let corners = [vec2(0.0, -radius), vec2(radius, 0.0), vec2(0.0, radius), vec2(-radius, 0.0)].map(|corner| centre + corner);
-painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.0, outline)));
+    let corners =
+        [vec2(0.0, -radius), vec2(radius, 0.0), vec2(0.0, radius), vec2(-radius, 0.0)].map(|corner| centre + corner);
+    painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.0, outline)));
 }
 
 /// The first of 1, 2, 5, 10, 20 and so on that is at least `least`.
 pub fn round_step(least: f64) -> f64 {
-let decade = 10_f64.powf(least.max(1e-9).log10().floor());
-[1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade)
+    let decade = 10_f64.powf(least.max(1e-9).log10().floor());
+    [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade)
 }

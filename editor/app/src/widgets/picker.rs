@@ -9,177 +9,260 @@ use super::{Named, dim, list_row, paint_line};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT, icon};
 
 pub struct Entry<T> {
-pub title: String,
-/// Shown at the right.
-pub remark: String,
-pub help: String,
-pub value: T,
+    pub title: String,
+    /// Shown at the right.
+    pub remark: String,
+    pub help: String,
+    pub value: T,
 }
 
 impl<T> Entry<T> {
-pub fn new(title: impl Into<String>, value: T) -> Self {
-Self { title: title.into(), remark: String::new(), help: String::new(), value }
-}
+    pub fn new(title: impl Into<String>, value: T) -> Self {
+        Self { title: title.into(), remark: String::new(), help: String::new(), value }
+    }
 
-pub fn help(self, help: &str) -> Self {
-Self { help: help.into(), ..self }
-}
+    pub fn help(self, help: &str) -> Self {
+        Self { help: help.into(), ..self }
+    }
 
-pub fn matches(&self, search: &str) -> bool {
-let title = self.title.to_lowercase();
-search.to_lowercase().split_whitespace().all(|word| title.contains(word))
-}
+    pub fn matches(&self, search: &str) -> bool {
+        let title = self.title.to_lowercase();
+        search.to_lowercase().split_whitespace().all(|word| title.contains(word))
+    }
 }
 
 #[derive(Clone, Default)]
 struct Search {
-text: String,
-cursor: usize,
+    text: String,
+    cursor: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Picker {
-id: Id,
+    id: Id,
 }
 
 impl Picker {
-pub fn new(id: impl std::hash::Hash) -> Self {
-Self { id: Id::new(id).with("picker") }
-}
+    pub fn new(id: impl std::hash::Hash) -> Self {
+        Self { id: Id::new(id).with("picker") }
+    }
 
-pub fn open(self, context: &egui::Context) {
-context.memory_mut(|memory| memory.open_popup(self.id));
-context.data_mut(|data| data.remove::<Search>(self.id));
-context.request_repaint();
-}
+    pub fn open(self, context: &egui::Context) {
+        context.memory_mut(|memory| memory.open_popup(self.id));
+        context.data_mut(|data| data.remove::<Search>(self.id));
+        context.request_repaint();
+    }
 
-/// A button that looks like a field. `placeholder` shows while there is no value.
-pub fn button(ui: &mut Ui, name: &str, value: &str, placeholder: &str, width: f32) -> Response {
-let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
-if ui.is_rect_visible(rect) {
-ui.painter().rect_filled(rect, CORNER, if response.hovered() || response.has_focus() { theme::HOVER } else { theme::CONTROL });
-let (text, color) = if value.is_empty() { (placeholder, DIM) } else { (value, TEXT) };
-let room = width - 2.0 * GAP - 12.0;
-// The end of a tag says more than its start.
-let mut tails = std::iter::once(text.to_owned()).chain(text.match_indices('.').map(|(dot, _)| format!("…{}", &text[dot + 1..])));
-let fits = |tail: &String| !super::line(ui.painter(), tail, theme::regular(BODY), color, room).elided;
-let text = tails.clone().find(fits).or(tails.next_back()).unwrap_or_default();
-paint_line(ui.painter(), rect.left_center() + vec2(GAP, 0.0), Align2::LEFT_CENTER, &text, theme::regular(BODY), color, room);
-ui.painter().text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, icon::CARET_DOWN, theme::regular(SMALL), DIM);
-}
-response.named(name)
-}
+    /// A button that looks like a field. `placeholder` shows while there is no value.
+    pub fn button(ui: &mut Ui, name: &str, value: &str, placeholder: &str, width: f32) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
+        if ui.is_rect_visible(rect) {
+            ui.painter().rect_filled(
+                rect,
+                CORNER,
+                if response.hovered() || response.has_focus() { theme::HOVER } else { theme::CONTROL },
+            );
+            let (text, color) = if value.is_empty() { (placeholder, DIM) } else { (value, TEXT) };
+            let room = width - 2.0 * GAP - 12.0;
+            // The end of a tag says more than its start.
+            let mut tails = std::iter::once(text.to_owned())
+                .chain(text.match_indices('.').map(|(dot, _)| format!("…{}", &text[dot + 1..])));
+            let fits = |tail: &String| !super::line(ui.painter(), tail, theme::regular(BODY), color, room).elided;
+            let text = tails.clone().find(fits).or(tails.next_back()).unwrap_or_default();
+            paint_line(
+                ui.painter(),
+                rect.left_center() + vec2(GAP, 0.0),
+                Align2::LEFT_CENTER,
+                &text,
+                theme::regular(BODY),
+                color,
+                room,
+            );
+            ui.painter().text(
+                rect.right_center() - vec2(6.0, 0.0),
+                Align2::RIGHT_CENTER,
+                icon::CARET_DOWN,
+                theme::regular(SMALL),
+                DIM,
+            );
+        }
+        response.named(name)
+    }
 
-/// Opens when `button` is clicked. `entries` gives those that fit a search.
-pub fn under<T>(self, button: &Response, entries: impl FnOnce(&str) -> Vec<Entry<T>>) -> Option<T> {
-if button.clicked() && button.ctx.memory(|memory| memory.is_popup_open(self.id)) {
-button.ctx.memory_mut(egui::Memory::close_popup);
-} else if button.clicked() {
-self.open(&button.ctx);
-}
-self.at(&button.ctx, button.rect, entries)
-}
+    /// Opens when `button` is clicked. `entries` gives those that fit a search.
+    pub fn under<T>(self, button: &Response, entries: impl FnOnce(&str) -> Vec<Entry<T>>) -> Option<T> {
+        if button.clicked() && button.ctx.memory(|memory| memory.is_popup_open(self.id)) {
+            button.ctx.memory_mut(egui::Memory::close_popup);
+        } else if button.clicked() {
+            self.open(&button.ctx);
+        }
+        self.at(&button.ctx, button.rect, entries)
+    }
 
-/// A fixed list under a button.
-pub fn choose<T>(self, button: &Response, entries: impl IntoIterator<Item = Entry<T>>) -> Option<T> {
-self.under(button, |search| entries.into_iter().filter(|entry| entry.matches(search)).collect())
-}
+    /// A fixed list under a button.
+    pub fn choose<T>(self, button: &Response, entries: impl IntoIterator<Item = Entry<T>>) -> Option<T> {
+        self.under(button, |search| entries.into_iter().filter(|entry| entry.matches(search)).collect())
+    }
 
-/// Shows the list below `anchor`, while it is open.
-pub fn at<T>(self, context: &egui::Context, anchor: Rect, entries: impl FnOnce(&str) -> Vec<Entry<T>>) -> Option<T> {
-if !context.memory(|memory| memory.is_popup_open(self.id)) {
-return None;
-}
-let known: Option<Search> = context.data(|data| data.get_temp(self.id));
-let (is_new, mut search, mut picked) = (known.is_none(), known.unwrap_or_default(), None);
-let key = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-let [down, up, enter, escape] = [egui::Key::ArrowDown, egui::Key::ArrowUp, egui::Key::Enter, egui::Key::Escape].map(key);
-let fits_below = anchor.bottom() + 340.0 < context.screen_rect().bottom();
-let (pivot, corner) = if fits_below { (Align2::LEFT_TOP, anchor.left_bottom() + vec2(0.0, 2.0)) } else { (Align2::LEFT_BOTTOM, anchor.left_top()) };
-let area = egui::Area::new(self.id).order(egui::Order::Foreground).pivot(pivot).fixed_pos(corner).fade_in(false).show(context, |ui| {
-egui::Frame::menu(ui.style()).show(ui, |ui| {
-ui.set_width((anchor.width() - 12.0).max(270.0));
-let field = TextEdit::singleline(&mut search.text).id(self.id.with("search")).hint_text(dim("Type to search")).margin(vec2(GAP, 4.0)).desired_width(f32::INFINITY);
-let field = ui.add(field).named("Search");
-field.request_focus();
-let mut entries = entries(search.text.trim());
-search.cursor = if field.changed() { 0 } else { (search.cursor + usize::from(down)).saturating_sub(usize::from(up)).min(entries.len().saturating_sub(1)) };
-let clicked = list(ui, &entries, search.cursor, down || up || field.changed());
-picked = clicked.or((enter && !entries.is_empty()).then_some(search.cursor)).map(|index| entries.swap_remove(index).value);
-});
-});
-let pressed = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
-let is_dismissed = !is_new && pressed.is_some_and(|at| !area.response.rect.contains(at) && !anchor.contains(at));
-context.data_mut(|data| data.insert_temp(self.id, search));
-if picked.is_some() || escape || is_dismissed {
-context.memory_mut(|memory| {
-memory.close_popup();
-memory.surrender_focus(self.id.with("search"));
-});
-}
-picked
-}
+    /// Shows the list below `anchor`, while it is open.
+    pub fn at<T>(
+        self,
+        context: &egui::Context,
+        anchor: Rect,
+        entries: impl FnOnce(&str) -> Vec<Entry<T>>,
+    ) -> Option<T> {
+        if !context.memory(|memory| memory.is_popup_open(self.id)) {
+            return None;
+        }
+        let known: Option<Search> = context.data(|data| data.get_temp(self.id));
+        let (is_new, mut search, mut picked) = (known.is_none(), known.unwrap_or_default(), None);
+        let key = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let [down, up, enter, escape] =
+            [egui::Key::ArrowDown, egui::Key::ArrowUp, egui::Key::Enter, egui::Key::Escape].map(key);
+        let fits_below = anchor.bottom() + 340.0 < context.screen_rect().bottom();
+        let (pivot, corner) = if fits_below {
+            (Align2::LEFT_TOP, anchor.left_bottom() + vec2(0.0, 2.0))
+        } else {
+            (Align2::LEFT_BOTTOM, anchor.left_top())
+        };
+        let area =
+            egui::Area::new(self.id).order(egui::Order::Foreground).pivot(pivot).fixed_pos(corner).fade_in(false).show(
+                context,
+                |ui| {
+                    egui::Frame::menu(ui.style()).show(ui, |ui| {
+                        ui.set_width((anchor.width() - 12.0).max(270.0));
+                        let field = TextEdit::singleline(&mut search.text)
+                            .id(self.id.with("search"))
+                            .hint_text(dim("Type to search"))
+                            .margin(vec2(GAP, 4.0))
+                            .desired_width(f32::INFINITY);
+                        let field = ui.add(field).named("Search");
+                        field.request_focus();
+                        let mut entries = entries(search.text.trim());
+                        search.cursor = if field.changed() {
+                            0
+                        } else {
+                            (search.cursor + usize::from(down))
+                                .saturating_sub(usize::from(up))
+                                .min(entries.len().saturating_sub(1))
+                        };
+                        let clicked = list(ui, &entries, search.cursor, down || up || field.changed());
+                        picked = clicked
+                            .or((enter && !entries.is_empty()).then_some(search.cursor))
+                            .map(|index| entries.swap_remove(index).value);
+                    });
+                },
+            );
+        let pressed = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        let is_dismissed =
+            !is_new && pressed.is_some_and(|at| !area.response.rect.contains(at) && !anchor.contains(at));
+        context.data_mut(|data| data.insert_temp(self.id, search));
+        if picked.is_some() || escape || is_dismissed {
+            context.memory_mut(|memory| {
+                memory.close_popup();
+                memory.surrender_focus(self.id.with("search"));
+            });
+        }
+        picked
+    }
 }
 
 fn list<T>(ui: &mut Ui, entries: &[Entry<T>], cursor: usize, follows_cursor: bool) -> Option<usize> {
-const SHOWN: usize = 11;
-if entries.is_empty() {
-ui.label(dim("Nothing here. Type a name to search, or to add one."));
-}
-ui.spacing_mut().item_spacing.y = 0.0;
-let height = ROW * entries.len().min(SHOWN) as f32;
-let mut area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
-if follows_cursor {
-area = area.vertical_scroll_offset(ROW * cursor.saturating_sub(SHOWN - 2) as f32);
-}
-let mut clicked = None;
-area.show_rows(ui, ROW, entries.len(), |ui, rows| {
-for (index, entry) in rows.clone().zip(&entries[rows]) {
-let mut row = list_row(ui, &format!("Choose {}", entry.title), index == cursor);
-let inner = row.rect.shrink2(vec2(GAP, 0.0));
-let remark = paint_line(ui.painter(), inner.right_center(), Align2::RIGHT_CENTER, &entry.remark, theme::regular(SMALL), DIM, inner.width() / 2.0);
-paint_line(ui.painter(), pos2(inner.left(), inner.center().y), Align2::LEFT_CENTER, &entry.title, theme::regular(BODY), TEXT, remark.left() - inner.left());
-if !entry.help.is_empty() {
-row = row.on_hover_text(&entry.help);
-}
-clicked = clicked.or(row.clicked().then_some(index));
-}
-});
-clicked
+    const SHOWN: usize = 11;
+    if entries.is_empty() {
+        ui.label(dim("Nothing here. Type a name to search, or to add one."));
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let height = ROW * entries.len().min(SHOWN) as f32;
+    let mut area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+    if follows_cursor {
+        area = area.vertical_scroll_offset(ROW * cursor.saturating_sub(SHOWN - 2) as f32);
+    }
+    let mut clicked = None;
+    area.show_rows(ui, ROW, entries.len(), |ui, rows| {
+        for (index, entry) in rows.clone().zip(&entries[rows]) {
+            let mut row = list_row(ui, &format!("Choose {}", entry.title), index == cursor);
+            let inner = row.rect.shrink2(vec2(GAP, 0.0));
+            let remark = paint_line(
+                ui.painter(),
+                inner.right_center(),
+                Align2::RIGHT_CENTER,
+                &entry.remark,
+                theme::regular(SMALL),
+                DIM,
+                inner.width() / 2.0,
+            );
+            paint_line(
+                ui.painter(),
+                pos2(inner.left(), inner.center().y),
+                Align2::LEFT_CENTER,
+                &entry.title,
+                theme::regular(BODY),
+                TEXT,
+                remark.left() - inner.left(),
+            );
+            if !entry.help.is_empty() {
+                row = row.on_hover_text(&entry.help);
+            }
+            clicked = clicked.or(row.clicked().then_some(index));
+        }
+    });
+    clicked
 }
 
 /// A name from a catalog, and the edit that first adds it there if it is new.
 pub struct Picked {
-pub name: String,
-pub declare: Option<Edit>,
+    pub name: String,
+    pub declare: Option<Edit>,
 }
 
 impl Picked {
-pub fn then(self, edit: impl FnOnce(&str) -> Edit) -> Edit {
-let edit = edit(&self.name);
-self.declare.into_iter().chain([edit]).collect()
-}
+    pub fn then(self, edit: impl FnOnce(&str) -> Edit) -> Edit {
+        let edit = edit(&self.name);
+        self.declare.into_iter().chain([edit]).collect()
+    }
 }
 
 /// The names of a kind that fit a search, then the offer to add what was typed. Tags are kept to those `under` a parent
 /// until something is typed.
-pub fn name_picker(project: &Project, kind: NameKind, within: &Key, under: Option<&str>, search: &str) -> Vec<Entry<Picked>> {
-let is_input_tag = |name: &str| under == Some("Input") && project.settings().inputs.iter().any(|input| *input.tag == *name);
-let belongs = |name: &str| under.is_none_or(|under| is_under(name, under) && !same_tag(name, under)) || is_input_tag(name);
-let catalog = project.catalog(kind, within);
-let entry = |name: &&str| Entry::new(*name, Picked { name: name.to_string(), declare: None });
-let mut entries: Vec<_> = catalog.iter().filter(|name| belongs(name) || !search.is_empty()).map(entry).filter(|entry| entry.matches(search)).collect();
-let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::words::leaf(name), search);
-entries.sort_by_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
-let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
-let declare = match kind {
-_ if search.is_empty() || catalog.iter().any(|known| same_tag(known, &name)) => None,
-NameKind::Asset(kind) => project.check_new_id(&kind.key(&name), None).ok().map(|()| Some(Edit::Create(kind.key(&name), starters::asset(project, kind)))),
-NameKind::Tag if under == Some("Input") => check_tag(&name).ok().map(|()| project.declaration(NameKind::Input, combowright_project::words::leaf(&name))),
-NameKind::Tag => check_tag(&name).ok().map(|()| project.declaration(kind, &name)),
-NameKind::Node => None,
-_ => Some(project.declaration(kind, &name)),
-};
-entries.extend(declare.map(|declare| Entry { remark: format!("new {}", kind.word()), ..Entry::new(name.clone(), Picked { name, declare }) }));
-entries
+pub fn name_picker(
+    project: &Project,
+    kind: NameKind,
+    within: &Key,
+    under: Option<&str>,
+    search: &str,
+) -> Vec<Entry<Picked>> {
+    let is_input_tag =
+        |name: &str| under == Some("Input") && project.settings().inputs.iter().any(|input| *input.tag == *name);
+    let belongs =
+        |name: &str| under.is_none_or(|under| is_under(name, under) && !same_tag(name, under)) || is_input_tag(name);
+    let catalog = project.catalog(kind, within);
+    let entry = |name: &&str| Entry::new(*name, Picked { name: name.to_string(), declare: None });
+    let mut entries: Vec<_> = catalog
+        .iter()
+        .filter(|name| belongs(name) || !search.is_empty())
+        .map(entry)
+        .filter(|entry| entry.matches(search))
+        .collect();
+    let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::words::leaf(name), search);
+    entries.sort_by_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
+    let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
+    let declare = match kind {
+        _ if search.is_empty() || catalog.iter().any(|known| same_tag(known, &name)) => None,
+        NameKind::Asset(kind) => project
+            .check_new_id(&kind.key(&name), None)
+            .ok()
+            .map(|()| Some(Edit::Create(kind.key(&name), starters::asset(project, kind)))),
+        NameKind::Tag if under == Some("Input") => check_tag(&name)
+            .ok()
+            .map(|()| project.declaration(NameKind::Input, combowright_project::words::leaf(&name))),
+        NameKind::Tag => check_tag(&name).ok().map(|()| project.declaration(kind, &name)),
+        NameKind::Node => None,
+        _ => Some(project.declaration(kind, &name)),
+    };
+    entries.extend(declare.map(|declare| Entry {
+        remark: format!("new {}", kind.word()),
+        ..Entry::new(name.clone(), Picked { name, declare })
+    }));
+    entries
 }

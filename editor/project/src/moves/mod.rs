@@ -121,7 +121,8 @@ impl Adjustment {
 
 /// The hits that lie within the montage, in time order, each with its place in the list.
 fn landing(ability: &Ability) -> Vec<(usize, &Hit)> {
-    let mut hits: Vec<_> = ability.hits.iter().enumerate().filter(|(_, hit)| hit.at <= ability.montage.length).collect();
+    let mut hits: Vec<_> =
+        ability.hits.iter().enumerate().filter(|(_, hit)| hit.at <= ability.montage.length).collect();
     hits.sort_by_key(|(_, hit)| hit.at);
     hits
 }

@@ -26,7 +26,8 @@ impl Shape {
                     }
                     // With what is dropped from inside it, a record may have come to say nothing.
                     Some(field) => Some(field.shape.prune(child, purpose)).filter(|pruned| {
-                        !(field.default.as_ref().is_some_and(Value::is_object) && pruned.as_object().is_some_and(Map::is_empty))
+                        !(field.default.as_ref().is_some_and(Value::is_object)
+                            && pruned.as_object().is_some_and(Map::is_empty))
                     }),
                     None => {
                         (purpose == Purpose::Project || (key == "kind" && record.kind.is_some())).then(|| child.clone())

@@ -84,7 +84,8 @@ impl Folder {
         new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
         for kind in AssetKind::FOLDERS {
             let entries = walkdir::WalkDir::new(self.root.join(kind.folder())).follow_links(true).sort_by_file_name();
-            for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+            for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+            {
                 let (path, bytes) = match &entry {
                     Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
                         (entry.path(), text::read_bytes(entry.path()))

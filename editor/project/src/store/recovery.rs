@@ -91,8 +91,13 @@ impl Recovery {
         std::fs::create_dir_all(folder)?;
         let lock = File::create(folder.join(name.with_extension("lock")))?;
         lock.lock()?;
-        let shared =
-            Arc::new(Shared { folder: folder.into(), name, waiting: Mutex::default(), writing: Mutex::default(), failure: Mutex::default() });
+        let shared = Arc::new(Shared {
+            folder: folder.into(),
+            name,
+            waiting: Mutex::default(),
+            writing: Mutex::default(),
+            failure: Mutex::default(),
+        });
         locked(&OPEN).push(Arc::downgrade(&shared));
         let ((wake, woken), writer) = (mpsc::channel(), Arc::downgrade(&shared));
         std::thread::spawn(move || {
@@ -127,10 +132,7 @@ impl Recovery {
             // From another thread, and not for ever: the one that panicked may hold a lock.
             let (done, wait) = mpsc::channel();
             std::thread::spawn(move || {
-                locked(&OPEN)
-                    .iter()
-                    .filter_map(Weak::upgrade)
-                    .for_each(|shared| shared.flush());
+                locked(&OPEN).iter().filter_map(Weak::upgrade).for_each(|shared| shared.flush());
                 _ = done.send(());
             });
             _ = wait.recv_timeout(Duration::from_secs(10));

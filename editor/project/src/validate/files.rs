@@ -73,7 +73,10 @@ impl Checker<'_> {
         };
         let remove = Edit::Remove(place.clone());
         let rename = nearest.filter(is_unset).zip(self.project.value(&place)).map(|(nearest, value)| {
-            (format!("Rename it to {nearest}"), Edit::Many(vec![remove.clone(), Edit::Set(parent.at(nearest), value.clone())]))
+            (
+                format!("Rename it to {nearest}"),
+                Edit::Many(vec![remove.clone(), Edit::Set(parent.at(nearest), value.clone())]),
+            )
         });
         let fits = |(_, edit): &(String, Edit)| self.project.edited(edit).is_ok();
         let (label, edit) = rename.filter(fits).unwrap_or(("Remove it".into(), remove));

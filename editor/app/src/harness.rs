@@ -1,0 +1,240 @@
+//! Drives the editor without a window, in the user's verbs. A control is found by its accessible name.
+#![allow(clippy::panic, reason = "a control that is not there fails the test that asked for it")]
+
+use std::path::Path;
+
+use combowright_project::Workspace;
+use combowright_project::preview::Run;
+use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
+
+use crate::Embedded;
+use crate::editor::Editor;
+use crate::session::Session;
+use crate::theme::Fallback;
+
+pub struct Harness {
+    context: Context,
+    editor: Editor,
+    /// The window's clock, in seconds.
+    clock: f64,
+    modifiers: Modifiers,
+    is_focused: bool,
+    dropped: Vec<egui::DroppedFile>,
+    controls: Vec<(String, Rect)>,
+}
+
+impl Harness {
+    /// `data` stands for the user's own folder. The window is tall, so that forms need no scrolling.
+    pub fn start(embedded: Embedded, data: &Path, project: Option<Workspace>) -> Self {
+        let context = Context::default();
+        context.enable_accesskit();
+        let editor = Editor::new(&context, embedded, data, project, Fallback::None);
+        context.style_mut(|style| style.animation_time = 0.0);
+        let mut harness = Self {
+            context,
+            editor,
+            clock: 0.0,
+            modifiers: Modifiers::NONE,
+            is_focused: true,
+            dropped: Vec::new(),
+            controls: Vec::new(),
+        };
+        harness.settle();
+        harness
+    }
+
+    /// Runs one frame, a sixtieth of a second after the last.
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.clock += 1.0 / 60.0;
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(2000.0, 2600.0))),
+            time: Some(self.clock),
+            modifiers: self.modifiers,
+            focused: self.is_focused,
+            dropped_files: std::mem::take(&mut self.dropped),
+            events: events.into_iter().collect(),
+            ..Default::default()
+        };
+        let output = self.context.run(input, |context| self.editor.frame(context));
+        let nodes = output.platform_output.accesskit_update.into_iter().flat_map(|update| update.nodes);
+        let named = nodes.filter_map(|(_, node)| Some((node.name()?.to_owned(), node.bounds()?)));
+        self.controls = named
+            .map(|(name, bounds)| {
+                (
+                    name,
+                    Rect::from_min_max(
+                        pos2(bounds.x0 as f32, bounds.y0 as f32),
+                        pos2(bounds.x1 as f32, bounds.y1 as f32),
+                    ),
+                )
+            })
+            .collect();
+    }
+
+    pub fn settle(&mut self) {
+        self.wait(3);
+    }
+
+    pub fn wait(&mut self, frames: usize) {
+        (0..frames).for_each(|_| self.frame([]));
+    }
+
+    /// Runs frames until something that another thread does has come about.
+    pub fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        let start = std::time::Instant::now();
+        while !is_so(self) {
+            assert!(start.elapsed().as_secs() < 120, "it never came about; there are {:#?}", self.names());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.frame([]);
+        }
+        self.settle();
+    }
+
+    pub fn finish_checks(&mut self) {
+        self.until(|harness| !harness.session().preview.is_checking());
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.controls.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// Whether a control's name, or a label, holds these words.
+    pub fn shows(&self, words: &str) -> bool {
+        self.controls.iter().any(|(name, _)| name.contains(words))
+    }
+
+    pub fn rect(&self, name: &str) -> Rect {
+        let found = self.controls.iter().rfind(|(known, _)| known == name);
+        found.unwrap_or_else(|| panic!("there is no \"{name}\" among {:#?}", self.names())).1
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.frame([Event::PointerButton { pos, button, pressed, modifiers: self.modifiers }]);
+    }
+
+    fn click_with(&mut self, at: Pos2, button: PointerButton, times: usize) {
+        // Long enough after the last click not to make a double one with it.
+        self.clock += 1.0;
+        self.frame([Event::PointerMoved(at)]);
+        (0..times * 2).for_each(|half| self.button(at, button, half % 2 == 0));
+        self.settle();
+    }
+
+    pub fn click(&mut self, name: &str) {
+        self.click_at(self.rect(name).center());
+    }
+
+    pub fn click_at(&mut self, at: Pos2) {
+        self.click_with(at, PointerButton::Primary, 1);
+    }
+
+    pub fn double_click_at(&mut self, at: Pos2) {
+        self.click_with(at, PointerButton::Primary, 2);
+    }
+
+    pub fn right_click_at(&mut self, at: Pos2) {
+        self.click_with(at, PointerButton::Secondary, 1);
+    }
+
+    /// Presses the button at one point and takes the pointer to another, without letting go.
+    pub fn hold(&mut self, from: Pos2, to: Pos2) {
+        self.clock += 1.0;
+        self.frame([Event::PointerMoved(from)]);
+        self.frame([]);
+        self.button(from, PointerButton::Primary, true);
+        (1..=6).for_each(|step| self.frame([Event::PointerMoved(from.lerp(to, step as f32 / 6.0))]));
+        self.settle();
+    }
+
+    pub fn let_go(&mut self) {
+        self.button(self.context.pointer_latest_pos().unwrap_or_default(), PointerButton::Primary, false);
+        self.settle();
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.hold(from, to);
+        self.let_go();
+    }
+
+    pub fn drag_by(&mut self, name: &str, by: Vec2) {
+        let from = self.rect(name).center();
+        self.drag(from, from + by);
+    }
+
+    pub fn with(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self)) {
+        self.modifiers = modifiers;
+        act(self);
+        self.modifiers = Modifiers::NONE;
+        self.settle();
+    }
+
+    pub fn key_event(&self, key: Key, pressed: bool) -> Event {
+        Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: self.modifiers }
+    }
+
+    pub fn press(&mut self, key: Key) {
+        [true, false].into_iter().for_each(|pressed| self.frame([self.key_event(key, pressed)]));
+        self.settle();
+    }
+
+    pub fn control(&mut self, key: Key) {
+        self.with(Modifiers::COMMAND, |harness| harness.press(key));
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.frame([Event::Text(text.into())]);
+        self.settle();
+    }
+
+    /// Types over what has the focus, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.control(Key::A);
+        if text.is_empty() {
+            self.press(Key::Backspace)
+        } else {
+            self.type_text(text)
+        }
+        self.press(Key::Enter);
+    }
+
+    /// Clicks a field, a picker or a button that asks for a name, and enters a text.
+    pub fn fill(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.enter(text);
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        self.dropped.push(egui::DroppedFile { path: Some(path.into()), ..Default::default() });
+        self.settle();
+    }
+
+    pub fn set_focused(&mut self, is_focused: bool) {
+        self.is_focused = is_focused;
+        self.frame([Event::WindowFocused(is_focused)]);
+    }
+
+    fn session(&self) -> &Session {
+        self.editor.session.as_ref().unwrap_or_else(|| panic!("no project is open"))
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.session().workspace
+    }
+
+    pub fn run(&self) -> &Run {
+        self.session().preview.run().unwrap_or_else(|| panic!("the preview has no run"))
+    }
+
+    pub fn playhead(&self) -> combowright_runtime::Time {
+        self.session().preview.playhead()
+    }
+
+    /// The field that is pointed out.
+    pub fn field(&self) -> Option<&combowright_project::Place> {
+        self.session().selection.field.as_ref()
+    }
+
+    pub fn is_closing(&self) -> bool {
+        self.editor.is_closing
+    }
+}

@@ -1,0 +1,143 @@
+//! The inspector: a form for whatever is selected, built from its shape.
+
+mod bench;
+mod collections;
+mod form;
+mod inherited;
+mod nodes;
+mod scalars;
+mod texts;
+
+use combowright_project::graph::{Graph, Node, Wire};
+use combowright_project::words::capitalised;
+use combowright_project::{AssetKind, Key, Place, Symbol};
+use combowright_runtime::Time;
+use egui::{Frame, RichText, Ui};
+pub use form::Form;
+
+use self::bench::Bench;
+use crate::action::Action;
+use crate::command::{Command, Cx};
+use crate::pages::holds_form;
+use crate::panels::place_list;
+use crate::selection::{Catalog, Page};
+use crate::theme::{self, GAP, PADDING, TITLE, icon};
+use crate::widgets::{advice, caption, dim, icon_button};
+
+#[derive(Default)]
+pub struct Inspector {
+    bench: Bench,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, _pose: Option<&(Key, Time)>) {
+        egui::ScrollArea::vertical().id_salt(&cx.selection.subject).auto_shrink(false).drag_to_scroll(false).show(
+            ui,
+            |ui| {
+                Frame::none().inner_margin(egui::vec2(PADDING, GAP)).show(ui, |ui| self.contents(ui, cx));
+            },
+        );
+    }
+
+    fn contents(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let selection = cx.selection;
+        let (subject, is_page) = match (&selection.page, &selection.subject) {
+            (Some(page @ (Page::Moves | Page::Catalog(_))), Some(subject))
+                if subject.key.kind == AssetKind::Settings =>
+            {
+                return explain(ui, page);
+            }
+            (Some(Page::Moves), None) => return explain(ui, &Page::Moves),
+            (_, Some(subject)) if cx.project.value(subject).is_some() => {
+                (subject, selection.asset() == Some(&subject.key))
+            }
+            _ => return advice(ui, "Select an asset, a step or a transition."),
+        };
+        if selection.nodes.len() > 1 {
+            return advice(ui, &format!("{} nodes. Drag one to move them all.", selection.nodes.len()));
+        }
+        match (Graph::new(cx.project, &subject.key), Node::of(subject), Wire::of(subject)) {
+            (Some(graph), _, Some(wire)) => nodes::transition(ui, cx, graph, &wire),
+            (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
+            _ if is_page && holds_form(subject.key.kind) => {
+                if subject.key.kind == AssetKind::Augment {
+                    self.bench.show(ui, cx, &subject.key);
+                }
+                uses(ui, cx, &subject.key);
+            }
+            _ => asset(ui, cx, subject),
+        }
+    }
+}
+
+/// An asset's heading and its whole form.
+pub fn asset(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place) {
+    match place.key.kind {
+        AssetKind::Settings => heading(ui, cx, "Project settings", &[]),
+        kind => heading(ui, cx, &format!("{}: {}", capitalised(kind.word()), place.key.id), &[Action::Rename]),
+    }
+    Form::show(ui, cx, place);
+}
+
+/// A title, with buttons for some actions at its right.
+fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
+    crate::widgets::split_row(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for &action in actions {
+                let mark = match action {
+                    Action::Rename => icon::PENCIL_SIMPLE,
+                    Action::PreviewFromHere => icon::PLAY,
+                    _ => icon::TRASH,
+                };
+                cx.commands.extend(icon_button(ui, mark, action.title()).clicked().then_some(Command::Act(action)));
+            }
+        },
+        |ui| _ = ui.add(egui::Label::new(RichText::new(title).font(theme::strong(TITLE))).truncate()),
+    );
+}
+
+pub fn uses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    if key.kind == AssetKind::Settings {
+        return explain(ui, &Page::Asset(key.clone()));
+    }
+    let places = cx.project.uses(&Symbol::Asset(key.clone()));
+    ui.add_space(4.0);
+    ui.label(caption("Used by"));
+    if places.is_empty() {
+        ui.label(dim("Nothing yet."));
+    }
+    cx.commands.extend(ui.scope(|ui| place_list(ui, cx.project, &places, 10)).inner.cloned().map(Command::Reveal));
+}
+
+fn explain(ui: &mut Ui, page: &Page) {
+    ui.label(RichText::new(page.title()).font(theme::strong(TITLE)));
+    let paragraphs: &[_] = match page {
+        Page::Moves => &[
+            "Click a heading to sort, and a cell to change it.",
+            "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
+            "Tick several moves, and what you type in one goes to them all.",
+            "A change of time ripples: later hits, phases and windows follow.",
+        ],
+        Page::Catalog(Catalog::Inputs) => &[
+            "The actions that a player can press. Transitions and recordings name them.",
+            "A character binds an ability to an input's tag.",
+            "The game handles a native input itself. It is never buffered, but can be held in a chord.",
+        ],
+        Page::Catalog(Catalog::Tags) => &[
+            "Names with dots, such as State.Airborne. A test for a tag also accepts its children.",
+            "A tag under Augment.Event is an event that augments can hear.",
+            "Renaming a tag renames its children and every use.",
+        ],
+        Page::Catalog(Catalog::Attributes) => &[
+            "Numbers on a character or a target, such as Stamina. One named MaxX is the upper limit of X.",
+            "The preview's damage reads AttackPower, CritChance, CritMultiplier, ArmorPenetration and the target's Armor, and takes from Health.",
+        ],
+        Page::Asset(_) => {
+            &["What holds for the whole project.", "Inputs, tags and attributes each have a page of their own."]
+        }
+    };
+    ui.spacing_mut().item_spacing.y = GAP;
+    paragraphs.iter().for_each(|text| _ = ui.label(dim(*text)));
+}

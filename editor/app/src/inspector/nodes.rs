@@ -1,0 +1,132 @@
+//! The inspector for the parts of a graph.
+
+use combowright_project::graph::{Graph, Label, Node, Wire};
+use combowright_project::moves::link_advantage;
+use combowright_project::shape::NameKind;
+use combowright_project::{AssetKind, Edit};
+use combowright_runtime::Time;
+use egui::{Align2, RichText, Ui, vec2};
+
+use super::{Form, heading, inherited};
+use crate::action::Action;
+use crate::command::{Command, Cx};
+use crate::phrases::{advantage_words, signed_frames};
+use crate::theme::{self, BODY, GAP, SMALL, TEXT, icon};
+use crate::widgets::{
+    Picker, caption, dim, flat_button, icon_button, list_row, name_picker, paint_line, problem_note, split_row,
+};
+
+pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
+    let place = node.place(graph.key);
+    match node {
+        Node::Step(id) => {
+            heading(ui, cx, &format!("Step: {id}"), &[Action::Rename, Action::PreviewFromHere]);
+            let ability = graph.combo.steps.get(id).map(|step| AssetKind::Ability.key(&step.ability).root());
+            ability
+                .iter()
+                .flat_map(|ability| cx.problems(ability))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|problem| problem_note(ui, cx, problem));
+            Form::show(ui, cx, &place);
+        }
+        Node::End(id) => {
+            heading(ui, cx, &format!("End: {id}"), &[Action::Rename]);
+            ui.label(dim("Reaching it completes the combo. The last ability plays on."));
+        }
+        Node::Entry => {
+            heading(ui, cx, node.title(), &[]);
+            ui.label(dim("While an opener plays, these transitions lead into the combo."));
+            openers(ui, cx, graph);
+        }
+        Node::AnyStep => {
+            heading(ui, cx, node.title(), &[Action::Delete]);
+            ui.label(dim("Every step has these transitions, after its own."));
+        }
+    }
+    if !matches!(node, Node::Step(_)) {
+        cx.problems(&place).collect::<Vec<_>>().into_iter().for_each(|problem| problem_note(ui, cx, problem));
+    }
+    if !node.transitions(graph.combo).is_empty() {
+        ui.separator();
+        ui.label(caption("Transitions"));
+    }
+    for (index, transition) in node.transitions(graph.combo).iter().enumerate() {
+        let words = format!("{} {} {}", Label::of(transition, cx.timebase()).input(), icon::ARROW_RIGHT, transition.to);
+        let row = list_row(ui, &format!("Inspect transition {}", index + 1), false);
+        paint_line(
+            ui.painter(),
+            row.rect.left_center() + vec2(GAP, 0.0),
+            Align2::LEFT_CENTER,
+            &words,
+            theme::regular(BODY),
+            TEXT,
+            row.rect.width() - GAP,
+        );
+        cx.commands
+            .extend(row.clicked().then(|| Command::Inspect(Wire { from: node.clone(), index }.place(graph.key))));
+    }
+}
+
+fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
+    ui.separator();
+    ui.label(caption("Opened by"));
+    let list = |ability: &str| AssetKind::Ability.key(ability).at("combo").at("defaults");
+    for root in graph.roots() {
+        let (mut is_removed, mut is_opened) = (false, false);
+        split_row(
+            ui,
+            |ui| is_removed = icon_button(ui, icon::X, &format!("Remove opener {}", root.id)).clicked(),
+            |ui| {
+                is_opened = flat_button(ui, &root.id, theme::regular(BODY), TEXT)
+                    .on_hover_text("Show its opening window and its buffer.")
+                    .clicked();
+            },
+        );
+        cx.commands.extend(is_opened.then(|| Command::Inspect(root.at("combo"))));
+        if let Some(ability) = cx.project.ability(&root.id).filter(|_| is_removed) {
+            cx.edit(
+                "Remove an opener",
+                Edit::set(
+                    list(&root.id),
+                    ability.combo.defaults.iter().filter(|combo| ***combo != *graph.key.id).collect::<Vec<_>>(),
+                ),
+            );
+        }
+    }
+    let button = Picker::button(ui, "Add an opener", "", "Add an ability…", ui.available_width())
+        .on_hover_text("An ability from which the combo can start.");
+    let picked = Picker::new("opener").under(&button, |search| {
+        let abilities =
+            name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
+        abilities.filter(|entry| graph.roots().all(|root| *root.id != *entry.title)).collect()
+    });
+    picked.into_iter().for_each(|picked| {
+        cx.edit("Add an opener", picked.then(|ability| Edit::Push(list(ability), (*graph.key.id).into())))
+    });
+}
+
+pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
+    let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
+    heading(ui, cx, &format!("{} {} {}", wire.from.title(), icon::ARROW_RIGHT, transition.to), &[Action::Delete]);
+    let next = graph.combo.steps.get(&transition.to).and_then(|step| cx.project.ability(&step.ability));
+    if let Some(advantage) = inherited::timeline(cx, &place)
+        .zip(next)
+        .and_then(|(timeline, next)| link_advantage(cx.project, &timeline, wire.index, next))
+    {
+        let words =
+            format!("{}. {}", signed_frames(cx.timebase(), advantage), advantage_words(cx.timebase(), advantage));
+        ui.label(RichText::new(words).size(SMALL).color(if advantage > Time::ZERO { theme::GOOD } else { theme::DIM }));
+    }
+    Form::show(ui, cx, &place);
+    let siblings = wire.from.transitions(graph.combo);
+    if let Some(above) = wire.index.checked_sub(1).map(|index| Wire { index, ..wire.clone() })
+        && ui.button("Move it up the list").on_hover_text("On equal priority the earlier transition wins.").clicked()
+    {
+        cx.edit(
+            "Reorder",
+            Edit::Many(vec![Edit::set(above.place(graph.key), transition), Edit::set(place, &siblings[above.index])]),
+        );
+        cx.send(Command::Inspect(above.place(graph.key)));
+    }
+}

@@ -1,0 +1,35 @@
+//! An ability's page: its timeline, its frame data and its uses.
+
+use combowright_project::Key;
+use combowright_project::moves::{Column, Move};
+use combowright_project::timeline::Timeline;
+use egui::Ui;
+
+use super::moves::cell;
+use crate::command::Cx;
+use crate::theme::{self, GAP, PADDING};
+use crate::widgets::caption;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    let Some(timeline) = Timeline::of_ability(cx.project, key, cx.preview.character()) else { return };
+    let actor = cx.preview.moment().map(|moment| moment.actor());
+    let playing =
+        actor.and_then(|actor| actor.playing().filter(|playing| actor.library().name(playing.ability) == &*key.id));
+    theme::panel()
+        .rounding(theme::CORNER)
+        .inner_margin(PADDING)
+        .show(ui, |ui| crate::timeline::large(ui, cx, &timeline, playing.map(|playing| playing.position)));
+    ui.add_space(GAP);
+    if let Some(row) = Move::all(cx.project).iter().find(|row| row.key == *key) {
+        ui.horizontal_wrapped(|ui| {
+            for column in Column::all(cx.project).iter().filter(|column| row.can_change(column)) {
+                ui.allocate_ui_with_layout(egui::vec2(96.0, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+                    ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
+                    cell(ui, cx, row, &[], column, 96.0, false);
+                });
+            }
+        });
+    }
+    ui.add_space(GAP);
+    crate::inspector::uses(ui, cx, key);
+}

@@ -1,0 +1,85 @@
+//! The transport: the recording's picker, the buttons, the clock and the run's totals.
+
+use combowright_project::words::number;
+use combowright_project::{AssetKind, Key};
+use egui::{Align, Layout, Ui};
+use serde_json::json;
+
+use super::Transport;
+use crate::action::Action;
+use crate::command::{Command, Cx};
+use crate::dialogs::Dialog;
+use crate::theme::{self, BODY, DIM, GAP, icon};
+use crate::widgets::{Entry, Named, Picker, action_button, dim, flat_button};
+
+pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let preview = cx.preview;
+    ui.add_space(((ui.available_width() - 900.0) / 2.0).clamp(0.0, 200.0));
+    picker(ui, cx);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    action_button(ui, cx, Action::Rewind, Some(icon::SKIP_BACK), false);
+    action_button(ui, cx, Action::PreviousFrame, Some(icon::CARET_LEFT), false);
+    action_button(ui, cx, Action::Play, Some(if preview.is_playing { icon::PAUSE } else { icon::PLAY }), false);
+    action_button(ui, cx, Action::NextFrame, Some(icon::CARET_RIGHT), false);
+    let live = flat_button(ui, icon::RECORD, theme::solid(16.0), theme::ACTIVE).named(Action::Live.title());
+    cx.commands
+        .extend(live.on_hover_text(Action::Live.tooltip(ui.ctx())).clicked().then_some(Command::Act(Action::Live)));
+    let clock =
+        format!("{:.2} s   {}f", preview.playhead.seconds(), (cx.timebase().frames(preview.playhead) + 1e-3).floor());
+    ui.add_sized([96.0, theme::ROW], egui::Label::new(dim(clock)));
+    let speed = flat_button(
+        ui,
+        &format!("{}×", number(preview.speed)),
+        theme::regular(BODY),
+        if preview.speed == 1.0 { DIM } else { theme::ACCENT },
+    )
+    .named("Speed");
+    let speeds =
+        [1.0, 0.5, 0.25, 0.1].map(|speed| Entry::new(format!("{speed}×"), Command::Transport(Transport::Speed(speed))));
+    cx.commands.extend(Picker::new("speed").choose(&speed.on_hover_text("Slow motion, for live play too."), speeds));
+    action_button(ui, cx, Action::Loop, None, preview.loops);
+    action_button(ui, cx, Action::Pin, Some(icon::PUSH_PIN), preview.ghost.is_some());
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| totals(ui, cx));
+}
+
+fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let preview = cx.preview;
+    let name =
+        preview.trial.as_ref().map(|name| format!("{name}, not kept")).or(preview.key().map(|key| key.id.to_string()));
+    let button = Picker::button(ui, "Recording to preview", &name.unwrap_or_default(), "No recording", 170.0)
+        .on_hover_text("The recording that the preview plays.");
+    let chosen = Picker::new("recording").under(&button, |search| {
+        let choose = |key: &Key| Entry::new(&*key.id, Command::Transport(Transport::Choose(key.clone())));
+        let new = Entry::new("New recording…", Command::Dialog(Dialog::create(cx.project, AssetKind::Recording)));
+        cx.project.recordings().map(|(key, _)| choose(key)).chain([new]).filter(|entry| entry.matches(search)).collect()
+    });
+    cx.commands.extend(chosen);
+    if let Some((name, recording)) =
+        preview.trial.as_ref().zip(preview.recording.as_ref()).filter(|_| !preview.is_live())
+        && ui.button("Keep…").on_hover_text("Make this a recording of the project.").clicked()
+    {
+        cx.send(Command::Dialog(Dialog::keep_take(cx.project, name, json!(recording))));
+    }
+}
+
+/// From the right, as many as there is room for.
+fn totals(ui: &mut Ui, cx: &Cx<'_>) {
+    let Some(run) = cx.preview.run() else { return };
+    let spent = run
+        .lanes
+        .attributes
+        .iter()
+        .filter_map(|(attribute, values)| Some((attribute.as_str(), values.get(1..)?.last()?.1)));
+    let totals = [("Damage", run.damage()), ("Poise", run.poise())]
+        .into_iter()
+        .chain(spent)
+        .map(|(name, total)| format!("{name} {}", number((total * 10.0).round() / 10.0)));
+    let room = ui.available_width() - GAP;
+    let mut texts: Vec<_> = totals.collect();
+    while ui.fonts(|fonts| fonts.layout_no_wrap(texts.join("    "), theme::regular(BODY), DIM).size().x) > room
+        && texts.pop().is_some()
+    {}
+    ui.add_space(4.0);
+    ui.label(dim(texts.join("    ")))
+        .on_hover_text("The run's totals, and the attributes that changed as it leaves them.");
+}

@@ -1,0 +1,252 @@
+//! The preview: which recording plays, its latest run, and the playhead.
+
+mod bar;
+mod bindings;
+mod checks;
+mod controls;
+mod cues;
+mod lanes;
+mod live;
+mod panel;
+mod plots;
+mod side;
+mod view;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use bar::transport_bar;
+pub use bindings::{Bindings, Role};
+use combowright_project::graph::Graph;
+use combowright_project::preview::Run;
+use combowright_project::preview::outcome::Standing;
+use combowright_project::{Key, Workspace};
+use combowright_runtime::assets::{Cue, Recording};
+use combowright_runtime::{Playback, Time};
+pub use controls::{Control, Controls};
+use egui::Context;
+pub use live::live_cover;
+pub use panel::PreviewPanel;
+
+use self::checks::Checks;
+use self::live::Live;
+use crate::action::Action;
+
+pub enum Transport {
+    Choose(Key),
+    /// Plays a recording that is not in the project, under a name to keep it by.
+    Try(String, Box<Recording>),
+    /// Gives that recording other cues.
+    Revise(Vec<Cue>),
+    Seek(Time),
+    Speed(f64),
+}
+
+pub struct Preview {
+    /// The project's recording, unless a trial is playing.
+    key: Option<Key>,
+    trial: Option<String>,
+    recording: Option<Arc<Recording>>,
+    run: Result<Arc<Run>, String>,
+    /// The project's revision that was run, unless something else has changed since.
+    revision: Option<u64>,
+    ghost: Option<Arc<Run>>,
+    playhead: Time,
+    moment: Option<Playback>,
+    is_playing: bool,
+    loops: bool,
+    speed: f64,
+    live: Option<Live>,
+    checks: Checks,
+}
+
+impl Preview {
+    pub fn new(context: &Context, workspace: &Workspace) -> Self {
+        let mut preview = Self {
+            key: None,
+            trial: None,
+            recording: None,
+            run: Err(String::new()),
+            revision: None,
+            ghost: None,
+            playhead: Time::ZERO,
+            moment: None,
+            is_playing: false,
+            loops: false,
+            speed: 1.0,
+            live: None,
+            checks: Checks::start(context),
+        };
+        preview.follow(workspace);
+        // Stopped inside the first step, so that the graph shows at once what lights up.
+        let first_step = preview
+            .run()
+            .and_then(|run| run.lanes.steps.first())
+            .map(|step| step.start + (step.end - step.start).scaled(0.5));
+        preview.seek(workspace.project().timebase().snap(first_step.unwrap_or_default()));
+        preview
+    }
+
+    pub fn key(&self) -> Option<&Key> {
+        self.key.as_ref().filter(|_| self.trial.is_none())
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        self.run.as_deref().ok()
+    }
+
+    /// The character and the targets at the playhead.
+    pub fn moment(&self) -> Option<&Playback> {
+        self.moment.as_ref()
+    }
+
+    pub fn playhead(&self) -> Time {
+        self.playhead
+    }
+
+    pub fn character(&self) -> Option<&str> {
+        self.recording.as_ref().map(|recording| recording.character.as_str())
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    /// How each recording compares with its accepted outcome, as far as the checks have got.
+    pub fn standings(&self) -> &BTreeMap<Key, Standing> {
+        &self.checks.standings
+    }
+
+    #[cfg(feature = "harness")]
+    pub fn is_checking(&self) -> bool {
+        self.checks.is_behind()
+    }
+
+    /// The ability that a combo's handshake shows: of those that open it, the first that this run plays.
+    pub fn opener<'a>(&self, graph: Graph<'a>) -> Option<&'a Key> {
+        let roots: Vec<_> = graph.roots().collect();
+        let played = self.run().and_then(|run| {
+            run.lanes
+                .abilities
+                .iter()
+                .find_map(|span| roots.iter().find(|root| *root.id == *run.library.name(span.what)))
+        });
+        played.or(roots.first()).copied()
+    }
+
+    pub fn renamed(&mut self, old: &Key, name: &str) {
+        self.key.iter_mut().filter(|key| *key == old).for_each(|key| *key = old.kind.key(name));
+    }
+
+    /// Runs again if the project or the recording has changed.
+    pub fn follow(&mut self, workspace: &Workspace) {
+        self.checks.follow(workspace);
+        if self.revision.replace(workspace.revision()) == Some(workspace.revision()) {
+            return;
+        }
+        let project = workspace.project();
+        if self.trial.is_none() {
+            self.key = self
+                .key
+                .take()
+                .filter(|key| project.document(key).is_some())
+                .or_else(|| Some(project.recordings().next()?.0.clone()));
+            self.recording = self.key.as_ref().and_then(|key| project.recording(&key.id)).cloned();
+        }
+        self.run = match &self.recording {
+            Some(recording) => Run::new(workspace.library(), recording).map(Arc::new),
+            None if project.characters().next().is_none() => {
+                Err("To preview, make a character and give it an ability with an input.".into())
+            }
+            None => Err("To preview, make a recording, or press R and play by hand.".into()),
+        };
+        self.seek(self.playhead);
+    }
+
+    fn end(&self) -> Time {
+        self.run().map_or(Time::ZERO, |run| run.end)
+    }
+
+    fn seek(&mut self, time: Time) {
+        self.playhead = time.min(self.end()).max(Time::ZERO);
+        self.moment = self.run().map(|run| run.at(self.playhead));
+    }
+
+    /// Lets a frame's time pass.
+    pub fn tick(&mut self, context: &Context, workspace: &Workspace, bindings: &Bindings) {
+        let passed = Time::from_seconds(f64::from(context.input(|input| input.stable_dt).min(0.25)) * self.speed);
+        if let Some(live) = &mut self.live {
+            let goes_on = live.follow(context, workspace.project(), bindings, self.speed);
+            let take = live.take(goes_on);
+            self.live.take_if(|_| !goes_on);
+            if goes_on || !take.inputs.is_empty() {
+                (self.recording, self.playhead) = (Some(Arc::new(take)), Time::LIMIT);
+            } else {
+                self.trial = None;
+            }
+            self.revision = None;
+            self.follow(workspace);
+            context.request_repaint();
+        } else if self.is_playing {
+            let is_over = self.playhead >= self.end();
+            self.is_playing = !is_over || (self.loops && self.end() > Time::ZERO);
+            self.seek(if is_over && self.loops { Time::ZERO } else { self.playhead + passed });
+            context.request_repaint();
+        }
+    }
+
+    pub fn apply(&mut self, transport: Transport, workspace: &Workspace) {
+        match transport {
+            Transport::Choose(key) if self.key() == Some(&key) => {}
+            Transport::Choose(key) => {
+                (self.key, self.trial, self.revision, self.playhead) = (Some(key), None, None, Time::ZERO)
+            }
+            Transport::Try(name, recording) => {
+                (self.trial, self.recording, self.revision) = (Some(name), Some(recording.into()), None);
+                (self.playhead, self.is_playing) = (Time::ZERO, true);
+            }
+            Transport::Revise(mut cues) => {
+                cues.sort_by_key(|cue| cue.t);
+                self.recording.iter_mut().for_each(|recording| Arc::make_mut(recording).inputs.clone_from(&cues));
+                self.revision = None;
+            }
+            Transport::Seek(time) => {
+                self.is_playing = false;
+                self.seek(time);
+            }
+            Transport::Speed(speed) => self.speed = speed,
+        }
+        self.follow(workspace);
+    }
+
+    /// Does one of the Preview menu's actions, or says why not.
+    pub fn act(&mut self, action: Action, context: &Context, workspace: &Workspace) -> Result<(), String> {
+        let (timebase, now) = (workspace.project().timebase(), self.playhead);
+        let instants = || self.run().into_iter().flat_map(|run| &run.events).map(|event| event.t);
+        // A playhead that is within rounding of a frame counts as on it.
+        let frame = (timebase.frames(now) * 1000.0).round() / 1000.0;
+        let to = match action {
+            Action::Rewind => Some(Time::ZERO),
+            Action::PreviousFrame => Some(timebase.time(frame.ceil() - 1.0)),
+            Action::NextFrame => Some(timebase.time(frame.floor() + 1.0)),
+            Action::PreviousEvent => instants().rfind(|&t| t < now).or(Some(Time::ZERO)),
+            Action::NextEvent => instants().find(|&t| t > now).or(Some(self.end())),
+            _ => None,
+        };
+        to.into_iter().for_each(|to| self.apply(Transport::Seek(to), workspace));
+        match action {
+            Action::Play => {
+                self.is_playing = !self.is_playing;
+                self.seek(if self.is_playing && now >= self.end() { Time::ZERO } else { now });
+            }
+            Action::Loop => self.loops = !self.loops,
+            Action::Pin => self.ghost = self.run.clone().ok().filter(|_| self.ghost.is_none()),
+            Action::Live => {
+                self.live = Some(Live::begin(context, workspace.project(), self.recording.as_deref())?);
+                (self.trial, self.is_playing) = (Some("take".into()), false);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Damage, poise and attributes against time.
+
+use combowright_project::preview::{Blow, Run};
+use combowright_project::words::number;
+use combowright_runtime::Time;
+use egui::{Align2, Rect, RichText, Ui, UiBuilder};
+use egui_plot::{Corner, Legend, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Text, VLine};
+
+use super::Transport;
+use super::view::View;
+use crate::command::Cx;
+use crate::theme::{self, DIM, FAINT, PADDING, SMALL};
+
+/// A line that keeps each value until the next.
+fn stairs(values: &[(Time, f64)], end: Time) -> Line {
+    let next = values.iter().skip(1).map(|&(t, _)| t).chain([end]);
+    Line::new(
+        values
+            .iter()
+            .zip(next)
+            .flat_map(|(&(t, value), until)| [[t.seconds(), value], [until.seconds(), value]])
+            .collect::<Vec<_>>(),
+    )
+    .width(1.6)
+}
+
+/// From 0, the sum after each blow.
+fn running(run: &Run, amount: fn(&Blow) -> f64) -> Vec<(Time, f64)> {
+    let sums = run.lanes.blows.iter().scan(0.0, |sum, blow| {
+        *sum += amount(blow);
+        Some((blow.t, *sum))
+    });
+    [(Time::ZERO, 0.0)].into_iter().chain(sums).collect()
+}
+
+/// The damage lane, in step with the lanes above it. Each hit is a diamond, hollow if it missed.
+pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run>) {
+    let (sums, top) = (running(run, |blow| blow.damage), run.damage().max(ghost.map_or(0.0, Run::damage)).max(1.0));
+    let plot = Plot::new("damage lane")
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_x(false)
+        .show_y(false)
+        .sense(egui::Sense::hover());
+    let plot = plot
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .min_size(lane.size())
+        .width(lane.width())
+        .height(lane.height());
+    plot.show(&mut ui.new_child(UiBuilder::new().max_rect(lane)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [view.start.seconds(), -0.12 * top],
+            [view.end().seconds(), 1.35 * top],
+        ));
+        ghost.into_iter().for_each(|ghost| {
+            plot.line(
+                stairs(&running(ghost, |blow| blow.damage), ghost.end).color(FAINT).style(LineStyle::dashed_dense()),
+            )
+        });
+        plot.line(stairs(&sums, run.end).color(theme::ACCENT));
+        let shown: Vec<_> =
+            run.lanes.blows.iter().zip(&sums[1..]).filter(|(blow, _)| view.shows(blow.t, blow.t)).collect();
+        for (index, &(blow, &(t, sum))) in shown.iter().enumerate() {
+            let color = if blow.augment.is_some() { theme::SERIES[5] } else { theme::TEXT };
+            plot.points(
+                Points::new([t.seconds(), sum])
+                    .shape(MarkerShape::Diamond)
+                    .radius(4.5)
+                    .filled(blow.landed)
+                    .color(color),
+            );
+            if shown.get(index + 1).is_none_or(|(next, _)| view.x_of(next.t) - view.x_of(t) > 34.0) {
+                let text = if blow.landed {
+                    format!("  {}{}", number((sum * 10.0).round() / 10.0), if blow.critical { " critical" } else { "" })
+                } else {
+                    "  missed".into()
+                };
+                plot.text(
+                    Text::new([t.seconds(), sum].into(), RichText::new(text).size(SMALL).color(DIM))
+                        .anchor(Align2::LEFT_BOTTOM),
+                );
+            }
+        }
+    });
+}
+
+/// What was dealt, beside the attributes that changed.
+pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
+    type Series = Vec<(String, Vec<(Time, f64)>)>;
+    let dealt: fn(&Run) -> Series = |run| {
+        vec![("Damage".into(), running(run, |blow| blow.damage)), ("Poise".into(), running(run, |blow| blow.poise))]
+    };
+    let attributes: fn(&Run) -> Series =
+        |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
+    egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
+        ui.visuals_mut().extreme_bg_color = theme::CANVAS;
+        ui.columns(2, |columns| {
+            for (ui, (name, series)) in columns.iter_mut().zip([("dealt", dealt), ("attributes", attributes)]) {
+                let lines = series(run);
+                if lines.is_empty() {
+                    crate::widgets::advice(ui, "No attribute changes in this run.");
+                    continue;
+                }
+                let plot = Plot::new(name)
+                    .legend(Legend::default().position(Corner::LeftTop))
+                    .include_y(0.0)
+                    .allow_drag(false)
+                    .allow_zoom(false)
+                    .allow_scroll(false)
+                    .allow_boxed_zoom(false);
+                let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
+                    |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
+                );
+                let shown = plot.show(ui, |plot| {
+                    for ghost in &cx.preview.ghost {
+                        series(ghost).iter().for_each(|(_, values)| {
+                            plot.line(
+                                stairs(values, ghost.end).name("Pinned").color(FAINT).style(LineStyle::dashed_dense()),
+                            )
+                        });
+                    }
+                    lines
+                        .iter()
+                        .zip(theme::SERIES.into_iter().cycle())
+                        .for_each(|((name, values), color)| plot.line(stairs(values, run.end).name(name).color(color)));
+                    plot.vline(VLine::new(cx.preview.playhead.seconds()).color(theme::TEXT));
+                    plot.pointer_coordinate()
+                });
+                if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
+                    cx.transport(Transport::Seek(Time::from_seconds(point.x)));
+                }
+            }
+        });
+    });
+}
