@@ -53,8 +53,8 @@ impl Page {
         use crate::theme::icon;
         match self {
             Self::Asset(key) => crate::theme::kind_icon(key.kind),
-            Self::Catalog(catalog) => [icon::GAME_CONTROLLER, icon::TAG, icon::HEARTBEAT][*catalog as usize],
-            Self::Moves => icon::TABLE,
+            Self::Catalog(catalog) => [icon::GAMEPAD_LINE, icon::PRICE_TAG_3_LINE, icon::PULSE_LINE][*catalog as usize],
+            Self::Moves => icon::TABLE_LINE,
         }
     }
 

@@ -87,13 +87,13 @@ impl Scene {
         }
         let x = rect.x_range().shrink(13.0 * zoom);
         for (index, row) in face.rows.iter().enumerate() {
-            self.transition(ui, id.with(index), Wire { from: node.clone(), index }, row, x);
+            self.transition(ui, id.with(("transition", index)), Wire { from: node.clone(), index }, row, x);
         }
         let plus = self.row(&Wire { from: node.clone(), index: face.rows.len() }).right_center();
         painter.text(
             plus - vec2(17.0 * zoom, 0.0),
             Align2::CENTER_CENTER,
-            theme::icon::PLUS,
+            theme::icon::ADD_LINE,
             theme::regular(SMALL * zoom),
             DIM,
         );
@@ -103,15 +103,8 @@ impl Scene {
             .on_hover_text("Drag to a step, to an end, or onto empty space.");
         let Some(timeline) = &face.timeline else {
             let at = pos2(x.min, title.bottom() + 12.0 * zoom);
-            return drop(paint_line(
-                painter,
-                at,
-                Align2::LEFT_CENTER,
-                face.remark,
-                theme::regular(SMALL * zoom),
-                DIM,
-                x.span(),
-            ));
+            paint_line(painter, at, Align2::LEFT_CENTER, face.remark, theme::regular(SMALL * zoom), DIM, x.span());
+            return;
         };
         let mut rows = Rows::small(timeline, x, rect.top() + TITLE * zoom, zoom);
         for (index, _) in
@@ -128,7 +121,8 @@ impl Scene {
         let (painter, zoom) = (ui.painter(), self.zoom);
         if let Some((severity, message)) = &face.problem {
             let (color, icon) = theme::severity(*severity);
-            let badge = painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::solid(15.0 * zoom), color);
+            let badge =
+                painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::regular(15.0 * zoom), color);
             ui.interact(badge, id.with("badge"), Sense::hover())
                 .named(&format!("{}: {}", face.title, severity.word()))
                 .on_hover_text(message);
@@ -185,12 +179,12 @@ impl Scene {
         let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
         let mut hint = format!("{}  {}", row.label.input(), row.label.remarks.join(", "));
         if let Some((color, icon)) = row.problem.map(theme::severity) {
-            right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, icon, theme::solid(12.0 * zoom), color).left()
+            right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, icon, theme::regular(12.0 * zoom), color).left()
                 - 4.0 * zoom;
         }
         if let Some(advantage) = row.advantage.filter(|_| zoom > LEGIBLE) {
             let (text, is_true) = (signed_frames(self.timebase, advantage), advantage > Time::ZERO);
-            let text = if is_true { format!("{} {text}", theme::icon::LINK_SIMPLE) } else { text };
+            let text = if is_true { format!("{} {text}", theme::icon::LINK) } else { text };
             right = painter
                 .text(
                     pos2(right, y),

@@ -38,8 +38,9 @@ impl Menu {
     }
 
     pub fn button(&mut self, ui: &mut Ui) {
-        let button = flat_button(ui, &format!("{} Add", theme::icon::PLUS), theme::regular(theme::BODY), theme::DIM)
-            .named("Add node");
+        let button =
+            flat_button(ui, &format!("{} Add", theme::icon::ADD_LINE), theme::regular(theme::BODY), theme::DIM)
+                .named("Add node");
         if button.clone().on_hover_text("Add a step, an end, or transitions that every step has.").clicked() {
             self.add_at(ui.ctx(), button.rect.left_bottom(), None);
             self.is_from_toolbar = true;

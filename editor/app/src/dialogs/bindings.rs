@@ -42,7 +42,7 @@ impl Listening {
                             all.iter().filter(|(_, bound)| *bound == role).map(|(control, _)| control).collect();
                         for control in controls {
                             if ui
-                                .button(format!("{control}  {}", icon::X))
+                                .button(format!("{control}  {}", icon::CLOSE_LINE))
                                 .named(&format!("Unbind {control}"))
                                 .on_hover_text("Unbind it")
                                 .clicked()
@@ -51,8 +51,11 @@ impl Listening {
                                 bindings.unbind(project, &role, control);
                             }
                         }
-                        let text =
-                            if self.role.as_ref() == Some(&role) { "Press a key or a button…" } else { icon::PLUS };
+                        let text = if self.role.as_ref() == Some(&role) {
+                            "Press a key or a button…"
+                        } else {
+                            icon::ADD_LINE
+                        };
                         if ui.button(text).named(&format!("Bind {}", role.title())).clicked() && !was_listening {
                             self.role = Some(role.clone());
                         }

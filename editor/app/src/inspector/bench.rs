@@ -34,9 +34,9 @@ fn has_slot(project: &Project, ability: &str, augment: &str) -> bool {
 /// From the right.
 fn stepper(ui: &mut Ui, name: &str, count: &mut u32) {
     ui.spacing_mut().item_spacing.x = 0.0;
-    *count += u32::from(icon_button(ui, icon::PLUS, &format!("More {name}")).clicked());
+    *count += u32::from(icon_button(ui, icon::ADD_LINE, &format!("More {name}")).clicked());
     ui.add_sized([ROW, ROW], egui::Label::new(count.to_string()));
-    *count -= u32::from(icon_button(ui, icon::MINUS, &format!("Less {name}")).clicked() && *count > 1);
+    *count -= u32::from(icon_button(ui, icon::SUBTRACT_LINE, &format!("Less {name}")).clicked() && *count > 1);
 }
 
 impl Bench {
@@ -62,7 +62,7 @@ impl Bench {
                 Some(pool) => (1..stacks).for_each(|_| _ = view.equip(name, pool)),
                 None => {
                     _ = ui.label(
-                        RichText::new(format!("{} {ability} has no free slot for {name}.", icon::WARNING))
+                        RichText::new(format!("{} {ability} has no free slot for {name}.", icon::ALERT_FILL))
                             .size(SMALL)
                             .color(theme::WARNING),
                     )
@@ -108,7 +108,7 @@ impl Bench {
                 ui,
                 |ui| stepper(ui, name, stacks),
                 |ui| {
-                    stays = !flat_button(ui, &format!("{} {name}", icon::X), theme::regular(BODY), theme::TEXT)
+                    stays = !flat_button(ui, &format!("{} {name}", icon::CLOSE_LINE), theme::regular(BODY), theme::TEXT)
                         .named(&format!("Unequip {name}"))
                         .clicked()
                 },

@@ -35,7 +35,7 @@ fn kinds(definition: Definition) -> Vec<Entry<Value>> {
 
 /// A button that gives a new value of a shape, after asking which kind if there are several.
 fn new_record(ui: &mut Ui, slot: &Slot<'_>, shape: &Shape) -> Option<Value> {
-    let button = icon_button(ui, icon::PLUS, &format!("Add {}", slot.name));
+    let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
     match shape {
         Shape::Record(definition)
             if definition.records().iter().any(|record| record.kind.is_some() || !record.actions.is_empty()) =>
@@ -74,7 +74,7 @@ fn summary(slot: &Slot<'_>) -> String {
 
 impl<'a> Form<'_, 'a> {
     fn remove_button(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
-        if icon_button(ui, icon::X, &format!("Remove {}", slot.name)).clicked() {
+        if icon_button(ui, icon::CLOSE_LINE, &format!("Remove {}", slot.name)).clicked() {
             self.cx.edit(format!("Remove {}", slot.name), Edit::Remove(slot.place.clone()));
         }
     }
@@ -149,7 +149,7 @@ impl<'a> Form<'_, 'a> {
         let is_open = self.fold(ui, slot, remark, shown.as_ref().map(|_| true), |form, ui| {
             if is_own {
                 form.remove_button(ui, slot);
-            } else if icon_button(ui, icon::PLUS, "Give it phases of its own").clicked() {
+            } else if icon_button(ui, icon::ADD_LINE, "Give it phases of its own").clicked() {
                 let boundaries =
                     inherited.map_or_else(|| starters::phases(project, &ability.id), |phases| phases.boundaries());
                 form.add(ui, slot, &slot.place, slot.set(starters::phases_json(boundaries)));
@@ -169,7 +169,7 @@ impl<'a> Form<'_, 'a> {
             let is_open = self.fold(ui, slot, &summary(slot), Some(is_usually_open), |form, ui| {
                 form.remove_button(ui, slot);
                 raise
-                    .filter(|_| icon_button(ui, icon::ARROW_UP, &format!("Move {} up", slot.name)).clicked())
+                    .filter(|_| icon_button(ui, icon::ARROW_UP_LINE, &format!("Move {} up", slot.name)).clicked())
                     .into_iter()
                     .for_each(|raise| form.cx.edit("Reorder", raise));
             });
@@ -280,7 +280,7 @@ impl<'a> Form<'_, 'a> {
         let (project, entries) = (self.cx.project, || slot.value.as_object().into_iter().flatten());
         rule(ui, slot.name == slot.title);
         let is_open = self.fold(ui, slot, "", entries().next().map(|_| true), |form, ui| {
-            let button = icon_button(ui, icon::PLUS, &format!("Add {}", slot.name));
+            let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
             let picked = Picker::new((&slot.place, "add")).under(&button, |search| {
                 let names =
                     slot.names(project, kind, search, |name| Edit::Set(slot.place.at(name), shape.fresh())).into_iter();

@@ -188,7 +188,7 @@ impl<'f, 'a> Form<'f, 'a> {
                 );
                 let (color, caret) = (
                     if response.hovered() && is_open.is_some() { TEXT } else { DIM },
-                    is_open.map(|is_open| if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT }),
+                    is_open.map(|is_open| if is_open { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_RIGHT_S_LINE }),
                 );
                 let title = paint_line(
                     ui.painter(),

@@ -87,9 +87,9 @@ fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
             ui.spacing_mut().item_spacing.x = 0.0;
             for &action in actions {
                 let mark = match action {
-                    Action::Rename => icon::PENCIL_SIMPLE,
-                    Action::PreviewFromHere => icon::PLAY,
-                    _ => icon::TRASH,
+                    Action::Rename => icon::PENCIL_LINE,
+                    Action::PreviewFromHere => icon::PLAY_FILL,
+                    _ => icon::DELETE_BIN_LINE,
                 };
                 cx.commands.extend(icon_button(ui, mark, action.title()).clicked().then_some(Command::Act(action)));
             }

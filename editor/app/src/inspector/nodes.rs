@@ -52,7 +52,8 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
         ui.label(caption("Transitions"));
     }
     for (index, transition) in node.transitions(graph.combo).iter().enumerate() {
-        let words = format!("{} {} {}", Label::of(transition, cx.timebase()).input(), icon::ARROW_RIGHT, transition.to);
+        let words =
+            format!("{} {} {}", Label::of(transition, cx.timebase()).input(), icon::ARROW_RIGHT_LINE, transition.to);
         let row = list_row(ui, &format!("Inspect transition {}", index + 1), false);
         paint_line(
             ui.painter(),
@@ -76,7 +77,7 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         let (mut is_removed, mut is_opened) = (false, false);
         split_row(
             ui,
-            |ui| is_removed = icon_button(ui, icon::X, &format!("Remove opener {}", root.id)).clicked(),
+            |ui| is_removed = icon_button(ui, icon::CLOSE_LINE, &format!("Remove opener {}", root.id)).clicked(),
             |ui| {
                 is_opened = flat_button(ui, &root.id, theme::regular(BODY), TEXT)
                     .on_hover_text("Show its opening window and its buffer.")
@@ -108,7 +109,7 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
 
 pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
     let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
-    heading(ui, cx, &format!("{} {} {}", wire.from.title(), icon::ARROW_RIGHT, transition.to), &[Action::Delete]);
+    heading(ui, cx, &format!("{} {} {}", wire.from.title(), icon::ARROW_RIGHT_LINE, transition.to), &[Action::Delete]);
     let next = graph.combo.steps.get(&transition.to).and_then(|step| cx.project.ability(&step.ability));
     if let Some(advantage) = inherited::timeline(cx, &place)
         .zip(next)

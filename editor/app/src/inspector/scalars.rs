@@ -150,7 +150,7 @@ impl<'a> Form<'_, 'a> {
         let entries = |search: &str| slot.names(project, kind, search, |name| slot.set(name));
         self.pick(ui, slot, chosen, if asset.is_some() { width - ROW - 2.0 } else { width }, entries);
         if let Some(key) =
-            asset.filter(|key| icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Open {}", key.id)).clicked())
+            asset.filter(|key| icon_button(ui, icon::EXTERNAL_LINK_LINE, &format!("Open {}", key.id)).clicked())
         {
             self.cx.send(Command::Open(Page::Asset(key)));
         }
@@ -172,9 +172,13 @@ impl<'a> Form<'_, 'a> {
             form.typed(ui, slot, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
                 Ok(with("value", parse_number(text)?.into()))
             });
-            let link =
-                flat_button(ui, icon::LINK, theme::regular(15.0), if is_open { theme::ACCENT } else { theme::DIM })
-                    .named(&format!("Bind {}", slot.name));
+            let link = flat_button(
+                ui,
+                icon::LINKS_LINE,
+                theme::regular(15.0),
+                if is_open { theme::ACCENT } else { theme::DIM },
+            )
+            .named(&format!("Bind {}", slot.name));
             if link
                 .on_hover_text(if is_full {
                     "Make it a plain number again."

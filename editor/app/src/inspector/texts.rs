@@ -25,7 +25,7 @@ impl<'a> Form<'_, 'a> {
             ui,
             |ui| {
                 let Some(augment) = augment else { return };
-                let button = icon_button(ui, icon::BRACKETS_CURLY, &format!("Add a live value to {}", slot.name));
+                let button = icon_button(ui, icon::BRACES_LINE, &format!("Add a live value to {}", slot.name));
                 let picked = Picker::new((&slot.place, "token")).under(&button, |search| {
                     let generated = (slot.name == slot.title && text.is_empty())
                         .then(|| Entry::new("The generated text", augment.generated_tooltip()));

@@ -37,7 +37,7 @@ impl List {
         ui.set_max_width(ui.available_width().min(820.0));
         ui.horizontal(|ui| {
             let field = egui::TextEdit::singleline(&mut self.search)
-                .hint_text(dim(format!("Find or add an {word}").replace("an tag", "a tag")))
+                .hint_text(dim(format!("Find or add {}", catalog.field())))
                 .margin(vec2(GAP, 4.0))
                 .desired_width(280.0);
             let (field, name) = (ui.add(field).named(&format!("New {word}")), self.search.trim());
@@ -132,10 +132,10 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Val
             Catalog::Attributes => {}
         }
         ui.spacing_mut().item_spacing.x = 0.0;
-        if icon_button(ui, icon::MAGNIFYING_GLASS, &format!("Find uses of {name}")).clicked() {
+        if icon_button(ui, icon::SEARCH_LINE, &format!("Find uses of {name}")).clicked() {
             cx.send(Command::Dialog(Dialog::Uses(symbol.clone(), None)));
         }
-        if icon_button(ui, icon::TRASH, &format!("Delete {name}")).clicked() {
+        if icon_button(ui, icon::DELETE_BIN_LINE, &format!("Delete {name}")).clicked() {
             let delete = Edit::Remove(place.clone());
             let own_tag = item["tag"].as_str().map(|tag| Symbol::Tag(tag.into()));
             cx.send(
@@ -147,7 +147,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Val
         }
         if let Some(problem) = cx.problems(place).next() {
             let (color, mark) = theme::severity(problem.severity());
-            ui.label(egui::RichText::new(mark).font(theme::solid(15.0)).color(color)).on_hover_text(&problem.message);
+            ui.label(egui::RichText::new(mark).font(theme::regular(15.0)).color(color)).on_hover_text(&problem.message);
         }
     });
     if cx.selection.field.as_ref().is_some_and(|field| field.is_within(place)) {

@@ -107,7 +107,7 @@ fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, room: f32) {
         ui.painter().text(
             close.rect.center(),
             Align2::CENTER_CENTER,
-            icon::X,
+            icon::CLOSE_LINE,
             theme::regular(BODY),
             if close.hovered() { TEXT } else { DIM },
         );

@@ -167,9 +167,9 @@ impl Table {
         let arrow = if !is_chosen {
             ""
         } else if self.is_descending {
-            icon::CARET_DOWN
+            icon::ARROW_DOWN_S_LINE
         } else {
-            icon::CARET_UP
+            icon::ARROW_UP_S_LINE
         };
         let heading = text_cell(
             ui,

@@ -76,7 +76,7 @@ impl Browser {
     fn heading(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, kind: AssetKind) {
         let title = if kind == AssetKind::Settings { "Project".into() } else { capitalised(kind.folder()) };
         let row = list_row(ui, &format!("{title} section"), false);
-        let caret = if self.folded.contains(&kind) { icon::CARET_RIGHT } else { icon::CARET_DOWN };
+        let caret = if self.folded.contains(&kind) { icon::ARROW_RIGHT_S_LINE } else { icon::ARROW_DOWN_S_LINE };
         ui.painter().text(
             row.rect.left_center() + vec2(4.0, 0.0),
             Align2::LEFT_CENTER,
@@ -96,7 +96,8 @@ impl Browser {
         }
         let mut right = ui
             .new_child(UiBuilder::new().id_salt(kind).max_rect(row.rect).layout(Layout::right_to_left(Align::Center)));
-        if kind != AssetKind::Settings && icon_button(&mut right, icon::PLUS, &format!("New {}", kind.word())).clicked()
+        if kind != AssetKind::Settings
+            && icon_button(&mut right, icon::ADD_LINE, &format!("New {}", kind.word())).clicked()
         {
             self.folded.remove(&kind);
             cx.send(Command::Dialog(Dialog::create(cx.project, kind)));
@@ -114,13 +115,13 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
         key.and_then(|key| worst.get(key))
             .map(|&severity| theme::severity(severity))
-            .map(|(color, icon)| (color, icon, theme::solid(14.0))),
+            .map(|(color, icon)| (color, icon, theme::regular(14.0))),
         standing.and_then(|standing| match standing {
             Standing::Unaccepted => None,
-            Standing::Passes => Some((theme::GOOD, icon::CHECK, theme::regular(14.0))),
-            _ => Some((theme::WARNING, icon::NOT_EQUALS, theme::regular(14.0))),
+            Standing::Passes => Some((theme::GOOD, icon::CHECK_LINE, theme::regular(14.0))),
+            _ => Some((theme::WARNING, icon::ERROR_WARNING_LINE, theme::regular(14.0))),
         }),
-        key.filter(|key| cx.workspace.unsaved().contains(key)).map(|_| (TEXT, icon::CIRCLE, theme::solid(7.0))),
+        key.filter(|key| cx.workspace.unsaved().contains(key)).map(|_| (TEXT, icon::CIRCLE_FILL, theme::regular(7.0))),
     ];
     let (painter, mut right) = (ui.painter(), row.rect.right_center() - vec2(12.0, 0.0));
     for (color, icon, font) in marks.into_iter().flatten() {

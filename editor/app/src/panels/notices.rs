@@ -43,8 +43,11 @@ impl Notices {
                     let until =
                         *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_complaint { 8 } else { 3 }));
                     context.request_repaint_after(until - now);
-                    let (mark, color): (_, Color32) =
-                        if notice.is_complaint { (icon::WARNING, theme::WARNING) } else { (icon::CHECK, theme::TEXT) };
+                    let (mark, color): (_, Color32) = if notice.is_complaint {
+                        (icon::ALERT_FILL, theme::WARNING)
+                    } else {
+                        (icon::CHECK_LINE, theme::TEXT)
+                    };
                     egui::Frame::popup(ui.style())
                         .inner_margin(egui::vec2(theme::PADDING, theme::GAP))
                         .show(ui, |ui| ui.label(RichText::new(format!("{mark}  {}", notice.text)).color(color)));

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
             let end = right.available_rect_before_wrap().right();
             let (color, icon) = theme::severity(problem.severity());
             let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
-            painter.text(left, Align2::LEFT_CENTER, icon, theme::solid(15.0), color);
+            painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
             let path = [Page::of(&problem.place).title(), path_words(cx.project, &problem.place)].join(" › ");
             let column = (row.rect.width() * 0.25).min(300.0);
             paint_line(

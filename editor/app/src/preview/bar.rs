@@ -17,11 +17,18 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.add_space(((ui.available_width() - 900.0) / 2.0).clamp(0.0, 200.0));
     picker(ui, cx);
     ui.spacing_mut().item_spacing.x = 2.0;
-    action_button(ui, cx, Action::Rewind, Some(icon::SKIP_BACK), false);
-    action_button(ui, cx, Action::PreviousFrame, Some(icon::CARET_LEFT), false);
-    action_button(ui, cx, Action::Play, Some(if preview.is_playing { icon::PAUSE } else { icon::PLAY }), false);
-    action_button(ui, cx, Action::NextFrame, Some(icon::CARET_RIGHT), false);
-    let live = flat_button(ui, icon::RECORD, theme::solid(16.0), theme::ACTIVE).named(Action::Live.title());
+    action_button(ui, cx, Action::Rewind, Some(icon::SKIP_BACK_FILL), false);
+    action_button(ui, cx, Action::PreviousFrame, Some(icon::ARROW_LEFT_S_LINE), false);
+    action_button(
+        ui,
+        cx,
+        Action::Play,
+        Some(if preview.is_playing { icon::PAUSE_FILL } else { icon::PLAY_FILL }),
+        false,
+    );
+    action_button(ui, cx, Action::NextFrame, Some(icon::ARROW_RIGHT_S_LINE), false);
+    let live =
+        flat_button(ui, icon::RECORD_CIRCLE_FILL, theme::regular(16.0), theme::ACTIVE).named(Action::Live.title());
     cx.commands
         .extend(live.on_hover_text(Action::Live.tooltip(ui.ctx())).clicked().then_some(Command::Act(Action::Live)));
     let clock =
@@ -38,7 +45,7 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
         [1.0, 0.5, 0.25, 0.1].map(|speed| Entry::new(format!("{speed}×"), Command::Transport(Transport::Speed(speed))));
     cx.commands.extend(Picker::new("speed").choose(&speed.on_hover_text("Slow motion, for live play too."), speeds));
     action_button(ui, cx, Action::Loop, None, preview.loops);
-    action_button(ui, cx, Action::Pin, Some(icon::PUSH_PIN), preview.ghost.is_some());
+    action_button(ui, cx, Action::Pin, Some(icon::PUSHPIN_FILL), preview.ghost.is_some());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| totals(ui, cx));
 }
 

@@ -116,7 +116,7 @@ pub fn live_cover(context: &Context, cx: &mut Cx<'_>, bindings: &Bindings) {
             egui::Frame::popup(ui.style()).inner_margin(egui::vec2(theme::PADDING, 4.0)).show(ui, |ui| {
                 ui.set_max_width(screen.width() - 80.0);
                 ui.horizontal_wrapped(|ui| {
-                    ui.label(RichText::new(icon::RECORD).font(theme::solid(15.0)).color(theme::ACTIVE));
+                    ui.label(RichText::new(icon::RECORD_CIRCLE_FILL).font(theme::regular(15.0)).color(theme::ACTIVE));
                     ui.label(strong("Live. Escape ends the take."));
                     for role in Role::all(cx.project) {
                         let is_held = cx.preview.live.as_ref().is_some_and(|live| live.held.contains(&role));

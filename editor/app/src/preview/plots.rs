@@ -116,7 +116,7 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
                     |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
                 );
                 let shown = plot.show(ui, |plot| {
-                    for ghost in &cx.preview.ghost {
+                    if let Some(ghost) = &cx.preview.ghost {
                         series(ghost).iter().for_each(|(_, values)| {
                             plot.line(
                                 stairs(values, ghost.end).name("Pinned").color(FAINT).style(LineStyle::dashed_dense()),

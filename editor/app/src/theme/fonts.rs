@@ -3,7 +3,6 @@
 use egui::{FontData, FontDefinitions, FontFamily};
 
 pub(super) const STRONG: &str = "strong";
-pub(super) const SOLID: &str = "solid";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fallback {
@@ -34,19 +33,15 @@ pub fn install_fonts(context: &egui::Context, fallback: Fallback) {
     let mut fonts = FontDefinitions::default();
     let own = [
         ("regular", FontData::from_static(damascene_fonts_inter::INTER_VARIABLE)),
-        (STRONG, FontData::from_static(ttf_inter::semibold::REGULAR)),
-        ("icons", egui_phosphor::Variant::Regular.font_data()),
-        (SOLID, egui_phosphor::Variant::Fill.font_data()),
+        (STRONG, FontData::from_static(ttf_inter::REGULAR)),
+        ("icons", FontData::from_static(egui_remixicon::FONT)),
     ];
     let system = if fallback == Fallback::System { system_fonts() } else { Vec::new() };
     let mut rest: Vec<_> = system.iter().map(|(name, _)| name.to_string()).collect();
     rest.extend(fonts.families.remove(&FontFamily::Proportional).unwrap_or_default());
     fonts.font_data.extend(own.into_iter().chain(system).map(|(name, data)| (name.into(), data)));
-    let families = [
-        (FontFamily::Proportional, ["regular", "icons"]),
-        (FontFamily::Name(STRONG.into()), [STRONG, "icons"]),
-        (FontFamily::Name(SOLID.into()), [SOLID, "regular"]),
-    ];
+    let families =
+        [(FontFamily::Proportional, ["regular", "icons"]), (FontFamily::Name(STRONG.into()), [STRONG, "icons"])];
     for (family, first) in families {
         fonts.families.insert(family, first.map(String::from).into_iter().chain(rest.clone()).collect());
     }

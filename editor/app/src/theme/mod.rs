@@ -5,7 +5,8 @@ mod fonts;
 use combowright_project::{AssetKind, Severity};
 use combowright_runtime::Phase;
 use egui::{Color32, FontFamily, FontId, Margin, Rounding, Shadow, Stroke, TextStyle, vec2};
-pub use egui_phosphor::regular as icon;
+// Its code points lie above those that the typeface takes for glyphs of its own.
+pub use egui_remixicon::icons as icon;
 pub use fonts::{Fallback, install_fonts};
 
 pub const CANVAS: Color32 = Color32::from_rgb(0x15, 0x17, 0x1b);
@@ -57,11 +58,6 @@ pub fn strong(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(fonts::STRONG.into()))
 }
 
-/// The icons, filled in.
-pub fn solid(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name(fonts::SOLID.into()))
-}
-
 pub fn phase(phase: Phase) -> (Color32, &'static str) {
     match phase {
         Phase::Startup => (STARTUP, "Startup"),
@@ -72,22 +68,22 @@ pub fn phase(phase: Phase) -> (Color32, &'static str) {
 
 pub fn severity(severity: Severity) -> (Color32, &'static str) {
     match severity {
-        Severity::Error => (BAD, icon::X_CIRCLE),
-        Severity::Warning => (WARNING, icon::WARNING),
-        Severity::Note => (DIM, icon::INFO),
+        Severity::Error => (BAD, icon::CLOSE_CIRCLE_FILL),
+        Severity::Warning => (WARNING, icon::ALERT_FILL),
+        Severity::Note => (DIM, icon::INFORMATION_FILL),
     }
 }
 
 pub fn kind_icon(kind: AssetKind) -> &'static str {
     match kind {
-        AssetKind::Settings => icon::GEAR_SIX,
-        AssetKind::Combo => icon::TREE_STRUCTURE,
-        AssetKind::Ability => icon::LIGHTNING,
-        AssetKind::Augment => icon::SPARKLE,
-        AssetKind::Effect => icon::HOURGLASS_MEDIUM,
-        AssetKind::Character => icon::PERSON,
-        AssetKind::Weapon => icon::SWORD,
-        AssetKind::Recording => icon::FILM_STRIP,
+        AssetKind::Settings => icon::SETTINGS_3_LINE,
+        AssetKind::Combo => icon::NODE_TREE,
+        AssetKind::Ability => icon::FLASHLIGHT_LINE,
+        AssetKind::Augment => icon::SPARKLING_LINE,
+        AssetKind::Effect => icon::HOURGLASS_LINE,
+        AssetKind::Character => icon::USER_LINE,
+        AssetKind::Weapon => icon::SWORD_LINE,
+        AssetKind::Recording => icon::FILM_LINE,
     }
 }
 

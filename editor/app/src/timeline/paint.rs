@@ -110,7 +110,8 @@ impl Strip<'_> {
         painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, Color32::from_white_alpha(3));
         let Some([(start, _), (end, _)]) = timeline.range(range) else { return };
         if end < start {
-            return drop(painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD)));
+            painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD));
+            return;
         }
         if let Range::Montage(index) = range {
             let tag = &timeline.ability.montage.windows[index].tag;
@@ -159,7 +160,7 @@ impl Strip<'_> {
                 format!(
                     "{} {} {}",
                     Label::of(transition, self.timebase).input(),
-                    theme::icon::ARROW_RIGHT,
+                    theme::icon::ARROW_RIGHT_LINE,
                     transition.to
                 )
             }

@@ -13,7 +13,7 @@ use egui::{
 };
 pub use field::{TextField, Typing};
 pub use glyphs::{Glyph, Glyphs};
-pub use picker::{Entry, Picked, Picker, name_picker};
+pub use picker::{Entry, Picker, name_picker};
 
 use crate::action::Action;
 use crate::command::{Command, Cx};
@@ -100,7 +100,7 @@ pub fn action_button(ui: &mut Ui, cx: &mut Cx<'_>, action: Action, icon: Option<
     let button = flat_button(
         ui,
         icon.unwrap_or(action.title()),
-        if icon.is_some() { theme::solid(15.0) } else { theme::regular(BODY) },
+        if icon.is_some() { theme::regular(15.0) } else { theme::regular(BODY) },
         color,
     );
     if button.named(action.title()).on_hover_text(action.tooltip(ui.ctx())).clicked() {

@@ -81,7 +81,7 @@ impl Picker {
             ui.painter().text(
                 rect.right_center() - vec2(6.0, 0.0),
                 Align2::RIGHT_CENTER,
-                icon::CARET_DOWN,
+                icon::ARROW_DOWN_S_LINE,
                 theme::regular(SMALL),
                 DIM,
             );

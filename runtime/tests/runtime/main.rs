@@ -1,0 +1,16 @@
+//! The runtime's tests, in one binary: a module for each part of docs/rules.md, and the properties that always hold.
+#![cfg(test)]
+
+mod abilities;
+mod augments;
+mod charge;
+mod combos;
+mod conditions;
+mod grants;
+mod hits;
+mod input;
+mod library;
+mod properties;
+mod random;
+mod reactions;
+mod scene;
