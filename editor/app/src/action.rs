@@ -38,6 +38,7 @@ actions! {
         NewProject "New project…", control(Key::N), "Make a project, empty or from a sample.";
         OpenProject "Open project…", control(Key::O), "Open a project's folder.";
         Save "Save", control(Key::S), "Write the assets that changed.";
+        Import "Import…", control(Key::I), "Bring in clips, tags or a sheet of moves.";
         Export "Export…", control(Key::E), "Write the bundle that the game loads.";
         Quit "Quit", control(Key::Q), "Close the editor.";
     "Edit":

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use combowright_project::{Edit, Key, Place, Problem, Project, Timebase, Workspace};
-use combowright_runtime::Time;
 
 use crate::action::Action;
 use crate::dialogs::Dialog;
@@ -26,7 +25,7 @@ pub enum Command {
     Reveal(Place),
     SelectNodes(std::collections::BTreeSet<combowright_project::graph::Node>),
     /// Poses the character at a time of an ability, for as long as this is sent every frame.
-    Pose(Key, Time),
+    Pose(crate::viewport::Posing),
     Transport(Transport),
     Act(Action),
     Dialog(Dialog),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use combowright_project::store::Unsaved;
-use combowright_project::{Severity, Workspace};
+use combowright_project::{SETTINGS_FILE, Severity, Workspace};
 use egui::{Context, ViewportCommand};
 
 use crate::Embedded;
@@ -69,7 +69,7 @@ impl Editor {
             None => {}
         }
         let folder = self.data.join("samples").join(FIRST_SAMPLE);
-        if !folder.join(combowright_project::SETTINGS_FILE).exists() {
+        if !folder.join(SETTINGS_FILE).exists() {
             self.embedded.create_sample(FIRST_SAMPLE, &folder)?;
         }
         Ok(Workspace::open(&folder)?)
@@ -97,6 +97,17 @@ impl Editor {
         if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             commands.push(Command::Leave(Leave::Quit));
+        }
+        if let Some(path) = context
+            .input(|input| input.raw.dropped_files.first()?.path.clone())
+            .filter(|_| !self.dialog.as_ref().is_some_and(Dialog::guards_work))
+        {
+            let is_project = path.ends_with(SETTINGS_FILE) || path.join(SETTINGS_FILE).is_file();
+            commands.push(if is_project {
+                Command::Leave(Leave::Open(path))
+            } else {
+                Command::Dialog(Dialog::import(Some(&path)))
+            });
         }
         let is_live = self.session.as_ref().is_some_and(|session| session.preview.is_live());
         if self.dialog.is_none() && !is_live && !context.memory(egui::Memory::any_popup_open) {

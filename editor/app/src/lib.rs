@@ -21,6 +21,7 @@ mod selection;
 mod session;
 mod theme;
 mod timeline;
+mod viewport;
 mod widgets;
 mod window;
 

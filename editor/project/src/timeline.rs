@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
-use combowright_runtime::{BufferSource, Time};
+use combowright_runtime::{BufferSource, Phase, Time};
 
 use crate::graph::{Graph, Node};
 use crate::{AssetKind, Edit, Key, Place, Project, Timebase};
@@ -179,6 +179,16 @@ impl Timeline {
             marks.extend(hit.until.map(|_| Mark::HitEnd(index)).into_iter().chain([Mark::Hit(index)]));
         }
         marks
+    }
+
+    pub fn phase_at(&self, time: Time) -> Option<Phase> {
+        let [startup_end, active_start, active_end, recovery_end] = self.phases?;
+        let spans = [
+            (Time::ZERO..startup_end, Phase::Startup),
+            (active_start..active_end, Phase::Active),
+            (active_end..recovery_end, Phase::Recovery),
+        ];
+        spans.into_iter().find_map(|(span, phase)| span.contains(&time).then_some(phase))
     }
 
     /// The latest time that it shows.

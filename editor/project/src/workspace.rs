@@ -8,6 +8,7 @@ use combowright_runtime::Library;
 
 use crate::document::fingerprint;
 use crate::history::History;
+use crate::model::Models;
 use crate::store::{
     Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
 };
@@ -25,6 +26,7 @@ pub struct Workspace {
     attempted: BTreeMap<Key, Option<u64>>,
     recovery: Option<Recovery>,
     library: Arc<Library>,
+    models: Models,
     problems: Vec<Problem>,
     unsaved: Vec<Key>,
     revision: u64,
@@ -49,6 +51,7 @@ impl Workspace {
         let mut workspace = Self {
             history: History::new(folder.project.clone()),
             library: Arc::new(Library::new(&folder.project.bundle())),
+            models: Models::new(&folder.root),
             folder,
             conflicts: BTreeMap::new(),
             condemned: BTreeSet::new(),
@@ -76,6 +79,10 @@ impl Workspace {
 
     pub fn library(&self) -> &Arc<Library> {
         &self.library
+    }
+
+    pub fn models(&self) -> &Models {
+        &self.models
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -141,7 +148,7 @@ impl Workspace {
     fn follow(&mut self) {
         let project = self.history.present();
         Arc::make_mut(&mut self.library).update(&project.bundle());
-        self.problems = validate(project, &self.folder.broken, &self.library);
+        self.problems = validate(project, &self.folder.broken, &self.library, &self.models);
         self.unsaved = project.differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
         // Undoing an edit does not take back the part of it that a failed save has still to write.
@@ -162,6 +169,9 @@ impl Workspace {
 
     /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
     pub fn reload(&mut self) -> Vec<Key> {
+        if self.models.refresh() {
+            self.follow();
+        }
         let is_finished = !self.attempted.is_empty() && !is_interrupted(&self.folder.root);
         let disk = self.folder.read_again();
         if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken && !is_finished {

@@ -105,10 +105,10 @@ pub struct Montage {
 #[non_exhaustive]
 pub struct Clip {
     /// The model's file, relative to the project.
-    #[schemars(title = "Model")]
+    #[schemars(title = "Model", extend("x-type" = "model"))]
     pub file: String,
     /// The animation's name in that file.
-    #[schemars(title = "Clip")]
+    #[schemars(title = "Name", extend("x-type" = "clip"))]
     pub name: String,
     /// How long the clip was when the montage was last fitted to it. A clip that no longer has this length is a warning.
     #[schemars(title = "Fitted to", extend("x-absent" = "The montage's length"))]

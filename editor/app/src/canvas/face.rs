@@ -184,7 +184,7 @@ impl Scene {
         }
         if let Some(advantage) = row.advantage.filter(|_| zoom > LEGIBLE) {
             let (text, is_true) = (signed_frames(self.timebase, advantage), advantage > Time::ZERO);
-            let text = if is_true { format!("{} {text}", theme::icon::LINK) } else { text };
+            let text = if is_true { format!("{} {text}", theme::icon::CHECK_DOUBLE_LINE) } else { text };
             right = painter
                 .text(
                     pos2(right, y),

@@ -1,5 +1,6 @@
 //! The command line. Only opening the editor needs a display.
 
+mod import;
 mod project;
 mod run;
 mod test;
@@ -64,6 +65,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Add to a project from another program's file.
+    #[command(subcommand)]
+    Import(import::Import),
     /// Write the bundle that the game loads.
     Export {
         /// The project folder.
@@ -121,6 +125,7 @@ fn carry_out(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
     let out = &mut Output(io::BufWriter::new(io::stdout().lock()));
     let status = match command {
         Command::New { dir, sample } => project::new(out, embedded, &dir, sample.as_deref()),
+        Command::Import(what) => import::import(out, &what),
         Command::Validate { project, json } => project::validate(out, &project, json),
         Command::Run { project, recording, json } => run::run(out, &project, &recording, json),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),

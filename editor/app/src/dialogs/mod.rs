@@ -1,6 +1,7 @@
 //! Dialogs. All are drawn in the app, since a system's own may never appear.
 
 mod bindings;
+mod import;
 mod names;
 mod paths;
 mod shortcuts;
@@ -23,6 +24,7 @@ use crate::widgets::{Named, primary_button};
 pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),
+    Import(import::ImportDialog),
     /// Where something is used, and the edit that deletes it if that is why they are shown.
     Uses(Symbol, Option<Edit>),
     Unsaved(Leave),
@@ -54,6 +56,10 @@ impl Dialog {
         Self::Path(PathDialog::new(Purpose::Open, beside))
     }
 
+    pub fn import(file: Option<&Path>) -> Self {
+        Self::Import(import::ImportDialog::new(file))
+    }
+
     pub fn export(folder: &Path) -> Self {
         Self::Path(PathDialog::new(Purpose::Export, Some(folder)))
     }
@@ -76,6 +82,11 @@ impl Dialog {
         Self::Name(NameDialog::new(Naming::Rename(symbol), name))
     }
 
+    /// Whether it is asking about work that could be lost.
+    pub fn guards_work(&self) -> bool {
+        matches!(self, Self::Unsaved(_) | Self::Recover(_) | Self::Conflicts)
+    }
+
     pub fn show(&mut self, context: &Context, around: &mut Surroundings<'_>) -> Stays {
         let screen = context.screen_rect();
         egui::Area::new(Id::new("shade"))
@@ -88,7 +99,7 @@ impl Dialog {
             });
         let is_escaped = !context.memory(egui::Memory::any_popup_open)
             && context.input(|input| input.key_pressed(egui::Key::Escape));
-        let width = if matches!(self, Self::Conflicts | Self::Shortcuts) { 720.0 } else { 460.0 };
+        let width = if matches!(self, Self::Conflicts | Self::Shortcuts | Self::Import(_)) { 720.0 } else { 460.0 };
         let area = egui::Area::new(Id::new(("dialog", std::mem::discriminant(self))))
             .order(egui::Order::Middle)
             .anchor(Align2::CENTER_CENTER, [0.0, -40.0])
@@ -118,6 +129,7 @@ impl Dialog {
                 names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)
             }
             (Self::Unsaved(leave), Some(workspace)) => work::unsaved(ui, workspace, leave, commands),
+            (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Conflicts, Some(workspace)) => work::conflicts(ui, workspace),
             (Self::Recover(unsaved), Some(workspace)) => work::recover(ui, workspace, unsaved, commands),
             (Self::Bindings(listening), Some(workspace)) => listening.show(ui, workspace.project(), around.bindings),

@@ -50,7 +50,7 @@ impl PathDialog {
                 self.complaint.clear();
             }
             if ui.button("Browse…").clicked() {
-                match rfd::FileDialog::new().set_title(heading).set_directory(self.path()).pick_folder() {
+                match rfd::FileDialog::new().set_title(heading).set_directory(typed_path(&self.text)).pick_folder() {
                     Some(folder) => self.text = folder.display().to_string(),
                     None => self.complaint = "No folder was chosen. You can also type or paste its path.".into(),
                 }
@@ -85,18 +85,8 @@ impl PathDialog {
         }
     }
 
-    /// As people type and paste them: in quotes, or from the home folder.
-    fn path(&self) -> PathBuf {
-        let text = self.text.trim().trim_matches('"');
-        let from_home = text
-            .strip_prefix("~/")
-            .zip(directories::UserDirs::new())
-            .map(|(rest, folders)| folders.home_dir().join(rest));
-        from_home.unwrap_or_else(|| text.into())
-    }
-
     fn carry_out(&self, embedded: Embedded) -> anyhow::Result<Command> {
-        let path = self.path();
+        let path = typed_path(&self.text);
         match self.purpose {
             Purpose::Export => return Ok(Command::Export(path)),
             Purpose::New(Some(sample)) => embedded.create_sample(sample, &path)?,
@@ -111,4 +101,12 @@ impl PathDialog {
         }
         Ok(Command::Leave(Leave::Open(path)))
     }
+}
+
+/// As people type and paste them: in quotes, or from the home folder.
+pub(super) fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches('"');
+    let from_home =
+        text.strip_prefix("~/").zip(directories::UserDirs::new()).map(|(rest, folders)| folders.home_dir().join(rest));
+    from_home.unwrap_or_else(|| text.into())
 }

@@ -160,11 +160,12 @@ impl<'a> Form<'_, 'a> {
 
     /// An item of a list or a map that is a record.
     fn card(&mut self, ui: &mut Ui, slot: &Slot<'a>, is_usually_open: bool, raise: Option<Edit>) {
-        let frame = Frame::none()
-            .fill(egui::Color32::from_white_alpha(2))
-            .stroke((1.0, theme::LINE))
-            .rounding(CORNER)
-            .inner_margin(Margin { left: GAP, right: 4.0, top: 2.0, bottom: 3.0 });
+        let frame = Frame::none().stroke((1.0, theme::HOVER)).rounding(CORNER).inner_margin(Margin {
+            left: GAP,
+            right: 4.0,
+            top: 2.0,
+            bottom: 3.0,
+        });
         frame.show(ui, |ui| {
             let is_open = self.fold(ui, slot, &summary(slot), Some(is_usually_open), |form, ui| {
                 form.remove_button(ui, slot);

@@ -1,6 +1,7 @@
 //! The inspector: a form for whatever is selected, built from its shape.
 
 mod bench;
+mod clip;
 mod collections;
 mod form;
 mod inherited;
@@ -11,7 +12,7 @@ mod texts;
 use combowright_project::graph::{Graph, Node, Wire};
 use combowright_project::words::capitalised;
 use combowright_project::{AssetKind, Key, Place, Symbol};
-use combowright_runtime::Time;
+
 use egui::{Frame, RichText, Ui};
 pub use form::Form;
 
@@ -30,7 +31,7 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, _pose: Option<&(Key, Time)>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         egui::ScrollArea::vertical().id_salt(&cx.selection.subject).auto_shrink(false).drag_to_scroll(false).show(
             ui,
             |ui| {

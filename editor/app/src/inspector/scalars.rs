@@ -44,6 +44,8 @@ impl<'a> Form<'_, 'a> {
                     .map_err(|_| format!("\"{text}\" is not a whole number{}.", if signed { "" } else { " from 0 up" }))
             }),
             Shape::Time => self.time(ui, slot, width),
+            Shape::Model => self.model(ui, slot, width),
+            Shape::Clip => self.clip(ui, slot, width),
             Shape::Fire => self.fire(ui, slot, width),
             Shape::Name(kind) => self.name(ui, slot, *kind, width),
             Shape::TagTest(_) => self.name(ui, slot, NameKind::Tag, width),
@@ -174,7 +176,7 @@ impl<'a> Form<'_, 'a> {
             });
             let link = flat_button(
                 ui,
-                icon::LINKS_LINE,
+                icon::PLUG_LINE,
                 theme::regular(15.0),
                 if is_open { theme::ACCENT } else { theme::DIM },
             )

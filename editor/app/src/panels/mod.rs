@@ -32,6 +32,7 @@ pub struct Panels {
     pub canvas: Canvas,
     pages: Pages,
     inspector: Inspector,
+    viewport: crate::viewport::Viewport,
     pub bottom: BottomTab,
     preview: PreviewPanel,
 }
@@ -80,7 +81,17 @@ pub fn show(
     SidePanel::right("inspector").default_width(INSPECTOR_WIDTH).width_range(280.0..=560.0).frame(theme::panel()).show(
         context,
         |ui| {
-            panels.inspector.show(ui, cx, pose.as_ref());
+            if crate::viewport::has_models(cx) {
+                let frame = theme::panel().inner_margin(egui::Margin { bottom: 2.0, ..egui::Margin::same(theme::GAP) });
+                TopBottomPanel::top("character")
+                    .resizable(true)
+                    .show_separator_line(false)
+                    .default_height(height * 0.22)
+                    .height_range(48.0..=height * 0.5)
+                    .frame(frame)
+                    .show_inside(ui, |ui| panels.viewport.show(ui, cx, pose.as_ref()));
+            }
+            panels.inspector.show(ui, cx);
         },
     );
     CentralPanel::default().frame(egui::Frame::none().fill(theme::CANVAS)).show(context, |ui| {

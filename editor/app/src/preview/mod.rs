@@ -54,6 +54,8 @@ pub struct Preview {
     playhead: Time,
     moment: Option<Playback>,
     is_playing: bool,
+    /// Whether the playhead has moved since something was last selected.
+    has_attention: bool,
     loops: bool,
     speed: f64,
     live: Option<Live>,
@@ -72,6 +74,7 @@ impl Preview {
             playhead: Time::ZERO,
             moment: None,
             is_playing: false,
+            has_attention: true,
             loops: false,
             speed: 1.0,
             live: None,
@@ -106,6 +109,14 @@ impl Preview {
 
     pub fn character(&self) -> Option<&str> {
         self.recording.as_ref().map(|recording| recording.character.as_str())
+    }
+
+    pub fn has_attention(&self) -> bool {
+        self.has_attention || self.is_playing || self.is_live()
+    }
+
+    pub fn yield_attention(&mut self) {
+        self.has_attention = false;
     }
 
     pub fn is_live(&self) -> bool {
@@ -211,7 +222,7 @@ impl Preview {
                 self.revision = None;
             }
             Transport::Seek(time) => {
-                self.is_playing = false;
+                (self.is_playing, self.has_attention) = (false, true);
                 self.seek(time);
             }
             Transport::Speed(speed) => self.speed = speed,
@@ -236,7 +247,7 @@ impl Preview {
         to.into_iter().for_each(|to| self.apply(Transport::Seek(to), workspace));
         match action {
             Action::Play => {
-                self.is_playing = !self.is_playing;
+                (self.is_playing, self.has_attention) = (!self.is_playing, true);
                 self.seek(if self.is_playing && now >= self.end() { Time::ZERO } else { now });
             }
             Action::Loop => self.loops = !self.loops,

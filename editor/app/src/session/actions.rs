@@ -50,6 +50,7 @@ impl Session {
                 Ok(count) => Command::Say(format!("Saved {}.", counted(count, "asset"))),
                 Err(error) => Command::Dialog(failed_save(&error)),
             }),
+            Action::Import => more.push(Command::Dialog(Dialog::import(None))),
             Action::Undo => self.workspace.undo(),
             Action::Redo => self.workspace.redo(),
             Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use combowright_project::store::Watcher;
 use combowright_project::words::counted;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
-use combowright_runtime::Time;
+
 use egui::Context;
 
 use crate::command::Command;
@@ -28,10 +28,10 @@ pub struct Session {
     pub snaps: bool,
     pub typing: Option<Typing>,
     /// The ability and the time whose boundary is being dragged.
-    pub pose: Option<(Key, Time)>,
+    pub pose: Option<crate::viewport::Posing>,
     drag: Drag,
     changed_on_disk: Arc<AtomicBool>,
-    _watcher: Option<Watcher>,
+    watcher: Option<Watcher>,
 }
 
 enum Drag {
@@ -70,7 +70,7 @@ impl Session {
             pose: None,
             drag: Drag::None,
             changed_on_disk,
-            _watcher: watcher,
+            watcher,
         }
     }
 
@@ -117,6 +117,7 @@ impl Session {
         let (project, folder) = (self.workspace.project(), self.workspace.folder());
         self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
         self.preview.follow(&self.workspace);
+        self.watcher.iter_mut().for_each(|watcher| watcher.include(self.workspace.models().outside_folders()));
     }
 
     /// Ends the typing in a field, and gives what it asks for.
@@ -128,6 +129,9 @@ impl Session {
 
     /// `more` takes the commands that follow from it.
     pub fn apply(&mut self, context: &Context, command: Command, more: &mut Vec<Command>) {
+        if matches!(command, Command::Open(_) | Command::Inspect(_) | Command::SelectNodes(_)) {
+            self.preview.yield_attention();
+        }
         match command {
             Command::Edit(label, edit) => self.step(&label, &edit, more),
             Command::Drag(label, edit) => self.drag(&label, edit),
@@ -155,7 +159,7 @@ impl Session {
                     self.selection.nodes = nodes;
                 }
             }
-            Command::Pose(ability, time) => self.pose = Some((ability, time)),
+            Command::Pose(posing) => self.pose = Some(posing),
             Command::Transport(transport) => self.preview.apply(transport, &self.workspace),
             Command::Act(action) => self.act(context, action, more),
             // The editor has taken these.

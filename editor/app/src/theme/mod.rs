@@ -5,7 +5,7 @@ mod fonts;
 use combowright_project::{AssetKind, Severity};
 use combowright_runtime::Phase;
 use egui::{Color32, FontFamily, FontId, Margin, Rounding, Shadow, Stroke, TextStyle, vec2};
-// Its code points lie above those that the typeface takes for glyphs of its own.
+// The typeface has glyphs of its own up to U+E2DC and from U+EE01 to U+EEE1, which hide any icon there.
 pub use egui_remixicon::icons as icon;
 pub use fonts::{Fallback, install_fonts};
 
@@ -70,7 +70,7 @@ pub fn severity(severity: Severity) -> (Color32, &'static str) {
     match severity {
         Severity::Error => (BAD, icon::CLOSE_CIRCLE_FILL),
         Severity::Warning => (WARNING, icon::ALERT_FILL),
-        Severity::Note => (DIM, icon::INFORMATION_FILL),
+        Severity::Note => (DIM, icon::INFORMATION_2_FILL),
     }
 }
 

@@ -72,7 +72,7 @@ impl Grab {
             mark => mark,
         };
         let (name, now) = (self.timeline.name(mark), strip.timeline.time(mark).unwrap_or(from));
-        commands.push(Command::Pose(self.timeline.key.clone(), now));
+        commands.push(Command::Pose(crate::viewport::Posing::on(strip.timeline, now)));
         let Some(wanted) = wanted else { return };
         commands.extend(if modifiers.shift {
             let from_boundary = [Mark::ActiveEnd, Mark::RecoveryEnd]

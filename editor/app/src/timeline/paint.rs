@@ -107,7 +107,7 @@ impl Strip<'_> {
             |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y),
             (y.span() / 2.0).min(4.0),
         );
-        painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, Color32::from_white_alpha(3));
+        painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, theme::CONTROL);
         let Some([(start, _), (end, _)]) = timeline.range(range) else { return };
         if end < start {
             painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD));

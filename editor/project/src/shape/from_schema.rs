@@ -89,6 +89,8 @@ impl Reader<'_> {
             (Some("fire"), ..) => Shape::Fire,
             (Some("paragraph"), ..) => Shape::Paragraph,
             (Some("template"), ..) => Shape::Template,
+            (Some("model"), ..) => Shape::Model,
+            (Some("clip"), ..) => Shape::Clip,
             (Some("json"), ..) => Shape::Json,
             (Some("bindable"), _, Some(definition)) => Shape::Bindable(definition),
             (Some("tag_test"), _, Some(definition)) => Shape::TagTest(definition),

@@ -31,6 +31,10 @@ pub enum Shape {
     Paragraph,
     /// A tooltip with `{Token}`s.
     Template,
+    /// A model's file.
+    Model,
+    /// A clip of the model that its record names.
+    Clip,
     /// Free data.
     Json,
     Position,
@@ -178,7 +182,13 @@ impl Shape {
             Self::Integer { signed } => json!(u8::from(!signed)),
             Self::Time => json!(0.0),
             Self::Fire => json!("immediate"),
-            Self::Line | Self::Paragraph | Self::Template | Self::Name(_) | Self::TagTest(_) => json!(""),
+            Self::Line
+            | Self::Model
+            | Self::Clip
+            | Self::Paragraph
+            | Self::Template
+            | Self::Name(_)
+            | Self::TagTest(_) => json!(""),
             Self::Json | Self::Map(..) => Map::new().into(),
             Self::Position => json!([0, 0]),
             Self::Choice(choices) => json!(choices.first().map(|choice| &choice.value)),

@@ -1,6 +1,7 @@
 //! Noticing that other programs have changed a project's folder.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,8 @@ const LONGEST_BURST: Duration = Duration::from_secs(5);
 
 /// Watches for as long as it lives. It watches folders, since a watched file is lost at its first atomic save.
 pub struct Watcher {
-    _watcher: notify::RecommendedWatcher,
+    watcher: notify::RecommendedWatcher,
+    outside: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
@@ -24,7 +26,9 @@ impl Watcher {
         let is_hidden = move |path: &PathBuf| {
             let inside = roots.iter().find_map(|root| path.strip_prefix(root).ok());
             inside.is_some_and(|inside| {
-                inside.components().any(|part| part.as_os_str().to_string_lossy().starts_with('.'))
+                inside
+                    .components()
+                    .any(|part| matches!(part, Component::Normal(name) if name.to_string_lossy().starts_with('.')))
             })
         };
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -45,6 +49,15 @@ impl Watcher {
                 changed();
             }
         });
-        Ok(Self { _watcher: watcher })
+        Ok(Self { watcher, outside: BTreeSet::new() })
+    }
+
+    /// Also watches folders outside the project. One that is not there is tried again the next time.
+    pub fn include(&mut self, folders: BTreeSet<PathBuf>) {
+        for folder in folders {
+            if !self.outside.contains(&folder) && self.watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+                self.outside.insert(folder);
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ mod abilities;
 mod augments;
 mod characters;
 mod charge;
+mod clips;
 mod combos;
 mod cycles;
 mod files;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use combowright_runtime::Library;
 use serde::Serialize;
 
+use crate::model::Models;
 use crate::store::Broken;
 use crate::{Edit, Place, Project};
 
@@ -63,7 +65,8 @@ codes! {
         NativeInput "native_input", UndeclaredProperty "undeclared_property", NoTempSlot "no_temp_slot",
         NoCategory "no_category", UnknownToken "unknown_token", NotAnEvent "not_an_event",
         WeakChargeLevel "weak_charge_level", NoRelease "no_release", NoDuration "no_duration",
-        NoSuchHand "no_such_hand";
+        NoSuchHand "no_such_hand",
+        MissingModel "missing_model", MissingClip "missing_clip", ClipLength "clip_length";
     Note:
         PhaseGap "phase_gap", NoOpener "no_opener";
 }
@@ -104,6 +107,7 @@ struct Checker<'a> {
     project: &'a Project,
     library: &'a Library,
     broken: &'a [Broken],
+    models: &'a Models,
     problems: Vec<Problem>,
 }
 
@@ -128,12 +132,13 @@ impl Checker<'_> {
 }
 
 /// Every problem of a project, errors first. `library` is the project's, compiled.
-pub fn validate(project: &Project, broken: &[Broken], library: &Library) -> Vec<Problem> {
-    let mut checker = Checker { project, library, broken, problems: Vec::new() };
+pub fn validate(project: &Project, broken: &[Broken], library: &Library, models: &Models) -> Vec<Problem> {
+    let mut checker = Checker { project, library, broken, models, problems: Vec::new() };
     checker.files();
     checker.settings();
     checker.references();
     checker.abilities();
+    checker.clips();
     checker.combos();
     checker.augments();
     checker.characters();

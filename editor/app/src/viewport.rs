@@ -1,0 +1,233 @@
+//! The character, posed at the playhead or at the mark that is being dragged.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use combowright_project::graph::{Graph, Node};
+use combowright_project::model::{Camera, Model, Pose};
+use combowright_project::timeline::Timeline;
+use combowright_project::{AssetKind, Key};
+use combowright_runtime::{Phase, Time};
+use egui::{Align, Align2, Layout, Rect, Sense, TextureHandle, Ui, UiBuilder, pos2, vec2};
+
+use crate::command::Cx;
+use crate::theme::{self, DIM, GAP, SMALL, icon};
+use crate::widgets::{Named, icon_button, paint_line};
+
+/// How long one ability's pose takes to give way to the next.
+const BLEND: Time = Time::from_millis(80);
+
+/// A moment of an ability.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Posing {
+    pub ability: Key,
+    pub position: Time,
+    pub phase: Option<Phase>,
+}
+
+impl Posing {
+    pub fn on(timeline: &Timeline, position: Time) -> Self {
+        Self { ability: timeline.key.clone(), position, phase: timeline.phase_at(position) }
+    }
+
+    fn playing(playback: &combowright_runtime::Playback) -> Option<Self> {
+        let actor = playback.actor();
+        actor.playing().map(|playing| Self {
+            ability: AssetKind::Ability.key(actor.library().name(playing.ability)),
+            position: playing.position,
+            phase: actor.phase(),
+        })
+    }
+}
+
+/// By model file.
+pub type HiddenParts = BTreeMap<String, BTreeSet<String>>;
+
+#[derive(Default)]
+pub struct Viewport {
+    pub hidden: HiddenParts,
+    cameras: BTreeMap<String, Camera>,
+    /// The model that was last shown, which stays between abilities.
+    file: String,
+    drawn: Option<(Arc<Model>, Shot, TextureHandle)>,
+}
+
+/// All that a picture depends on, apart from its model.
+type Shot = (Pose, Camera, BTreeSet<String>, [usize; 2]);
+
+pub fn has_models(cx: &Cx<'_>) -> bool {
+    cx.project.abilities().any(|(_, ability)| ability.montage.clip.is_some())
+}
+
+/// The selected step or ability, as it strikes.
+fn selected(cx: &Cx<'_>) -> Option<Posing> {
+    let subject = cx.selection.subject.as_ref()?;
+    let timeline = match Graph::new(cx.project, &subject.key) {
+        Some(graph) => Timeline::of_node(graph, &Node::of(subject)?, cx.preview.opener(graph), None),
+        None => {
+            Timeline::of_ability(cx.project, Some(&subject.key).filter(|key| key.kind == AssetKind::Ability)?, None)
+        }
+    }?;
+    let strike = timeline.phases.map(|phases| phases[1]).or(timeline.ability.hits.first().map(|hit| hit.at));
+    Some(Posing::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))
+}
+
+impl Viewport {
+    /// What to show, and whether that follows the playhead.
+    fn subject(cx: &Cx<'_>, dragged: Option<&Posing>) -> (Option<Posing>, bool) {
+        let playing = cx.preview.moment().and_then(Posing::playing);
+        let selected = selected(cx).filter(|selected| {
+            !cx.preview.has_attention() && playing.as_ref().is_none_or(|playing| playing.ability != selected.ability)
+        });
+        dragged.cloned().or(selected).map_or((playing, true), |posing| (Some(posing), false))
+    }
+
+    fn pose(&self, cx: &Cx<'_>, model: &Model, posing: Option<&Posing>, follows_playhead: bool) -> Pose {
+        let sample = |posing: Option<&Posing>| {
+            let clip = posing
+                .and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref())
+                .filter(|clip| clip.file == self.file);
+            match clip.and_then(|clip| model.clip(&clip.name)).zip(posing) {
+                Some((clip, posing)) => model.pose(Some(clip), posing.position),
+                None => model.pose(
+                    model.idle(),
+                    Time::from_flicks(
+                        cx.preview
+                            .playhead()
+                            .flicks()
+                            .checked_rem(model.idle().map_or(0, |idle| idle.length.flicks()))
+                            .unwrap_or(0),
+                    ),
+                ),
+            }
+        };
+        let now = cx.preview.playhead();
+        let left = cx.preview.run().filter(|_| follows_playhead).and_then(|run| {
+            let changed = run
+                .lanes
+                .abilities
+                .iter()
+                .flat_map(|span| [span.start, span.end])
+                .filter(|&change| change <= now)
+                .max()?;
+            (now - changed < BLEND)
+                .then(|| (sample(Posing::playing(&run.at(changed - Time::FLICK)).as_ref()), now - changed))
+        });
+        left.map_or_else(
+            || sample(posing),
+            |(left, since)| left.blended(&sample(posing), (since.seconds() / BLEND.seconds()) as f32),
+        )
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &Cx<'_>, dragged: Option<&Posing>) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+        let (painter, inner) = (ui.painter_at(rect), rect.shrink(GAP));
+        painter.rect_filled(rect, 6.0, theme::CANVAS);
+        let (posing, follows_playhead) = Self::subject(cx, dragged);
+        let own = posing.as_ref().and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref());
+        let clips = || cx.project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
+        if let Some(clip) = own.or_else(|| clips().find(|clip| clip.file == self.file)).or(clips().next()) {
+            self.file.clone_from(&clip.file);
+        }
+        let model = match cx.workspace.models().get(&self.file) {
+            Ok(model) => model,
+            Err(cause) => {
+                let text = painter.layout(
+                    format!("{} is not shown: {cause}.", self.file),
+                    theme::regular(SMALL),
+                    DIM,
+                    inner.width(),
+                );
+                return painter.galley(rect.center() - text.size() / 2.0, text, DIM);
+            }
+        };
+        let camera = self.cameras.entry(self.file.clone()).or_insert_with(|| Camera::framing(&model));
+        camera.yaw += response.drag_delta().x * 0.012;
+        camera.pitch = (camera.pitch + response.drag_delta().y * 0.012).clamp(-0.3, 1.5);
+        if response.hovered() {
+            camera.zoom = (camera.zoom
+                * ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp()))
+            .clamp(0.2, 6.0);
+        }
+        let camera = *camera;
+        for line in camera.floor(rect.size().into()) {
+            painter.line_segment(line.map(|point| rect.min + point.into()), (1.0, theme::RAISED));
+        }
+        // Twice the size, since the picture has hard edges.
+        let size =
+            [rect.width(), rect.height()].map(|side| (side * ui.ctx().pixels_per_point().max(2.0)).max(1.0) as usize);
+        let shot = (
+            self.pose(cx, &model, posing.as_ref(), follows_playhead),
+            camera,
+            self.hidden.get(&self.file).cloned().unwrap_or_default(),
+            size,
+        );
+        painter.image(
+            self.texture(ui, &model, shot),
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            egui::Color32::WHITE,
+        );
+        let caption = posing.as_ref().map_or("Idle".into(), |posing| {
+            format!(
+                "{}  {}{}",
+                posing.ability.id,
+                cx.timebase().in_frames(posing.position),
+                if own.is_some() { "" } else { ", no clip" }
+            )
+        });
+        paint_line(
+            &painter,
+            inner.left_top(),
+            Align2::LEFT_TOP,
+            &caption,
+            theme::regular(SMALL),
+            DIM,
+            inner.width() - 64.0,
+        );
+        let (color, phase) = posing.and_then(|posing| posing.phase).map_or((DIM, ""), theme::phase);
+        painter.text(inner.right_top(), Align2::RIGHT_TOP, phase, theme::strong(SMALL), color);
+        response.named(format!("Character: {caption} {phase}").trim_end());
+        self.buttons(
+            &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(2.0)).layout(Layout::right_to_left(Align::Max))),
+            &model,
+        );
+    }
+
+    fn texture(&mut self, ui: &Ui, model: &Arc<Model>, shot: Shot) -> egui::TextureId {
+        self.drawn.take_if(|(known, drawn, _)| !Arc::ptr_eq(known, model) || *drawn != shot);
+        let (.., texture) = self.drawn.get_or_insert_with(|| {
+            let picture = model.picture(&shot.0, shot.1, &shot.2, shot.3);
+            let image = egui::ColorImage::from_rgba_premultiplied(picture.size, picture.pixels.as_flattened());
+            (model.clone(), shot, ui.ctx().load_texture("character", image, egui::TextureOptions::LINEAR))
+        });
+        texture.id()
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, model: &Model) {
+        ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
+        if icon_button(ui, icon::FOCUS_3_LINE, "Reset the view")
+            .on_hover_text("Drag to orbit, and scroll to zoom.")
+            .clicked()
+        {
+            self.cameras.remove(&self.file);
+        }
+        let (button, popup) = (icon_button(ui, icon::EYE_LINE, "Show or hide parts"), ui.id().with("parts"));
+        if button.clicked() {
+            ui.memory_mut(|memory| memory.toggle_popup(popup));
+        }
+        egui::popup_below_widget(ui, popup, &button, egui::PopupCloseBehavior::CloseOnClickOutside, |ui| {
+            ui.set_min_width(200.0);
+            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for part in &model.parts {
+                    let hidden = self.hidden.entry(self.file.clone()).or_default();
+                    if ui.checkbox(&mut !hidden.contains(&part.name), &part.name).changed()
+                        && !hidden.remove(&part.name)
+                    {
+                        hidden.insert(part.name.clone());
+                    }
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! An ability for each clip of a model.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use combowright_runtime::Time;
+use serde_json::json;
+
+use super::{Effect, Plan, as_id};
+use crate::moves::Ripple;
+use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
+
+/// Gives a montage its clip's length. What ends with the montage follows, and nothing is left past its end.
+pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
+    let old = project.ability(&key.id).map_or(length, |ability| ability.montage.length);
+    let ripple = Ripple { pivot: old, by: length - old, from_boundary: 3 };
+    Edit::Many(vec![ripple.edit(project, key), Edit::set(key.at("montage").at("clip").at("length"), length)])
+}
+
+pub fn clips(workspace: &Workspace, path: &Path) -> Result<Plan, String> {
+    let (project, file) = (workspace.project(), workspace.models().name_of(path));
+    let (model, mut plan) = (workspace.models().get(&file)?, Plan::default());
+    if model.clips.is_empty() {
+        return Err("it has no animations".into());
+    }
+    let mut taken: BTreeSet<_> = project.abilities().map(|(key, _)| key.id.to_lowercase()).collect();
+    for clip in &model.clips {
+        let users: Vec<_> = project
+            .abilities()
+            .filter_map(|(key, ability)| {
+                let named =
+                    ability.montage.clip.as_ref().filter(|named| named.file == file && named.name == clip.name)?;
+                Some((key, named.length.unwrap_or(ability.montage.length)))
+            })
+            .collect();
+        if clip.length == Time::ZERO {
+            plan.say(Effect::Skipped, format!("{}: it has no length", clip.name));
+        } else if users.is_empty() {
+            // Exporters put the armature's name first.
+            let id = free_name(&as_id(clip.name.rsplit('|').next().unwrap_or_default()), |id| {
+                taken.contains(&id.to_lowercase())
+            });
+            let montage =
+                json!({ "length": clip.length, "clip": { "file": file, "name": clip.name, "length": clip.length } });
+            plan.change(
+                Effect::Added,
+                format!("{id}: {}", in_units(clip.length)),
+                Edit::Create(AssetKind::Ability.key(&id), json!({ "montage": montage })),
+            );
+            taken.insert(id.to_lowercase());
+        } else {
+            for (key, fitted) in users.into_iter().filter(|&(_, fitted)| fitted != clip.length) {
+                plan.change(
+                    Effect::Changed,
+                    format!("{}: from {} to {}", key.id, in_units(fitted), in_units(clip.length)),
+                    fit_to_clip(project, key, clip.length),
+                );
+            }
+        }
+    }
+    Ok(plan)
+}

@@ -1,0 +1,69 @@
+//! Bringing in what a team already has. An import is first a plan, which can be looked at, and then one edit.
+
+mod clips;
+
+pub use clips::clips;
+pub(crate) use clips::fit_to_clip;
+
+use crate::Edit;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    edits: Vec<Edit>,
+    pub lines: Vec<(Effect, String)>,
+}
+
+/// What one line of a plan is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Note,
+    Skipped,
+    Changed,
+    Added,
+}
+
+impl Effect {
+    pub fn word(self) -> &'static str {
+        ["note", "skipped", "changed", "added"][self as usize]
+    }
+}
+
+impl Plan {
+    fn say(&mut self, effect: Effect, text: impl Into<String>) {
+        self.lines.push((effect, text.into()));
+    }
+
+    fn change(&mut self, effect: Effect, text: impl Into<String>, edit: Edit) {
+        self.say(effect, text);
+        self.edits.push(edit);
+    }
+
+    pub fn edit(&self) -> Edit {
+        Edit::Many(self.edits.clone())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    pub fn count(&self, effect: Effect) -> usize {
+        self.lines.iter().filter(|(known, _)| *known == effect).count()
+    }
+
+    /// "69 added, 0 changed, 7 skipped".
+    pub fn summary(&self) -> String {
+        [Effect::Added, Effect::Changed, Effect::Skipped]
+            .map(|effect| format!("{} {}", self.count(effect), effect.word()))
+            .join(", ")
+    }
+}
+
+/// A name from elsewhere, as near as an id can come to it.
+fn as_id(name: &str) -> String {
+    let safe: String = name
+        .chars()
+        .map(|letter| if letter.is_control() || r#"/\:*?"<>|"#.contains(letter) { '_' } else { letter })
+        .collect();
+    let id = safe[..safe.floor_char_boundary(180)].trim_matches(['.', ' ']);
+    if crate::check_id(id).is_ok() { id.into() } else { format!("_{id}") }
+}

@@ -1,0 +1,87 @@
+//! The models that a project names, each read once for each version of its file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use super::Model;
+
+type Stamp = Option<(u64, SystemTime)>;
+
+struct Entry {
+    model: Result<Arc<Model>, String>,
+    files: Vec<(PathBuf, Stamp)>,
+}
+
+#[derive(Default)]
+pub struct Models {
+    root: PathBuf,
+    entries: Mutex<BTreeMap<String, Entry>>,
+}
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
+}
+
+impl Models {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into(), ..Self::default() }
+    }
+
+    fn entries(&self) -> MutexGuard<'_, BTreeMap<String, Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The model in a file that an asset names, or why it cannot be read.
+    pub fn get(&self, file: &str) -> Result<Arc<Model>, String> {
+        let read = || {
+            let path = self.root.join(file.replace('\\', "/"));
+            let (before, model) = (stamp(&path), Model::read(&path).map(Arc::new));
+            let companions = model.iter().flat_map(|model| &model.companions).map(|path| (path.clone(), stamp(path)));
+            Entry { files: [(path, before)].into_iter().chain(companions).collect(), model }
+        };
+        self.entries().entry(file.into()).or_insert_with(read).model.clone()
+    }
+
+    /// How an asset names a file: from the project, so that it holds on another machine.
+    pub fn name_of(&self, path: &Path) -> String {
+        let path = crate::store::resolved(path);
+        pathdiff::diff_paths(&path, crate::store::resolved(&self.root))
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace('\\', "/")
+    }
+
+    /// Forgets the models whose files have changed, and says whether that made any difference.
+    pub(crate) fn refresh(&self) -> bool {
+        let mut entries = self.entries();
+        // One that could not be read may have been waiting for a file beside it.
+        let is_stale = |entry: &Entry| {
+            entry.files.iter().any(|(path, known)| stamp(path) != *known)
+                || entry.model.as_ref().is_err_and(|_| Model::read(&entry.files[0].0).is_ok())
+        };
+        entries.extract_if(.., |_, entry| is_stale(entry)).count() > 0
+    }
+
+    /// The model files in the project's folder.
+    pub fn in_project(&self) -> Vec<String> {
+        let entries = walkdir::WalkDir::new(&self.root).max_depth(4).sort_by_file_name().into_iter().flatten();
+        entries.filter(|entry| Self::is_model(entry.path())).map(|entry| self.name_of(entry.path())).collect()
+    }
+
+    pub fn is_model(path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf"))
+    }
+
+    /// The folders outside the project that hold a file of one of them.
+    pub fn outside_folders(&self) -> BTreeSet<PathBuf> {
+        let entries = self.entries();
+        let folders = entries.values().flat_map(|entry| &entry.files).filter_map(|(path, _)| path.parent());
+        folders
+            .filter(|folder| !folder.strip_prefix(&self.root).is_ok_and(|inside| !inside.starts_with("..")))
+            .map(Path::to_owned)
+            .collect()
+    }
+}
