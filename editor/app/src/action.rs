@@ -66,6 +66,7 @@ actions! {
         Pin "Pin this run", bare(Key::P), "Keep this run as a ghost under the ones that follow, or drop the ghost.";
         PreviewFromHere "Preview from here", shifted(Key::Space), "Build the presses that reach the selected step.";
         Live "Play live", bare(Key::R), "Play the character by hand. Escape ends the take.";
+        Keep "Keep the take…", None, "Make what was played a recording of the project, and a test of its outcome.";
         Bindings "Live controls…", None, "Choose the keys and buttons for live play.";
         Accept "Accept outcome", None, "Make this recording a test of what it does now.";
         AcceptAll "Accept every outcome", None, "Make every recording a test of what it does now.";

@@ -83,7 +83,7 @@ impl Harness {
     pub fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let start = std::time::Instant::now();
         while !is_so(self) {
-            assert!(start.elapsed().as_secs() < 120, "it never came about; there are {:#?}", self.names());
+            assert!(start.elapsed().as_secs() < 60, "it never came about; there are {:?}", self.names());
             std::thread::sleep(std::time::Duration::from_millis(10));
             self.frame([]);
         }
@@ -105,7 +105,7 @@ impl Harness {
 
     pub fn rect(&self, name: &str) -> Rect {
         let found = self.controls.iter().rfind(|(known, _)| known == name);
-        found.unwrap_or_else(|| panic!("there is no \"{name}\" among {:#?}", self.names())).1
+        found.unwrap_or_else(|| panic!("there is no \"{name}\" among {:?}", self.names())).1
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {

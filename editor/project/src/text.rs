@@ -93,7 +93,7 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
             // Only the text knows lines.
             let line = Asset::deserialize(kind, &mut serde_json::Deserializer::from_str(&text))
                 .err()
-                .map(|error| error.inner().line());
+                .map(|error| line_of_value(&text, error.inner()));
             let pointer = error.path().iter().fold(Pointer::default(), |pointer, segment| match segment {
                 serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
                 serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
@@ -103,6 +103,13 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
             Err(Unreadable { cause, line, pointer, is_newer: false })
         }
     }
+}
+
+/// The parser may have read on to the next closing bracket before a value is refused.
+fn line_of_value(text: &str, error: &serde_json::Error) -> usize {
+    let is_only_closing = |line: &&str| line.trim_matches([' ', '\t', '}', ']', ',']).is_empty();
+    let lines: Vec<_> = text.lines().take(error.line()).collect();
+    lines.iter().rposition(|line| !is_only_closing(line)).map_or(1, |index| index + 1)
 }
 
 /// JSON with no repeated key and no deep nesting.

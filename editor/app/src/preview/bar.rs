@@ -3,7 +3,6 @@
 use combowright_project::words::number;
 use combowright_project::{AssetKind, Key};
 use egui::{Align, Layout, Ui};
-use serde_json::json;
 
 use super::Transport;
 use crate::action::Action;
@@ -61,11 +60,8 @@ fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.project.recordings().map(|(key, _)| choose(key)).chain([new]).filter(|entry| entry.matches(search)).collect()
     });
     cx.commands.extend(chosen);
-    if let Some((name, recording)) =
-        preview.trial.as_ref().zip(preview.recording.as_ref()).filter(|_| !preview.is_live())
-        && ui.button("Keep…").on_hover_text("Make this a recording of the project.").clicked()
-    {
-        cx.send(Command::Dialog(Dialog::keep_take(cx.project, name, json!(recording))));
+    if preview.has_take() && ui.button("Keep…").on_hover_text(Action::Keep.tooltip(ui.ctx())).clicked() {
+        cx.send(Command::Act(Action::Keep));
     }
 }
 

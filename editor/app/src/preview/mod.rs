@@ -21,7 +21,7 @@ use combowright_project::graph::Graph;
 use combowright_project::preview::Run;
 use combowright_project::preview::outcome::Standing;
 use combowright_project::{Key, Workspace};
-use combowright_runtime::assets::{Cue, Recording};
+use combowright_runtime::assets::{Cue, Moment, Recording};
 use combowright_runtime::{Playback, Time};
 pub use controls::{Control, Controls};
 use egui::Context;
@@ -117,6 +117,21 @@ impl Preview {
 
     pub fn yield_attention(&mut self) {
         self.has_attention = false;
+    }
+
+    pub fn has_take(&self) -> bool {
+        self.trial.is_some() && !self.is_live()
+    }
+
+    /// What is playing and is not in the project, with the outcome that it shows, and a name for it.
+    pub fn take(&self) -> Option<(&str, Recording)> {
+        let (name, run) = self.trial.as_ref().zip(self.run()).filter(|_| self.has_take())?;
+        let mut recording = (**self.recording.as_ref()?).clone();
+        recording.accepted = run
+            .caveats
+            .is_empty()
+            .then(|| run.events.iter().filter_map(|event| Moment::of(event, &run.library)).collect());
+        Some((name, recording))
     }
 
     pub fn is_live(&self) -> bool {

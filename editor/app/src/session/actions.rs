@@ -35,6 +35,7 @@ impl Session {
             Action::Fit | Action::Tidy => self.graph().is_some(),
             Action::PreviewFromHere => matches!(self.selection.nodes.first(), Some(Node::Step(_))),
             Action::Accept => self.preview.key().is_some(),
+            Action::Keep => self.preview.has_take(),
             _ => true,
         }
     }
@@ -68,6 +69,9 @@ impl Session {
             ),
             Action::Snap => self.snaps = !self.snaps,
             Action::PreviewFromHere => more.extend(self.preview_from_here()),
+            Action::Keep => more.extend(self.preview.take().map(|(name, take)| {
+                Command::Dialog(Dialog::keep_take(self.workspace.project(), name, serde_json::json!(take)))
+            })),
             Action::Bindings => more.push(Command::Dialog(Dialog::Bindings(Default::default()))),
             Action::Accept => more.push(self.accept(self.preview.key())),
             Action::AcceptAll => more.push(self.accept(self.workspace.project().recordings().map(|(key, _)| key))),

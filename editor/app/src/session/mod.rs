@@ -32,6 +32,8 @@ pub struct Session {
     drag: Drag,
     changed_on_disk: Arc<AtomicBool>,
     watcher: Option<Watcher>,
+    /// The project's revision whose models are watched.
+    watched: Option<u64>,
 }
 
 enum Drag {
@@ -71,6 +73,7 @@ impl Session {
             drag: Drag::None,
             changed_on_disk,
             watcher,
+            watched: None,
         }
     }
 
@@ -117,7 +120,13 @@ impl Session {
         let (project, folder) = (self.workspace.project(), self.workspace.folder());
         self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
         self.preview.follow(&self.workspace);
-        self.watcher.iter_mut().for_each(|watcher| watcher.include(self.workspace.models().outside_folders()));
+        if let Some(watcher) = self
+            .watcher
+            .as_mut()
+            .filter(|_| self.watched.replace(self.workspace.revision()) != Some(self.workspace.revision()))
+        {
+            watcher.include(self.workspace.models().outside_folders());
+        }
     }
 
     /// Ends the typing in a field, and gives what it asks for.

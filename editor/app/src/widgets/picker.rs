@@ -260,9 +260,15 @@ pub fn name_picker(
         NameKind::Node => None,
         _ => Some(project.declaration(kind, &name)),
     };
-    entries.extend(declare.map(|declare| Entry {
-        remark: format!("new {}", kind.word()),
-        ..Entry::new(name.clone(), Picked { name, declare })
-    }));
+    // Enter must not take a tag from elsewhere that merely holds the letters typed.
+    let place =
+        entries.partition_point(|entry| belongs(&entry.title) || is_exact(&entry.title) || search.contains('.'));
+    entries.splice(
+        place..place,
+        declare.map(|declare| Entry {
+            remark: format!("new {}", kind.word()),
+            ..Entry::new(name.clone(), Picked { name, declare })
+        }),
+    );
     entries
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Model;
+use crate::store::resolved;
 
 type Stamp = Option<(u64, SystemTime)>;
 
@@ -46,11 +47,8 @@ impl Models {
 
     /// How an asset names a file: from the project, so that it holds on another machine.
     pub fn name_of(&self, path: &Path) -> String {
-        let path = crate::store::resolved(path);
-        pathdiff::diff_paths(&path, crate::store::resolved(&self.root))
-            .unwrap_or(path)
-            .to_string_lossy()
-            .replace('\\', "/")
+        let path = resolved(path);
+        pathdiff::diff_paths(&path, resolved(&self.root)).unwrap_or(path).to_string_lossy().replace('\\', "/")
     }
 
     /// Forgets the models whose files have changed, and says whether that made any difference.
@@ -79,9 +77,7 @@ impl Models {
     pub fn outside_folders(&self) -> BTreeSet<PathBuf> {
         let entries = self.entries();
         let folders = entries.values().flat_map(|entry| &entry.files).filter_map(|(path, _)| path.parent());
-        folders
-            .filter(|folder| !folder.strip_prefix(&self.root).is_ok_and(|inside| !inside.starts_with("..")))
-            .map(Path::to_owned)
-            .collect()
+        let root = resolved(&self.root);
+        folders.map(resolved).filter(|folder| !folder.starts_with(&root)).collect()
     }
 }

@@ -10,6 +10,9 @@ use crate::graph::Wire;
 use crate::words::number;
 use crate::{Edit, Key, Project};
 
+/// How many moments are searched for the one that changed.
+const LOOK_AHEAD: usize = 16;
+
 /// A recording, played to its end.
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -50,7 +53,16 @@ impl Outcome {
         let Some(accepted) = &recording.accepted else { return Standing::Unaccepted };
         let index = accepted.iter().zip(&self.moments).take_while(|(old, new)| old == new).count();
         let timed = |moment: &Moment| format!("{} at {} s", describe(moment), number(moment.t.seconds()));
-        let (at, difference) = match (accepted.get(index), self.moments.get(index)) {
+        // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
+        let (before, after) = (&accepted[index..], &self.moments[index..]);
+        let old = before.iter().take(LOOK_AHEAD).find(|old| !after.contains(old)).or(before.first());
+        let changed = || after.iter().take(LOOK_AHEAD).filter(|new| !before.contains(new));
+        // A press that is used later lets the ability before it play on, which is the effect and not the cause.
+        let moved = changed()
+            .find(|new| !matches!(new.event, Milestone::PhaseEntered | Milestone::Hit))
+            .filter(|new| old.is_some_and(|old| describe(old) == describe(new)));
+        let new = moved.or(changed().next()).or(after.first());
+        let (at, difference) = match (old, new) {
             (None, None) => return Standing::Passes,
             (Some(old), Some(new)) if describe(old) == describe(new) && old.t != new.t => (
                 old.t.min(new.t),
@@ -62,7 +74,7 @@ impl Outcome {
                     if new.t < old.t { "earlier" } else { "later" }
                 ),
             ),
-            (Some(old), Some(new)) => (old.t.min(new.t), format!("{}, where it was {}", timed(new), timed(old))),
+            (Some(old), Some(new)) => (old.t.min(new.t), format!("{} (accepted: {})", timed(new), timed(old))),
             (Some(old), None) => (old.t, format!("it ends before {}", timed(old))),
             (None, Some(new)) => (new.t, format!("{}, after the accepted end", timed(new))),
         };

@@ -1,7 +1,7 @@
 //! Noticing that other programs have changed a project's folder.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -26,9 +26,7 @@ impl Watcher {
         let is_hidden = move |path: &PathBuf| {
             let inside = roots.iter().find_map(|root| path.strip_prefix(root).ok());
             inside.is_some_and(|inside| {
-                inside
-                    .components()
-                    .any(|part| matches!(part, Component::Normal(name) if name.to_string_lossy().starts_with('.')))
+                inside.components().any(|part| part.as_os_str().to_string_lossy().starts_with('.'))
             })
         };
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {

@@ -1,4 +1,15 @@
 //! The project crate's tests, in one binary.
+#![cfg(test)]
 
+mod editing;
+mod files;
+mod fixture;
+mod models;
+mod moves;
+mod recordings;
 mod samples;
+mod saving;
 mod schemas;
+mod sharing;
+mod validation;
+mod verdicts;

@@ -2,7 +2,6 @@
 //!
 //! The expected times and numbers follow from the assets by the combat rules, so they also check the accepted
 //! outcomes. `UPDATE=1 cargo test -p combowright-project samples` puts edited files back into the canonical form.
-#![cfg(test)]
 
 mod enemy;
 mod knight;
@@ -12,7 +11,6 @@ mod third_person;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use combowright_project::Workspace;
 use combowright_project::graph::{Node, positions};
@@ -20,11 +18,7 @@ use combowright_project::preview::outcome::{Outcome, Standing, uncovered};
 use combowright_runtime::Playback;
 use serde_json::Value;
 
-const SAMPLES: [&str; 5] = ["enemy", "knight", "movesets", "spellblade", "third-person"];
-
-fn samples_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../sample-projects")
-}
+use crate::fixture::{SAMPLES, samples_folder};
 
 fn open(sample: &str) -> Workspace {
     Workspace::open(&samples_folder().join(sample)).unwrap()

@@ -1,0 +1,141 @@
+//! Each problem, where it is reported, and its fix.
+
+use std::collections::BTreeSet;
+
+use combowright_project::{Code, ExportError, Severity};
+use serde_json::{Value, json};
+
+use crate::fixture::{place, small};
+
+fn charge(levels: Value) -> Value {
+    json!({ "charge": { "Hand.One": { "input": "L", "levels": levels } } })
+}
+
+fn mutation(kind: &str, target: &str, op: &str, magnitude: Value) -> Value {
+    json!({ "augment/boost/mutations": [{ "kind": kind, "target": target, "op": op, "magnitude": magnitude }] })
+}
+
+/// The code, its place, and the values that cause it.
+#[rustfmt::skip]
+fn cases() -> Vec<(&'static str, &'static str, Value)> {
+    const SCALE: &str = "Ability.Property.DamageScale";
+    let at = |code, path: &'static str, value: Value| (code, path, json!({ path: value }));
+    let grant = |lifetime: &str| json!([{ "augments": [{ "augment": "boost", "lifetime": lifetime }] }]);
+    vec![
+        at("missing_asset", "combo/c/steps/two/ability", json!("cros")),
+        at("missing_asset", "ability/jab/combo/defaults/0", json!("other")),
+        at("missing_asset", "recording/string/character", json!("her0")),
+        at("missing_node", "combo/c/entry/0/to", json!("twoo")),
+        at("missing_attribute", "ability/jab/cost/Mana", json!(1)),
+        at("unknown_input", "combo/c/entry/0/input", json!("Kick")),
+        at("unknown_input", "character/hero/abilities/0/input", json!("L")),
+        at("empty_name", "combo/c/entry/0/input", json!(null)),
+        at("empty_set_entry", "character/hero/abilities/0/ability", json!("")),
+        at("negative_time", "ability/jab/cooldown", json!(-1)),
+        at("not_positive", "ability/jab/play_rate", json!(0)),
+        at("not_positive", "ability/jab/montage/length", json!(0)),
+        at("out_of_range", "settings/frame_rate", json!(0)),
+        at("phase_order", "combo/c/steps/two/phases/active_end", json!(0.1)),
+        at("window_order", "ability/jab/combo/window/close", json!(0.1)),
+        at("entry_to_end", "combo/c/entry/0/to", json!("done")),
+        at("duplicate_id", "combo/c/ends/two", json!({})),
+        at("instant_cycle", "combo/c/steps/three/transitions/0", json!({ "to": "three", "kind": "auto", "window": { "open": 0 } })),
+        ("reserved_tag", "combo/c/steps/two/tags/0", json!({ "combo/c/steps/two/tags": ["Combo.Phase.Active"] })),
+        ("attribute_mutation", "augment/boost/mutations/0/target", mutation("attribute", "", "additive", json!(1))),
+        ("attribute_mutation", "augment/boost/mutations/0/op", mutation("attribute", "Stamina", "override", json!(1))),
+        ("attribute_mutation", "augment/boost/mutations/0/magnitude/bind", mutation("attribute", "Stamina", "additive", json!({ "bind": SCALE }))),
+        ("self_binding", "augment/boost/mutations/0/magnitude/bind", mutation("property", SCALE, "additive", json!({ "bind": SCALE }))),
+        ("loadout_does_not_fit", "character/hero/abilities/0/augments/0", json!({ "character/hero/abilities/0/augments": ["boost"] })),
+        ("level_order", "weapon/w/charge/Hand.One/levels/1/min", json!({ "weapon/w": charge(json!([{ "min": 1 }, { "min": 0.5 }])) })),
+        at("refused_cue", "recording/string/inputs/0", json!({ "t": 0, "add_tag": "Combo.Phase" })),
+        at("cue_order", "recording/string/inputs/2/t", json!(0.1)),
+        at("unknown_field", "ability/jab/cooldwn", json!(1)),
+        ("undeclared_tag", "combo/c/steps/two/tags/0", json!({ "combo/c/steps/two/tags": ["New.Tag"] })),
+        at("malformed_tag", "augment/boost/category", json!("A..B")),
+        at("unreachable_step", "combo/c/steps/lost", json!({ "ability": "hook" })),
+        at("past_montage", "ability/jab/hits/0/at", json!(2)),
+        at("past_montage", "combo/c/steps/two/phases/recovery_end", json!(2)),
+        ("cuts_off_hit", "combo/c/steps/two/window/close", json!({ "combo/c/steps/two/window": { "open": 0.1, "close": 0.2 } })),
+        at("cuts_off_phase", "combo/c/steps/two/window/close", json!(0.7)),
+        at("empty_window", "ability/jab/combo/window/close", json!(0.4)),
+        at("unbound_input", "character/hero/abilities/0/kind", json!("auto")),
+        ("native_input", "combo/c/entry/0/input", json!({ "settings/inputs/0/native": true })),
+        ("undeclared_property", "augment/boost/mutations/0/target", mutation("property", "Kind", "additive", json!(1))),
+        ("undeclared_property", "augment/boost/mutations/0/magnitude/bind", mutation("property", SCALE, "additive", json!({ "bind": "Kind" }))),
+        ("no_temp_slot", "combo/c/entry/0/grants/0/augments/0/augment", json!({ "combo/c/entry/0/grants": grant("permanent"), "ability/cross/slots": [] })),
+        ("no_temp_slot", "combo/c/entry/0/grants/0/augments/0/augment", json!({ "combo/c/entry/0/grants": grant("until_combo_ends"), "ability/hook/slots": [] })),
+        ("no_duration", "combo/c/entry/0/grants/0/augments/0/seconds", json!({ "combo/c/entry/0/grants": grant("for_duration") })),
+        at("no_category", "augment/boost/category", json!("")),
+        at("unknown_token", "augment/boost/description", json!("{Nothing}")),
+        ("not_an_event", "augment/boost/events/0/on", json!({ "augment/boost/events": [{ "on": "Kind" }] })),
+        ("weak_charge_level", "weapon/w/charge/Hand.One/levels/0/damage", json!({ "weapon/w": charge(json!([{ "min": 1 }])), "character/hero/weapon": "w" })),
+        at("no_release", "combo/c/steps/two/charge", json!({ "input": "L" })),
+        ("no_such_hand", "character/hero/hand", json!({ "weapon/w": charge(json!([])), "character/hero/weapon": "w", "character/hero/hand": "Kind" })),
+        ("missing_model", "ability/jab/montage/clip/file", json!({ "ability/jab/montage/clip": { "file": "gone.glb" } })),
+        at("phase_gap", "combo/c/steps/two/phases/active_start", json!(0.25)),
+        ("no_opener", "combo/c/entry", json!({ "ability/jab/combo/defaults": [] })),
+    ]
+}
+
+#[test]
+fn each_problem_is_found_at_its_field_and_its_fix_cures_it() {
+    let mut fixture = small();
+    assert_eq!(fixture.codes(), [""; 0]);
+    for (code, path, values) in cases() {
+        fixture.patch(values);
+        let find = |problems: &[combowright_project::Problem]| {
+            problems.iter().find(|problem| problem.code.word() == code && problem.place == place(path)).cloned()
+        };
+        let problem =
+            find(fixture.problems()).unwrap_or_else(|| panic!("no {code} at {path}: {:#?}", fixture.problems()));
+        if let Some(fix) = problem.fix {
+            fixture.apply(&fix.edit);
+            assert_eq!(find(fixture.problems()), None, "{code}: {}", fix.label);
+            fixture.undo();
+        }
+        fixture.undo();
+    }
+}
+
+#[test]
+fn every_code_has_a_case() {
+    // These need files, and are tested with them.
+    let elsewhere = ["unreadable_file", "newer_format", "missing_clip", "clip_length"];
+    let tested: BTreeSet<_> = cases().into_iter().map(|(code, ..)| code).chain(elsewhere).collect();
+    assert_eq!(tested, Code::ALL.iter().map(|code| code.word()).collect());
+}
+
+#[test]
+fn the_retune_sets_poise_raises_damage_to_it_and_leaves_stamina() {
+    let levels = json!([{ "min": 0.4, "stamina": 3 }, { "min": 0.8, "damage": 2.5 }, { "min": 1.2 }, { "min": 1.6 }]);
+    let mut fixture = small()
+        .with(json!({ "weapon/w": charge(levels), "character/hero/weapon": "w", "ability/hook/multiplier": 1.5 }));
+    assert!(fixture.problems()[0].message.contains("×1.5 of \"hook\""));
+    fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
+    let levels = &fixture.project().weapon("w").unwrap().charge["Hand.One"].levels;
+    let numbers: Vec<_> = levels.iter().map(|level| [level.damage, level.poise, level.stamina]).collect();
+    assert_eq!(numbers, [[1.6, 1.6, 3.0], [2.5, 1.9, 1.0], [2.3, 2.3, 1.0], [2.7, 2.7, 1.0]]);
+    assert_eq!(fixture.codes(), [""; 0]);
+}
+
+#[test]
+fn a_project_with_errors_saves_and_previews_but_is_not_exported() {
+    let mut fixture = small().with(json!({ "combo/c/steps/three/ability": "gone" }));
+    assert_eq!((fixture.count(Severity::Error), fixture.saved()), (1, 1));
+    assert_eq!(fixture.play("0 L; 0.5 L; 1 L").damage(), 30.0);
+    assert!(matches!(fixture.export(&fixture.path("out")), Err(ExportError::Errors(1))));
+    assert!(!fixture.path("out").exists());
+}
+
+#[test]
+fn the_bundle_has_the_games_data_and_nothing_of_the_editors() {
+    let plain =
+        small().with(json!({ "ability/jab/class_path": "/Game/Jab", "combo/c/entry/0/custom": { "rumble": 2 } }));
+    let text = plain.project().bundle_text();
+    assert!(text.contains("/Game/Jab") && text.contains("rumble"));
+    let annotated = plain.with(json!({
+    "ability/jab/notes": "x", "ability/jab/montage/clip": { "file": "a.glb" }, "ability/jab/typo": 1, "combo/c/steps/two/position": [1, 2],
+    "settings/frame_rate": 30, "settings/tags/0/comment": "x", "recording/more": {}
+}));
+    assert_eq!(annotated.project().bundle_text(), text);
+}

@@ -1,0 +1,158 @@
+//! Building things from nothing, by clicks and drags.
+
+use egui::{Key, vec2};
+use serde_json::json;
+
+use crate::desk::Desk;
+
+/// A hero whose jab, on Light, opens the combo `string`.
+pub fn begun() -> Desk {
+    let mut desk = Desk::new("");
+    desk.act(
+        "Inputs; New input = Light; New input = Heavy; Attributes; New attribute = Stamina
+    New ability = jab; New character = hero; Add Abilities; Abilities 1: Ability = jab; Abilities 1: Input tag = Light
+    New recording = take; New combo = string; Node Handshake; Add an opener = jab",
+    );
+    desk
+}
+
+fn play(desk: &mut Desk, notation: &str) {
+    desk.act("Recording take; Notation");
+    desk.control(Key::A);
+    desk.type_text(notation);
+    desk.click("Combo string");
+}
+
+#[test]
+fn a_combo_is_built_tuned_saved_and_exported_and_the_game_plays_what_the_preview_showed() {
+    let mut desk = begun();
+    desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
+    desk.add_from("cross", vec2(120.0, 0.0), "hook");
+    play(&mut desk, "0 Light; 0.4 Light; 0.8 Light");
+    assert_eq!((desk.abilities(), desk.problems()), (vec!["jab", "cross", "hook"], vec![]));
+
+    let before = desk.trace();
+    let grip = desk.rect("cross: Active start").center();
+    desk.hold(grip, grip - vec2(30.0, 0.0));
+    assert_ne!(desk.trace(), before, "the preview follows during the drag");
+    desk.let_go();
+    let phases = desk.value("combo/string/steps/cross/phases");
+    assert_eq!(phases["startup_end"], phases["active_start"]);
+    assert_eq!(phases["active_start"], 0.15);
+    desk.undo();
+    assert_eq!(desk.trace(), before);
+
+    desk.control(Key::S);
+    desk.click("Export");
+    let out = desk.folder.path("out");
+    desk.enter(out.to_str().unwrap());
+    assert_eq!(desk.folder.call("run out/bundle.json project/recordings/take.json --json").objects(), before);
+}
+
+#[test]
+fn an_augment_with_a_binding_is_authored_and_explained() {
+    let mut desk = begun();
+    play(&mut desk, "0 Light");
+    desk.act(
+        "New augment = focus; Category = Damage; Add Properties = Focus; Properties Focus: Base = 0.5
+    Add Mutations = Property; Bind Mutations 1: Magnitude; Mutations 1: Magnitude: Bound to = Focus
+    Character hero; Add Abilities 1: Loadout = focus; Add a slot to jab; Augment focus",
+    );
+    assert_eq!((desk.run().damage(), desk.problems()), (15.0, vec![]));
+    for words in ["+50% damage scale", "DamageScale = 1.5", "+50% by focus at level 1, read from the property Focus"] {
+        assert!(desk.shows(words), "{words}");
+    }
+}
+
+#[test]
+fn an_event_group_is_authored_and_a_grant_gives_it() {
+    let mut desk = begun();
+    desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
+    play(&mut desk, "0 Light; 0.4 Light");
+    desk.act("New augment = spark; Category = Proc; Add Event groups; Add Event groups 1: Actions = Deal damage; Event groups 1: Actions 1: Damage = 4
+    Combo string; Handshake: Transition 1; Add Grants; Grants 1: Augments 1: Augment = spark; Add Grants 1: Condition = Hits landed; Add a slot to cross");
+    assert_eq!((desk.run().damage(), desk.problems()), (24.0, vec![]));
+}
+
+#[test]
+fn a_charge_ladder_is_authored_dragged_and_retuned() {
+    let mut desk = begun();
+    play(&mut desk, "0 Light 0.9");
+    desk.act("New weapon = sword; Add Charge per hand = One; Charge per hand One: Input = Light; Add Charge per hand One: Levels; Add Charge per hand One: Levels
+    Character hero; Weapon = sword; Weapon sword");
+    assert_eq!(desk.run().damage(), 20.0);
+    desk.drag_by("Charge per hand One: Levels: Level 2 reached at", vec2(120.0, 0.0));
+    assert_eq!(desk.run().damage(), 16.0);
+    desk.drag_by("Charge per hand One: Levels: Level 1 damage", vec2(0.0, 60.0));
+    assert!(desk.problems()[0].starts_with("Level 1 does not beat"), "{:?}", desk.problems());
+    desk.click("Retune the ladder");
+    assert_eq!((desk.run().damage(), desk.problems()), (16.0, vec![]));
+}
+
+#[test]
+fn a_great_sword_hold_with_a_way_out_from_any_step_is_authored() {
+    let mut desk = begun();
+    desk.add_from("Handshake", vec2(120.0, 0.0), "hold");
+    desk.act("Add Wind-up; Wind-up: Input = Light; Wind-up: Release at the top");
+    desk.add_from("hold", vec2(120.0, 0.0), "swing");
+    desk.act("Add node = Any step; Fit");
+    desk.add_from("Any step", vec2(0.0, 600.0), "tackle");
+    desk.act("Any step: Transition 1; Input = Heavy");
+    play(&mut desk, "0 Light; 0.4 Light 2");
+    assert_eq!((desk.abilities(), desk.run().lanes.blows.last().unwrap().damage), (vec!["jab", "hold", "swing"], 16.0));
+    play(&mut desk, "0 Light; 0.4 Light 2; 0.78 Heavy");
+    assert_eq!(desk.abilities(), ["jab", "hold", "tackle"]);
+}
+
+#[test]
+fn a_chorded_launcher_with_an_air_string_is_authored() {
+    let mut desk = begun();
+    desk.add_from("Handshake", vec2(120.0, 0.0), "air");
+    desk.act("Handshake: Transition 1; Fold Target's tags; Add Target's tags: All of = State.Airborne; Fold Own window; Own window: Opens = 30f
+    Settings; Chord grace = 3f; Character hero; Add Abilities 1: Chords = Heavy");
+    play(&mut desk, "0 Light; 2f Heavy; 0.6 Light");
+    assert_eq!(desk.abilities(), ["jab"]);
+    desk.act("Ability jab; Add Hits 1: Applies; Hits 1: Applies 1: On = Target; Add Hits 1: Applies 1: Tags = Airborne; Hits 1: Applies 1: For = 1");
+    assert_eq!((desk.abilities(), desk.problems()), (vec!["jab", "air"], vec![]));
+}
+
+#[test]
+fn a_parry_a_dodge_offset_and_a_weapon_swap_are_authored() {
+    let mut desk = begun();
+    play(&mut desk, "0 Light");
+    desk.act("Ability jab; Add Montage: Montage windows; Montage: Montage windows 1: Tag = State.Parry; Interrupts; Keeps the combo = 30f
+    Add Weapon swap; Weapon swap: Weapon = axe; Weapon axe; Base damage = 5
+    Settings; Add Defences; Defences 1: While = Parry; Defences 1: Damage taken = 0
+    Recording take; Add Inputs = Take hit");
+    assert_eq!(
+        (desk.run().damage(), desk.value("ability/jab/keep_combo"), desk.problems()),
+        (15.0, json!(0.5), vec![])
+    );
+    assert!(desk.trace().iter().any(|event| event["event"] == "hit_taken" && event["defence"] == "State.Parry"));
+}
+
+#[test]
+fn the_moves_table_sorts_and_changes_many_rows_in_one_step() {
+    let mut desk = Desk::new("knight");
+    desk.act("Moves; Sort by Startup; Sort by Startup");
+    assert!(desk.rect("Open cleave").top() < desk.rect("Open backslash").top());
+    desk.act("Tick slash; Tick backslash; Startup of slash = +6");
+    let hits =
+        |desk: &Desk| ["slash", "backslash", "chop"].map(|ability| desk.value(&format!("ability/{ability}/hits/0/at")));
+    assert_eq!(hits(&desk), [0.45, 0.4, 0.5]);
+    desk.undo();
+    assert_eq!(hits(&desk), [0.35, 0.3, 0.5]);
+}
+
+#[test]
+fn every_page_of_every_sample_can_be_shown_and_changes_nothing() {
+    for sample in crate::desk::EMBEDDED.sample_names() {
+        let mut desk = Desk::new(sample);
+        let keys: Vec<_> = desk.workspace().project().documents().map(|(key, _)| key.clone()).skip(1).collect();
+        for key in keys.chunk_by(|one, other| one.kind == other.kind).flat_map(|keys| keys.iter().take(3)) {
+            desk.click(&format!("{} {}", combowright_project::words::capitalised(key.kind.word()), key.id));
+            assert!(desk.shows(&format!("Tab {}", key.id)));
+        }
+        assert_eq!(desk.workspace().history().undo_label(), None);
+    }
+}

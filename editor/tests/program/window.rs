@@ -1,0 +1,133 @@
+//! The real program in a real window, driven by real mouse and key events. These need Xvfb and xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::desk::{Folder, PROGRAM};
+
+/// Killed when it is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    display: String,
+    folder: Folder,
+    _server: Process,
+}
+
+fn until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(120), "never: {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+impl Screen {
+    fn new(folder: Folder) -> Self {
+        let mut server = Process(
+            Command::new("Xvfb")
+                .args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x960x24"])
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), folder, _server: server }
+    }
+
+    fn send(&self, commands: &str) -> String {
+        String::from_utf8(
+            Command::new("xdotool")
+                .env("DISPLAY", &self.display)
+                .args(commands.split_whitespace())
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap()
+    }
+
+    fn is_titled(&self, title: &str) -> bool {
+        !self.send(&format!("search --onlyvisible --name {title}")).is_empty()
+    }
+
+    fn wait_for(&self, is_unsaved: bool) {
+        until("the title", || self.is_titled(".-.Combowright") && self.is_titled("[*]") == is_unsaved);
+    }
+
+    fn open(&self) -> Process {
+        until("the last window closing", || !self.is_titled("Combowright"));
+        let mut program = Command::new(PROGRAM);
+        program
+            .arg(self.folder.path("project"))
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("XDG_DATA_HOME", self.folder.path("data"));
+        let program = Process(program.spawn().unwrap());
+        self.wait_for(false);
+        self.send("search --onlyvisible --name Combowright windowmove 0 0 windowfocus --sync mousemove 800 16 sleep 3");
+        program
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_dragged_boundary_survives_a_kill_and_is_saved_after_recovery() {
+    const FILE: &str = "project/abilities/backslash.json";
+    let screen = Screen::new(Folder::new("knight"));
+    let (program, before) = (screen.open(), screen.folder.text(FILE));
+    // Active start, on the node of the step "second".
+    screen.send(
+        "mousemove 616 315 sleep 1 mousedown 1 sleep 1 mousemove 606 315 sleep 0.5 mousemove 596 315 sleep 1 mouseup 1",
+    );
+    screen.wait_for(true);
+    let copies = || std::fs::read_dir(screen.folder.path("data/combowright/recovery")).unwrap().flatten();
+    until("the recovery copy", || {
+        copies().any(|entry| entry.path().extension().is_some_and(|extension| extension == "json"))
+    });
+    drop(program);
+
+    let _program = screen.open();
+    screen.send("key Return");
+    screen.wait_for(true);
+    assert_eq!(screen.folder.text(FILE), before);
+    screen.send("key ctrl+s");
+    screen.wait_for(false);
+    let phases = &serde_json::from_str::<serde_json::Value>(&screen.folder.text(FILE)).unwrap()["phases"];
+    assert!(
+        phases["active_start"].as_f64().unwrap() < 0.25 && phases["startup_end"] == phases["active_start"],
+        "{phases}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_string_played_with_real_keys_is_kept_and_replays_the_same() {
+    let folder = Folder::new("third-person");
+    // However slowly this machine draws, each press waits for its window.
+    folder.replace("project/abilities/base_attack.json", "\"close\": 1.002", "\"close\": 60");
+    folder.write("project/characters/hero.json", r#"{ "buffer_ttl": 5, "attributes": { "Stamina": 100 }, "abilities": [{ "ability": "base_attack", "input": "Input.Attack" }] }"#);
+    let screen = Screen::new(folder);
+    let _program = screen.open();
+    screen.send("key r sleep 1 key j sleep 0.4 key j sleep 0.1 key j sleep 1 key Escape sleep 1");
+    // A take is kept with the outcome that the preview showed.
+    screen.send("key ctrl+k sleep 1 type Keep");
+    screen.send("sleep 1 key Return sleep 1 key Return");
+    screen.wait_for(true);
+    screen.send("key ctrl+s");
+    screen.wait_for(false);
+    let trace = screen.folder.call("run project take --json").objects();
+    let abilities: Vec<_> =
+        trace.iter().filter(|event| event["event"] == "ability_activated").map(|event| &event["ability"]).collect();
+    assert_eq!(abilities, ["base_attack", "combo_attack", "final_attack"]);
+    assert!(screen.folder.call("test project").out.contains("passed     take\n"));
+}
