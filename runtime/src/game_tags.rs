@@ -1,9 +1,10 @@
 //! Tags that the game puts on someone, which no asset need mention.
 
 use crate::{Library, TagId, TagName};
+use serde::{Deserialize, Serialize};
 
 /// Each tag by name, with the nearest tag that the library knows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GameTags(Vec<(TagName, Option<TagId>)>);
 
 impl GameTags {

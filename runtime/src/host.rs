@@ -2,9 +2,10 @@
 
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time};
+use serde::{Deserialize, Serialize};
 
 /// One of the game's targets, numbered as the game likes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TargetId(pub u64);
 
 /// When the host is being asked, and the library whose ids the question uses.

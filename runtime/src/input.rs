@@ -262,6 +262,24 @@ pub enum Error {
     /// A number is infinite or not a number.
     #[error("a number is not finite")]
     NotFinite,
+    /// A save or a message comes from another bundle, or another version of the runtime.
+    #[error("it comes from another bundle, or another version of the runtime")]
+    OtherBundle,
+    /// A save or a message is damaged.
+    #[error("its bytes are damaged")]
+    Damaged,
+    /// A message is repeated, or one before it is missing.
+    #[error("the message is repeated or out of order")]
+    OutOfOrder,
+    /// A message is meant for another role.
+    #[error("the message is meant for another role")]
+    Misdirected,
+    /// A client has sent more than any player could.
+    #[error("the client has sent more than any player could")]
+    Flood,
+    /// A snapshot comes from a time that the client has not reached.
+    #[error("the server's clock for the character is ahead of the client's, and must run behind it")]
+    ServerAhead,
 }
 
 impl Input {

@@ -82,6 +82,9 @@
 //! | To | See |
 //! |---|---|
 //! | Save and restore granted combos | [`Actor::saved_grants`], [`Actor::restore_grants`] |
+//! | Save a whole character as bytes | [`Actor::save`], [`Actor::restore`] |
+//! | Take a new export while the game runs | [`Actor::swap_library`] |
+//! | Predict on a client and decide on a server | [`net`] |
 //! | Read an ability's numbers, or an augment's tooltip | [`Actor::ability`], [`AbilityView`] |
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
@@ -107,7 +110,7 @@ mod playback;
 mod time;
 mod vitals;
 
-pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, SavedGrants, Window};
+pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, SavedGrants, Window, net};
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
 pub use event::*;
 pub use host::*;

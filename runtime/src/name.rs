@@ -124,8 +124,9 @@ impl<K: Kind> JsonSchema for Name<K> {
 /// A name interned in one [`Library`](crate::Library), which gives its text back.
 ///
 /// Ids have no order: their numbers depend on how the library was built, and no outcome may.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Id<K>(u32, PhantomData<K>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Id<K>(u32, #[serde(skip)] PhantomData<K>);
 
 impl<K> Id<K> {
     pub(crate) const fn new(index: usize) -> Self {

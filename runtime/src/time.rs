@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// A moment or a duration, counted in flicks (1/705,600,000 s).
 ///
 /// Milliseconds and frames at 24, 30, 60, 120 and 144 Hz are all exact. Arithmetic saturates. In JSON a time is a
-/// number of seconds, of at most 24 hours.
+/// number of seconds, of at most 24 hours, and in a binary format its count of flicks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 
@@ -103,13 +103,21 @@ impl Sub for Time {
 
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.shortest_seconds())
+        if serializer.is_human_readable() {
+            serializer.serialize_f64(self.shortest_seconds())
+        } else {
+            serializer.serialize_i64(self.0)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(f64::deserialize(deserializer)?)
+        if deserializer.is_human_readable() {
+            Self::read(f64::deserialize(deserializer)?)
+        } else {
+            i64::deserialize(deserializer).map(Self)
+        }
     }
 }
 

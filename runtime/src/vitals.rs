@@ -1,11 +1,15 @@
 //! Attributes and timed effects, as both a character and the preview's targets carry them.
 
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::actor::Move;
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, EffectId, Library, TagId, Time};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attributes(SmallVec<[(AttributeId, f64); 4]>);
 
 /// An attribute, its value before and its value after.
@@ -53,13 +57,13 @@ impl Attributes {
 }
 
 /// The effects and timed tags on someone, oldest first.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effects {
     pub active: Vec<ActiveEffect>,
     tags: Vec<(TagId, Time)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ActiveEffect {
     pub effect: EffectId,
     pub magnitude: f64,
@@ -144,6 +148,26 @@ impl Effects {
             .map(|active| active.ends)
             .chain(self.tags.iter().map(|&(_, ends)| ends))
             .any(|ends| ends < Time::NEVER)
+    }
+
+    pub fn moved(&self, moving: Move<'_>) -> Self {
+        let active = |active: &ActiveEffect| {
+            Some(ActiveEffect {
+                effect: moving.id(active.effect)?,
+                caller: active.caller.and_then(|caller| moving.id(caller)),
+                ..*active
+            })
+        };
+        Self {
+            active: self.active.iter().filter_map(active).collect(),
+            tags: self.tags.iter().filter_map(|&(tag, ends)| Some((moving.id(tag)?, ends))).collect(),
+        }
+    }
+
+    /// What is here, but not until when.
+    pub fn hash_names(&self, hasher: &mut impl Hasher) {
+        self.active.iter().for_each(|active| active.effect.hash(hasher));
+        self.tags.iter().for_each(|(tag, _)| tag.hash(hasher));
     }
 
     pub fn clear_tags(&mut self) {

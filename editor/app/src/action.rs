@@ -45,16 +45,30 @@ actions! {
         Undo "Undo", control(Key::Z), "Take back the last step.";
         Redo "Redo", control_shifted(Key::Z), "Make the step again.";
         Rename "Rename…", bare(Key::F2), "Rename the selected asset or step, and every reference to it.";
-        Duplicate "Duplicate", control(Key::D), "Copy the selected asset or step.";
+        Cut "Cut", control(Key::X), "Copy the selected nodes, and delete them.";
+        Copy "Copy", control(Key::C), "Put the selected nodes or the open asset on the clipboard, as JSON.";
+        Paste "Paste", control(Key::V), "Add what was copied, from this project or another.";
+        SelectAll "Select all", control(Key::A), "Select every node of the graph.";
+        Duplicate "Duplicate", control(Key::D), "Copy the selected asset or nodes.";
         Delete "Delete", bare(Key::Delete), "Delete what is selected.";
         FindUses "Find uses", shifted(Key::F12), "List everything that refers to the selected asset or step.";
     "View":
         Palette "Find an asset or a command", control(Key::K), "Search the assets and the commands.";
         Moves "Moves table", control(Key::M), "Compare and change every move's frame data.";
         Problems "Problems", control_shifted(Key::M), "Show the project's problems.";
+        Routes "Routes", None, "Search all that a character can play.";
+        Network "Network", None, "Play the recording over a simulated network.";
+        Larger "Larger interface", control(Key::Equals), "Scale the interface up.";
+        Smaller "Smaller interface", control(Key::Minus), "Scale the interface down.";
+        ActualSize "Actual size", control(Key::Num0), "Give the interface its usual scale.";
+        ResetLayout "Reset the panels", None, "Put every panel back where it began.";
+    "Graph":
         Fit "Fit", bare(Key::F), "Bring the whole graph into view.";
         Tidy "Tidy", None, "Lay the graph out afresh.";
         Snap "Snap", None, "Make drags land on frames. Hold Ctrl during a drag for the opposite.";
+        AlignLeft "Align left edges", shifted(Key::A), "Put the selected nodes in a column.";
+        AlignTop "Align tops", shifted(Key::W), "Put the selected nodes in a row.";
+        Comment "Add a comment frame", bare(Key::C), "Put a titled frame round the selected nodes.";
     "Preview":
         Play "Play or pause", bare(Key::Space), "Play the recording, or stop where it is.";
         Rewind "Go to the start", bare(Key::Home), "Put the playhead at 0.";
@@ -95,10 +109,14 @@ impl Action {
     pub fn pressed(context: &egui::Context, is_typing: bool) -> Vec<Self> {
         let shortcuts = Self::all()
             .filter_map(|action| Some((action, action.facts().1?)))
-            .chain(control(Key::Y).map(|other| (Self::Redo, other)));
+            .chain(control(Key::Y).map(|other| (Self::Redo, other)))
+            .chain(control(Key::Plus).map(|other| (Self::Larger, other)));
         let mut shortcuts: Vec<_> = shortcuts
+            // The keys of these come as events of their own.
+            .filter(|(action, _)| !matches!(action, Self::Cut | Self::Copy | Self::Paste))
             .filter(|&(action, shortcut)| {
-                !is_typing || (shortcut.modifiers.command && !matches!(action, Self::Undo | Self::Redo))
+                !is_typing
+                    || (shortcut.modifiers.command && !matches!(action, Self::Undo | Self::Redo | Self::SelectAll))
             })
             .collect();
         // A shortcut also matches with Shift held, so those that ask for it are tried first.

@@ -35,7 +35,14 @@ pub enum Command {
     Leave(Leave),
     /// Leaves, and gives up the unsaved work.
     Abandon(Leave),
-    Export(PathBuf),
+    Export {
+        folder: PathBuf,
+        target: combowright_project::export::Target,
+        on_save: bool,
+    },
+    Saved,
+    /// The clipboard's text.
+    Paste(String),
 }
 
 /// A way out of the open project, which unsaved work must not take by surprise.
@@ -55,6 +62,8 @@ pub struct Cx<'a> {
     pub snaps: bool,
     pub typing: &'a mut Option<Typing>,
     pub commands: &'a mut Vec<Command>,
+    /// While one form stands for several steps.
+    pub together: Option<combowright_project::graph::Together>,
 }
 
 impl<'a> Cx<'a> {
@@ -64,6 +73,11 @@ impl<'a> Cx<'a> {
 
     pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
         self.send(Command::Edit(label.into(), edit));
+    }
+
+    /// An edit from a form, for every step that the form stands for.
+    pub fn shared(&self, edit: Edit) -> Edit {
+        self.together.iter().fold(edit, |edit, together| together.share(self.project, edit))
     }
 
     pub fn transport(&mut self, transport: Transport) {

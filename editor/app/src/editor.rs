@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use combowright_project::store::Unsaved;
+use combowright_project::words::counted;
 use combowright_project::{SETTINGS_FILE, Severity, Workspace};
 use egui::{Context, ViewportCommand};
 
@@ -24,6 +25,8 @@ pub struct Editor {
     /// The user's folder for preferences, recovery copies and the first sample.
     data: PathBuf,
     preferences: Preferences,
+    /// As they were last written.
+    stored: Preferences,
     glyphs: Arc<Glyphs>,
     pub(crate) session: Option<Session>,
     dialog: Option<Dialog>,
@@ -44,9 +47,12 @@ impl Editor {
         theme::install(context);
         theme::install_fonts(context, fallback);
         let (preferences, glyphs) = (Preferences::load(data), Arc::new(Glyphs::load(context, embedded.icons)));
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         let mut editor = Self {
             embedded,
             data: data.into(),
+            stored: preferences.clone(),
             preferences,
             glyphs,
             session: None,
@@ -81,12 +87,26 @@ impl Editor {
         if let Err(error) = workspace.protect(&copies) {
             self.notices.complain(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
         }
-        self.session = Some(Session::new(context, workspace, &mut self.notices));
+        self.session = Some(Session::new(
+            context,
+            workspace,
+            self.preferences.tabs.get(&root).map_or(&[], Vec::as_slice),
+            &mut self.notices,
+        ));
         self.preferences.last_project = Some(root);
-        self.remember();
     }
 
     fn remember(&mut self) {
+        if let Some(Session { workspace, selection, .. }) = &self.session {
+            let behind = selection.tabs.iter().filter(|&tab| Some(tab) != selection.page.as_ref());
+            self.preferences
+                .tabs
+                .insert(workspace.folder().root.clone(), behind.chain(&selection.page).cloned().collect());
+        }
+        if self.stored == self.preferences {
+            return;
+        }
+        self.stored = self.preferences.clone();
         if let Err(error) = self.preferences.store(&self.data) {
             self.notices.complain(format!("Preferences were not kept: {error}."));
         }
@@ -112,17 +132,20 @@ impl Editor {
         let is_live = self.session.as_ref().is_some_and(|session| session.preview.is_live());
         if self.dialog.is_none() && !is_live && !context.memory(egui::Memory::any_popup_open) {
             commands.extend(Action::pressed(context, context.wants_keyboard_input()).into_iter().map(Command::Act));
+            if !context.wants_keyboard_input() {
+                context.input(|input| commands.extend(input.events.iter().filter_map(clipboard_command)));
+            }
         }
         match &mut self.session {
             Some(session) => {
                 session.begin_frame(context, &self.preferences.bindings, &mut self.notices, &mut commands);
-                panels::show(context, session, &self.glyphs, &self.preferences.bindings, &mut commands);
+                panels::show(context, session, &self.glyphs, &mut self.preferences, &mut commands);
             }
             None => panels::welcome(context, &mut commands),
         }
         if let Some(mut dialog) = self.dialog.take() {
             let workspace = self.session.as_mut().map(|session| &mut session.workspace);
-            let bindings = self.preferences.bindings.clone();
+
             let stays = dialog.show(
                 context,
                 &mut Surroundings {
@@ -133,9 +156,6 @@ impl Editor {
                 },
             );
             self.dialog = stays.then_some(dialog);
-            if bindings != self.preferences.bindings {
-                self.remember();
-            }
         }
         self.notices.show(context);
         if !commands.is_empty() {
@@ -144,6 +164,9 @@ impl Editor {
         self.carry_out(context, commands);
         self.session.iter_mut().for_each(|session| session.end_frame(context));
         self.retitle(context);
+        if !context.input(|input| input.pointer.any_down()) {
+            self.remember();
+        }
     }
 
     fn carry_out(&mut self, context: &Context, commands: Vec<Command>) {
@@ -173,26 +196,48 @@ impl Editor {
             (Command::Act(Action::Quit), _) => more.push(Command::Leave(Leave::Quit)),
             (Command::Act(Action::NewProject), _) => self.dialog = Some(Dialog::new_project()),
             (Command::Act(Action::OpenProject), _) => self.dialog = Some(Dialog::open_project(root.as_deref())),
+            (Command::Act(Action::ResetLayout), _) => self.preferences.layout = Default::default(),
+            (Command::Act(action @ (Action::Larger | Action::Smaller | Action::ActualSize)), _) => {
+                let step = if action == Action::Larger { 1.0 } else { -1.0 };
+                self.preferences.zoom = (action != Action::ActualSize)
+                    .then(|| (((context.zoom_factor() * 10.0).round() + step) / 10.0).clamp(0.5, 3.0));
+                context.set_zoom_factor(self.preferences.zoom.unwrap_or(1.0));
+            }
             (Command::Act(Action::Shortcuts), _) => self.dialog = Some(Dialog::Shortcuts),
             (Command::Act(Action::Export), Some((workspace, _))) if workspace.count(Severity::Error) > 0 => {
-                let errors = combowright_project::words::counted(workspace.count(Severity::Error), "error");
+                let errors = counted(workspace.count(Severity::Error), "error");
                 more.extend([
                     Command::Complain(format!("Nothing was exported: the project has {errors}.")),
                     Command::Act(Action::Problems),
                 ]);
             }
             (Command::Act(Action::Export), Some((_, root))) => {
-                self.dialog =
-                    Some(Dialog::export(self.preferences.export_folders.get(root).unwrap_or(&root.join("export"))))
+                let folder = self.preferences.export_folders.get(root).cloned().unwrap_or(root.join("export"));
+                self.dialog = Some(Dialog::export(&folder, self.preferences.exports_on_save.get(root).copied()))
             }
-            (Command::Export(folder), Some((workspace, root))) => match workspace.export(&folder) {
-                Ok(file) => {
-                    self.notices.say(format!("Exported to {}", file.display()));
-                    self.preferences.export_folders.insert(root.into(), folder);
-                    self.remember();
+            (Command::Export { folder, target, on_save }, Some((workspace, root))) => {
+                match workspace.export(&folder, target) {
+                    Ok(export) => {
+                        self.notices.say(format!(
+                            "Exported {} to {}",
+                            counted(export.files.len(), "file"),
+                            folder.display()
+                        ));
+                        self.preferences.export_folders.insert(root.into(), folder);
+                        self.preferences.exports_on_save.remove(root);
+                        self.preferences.exports_on_save.extend(on_save.then(|| (root.into(), target)));
+                    }
+                    Err(error) => self.dialog = Some(Dialog::Failure("Nothing was exported", error.to_string())),
                 }
-                Err(error) => self.dialog = Some(Dialog::Failure("Nothing was exported", error.to_string())),
-            },
+            }
+            (Command::Saved, Some((workspace, root))) => {
+                let wanted = self.preferences.export_folders.get(root).zip(self.preferences.exports_on_save.get(root));
+                match wanted.map(|(folder, &target)| workspace.export(folder, target)) {
+                    Some(Ok(_)) => self.notices.say("Saved and exported.".into()),
+                    Some(Err(error)) => self.notices.complain(format!("Saved, but not exported: {error}.")),
+                    None => {}
+                }
+            }
             (Command::Leave(leave), Some((workspace, _))) if !workspace.unsaved().is_empty() => {
                 self.dialog = Some(Dialog::Unsaved(leave))
             }
@@ -238,5 +283,15 @@ impl Editor {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
+    }
+}
+
+/// egui turns Ctrl+C, X and V into events of their own.
+fn clipboard_command(event: &egui::Event) -> Option<Command> {
+    match event {
+        egui::Event::Copy => Some(Command::Act(Action::Copy)),
+        egui::Event::Cut => Some(Command::Act(Action::Cut)),
+        egui::Event::Paste(text) => Some(Command::Paste(text.clone())),
+        _ => None,
     }
 }

@@ -12,6 +12,7 @@ mod embedded;
 #[cfg(feature = "harness")]
 pub mod harness;
 mod inspector;
+mod job;
 mod pages;
 mod panels;
 mod phrases;

@@ -6,23 +6,39 @@ use std::path::{Path, PathBuf};
 use combowright_project::store::{Change, RealDisk, WriteError, commit};
 use serde::{Deserialize, Serialize};
 
+use crate::panels::Layout;
 use crate::preview::Bindings;
+use crate::selection::Page;
+use crate::viewport::HiddenParts;
+use combowright_project::export::Target;
 
 const FILE: &str = "preferences.json";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub last_project: Option<PathBuf>,
     /// By project.
     pub export_folders: BTreeMap<PathBuf, PathBuf>,
     pub bindings: Bindings,
+    /// The projects that are exported on every save.
+    pub exports_on_save: BTreeMap<PathBuf, Target>,
+    pub layout: Layout,
+    /// By project, with the open one last.
+    pub tabs: BTreeMap<PathBuf, Vec<Page>>,
+    /// The interface's scale.
+    pub zoom: Option<f32>,
+    pub hidden_parts: HiddenParts,
 }
 
 impl Preferences {
     /// None of it is work, so a file that cannot be read counts as none.
     pub fn load(data: &Path) -> Self {
-        std::fs::read(data.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        let read: Self = std::fs::read(data.join(FILE))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default();
+        if read.layout.is_whole() { read } else { Self { layout: Layout::default(), ..read } }
     }
 
     pub fn store(&self, data: &Path) -> Result<(), WriteError> {

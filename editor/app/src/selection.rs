@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::graph::{Node, Wire};
+use combowright_project::graph::{Node, Wire, comment_of};
 use combowright_project::{AssetKind, Key, Place, Project, Symbol};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Page {
     Asset(Key),
     Catalog(Catalog),
     Moves,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Catalog {
     Inputs,
     Tags,
@@ -109,6 +109,7 @@ impl Selection {
             wire.as_ref()
                 .map(|wire| wire.place(&place.key))
                 .or(node.as_ref().map(|node| node.place(&place.key)))
+                .or(comment_of(place))
                 .unwrap_or(place.key.root()),
         );
         self.field = Some(place.clone()).filter(|place| Some(place) != self.subject.as_ref());
@@ -129,10 +130,15 @@ impl Selection {
         Wire::of(self.subject.as_ref()?)
     }
 
+    pub fn comment(&self) -> Option<Place> {
+        comment_of(self.subject.as_ref()?)
+    }
+
     /// What Rename and Find uses mean now.
     pub fn symbol(&self) -> Option<Symbol> {
-        let subject =
-            self.subject.as_ref().filter(|subject| subject.key.kind != AssetKind::Settings && self.wire().is_none())?;
+        let subject = self.subject.as_ref().filter(|subject| {
+            subject.key.kind != AssetKind::Settings && self.wire().is_none() && self.comment().is_none()
+        })?;
         match Node::of(subject) {
             Some(node) => Some(Symbol::Node(subject.key.clone(), node.id()?.to_string())),
             None => Some(Symbol::Asset(subject.key.clone())),

@@ -45,7 +45,6 @@ pub type HiddenParts = BTreeMap<String, BTreeSet<String>>;
 
 #[derive(Default)]
 pub struct Viewport {
-    pub hidden: HiddenParts,
     cameras: BTreeMap<String, Camera>,
     /// The model that was last shown, which stays between abilities.
     file: String,
@@ -119,7 +118,7 @@ impl Viewport {
         )
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &Cx<'_>, dragged: Option<&Posing>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &Cx<'_>, dragged: Option<&Posing>, hidden: &mut HiddenParts) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
         let (painter, inner) = (ui.painter_at(rect), rect.shrink(GAP));
         painter.rect_filled(rect, 6.0, theme::CANVAS);
@@ -159,7 +158,7 @@ impl Viewport {
         let shot = (
             self.pose(cx, &model, posing.as_ref(), follows_playhead),
             camera,
-            self.hidden.get(&self.file).cloned().unwrap_or_default(),
+            hidden.get(&self.file).cloned().unwrap_or_default(),
             size,
         );
         painter.image(
@@ -191,6 +190,7 @@ impl Viewport {
         self.buttons(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(2.0)).layout(Layout::right_to_left(Align::Max))),
             &model,
+            hidden,
         );
     }
 
@@ -204,7 +204,7 @@ impl Viewport {
         texture.id()
     }
 
-    fn buttons(&mut self, ui: &mut Ui, model: &Model) {
+    fn buttons(&mut self, ui: &mut Ui, model: &Model, hidden: &mut HiddenParts) {
         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
         if icon_button(ui, icon::FOCUS_3_LINE, "Reset the view")
             .on_hover_text("Drag to orbit, and scroll to zoom.")
@@ -220,7 +220,7 @@ impl Viewport {
             ui.set_min_width(200.0);
             egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for part in &model.parts {
-                    let hidden = self.hidden.entry(self.file.clone()).or_default();
+                    let hidden = hidden.entry(self.file.clone()).or_default();
                     if ui.checkbox(&mut !hidden.contains(&part.name), &part.name).changed()
                         && !hidden.remove(&part.name)
                     {

@@ -88,11 +88,21 @@ pub struct Document {
     /// The file that it was read from, so that undoing a saved edit restores that to the byte.
     pub(crate) source: Option<Arc<[u8]>>,
     survey: OnceLock<Survey>,
+    pub(crate) tags: OnceLock<crate::TagTree>,
 }
 
 impl Document {
     pub(crate) fn new(kind: AssetKind, path: PathBuf, asset: Asset, schema: Option<Value>) -> Self {
-        Self { kind, path, json: json!(asset), asset, schema, source: None, survey: OnceLock::new() }
+        Self {
+            kind,
+            path,
+            json: json!(asset),
+            asset,
+            schema,
+            source: None,
+            survey: OnceLock::new(),
+            tags: OnceLock::new(),
+        }
     }
 
     /// From edited JSON, or says why that is no asset of its kind.

@@ -93,14 +93,14 @@ impl Draft {
             Edit::Create(key, json) => {
                 self.project.check_new_id(key, None)?;
                 let document = Document::from_json(key.kind, key.default_path(), json, None).map_err(Refusal)?;
-                self.project.documents.insert(key.clone(), Arc::new(document));
+                self.project.documents_mut().insert(key.clone(), Arc::new(document));
             }
             Edit::Delete(key) if key.kind == AssetKind::Settings => {
                 return Err(Refusal("The project settings cannot be deleted.".into()));
             }
             Edit::Delete(key) => {
                 self.open.remove(key);
-                self.project.documents.remove(key);
+                self.project.documents_mut().remove(key);
             }
             Edit::Rename(symbol, name) => self.rename(symbol, name)?,
             Edit::Many(edits) => edits.iter().try_for_each(|edit| self.apply(edit))?,
@@ -114,8 +114,8 @@ impl Draft {
         self.apply(&rewrites)?;
         self.close()?;
         if let Symbol::Asset(key) = symbol {
-            let old = self.project.documents.remove(key).ok_or_else(|| gone(&key.root()))?;
-            self.project.documents.insert(key.kind.key(name), Arc::new(old.renamed(name)));
+            let old = self.project.documents_mut().remove(key).ok_or_else(|| gone(&key.root()))?;
+            self.project.documents_mut().insert(key.kind.key(name), Arc::new(old.renamed(name)));
         }
         Ok(())
     }
@@ -144,7 +144,7 @@ impl Draft {
 
     fn close(&mut self) -> Result<(), Refusal> {
         for (key, json) in std::mem::take(&mut self.open) {
-            let Some(old) = self.project.documents.get_mut(&key) else { continue };
+            let Some(old) = self.project.documents_mut().get_mut(&key) else { continue };
             let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
                 .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
             if !new.is_same(old) {

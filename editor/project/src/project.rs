@@ -11,7 +11,7 @@ use crate::{Asset, AssetKind, Document, Key, Place, Timebase};
 /// A snapshot. Cloning one shares its documents.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    pub(crate) documents: BTreeMap<Key, Arc<Document>>,
+    pub(crate) documents: Arc<BTreeMap<Key, Arc<Document>>>,
 }
 
 macro_rules! typed {
@@ -33,6 +33,10 @@ impl Project {
 
     pub fn documents(&self) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
         self.documents.iter()
+    }
+
+    pub(crate) fn documents_mut(&mut self) -> &mut BTreeMap<Key, Arc<Document>> {
+        Arc::make_mut(&mut self.documents)
     }
 
     pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
@@ -86,8 +90,28 @@ impl Project {
 
     /// The assets that differ between two snapshots, including those that only one has.
     pub fn differences(&self, other: &Self) -> Vec<Key> {
-        let changed = self.documents.keys().filter(|key| !self.agrees(other, key));
-        changed.chain(other.documents.keys().filter(|key| !self.documents.contains_key(key))).cloned().collect()
+        self.replaced(other).into_iter().filter(|key| !self.agrees(other, key)).collect()
+    }
+
+    /// The assets of which two snapshots do not share one document.
+    pub(crate) fn replaced(&self, other: &Self) -> Vec<Key> {
+        let (mut keys, mut theirs) = (Vec::new(), other.documents.iter().peekable());
+        for (key, document) in self.documents() {
+            if theirs.next_if(|(known, same)| Arc::ptr_eq(same, document) && Arc::ptr_eq(&known.id, &key.id)).is_none()
+            {
+                keys.extend(
+                    std::iter::from_fn(|| theirs.next_if(|(known, _)| *known < key)).map(|(known, _)| known.clone()),
+                );
+                keys.extend(
+                    theirs
+                        .next_if(|(known, _)| *known == key)
+                        .is_none_or(|(_, same)| !Arc::ptr_eq(same, document))
+                        .then(|| key.clone()),
+                );
+            }
+        }
+        keys.extend(theirs.map(|(key, _)| key.clone()));
+        keys
     }
 
     /// Whether two snapshots have the same version of an asset, or both lack it.
@@ -101,8 +125,8 @@ impl Project {
     /// Takes another snapshot's version of an asset, or its lack of one.
     pub(crate) fn adopt(&mut self, other: &Self, key: &Key) {
         match other.document(key) {
-            Some(document) => self.documents.insert(key.clone(), document.clone()),
-            None => self.documents.remove(key),
+            Some(document) => self.documents_mut().insert(key.clone(), document.clone()),
+            None => self.documents_mut().remove(key),
         };
     }
 

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use combowright_runtime::assets::{Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Weapon};
+use combowright_runtime::assets::{
+    Ability, Augment, Bundle, Character, Combo, Effect, FORMAT, Recording, Settings, Weapon,
+};
 use schemars::{Schema, schema_for};
 use serde_json::{Value, json};
 
@@ -20,14 +22,27 @@ pub fn schema_files() -> Vec<(PathBuf, String)> {
         (AssetKind::Weapon, schema_for!(Weapon)),
         (AssetKind::Recording, schema_for!(Recording)),
     ];
-    let file = |(kind, schema): (AssetKind, Schema)| {
-        let mut schema = schema.to_value();
-        publish(&mut schema);
-        schema["properties"]["$schema"] = json!({ "description": "Where this schema is.", "type": "string" });
-        schema["properties"]["format"] = json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": FORMAT, "default": 1 });
-        (PathBuf::from("schemas").join(format!("{}.schema.json", kind.word())), format!("{schema:#}\n"))
-    };
-    schemas.into_iter().map(file).collect()
+    let assets = schemas.into_iter().map(|(kind, schema)| (format!("{}.schema.json", kind.word()), text(schema)));
+    assets
+        .chain([(BUNDLE_SCHEMA.into(), bundle_schema())])
+        .map(|(name, text)| (PathBuf::from("schemas").join(name), text))
+        .collect()
+}
+
+pub(crate) const BUNDLE_SCHEMA: &str = "bundle.schema.json";
+
+pub(crate) fn bundle_schema() -> String {
+    let mut schema = schema_for!(Bundle);
+    schema.insert("required".into(), json!(["format", "settings"]));
+    text(schema)
+}
+
+fn text(schema: Schema) -> String {
+    let mut schema = schema.to_value();
+    publish(&mut schema);
+    schema["properties"]["$schema"] = json!({ "description": "Where this schema is.", "type": "string" });
+    schema["properties"]["format"] = json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": FORMAT, "default": 1 });
+    format!("{schema:#}\n")
 }
 
 /// Drops the editor's own keywords, which are free to change, and allows unknown fields, as the format does.

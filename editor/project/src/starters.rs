@@ -12,7 +12,7 @@ use crate::{AssetKind, Document, Edit, Key, Project};
 pub fn project(name: &str) -> Project {
     let (key, mut project) = (Key::settings(), Project::default());
     let settings = Document::from_json(key.kind, key.default_path(), &json!({ "name": name }), None);
-    project.documents.extend(settings.map(|settings| (key, Arc::new(settings))));
+    project.documents_mut().extend(settings.map(|settings| (key, Arc::new(settings))));
     project
 }
 

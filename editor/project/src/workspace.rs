@@ -12,6 +12,7 @@ use crate::model::Models;
 use crate::store::{
     Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
 };
+use crate::validate::Retiming;
 use crate::words::counted;
 use crate::{Edit, Key, Problem, Project, Refusal, Severity, text, validate};
 
@@ -28,6 +29,8 @@ pub struct Workspace {
     library: Arc<Library>,
     models: Models,
     problems: Vec<Problem>,
+    /// The project that the library and the problems are of.
+    followed: Project,
     unsaved: Vec<Key>,
     revision: u64,
 }
@@ -52,6 +55,7 @@ impl Workspace {
             history: History::new(folder.project.clone()),
             library: Arc::new(Library::new(&folder.project.bundle())),
             models: Models::new(&folder.root),
+            followed: folder.project.clone(),
             folder,
             conflicts: BTreeMap::new(),
             condemned: BTreeSet::new(),
@@ -112,9 +116,15 @@ impl Workspace {
         }
         if !changed.is_empty() {
             self.history.change(label, edited);
-            self.follow();
+            self.follow_edit();
         }
         Ok(())
+    }
+
+    /// Where a drag has got to, as an edit to the project at its start. One past a limit leaves things as they began.
+    pub fn drag(&mut self, label: &str, start: &Project, edit: &Edit) {
+        self.history.change(label, start.edited(edit).unwrap_or_else(|_| start.clone()));
+        self.follow_edit();
     }
 
     pub fn end_gesture(&mut self) {
@@ -128,12 +138,12 @@ impl Workspace {
 
     pub fn undo(&mut self) {
         self.history.undo();
-        self.follow();
+        self.follow_edit();
     }
 
     pub fn redo(&mut self) {
         self.history.redo();
-        self.follow();
+        self.follow_edit();
     }
 
     /// A change that is a step of its own.
@@ -149,6 +159,22 @@ impl Workspace {
         let project = self.history.present();
         Arc::make_mut(&mut self.library).update(&project.bundle());
         self.problems = validate(project, &self.folder.broken, &self.library, &self.models);
+        self.follow_unsaved();
+    }
+
+    /// The same, for when nothing but the project has changed. After a change of numbers, it looks only where that can matter.
+    fn follow_edit(&mut self) {
+        let project = self.history.present();
+        let Some(retiming) = Retiming::between(&self.followed, project) else { return self.follow() };
+        let bundle = retiming.bundle(self.library.bundle());
+        Arc::make_mut(&mut self.library).update(&bundle);
+        retiming.validate(&mut self.problems, &self.library, &self.models);
+        self.follow_unsaved();
+    }
+
+    fn follow_unsaved(&mut self) {
+        let project = self.history.present();
+        self.followed = project.clone();
         self.unsaved = project.differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
         // Undoing an edit does not take back the part of it that a failed save has still to write.
@@ -284,8 +310,8 @@ impl Workspace {
                 self.conflicts.insert(key.clone(), base);
             }
             match document {
-                Some(document) => project.documents.insert(key, document),
-                None => project.documents.remove(&key),
+                Some(document) => project.documents_mut().insert(key, document),
+                None => project.documents_mut().remove(&key),
             };
         }
         self.step("Recover unsaved work", project);

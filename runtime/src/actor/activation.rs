@@ -143,6 +143,7 @@ impl Run<'_> {
         self.emit(EventKind::AbilityEnded { ability, cancelled });
         self.broadcast(ability, tag::ON_END, 1.0, None);
         if !run.beside {
+            self.state.finished = !cancelled;
             self.observe_end(cancelled);
         }
         self.remove_used_augments(ability);

@@ -8,21 +8,29 @@ use crate::{ComboId, EventKind, Library, ResetReason, Time};
 
 impl Link {
     /// One transition of a step or a handshake whose ability began as `from` says, and whose own window is `window`.
-    pub(super) fn new(library: &Library, combo: ComboId, edge: usize, from: Opener, window: (Time, Time)) -> Self {
+    pub(super) fn new(
+        library: &Library,
+        combo: ComboId,
+        edge: usize,
+        from: Opener,
+        window: (Time, Time),
+        ignores_own: bool,
+    ) -> Self {
         let def = &library.combos[combo].edges[edge];
         let at = |offset: Time| from.started + offset.at_rate(from.rate);
-        let close = at(def.close.unwrap_or(window.1));
+        let (own_open, own_close) = if ignores_own && !def.is_auto() { (None, None) } else { (def.open, def.close) };
+        let close = at(own_close.unwrap_or(window.1));
         let fire = match def.fire {
             Fire::Immediate => from.started,
             Fire::At(offset) if at(offset) < close => at(offset),
             Fire::At(_) | Fire::WindowClose => Time::NEVER,
         };
-        let stretches = def.close.is_none() && !def.is_entry();
+        let stretches = own_close.is_none() && !def.is_entry();
         Self {
             combo,
             edge,
             from: from.ability,
-            open: at(def.open.unwrap_or(window.0)),
+            open: at(own_open.unwrap_or(window.0)),
             close,
             fire,
             stretches,
@@ -41,7 +49,7 @@ impl State {
             step.edges
                 .clone()
                 .chain(combo.any_step.clone())
-                .map(|edge| Link::new(library, chain.combo, edge, from, step.window)),
+                .map(|edge| Link::new(library, chain.combo, edge, from, step.window, self.ignores_overrides)),
         );
         chain.over =
             self.links.iter().map(|link| link.close).fold(chain.entered + step.window.1.at_rate(chain.rate), Time::max);
@@ -67,7 +75,10 @@ impl State {
         let window = library.abilities[opener.ability].window;
         for combo in grants.of(library, opener.ability) {
             self.links.extend(
-                library.combos[combo].entry.clone().map(|edge| Link::new(library, combo, edge, opener, window)),
+                library.combos[combo]
+                    .entry
+                    .clone()
+                    .map(|edge| Link::new(library, combo, edge, opener, window, self.ignores_overrides)),
             );
         }
     }

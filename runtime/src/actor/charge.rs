@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::activation::{Launch, cost_factor};
 use super::controls::{Fit, Pass, Stroke};
 use super::instant::Run;
+use super::net::Action;
 use super::plain::Scope;
 use super::state::{WindUp, WindUpKind};
 use super::tags::Seen;
@@ -29,7 +30,7 @@ impl<'a> Run<'a> {
     }
 
     /// What a tap of an input would swing.
-    fn ordinary(&self, input: InputId) -> impl Iterator<Item = AbilityId> + use<'a> {
+    pub fn ordinary(&self, input: InputId) -> impl Iterator<Item = AbilityId> + use<'a> {
         let (library, tag) = (self.library, self.library.rules.tag_of(input));
         self.state
             .set(library)
@@ -59,7 +60,8 @@ impl<'a> Run<'a> {
         true
     }
 
-    fn wind_up_weapon(&mut self, charge: &ChargeDef, press: usize, ordinary: Option<AbilityId>) {
+    pub fn wind_up_weapon(&mut self, charge: &ChargeDef, press: usize, ordinary: Option<AbilityId>) {
+        self.predict(Some(press), Action::WindUp { ordinary });
         let pressed_at = self.state.controls.buffer.remove(press).at;
         self.emit(EventKind::PressUsed { input: charge.input, pressed_at, used_for: Use::WindUp {} });
         if self.state.kept_until.is_some() {
@@ -128,14 +130,35 @@ impl<'a> Run<'a> {
 
     /// Ends a wind-up that has been let go, or that lets itself go at the top. Says whether there was one.
     pub fn release_wind_up(&mut self) -> bool {
-        let (now, threshold) = (self.state.now, self.threshold());
-        let at_top = |wind_up: &WindUp| {
-            wind_up.kind == WindUpKind::Step { release_at_top: true } && now - wind_up.began >= wind_up.ladder.ceiling()
-        };
-        let Some(wind_up) = self.state.wind_up.take_if(|wind_up| wind_up.released || at_top(wind_up)) else {
+        if self.release_at_top() {
+            return true;
+        }
+        let Some(held) = self
+            .state
+            .wind_up
+            .as_ref()
+            .filter(|wind_up| wind_up.released)
+            .map(|wind_up| self.state.now - wind_up.began)
+        else {
             return false;
         };
-        let (input, held) = (wind_up.input, now - wind_up.began);
+        self.predict(None, Action::Release { held });
+        self.release_after(held);
+        true
+    }
+
+    pub fn release_at_top(&mut self) -> bool {
+        let letting_go =
+            self.state.wind_up.as_ref().filter(|wind_up| wind_up.kind == WindUpKind::Step { release_at_top: true });
+        let held = letting_go
+            .and_then(|wind_up| Some(self.state.now - wind_up.began).filter(|&held| held >= wind_up.ladder.ceiling()));
+        held.map(|held| self.release_after(held)).is_some()
+    }
+
+    pub fn release_after(&mut self, held: Time) {
+        let threshold = self.threshold();
+        let Some(wind_up) = self.state.wind_up.take() else { return };
+        let input = wind_up.input;
         let charged = held >= threshold;
         let level = if charged { wind_up.ladder.level(held) } else { 0 };
         let rung = wind_up.ladder.rung(level);
@@ -164,7 +187,6 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        true
     }
 
     fn tap_kept_chain(&mut self, input: InputId) -> bool {

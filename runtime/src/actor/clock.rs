@@ -1,16 +1,17 @@
 //! A character's own time, which hitstop freezes and dilation stretches.
 
 use crate::Time;
+use serde::{Deserialize, Serialize};
 
-const UNIT: i128 = 1_000_000;
+const UNIT: i64 = 1_000_000;
 
 /// A line from world time to the character's time. Before `world` the character stands still at `own`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct OwnClock {
     world: Time,
     own: Time,
     /// In millionths, so that the line is exact.
-    rate: i128,
+    rate: i64,
 }
 
 impl OwnClock {
@@ -20,7 +21,12 @@ impl OwnClock {
 
     pub fn read(&self, world: Time) -> Time {
         let elapsed = (world - self.world).max(Time::ZERO);
-        self.own + if self.rate == UNIT { elapsed } else { flicks(i128::from(elapsed.flicks()) * self.rate / UNIT) }
+        self.own
+            + if self.rate == UNIT {
+                elapsed
+            } else {
+                flicks(i128::from(elapsed.flicks()) * i128::from(self.rate) / i128::from(UNIT))
+            }
     }
 
     /// The first world time at which this clock shows a time that is still to come.
@@ -30,7 +36,10 @@ impl OwnClock {
             _ if own == Time::NEVER => Time::NEVER,
             0 => Time::NEVER,
             UNIT => self.world + left,
-            rate => self.world + flicks((i128::from(left.flicks()) * UNIT + rate - 1) / rate),
+            rate => {
+                self.world
+                    + flicks((i128::from(left.flicks()) * i128::from(UNIT) + i128::from(rate - 1)) / i128::from(rate))
+            }
         }
     }
 
@@ -40,9 +49,13 @@ impl OwnClock {
         self.world = self.world.max(now + duration.max(Time::ZERO));
     }
 
+    pub fn rate(&self) -> i64 {
+        self.rate
+    }
+
     pub fn dilate(&mut self, now: Time, rate: f64) {
         self.freeze(now, Time::ZERO);
-        self.rate = (rate.clamp(0.0, 100.0) * UNIT as f64).round() as i128;
+        self.rate = (rate.clamp(0.0, 100.0) * UNIT as f64).round() as i64;
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is held, where the stick has been, and the buffer.
 
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 use smallvec::SmallVec;
@@ -13,7 +14,7 @@ use crate::{BufferSource, InputId, Reason, TagId, Time};
 /// How many changes of direction a motion can look back over.
 const TRAIL: usize = 32;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Controls {
     pub down: SmallVec<[Held; 2]>,
     pub direction: Direction,
@@ -21,9 +22,11 @@ pub(super) struct Controls {
     trail: VecDeque<(Direction, Time)>,
     /// Oldest first.
     pub buffer: Vec<Entry>,
+    /// How many presses and releases there have been.
+    pub strokes: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Held {
     pub input: InputId,
     pub since: Time,
@@ -32,10 +35,12 @@ pub(super) struct Held {
 }
 
 /// A buffered press or release.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub input: InputId,
     pub stroke: Stroke,
+    /// The count of presses and releases when it came, by which a request names it.
+    pub serial: u32,
     pub at: Time,
     pub beat: Time,
     pub lifetime: Time,
@@ -49,7 +54,7 @@ pub(super) struct Entry {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Stroke {
     Press,
     /// A wind-up let go early. It acts as a press, but its own press is already accounted for.

@@ -51,7 +51,7 @@ impl Run<'_> {
                 Link {
                     open: self.state.beat,
                     close: Time::NEVER,
-                    ..Link::new(library, combo, edge, from, Default::default())
+                    ..Link::new(library, combo, edge, from, Default::default(), false)
                 }
             }
         };
@@ -79,14 +79,7 @@ impl Run<'_> {
     }
 
     fn drive(&mut self, link: Link) -> Result<(), Reason> {
-        let (beat, close) = (self.state.beat, self.state.close_of(&link));
-        if beat < link.open {
-            return Err(Reason::Early { by: link.open - beat });
-        } else if close <= beat {
-            return Err(Reason::Late { by: beat - close });
-        } else if self.state.is_winding_weapon() {
-            return Err(Reason::WindingUp {});
-        }
+        self.is_live(&link)?;
         let candidate = self.candidate(&link, None);
         self.admit(&candidate)?;
         self.drop_queued(Reason::Outranked { winner: link.edge(self.library).reference });

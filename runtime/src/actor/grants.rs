@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Actor;
 use super::state::State;
+use super::{Actor, Move};
 use crate::{AbilityId, ComboGrant, ComboId, Error, Library};
 
 type Pair = (AbilityId, ComboId);
 
 /// Names one grant, so that whoever made it can revoke that one alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GrantHandle(u64);
 
 /// What the game has granted and locked, by name, for a saved game. Defaults come from the assets.
@@ -24,7 +24,7 @@ pub struct SavedGrants {
     pub locked: Vec<ComboGrant>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(super) struct Grants {
     granted: Vec<(GrantHandle, Pair)>,
     locked: Vec<Pair>,
@@ -46,6 +46,15 @@ impl Grants {
 
     pub fn has(&self, library: &Library, ability: AbilityId, combo: ComboId) -> bool {
         self.of(library, ability).contains(&combo)
+    }
+
+    pub fn moved(&self, moving: Move<'_>) -> Self {
+        let pair = |&(ability, combo): &Pair| moving.id(ability).zip(moving.id(combo));
+        Self {
+            granted: self.granted.iter().filter_map(|(handle, granted)| Some((*handle, pair(granted)?))).collect(),
+            locked: self.locked.iter().filter_map(pair).collect(),
+            handles: self.handles,
+        }
     }
 
     fn add(&mut self, pair: Pair) -> GrantHandle {

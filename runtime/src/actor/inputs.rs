@@ -134,6 +134,9 @@ impl Run<'_> {
         if self.state.controls.buffer.len() >= CAPACITY {
             self.expire(0);
         }
+        self.state.controls.strokes = self.state.controls.strokes.wrapping_add(1);
+        // A server keeps it for as long as the request that names it may be delayed.
+        let entry = Entry { lifetime: entry.lifetime + self.leniency(), ..entry };
         self.state.controls.buffer.push(entry);
     }
 
@@ -169,6 +172,7 @@ impl Run<'_> {
         Entry {
             input,
             stroke,
+            serial: state.controls.strokes,
             at: state.now,
             beat: state.beat,
             lifetime,

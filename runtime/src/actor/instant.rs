@@ -1,6 +1,7 @@
 //! The order of things within one instant.
 
 use super::controls::Pass;
+use super::net::Role;
 use super::plain::Scope;
 use super::state::{Life, State};
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, Time};
@@ -14,6 +15,9 @@ pub(super) struct Run<'a> {
     pub state: &'a mut State,
     pub host: &'a mut dyn Host,
     events: &'a mut Vec<Event>,
+    pub role: Role<'a>,
+    /// How many things have been done at point 4 that need no request.
+    pub unrequested: u32,
     /// The beat time one flick before this instant.
     pub last_beat: Time,
     firings: u32,
@@ -25,34 +29,40 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn instant(
+    pub fn new(
         library: &'a Library,
         state: &'a mut State,
         host: &'a mut dyn Host,
         events: &'a mut Vec<Event>,
-        now: Time,
-    ) {
-        let last_beat = state.beat_at(library, now - Time::FLICK).max(state.beat);
-        (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
-        state.reached = now + Time::FLICK;
-        let mut run = Self {
+        role: Role<'a>,
+    ) -> Self {
+        Self {
+            last_beat: state.beat,
             library,
             state,
             host,
             events,
-            last_beat,
+            role,
+            unrequested: 0,
             firings: 0,
             repeated: false,
             broadcast_depth: 0,
             broadcasts: 0,
-        };
-        if run.state.life == Life::Unborn {
-            run.spawn();
         }
-        run.settle();
-        run.judge_presses();
-        run.expire_buffer();
-        run.state.plan_wake(library);
+    }
+
+    pub fn instant(mut self, now: Time) {
+        let (library, state) = (self.library, &mut *self.state);
+        self.last_beat = state.beat_at(library, now - Time::FLICK).max(state.beat);
+        (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
+        state.reached = now + Time::FLICK;
+        if self.state.life == Life::Unborn {
+            self.spawn();
+        }
+        self.settle();
+        self.judge_presses();
+        self.expire_buffer();
+        self.state.plan_wake(library);
     }
 
     fn settle(&mut self) {
@@ -72,7 +82,7 @@ impl<'a> Run<'a> {
                 self.land_open_hits();
                 self.enforce();
             }
-            if !(self.match_once() || self.cancel_by_movement()) {
+            if !self.choose() {
                 return;
             }
         }
@@ -91,7 +101,7 @@ impl<'a> Run<'a> {
         self.enforce();
     }
 
-    fn match_once(&mut self) -> bool {
+    pub fn match_once(&mut self) -> bool {
         if self.state.is_dead() {
             return false;
         }

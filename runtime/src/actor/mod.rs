@@ -15,11 +15,14 @@ mod inspect;
 mod instant;
 mod life;
 mod montage;
+pub mod net;
 mod observe;
 mod phases;
 mod plain;
 mod reactions;
+mod saving;
 mod state;
+mod swap;
 mod tags;
 mod transitions;
 mod verdict;
@@ -31,7 +34,9 @@ pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
 
 use self::instant::Run;
+use self::net::Role;
 use self::state::State;
+pub(crate) use self::swap::Move;
 use crate::{Error, Event, Host, Input, Library, Time};
 
 /// One character in play. Clone it to save its whole state, and assign the clone to restore it.
@@ -75,7 +80,7 @@ impl Actor {
             if next >= to {
                 break;
             }
-            Run::instant(&self.library, &mut self.state, host, events, next);
+            Run::new(&self.library, &mut self.state, host, events, Role::Alone).instant(next);
         }
         self.state.reached = self.state.reached.max(to);
     }

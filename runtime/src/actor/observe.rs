@@ -1,12 +1,13 @@
 //! What the last ability to activate has done, for the conditions of the transitions that leave it.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::instant::Run;
 use crate::library::query::ConditionDef;
 use crate::{AbilityId, AttributeId, Context, CustomCondition, LabelId, Memory, TagId, TargetId, Time};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Observation {
     pub ability: Option<AbilityId>,
     /// Attributes are watched only while it plays.

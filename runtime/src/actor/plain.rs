@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::activation::Launch;
 use super::controls::{Fit, Pass};
 use super::instant::Run;
+use super::net::Action;
 use super::tags::Seen;
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
@@ -29,6 +30,13 @@ impl<'a> Run<'a> {
             return true;
         }
         let Some((entry, fit)) = found else { return false };
+        let place = self.state.set(self.library).take_while(|&other| !std::ptr::eq(other, entry)).count();
+        self.predict(fit.entry, Action::Activate { entry: place, ability: entry.ability });
+        self.activate_entry(entry, fit);
+        true
+    }
+
+    pub fn activate_entry(&mut self, entry: &SetEntryDef, fit: Fit) {
         let ability = entry.ability;
         self.use_up(fit, &entry.trigger, Use::Ability { ability });
         if let Some(held) = self.state.controls.down.iter_mut().find(|held| held.input == fit.input) {
@@ -37,7 +45,6 @@ impl<'a> Run<'a> {
         let repeats = self.library.abilities[ability].activation == Activation::WhileHeld;
         self.repeated |= repeats;
         self.take_over(ability, Launch { held_by: repeats.then_some(fit.input), ..Launch::default() });
-        true
     }
 
     /// The highest priority, then the oldest input, then the first in the set.
@@ -47,18 +54,25 @@ impl<'a> Run<'a> {
             if entry.input.is_none() || def.runs_beside() || (scope == Scope::Interrupts && !def.interrupts) {
                 return None;
             }
-            let fit = self.fit_of_entry(entry, scope, pass)?;
+            let fit = self.fit_of_entry(entry, scope, pass, |_| true)?;
             self.qualifies(entry.ability).is_ok().then_some((entry, fit))
         });
         qualifying.min_by_key(|&(entry, fit)| (Reverse(entry.trigger.priority), fit.entry.unwrap_or(usize::MAX)))
     }
 
-    fn fit_of_entry(&self, entry: &SetEntryDef, scope: Scope, pass: Pass) -> Option<Fit> {
+    pub fn fit_of_entry(
+        &self,
+        entry: &SetEntryDef,
+        scope: Scope,
+        pass: Pass,
+        may_use: impl Fn(Fit) -> bool,
+    ) -> Option<Fit> {
         let (library, state, trigger) = (self.library, &*self.state, &entry.trigger);
         let (controls, grace) = (&state.controls, library.rules.chord_grace);
         let repeats = library.abilities[entry.ability].activation == Activation::WhileHeld;
         let accepts = |fit: Fit| {
             library.rules.tag_of(fit.input) == entry.input
+                && may_use(fit)
                 && !(scope == Scope::Interrupts && self.is_listened_for(fit.input))
                 && !(trigger.is_bare_press() && fit.entry.is_some_and(|index| controls.buffer[index].barred.is_some()))
                 && !fit.entry.is_some_and(|index| controls.buffer[index].is_charged())

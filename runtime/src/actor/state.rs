@@ -3,6 +3,7 @@
 //! There are three clocks. *World* time is the host's. *Own* time stops for hitstop, and runs the montage. *Beat* time
 //! runs phases, transition windows and the buffer, and is one of the other two, as the project's `clock` says.
 
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::library::combo::{Edge, StepDef};
 use crate::vitals::{Attributes, Effects};
 use crate::{AbilityId, CharacterId, ComboId, Input, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
     pub character: CharacterId,
     pub seed: u64,
@@ -63,9 +64,13 @@ pub(super) struct State {
     /// Rolls are keyed by these two counts; the second restarts with each activation.
     pub activations: u64,
     pub rolls: u64,
+    /// Whether the last playing ability to end reached its length.
+    pub finished: bool,
+    /// Whether it is a client that reads only a step's window, and not a transition's own.
+    pub ignores_overrides: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Life {
     Unborn,
     Alive,
@@ -73,7 +78,7 @@ pub(super) enum Life {
 }
 
 /// An ability in progress. Its times are own time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Running {
     pub ability: AbilityId,
     pub beside: bool,
@@ -98,14 +103,14 @@ impl Running {
 }
 
 /// A hit with a length, and whom it has struck so far.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct OpenHit {
     pub hit: usize,
     pub struck: SmallVec<[TargetId; 2]>,
 }
 
 /// The phases of the current step, or of an ability that plays outside a combo. In beat time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Phasing {
     pub boundaries: [Time; 4],
     pub live: Option<Phase>,
@@ -113,7 +118,7 @@ pub(super) struct Phasing {
 }
 
 /// A running combo. In beat time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Chain {
     pub combo: ComboId,
     pub root: Option<AbilityId>,
@@ -132,7 +137,7 @@ impl Chain {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Opener {
     pub ability: AbilityId,
     pub started: Time,
@@ -140,7 +145,7 @@ pub(super) struct Opener {
 }
 
 /// A candidate transition, with its times worked out in beat time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Link {
     pub combo: ComboId,
     pub edge: usize,
@@ -167,7 +172,7 @@ impl Link {
 }
 
 /// A transition that has matched.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Queued {
     pub link: Link,
     /// How long after the window opened its input came. Negative for a buffered one.
@@ -176,7 +181,7 @@ pub(super) struct Queued {
 }
 
 /// A hold in progress. In world time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct WindUp {
     pub input: InputId,
     pub ladder: Arc<Ladder>,
@@ -188,7 +193,7 @@ pub(super) struct WindUp {
     pub kind: WindUpKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum WindUpKind {
     /// `ordinary` is what a tap swings.
     Weapon {
@@ -233,7 +238,17 @@ impl State {
             observation: Observation::default(),
             activations: 0,
             rolls: 0,
+            finished: false,
+            ignores_overrides: false,
         }
+    }
+
+    /// A copy that knows nothing of the inputs to come.
+    pub fn without_pending(&mut self) -> Self {
+        let pending = std::mem::take(&mut self.pending);
+        let copy = self.clone();
+        self.pending = pending;
+        copy
     }
 
     pub fn playing(&self) -> Option<&Running> {

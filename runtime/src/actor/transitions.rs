@@ -5,9 +5,12 @@ use smallvec::SmallVec;
 use super::activation::{Launch, cost_factor};
 use super::controls::{Fit, Pass, Stroke};
 use super::instant::Run;
+use super::net::Action;
 use super::state::{Link, Queued};
 use super::tags::Seen;
 use crate::assets::{InputKind, Pool, Recipient};
+use crate::library::character::Rung;
+use crate::library::combo::Edge;
 use crate::{EventKind, Reason, ResetReason, Time, Use};
 
 impl Run<'_> {
@@ -43,7 +46,7 @@ impl Run<'_> {
         closing.is_some()
     }
 
-    fn due(&self, link: &Link) -> Time {
+    pub fn due(&self, link: &Link) -> Time {
         link.fire.min(self.state.close_of(link))
     }
 
@@ -82,8 +85,20 @@ impl Run<'_> {
                 (pass == Pass::All && link.fire <= state.beat).then(|| (self.candidate(link, None), None))
             }
         });
-        let Some((queued, fit)) = found else { return false };
-        let (link, edge) = (queued.link, queued.link.edge(library));
+        let Some((queued @ Queued { link, timing, .. }, fit)) = found else { return false };
+        // A tap is part of the request for its release.
+        if let Some(fit) = fit.filter(|fit| {
+            !fit.entry.is_some_and(|index| matches!(self.state.controls.buffer[index].stroke, Stroke::Tap))
+        }) {
+            self.predict(fit.entry, Action::Transition { combo: link.combo, edge: link.edge, from: link.from, timing });
+        }
+        self.take_match(queued, fit);
+        true
+    }
+
+    /// Uses a match's input, and fires or queues it.
+    pub fn take_match(&mut self, queued: Queued, fit: Option<Fit>) {
+        let (link, edge) = (queued.link, queued.link.edge(self.library));
         let transition = edge.reference;
         if let Some(fit) = fit {
             let close = self.state.close_of(&link);
@@ -102,15 +117,30 @@ impl Run<'_> {
             self.state.queued = Some(queued);
             self.emit(EventKind::TransitionQueued { transition });
         }
-        true
     }
 
     /// A link as it would be taken by a buffered entry, or else by nothing, now.
     pub fn candidate(&self, link: &Link, entry: Option<usize>) -> Queued {
-        let is_hold = link.edge(self.library).trigger.kind == InputKind::Hold;
-        let entry = entry.filter(|_| !is_hold).map(|index| &self.state.controls.buffer[index]);
+        let (beat, rung) = self.made_with(link.edge(self.library), entry);
+        Queued { link: *link, timing: beat - link.open, rung }
+    }
+
+    /// When the input for a transition came, and the charge level that it carries.
+    pub fn made_with(&self, edge: &Edge, entry: Option<usize>) -> (Time, Option<Rung>) {
+        let entry =
+            entry.filter(|_| edge.trigger.kind != InputKind::Hold).map(|index| &self.state.controls.buffer[index]);
         let rung = entry.and_then(|entry| if let Stroke::Charged { rung, .. } = entry.stroke { rung } else { None });
-        Queued { link: *link, timing: entry.map_or(self.state.beat, |entry| entry.beat) - link.open, rung }
+        (entry.map_or(self.state.beat, |entry| entry.beat), rung)
+    }
+
+    /// Whether a link that is asked for by name can be taken at this time.
+    pub fn is_live(&self, link: &Link) -> Result<(), Reason> {
+        match (self.state.beat, self.state.close_of(link)) {
+            (beat, _) if beat < link.open => Err(Reason::Early { by: link.open - beat }),
+            (beat, close) if close <= beat => Err(Reason::Late { by: beat - close }),
+            _ if self.state.is_winding_weapon() => Err(Reason::WindingUp {}),
+            _ => Ok(()),
+        }
     }
 
     /// The highest priority, and the earliest on a tie, among the links that `offers` and that are admitted.

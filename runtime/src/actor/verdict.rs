@@ -11,9 +11,10 @@ use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
 use crate::library::query::Trigger;
 use crate::{AbilityId, Reason, Time, TransitionRef};
+use serde::{Deserialize, Serialize};
 
 /// How near an attempt came, farthest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Nearness {
     Nothing,
     /// Wrong in more than one way.
@@ -26,7 +27,7 @@ enum Nearness {
     Outranked,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Verdict {
     nearness: Nearness,
     pub reason: Reason,

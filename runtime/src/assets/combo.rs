@@ -38,6 +38,9 @@ pub struct Combo {
     /// The end nodes, by id. Reaching one completes the combo.
     #[schemars(extend("x-graph" = true, "x-keys" = "node", "x-declares" = true))]
     pub ends: BTreeMap<NodeName, End>,
+    /// Titled frames on the editor's canvas. They are not exported.
+    #[schemars(extend("x-graph" = true, "x-editor" = true))]
+    pub comments: Vec<Comment>,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
     pub notes: String,
@@ -85,6 +88,25 @@ pub struct Step {
     /// Free data for the game, exported as it is.
     #[schemars(title = "Custom data", extend("x-type" = "json"))]
     pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// A titled frame round some nodes.
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Comment {
+    /// Its title.
+    pub text: String,
+    /// Its top left corner on the canvas.
+    #[schemars(extend("x-graph" = true))]
+    pub position: Position,
+    /// Its width and height.
+    #[default([400.0, 240.0])]
+    #[schemars(extend("x-graph" = true))]
+    pub size: [f64; 2],
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

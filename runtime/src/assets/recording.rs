@@ -66,6 +66,9 @@ pub struct Cue {
     /// What.
     #[serde(flatten)]
     pub action: CueAction,
+    /// Over a network, the client is not told of it. A press, a release or a direction is always the client's.
+    #[serde(default)]
+    pub server_only: bool,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -74,7 +77,7 @@ pub struct Cue {
 impl Cue {
     /// That action at that time.
     pub fn new(t: Time, action: CueAction) -> Self {
-        Self { t, action, unknown: Unknown::default() }
+        Self { t, action, server_only: false, unknown: Unknown::default() }
     }
 }
 
@@ -116,11 +119,13 @@ impl<'de> Deserialize<'de> for Cue {
         #[serde(expecting = "an object with t and an action")]
         struct Raw {
             t: Time,
+            #[serde(default)]
+            server_only: bool,
             #[serde(flatten)]
             rest: Map<String, Value>,
         }
 
-        let Raw { t, rest } = Raw::deserialize(deserializer)?;
+        let Raw { t, server_only, rest } = Raw::deserialize(deserializer)?;
         let mut found: Option<(String, CueAction)> = None;
         let mut unknown = Unknown::default();
         for (key, value) in rest {
@@ -146,7 +151,7 @@ impl<'de> Deserialize<'de> for Cue {
         }
         let (_, action) =
             found.ok_or_else(|| de::Error::custom("no action, such as `press`, `release` or `direction`"))?;
-        Ok(Self { t, action, unknown })
+        Ok(Self { t, action, server_only, unknown })
     }
 }
 

@@ -27,6 +27,11 @@ pub struct Settings {
     pub chord_grace: Time,
     /// What hitstop and time dilation hold besides the montage.
     pub clock: Clock,
+    /// Whether a predicting client knows each transition's own window. Without this it reads only the step's, as some
+    /// engines' clients do, and the server rejects what that lets through.
+    #[default(true)]
+    #[schemars(title = "Client reads own windows")]
+    pub client_reads_overrides: bool,
     /// The input actions. Transitions and recordings can name no others.
     pub inputs: Vec<InputAction>,
     /// The attributes. One named `MaxX` is the upper limit of `X`.

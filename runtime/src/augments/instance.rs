@@ -1,5 +1,6 @@
 //! Slots, stacking and lifetimes.
 
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 use smallvec::{SmallVec, smallvec};
@@ -8,7 +9,7 @@ use super::properties::{Properties, Source};
 use crate::assets::{Lifetime, Pool, Stacking};
 use crate::{AbilityId, AugmentId, Library, Time};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Instance {
     pub ability: AbilityId,
     pub level: u32,
@@ -21,7 +22,7 @@ pub(crate) struct Instance {
     pub properties: Properties,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Equipped {
     pub augment: AugmentId,
     pub pool: Pool,
@@ -39,7 +40,7 @@ pub(crate) struct Equipped {
 }
 
 /// A lifetime, with its length.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Term {
     Step,
     Combo,

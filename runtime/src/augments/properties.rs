@@ -1,5 +1,6 @@
 //! The two-pass property cache.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Modifier;
@@ -17,7 +18,7 @@ pub(crate) struct Source<'a> {
     pub level: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Properties(SmallVec<[(TagId, f64); 6]>);
 
 impl Properties {

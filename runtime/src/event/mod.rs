@@ -11,6 +11,7 @@ use crate::{
     AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time,
     WeaponId,
 };
+use serde::{Deserialize, Serialize};
 
 /// One thing that happened to a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +34,7 @@ impl Event {
 }
 
 /// Names one authored transition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TransitionRef {
     /// Its combo.
@@ -47,7 +48,7 @@ pub struct TransitionRef {
 }
 
 /// A list of transitions in a combo.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Origin {
     /// The starting handshake.
@@ -167,5 +168,14 @@ traced! {
         WeaponChanged = "weapon_changed" { weapon: Option<WeaponId>, hand: Option<TagId> },
         /// The game asked for an activation, a combo or a transition that the rules do not allow now.
         RequestRefused = "request_refused" { reason: Reason },
+        /// A client asks its server, under this prediction key, for what follows.
+        Predicted = "predicted" { key: u32 },
+        /// A server takes a client's request, which had stopped being valid this much earlier if it is `late`.
+        RequestAccepted = "request_accepted" { key: u32, late: Option<Time> },
+        /// A server refuses a client's request. The client reports it too, when it hears.
+        RequestRejected = "request_rejected" { key: u32, reason: Reason },
+        /// A client takes the server's character, because of the rejection of `key` or else of a difference. The
+        /// events that follow close and open what differs; read the montage's position from the character.
+        RolledBack = "rolled_back" { key: Option<u32> },
     }
 }

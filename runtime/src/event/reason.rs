@@ -34,6 +34,8 @@ words! {
         Moved = "moved",
         /// Its place was kept, and the time for that ran out.
         GraceEnded = "grace_ended",
+        /// The server's character was not in it.
+        RolledBack = "rolled_back",
     }
 }
 
@@ -48,6 +50,8 @@ words! {
         Moved = "moved",
         /// It should have gone on with the combo, but found no slot.
         Lost = "lost",
+        /// The server's character did not have it.
+        RolledBack = "rolled_back",
     }
 }
 
@@ -85,6 +89,8 @@ traced! {
 
 traced! {
     /// What stood in the way of a press, a request or a queued transition.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
     Reason {
         /// Nothing listened for it.
         Unused = "unused" {},
@@ -128,5 +134,9 @@ traced! {
         PlayerControlled = "player_controlled" {},
         /// The character has no such ability, no grant of that combo, or no such transition from where it is.
         Unavailable = "unavailable" {},
+        /// The server had not been sent the input that a request needs.
+        NoInput = "no_input" {},
+        /// A client `claimed` a hold that was too much longer than the server `measured`.
+        Claim = "claim" { claimed: Time, measured: Time },
     }
 }

@@ -1,5 +1,6 @@
 //! The settings, characters and weapons, compiled.
 
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 use super::effect::ApplicationDef;
@@ -174,13 +175,13 @@ impl WeaponDef {
 }
 
 /// The levels of a charge.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Ladder {
     pub levels: Vec<Rung>,
     pub socket: Option<LabelId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Rung {
     /// The hold that reaches it, with the charge's rate taken into account.
     pub hold: Time,

@@ -9,7 +9,8 @@ mod names;
 pub(crate) mod query;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::hash::Hasher;
+use std::sync::{Arc, OnceLock};
 
 use self::ability::AbilityDef;
 use self::augment::AugmentDef;
@@ -27,6 +28,7 @@ use crate::{Error, Id, Kind, Name, TagId, kind};
 #[derive(Clone, Debug)]
 pub struct Library {
     bundle: Bundle,
+    fingerprint: OnceLock<u64>,
     pub(crate) names: Names,
     pub(crate) rules: Arc<Rules>,
     pub(crate) abilities: Shelf<kind::Ability, AbilityDef>,
@@ -43,6 +45,7 @@ impl Library {
         let mut names = Names::new();
         let mut library = Self {
             bundle: Bundle::default(),
+            fingerprint: OnceLock::new(),
             rules: Arc::new(Rules::compile(&bundle.settings, &mut names)),
             names,
             abilities: Shelf::default(),
@@ -70,6 +73,7 @@ impl Library {
     }
 
     fn compile_changes(&mut self, new: &Bundle) -> usize {
+        self.fingerprint.take();
         let old = std::mem::replace(&mut self.bundle, new.clone());
         let Self { names, abilities, combos, augments, effects, characters, weapons, .. } = self;
         let edited = abilities.follow(
@@ -156,6 +160,17 @@ impl Library {
         self.lineage(tag).any(|tag| tag == wanted)
     }
 
+    /// The same for two libraries only if each id means the same in both.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = fnv::FnvHasher::default();
+            hasher.write(
+                &serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.bundle, self.names.all())).unwrap_or_default(),
+            );
+            hasher.finish()
+        })
+    }
+
     /// A tag, then its parents.
     pub(crate) fn lineage(&self, tag: TagId) -> impl Iterator<Item = TagId> {
         std::iter::successors(Some(tag), |&tag| self.names.parent(tag))
@@ -206,18 +221,31 @@ impl<K: Kind, T> Shelf<K, T> {
         stale: impl Fn(&T) -> bool,
         compile: impl Fn(Id<K>, &A, &mut Names) -> T,
     ) -> Vec<Id<K>> {
-        let mut changed = Vec::new();
-        for name in old.keys().filter(|name| !new.contains_key(*name)) {
+        let (mut changed, mut before) = (Vec::new(), old.iter().peekable());
+        let stale: Vec<_> =
+            (0..self.items.len()).filter(|&index| self.items[index].as_deref().is_some_and(&stale)).collect();
+        let (mut gone, mut edited) = (Vec::new(), Vec::new());
+        for (name, asset) in new {
+            gone.extend(std::iter::from_fn(|| before.next_if(|(known, _)| *known < name)));
+            edited.extend(
+                before
+                    .next_if(|(known, _)| *known == name)
+                    .is_none_or(|(_, known)| !Arc::ptr_eq(known, asset))
+                    .then_some((name, asset)),
+            );
+        }
+        for (name, _) in gone.into_iter().chain(before) {
             let id = names.intern(name);
             self.set(id, None);
             changed.push(id);
         }
-        for (name, asset) in new {
+        edited.extend(stale.into_iter().filter_map(|index| new.get_key_value(names.text(Id::<K>::new(index)))));
+        edited.sort_by_key(|&(name, _)| name);
+        edited.dedup_by_key(|&mut (name, _)| name);
+        for (name, asset) in edited {
             let id = names.intern(name);
-            if !old.get(name).is_some_and(|before| Arc::ptr_eq(before, asset)) || stale(&self[id]) {
-                self.set(id, Some(Arc::new(compile(id, asset, names))));
-                changed.push(id);
-            }
+            self.set(id, Some(Arc::new(compile(id, asset, names))));
+            changed.push(id);
         }
         changed
     }

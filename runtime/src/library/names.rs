@@ -70,6 +70,10 @@ impl Names {
         name.as_ref().map(|name| self.intern(name))
     }
 
+    pub fn all(&self) -> [&[Arc<str>]; TABLES] {
+        self.0.tables.each_ref().map(|table| &table.names[..])
+    }
+
     pub fn parent(&self, tag: TagId) -> Option<TagId> {
         self.0.tag_parents.get(tag.index()).copied().flatten()
     }

@@ -4,7 +4,9 @@ use egui::{Painter, Pos2, Rect, Ui, Vec2, pos2, vec2};
 
 use crate::theme;
 
-const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=2.0;
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
+/// Below this zoom, nodes are plain shapes.
+const DETAILED: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
@@ -18,7 +20,7 @@ pub struct Camera {
 impl Camera {
     pub fn fitting(bounds: Rect, area: Rect) -> Self {
         let room = (area.size() - vec2(48.0, 56.0)) / bounds.size();
-        let zoom = stepped(room.min_elem().min(1.0) - 0.005);
+        let zoom = stepped(room.min_elem().min(1.0) * 0.996);
         // A graph that is only begun starts at the left, with room to grow.
         let centre =
             pos2(bounds.center().x.max(bounds.left() + (area.width() / 2.0 - 64.0) / zoom), bounds.center().y - 6.0);
@@ -34,6 +36,19 @@ impl Camera {
         Rect::from_min_size((area.min + (rect.min - self.origin) * self.zoom).round(), rect.size() * self.zoom)
     }
 
+    pub fn is_far_out(self) -> bool {
+        self.zoom < DETAILED
+    }
+
+    pub fn point_on_screen(self, area: Rect, at: Pos2) -> Pos2 {
+        area.min + (at - self.origin) * self.zoom
+    }
+
+    /// A rectangle on the screen, in canvas units.
+    pub fn covering(self, area: Rect, rect: Rect) -> Rect {
+        Rect::from_min_max(self.to_canvas(area, rect.min), self.to_canvas(area, rect.max))
+    }
+
     pub fn to_canvas(self, area: Rect, at: Pos2) -> Pos2 {
         self.origin + (at - area.min) / self.zoom
     }
@@ -42,6 +57,12 @@ impl Camera {
         if by != Vec2::ZERO {
             (self.origin, self.fitted) = (self.origin - by / self.zoom, None);
         }
+    }
+
+    /// At a zoom, with a canvas point in the middle.
+    #[cfg(feature = "harness")]
+    pub fn on(centre: Pos2, zoom: f32, area: Rect) -> Self {
+        Self { origin: centre - area.size() / 2.0 / zoom, zoom, fitted: None }
     }
 
     pub fn bring_into_view(&mut self, rect: Rect, area: Rect) {
@@ -66,6 +87,9 @@ impl Camera {
     }
 
     pub fn paint_grid(self, painter: &Painter, area: Rect) {
+        if self.is_far_out() {
+            return;
+        }
         let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
         let first = |origin: f32| (-origin * self.zoom).rem_euclid(step);
         let mut mesh = egui::Mesh::default();
@@ -83,5 +107,5 @@ impl Camera {
 
 /// In hundredths, since every size of text costs room in the font atlas.
 fn stepped(zoom: f32) -> f32 {
-    ((zoom * 100.0).round() / 100.0).clamp(*ZOOMS.start(), *ZOOMS.end())
+    if zoom < DETAILED { zoom } else { (zoom * 100.0).round() / 100.0 }.clamp(*ZOOMS.start(), *ZOOMS.end())
 }

@@ -9,7 +9,7 @@ use combowright_project::timeline::Range;
 use combowright_runtime::Time;
 use egui::{Align2, Color32, Id, Pos2, Rangef, Rect, Sense, Ui, pos2, vec2};
 
-use super::model::{Face, Model, ROW, Row, TITLE};
+use super::model::{Face, INLET, Model, ROW, Row, TITLE};
 use crate::command::Command;
 use crate::phrases::{advantage_words, signed_frames};
 use crate::theme::{self, ACCENT, DIM, SMALL, TEXT, TINY};
@@ -45,7 +45,7 @@ impl Scene {
 
     /// Where wires arrive at a node.
     pub fn inlet(&self, node: &Node) -> Pos2 {
-        self.rects[node].left_top() + vec2(0.0, 16.5 * self.zoom)
+        self.rects[node].left_top() + vec2(0.0, INLET * self.zoom)
     }
 
     pub fn wire_color(&self, wire: &Wire) -> Color32 {

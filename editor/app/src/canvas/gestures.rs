@@ -18,12 +18,19 @@ pub struct Under {
     pub pointer: Option<Pos2>,
     pub node: Option<Node>,
     pub wire: Option<Wire>,
+    /// Inside the selection box.
+    pub boxed: Option<std::collections::BTreeSet<Node>>,
 }
 
 #[derive(Default)]
 pub enum Gesture {
     #[default]
     None,
+    /// A comment frame is being moved with the nodes in it, or resized.
+    Framing {
+        project: Project,
+        nodes: BTreeMap<Node, Position>,
+    },
     /// A wire has been pressed, and may yet be clicked or dragged.
     OnWire(Wire),
     Moving {
@@ -78,7 +85,7 @@ impl Canvas {
             Gesture::None => self.begin(ui, cx, scene, report, under),
             Gesture::OnWire(_) if !pointer.primary_down() => Gesture::None,
             Gesture::OnWire(wire) if pointer.is_decidedly_dragging() => Gesture::Connecting { wire, has_left: false },
-            Gesture::Moving { .. } if !pointer.primary_down() => Gesture::None,
+            Gesture::Moving { .. } | Gesture::Framing { .. } if !pointer.primary_down() => Gesture::None,
             Gesture::Connecting { wire, .. } if !scene.rects.contains_key(&wire.from) || is_escaped => Gesture::None,
             Gesture::Connecting { wire, has_left } if !pointer.primary_down() => {
                 if has_left {
@@ -101,7 +108,7 @@ impl Canvas {
             gesture => gesture,
         };
         match &self.gesture {
-            Gesture::OnWire(_) | Gesture::Connecting { .. } => self.view.stop_boxing(),
+            Gesture::OnWire(_) | Gesture::Connecting { .. } | Gesture::Framing { .. } => self.view.stop_boxing(),
             Gesture::Moving { from, project, .. } => {
                 let by = pointer
                     .latest_pos()
@@ -117,7 +124,7 @@ impl Canvas {
             }
             Gesture::None => cx
                 .commands
-                .extend(report.boxed.clone().filter(|nodes| *nodes != cx.selection.nodes).map(Command::SelectNodes)),
+                .extend(under.boxed.clone().filter(|nodes| *nodes != cx.selection.nodes).map(Command::SelectNodes)),
         }
     }
 

@@ -123,6 +123,33 @@ impl Menu {
     }
 }
 
+/// An ability that is dragged in from the browser becomes a step.
+pub fn take_dropped_ability(
+    ui: &Ui,
+    cx: &mut Cx<'_>,
+    graph: Graph<'_>,
+    pointer: Option<Pos2>,
+    camera: super::Camera,
+    area: Rect,
+) {
+    let Some((ability, at)) = egui::DragAndDrop::payload::<combowright_project::Key>(ui.ctx()).zip(pointer) else {
+        return;
+    };
+    let outline = Rect::from_min_size(at, vec2(super::model::WIDTH, 96.0) * camera.zoom);
+    ui.painter().rect(outline, 6.0, theme::SELECTED.gamma_multiply(0.6), (1.5, theme::ACCENT));
+    ui.painter().text(
+        outline.center(),
+        egui::Align2::CENTER_CENTER,
+        &ability.id,
+        theme::strong(theme::BODY),
+        theme::TEXT,
+    );
+    if ui.input(|input| input.pointer.primary_released()) {
+        let at = camera.to_canvas(area, at);
+        Menu::default().add(cx, graph, Addition::Step(ability.id.to_string()), [at.x, at.y].map(f64::from));
+    }
+}
+
 /// Near a point, the first place to its right that no node covers.
 fn free_spot(graph: Graph<'_>, near: Pos2) -> Pos2 {
     let taken: Vec<_> = combowright_project::graph::positions(graph.combo)

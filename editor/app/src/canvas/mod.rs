@@ -3,12 +3,17 @@
 //! Every use of egui_node_graph2 is in `library`.
 
 mod camera;
+mod comments;
 mod face;
 mod gestures;
 mod library;
 mod menu;
 mod model;
+mod overview;
 mod wires;
+
+#[cfg(feature = "harness")]
+pub use library::alone::LibraryAlone;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -33,11 +38,28 @@ pub struct Canvas {
     model: Option<Arc<Model>>,
     gesture: Gesture,
     menu: menu::Menu,
+    /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
+    landing: Option<egui::Pos2>,
 }
 
 impl Canvas {
     pub fn fit(&mut self) {
         self.wants_fit = true;
+    }
+
+    pub fn landing(&self) -> Option<[f64; 2]> {
+        self.landing.map(|at| [at.x, at.y].map(f64::from))
+    }
+
+    /// Looks at the middle of the graph that was last shown.
+    #[cfg(feature = "harness")]
+    pub fn zoom_to(&mut self, zoom: f32, area: Rect) {
+        self.cameras.extend(self.model.as_ref().map(|model| {
+            (
+                model.stamp.1.clone(),
+                Camera::on(model.rects.iter().copied().fold(Rect::NOTHING, Rect::union).center(), zoom, area),
+            )
+        }));
     }
 
     fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
@@ -83,8 +105,15 @@ impl Canvas {
         ui.set_clip_rect(area);
         let camera = self.aim(ui, cx, &model, area);
         camera.paint_grid(ui.painter(), area);
+        comments::paint(ui, cx, graph, camera, area);
+        let held = self.gesture.held_node().and_then(|node| Some((node, model.faces.get(node)?.rect)));
+        let shown = model.within(camera.covering(area, area.expand(16.0))).take(if camera.is_far_out() {
+            0
+        } else {
+            usize::MAX
+        });
         let rects: BTreeMap<_, _> =
-            model.faces.iter().map(|(node, face)| (node.clone(), camera.to_screen(area, face.rect))).collect();
+            shown.chain(held).map(|(node, rect)| (node.clone(), camera.to_screen(area, rect))).collect();
         let beneath = ui.painter().add(egui::Shape::Noop);
         let selected_wire = cx
             .selection
@@ -103,18 +132,32 @@ impl Canvas {
             snaps: cx.snaps,
             commands: Vec::new(),
         };
-        let report = self.view.show(ui, &mut scene, self.gesture.held_node());
+        let mut report = self.view.show(ui, &mut scene, self.gesture.held_node());
         cx.commands.append(&mut scene.commands);
-        let routes = wires::route(&scene);
+        let routes = if camera.is_far_out() { Vec::new() } else { wires::in_view(&model, camera, area) };
         let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
-        let node = pointer.and_then(|pointer| {
+        let mut node = pointer.and_then(|pointer| {
             self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
         });
+        if camera.is_far_out() {
+            ui.painter().add(overview::mesh(&scene, camera, area));
+            node =
+                pointer.and_then(|at| Some(model.within(camera.covering(area, Rect::from_pos(at))).next()?.0.clone()));
+            report.clicked = node.clone().filter(|_| ui.input(|input| input.pointer.primary_clicked()));
+            node.iter().for_each(|node| {
+                _ = egui::show_tooltip_text(ui.ctx(), ui.layer_id(), ui.id().with("far"), node.title())
+            });
+        }
         let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| wires::nearest(&routes, pointer));
-        let under = gestures::Under { pointer, node, wire };
+        let boxed =
+            report.boxed.map(|rect| model.within(camera.covering(area, rect)).map(|(node, _)| node.clone()).collect());
+        let under = gestures::Under { pointer, node, wire, boxed };
+        self.landing = Some(camera.to_canvas(area, pointer.unwrap_or(area.center())));
         ui.painter().set(beneath, wires::shapes(&routes, &scene, under.wire.as_ref(), self.gesture.lifted_wire()));
         self.cameras.entry(graph.key.clone()).and_modify(|camera| camera.pan(report.pan));
         self.gestures(ui, cx, graph, &scene, &report, &under);
+        self.comment_grips(ui, cx, graph, &model, camera, area);
+        menu::take_dropped_ability(ui, cx, graph, pointer, camera, area);
         self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
         if graph.combo.steps.is_empty() {
             let advice = "Drag from the handshake's + onto empty space, or right-click, to add the first step.";
@@ -130,7 +173,11 @@ impl Canvas {
 
     /// The camera for this frame.
     fn aim(&mut self, ui: &Ui, cx: &Cx<'_>, model: &Model, area: Rect) -> Camera {
-        let bounds = || model.faces.values().fold(Rect::NOTHING, |bounds, face| bounds.union(face.rect));
+        let bounds = || {
+            let frames =
+                cx.project.combo(&model.stamp.1.id).into_iter().flat_map(|combo| &combo.comments).map(comments::bounds);
+            model.rects.iter().copied().chain(frames).fold(Rect::NOTHING, Rect::union)
+        };
         let camera = self.cameras.entry(model.stamp.1.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
         if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
             *camera = Camera::fitting(bounds(), area);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use combowright_project::graph::{Graph, Label, Node, positions};
+use combowright_project::graph::{Graph, Label, Node, Wire, positions};
 use combowright_project::moves::link_advantage;
 use combowright_project::timeline::Timeline;
 use combowright_project::words::number;
@@ -11,6 +11,7 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::InputKind;
 use egui::{Rect, pos2, vec2};
 
+use super::wires::Path;
 use crate::command::Cx;
 use crate::timeline::Rows;
 
@@ -18,6 +19,8 @@ use crate::timeline::Rows;
 pub const WIDTH: f32 = 260.0;
 pub const TITLE: f32 = 28.0;
 pub const ROW: f32 = 24.0;
+/// From a node's top to where wires arrive.
+pub const INLET: f32 = 16.5;
 pub const END_HEIGHT: f32 = 33.0;
 /// Below the last row.
 pub const FOOT: f32 = 6.0;
@@ -28,6 +31,9 @@ pub type Stamp = (u64, Key, Option<Key>, Option<String>);
 pub struct Model {
     pub stamp: Stamp,
     pub faces: BTreeMap<Node, Face>,
+    /// The faces' rectangles, in order.
+    pub rects: Vec<Rect>,
+    pub paths: Vec<Path>,
 }
 
 pub struct Face {
@@ -59,7 +65,24 @@ impl Model {
             face.rect = face.rect.translate(vec2(x as f32, y as f32));
             (node, face)
         });
-        Self { faces: faces.collect(), stamp }
+        let faces: BTreeMap<_, _> = faces.collect();
+        let rows = faces
+            .iter()
+            .flat_map(|(from, face)| face.rows.iter().enumerate().map(move |(index, row)| (from, face, index, row)));
+        let paths = rows.filter_map(|(from, face, index, row)| {
+            Some(Path {
+                wire: Wire { from: from.clone(), index },
+                start: face.rect.right_top() + vec2(0.0, face.head + ROW * (index as f32 + 0.5)),
+                end: faces.get(row.to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
+                routed: Default::default(),
+            })
+        });
+        Self { paths: paths.collect(), rects: faces.values().map(|face| face.rect).collect(), faces, stamp }
+    }
+
+    /// The nodes that touch a rectangle in canvas units.
+    pub fn within(&self, area: Rect) -> impl Iterator<Item = (&Node, Rect)> {
+        self.faces.keys().zip(self.rects.iter().copied()).filter(move |(_, rect)| rect.intersects(area))
     }
 
     /// The node that the preview is in at the playhead, and how far into its montage.

@@ -4,37 +4,57 @@ use combowright_project::graph::Wire;
 use egui::epaint::{CubicBezierShape, QuadraticBezierShape};
 use egui::{Color32, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
+use std::sync::OnceLock;
+
+use super::camera::Camera;
 use super::face::Scene;
+use super::model::Model;
 use crate::theme;
 
+/// The wires in view, on the screen.
 pub type Routes = Vec<(Wire, Vec<Pos2>)>;
 
-pub fn route(scene: &Scene) -> Routes {
-    let (mut routes, mut detours) = (Vec::new(), 0);
-    for (from, face) in &scene.model.faces {
-        for (index, to) in face.rows.iter().enumerate().filter_map(|(index, row)| Some((index, row.to.as_ref()?))) {
-            let wire = Wire { from: from.clone(), index };
-            let (start, end) = (scene.row(&wire).right_center(), scene.inlet(to));
-            let direct = Some(curve(start, end, scene.zoom)).filter(|_| end.x > start.x + 8.0 * scene.zoom);
-            let others = || scene.rects.iter().filter(|(node, _)| *node != from && *node != to).map(|(_, rect)| *rect);
-            let is_clear = |points: &Vec<Pos2>| {
-                let bounds = Rect::from_two_pos(start, end);
-                others()
-                    .filter(|rect| rect.intersects(bounds))
-                    .all(|rect| points.iter().all(|point| !rect.contains(*point)))
-            };
-            let points = direct.filter(is_clear).unwrap_or_else(|| {
-                detours += 1;
-                round(start, end, scene, (14.0 + 6.0 * (detours % 4) as f32) * scene.zoom)
-            });
-            routes.push((wire, points));
-        }
+/// One wire in canvas units. It is routed when it first comes into view.
+pub struct Path {
+    pub wire: Wire,
+    pub start: Pos2,
+    pub end: Pos2,
+    pub routed: OnceLock<(Rect, Vec<Pos2>)>,
+}
+
+impl Path {
+    fn route(&self, index: usize, nodes: &[Rect]) -> (Rect, Vec<Pos2>) {
+        let (start, end) = (self.start, self.end);
+        let is_clear = |points: &Vec<Pos2>| {
+            let mut near = nodes
+                .iter()
+                .map(|rect| rect.shrink(0.5))
+                .filter(|rect| rect.intersects(Rect::from_two_pos(start, end)));
+            near.all(|rect| points.iter().all(|point| !rect.contains(*point)))
+        };
+        let direct = (end.x > start.x + 8.0).then(|| curve(start, end, 1.0)).filter(is_clear);
+        let points = direct.unwrap_or_else(|| round(start, end, nodes, 14.0 + 6.0 * (index % 4) as f32));
+        (Rect::from_points(&points).expand(2.0), points)
     }
-    routes
+}
+
+pub fn in_view(model: &Model, camera: Camera, area: Rect) -> Routes {
+    /// How far from between its ends a wire that has not been routed yet is looked for.
+    const DETOUR: f32 = 600.0;
+    let view = camera.covering(area, area);
+    let shown = model.paths.iter().enumerate().filter_map(|(index, path)| {
+        let is_near =
+            path.routed.get().is_some() || Rect::from_two_pos(path.start, path.end).expand(DETOUR).intersects(view);
+        let (_, points) = is_near
+            .then(|| path.routed.get_or_init(|| path.route(index, &model.rects)))
+            .filter(|(bounds, _)| bounds.intersects(view))?;
+        Some((path.wire.clone(), points.iter().map(|&point| camera.point_on_screen(area, point)).collect()))
+    });
+    shown.collect()
 }
 
 pub fn curve(start: Pos2, end: Pos2, zoom: f32) -> Vec<Pos2> {
-    const PARTS: u8 = 28;
+    const PARTS: u8 = 20;
     let pull = vec2(((end.x - start.x).abs() / 2.0).max(24.0 * zoom), 0.0);
     let curve = CubicBezierShape::from_points_stroke(
         [start, start + pull, end - pull, end],
@@ -46,11 +66,13 @@ pub fn curve(start: Pos2, end: Pos2, zoom: f32) -> Vec<Pos2> {
 }
 
 /// Along the nearest lane that is clear of nodes, `clearance` away from them.
-fn round(start: Pos2, end: Pos2, scene: &Scene, clearance: f32) -> Vec<Pos2> {
+fn round(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
     let (out, back) = (start.x + clearance, end.x - clearance);
     let span = egui::Rangef::new(out.min(back), out.max(back));
-    let obstacles: Vec<_> =
-        scene.rects.values().filter(|rect| rect.x_range().intersects(span)).map(|rect| rect.y_range()).collect();
+    let mut obstacles: Vec<_> =
+        nodes.iter().filter(|rect| rect.x_range().intersects(span)).map(|rect| rect.y_range()).collect();
+    obstacles.sort_by(|one, other| one.min.total_cmp(&other.min));
+    obstacles.dedup_by(|next, merged| (next.min < merged.max).then(|| merged.max = merged.max.max(next.max)).is_some());
     let lanes = obstacles
         .iter()
         .flat_map(|y| [y.min - clearance, y.max + clearance, y.min - clearance / 2.0])
@@ -61,8 +83,7 @@ fn round(start: Pos2, end: Pos2, scene: &Scene, clearance: f32) -> Vec<Pos2> {
     let corners = [start, pos2(out, start.y), pos2(out, lane), pos2(back, lane), pos2(back, end.y), end];
     let mut points = vec![start];
     for turn in corners.windows(3) {
-        let towards =
-            |to: Pos2| turn[1] + (to - turn[1]).normalized() * (10.0 * scene.zoom).min(turn[1].distance(to) / 2.0);
+        let towards = |to: Pos2| turn[1] + (to - turn[1]).normalized() * 10_f32.min(turn[1].distance(to) / 2.0);
         let bend = QuadraticBezierShape::from_points_stroke(
             [towards(turn[0]), turn[1], towards(turn[2])],
             false,

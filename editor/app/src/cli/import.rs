@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
+use combowright_project::import::moves::{Options, Role, moves};
 use combowright_project::store::RealDisk;
 use combowright_project::{Workspace, import};
 
@@ -13,6 +14,28 @@ use super::{Output, Status};
 pub(super) enum Import {
     /// Make an ability for each clip of a glTF or GLB model.
     Clips(Source),
+    /// Declare the tags of an Unreal Config folder, a tag ini or a tag table.
+    Tags(Source),
+    /// Make or update abilities and combos from a sheet in CSV, TSV or xlsx.
+    Moves {
+        #[command(flatten)]
+        source: Source,
+        /// A startup of 5 means that frame 5 is the first active one. Without this it is frame 6.
+        #[arg(long)]
+        startup_counts_active: bool,
+        /// Read a role from a column, given by its title or its letter. It can be repeated.
+        #[arg(long = "column", value_name = "ROLE=COLUMN", value_parser = mapping)]
+        columns: Vec<(Role, String)>,
+    },
+}
+
+fn mapping(text: &str) -> Result<(Role, String), String> {
+    let found = text.split_once('=').and_then(|(word, column)| {
+        Some((Role::ALL.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(word.trim()))?.0, column.trim().into()))
+    });
+    found.ok_or_else(|| {
+        format!("write ROLE=COLUMN, where the roles are {}", Role::ALL.map(|(_, word, _)| word).join(", "))
+    })
 }
 
 #[derive(Args)]
@@ -28,10 +51,18 @@ pub(super) struct Source {
 }
 
 pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
-    let Import::Clips(source) = what;
+    let (Import::Clips(source) | Import::Tags(source) | Import::Moves { source, .. }) = what;
     let mut workspace = Workspace::open(&source.into)?;
-    let plan =
-        import::clips(&workspace, &source.file).map_err(|cause| anyhow!("{}: {cause}", source.file.display()))?;
+    let plan = match what {
+        Import::Clips(_) => import::clips(&workspace, &source.file),
+        Import::Tags(_) => import::tags(workspace.project(), &source.file),
+        Import::Moves { startup_counts_active, columns, .. } => moves(
+            workspace.project(),
+            &source.file,
+            &Options { startup_counts_active: *startup_counts_active, columns: columns.iter().cloned().collect() },
+        ),
+    };
+    let plan = plan.map_err(|cause| anyhow!("{}: {cause}", source.file.display()))?;
     workspace.edit("Import", &plan.edit())?;
     if !source.dry_run {
         workspace.save(&RealDisk)?;

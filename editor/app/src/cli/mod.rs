@@ -2,6 +2,7 @@
 
 mod import;
 mod project;
+mod routes;
 mod run;
 mod test;
 
@@ -53,7 +54,11 @@ enum Command {
         /// Print one JSON object a line.
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        network: run::Network,
     },
+    /// List every route that a character can play.
+    Routes(routes::Search),
     /// Play every recording against its accepted outcome.
     Test {
         /// The project folder.
@@ -72,18 +77,26 @@ enum Command {
     Export {
         /// The project folder.
         project: PathBuf,
-        /// The folder to write bundle.json into.
+        /// The folder to write into.
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// The form to write.
         #[arg(long, default_value = "json")]
         target: Target,
+        /// Say what would change, and write nothing.
+        #[arg(long)]
+        dry_run: bool,
     },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Target {
+    /// bundle.json, its schema, and the accepted recordings with their traces.
     Json,
+    /// Data tables, their header and a tag ini.
+    Unreal,
+    /// moves.csv, with the frame data.
+    Sheet,
 }
 
 /// How a command that could be carried out ended. An error means that the call or a file could not be used.
@@ -127,9 +140,12 @@ fn carry_out(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
         Command::New { dir, sample } => project::new(out, embedded, &dir, sample.as_deref()),
         Command::Import(what) => import::import(out, &what),
         Command::Validate { project, json } => project::validate(out, &project, json),
-        Command::Run { project, recording, json } => run::run(out, &project, &recording, json),
+        Command::Run { project, recording, json, network } => run::run(out, &project, &recording, json, &network),
+        Command::Routes(search) => routes::routes(out, &search),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),
-        Command::Export { project, out: folder, target: Target::Json } => project::export(out, &project, &folder),
+        Command::Export { project, out: folder, target, dry_run } => {
+            project::export(out, &project, &folder, combowright_project::export::Target::ALL[target as usize], dry_run)
+        }
     }?;
     unless_closed(out.0.flush())?;
     Ok(status)

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use combowright_project::export::Target;
 use combowright_project::store::{Folder, portable};
 use combowright_project::words::counted;
 use combowright_project::{Problem, Severity, Workspace, starters};
@@ -62,8 +63,13 @@ pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
     errors == 0
 }
 
-pub(super) fn export(out: &mut Output, project: &Path, folder: &Path) -> Result<Status> {
+pub(super) fn export(out: &mut Output, project: &Path, folder: &Path, target: Target, dry_run: bool) -> Result<Status> {
     let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
-    out.line(format_args!("Wrote {}", workspace.export(folder)?.display()))?;
+    let export = if dry_run { workspace.plan_export(folder, target) } else { workspace.export(folder, target) }?;
+    export
+        .files
+        .iter()
+        .try_for_each(|(fate, path)| out.line(format_args!("{:8} {}", fate.word(), folder.join(path).display())))?;
+    export.notes.iter().for_each(|note| eprintln!("warning: {note}"));
     Ok(Status::Done)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use combowright_project::network::{Link, NetRun, Side};
 use combowright_project::preview::Verdicts;
 use combowright_project::words::{nearest, number};
 use combowright_project::{Asset, AssetKind, Project, SETTINGS_FILE, text};
@@ -14,7 +15,39 @@ use serde_json::Value;
 use super::project::open_sound;
 use super::{Output, Status};
 
-pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool) -> Result<Status> {
+const EVENT_LIMIT: usize = 5_000_000;
+
+#[derive(clap::Args)]
+pub(super) struct Network {
+    /// Play over a simulated network with this round trip.
+    #[arg(long, value_name = "MS", value_parser = |text: &str| within(text, 5000.0))]
+    ping: Option<f64>,
+    /// Each message takes up to this much more or less.
+    #[arg(long, value_name = "MS", value_parser = |text: &str| within(text, 5000.0))]
+    jitter: Option<f64>,
+    /// This share of messages is lost, and sent again.
+    #[arg(long, value_name = "PERCENT", value_parser = |text: &str| within(text.trim_end_matches('%'), 99.0))]
+    loss: Option<f64>,
+}
+
+fn within(text: &str, most: f64) -> Result<f64, String> {
+    Some(combowright_project::parse_number(text)?)
+        .filter(|value| (0.0..=most).contains(value))
+        .ok_or(format!("it must be between 0 and {most}"))
+}
+
+impl Network {
+    fn link(&self) -> Option<Link> {
+        let time = |millis: Option<f64>| Time::from_seconds(millis.unwrap_or_default() / 1000.0);
+        self.ping.or(self.jitter).or(self.loss).map(|_| Link {
+            ping: time(self.ping),
+            jitter: time(self.jitter),
+            loss: self.loss.unwrap_or_default() / 100.0,
+        })
+    }
+}
+
+pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, network: &Network) -> Result<Status> {
     let (library, recording) = if project.is_file() && !project.ends_with(SETTINGS_FILE) {
         let bundle = read_bundle(project).with_context(|| project.display().to_string())?;
         (Arc::new(Library::new(&bundle)), find(None, name)?)
@@ -22,24 +55,34 @@ pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool) -> 
         let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
         (workspace.library().clone(), find(Some(workspace.project()), name)?)
     };
-    let mut events = Vec::new();
-    let played = Playback::new(library.clone(), &recording)
-        .with_context(|| name.display().to_string())?
-        .run_through(Time::NEVER, &mut events);
-    if let Err(error @ PlaybackError::Endless(_)) = played {
-        eprintln!("combowright: {}: {error}", name.display());
-        return Ok(Status::Failed);
-    }
+    let sided = |link| {
+        NetRun::new(&library, &recording, link, 0, EVENT_LIMIT)
+            .map(|run| run.events.into_iter().map(|(side, event)| (Some(side), event)).unzip())
+    };
+    let alone =
+        || Playback::new(library.clone(), &recording)?.finish().map(|events| (vec![None; events.len()], events));
+    let (sides, events): (Vec<_>, Vec<_>) = match network.link().map_or_else(alone, sided) {
+        Err(error @ PlaybackError::Endless(_)) => {
+            eprintln!("combowright: {}: {error}", name.display());
+            return Ok(Status::Failed);
+        }
+        played => played.with_context(|| name.display().to_string())?,
+    };
     let mut verdicts = Verdicts::new(&library, &recording.character);
-    for (index, event) in events.iter().enumerate() {
+    for (index, (event, side)) in events.iter().zip(sides).enumerate() {
         if json {
-            out.line(event.to_json(&library))?;
+            let mut object = event.to_json(&library);
+            side.into_iter().for_each(|side| object["side"] = side.word().into());
+            out.line(object)?;
         } else {
-            let words = verdicts.read(&events[index..]).map_or_else(
+            let verdict =
+                side.is_none_or(|side| side == Side::Client).then(|| verdicts.read(&events[index..])).flatten();
+            let words = verdict.map_or_else(
                 || in_words(event, &library),
                 |verdict| format!("{}. {}", verdict.headline, verdict.detail),
             );
-            out.line(format_args!("{:8.3}  {}", event.t.seconds(), words.trim_end()))?;
+            let side = side.map(|side| format!("{:8}", side.word())).unwrap_or_default();
+            out.line(format_args!("{:8.3}  {side}{}", event.t.seconds(), words.trim_end()))?;
         }
     }
     Ok(Status::Done)

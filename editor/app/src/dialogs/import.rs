@@ -3,45 +3,85 @@
 use std::path::Path;
 
 use combowright_project::Workspace;
+use combowright_project::import::moves::{Options, Role, Sheet};
 use combowright_project::import::{self, Effect, Plan};
+use combowright_project::model::Models;
+use combowright_project::words::capitalised;
 use egui::{RichText, Ui};
 
 use super::paths::typed_path;
-use super::{Stays, buttons, entry, title};
+use super::{Stays, buttons, changes, entry, title};
 use crate::command::Command;
 use crate::theme;
-use crate::widgets::dim;
+use crate::widgets::{Entry, Picker, dim};
 
+/// The path's text, the options and the project's revision.
+type Stamp = (String, Options, u64);
+
+#[derive(Default)]
 pub struct ImportDialog {
     text: String,
     is_new: bool,
-    /// For the text and the project's revision that it was made from.
-    plan: Option<((String, u64), Result<Plan, String>)>,
+    options: Options,
+    sheet: Option<Sheet>,
+    plan: Option<(Stamp, Result<Plan, String>)>,
 }
 
 impl ImportDialog {
     pub fn new(path: Option<&Path>) -> Self {
-        Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true, plan: None }
+        Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true, ..Self::default() }
+    }
+
+    fn read(&mut self, workspace: &Workspace, path: &Path) -> Result<Plan, String> {
+        self.sheet = None;
+        let mut plan = match path {
+            _ if Models::is_model(path) => import::clips(workspace, path),
+            _ if import::holds_tags(path) => import::tags(workspace.project(), path),
+            _ => self.sheet.insert(Sheet::read(path, &self.options)?).plan(workspace.project(), &self.options),
+        }?;
+        plan.lines.sort_by_key(|&(effect, _)| effect);
+        Ok(plan)
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
         title(ui, "Import");
-        ui.label(dim("A glTF or GLB model. You can also drop the file on the window."));
+        let is_picking = ui.memory(egui::Memory::any_popup_open);
+        ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags: a Config folder, an ini or a table. You can also drop it on the window."));
         ui.horizontal(|ui| {
-            entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
+            if entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
+                self.options.columns.clear();
+            }
             if let Some(file) = ui.button("Browse…").clicked().then(|| rfd::FileDialog::new().pick_file()).flatten() {
-                self.text = file.display().to_string();
+                (self.text, self.options.columns) = (file.display().to_string(), Default::default());
             }
         });
-        let (path, stamp) = (typed_path(&self.text), (self.text.clone(), workspace.revision()));
-        self.plan.take_if(|(known, _)| *known != stamp);
-        let (_, plan) = self.plan.get_or_insert_with(|| (stamp, import::clips(workspace, &path)));
+        self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
+        let (path, stamp) = (typed_path(&self.text), (self.text.clone(), self.options.clone(), workspace.revision()));
+        let known = self
+            .plan
+            .take()
+            .filter(|(known, _)| *known == stamp)
+            .unwrap_or_else(|| (stamp, self.read(workspace, &path)));
+        let (_, plan) = &*self.plan.insert(known);
         match plan {
-            Ok(plan) => lines(ui, plan),
+            Ok(plan) => {
+                ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
+                changes(ui, plan.lines.len(), |index| {
+                    let (effect, text) = &plan.lines[index];
+                    let color = match effect {
+                        Effect::Added => theme::GOOD,
+                        Effect::Changed => theme::ACCENT,
+                        Effect::Skipped => theme::WARNING,
+                        Effect::Note => theme::DIM,
+                    };
+                    (effect.word(), color, text.clone())
+                });
+            }
             Err(_) if self.text.trim().is_empty() => {}
             Err(cause) => _ = ui.label(RichText::new(format!("It cannot be imported: {cause}.")).color(theme::WARNING)),
         }
-        let chosen = buttons(ui, &["Import", "Cancel"], plan.as_ref().is_ok_and(|plan| !plan.is_empty()));
+        let chosen =
+            buttons(ui, &["Import", "Cancel"], plan.as_ref().is_ok_and(|plan| !plan.is_empty()) && !is_picking);
         if let (Ok(plan), Some("Import")) = (plan, chosen) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             commands.extend([
@@ -53,29 +93,34 @@ impl ImportDialog {
     }
 }
 
-fn lines(ui: &mut Ui, plan: &mut Plan) {
-    ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
-    plan.lines.sort_by_key(|&(effect, _)| effect);
-    egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let height = (ui.ctx().screen_rect().height() - 480.0).clamp(96.0, 280.0);
-        egui::ScrollArea::vertical()
-            .auto_shrink([false, true])
-            .min_scrolled_height(height)
-            .max_height(height)
-            .show_rows(ui, theme::ROW, plan.lines.len(), |ui, rows| {
-                for (effect, text) in &plan.lines[rows] {
-                    let color = match effect {
-                        Effect::Added => theme::GOOD,
-                        Effect::Changed => theme::ACCENT,
-                        Effect::Skipped => theme::WARNING,
-                        Effect::Note => theme::DIM,
-                    };
-                    ui.horizontal(|ui| {
-                        ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(effect.word()).color(color)));
-                        ui.add(egui::Label::new(text).truncate());
-                    });
-                }
-            });
+fn columns(ui: &mut Ui, sheet: &Sheet, options: &mut Options) {
+    egui::Grid::new("columns").spacing([theme::GAP, 4.0]).show(ui, |ui| {
+        for (index, (role, word, _)) in Role::ALL.into_iter().enumerate() {
+            let title = capitalised(&word.replace('-', " "));
+            ui.label(dim(&title));
+            let button = Picker::button(
+                ui,
+                &format!("{title} column"),
+                sheet.column(role).map_or("", |column| &sheet.table.header[column]),
+                "None",
+                140.0,
+            );
+            let titles = sheet
+                .table
+                .header
+                .iter()
+                .filter(|title| !title.is_empty())
+                .map(|title| Entry::new(title, title.clone()));
+            options.columns.extend(
+                Picker::new(word)
+                    .choose(&button, titles.chain([Entry::new("None", String::new())]))
+                    .map(|column| (role, column)),
+            );
+            if index % 3 == 2 {
+                ui.end_row();
+            }
+        }
     });
+    ui.checkbox(&mut options.startup_counts_active, "Startup counts the first active frame")
+        .on_hover_text("Then a startup of 5 hits on frame 5, and not on frame 6.");
 }

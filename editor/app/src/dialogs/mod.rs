@@ -1,6 +1,7 @@
 //! Dialogs. All are drawn in the app, since a system's own may never appear.
 
 mod bindings;
+mod export;
 mod import;
 mod names;
 mod paths;
@@ -24,7 +25,8 @@ use crate::widgets::{Named, primary_button};
 pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),
-    Import(import::ImportDialog),
+    Import(Box<import::ImportDialog>),
+    Export(Box<export::ExportDialog>),
     /// Where something is used, and the edit that deletes it if that is why they are shown.
     Uses(Symbol, Option<Edit>),
     Unsaved(Leave),
@@ -57,11 +59,12 @@ impl Dialog {
     }
 
     pub fn import(file: Option<&Path>) -> Self {
-        Self::Import(import::ImportDialog::new(file))
+        Self::Import(import::ImportDialog::new(file).into())
     }
 
-    pub fn export(folder: &Path) -> Self {
-        Self::Path(PathDialog::new(Purpose::Export, Some(folder)))
+    /// `on_save` is what every save exports, if anything.
+    pub fn export(folder: &Path, on_save: Option<combowright_project::export::Target>) -> Self {
+        Self::Export(export::ExportDialog::new(folder, on_save).into())
     }
 
     pub fn create(project: &Project, kind: AssetKind) -> Self {
@@ -99,7 +102,11 @@ impl Dialog {
             });
         let is_escaped = !context.memory(egui::Memory::any_popup_open)
             && context.input(|input| input.key_pressed(egui::Key::Escape));
-        let width = if matches!(self, Self::Conflicts | Self::Shortcuts | Self::Import(_)) { 720.0 } else { 460.0 };
+        let width = if matches!(self, Self::Conflicts | Self::Shortcuts | Self::Import(_) | Self::Export(_)) {
+            720.0
+        } else {
+            460.0
+        };
         let area = egui::Area::new(Id::new(("dialog", std::mem::discriminant(self))))
             .order(egui::Order::Middle)
             .anchor(Align2::CENTER_CENTER, [0.0, -40.0])
@@ -130,6 +137,7 @@ impl Dialog {
             }
             (Self::Unsaved(leave), Some(workspace)) => work::unsaved(ui, workspace, leave, commands),
             (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
+            (Self::Export(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Conflicts, Some(workspace)) => work::conflicts(ui, workspace),
             (Self::Recover(unsaved), Some(workspace)) => work::recover(ui, workspace, unsaved, commands),
             (Self::Bindings(listening), Some(workspace)) => listening.show(ui, workspace.project(), around.bindings),
@@ -191,4 +199,25 @@ fn entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, width: f
             .desired_width(width - 2.0 * theme::GAP),
     )
     .named(name)
+}
+
+/// What an import or an export would do: for each line a word, its colour and a text.
+fn changes<'a>(ui: &mut Ui, count: usize, line: impl Fn(usize) -> (&'a str, egui::Color32, String)) {
+    egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let height = (ui.ctx().screen_rect().height() - 560.0).clamp(96.0, 280.0);
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show_rows(
+            ui,
+            theme::ROW,
+            count,
+            |ui, rows| {
+                for (word, color, text) in rows.map(line) {
+                    ui.horizontal(|ui| {
+                        ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(word).color(color)));
+                        ui.add(egui::Label::new(text).truncate());
+                    });
+                }
+            },
+        );
+    });
 }

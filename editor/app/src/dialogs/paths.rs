@@ -17,7 +17,6 @@ pub enum Purpose {
     /// From this sample, or empty.
     New(Option<&'static str>),
     Open,
-    Export,
 }
 
 pub struct PathDialog {
@@ -41,7 +40,6 @@ impl PathDialog {
         let (heading, hint, verb) = match self.purpose {
             Purpose::New(_) => ("New project", "A folder that is empty, or not there yet.", "Create"),
             Purpose::Open => ("Open project", "The folder that holds combowright.json.", "Open"),
-            Purpose::Export => ("Export for the game", "The folder to write bundle.json into.", "Export"),
         };
         title(ui, heading);
         ui.label(dim(hint));
@@ -88,7 +86,6 @@ impl PathDialog {
     fn carry_out(&self, embedded: Embedded) -> anyhow::Result<Command> {
         let path = typed_path(&self.text);
         match self.purpose {
-            Purpose::Export => return Ok(Command::Export(path)),
             Purpose::New(Some(sample)) => embedded.create_sample(sample, &path)?,
             Purpose::New(None) => {
                 Folder::create(&path, &starters::project(&path.file_name().unwrap_or_default().to_string_lossy()))?

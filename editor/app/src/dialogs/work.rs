@@ -23,11 +23,10 @@ pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: 
     ui.label(format!("There are unsaved changes to {}.", names(workspace.unsaved().iter())));
     let chosen = buttons(ui, &["Save", "Cancel", "Don't save"], true);
     match chosen {
-        Some("Save") => commands.push(
-            workspace
-                .save(&RealDisk)
-                .map_or_else(|error| Command::Dialog(failed_save(&error)), |_| Command::Leave(leave.clone())),
-        ),
+        Some("Save") => match workspace.save(&RealDisk) {
+            Ok(_) => commands.extend([Command::Saved, Command::Leave(leave.clone())]),
+            Err(error) => commands.push(Command::Dialog(failed_save(&error))),
+        },
         Some("Don't save") => commands.push(Command::Abandon(leave.clone())),
         _ => {}
     }

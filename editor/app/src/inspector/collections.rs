@@ -287,11 +287,9 @@ impl<'a> Form<'_, 'a> {
                     slot.names(project, kind, search, |name| Edit::Set(slot.place.at(name), shape.fresh())).into_iter();
                 names
                     .filter(|entry| slot.value.get(&entry.title).is_none())
-                    .map(|entry| Entry {
-                        value: (slot.place.at(entry.title.as_str()), entry.value),
-                        title: entry.title,
-                        remark: entry.remark,
-                        help: entry.help,
+                    .map(|entry| {
+                        let place = slot.place.at(entry.title.as_str());
+                        entry.map(|edit| (place, edit))
                     })
                     .collect()
             });

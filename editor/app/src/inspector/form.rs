@@ -65,7 +65,7 @@ impl<'a> Slot<'a> {
         put: impl Fn(&str) -> Edit,
     ) -> Vec<Entry<Edit>> {
         let entries = name_picker(project, kind, &self.place.key, self.field.under.as_deref(), search).into_iter();
-        entries.map(|entry| Entry { remark: entry.remark, ..Entry::new(entry.title, entry.value.then(&put)) }).collect()
+        entries.map(|entry| entry.map(|picked| picked.then(&put))).collect()
     }
 }
 
@@ -142,6 +142,15 @@ impl<'f, 'a> Form<'f, 'a> {
                 rect.width() - 2.0,
             );
             label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", slot.title, slot.field.help).trim_start()));
+            if let Some(together) =
+                self.cx.together.as_ref().filter(|together| together.differ(self.cx.project, &slot.place))
+            {
+                let mark = crate::widgets::flat_button(ui, "≠", theme::strong(BODY), theme::WARNING)
+                    .named(&format!("Same {} for all", slot.name));
+                if mark.on_hover_text("The selected steps differ here. Click to give them all this value.").clicked() {
+                    self.cx.edit(format!("Change {}", slot.name), together.spread(self.cx.project, &slot.place));
+                }
+            }
             control(self, ui);
         });
         self.point_out(ui, &slot.place, row.response.rect);

@@ -55,9 +55,13 @@ impl Inspector {
             _ => return advice(ui, "Select an asset, a step or a transition."),
         };
         if selection.nodes.len() > 1 {
-            return advice(ui, &format!("{} nodes. Drag one to move them all.", selection.nodes.len()));
+            return nodes::several(ui, cx, &subject.key);
         }
         match (Graph::new(cx.project, &subject.key), Node::of(subject), Wire::of(subject)) {
+            _ if selection.comment().is_some() => {
+                heading(ui, cx, "Comment", &[Action::Delete]);
+                Form::show(ui, cx, subject);
+            }
             (Some(graph), _, Some(wire)) => nodes::transition(ui, cx, graph, &wire),
             (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
             _ if is_page && holds_form(subject.key.kind) => {

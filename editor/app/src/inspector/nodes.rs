@@ -1,6 +1,6 @@
 //! The inspector for the parts of a graph.
 
-use combowright_project::graph::{Graph, Label, Node, Wire};
+use combowright_project::graph::{Graph, Label, Node, Together, Wire};
 use combowright_project::moves::link_advantage;
 use combowright_project::shape::NameKind;
 use combowright_project::{AssetKind, Edit};
@@ -67,6 +67,22 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
         cx.commands
             .extend(row.clicked().then(|| Command::Inspect(Wire { from: node.clone(), index }.place(graph.key))));
     }
+}
+
+/// One form for all the selected steps.
+pub fn several(ui: &mut Ui, cx: &mut Cx<'_>, combo: &combowright_project::Key) {
+    heading(ui, cx, &format!("{} nodes", cx.selection.nodes.len()), &[Action::Delete]);
+    let steps: Vec<_> = cx.selection.nodes.iter().filter(|node| matches!(node, Node::Step(_))).collect();
+    let Some((lead, others)) = steps.split_first() else { return };
+    ui.label(dim(format!("These are the values of {}. A change goes to every selected step.", lead.title())));
+    cx.together =
+        Some(Together { lead: lead.place(combo), others: others.iter().map(|node| node.place(combo)).collect() });
+    let before = cx.commands.len();
+    Form::show(ui, cx, &lead.place(combo));
+    for command in cx.commands.split_off(before) {
+        cx.send(if let Command::Edit(label, edit) = command { Command::Edit(label, cx.shared(edit)) } else { command });
+    }
+    cx.together = None;
 }
 
 fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {

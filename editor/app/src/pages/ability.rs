@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         .inner_margin(PADDING)
         .show(ui, |ui| crate::timeline::large(ui, cx, &timeline, playing.map(|playing| playing.position)));
     ui.add_space(GAP);
-    if let Some(row) = Move::all(cx.project).iter().find(|row| row.key == *key) {
+    if let Some(row) = &Move::of(cx.project, key) {
         ui.horizontal_wrapped(|ui| {
             for column in Column::all(cx.project).iter().filter(|column| row.can_change(column)) {
                 ui.allocate_ui_with_layout(egui::vec2(96.0, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {

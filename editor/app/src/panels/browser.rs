@@ -111,6 +111,10 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         .filter(|key| key.kind != AssetKind::Settings)
         .map_or(page.title(), |key| format!("{} {}", capitalised(key.kind.word()), key.id));
     let mut row = list_row(ui, &name, cx.selection.page.as_ref() == Some(page));
+    if let Some(ability) = key.filter(|key| key.kind == AssetKind::Ability) {
+        row = row.interact(egui::Sense::drag()).named(&name);
+        row.dnd_set_drag_payload(ability.clone());
+    }
     let standing = key.and_then(|key| cx.preview.standings().get(key));
     let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
         key.and_then(|key| worst.get(key))

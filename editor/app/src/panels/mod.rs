@@ -1,16 +1,17 @@
 //! The window's layout, and the panels that need no folder of their own.
 
-mod bottom;
 mod browser;
+mod layout;
 mod notices;
 mod places;
 mod problems;
+mod routes;
 mod top_bar;
 
 use std::sync::Arc;
 
-pub use bottom::BottomTab;
-use egui::{CentralPanel, Context, SidePanel, TopBottomPanel};
+use egui::{CentralPanel, Context, TopBottomPanel};
+pub use layout::{Layout, Pane};
 pub use notices::Notices;
 pub use places::place_list;
 pub use top_bar::palette;
@@ -20,9 +21,10 @@ use crate::canvas::Canvas;
 use crate::command::{Command, Cx};
 use crate::inspector::Inspector;
 use crate::pages::Pages;
-use crate::preview::{Bindings, PreviewPanel};
+use crate::preferences::Preferences;
+use crate::preview::{NetworkPanel, PreviewPanel};
 use crate::session::Session;
-use crate::theme::{self, BROWSER_WIDTH, INSPECTOR_WIDTH};
+use crate::theme;
 use crate::widgets::{Glyphs, advice};
 
 /// What the panels remember. None of it is part of the project.
@@ -33,7 +35,10 @@ pub struct Panels {
     pages: Pages,
     inspector: Inspector,
     viewport: crate::viewport::Viewport,
-    pub bottom: BottomTab,
+    /// The panel to bring forward.
+    pub wanted: Option<Pane>,
+    routes: routes::RoutesPanel,
+    network: NetworkPanel,
     preview: PreviewPanel,
 }
 
@@ -41,7 +46,7 @@ pub fn show(
     context: &Context,
     session: &mut Session,
     glyphs: &Arc<Glyphs>,
-    bindings: &Bindings,
+    Preferences { bindings, layout, hidden_parts, .. }: &mut Preferences,
     commands: &mut Vec<Command>,
 ) {
     let enabled: Vec<_> = Action::all().filter(|&action| session.is_enabled(action)).collect();
@@ -55,47 +60,29 @@ pub fn show(
         snaps: *snaps,
         typing,
         commands,
+        together: None,
     };
-    let height = context.screen_rect().height();
     TopBottomPanel::top("top bar").exact_height(36.0).frame(theme::panel().inner_margin(egui::vec2(6.0, 6.0))).show(
         context,
         |ui| {
             top_bar::show(ui, cx, &enabled);
         },
     );
-    SidePanel::left("browser")
-        .default_width(BROWSER_WIDTH)
-        .width_range(160.0..=420.0)
-        .frame(theme::panel().inner_margin(6.0))
-        .show(context, |ui| {
-            panels.browser.show(ui, cx);
-        });
-    TopBottomPanel::bottom("bottom")
-        .resizable(true)
-        .default_height(height * 0.32)
-        .height_range(120.0..=height * 0.7)
-        .frame(theme::panel())
-        .show(context, |ui| {
-            bottom::show(ui, cx, &mut panels.bottom, &mut panels.preview);
-        });
-    SidePanel::right("inspector").default_width(INSPECTOR_WIDTH).width_range(280.0..=560.0).frame(theme::panel()).show(
-        context,
-        |ui| {
-            if crate::viewport::has_models(cx) {
-                let frame = theme::panel().inner_margin(egui::Margin { bottom: 2.0, ..egui::Margin::same(theme::GAP) });
-                TopBottomPanel::top("character")
-                    .resizable(true)
-                    .show_separator_line(false)
-                    .default_height(height * 0.22)
-                    .height_range(48.0..=height * 0.5)
-                    .frame(frame)
-                    .show_inside(ui, |ui| panels.viewport.show(ui, cx, pose.as_ref()));
+    panels.wanted.take().into_iter().for_each(|pane| layout.bring_forward(pane));
+    CentralPanel::default().frame(theme::panel()).show(context, |ui| {
+        layout.show(ui, cx, &mut |ui, cx, pane| {
+            let padded = egui::Frame::none().inner_margin(theme::GAP);
+            match pane {
+                Pane::Assets => _ = padded.show(ui, |ui| panels.browser.show(ui, cx)),
+                Pane::Editor => panels.pages.show(ui, cx, &mut panels.canvas),
+                Pane::Character => _ = padded.show(ui, |ui| panels.viewport.show(ui, cx, pose.as_ref(), hidden_parts)),
+                Pane::Inspector => panels.inspector.show(ui, cx),
+                Pane::Preview | Pane::Plots => panels.preview.show(ui, cx, pane == Pane::Plots),
+                Pane::Routes => panels.routes.show(ui, cx),
+                Pane::Network => panels.network.show(ui, cx),
+                Pane::Problems => _ = padded.show(ui, |ui| problems::show(ui, cx)),
             }
-            panels.inspector.show(ui, cx);
-        },
-    );
-    CentralPanel::default().frame(egui::Frame::none().fill(theme::CANVAS)).show(context, |ui| {
-        panels.pages.show(ui, cx, &mut panels.canvas);
+        })
     });
     if preview.is_live() {
         crate::preview::live_cover(context, cx, bindings);

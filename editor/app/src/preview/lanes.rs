@@ -1,7 +1,7 @@
 //! The lanes that show what a run did.
 
 use combowright_project::graph::Wire;
-use combowright_project::preview::{Run, Span};
+use combowright_project::preview::{Lanes, Run, Span};
 use combowright_project::{AssetKind, Place, in_units};
 use combowright_runtime::Time;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
@@ -18,7 +18,7 @@ pub struct Sheet<'a> {
     pub view: View,
 }
 
-struct Bar {
+pub struct Bar {
     start: Time,
     end: Time,
     text: String,
@@ -26,7 +26,7 @@ struct Bar {
     place: Option<Place>,
 }
 
-fn bars<T>(spans: &[Span<T>], describe: impl Fn(&T) -> (String, Option<Place>)) -> Vec<Bar> {
+pub fn bars<T>(spans: &[Span<T>], describe: impl Fn(&T) -> (String, Option<Place>)) -> Vec<Bar> {
     spans
         .iter()
         .map(|span| (span, describe(&span.what)))
@@ -70,7 +70,7 @@ impl Sheet<'_> {
         Rect::from_x_y_ranges(left..=(self.view.x_of(end) - 1.0).max(left + 1.5), y)
     }
 
-    fn bars(&mut self, cx: &mut Cx<'_>, name: &str, bars: &[Bar], height: f32, (fill, ink): (Color32, Color32)) {
+    pub fn bars(&mut self, cx: &mut Cx<'_>, name: &str, bars: &[Bar], height: f32, (fill, ink): (Color32, Color32)) {
         let (rows, count) = stack(bars.iter().map(|bar| (bar.start, bar.end)));
         if count == 0 {
             return;
@@ -113,10 +113,10 @@ impl Sheet<'_> {
     }
 
     /// A cell for each frame, in its phase's colour.
-    fn meter(&mut self, cx: &Cx<'_>, name: &str, run: &Run, height: f32, opacity: f32) {
+    pub fn meter(&mut self, cx: &Cx<'_>, name: &str, lanes: &Lanes, height: f32, opacity: f32) -> (Rect, Painter) {
         let (lane, painter) = self.lane(name, height);
         let (timebase, view) = (cx.timebase(), self.view);
-        for span in run.lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
+        for span in lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
             let (rect, (color, word)) = (self.rect(span.start, span.end, lane.y_range()), theme::phase(span.what));
             painter.rect_filled(rect, 1.0, color.gamma_multiply(opacity));
             if timebase.frame().seconds() / view.seconds_per_point() >= 3.5 {
@@ -134,6 +134,7 @@ impl Sheet<'_> {
                 .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
                 .on_hover_text(format!("{word}: {}", timebase.in_both(span.end - span.start)));
         }
+        (lane, painter)
     }
 
     pub fn run(&mut self, cx: &mut Cx<'_>, run: &Run) {
@@ -145,12 +146,12 @@ impl Sheet<'_> {
         ghost.into_iter().for_each(|ghost| self.bars(cx, "  pinned", &abilities(ghost), 13.0, (theme::RAISED, DIM)));
         self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
         if !lanes.phases.is_empty() {
-            self.meter(cx, "Phases", run, 16.0, 1.0);
+            self.meter(cx, "Phases", lanes, 16.0, 1.0);
         }
         ghost
             .into_iter()
             .filter(|ghost| !ghost.lanes.phases.is_empty())
-            .for_each(|ghost| self.meter(cx, "  pinned", ghost, 10.0, 0.35));
+            .for_each(|ghost| _ = self.meter(cx, "  pinned", &ghost.lanes, 10.0, 0.35));
         self.bars(cx, "Windows", &windows(cx, run), 13.0, (theme::WINDOW, INK));
         self.bars(
             cx,

@@ -7,9 +7,11 @@ mod controls;
 mod cues;
 mod lanes;
 mod live;
+mod network;
 mod panel;
 mod plots;
 mod side;
+mod sweep;
 mod view;
 
 use std::collections::BTreeMap;
@@ -26,6 +28,7 @@ use combowright_runtime::{Playback, Time};
 pub use controls::{Control, Controls};
 use egui::Context;
 pub use live::live_cover;
+pub use network::NetworkPanel;
 pub use panel::PreviewPanel;
 
 use self::checks::Checks;

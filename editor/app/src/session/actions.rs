@@ -2,7 +2,7 @@
 
 use combowright_project::graph::{Graph, Node};
 use combowright_project::preview::outcome::Outcome;
-use combowright_project::preview::reach;
+use combowright_project::routes::reach;
 use combowright_project::store::RealDisk;
 use combowright_project::words::counted;
 use combowright_project::{Edit, Key, SaveError, Symbol};
@@ -12,12 +12,12 @@ use super::Session;
 use crate::action::Action;
 use crate::command::Command;
 use crate::dialogs::Dialog;
-use crate::panels::BottomTab;
+use crate::panels::Pane;
 use crate::preview::Transport;
 use crate::selection::Page;
 
 impl Session {
-    fn graph(&self) -> Option<Graph<'_>> {
+    pub(super) fn graph(&self) -> Option<Graph<'_>> {
         Graph::new(self.workspace.project(), self.selection.asset()?)
     }
 
@@ -26,13 +26,17 @@ impl Session {
         match action {
             Action::Undo => self.workspace.history().undo_label().is_some(),
             Action::Redo => self.workspace.history().redo_label().is_some(),
-            Action::Rename | Action::FindUses | Action::Duplicate => symbol.is_some() && self.selection.nodes.len() < 2,
+            Action::Rename | Action::FindUses => symbol.is_some() && self.selection.nodes.len() < 2,
+            Action::Duplicate | Action::Copy => symbol.is_some(),
+            Action::Cut => self.selection.nodes.iter().any(|node| node.id().is_some()),
+            Action::AlignLeft | Action::AlignTop => self.selection.nodes.len() > 1,
             Action::Delete => {
                 symbol.is_some()
+                    || self.selection.comment().is_some()
                     || self.selection.wire().is_some()
                     || self.selection.nodes.iter().any(|node| *node != Node::Entry)
             }
-            Action::Fit | Action::Tidy => self.graph().is_some(),
+            Action::Fit | Action::Tidy | Action::SelectAll | Action::Comment => self.graph().is_some(),
             Action::PreviewFromHere => matches!(self.selection.nodes.first(), Some(Node::Step(_))),
             Action::Accept => self.preview.key().is_some(),
             Action::Keep => self.preview.has_take(),
@@ -46,11 +50,34 @@ impl Session {
         }
         let symbol = self.selection.symbol();
         match action {
-            Action::Save => more.push(match self.workspace.save(&RealDisk) {
-                Ok(0) => Command::Say("Everything is saved.".into()),
-                Ok(count) => Command::Say(format!("Saved {}.", counted(count, "asset"))),
-                Err(error) => Command::Dialog(failed_save(&error)),
-            }),
+            Action::Save => match self.workspace.save(&RealDisk) {
+                Ok(0) => more.extend([Command::Say("Everything is saved.".into()), Command::Saved]),
+                Ok(count) => more.extend([Command::Say(format!("Saved {}.", counted(count, "asset"))), Command::Saved]),
+                Err(error) => more.push(Command::Dialog(failed_save(&error))),
+            },
+            Action::Copy | Action::Cut => {
+                self.clipping().into_iter().for_each(|clipping| context.copy_text(clipping.text()));
+                more.push(if action == Action::Cut {
+                    Command::Act(Action::Delete)
+                } else {
+                    Command::Say("Copied.".into())
+                });
+            }
+            Action::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Action::SelectAll => {
+                more.extend(self.graph().map(|graph| Command::SelectNodes(Node::all(graph.combo).collect())))
+            }
+            Action::AlignLeft | Action::AlignTop => more.extend(self.graph().map(|graph| {
+                Command::Edit(
+                    "Align".into(),
+                    graph.align(&self.selection.nodes, usize::from(action == Action::AlignTop)),
+                )
+            })),
+            Action::Comment => more.extend(
+                self.graph().into_iter().flat_map(|graph| self.panels.canvas.add_comment(graph, &self.selection.nodes)),
+            ),
+            Action::Routes => self.panels.wanted = Some(Pane::Routes),
+            Action::Network => self.panels.wanted = Some(Pane::Network),
             Action::Import => more.push(Command::Dialog(Dialog::import(None))),
             Action::Undo => self.workspace.undo(),
             Action::Redo => self.workspace.redo(),
@@ -60,7 +87,7 @@ impl Session {
             Action::Delete => more.extend(self.delete().into_iter().flatten()),
             Action::Palette => crate::panels::palette().open(context),
             Action::Moves => self.selection.open(Page::Moves),
-            Action::Problems => self.panels.bottom = BottomTab::Problems,
+            Action::Problems => self.panels.wanted = Some(Pane::Problems),
             Action::Fit => self.panels.canvas.fit(),
             Action::Tidy => more.extend(
                 self.graph()
@@ -78,20 +105,26 @@ impl Session {
             _ => more.extend(self.preview.act(action, context, &self.workspace).err().map(Command::Complain)),
         }
         if matches!(action, Action::PreviewFromHere | Action::Live) {
-            self.panels.bottom = BottomTab::Preview;
+            self.panels.wanted = Some(Pane::Preview);
         }
     }
 
     fn duplicate(&self) -> Option<Vec<Command>> {
-        if let Symbol::Asset(key) = self.selection.symbol()? {
-            return Some(vec![Command::Dialog(Dialog::duplicate(self.workspace.project(), key))]);
+        match self.selection.symbol()? {
+            Symbol::Asset(key) if self.selection.nodes.is_empty() => {
+                Some(vec![Command::Dialog(Dialog::duplicate(self.workspace.project(), key))])
+            }
+            _ => self.duplicate_nodes(),
         }
-        let graph = self.graph()?;
-        let (copy, edit) = graph.duplicate(self.selection.nodes.first()?)?;
-        Some(vec![Command::Edit("Duplicate step".into(), edit), Command::Inspect(copy.place(graph.key))])
     }
 
     fn delete(&self) -> Option<Vec<Command>> {
+        if let Some(comment) = self.selection.comment() {
+            return Some(vec![
+                Command::Inspect(comment.key.root()),
+                Command::Edit("Delete comment".into(), Edit::Remove(comment)),
+            ]);
+        }
         let project = self.workspace.project();
         let (label, edit) = match (self.graph(), self.selection.wire(), self.selection.symbol()) {
             (Some(graph), Some(wire), _) => {
@@ -126,14 +159,10 @@ impl Session {
 
     fn preview_from_here(&self) -> Option<Command> {
         let (combo, step) = (self.selection.asset()?, self.selection.nodes.first()?.id()?);
-        Some(
-            match reach(self.workspace.project(), self.workspace.library(), &combo.id, step, self.preview.character()) {
-                Some(recording) => Command::Transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
-                None => Command::Complain(format!(
-                    "No presses were found that take a character to {step}. It may need a tag, a grant or a hit that only a recording can give."
-                )),
-            },
-        )
+        Some(match reach(self.workspace.library(), &combo.id, step, self.preview.character()) {
+            Some(recording) => Command::Transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
+            None => Command::Complain(format!("No presses were found that take a character to {step}.")),
+        })
     }
 
     fn accept<'a>(&self, recordings: impl IntoIterator<Item = &'a Key>) -> Command {

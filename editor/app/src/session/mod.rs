@@ -1,6 +1,7 @@
 //! One open project with the state of its panels, and the one place that applies their commands.
 
 mod actions;
+mod clipboard;
 
 pub use actions::failed_save;
 
@@ -45,7 +46,7 @@ enum Drag {
 }
 
 impl Session {
-    pub fn new(context: &Context, workspace: Workspace, notices: &mut Notices) -> Self {
+    pub fn new(context: &Context, workspace: Workspace, tabs: &[Page], notices: &mut Notices) -> Self {
         let changed_on_disk = Arc::new(AtomicBool::new(false));
         let (flag, waker) = (changed_on_disk.clone(), context.clone());
         let watcher = Watcher::new(&workspace.folder().root, move || {
@@ -61,7 +62,12 @@ impl Session {
         let played =
             preview.run().and_then(|run| Some(AssetKind::Combo.key(run.library.name(run.lanes.steps.first()?.what.0))));
         let first = played.or_else(|| Some(workspace.project().combos().next()?.0.clone()));
-        first.into_iter().for_each(|combo| selection.open(Page::Asset(combo)));
+        first
+            .filter(|_| tabs.is_empty())
+            .map(Page::Asset)
+            .iter()
+            .chain(tabs)
+            .for_each(|page| selection.open(page.clone()));
         Self {
             workspace,
             selection,
@@ -168,6 +174,7 @@ impl Session {
                     self.selection.nodes = nodes;
                 }
             }
+            Command::Paste(text) => more.extend(self.paste(&text)),
             Command::Pose(posing) => self.pose = Some(posing),
             Command::Transport(transport) => self.preview.apply(transport, &self.workspace),
             Command::Act(action) => self.act(context, action, more),
@@ -177,7 +184,8 @@ impl Session {
             | Command::Complain(_)
             | Command::Leave(_)
             | Command::Abandon(_)
-            | Command::Export(_) => {}
+            | Command::Export { .. }
+            | Command::Saved => {}
         }
     }
 
@@ -197,15 +205,13 @@ impl Session {
     }
 
     fn drag(&mut self, label: &str, edit: Edit) {
-        match &self.drag {
+        let start = match &self.drag {
             Drag::Cancelled => return,
             Drag::At(last, _) if *last == edit => return,
-            Drag::At(..) => self.workspace.cancel_gesture(),
-            Drag::None => {}
-        }
-        let start = self.workspace.project().clone();
-        // A drag past a limit leaves things as they began.
-        _ = self.workspace.edit(label, &edit);
+            Drag::At(_, start) => start.clone(),
+            Drag::None => self.workspace.project().clone(),
+        };
+        self.workspace.drag(label, &start, &edit);
         self.drag = Drag::At(edit, start);
     }
 }

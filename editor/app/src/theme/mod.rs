@@ -47,7 +47,7 @@ pub const SMALL: f32 = 11.5;
 pub const TINY: f32 = 10.0;
 pub const TITLE: f32 = 14.0;
 pub const HEADING: f32 = 19.0;
-pub const BROWSER_WIDTH: f32 = 212.0;
+
 pub const INSPECTOR_WIDTH: f32 = 320.0;
 
 pub fn regular(size: f32) -> FontId {

@@ -90,6 +90,10 @@ impl<'a> TextField<'a> {
             let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
             cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
         }
+        let (together, project) = (&cx.together, cx.project);
+        let parse = |text: &str| {
+            parse(text).map(|edit| together.iter().fold(edit, |edit, together| together.share(project, edit)))
+        };
         let Some(typing) = cx.typing.as_mut().filter(|_| has_focus) else { return self.at_rest(ui, width) };
         typing.is_shown = true;
         let response = self.editor(ui, &mut typing.text, width);

@@ -2,6 +2,7 @@
 
 mod field;
 mod glyphs;
+mod names;
 mod picker;
 
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use egui::{
 };
 pub use field::{TextField, Typing};
 pub use glyphs::{Glyph, Glyphs};
-pub use picker::{Entry, Picker, name_picker};
+pub use names::name_picker;
+pub use picker::{Entry, Picker};
 
 use crate::action::Action;
 use crate::command::{Command, Cx};

@@ -1,8 +1,5 @@
 //! A searchable list that drops from a button.
 
-use combowright_project::shape::NameKind;
-use combowright_project::words::{is_under, same_tag};
-use combowright_project::{Edit, Key, Project, check_tag, starters};
 use egui::{Align2, Id, Modifiers, Rect, Response, Sense, TextEdit, Ui, pos2, vec2};
 
 use super::{Named, dim, list_row, paint_line};
@@ -13,12 +10,24 @@ pub struct Entry<T> {
     /// Shown at the right.
     pub remark: String,
     pub help: String,
+    /// Its place, while the list is a tree.
+    pub twig: Option<Twig>,
     pub value: T,
 }
 
+pub struct Twig {
+    pub depth: usize,
+    /// If it has children: whether they are shown, and the search that changes that.
+    pub fold: Option<(bool, String)>,
+}
+
 impl<T> Entry<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Entry<U> {
+        Entry { title: self.title, remark: self.remark, help: self.help, twig: self.twig, value: change(self.value) }
+    }
+
     pub fn new(title: impl Into<String>, value: T) -> Self {
-        Self { title: title.into(), remark: String::new(), help: String::new(), value }
+        Self { title: title.into(), remark: String::new(), help: String::new(), twig: None, value }
     }
 
     pub fn help(self, help: &str) -> Self {
@@ -146,7 +155,7 @@ impl Picker {
                                 .saturating_sub(usize::from(up))
                                 .min(entries.len().saturating_sub(1))
                         };
-                        let clicked = list(ui, &entries, search.cursor, down || up || field.changed());
+                        let clicked = list(ui, &entries, &mut search, down || up || field.changed());
                         picked = clicked
                             .or((enter && !entries.is_empty()).then_some(search.cursor))
                             .map(|index| entries.swap_remove(index).value);
@@ -167,8 +176,9 @@ impl Picker {
     }
 }
 
-fn list<T>(ui: &mut Ui, entries: &[Entry<T>], cursor: usize, follows_cursor: bool) -> Option<usize> {
+fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_cursor: bool) -> Option<usize> {
     const SHOWN: usize = 11;
+    let cursor = search.cursor;
     if entries.is_empty() {
         ui.label(dim("Nothing here. Type a name to search, or to add one."));
     }
@@ -182,7 +192,27 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], cursor: usize, follows_cursor: boo
     area.show_rows(ui, ROW, entries.len(), |ui, rows| {
         for (index, entry) in rows.clone().zip(&entries[rows]) {
             let mut row = list_row(ui, &format!("Choose {}", entry.title), index == cursor);
-            let inner = row.rect.shrink2(vec2(GAP, 0.0));
+            let (mut inner, mut title) = (row.rect.shrink2(vec2(GAP, 0.0)), entry.title.as_str());
+            if let Some(Twig { depth, fold }) = &entry.twig {
+                inner.min.x += 14.0 * (depth + 1) as f32;
+                title = if *depth > 0 { combowright_project::words::leaf(title) } else { title };
+                if let Some((is_open, toggled)) = fold {
+                    let caret = ui
+                        .interact(row.rect.with_max_x(inner.left()), row.id.with("fold"), Sense::click())
+                        .named(&format!("Unfold {}", entry.title));
+                    let mark = if *is_open { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_RIGHT_S_LINE };
+                    ui.painter().text(
+                        inner.left_center() - vec2(2.0, 0.0),
+                        Align2::RIGHT_CENTER,
+                        mark,
+                        theme::regular(BODY),
+                        if caret.hovered() { TEXT } else { DIM },
+                    );
+                    if caret.clicked() {
+                        search.text.clone_from(toggled);
+                    }
+                }
+            }
             let remark = paint_line(
                 ui.painter(),
                 inner.right_center(),
@@ -196,7 +226,7 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], cursor: usize, follows_cursor: boo
                 ui.painter(),
                 pos2(inner.left(), inner.center().y),
                 Align2::LEFT_CENTER,
-                &entry.title,
+                title,
                 theme::regular(BODY),
                 TEXT,
                 remark.left() - inner.left(),
@@ -208,67 +238,4 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], cursor: usize, follows_cursor: boo
         }
     });
     clicked
-}
-
-/// A name from a catalog, and the edit that first adds it there if it is new.
-pub struct Picked {
-    pub name: String,
-    pub declare: Option<Edit>,
-}
-
-impl Picked {
-    pub fn then(self, edit: impl FnOnce(&str) -> Edit) -> Edit {
-        let edit = edit(&self.name);
-        self.declare.into_iter().chain([edit]).collect()
-    }
-}
-
-/// The names of a kind that fit a search, then the offer to add what was typed. Tags are kept to those `under` a parent
-/// until something is typed.
-pub fn name_picker(
-    project: &Project,
-    kind: NameKind,
-    within: &Key,
-    under: Option<&str>,
-    search: &str,
-) -> Vec<Entry<Picked>> {
-    let is_input_tag =
-        |name: &str| under == Some("Input") && project.settings().inputs.iter().any(|input| *input.tag == *name);
-    let belongs =
-        |name: &str| under.is_none_or(|under| is_under(name, under) && !same_tag(name, under)) || is_input_tag(name);
-    let catalog = project.catalog(kind, within);
-    let entry = |name: &&str| Entry::new(*name, Picked { name: name.to_string(), declare: None });
-    let mut entries: Vec<_> = catalog
-        .iter()
-        .filter(|name| belongs(name) || !search.is_empty())
-        .map(entry)
-        .filter(|entry| entry.matches(search))
-        .collect();
-    let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::words::leaf(name), search);
-    entries.sort_by_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
-    let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
-    let declare = match kind {
-        _ if search.is_empty() || catalog.iter().any(|known| same_tag(known, &name)) => None,
-        NameKind::Asset(kind) => project
-            .check_new_id(&kind.key(&name), None)
-            .ok()
-            .map(|()| Some(Edit::Create(kind.key(&name), starters::asset(project, kind)))),
-        NameKind::Tag if under == Some("Input") => check_tag(&name)
-            .ok()
-            .map(|()| project.declaration(NameKind::Input, combowright_project::words::leaf(&name))),
-        NameKind::Tag => check_tag(&name).ok().map(|()| project.declaration(kind, &name)),
-        NameKind::Node => None,
-        _ => Some(project.declaration(kind, &name)),
-    };
-    // Enter must not take a tag from elsewhere that merely holds the letters typed.
-    let place =
-        entries.partition_point(|entry| belongs(&entry.title) || is_exact(&entry.title) || search.contains('.'));
-    entries.splice(
-        place..place,
-        declare.map(|declare| Entry {
-            remark: format!("new {}", kind.word()),
-            ..Entry::new(name.clone(), Picked { name, declare })
-        }),
-    );
-    entries
 }

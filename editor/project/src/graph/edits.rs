@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::layout::{layered, positions};
 use super::{Node, Wire};
 use crate::project::free_name;
-use crate::{AssetKind, Edit, Key, Project, starters};
+use crate::{AssetKind, Edit, Key, Place, Project, starters};
 
 /// One combo of a project.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl<'a> Graph<'a> {
     }
 
     /// An edit to the graph, after storing the positions that were only laid out, so that nothing jumps.
-    fn pinned(self, edits: impl IntoIterator<Item = Edit>) -> Edit {
+    pub(crate) fn pinned(self, edits: impl IntoIterator<Item = Edit>) -> Edit {
         let loose = positions(self.combo).into_iter().filter(|(node, _)| node.position(self.combo).is_none());
         loose.map(|(node, position)| self.placed(&node, position)).chain(edits).collect()
     }
@@ -80,14 +80,21 @@ impl<'a> Graph<'a> {
         (Node::AnyStep, self.pinned([self.placed(&Node::AnyStep, position)]))
     }
 
-    /// A copy of a step beside it, with its transitions.
-    pub fn duplicate(self, node: &Node) -> Option<(Node, Edit)> {
-        let mut step = self.project.value(&node.place(self.key)).filter(|_| matches!(node, Node::Step(_)))?.clone();
-        let (copy, [x, y]) = (Node::Step(self.free_id(node.title())), *positions(self.combo).get(node)?);
-        step["position"] = json!([x + 40.0, y + 40.0]);
-        step["transitions"].as_array_mut()?.iter_mut().for_each(|transition| transition["id"] = random_id());
-        let add = Edit::Set(copy.place(self.key), step);
-        Some((copy, self.pinned([add])))
+    /// Lines nodes up with the first of them along an axis: 0 for their left edges, 1 for their tops.
+    pub fn align(self, nodes: &BTreeSet<Node>, axis: usize) -> Edit {
+        let mut moved = positions(self.combo);
+        moved.retain(|node, _| nodes.contains(node));
+        let edge = moved.values().map(|position| position[axis]).fold(f64::MAX, f64::min);
+        moved.values_mut().for_each(|position| position[axis] = edge);
+        self.move_nodes(&moved)
+    }
+
+    pub fn add_comment(self, position: Position, size: [f64; 2]) -> (Place, Edit) {
+        let comment = json!({ "text": "Comment", "position": position.map(f64::round), "size": size.map(f64::round) });
+        (
+            self.key.at("comments").at(self.combo.comments.len()),
+            self.pinned([Edit::Push(self.key.at("comments"), comment)]),
+        )
     }
 
     /// Removes nodes with the transitions that lead to them. The handshake stays.

@@ -3,6 +3,7 @@
 mod edits;
 mod labels;
 mod layout;
+mod together;
 
 use combowright_runtime::assets::{Combo, Position, Transition};
 use combowright_runtime::{Library, NodeName, Origin, TransitionRef};
@@ -10,6 +11,7 @@ pub use edits::Graph;
 pub(crate) use edits::random_id;
 pub use labels::{Label, direction_words};
 pub use layout::positions;
+pub use together::Together;
 
 use crate::{AssetKind, Key, Place, Segment};
 
@@ -142,4 +144,11 @@ impl Wire {
     pub fn transition<'a>(&self, combo: &'a Combo) -> Option<&'a Transition> {
         self.from.transitions(combo).get(self.index)
     }
+}
+
+/// The comment frame that a place is, or lies in.
+pub fn comment_of(place: &Place) -> Option<Place> {
+    let pointer = place.pointer.first(2);
+    matches!(pointer.segments(), [list, Segment::Index(_)] if list.key() == Some("comments"))
+        .then(|| Place { key: place.key.clone(), pointer })
 }

@@ -1,9 +1,14 @@
 //! Bringing in what a team already has. An import is first a plan, which can be looked at, and then one edit.
 
 mod clips;
+pub mod moves;
+pub(crate) mod table;
+mod tags;
 
 pub use clips::clips;
 pub(crate) use clips::fit_to_clip;
+
+pub use tags::{holds_tags, tags};
 
 use crate::Edit;
 

@@ -101,6 +101,10 @@ pub struct Adjustment {
 }
 
 impl Adjustment {
+    pub fn to(figure: Figure) -> Self {
+        Self { factor: 0.0, offset: figure.amount() }
+    }
+
     pub fn parse(text: &str, column: &Column, timebase: Timebase) -> Result<Self, String> {
         let text = text.trim().replace('−', "-");
         let amount = |text: &str| match parse_number(text) {
@@ -117,6 +121,27 @@ impl Adjustment {
             Self { factor: f64::from(u8::from(is_relative)), offset: amount(text.trim_start_matches('='))? }
         })
     }
+}
+
+/// All its hits, times its multiplier.
+pub fn poise(ability: &Ability) -> Option<f64> {
+    ability.hits.iter().map(|hit| hit.poise * ability.poise_multiplier).reduce(|sum, poise| sum + poise)
+}
+
+/// As played: when an ability can be cancelled into another, and the windows that say so. The first one's times count.
+pub fn cancel_window(project: &Project, key: &Key) -> Option<(Time, Time, Vec<crate::Place>)> {
+    let ability = project.ability(&key.id)?;
+    let root = (!ability.combo.defaults.is_empty()).then(|| (&ability.combo.window, key.at("combo").at("window")));
+    let steps = project.combos().flat_map(|(combo, graph)| {
+        graph
+            .steps
+            .iter()
+            .filter(|(_, step)| *step.ability == *key.id)
+            .map(|(id, step)| (&step.window, combo.at("steps").at(id).at("window")))
+    });
+    let (windows, places): (Vec<_>, Vec<_>) = root.into_iter().chain(steps).unzip();
+    let (open, close) = ability.window_bounds(windows.first()?);
+    Some((open.at_rate(ability.play_rate), close.at_rate(ability.play_rate), places))
 }
 
 /// The hits that lie within the montage, in time order, each with its place in the list.
@@ -137,6 +162,14 @@ impl Move {
             ability.phases.is_set().then(|| ability.phases.boundaries()).or(of_steps.get(&*key.id).copied())
         };
         project.abilities().map(|(key, ability)| Self::new(project, key, ability, phases(key, ability))).collect()
+    }
+
+    pub fn of(project: &Project, key: &Key) -> Option<Self> {
+        let ability = project.ability(&key.id)?;
+        let steps =
+            project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(|step| *step.ability == *key.id);
+        let phases = [&ability.phases].into_iter().chain(steps.map(|step| &step.phases)).find(|phases| phases.is_set());
+        Some(Self::new(project, key, ability, phases.map(|phases| phases.boundaries())))
     }
 
     fn new(project: &Project, key: &Key, ability: &Ability, phases: Option<[Time; 4]>) -> Self {

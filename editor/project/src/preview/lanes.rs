@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::{
-    AbilityId, AugmentId, ComboId, Event, EventKind, InputId, NodeId, Phase, Playback, TagId, TargetId, Time,
+    AbilityId, AugmentId, ComboId, Event, EventKind, InputId, Library, NodeId, Phase, Playback, TagId, TargetId, Time,
     TransitionRef, builtin,
 };
 
@@ -89,10 +89,17 @@ impl Lanes {
         Self { attributes: attributes.collect(), ..Self::default() }
     }
 
-    /// Takes in one instant: its events, and how it left things.
-    pub(super) fn follow(&mut self, now: Time, events: &[Event], playback: &Playback) {
-        let (actor, library) = (playback.actor(), playback.actor().library());
+    /// The lanes that events alone tell of.
+    pub fn of_events<'a>(events: impl IntoIterator<Item = &'a Event>, library: &Library, end: Time) -> Self {
+        let mut lanes = Self::default();
+        lanes.take_in(events, library);
+        lanes.finish(end);
+        lanes
+    }
+
+    fn take_in<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>, library: &Library) {
         for event in events {
+            let now = event.t;
             let blow = |ability| Blow {
                 t: now,
                 ability,
@@ -136,6 +143,12 @@ impl Lanes {
                 _ => {}
             }
         }
+    }
+
+    /// Takes in one instant: its events, and how it left things.
+    pub(super) fn follow(&mut self, now: Time, events: &[Event], playback: &Playback) {
+        let (actor, library) = (playback.actor(), playback.actor().library());
+        self.take_in(events, library);
         let is_shown_elsewhere = |tag: &str| {
             is_under(tag, builtin::PHASE)
                 || self

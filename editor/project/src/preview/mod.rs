@@ -3,7 +3,7 @@
 mod lanes;
 pub mod notation;
 pub mod outcome;
-mod reach;
+
 pub mod strokes;
 mod verdict;
 
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use combowright_runtime::assets::{CueAction, Recording};
 use combowright_runtime::{Event, Library, Playback, PlaybackError, Time};
 pub use lanes::{Blow, Lanes, Span};
-pub use reach::reach;
+
 pub use verdict::{Verdict, Verdicts};
 
 use crate::words::capitalised;

@@ -3,18 +3,14 @@
 use combowright_runtime::assets::{Cue, CueAction, Direction};
 use combowright_runtime::{Input, InputName, Time};
 
-use super::strokes::{TAP, cue, strokes};
+use super::strokes::{TAP, cue, is_players, strokes};
 use crate::Project;
 use crate::graph::direction_words;
 
-const DIRECTIONS: [Direction; 9] = {
+pub(crate) const DIRECTIONS: [Direction; 9] = {
     use Direction::*;
     [Neutral, Forward, Back, Left, Right, ForwardLeft, ForwardRight, BackLeft, BackRight]
 };
-
-fn is_notated(cue: &Cue) -> bool {
-    matches!(cue.action, CueAction::Input(Input::Press(_) | Input::Release(_) | Input::Direction(_)))
-}
 
 /// The presses and directions of some cues. It reads back the same.
 pub fn write(project: &Project, cues: &[Cue]) -> String {
@@ -37,7 +33,7 @@ pub fn write(project: &Project, cues: &[Cue]) -> String {
 
 /// `cues` with their presses and directions replaced by those of a text, in time order.
 pub fn read(project: &Project, text: &str, cues: &[Cue]) -> Result<Vec<Cue>, String> {
-    let (mut read, mut last): (Vec<_>, _) = (cues.iter().filter(|cue| !is_notated(cue)).cloned().collect(), Time::ZERO);
+    let (mut read, mut last): (Vec<_>, _) = (cues.iter().filter(|cue| !is_players(cue)).cloned().collect(), Time::ZERO);
     for entry in
         text.split([';', '\n']).flat_map(|part| part.split(", ")).map(str::trim).filter(|entry| !entry.is_empty())
     {

@@ -19,6 +19,10 @@ pub fn cue(t: Time, input: Input) -> Cue {
     Cue::new(t, CueAction::Input(input))
 }
 
+pub fn is_players(cue: &Cue) -> bool {
+    matches!(cue.action, CueAction::Input(Input::Press(_) | Input::Release(_) | Input::Direction(_)))
+}
+
 pub fn pressed(cue: &Cue) -> Option<&InputName> {
     if let CueAction::Input(Input::Press(input)) = &cue.action { Some(input) } else { None }
 }

@@ -216,6 +216,21 @@ impl<'a> Verdicts<'a> {
         })
     }
 
+    /// Why a server rejected a request, to follow "the server says that it".
+    pub fn rejection(&self, reason: Reason) -> String {
+        match reason {
+            Reason::Early { by, .. } => format!("was still {} early", in_units(by)),
+            Reason::Late { .. } => "came too late".into(),
+            Reason::Busy { playing, .. } => format!("came while {} played", self.library.name(playing)),
+            Reason::NoInput { .. } => "had no input to use".into(),
+            Reason::Unavailable { .. } => "does not lead from where the character was".into(),
+            Reason::Claim { claimed, measured, .. } => {
+                format!("claimed a hold of {}, against {} measured", in_units(claimed), in_units(measured))
+            }
+            _ => self.obstacle(reason, None, None).0.replace(" for It", ""),
+        }
+    }
+
     /// Any reason but timing.
     fn obstacle(&self, reason: Reason, transition: Option<TransitionRef>, ability: Option<AbilityId>) -> Words {
         let library = self.library;

@@ -12,6 +12,7 @@ use crate::words::sentence_case;
 
 pub(super) struct Shapes {
     pub definitions: Vec<Vec<Record>>,
+    pub names: Vec<String>,
     pub roots: BTreeMap<AssetKind, Shape>,
 }
 
@@ -31,6 +32,7 @@ impl Shapes {
         let reader = Reader(generator.definitions());
         Self {
             definitions: reader.0.values().map(|schema| reader.records(schema)).collect(),
+            names: reader.0.keys().cloned().collect(),
             roots: roots.iter().map(|(kind, schema)| (*kind, reader.shape(schema.as_value()))).collect(),
         }
     }
@@ -71,7 +73,11 @@ impl Reader<'_> {
     fn shape(&self, schema: &Value) -> Shape {
         if let Some((definition, target)) = self.follow(schema) {
             let is_record = target["type"] == "object" || target["oneOf"][0]["type"] == "object";
-            return if is_record { Shape::Record(definition) } else { self.shape(target) };
+            let mut shape = if is_record { Shape::Record(definition) } else { self.shape(target) };
+            if let Shape::Choice(choices) = &mut shape {
+                choices.iter_mut().for_each(|choice| choice.family.extend(self.0.keys().nth(definition.0).cloned()));
+            }
+            return shape;
         }
         if schema["anyOf"][1]["type"] == "null" {
             return Shape::Optional(Box::new(self.shape(&schema["anyOf"][0])));
@@ -169,6 +175,7 @@ impl Reader<'_> {
 fn choice(schema: &Value) -> Choice {
     let value = text(&schema["const"]).unwrap_or_default();
     Choice {
+        family: String::new(),
         title: text(&schema["title"]).unwrap_or_else(|| sentence_case(&value)),
         help: text(&schema["description"]).unwrap_or_default(),
         value,

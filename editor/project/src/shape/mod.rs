@@ -79,6 +79,8 @@ impl NameKind {
 
 #[derive(Debug)]
 pub struct Choice {
+    /// The type that it is a value of.
+    pub family: String,
     pub value: String,
     pub title: String,
     pub help: String,
@@ -127,10 +129,14 @@ pub struct Field {
     pub declares: bool,
     pub is_ladder: bool,
     /// It records what once happened. Its names follow a rename, but need not exist.
-    is_record: bool,
+    pub(crate) is_record: bool,
 }
 
 impl Definition {
+    pub fn name(self) -> &'static str {
+        &SHAPES.names[self.0]
+    }
+
     pub fn records(self) -> &'static [Record] {
         &SHAPES.definitions[self.0]
     }

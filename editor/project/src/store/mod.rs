@@ -140,7 +140,7 @@ impl Folder {
                 ));
                 self.broken.push(Broken { key, path, why, is_twin: true });
             }
-            (Ok(document), None) => drop(self.project.documents.insert(key, document)),
+            (Ok(document), None) => drop(self.project.documents_mut().insert(key, document)),
         }
     }
 

@@ -1,28 +1,34 @@
 //! An ability's timing, and the rules for phases and windows that steps share with it.
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Ability, Activation, Application, Operation, Phases, Window};
+use combowright_runtime::assets::{Ability, Activation, Application, Effect, Operation, Phases, Window};
 
 use super::{Checker, Code, Problem};
 use crate::starters::phases_json;
-use crate::{Edit, Key, Place};
+use crate::{Asset, Edit, Key, Place};
 
 impl Checker<'_> {
     pub(super) fn abilities(&mut self) {
-        self.project.abilities().for_each(|(key, ability)| self.ability(key, ability));
-        for (key, effect) in self.project.effects() {
-            if !effect.ticks.is_empty() && effect.duration != Some(Time::ZERO) && effect.period == Time::ZERO {
-                self.positive(key.at("period"), "The time between ticks", 0.0);
+        for (key, document) in self.assets() {
+            match &document.asset {
+                Asset::Ability(ability) => self.ability(key, ability),
+                Asset::Effect(effect) => self.effect(key, effect),
+                _ => {}
             }
-            for (index, _) in
-                effect.modifiers.iter().enumerate().filter(|(_, modifier)| modifier.op == Operation::Override)
-            {
-                self.report(
-                    Code::AttributeMutation,
-                    key.at("modifiers").at(index).at("op"),
-                    "An attribute cannot be overridden: add to it or multiply it.",
-                );
-            }
+        }
+    }
+
+    fn effect(&mut self, key: &Key, effect: &Effect) {
+        if !effect.ticks.is_empty() && effect.duration != Some(Time::ZERO) && effect.period == Time::ZERO {
+            self.positive(key.at("period"), "The time between ticks", 0.0);
+        }
+        for (index, _) in effect.modifiers.iter().enumerate().filter(|(_, modifier)| modifier.op == Operation::Override)
+        {
+            self.report(
+                Code::AttributeMutation,
+                key.at("modifiers").at(index).at("op"),
+                "An attribute cannot be overridden: add to it or multiply it.",
+            );
         }
     }
 

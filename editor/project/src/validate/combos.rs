@@ -7,24 +7,38 @@ use combowright_runtime::{Input, NodeName, Time};
 
 use super::{Checker, Code};
 use crate::graph::{Graph, Node, Wire};
-use crate::{Edit, Place};
+use crate::{AssetKind, Edit, Place, Project};
+
+/// The combos that recordings grant, as a game would.
+pub(super) fn granted(project: &Project) -> impl Iterator<Item = &combowright_runtime::ComboGrant> {
+    let cues = project.recordings().flat_map(|(_, recording)| &recording.inputs);
+    cues.filter_map(|cue| if let CueAction::Input(Input::GrantCombo(grant)) = &cue.action { Some(grant) } else { None })
+}
 
 impl Checker<'_> {
     pub(super) fn combos(&mut self) {
         let project = self.project;
-        let mut roots: BTreeMap<&str, Vec<&Ability>> = BTreeMap::new();
-        for (_, ability) in project.abilities() {
-            ability.combo.defaults.iter().for_each(|combo| roots.entry(combo).or_default().push(ability));
+        let mut roots: BTreeMap<&str, Vec<(&str, &Ability)>> = BTreeMap::new();
+        let circumstances = self.circumstances();
+        for (key, ability) in project.abilities() {
+            ability
+                .combo
+                .defaults
+                .iter()
+                .filter(|&combo| self.scope.is_none_or(|scope| scope.iter().any(|key| *key.id == **combo)))
+                .for_each(|combo| roots.entry(combo).or_default().push((&key.id, ability)));
         }
-        for cue in project.recordings().flat_map(|(_, recording)| &recording.inputs) {
-            if let CueAction::Input(Input::GrantCombo(grant)) = &cue.action {
-                roots
-                    .entry(&grant.combo)
-                    .or_default()
-                    .extend(project.ability(&grant.ability).map(|ability| &**ability));
-            }
+        for grant in granted(project) {
+            roots
+                .entry(&grant.combo)
+                .or_default()
+                .extend(project.ability(&grant.ability).map(|ability| (grant.ability.as_str(), &**ability)));
         }
-        for graph in project.combos().filter_map(|(key, _)| Graph::new(project, key)) {
+        for graph in self
+            .assets()
+            .filter(|(key, _)| key.kind == AssetKind::Combo)
+            .filter_map(|(key, _)| Graph::new(project, key))
+        {
             let roots = roots.get(&*graph.key.id).map_or(&[][..], Vec::as_slice);
             if roots.is_empty() && !graph.combo.entry.is_empty() {
                 self.report(
@@ -38,8 +52,8 @@ impl Checker<'_> {
             graph.combo.steps.iter().for_each(|(id, step)| self.step(graph, id, step));
             Wire::all(graph.combo).for_each(|(wire, transition)| self.transition(graph, &wire, transition, roots));
             self.grants(graph);
+            self.dead_transitions(graph, roots, circumstances);
         }
-        self.cycles();
     }
 
     fn ids(&mut self, Graph { key, combo, .. }: Graph<'_>) {
@@ -135,7 +149,7 @@ impl Checker<'_> {
         Graph { key, combo, project }: Graph<'_>,
         wire: &Wire,
         transition: &Transition,
-        roots: &[&Ability],
+        roots: &[(&str, &Ability)],
     ) {
         let place = wire.place(key);
         if wire.from == Node::Entry && matches!(Node::named(combo, &transition.to), Some(Node::End(_))) {
@@ -167,7 +181,7 @@ impl Checker<'_> {
         }
         let of_step = |step: &Step| Some(project.ability(&step.ability)?.window_bounds(&step.window));
         let inherited: Vec<_> = match &wire.from {
-            Node::Entry => roots.iter().map(|root| root.window_bounds(&root.combo.window)).collect(),
+            Node::Entry => roots.iter().map(|(_, root)| root.window_bounds(&root.combo.window)).collect(),
             Node::Step(id) => of_step(&combo.steps[id]).into_iter().collect(),
             _ => combo.steps.values().filter_map(of_step).collect(),
         };

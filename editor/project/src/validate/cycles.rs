@@ -22,7 +22,19 @@ fn is_instant(transition: &Transition, ability: &Ability, window: &Window) -> bo
 }
 
 impl Checker<'_> {
+    /// Whether a combo in scope has a transition that could be part of one.
+    pub(super) fn could_cycle(&self) -> bool {
+        let combos =
+            self.assets().filter_map(
+                |(_, document)| if let crate::Asset::Combo(combo) = &document.asset { Some(combo) } else { None },
+            );
+        combos.flat_map(|combo| Wire::all(combo)).any(|(_, transition)| {
+            matches!(transition.kind, InputKind::Auto | InputKind::Hold) && transition.fire != Fire::WindowClose
+        })
+    }
+
     pub(super) fn cycles(&mut self) {
+        self.rules = super::Rules::Cycles;
         let project = self.project;
         let mut graph = DiGraphMap::<Step<'_>, Place>::new();
         for (key, combo) in project.combos() {
@@ -33,9 +45,9 @@ impl Checker<'_> {
                     continue;
                 };
                 let own = [Node::Step(id.clone()), Node::AnyStep].map(|from| (key, &**combo, from, &step.window));
-                let opened =
-                    project.combos().filter(|(other, _)| ability.combo.defaults.iter().any(|name| **name == *other.id));
-                let opened = opened.take(if ability.combo.defaults.is_empty() { 0 } else { usize::MAX });
+                let opened = ability.combo.defaults.iter().filter_map(|name| {
+                    Some((project.documents.get_key_value(&crate::AssetKind::Combo.key(name))?.0, project.combo(name)?))
+                });
                 for (to, holder, from, window) in own
                     .into_iter()
                     .chain(opened.map(|(other, combo)| (other, &**combo, Node::Entry, &ability.combo.window)))

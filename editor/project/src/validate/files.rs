@@ -32,6 +32,11 @@ impl Checker<'_> {
                     ),
                 );
             }
+        }
+    }
+
+    pub(super) fn fields(&mut self) {
+        for (key, document) in self.assets() {
             let at = |pointer: &crate::Pointer| Place { key: key.clone(), pointer: pointer.clone() };
             for (pointer, nearest) in &document.survey().unknown {
                 self.unknown_field(at(pointer), *nearest);

@@ -7,18 +7,23 @@ mod charge;
 mod clips;
 mod combos;
 mod cycles;
+mod dead;
 mod files;
 mod references;
+mod retiming;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+
+pub(crate) use retiming::Retiming;
 
 use combowright_runtime::Library;
 use serde::Serialize;
 
 use crate::model::Models;
 use crate::store::Broken;
-use crate::{Edit, Place, Project};
+use crate::{Edit, Key, Place, Project};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,7 +65,7 @@ codes! {
         CueOrder "cue_order";
     Warning:
         UnknownField "unknown_field", UndeclaredTag "undeclared_tag", MalformedTag "malformed_tag",
-        UnreachableStep "unreachable_step", PastMontage "past_montage", CutsOffHit "cuts_off_hit",
+        UnreachableStep "unreachable_step", DeadTransition "dead_transition", PastMontage "past_montage", CutsOffHit "cuts_off_hit",
         CutsOffPhase "cuts_off_phase", EmptyWindow "empty_window", UnboundInput "unbound_input",
         NativeInput "native_input", UndeclaredProperty "undeclared_property", NoTempSlot "no_temp_slot",
         NoCategory "no_category", UnknownToken "unknown_token", NotAnEvent "not_an_event",
@@ -79,6 +84,19 @@ pub struct Problem {
     pub place: Place,
     pub message: String,
     pub fix: Option<Fix>,
+    rules: Rules,
+}
+
+/// The rules in groups, by what can change their findings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Rules {
+    /// They read no number of an ability or a combo.
+    Names,
+    /// They read the numbers of the asset that they report on, and of those next to it.
+    Local,
+    /// They may read any number, and are quick.
+    FarReaching,
+    Cycles,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,16 +126,42 @@ struct Checker<'a> {
     library: &'a Library,
     broken: &'a [Broken],
     models: &'a Models,
+    /// The assets that the local rules look at, if not all.
+    scope: Option<&'a BTreeSet<Key>>,
+    /// Those that are running.
+    rules: Rules,
     problems: Vec<Problem>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// The assets in scope.
+    fn assets(&self) -> Box<dyn Iterator<Item = (&'a Key, &'a std::sync::Arc<crate::Document>)> + 'a> {
+        let project = self.project;
+        match self.scope {
+            Some(scope) => Box::new(scope.iter().filter_map(|key| Some((key, project.document(key)?)))),
+            None => Box::new(project.documents()),
+        }
+    }
+
+    fn local(&mut self) {
+        self.rules = Rules::Local;
+        self.fields();
+        self.abilities();
+        self.combos();
+    }
+
+    fn far_reaching(&mut self) {
+        self.rules = Rules::FarReaching;
+        self.clips();
+        self.charges();
+    }
+
     fn report(&mut self, code: Code, place: Place, message: impl Into<String>) -> &mut Problem {
         let file = self
             .project
             .document(&place.key)
             .map_or_else(|| place.key.default_path(), |document| document.path.clone());
-        self.problems.push_mut(Problem { code, file, place, message: message.into(), fix: None })
+        self.problems.push_mut(Problem { code, file, place, message: message.into(), fix: None, rules: self.rules })
     }
 
     fn positive(&mut self, place: Place, what: &str, value: f64) {
@@ -133,20 +177,23 @@ impl Checker<'_> {
 
 /// Every problem of a project, errors first. `library` is the project's, compiled.
 pub fn validate(project: &Project, broken: &[Broken], library: &Library, models: &Models) -> Vec<Problem> {
-    let mut checker = Checker { project, library, broken, models, problems: Vec::new() };
+    let mut checker =
+        Checker { project, library, broken, models, scope: None, rules: Rules::Names, problems: Vec::new() };
     checker.files();
     checker.settings();
     checker.references();
-    checker.abilities();
-    checker.clips();
-    checker.combos();
     checker.augments();
     checker.characters();
-    checker.charges();
-    let mut problems = checker.problems;
+    checker.local();
+    checker.far_reaching();
+    checker.cycles();
+    in_order(&mut checker.problems);
+    checker.problems
+}
+
+fn in_order(problems: &mut Vec<Problem>) {
     problems.sort_by(|one, other| {
         (one.severity(), &one.place, one.code).cmp(&(other.severity(), &other.place, other.code))
     });
     problems.dedup();
-    problems
 }

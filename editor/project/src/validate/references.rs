@@ -7,7 +7,7 @@ use combowright_runtime::builtin;
 use super::{Checker, Code};
 use crate::shape::NameKind;
 use crate::survey::Mention;
-use crate::words::{is_under, nearest};
+use crate::words::{is_under, leaf, nearest, same_tag};
 use crate::{AssetKind, Edit, Key, Place, check_id, check_tag, starters};
 
 /// The fields through which an asset puts a tag on someone.
@@ -16,10 +16,6 @@ const GIVES_TAGS: [&str; 4] = ["owned", "tags", "tag", "add_target_tag"];
 impl Checker<'_> {
     pub(super) fn references(&mut self) {
         let project = self.project;
-        let lineage = |tag: &str| {
-            tag.match_indices('.').map(|(end, _)| &tag[..end]).chain([tag]).map(str::to_lowercase).collect::<Vec<_>>()
-        };
-        let tags: BTreeSet<_> = project.declared_tags().flat_map(lineage).collect();
         let mut catalogs = BTreeMap::new();
         // With the settings unreadable, every input, attribute and tag would be reported, and hide the cause.
         let has_catalogs = project.document(&Key::settings()).is_some();
@@ -30,7 +26,7 @@ impl Checker<'_> {
                 if name.is_empty() {
                     self.empty(place(), mention);
                 } else if kind == NameKind::Tag {
-                    self.tag(&place, mention, !has_catalogs || tags.contains(&name.to_lowercase()));
+                    self.tag(&place, mention, !has_catalogs || project.tag_tree().has(name));
                 } else if !mention.field.declares
                     && kind != NameKind::Label
                     && (has_catalogs || !matches!(kind, NameKind::Input | NameKind::Attribute))
@@ -76,9 +72,11 @@ impl Checker<'_> {
         if let Err(cause) = check_tag(name) {
             self.report(Code::MalformedTag, place(), format!("\"{name}\" is not a well-formed tag. {cause}"));
         } else if !is_declared {
-            let hint = hint(
-                nearest(name, self.project.declared_tags()).filter(|near| strsim::damerau_levenshtein(near, name) <= 2),
-            );
+            let alike = self.project.declared_tags().filter(|tag| {
+                tag.len().abs_diff(name.len()) <= 2
+                    && (tag.get(..3) == name.get(..3) || same_tag(leaf(tag), leaf(name)))
+            });
+            let hint = hint(nearest(name, alike).filter(|near| strsim::damerau_levenshtein(near, name) <= 2));
             let declare = self.project.declaration(NameKind::Tag, name);
             self.report(Code::UndeclaredTag, place(), format!("The tag \"{name}\" is not declared.{hint}"))
                 .fix("Declare it", declare);

@@ -1,7 +1,8 @@
 //! The notation, the lanes, "preview from here", and recordings as tests.
 
 use combowright_project::preview::outcome::{Outcome, Standing, uncovered};
-use combowright_project::preview::{Run, notation, reach};
+use combowright_project::preview::{Run, notation};
+use combowright_project::routes::reach;
 use combowright_runtime::Time;
 use serde_json::json;
 
@@ -73,15 +74,13 @@ fn the_presses_that_reach_a_step_are_found() {
                     .iter()
                     .any(|span| fixture.library().name(span.what.1) == step)
             };
-            match reach(fixture.project(), fixture.library(), combo, step, None) {
+            match reach(fixture.library(), combo, step, None) {
                 Some(recording) => assert!(enters(recording), "{combo} {step}"),
-                None => unreached.push(combo.to_owned()),
+                None => unreached.push(format!("{combo} {step}")),
             }
         }
     }
-    unreached.dedup();
-    // One needs a grant from the game, and the other a blow to parry.
-    assert_eq!(unreached, ["rampage", "riposte"]);
+    assert_eq!(unreached, [""; 0]);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::{Code, ExportError, Severity};
+use combowright_project::export::{ExportError, Target};
+use combowright_project::{Code, Severity};
 use serde_json::{Value, json};
 
 use crate::fixture::{place, small};
@@ -57,6 +58,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("past_montage", "combo/c/steps/two/phases/recovery_end", json!(2)),
         ("cuts_off_hit", "combo/c/steps/two/window/close", json!({ "combo/c/steps/two/window": { "open": 0.1, "close": 0.2 } })),
         at("cuts_off_phase", "combo/c/steps/two/window/close", json!(0.7)),
+        ("dead_transition", "combo/c/steps/two/transitions/0/tags", json!({ "combo/c/steps/two/transitions/0/tags/all": ["Combo.Phase.Active"] })),
         at("empty_window", "ability/jab/combo/window/close", json!(0.4)),
         at("unbound_input", "character/hero/abilities/0/kind", json!("auto")),
         ("native_input", "combo/c/entry/0/input", json!({ "settings/inputs/0/native": true })),
@@ -123,7 +125,7 @@ fn a_project_with_errors_saves_and_previews_but_is_not_exported() {
     let mut fixture = small().with(json!({ "combo/c/steps/three/ability": "gone" }));
     assert_eq!((fixture.count(Severity::Error), fixture.saved()), (1, 1));
     assert_eq!(fixture.play("0 L; 0.5 L; 1 L").damage(), 30.0);
-    assert!(matches!(fixture.export(&fixture.path("out")), Err(ExportError::Errors(1))));
+    assert!(matches!(fixture.export(&fixture.path("out"), Target::Json), Err(ExportError::Errors(1))));
     assert!(!fixture.path("out").exists());
 }
 
@@ -138,4 +140,47 @@ fn the_bundle_has_the_games_data_and_nothing_of_the_editors() {
     "settings/frame_rate": 30, "settings/tags/0/comment": "x", "recording/more": {}
 }));
     assert_eq!(annotated.project().bundle_text(), text);
+}
+
+#[test]
+fn after_a_change_of_numbers_the_problems_are_those_of_a_whole_validation() {
+    fn numbers(
+        value: &serde_json::Value,
+        place: combowright_project::Place,
+        found: &mut Vec<combowright_project::Place>,
+    ) {
+        value.as_object().into_iter().flatten().for_each(|(key, child)| numbers(child, place.at(key.as_str()), found));
+        value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .for_each(|(index, child)| numbers(child, place.at(index), found));
+        found.extend((value.is_number() || value.is_null()).then_some(place));
+    }
+    let (mut random, mut codes) = (fastrand::Rng::with_seed(5), std::collections::BTreeSet::new());
+    let mut graph = small();
+    crate::random::graph(&mut graph, &mut random);
+    for mut fixture in crate::fixture::SAMPLES.map(crate::fixture::sample).into_iter().chain([graph]) {
+        let mut places = Vec::new();
+        fixture
+            .project()
+            .documents()
+            .filter(|(key, _)| ["ability", "combo"].contains(&key.kind.word()))
+            .for_each(|(key, document)| numbers(&document.json, key.root(), &mut places));
+        for _ in 0..200 {
+            let value = random.choice([-1.0, 0.0, 0.0, 0.1, 0.5, 3.0]).unwrap();
+            let edit = combowright_project::Edit::set(random.choice(&places).unwrap().clone(), value);
+            _ = fixture.edit("Test", &edit);
+            let library = combowright_runtime::Library::new(&fixture.project().bundle());
+            assert_eq!(
+                fixture.problems(),
+                combowright_project::validate(fixture.project(), &[], &library, fixture.models()),
+                "{edit:?}"
+            );
+            assert!(fixture.library().bundle() == library.bundle());
+            codes.extend(fixture.codes());
+        }
+    }
+    assert!(codes.len() > 10, "{codes:?}");
 }

@@ -4,8 +4,11 @@
 //! connections and no selection, and its positions are set afresh each frame, since it cannot select or label a wire,
 //! refuses self-loops, and rewrites positions when it zooms.
 
+#[cfg(feature = "harness")]
+pub mod alone;
+
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use combowright_project::graph::{Node, Wire};
 use egui::{Color32, TextStyle, Ui, Vec2, vec2};
@@ -40,7 +43,8 @@ pub struct Report {
     pub moved: Option<Node>,
     /// The row whose port is being dragged. One past the last is the `+` row.
     pub connecting: Option<Wire>,
-    pub boxed: Option<BTreeSet<Node>>,
+    /// The selection box, on the screen.
+    pub boxed: Option<egui::Rect>,
     pub pan: Vec2,
 }
 
@@ -60,7 +64,7 @@ impl View {
             started: true,
         };
         self.state.selected_nodes.clear();
-        let was_boxing = self.state.ongoing_box_selection.is_some();
+
         let responses = self.state.draw_graph_editor(ui, Never, scene, Vec::new()).node_responses;
         self.state.node_finder = None;
 
@@ -82,8 +86,11 @@ impl View {
             }
         }
         report.connecting = self.state.connection_in_progress.and(self.connecting.clone());
-        report.boxed = (was_boxing && self.state.ongoing_box_selection.is_some())
-            .then(|| self.state.selected_nodes.iter().copied().filter_map(node).collect());
+        report.boxed = self
+            .state
+            .ongoing_box_selection
+            .zip(ui.ctx().pointer_latest_pos())
+            .map(|(start, now)| egui::Rect::from_two_pos(start, now));
         report
     }
 

@@ -1,6 +1,8 @@
 //! Drives the editor without a window, in the user's verbs. A control is found by its accessible name.
 #![allow(clippy::panic, reason = "a control that is not there fails the test that asked for it")]
 
+pub mod canvas;
+
 use std::path::Path;
 
 use combowright_project::Workspace;
@@ -21,6 +23,11 @@ pub struct Harness {
     is_focused: bool,
     dropped: Vec<egui::DroppedFile>,
     controls: Vec<(String, Rect)>,
+    /// Where the controls are that can take the focus and have no name.
+    pub unnamed: Vec<Rect>,
+    pub clipboard: String,
+    /// Whether the last frame asked for another.
+    pub wants_frame: bool,
 }
 
 impl Harness {
@@ -38,6 +45,9 @@ impl Harness {
             is_focused: true,
             dropped: Vec::new(),
             controls: Vec::new(),
+            unnamed: Vec::new(),
+            clipboard: String::new(),
+            wants_frame: false,
         };
         harness.settle();
         harness
@@ -56,19 +66,30 @@ impl Harness {
             ..Default::default()
         };
         let output = self.context.run(input, |context| self.editor.frame(context));
-        let nodes = output.platform_output.accesskit_update.into_iter().flat_map(|update| update.nodes);
-        let named = nodes.filter_map(|(_, node)| Some((node.name()?.to_owned(), node.bounds()?)));
-        self.controls = named
-            .map(|(name, bounds)| {
-                (
-                    name,
-                    Rect::from_min_max(
-                        pos2(bounds.x0 as f32, bounds.y0 as f32),
-                        pos2(bounds.x1 as f32, bounds.y1 as f32),
-                    ),
-                )
-            })
-            .collect();
+        self.wants_frame =
+            output.viewport_output.values().any(|viewport| viewport.repaint_delay < std::time::Duration::MAX);
+        if !output.platform_output.copied_text.is_empty() {
+            self.clipboard = output.platform_output.copied_text;
+        }
+        (self.controls, self.unnamed) = Default::default();
+        for (_, node) in output.platform_output.accesskit_update.into_iter().flat_map(|update| update.nodes) {
+            let Some(bounds) = node.bounds() else { continue };
+            let rect =
+                Rect::from_min_max(pos2(bounds.x0 as f32, bounds.y0 as f32), pos2(bounds.x1 as f32, bounds.y1 as f32));
+            match node.name().filter(|name| !name.is_empty()) {
+                Some(name) => self.controls.push((name.into(), rect)),
+                // Backgrounds, scroll bars and splitters, which the libraries make, have no role.
+                None => self.unnamed.extend(
+                    (node.supports_action(egui::accesskit::Action::Focus)
+                        && node.role() != egui::accesskit::Role::Unknown)
+                        .then_some(rect),
+                ),
+            }
+        }
+    }
+
+    pub fn scale(&self) -> f32 {
+        self.context.zoom_factor()
     }
 
     pub fn settle(&mut self) {

@@ -1,0 +1,31 @@
+//! The graph from far out: plain shapes and straight wires, in one mesh.
+
+use egui::{Mesh, Rect};
+
+use super::camera::Camera;
+use super::face::Scene;
+use crate::theme;
+
+pub fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
+    let (mut mesh, view) = (Mesh::default(), camera.covering(area, area));
+    for path in scene.model.paths.iter().filter(|path| Rect::from_two_pos(path.start, path.end).intersects(view)) {
+        let [start, end] = [path.start, path.end].map(|point| camera.point_on_screen(area, point));
+        let (across, first) = ((end - start).normalized().rot90() * 0.5, mesh.vertices.len() as u32);
+        let color = if scene.taken.contains(&path.wire) { theme::ACCENT } else { theme::HOVER };
+        [start - across, start + across, end - across, end + across]
+            .into_iter()
+            .for_each(|corner| mesh.colored_vertex(corner, color));
+        mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+    }
+    for (node, face) in scene.model.faces.iter().filter(|(_, face)| face.rect.intersects(view)) {
+        let color = match &face.problem {
+            _ if scene.selected.contains(node) || scene.live.as_ref().is_some_and(|(live, _)| live == node) => {
+                theme::ACCENT
+            }
+            Some((severity, _)) => theme::severity(*severity).0,
+            None => theme::FAINT,
+        };
+        mesh.add_colored_rect(camera.to_screen(area, face.rect), color);
+    }
+    mesh
+}

@@ -1,0 +1,80 @@
+//! Exporting, with a look at the files that will change.
+
+use std::path::Path;
+
+use combowright_project::Workspace;
+use combowright_project::export::{Export, Fate, Target};
+use combowright_project::store::portable;
+use egui::{RichText, Ui};
+
+use super::paths::typed_path;
+use super::{Stays, buttons, changes, entry, title};
+use crate::command::Command;
+use crate::theme;
+use crate::widgets::{Entry, Picker};
+
+/// The folder's text, the target and the project's revision.
+type Stamp = (String, Target, u64);
+
+pub struct ExportDialog {
+    text: String,
+    is_new: bool,
+    target: Target,
+    on_save: bool,
+    plan: Option<(Stamp, Result<Export, String>)>,
+}
+
+impl ExportDialog {
+    pub fn new(folder: &Path, on_save: Option<Target>) -> Self {
+        Self {
+            text: folder.display().to_string(),
+            is_new: true,
+            target: on_save.unwrap_or_default(),
+            on_save: on_save.is_some(),
+            plan: None,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
+        title(ui, "Export for the game");
+        let is_picking = ui.memory(egui::Memory::any_popup_open);
+        ui.horizontal(|ui| {
+            entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
+            if let Some(folder) = ui.button("Browse…").clicked().then(|| rfd::FileDialog::new().pick_folder()).flatten()
+            {
+                self.text = folder.display().to_string();
+            }
+        });
+        ui.horizontal(|ui| {
+            let button = Picker::button(ui, "What to export", self.target.title(), "", 240.0);
+            self.target = Picker::new("target")
+                .choose(&button, Target::ALL.map(|target| Entry::new(target.title(), target)))
+                .unwrap_or(self.target);
+            ui.checkbox(&mut self.on_save, "Export on every save")
+                .on_hover_text("A running game can then swap in each new bundle.");
+        });
+        let (folder, stamp) = (typed_path(&self.text), (self.text.clone(), self.target, workspace.revision()));
+        self.plan.take_if(|(known, _)| *known != stamp);
+        let (_, plan) = self.plan.get_or_insert_with(|| {
+            (stamp, workspace.plan_export(&folder, self.target).map_err(|error| error.to_string()))
+        });
+        match plan {
+            Ok(Export { files, notes, .. }) => changes(ui, notes.len() + files.len(), |index| {
+                match index.checked_sub(notes.len()).map(|index| &files[index]) {
+                    None => ("skipped", theme::WARNING, notes[index].clone()),
+                    Some((fate, path)) => {
+                        (fate.word(), if *fate == Fate::Same { theme::DIM } else { theme::ACCENT }, portable(path))
+                    }
+                }
+            }),
+            Err(cause) => _ = ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING)),
+        }
+        let chosen = buttons(ui, &["Export", "Cancel"], plan.is_ok() && !self.text.trim().is_empty() && !is_picking);
+        commands.extend((chosen == Some("Export")).then_some(Command::Export {
+            folder,
+            target: self.target,
+            on_save: self.on_save,
+        }));
+        chosen.is_none()
+    }
+}

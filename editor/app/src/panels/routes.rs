@@ -1,0 +1,305 @@
+//! Every route of a character: a table, a plot of damage against time, and each link's tolerance.
+
+use std::sync::Arc;
+
+use combowright_project::in_units;
+use combowright_project::routes::{Bound, Route, Routes};
+use combowright_project::words::number;
+use combowright_runtime::{Library, Time};
+use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
+use egui_plot::{Plot, Points};
+
+use crate::command::Cx;
+use crate::job::Job;
+use crate::preview::Transport;
+use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
+use crate::widgets::{Entry, Named, Picker, advice, caption, dim, list_row, paint_line};
+
+struct Found {
+    routes: Routes,
+    library: Arc<Library>,
+    revision: u64,
+    bound: Bound,
+}
+
+#[derive(Default)]
+pub struct RoutesPanel {
+    character: Option<String>,
+    bound: Bound,
+    search: Job<Found>,
+    /// The column that sorts the table, and whether from the greatest.
+    sorting: Option<(usize, bool)>,
+    order: Vec<usize>,
+    chosen: Option<usize>,
+}
+
+struct Column {
+    title: &'static str,
+    help: &'static str,
+    figure: fn(&Route) -> f64,
+    text: fn(&Route, &Cx<'_>) -> Option<String>,
+}
+
+const COLUMNS: [Column; 8] = [
+    Column {
+        title: "Route",
+        help: "The abilities, in order. It sorts by their number.",
+        figure: |route| route.abilities.len() as f64,
+        text: |_, _| None,
+    },
+    Column {
+        title: "Damage",
+        help: "Against one target with no armour.",
+        figure: |route| route.damage,
+        text: |_, _| None,
+    },
+    Column { title: "Poise", help: "Poise damage.", figure: |route| route.poise, text: |_, _| None },
+    Column {
+        title: "Time",
+        help: "From the first input until the last ability ends.",
+        figure: |route| route.duration.seconds(),
+        text: |route, _| Some(in_units(route.duration)),
+    },
+    Column { title: "A second", help: "Damage a second.", figure: Route::damage_a_second, text: |_, _| None },
+    Column {
+        title: "Cost",
+        help: "All that its abilities take from attributes.",
+        figure: |route| route.cost.iter().map(|(_, amount)| amount).sum(),
+        text: |_, _| None,
+    },
+    Column {
+        title: "True",
+        help: "Whether it is a true combo: the target is never free between its hits.",
+        figure: |route| u8::from(route.is_true_combo).into(),
+        text: |route, _| Some(if route.is_true_combo { icon::CHECK_DOUBLE_LINE } else { "" }.into()),
+    },
+    Column {
+        title: "Tightest",
+        help: "The time that its hardest link allows.",
+        figure: |route| route.tightest().unwrap_or(Time::NEVER).seconds(),
+        text: |route, cx| {
+            Some(
+                route
+                    .tightest()
+                    .filter(|&time| time < Time::NEVER)
+                    .map(|time| cx.timebase().in_frames(time))
+                    .unwrap_or_default(),
+            )
+        },
+    },
+];
+
+/// The route takes what the figures leave.
+fn cell(row: Rect, column: usize) -> Rect {
+    let width = (row.width() / 11.0).min(76.0);
+    let right = row.right() - width * (COLUMNS.len() - 1 - column) as f32;
+    Rect::from_x_y_ranges(if column == 0 { row.left() + GAP } else { right - width }..=right - 4.0, row.y_range())
+}
+
+impl RoutesPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        if self.search.poll() {
+            (self.order, self.chosen) = Default::default();
+        }
+        let known = |name: &&str| cx.project.character(name).is_some();
+        let first = cx.project.characters().next().map(|(key, _)| &*key.id);
+        let Some(character) = self
+            .character
+            .as_deref()
+            .filter(known)
+            .or(cx.preview.character().filter(known))
+            .or(first)
+            .map(String::from)
+        else {
+            return advice(ui, "Make a character, and its routes can be searched here.");
+        };
+        Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
+            ui.horizontal(|ui| self.toolbar(ui, cx, character));
+            let Some(found) = self.search.result.take() else {
+                return advice(
+                    ui,
+                    "Search to list all that the character can really play, with each link's tolerance.",
+                );
+            };
+            let before = self.chosen;
+            SidePanel::right("route")
+                .default_width(330.0)
+                .width_range(200.0..=640.0)
+                .frame(Frame::none().inner_margin(vec2(GAP, 0.0)))
+                .show_inside(ui, |ui| {
+                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.details(ui, cx, &found));
+                });
+            let is_clicked = self.table(ui, cx, &found);
+            if let Some(route) = self
+                .chosen
+                .filter(|_| is_clicked || self.chosen != before)
+                .and_then(|index| found.routes.routes.get(index))
+            {
+                cx.transport(Transport::Try("route".into(), Box::new(route.recording().clone())));
+            }
+            self.search.result = Some(found);
+        });
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, cx: &Cx<'_>, character: String) {
+        let button = Picker::button(ui, "Character to search", &character, "", 150.0);
+        let characters = cx.project.characters().map(|(key, _)| Entry::new(&*key.id, key.id.to_string()));
+        self.character = Picker::new("routes of").choose(&button, characters).or(self.character.take());
+        ui.add(
+            egui::DragValue::new(&mut self.bound.depth)
+                .range(0..=Bound::DEEPEST)
+                .speed(0.05)
+                .prefix("Up to ")
+                .suffix(" transitions"),
+        )
+        .named("Depth");
+        if self.search.button(ui, "Search routes", "Let the runtime try every move.") {
+            let (library, revision, bound) = (cx.workspace.library().clone(), cx.workspace.revision(), self.bound);
+            self.search.start(move |proceed| {
+                Some(Found { routes: Routes::search(&library, &character, bound, proceed)?, library, revision, bound })
+            });
+        }
+        if let Some(found) = &self.search.result {
+            let stale = RichText::new("The project has changed: search again.").color(theme::WARNING);
+            ui.add(
+                egui::Label::new(if found.revision == cx.workspace.revision() {
+                    dim(found.routes.summary(found.bound))
+                } else {
+                    stale
+                })
+                .truncate(),
+            );
+        }
+    }
+
+    /// Says whether a row was clicked.
+    fn table(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Cx<'_>,
+        Found { routes: Routes { routes, .. }, library, .. }: &Found,
+    ) -> bool {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (_, head) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        for (index, column) in COLUMNS.iter().enumerate() {
+            let (rect, sorted) = (cell(head, index), self.sorting.filter(|&(known, _)| known == index));
+            let arrow = sorted
+                .map_or("", |(_, descends)| if descends { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_UP_S_LINE });
+            let (title, color) = (format!("{}{arrow}", column.title), if sorted.is_some() { TEXT } else { DIM });
+            paint_line(
+                ui.painter(),
+                rect.left_center(),
+                Align2::LEFT_CENTER,
+                &title,
+                theme::strong(SMALL),
+                color,
+                rect.width() + 4.0,
+            );
+            if ui
+                .interact(rect, ui.id().with(column.title), Sense::click())
+                .named(&format!("Sort routes by {}", column.title))
+                .on_hover_text(column.help)
+                .clicked()
+            {
+                (self.sorting, self.order) = (Some((index, sorted.is_none_or(|(_, descends)| !descends))), Vec::new());
+            }
+        }
+        if self.order.is_empty() {
+            self.order = (0..routes.len()).collect();
+            if let Some((column, descends)) = self.sorting {
+                let figure =
+                    |index: usize| (COLUMNS[column].figure)(&routes[index]) * if descends { -1.0 } else { 1.0 };
+                self.order.sort_by(|&one, &other| figure(one).total_cmp(&figure(other)));
+            }
+        }
+        let mut clicked = None;
+        egui::ScrollArea::vertical().id_salt("routes").min_scrolled_height(0.0).auto_shrink(false).show_rows(
+            ui,
+            ROW,
+            routes.len(),
+            |ui, rows| {
+                for &index in &self.order[rows] {
+                    let (route, title) = (&routes[index], routes[index].title(library));
+                    let row = list_row(ui, &format!("Route {title}"), self.chosen == Some(index));
+                    for (place, column) in COLUMNS.iter().enumerate() {
+                        let figure = || number(((column.figure)(route) * 10.0).round() / 10.0);
+                        let (text, rect) = (
+                            if place == 0 { title.clone() } else { (column.text)(route, cx).unwrap_or_else(figure) },
+                            cell(row.rect, place),
+                        );
+                        paint_line(
+                            ui.painter(),
+                            rect.left_center(),
+                            Align2::LEFT_CENTER,
+                            &text,
+                            theme::regular(BODY),
+                            TEXT,
+                            rect.width(),
+                        );
+                    }
+                    clicked = clicked.or(row.on_hover_text(title).clicked().then_some(index));
+                }
+            },
+        );
+        self.chosen = clicked.or(self.chosen);
+        clicked.is_some()
+    }
+
+    fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, Found { routes, library, .. }: &Found) {
+        self.plot(ui, &routes.routes);
+        if let Some(route) =
+            self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.links.is_empty())
+        {
+            ui.label(caption("Each link works"));
+            route.links.iter().for_each(|link| _ = ui.label(RichText::new(link.words(cx.timebase())).size(SMALL)));
+        }
+        if !routes.loops.is_empty() {
+            ui.label(caption("Loops"));
+        }
+        for found in routes.loops.iter().take(100) {
+            let text = RichText::new(format!("{}: {}", found.title(library), found.verdict))
+                .size(SMALL)
+                .color(if found.is_sustained { theme::WARNING } else { TEXT });
+            if ui.add(egui::Label::new(text).sense(Sense::click())).clicked() {
+                self.chosen = Some(found.route);
+            }
+        }
+    }
+
+    fn plot(&mut self, ui: &mut Ui, routes: &[Route]) {
+        const MOST_POINTS: usize = 3000;
+        let point = |route: &Route| [route.duration.seconds(), route.damage];
+        let shown = || routes.iter().enumerate().step_by(routes.len() / MOST_POINTS + 1);
+        ui.visuals_mut().extreme_bg_color = theme::CANVAS;
+        let plot = Plot::new("routes")
+            .height((ui.clip_rect().height() * 0.55).max(110.0))
+            .include_x(0.0)
+            .include_y(0.0)
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false);
+        let plot = plot
+            .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
+            .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))
+            .show(ui, |plot| {
+                for (is_true, color) in [(false, theme::ACCENT), (true, theme::GOOD)] {
+                    let points: Vec<_> = shown()
+                        .filter(|(_, route)| route.is_true_combo == is_true)
+                        .map(|(_, route)| point(route))
+                        .collect();
+                    plot.points(Points::new(points).radius(2.5).color(color));
+                }
+                self.chosen
+                    .and_then(|index| routes.get(index))
+                    .into_iter()
+                    .for_each(|route| plot.points(Points::new(point(route)).radius(5.0).filled(false).color(TEXT)));
+            });
+        if let Some(at) = plot.response.interact_pointer_pos().filter(|_| plot.response.clicked()) {
+            let distance = |route| plot.transform.position_from_point(&point(route).into()).distance(at);
+            self.chosen =
+                shown().min_by(|one, other| distance(one.1).total_cmp(&distance(other.1))).map(|(index, _)| index);
+        }
+        plot.response.named("Damage against time");
+    }
+}

@@ -1,0 +1,102 @@
+//! The plots of how often each link holds as the network or the player gets worse.
+
+use std::sync::Arc;
+
+use combowright_project::graph::Wire;
+use combowright_project::in_units;
+use combowright_project::network::{Link, Stress, Sweep};
+use combowright_project::preview::Run;
+use combowright_runtime::assets::Recording;
+use egui::{RichText, Ui};
+use egui_plot::{Line, Plot};
+
+use crate::job::Job;
+use crate::theme::{self, PADDING, SMALL};
+use crate::widgets::{Named, advice, caption};
+
+/// With the run and the link that it was made for.
+#[derive(Default)]
+pub struct SweepView(Job<(Sweep, Arc<Run>, Link)>);
+
+impl SweepView {
+    pub fn has_result(&self) -> bool {
+        self.0.result.is_some()
+    }
+
+    /// Says whether a sweep has just finished.
+    pub fn button(&mut self, ui: &mut Ui, run: &Arc<Run>, recording: &Arc<Recording>, link: Link) -> bool {
+        let is_new = self.0.poll();
+        if self.0.button(
+            ui,
+            "Sweep",
+            "Play this recording many times, against ping, jitter, timing error and frame rate.",
+        ) {
+            let (run, recording) = (run.clone(), recording.clone());
+            self.0.start(move |proceed| Some((Sweep::new(&run.library, &recording, link, proceed)?, run, link)));
+        }
+        is_new
+    }
+
+    pub fn show(&self, ui: &mut Ui, present: &Arc<Run>, present_link: Link) {
+        let Some((sweep, run, link)) = self.0.result.as_ref().filter(|(sweep, ..)| !sweep.links.is_empty()) else {
+            return advice(ui, "This recording makes no transition by a press. Choose one that does.");
+        };
+        let names: Vec<_> = sweep
+            .links
+            .iter()
+            .map(|&(t, transition)| {
+                format!(
+                    "{} to {} at {}",
+                    Wire::of_event(transition, &run.library).1.from.title(),
+                    run.library.name(transition.to),
+                    in_units(t)
+                )
+            })
+            .collect();
+        let (weakest, colors) = (sweep.weakest(), || theme::SERIES.into_iter().cycle());
+        egui::Frame::none().inner_margin(egui::vec2(PADDING, 0.0)).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(weakest.map_or("Every link always holds.".into(), |index| {
+                    format!("The weakest link is {}.", names[index])
+                }));
+                if !Arc::ptr_eq(run, present) || *link != present_link {
+                    ui.label(RichText::new("Something has changed: sweep again.").color(theme::WARNING));
+                }
+                names.iter().zip(colors()).take(theme::SERIES.len()).for_each(|(name, color)| {
+                    _ = ui.add(egui::Label::new(RichText::new(name).size(SMALL).color(color)).extend())
+                });
+            });
+            ui.visuals_mut().extreme_bg_color = theme::CANVAS;
+            ui.columns(Stress::ALL.len(), |columns| {
+                for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
+                    ui.label(caption(stress.title()));
+                    let plot = Plot::new(stress.title())
+                        .include_y(0.0)
+                        .include_y(100.0)
+                        .allow_drag(false)
+                        .allow_zoom(false)
+                        .allow_scroll(false)
+                        .allow_boxed_zoom(false);
+                    let plot =
+                        plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(|name, point| {
+                            format!("{name}\nholds {:.0}% at {:.0}", point.y, point.x).trim_start().into()
+                        });
+                    plot.show(ui, |plot| {
+                        for (index, (curve, color)) in curves.iter().zip(colors()).enumerate() {
+                            let points: Vec<_> = curve.iter().map(|&(amount, held)| [amount, held * 100.0]).collect();
+                            plot.line(
+                                Line::new(points).name(&names[index]).color(color).width(if weakest == Some(index) {
+                                    2.6
+                                } else {
+                                    1.4
+                                }),
+                            );
+                        }
+                    })
+                    .response
+                    .named(&format!("Plot of {}", stress.title()));
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! The bundle that a game loads, its schema, and the recordings and traces with which the game can prove itself.
+
+use std::path::Path;
+
+use combowright_runtime::Playback;
+use combowright_runtime::assets::FORMAT;
+use serde_json::{Map, Value, json};
+
+use super::Export;
+use crate::preview::outcome::Standing;
+use crate::shape::{Purpose, Shape};
+use crate::{AssetKind, Document, Key, Project, Workspace, schemas};
+
+const PROOFS: &str = "proofs";
+const ENDINGS: [&str; 2] = [".recording.json", ".trace.jsonl"];
+
+impl Project {
+    /// The text of `bundle.json`. The same assets give the same bytes, however their files were written.
+    pub fn bundle_text(&self) -> String {
+        let pruned = |document: &Document| document.shape().prune(&document.json, Purpose::Bundle);
+        let settings = self.document(&Key::settings()).map_or(json!({}), |document| pruned(document));
+        let mut bundle = json!({ "$schema": schemas::BUNDLE_SCHEMA, "format": FORMAT, "settings": settings });
+        for kind in AssetKind::FOLDERS.into_iter().filter(|&kind| kind != AssetKind::Recording) {
+            let assets: Map<_, _> =
+                self.of_kind(kind).map(|(key, document)| (key.id.to_string(), pruned(document))).collect();
+            bundle[kind.folder()] = Value::Object(assets);
+        }
+        format!("{bundle:#}\n")
+    }
+}
+
+pub(super) fn put(workspace: &Workspace, export: &mut Export) {
+    let (project, library) = (workspace.project(), workspace.library());
+    export.put("bundle.json", project.bundle_text());
+    export.put(schemas::BUNDLE_SCHEMA, schemas::bundle_schema());
+    for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
+        let events = Playback::new(library.clone(), recording).and_then(Playback::finish);
+        let (Standing::Passes, Ok(events)) = (Standing::of(library, recording), events) else {
+            export.notes.push(format!("{} does not play as it was accepted, so it is left out of the proofs.", key.id));
+            continue;
+        };
+        let mut bare = (**recording).clone();
+        bare.accepted = None;
+        let [inputs, trace] = ENDINGS.map(|ending| Path::new(PROOFS).join(format!("{}{ending}", key.id)));
+        export.put(inputs, format!("{:#}\n", Shape::of(key.kind).prune(&json!(bare), Purpose::Bundle)));
+        export.put(trace, events.iter().map(|event| event.to_json(library).to_string() + "\n").collect::<String>());
+    }
+    for name in
+        std::fs::read_dir(export.folder.join(PROOFS)).into_iter().flatten().flatten().map(|entry| entry.file_name())
+    {
+        if ENDINGS.iter().any(|ending| name.to_string_lossy().ends_with(ending)) {
+            export.drop_stale(Path::new(PROOFS).join(name));
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! The route search, and dead transitions.
+
+use std::collections::BTreeSet;
+
+use combowright_project::graph::Wire;
+use combowright_project::preview::Run;
+use combowright_project::routes::{Bound, Routes};
+use combowright_project::{Code, Place};
+use combowright_runtime::{Time, assets::Recording};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::fixture::{Fixture, SAMPLES, place, sample, small};
+use crate::random;
+
+fn search(fixture: &Fixture, character: &str, depth: usize) -> Routes {
+    Routes::search(fixture.library(), character, Bound { depth, ..Bound::default() }, &|_| true).unwrap()
+}
+
+fn run(fixture: &Fixture, recording: &Recording) -> Run {
+    Run::new(fixture.library(), recording).unwrap()
+}
+
+#[test]
+fn a_route_has_its_figures_and_each_links_tolerance() {
+    let fixture = small().with(json!({ "ability/jab/hits/0/hitstun": 0.6, "ability/cross/hits/0/hitstun": 0.3, "ability/cross/cost/Stamina": 5 }));
+    let (found, library) = (search(&fixture, "hero", 6), fixture.library());
+    let rows: Vec<_> = found
+        .routes
+        .iter()
+        .map(|route| (route.title(library), route.damage, route.duration.seconds(), route.is_true_combo))
+        .collect();
+    assert_eq!(
+        rows,
+        [
+            ("jab".into(), 10.0, 1.0, false),
+            ("jab > cross".into(), 30.0, 1.4, true),
+            ("jab > cross > hook".into(), 60.0, 1.8, false)
+        ]
+    );
+    let words: Vec<_> = found.routes[2].links.iter().map(|link| link.words(fixture.project().timebase())).collect();
+    assert_eq!(
+        words,
+        ["L to two, from 300 ms to 800 ms: 500 ms (30f)", "L to three, from 700 ms to 1.4 s: 700 ms (42f)"]
+    );
+    assert_eq!(found.routes[2].named_cost(library), [("Stamina", 5.0)].into());
+}
+
+#[test]
+fn a_tolerance_has_a_gap_where_another_transition_takes_the_press() {
+    let entry = json!([{ "to": "two", "input": "L" }, { "to": "three", "input": "L", "priority": 1, "window": { "open": 0.5, "close": 0.6 } }]);
+    let found = search(&small().with(json!({ "combo/c/entry": entry })), "hero", 1);
+    assert_eq!(
+        found.routes[1].links[0].tolerance,
+        [(300, 500), (600, 800)].map(|(from, to)| Time::from_millis(from)..Time::from_millis(to))
+    );
+}
+
+#[test]
+fn a_loop_is_reported_once_with_what_stops_it() {
+    let cases = [
+        (json!({}), "It can be kept up."),
+        (json!({ "ability/hook/cost/Stamina": 20 }), "Stamina runs out after 2 turns."),
+        (json!({ "ability/hook/cost/Stamina": 1 }), "Stamina falls by 1 a turn, and runs out after about 50 turns."),
+        (json!({ "ability/hook/cooldown": 5 }), "A cooldown stops it after 1 turn."),
+        (
+            json!({ "ability/hook/cost/Stamina": 4, "effect/regen": { "period": 0.4, "ticks": [{ "attribute": "Stamina", "amount": 3 }] }, "character/hero/effects": ["regen"] }),
+            "It can be kept up.",
+        ),
+    ];
+    for (values, verdict) in cases {
+        let fixture =
+            small().with(json!({ "combo/c/steps/three/transitions": [{ "to": "two", "input": "L" }] })).with(values);
+        let loops: Vec<_> = search(&fixture, "hero", 6)
+            .loops
+            .iter()
+            .map(|found| (found.title(fixture.library()), found.verdict.clone()))
+            .collect();
+        assert_eq!(loops, [("cross > hook".into(), verdict.into())]);
+    }
+}
+
+#[test]
+fn the_search_says_when_it_reached_its_bound_and_can_be_cancelled() {
+    let fixture = small();
+    assert_eq!(
+        search(&fixture, "hero", 1).routes.iter().map(|route| route.is_at_bound).collect::<Vec<_>>(),
+        [false, true]
+    );
+    assert!(Routes::search(fixture.library(), "hero", Bound { depth: 6, routes: 2 }, &|_| true).unwrap().is_partial);
+    assert!(Routes::search(fixture.library(), "hero", Bound::default(), &|_| false).unwrap().is_partial);
+}
+
+fn check_replays(fixture: &Fixture, found: &Routes) {
+    let abilities = |run: &Run| run.lanes.abilities.iter().map(|span| span.what).collect::<Vec<_>>();
+    let mut checked = BTreeSet::new();
+    for route in &found.routes {
+        let (played, title) = (run(fixture, route.recording()), route.title(fixture.library()));
+        assert_eq!(
+            (abilities(&played), played.damage()),
+            (route.abilities.iter().map(|&(ability, _)| ability).collect(), route.damage),
+            "{title}"
+        );
+        for link in route.links.iter().filter(|link| checked.insert(std::sync::Arc::as_ptr(link))) {
+            let made = |run: &Run| {
+                let levels = run
+                    .events
+                    .iter()
+                    .filter(|event| run.lanes.fired.get(link.place - 1).is_some_and(|&(t, _)| event.t <= t))
+                    .filter_map(|event| {
+                        event.to_json(&run.library).get("charged").map(|_| event.to_json(&run.library)["level"].clone())
+                    });
+                (
+                    run.lanes.fired.iter().take(link.place).map(|&(_, transition)| transition).collect::<Vec<_>>(),
+                    levels.collect::<Vec<_>>(),
+                    run.lanes.abilities.iter().take(link.place).map(|span| span.what).collect::<Vec<_>>(),
+                )
+            };
+            let works =
+                |at| route.retimed(link, at).is_some_and(|recording| made(&run(fixture, &recording)) == made(&played));
+            assert!(link.tolerance.iter().any(|stretch| stretch.contains(&link.at)), "{title}");
+            for stretch in link.tolerance.iter().filter(|stretch| stretch.end < Time::NEVER) {
+                // A link is not tried before the one ahead of it.
+                let is_first = stretch.start == link.earliest;
+                let edges = [
+                    works(stretch.start - Time::FLICK) && !is_first,
+                    works(stretch.start),
+                    works(stretch.end - Time::FLICK),
+                    works(stretch.end),
+                ];
+                assert_eq!(edges, [false, true, true, false], "{title}: link {} {stretch:?}", link.place);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_route_of_the_samples_replays_and_its_tolerances_are_exact() {
+    for fixture in SAMPLES.map(sample) {
+        for (key, _) in fixture.project().characters() {
+            let found = search(&fixture, &key.id, 4);
+            assert!(found.routes.len() >= 3, "{key}");
+            check_replays(&fixture, &found);
+        }
+    }
+    let knight = sample("knight");
+    assert!(
+        search(&knight, "knight", 0)
+            .routes
+            .iter()
+            .any(|route| route.title(knight.library()) == "charged_smash (level 2)")
+    );
+}
+
+fn dead(fixture: &Fixture) -> BTreeSet<Place> {
+    fixture
+        .problems()
+        .iter()
+        .filter(|problem| problem.code == Code::DeadTransition)
+        .filter_map(|problem| problem.place.parent())
+        .collect()
+}
+
+#[test]
+fn on_random_graphs_every_sequence_that_random_play_reaches_is_listed() {
+    const DEPTH: usize = 3;
+    let mut fixture = small();
+    let (mut sequences, mut missed) = (0, Vec::new());
+    for seed in 0..std::env::var("GRAPHS").map_or(30, |count| count.parse().unwrap()) {
+        let random = &mut Rng::with_seed(seed);
+        random::graph(&mut fixture, random);
+        let found = search(&fixture, "hero", DEPTH);
+        check_replays(&fixture, &found);
+        let mut reached = BTreeSet::new();
+        for _ in 0..150 {
+            let run = run(&fixture, &random::play(random, 24, &[]));
+            // Until the player starts afresh.
+            let opener = run.lanes.abilities[0].what;
+            let names = run
+                .lanes
+                .abilities
+                .iter()
+                .enumerate()
+                .take_while(|(index, span)| *index == 0 || span.what != opener)
+                .take(DEPTH + 1);
+            reached.insert(names.map(|(_, span)| run.library.name(span.what)).collect::<Vec<_>>().join(" > "));
+        }
+        sequences += reached.len();
+        missed.extend(
+            reached
+                .into_iter()
+                .filter(|sequence| {
+                    !found.routes.iter().any(|route| route.title(fixture.library()).starts_with(sequence))
+                })
+                .map(|sequence| (seed, sequence)),
+        );
+    }
+    assert!(missed.is_empty() && sequences > 150, "of {sequences}: {missed:?}");
+}
+
+#[test]
+fn no_transition_that_is_called_dead_ever_fires() {
+    let (mut fixture, mut count) = (small(), 0);
+    let game = [
+        json!({ "add_tag": "Kind" }),
+        json!({ "hitstop": 0.2 }),
+        json!({ "in_reach": false }),
+        json!({ "set_attribute": { "attribute": "Stamina", "value": 50 } }),
+    ];
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        random::graph(&mut fixture, random);
+        fixture.patch(json!({ "ability/a0/move_cancel": (seed % 3 == 0).then(|| json!({ "from": 0.3, "grace": 0.5 })), "settings/chord_grace": if seed % 2 == 0 { 0.05 } else { 0.0 } }));
+        let dead = dead(&fixture);
+        count += dead.len();
+        for _ in 0..if dead.is_empty() { 0 } else { 25 } {
+            for &(_, transition) in &run(&fixture, &random::play(random, 60, &game)).lanes.fired {
+                let (key, wire) = Wire::of_event(transition, fixture.library());
+                assert!(!dead.contains(&wire.place(&key)), "seed {seed}: {wire:?}");
+            }
+        }
+    }
+    assert!(count > 100, "{count}");
+}
+
+/// Whether the last of the step's transitions is called dead. They lead to `three` unless they say.
+fn is_dead(transitions: Value, values: Value) -> bool {
+    let mut transitions = transitions.as_array().unwrap().clone();
+    for transition in transitions.iter_mut().map(|transition| transition.as_object_mut().unwrap()) {
+        transition.entry("to").or_insert("three".into());
+        transition.entry("input").or_insert("L".into());
+    }
+    let mut fixture = small().with(json!({ "combo/c/steps/two/transitions": transitions })).with(values);
+    let last = place(&format!("combo/c/steps/two/transitions/{}", transitions.len() - 1));
+    let is_dead = dead(&fixture).contains(&last);
+    if let Some(fix) = fixture
+        .problems()
+        .iter()
+        .find(|problem| problem.code == Code::DeadTransition)
+        .and_then(|problem| problem.fix.clone())
+    {
+        fixture.apply(&fix.edit);
+        assert_eq!(dead(&fixture), BTreeSet::new(), "{}", fix.label);
+    }
+    is_dead
+}
+
+#[test]
+fn planted_dead_transitions_are_found() {
+    let planted = [
+        json!([{}, { "to": "two" }]),
+        json!([{}, { "to": "two", "direction": "forward" }]),
+        json!([{ "direction": "forward" }, { "direction": "forward_left", "chords": ["H"] }]),
+        json!([{ "fire": "window_close" }, { "to": "two", "window": { "open": 0.6 } }]),
+        json!([{ "tags": { "all": ["State"] } }, { "tags": { "all": ["State.Stun", "Kind"] } }]),
+        json!([{ "kind": "hold", "min_hold": 0.1 }, { "kind": "hold", "min_hold": 0.3 }]),
+        json!([{ "kind": "release" }, { "kind": "release", "min_hold": 0.3, "max_hold": 0.5 }]),
+        json!([{ "tags": { "all": ["Combo.Phase.Recovery"] } }, { "to": "two" }]),
+        json!([{ "kind": "auto", "fire": 0.5 }, { "priority": 5, "window": { "open": 0.6 } }]),
+        json!([{ "kind": "auto", "fire": "window_close" }, { "kind": "auto", "fire": "window_close", "to": "done" }]),
+        json!([{ "tags": { "all": ["Combo.Phase.Active"] } }]),
+        json!([{ "tags": { "none": ["Combo.Phase"] } }]),
+        json!([{ "tags": { "all": ["State.Stun"], "none": ["State"] } }]),
+    ];
+    for transitions in planted {
+        assert!(is_dead(transitions.clone(), json!({})), "{transitions}");
+    }
+    assert!(is_dead(json!([{}]), json!({ "ability/hook/tags/blocked": ["Combo.Phase.Recovery"] })));
+}
+
+#[test]
+fn what_can_ever_get_through_is_not_called_dead() {
+    let pair = || json!([{}, { "to": "two" }]);
+    let alive = [
+        (pair(), json!({ "ability/hook/cost/Stamina": 1 })),
+        (pair(), json!({ "ability/hook/cooldown": 1 })),
+        (pair(), json!({ "ability/hook/tags/blocked": ["State.Stun"] })),
+        (json!([{ "requires": { "kind": "hits" } }, {}]), json!({})),
+        (json!([{ "window": { "close": 0.9 } }, {}]), json!({})),
+        (json!([{ "direction": "forward_left" }, { "direction": "forward" }]), json!({})),
+        (json!([{}, { "chords": ["H"] }]), json!({ "settings/chord_grace": 0.05 })),
+        (json!([{ "tags": { "all": ["Nobody.Adds.This"] } }]), json!({})),
+        (
+            json!([{ "tags": { "none": ["Combo.Phase"] } }]),
+            json!({ "ability/cross/move_cancel": { "from": 0.5, "grace": 1 } }),
+        ),
+    ];
+    for (transitions, values) in alive {
+        assert!(!is_dead(transitions.clone(), values.clone()), "{transitions} {values}");
+    }
+}

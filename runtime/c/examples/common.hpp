@@ -1,0 +1,34 @@
+// What the example and the checks share.
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "combowright.h"
+
+using Json = nlohmann::json;
+
+#define REQUIRE(fact)                                                                                  \
+    if (!(fact)) {                                                                                     \
+        std::cerr << __FILE__ << ":" << __LINE__ << ": " #fact " (" << cw_last_error() << ")\n";       \
+        std::exit(1);                                                                                  \
+    }
+#define OK(call) REQUIRE((call) == CW_STATUS_OK)
+
+inline CwLibrary* load(const std::string& text) {
+    CwLibrary* library = nullptr;
+    OK(cw_library_load(reinterpret_cast<const uint8_t*>(text.data()), text.size(), &library));
+    return library;
+}
+
+inline void drain(CwActor* actor, Json& trace) {
+    for (const CwEvent* event = nullptr;;) {
+        OK(cw_actor_next_event(actor, &event));
+        if (!event) return;
+        trace.push_back(Json::parse(cw_event_json(event)));
+    }
+}

@@ -1,0 +1,235 @@
+//! The game's callbacks, as the runtime's host.
+
+use std::ffi::{CStr, c_char, c_void};
+
+use combowright_runtime::{
+    AbilityId, Affliction, AttributeId, Context, CustomCondition, Host, Memory, Stage, Strike, TagId, TargetId, Time,
+};
+
+use crate::boundary::{Outcome, c_text, invalid};
+use crate::library::CwLibrary;
+
+/// The most targets that a callback can report at once.
+pub const CW_MOST_TARGETS: usize = 256;
+
+/// A blow on its way to a target.
+#[repr(C)]
+pub struct CwStrike {
+    pub target: u64,
+    pub ability: *const c_char,
+    /// "" for one of the ability's own hits.
+    pub augment: *const c_char,
+    /// With everything on the attacker's side applied.
+    pub damage: f64,
+    pub poise: f64,
+    pub armor_penetration: f64,
+    pub hitstop: i64,
+    pub hitstun: i64,
+    pub critical: bool,
+}
+
+/// Something other than damage that is done to a target, or something that a condition observes.
+#[repr(C)]
+pub struct CwChange {
+    /// To a target: "tag" or "effect" for a `duration`, or "attribute" with an `amount` to add.
+    /// Observed: "begin" of an ability, "effect_applied" to a target with its damage, "attribute_changed" by an
+    /// `amount`, "augment_event" with its magnitude, or "end" with 1 if it was cancelled. More may be added.
+    pub kind: *const c_char,
+    /// The tag, effect, attribute, ability or event.
+    pub name: *const c_char,
+    pub target: u64,
+    pub amount: f64,
+    pub duration: i64,
+}
+
+/// The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
+/// A callback must not throw, and what it is handed lasts only until it returns.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CwHost {
+    /// sizeof(CwHost).
+    pub size: usize,
+    /// Handed to every callback.
+    pub user: *mut c_void,
+    /// Writes up to CW_MOST_TARGETS that an ability's hit reaches, and returns how many. `hit` is -1 for an effect at activation.
+    pub in_reach: Option<
+        unsafe extern "C" fn(user: *mut c_void, now: i64, ability: *const c_char, hit: i32, targets: *mut u64) -> usize,
+    >,
+    /// Deals a blow, and returns the damage that it did.
+    pub strike: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, strike: *const CwStrike) -> f64>,
+    /// Writes up to CW_MOST_TARGETS within a radius, nearest first, and returns how many.
+    pub within: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, radius: f64, targets: *mut u64) -> usize>,
+    /// Writes whom the character is fighting, and says whether there is anyone.
+    pub opponent: Option<unsafe extern "C" fn(user: *mut c_void, target: *mut u64) -> bool>,
+    /// Whether a target has a tag, or a child of it.
+    pub has_tag: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64, tag: *const c_char) -> bool>,
+    /// Does something other than damage to a target.
+    pub affect: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, change: *const CwChange)>,
+    /// Lets one of the game's own conditions keep notes in 8 numbers, which start as zeros and are saved with the character.
+    pub observe: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            now: i64,
+            condition: *const c_char,
+            change: *const CwChange,
+            memory: *mut f64,
+        ),
+    >,
+    /// Whether that condition holds.
+    pub holds:
+        Option<unsafe extern "C" fn(user: *mut c_void, now: i64, condition: *const c_char, memory: *const f64) -> bool>,
+}
+
+struct Game<'a> {
+    host: CwHost,
+    conditions: Vec<Condition<'a>>,
+}
+
+struct Condition<'a> {
+    host: CwHost,
+    name: &'a CStr,
+}
+
+pub(crate) unsafe fn with_host(
+    host: *const CwHost,
+    library: &CwLibrary,
+    stand_ins: &mut Stage,
+    call: impl FnOnce(&mut dyn Host) -> Outcome,
+) -> Outcome {
+    if host.is_null() {
+        return call(stand_ins);
+    }
+    if unsafe { (&raw const (*host).size).read() } < size_of::<CwHost>() {
+        return Err(invalid("the host's size must be sizeof(CwHost)"));
+    }
+    let host = unsafe { host.read() };
+    call(&mut Game { host, conditions: library.conditions.iter().map(|name| Condition { host, name }).collect() })
+}
+
+fn gather(found: &mut Vec<TargetId>, fill: impl FnOnce(*mut u64) -> usize) {
+    let mut targets = [0; CW_MOST_TARGETS];
+    let count = fill(targets.as_mut_ptr());
+    found.extend(targets.into_iter().take(count).map(TargetId));
+}
+
+fn change(kind: &CStr, name: &str, (target, amount, duration): (u64, f64, Time), tell: impl FnOnce(&CwChange)) {
+    let name = c_text(name);
+    tell(&CwChange { kind: kind.as_ptr(), name: name.as_ptr(), target, amount, duration: duration.flicks() });
+}
+
+impl Host for Game<'_> {
+    fn in_reach(
+        &mut self,
+        Context { now, library, .. }: Context<'_>,
+        ability: AbilityId,
+        hit: Option<usize>,
+        found: &mut Vec<TargetId>,
+    ) {
+        let Some(call) = self.host.in_reach else { return };
+        let (ability, hit) = (c_text(library.name(ability)), hit.map_or(-1, |hit| hit as i32));
+        gather(found, |targets| unsafe { call(self.host.user, now.flicks(), ability.as_ptr(), hit, targets) });
+    }
+
+    fn strike(&mut self, Context { now, library, .. }: Context<'_>, strike: &Strike) -> f64 {
+        let Some(call) = self.host.strike else { return strike.damage_against(0.0) };
+        let [ability, augment] =
+            [library.name(strike.ability), strike.augment.map_or("", |augment| library.name(augment))].map(c_text);
+        let Strike { damage, poise, armor_penetration, critical, .. } = *strike;
+        let strike = CwStrike {
+            target: strike.target.0,
+            ability: ability.as_ptr(),
+            augment: augment.as_ptr(),
+            damage,
+            poise,
+            armor_penetration,
+            hitstop: strike.hitstop.flicks(),
+            hitstun: strike.hitstun.flicks(),
+            critical,
+        };
+        unsafe { call(self.host.user, now.flicks(), &strike) }
+    }
+
+    fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
+        let Some(call) = self.host.within else { return };
+        gather(found, |targets| unsafe { call(self.host.user, context.now.flicks(), radius, targets) });
+    }
+
+    fn opponent(&self) -> Option<TargetId> {
+        let mut target = 0;
+        unsafe { self.host.opponent?(self.host.user, &mut target) }.then_some(TargetId(target))
+    }
+
+    fn has_tag(&self, Context { now, library, .. }: Context<'_>, target: TargetId, tag: TagId) -> bool {
+        self.host.has_tag.is_some_and(|call| unsafe {
+            call(self.host.user, now.flicks(), target.0, c_text(library.name(tag)).as_ptr())
+        })
+    }
+
+    fn affect(
+        &mut self,
+        Context { now, library, .. }: Context<'_>,
+        TargetId(target): TargetId,
+        affliction: Affliction,
+    ) {
+        let Some(call) = self.host.affect else { return };
+        let tell = |change: &CwChange| unsafe { call(self.host.user, now.flicks(), change) };
+        match affliction {
+            Affliction::Tag { tag, duration, .. } => change(c"tag", library.name(tag), (target, 0.0, duration), tell),
+            Affliction::Effect { effect, duration, magnitude, .. } => {
+                change(c"effect", library.name(effect), (target, magnitude, duration), tell)
+            }
+            Affliction::Attribute { attribute, amount, .. } => {
+                change(c"attribute", library.name(attribute), (target, amount, Time::ZERO), tell)
+            }
+            _ => {}
+        }
+    }
+
+    fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
+        Some(self.conditions.iter().find(|condition| condition.name.to_bytes() == name.as_bytes())?)
+    }
+}
+
+impl Condition<'_> {
+    fn observe(&self, context: Context<'_>, memory: &mut Memory, kind: &CStr, name: &str, target: u64, amount: f64) {
+        let Some(call) = self.host.observe else { return };
+        change(kind, name, (target, amount, Time::ZERO), |change| unsafe {
+            call(self.host.user, context.now.flicks(), self.name.as_ptr(), change, memory.as_mut_ptr())
+        });
+    }
+}
+
+impl CustomCondition for Condition<'_> {
+    fn on_begin(&self, context: Context<'_>, memory: &mut Memory, ability: AbilityId) {
+        self.observe(context, memory, c"begin", context.library.name(ability), 0, 0.0);
+    }
+
+    fn on_effect_applied(&self, context: Context<'_>, memory: &mut Memory, target: TargetId, damage: f64) {
+        self.observe(context, memory, c"effect_applied", "", target.0, damage);
+    }
+
+    fn on_attribute_changed(
+        &self,
+        context: Context<'_>,
+        memory: &mut Memory,
+        attribute: AttributeId,
+        from: f64,
+        to: f64,
+    ) {
+        self.observe(context, memory, c"attribute_changed", context.library.name(attribute), 0, to - from);
+    }
+
+    fn on_augment_event(&self, context: Context<'_>, memory: &mut Memory, event: TagId, magnitude: f64) {
+        self.observe(context, memory, c"augment_event", context.library.name(event), 0, magnitude);
+    }
+
+    fn on_end(&self, context: Context<'_>, memory: &mut Memory, cancelled: bool) {
+        self.observe(context, memory, c"end", "", 0, u8::from(cancelled).into());
+    }
+
+    fn holds(&self, context: Context<'_>, memory: &Memory) -> bool {
+        self.host.holds.is_some_and(|call| unsafe {
+            call(self.host.user, context.now.flicks(), self.name.as_ptr(), memory.as_ptr())
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! The C interface to the runtime. `include/combowright.h` is generated from it, and says what every caller must keep to.
+#![allow(
+    unsafe_code,
+    clippy::missing_safety_doc,
+    reason = "the header states the one contract that all these functions have"
+)]
+
+mod actor;
+mod boundary;
+mod events;
+mod host;
+mod library;
+mod net;
+mod reading;
+mod saving;
+
+/// The flicks in a second.
+pub const CW_SECOND: i64 = 705_600_000;

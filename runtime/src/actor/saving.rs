@@ -1,0 +1,48 @@
+//! A character as bytes.
+
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Actor;
+use crate::{Error, Library};
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish().to_le_bytes()
+}
+
+/// A value behind its checksum. Ids are positions in a library, so damage must be caught before they are used.
+pub(super) fn sealed(value: &impl Serialize) -> Vec<u8> {
+    // Writing to memory cannot fail, and an empty body would be refused as damaged.
+    let body = rmp_serde::to_vec(value).unwrap_or_default();
+    [&checksum(&body)[..], &body].concat()
+}
+
+pub(super) fn unsealed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    let (_, body) = bytes.split_first_chunk().filter(|(sum, body)| **sum == checksum(body)).ok_or(Error::Damaged)?;
+    rmp_serde::from_slice(body).map_err(|_| Error::Damaged)
+}
+
+impl Actor {
+    /// Its whole state, for the same bundle and the same version of the runtime to restore. What must outlive a patch
+    /// goes by name: see [`Actor::saved_grants`].
+    pub fn save(&self) -> Vec<u8> {
+        [&self.library.fingerprint().to_le_bytes()[..], &sealed(&self.state)].concat()
+    }
+
+    /// The character that [`Actor::save`] saved. Bytes that are damaged, or from another bundle, are refused. They are
+    /// not checked against forgery, so restore only what the game or its server saved.
+    pub fn restore(library: Arc<Library>, bytes: &[u8]) -> Result<Self, Error> {
+        match bytes.split_first_chunk() {
+            Some((&bundle, state)) if u64::from_le_bytes(bundle) == library.fingerprint() => {
+                Ok(Self { state: unsealed(state)?, library })
+            }
+            Some((_, state)) => Err(unsealed::<serde::de::IgnoredAny>(state).err().unwrap_or(Error::OtherBundle)),
+            None => Err(Error::Damaged),
+        }
+    }
+}
