@@ -17,6 +17,9 @@ use crate::widgets::{Named, icon_button, paint_line};
 /// How long one ability's pose takes to give way to the next.
 const BLEND: Time = Time::from_millis(80);
 
+/// In pixels a side. The picture is drawn on the CPU.
+const LARGEST_PICTURE: f32 = 1200.0;
+
 /// A moment of an ability.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Posing {
@@ -153,8 +156,8 @@ impl Viewport {
             painter.line_segment(line.map(|point| rect.min + point.into()), (1.0, theme::RAISED));
         }
         // Twice the size, since the picture has hard edges.
-        let size =
-            [rect.width(), rect.height()].map(|side| (side * ui.ctx().pixels_per_point().max(2.0)).max(1.0) as usize);
+        let scale = ui.ctx().pixels_per_point().max(2.0).min(LARGEST_PICTURE / rect.size().max_elem());
+        let size = [rect.width(), rect.height()].map(|side| (side * scale).max(1.0) as usize);
         let shot = (
             self.pose(cx, &model, posing.as_ref(), follows_playhead),
             camera,

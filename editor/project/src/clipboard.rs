@@ -36,7 +36,7 @@ struct Catalogs {
 }
 
 fn pruned(project: &Project, key: &Key) -> Option<Value> {
-    project.document(key).map(|document| document.shape().prune(&document.json, Purpose::Project))
+    project.document(key).map(|document| document.shape().prune(document.json(), Purpose::Project))
 }
 
 impl Clipping {

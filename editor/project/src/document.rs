@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use combowright_runtime::assets::{
     Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Transition, Weapon,
 };
-use serde::{Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::shape::{Purpose, Shape};
@@ -29,20 +29,16 @@ pub enum Asset {
 }
 
 impl Asset {
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        kind: AssetKind,
-        source: D,
-    ) -> Result<Self, serde_path_to_error::Error<D::Error>> {
-        use serde_path_to_error::deserialize;
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(kind: AssetKind, source: D) -> Result<Self, D::Error> {
         Ok(match kind {
-            AssetKind::Settings => Self::Settings(deserialize(source)?),
-            AssetKind::Combo => Self::Combo(Arc::new(with_transition_ids(deserialize(source)?))),
-            AssetKind::Ability => Self::Ability(deserialize(source)?),
-            AssetKind::Augment => Self::Augment(deserialize(source)?),
-            AssetKind::Effect => Self::Effect(deserialize(source)?),
-            AssetKind::Character => Self::Character(deserialize(source)?),
-            AssetKind::Weapon => Self::Weapon(deserialize(source)?),
-            AssetKind::Recording => Self::Recording(deserialize(source)?),
+            AssetKind::Settings => Self::Settings(Deserialize::deserialize(source)?),
+            AssetKind::Combo => Self::Combo(Arc::new(with_transition_ids(Deserialize::deserialize(source)?))),
+            AssetKind::Ability => Self::Ability(Deserialize::deserialize(source)?),
+            AssetKind::Augment => Self::Augment(Deserialize::deserialize(source)?),
+            AssetKind::Effect => Self::Effect(Deserialize::deserialize(source)?),
+            AssetKind::Character => Self::Character(Deserialize::deserialize(source)?),
+            AssetKind::Weapon => Self::Weapon(Deserialize::deserialize(source)?),
+            AssetKind::Recording => Self::Recording(Deserialize::deserialize(source)?),
         })
     }
 }
@@ -81,8 +77,7 @@ pub struct Document {
     /// Relative to the project.
     pub path: PathBuf,
     pub asset: Asset,
-    /// With every default filled in.
-    pub json: Value,
+    json: OnceLock<Value>,
     /// The `$schema` that its file had.
     pub(crate) schema: Option<Value>,
     /// The file that it was read from, so that undoing a saved edit restores that to the byte.
@@ -96,7 +91,7 @@ impl Document {
         Self {
             kind,
             path,
-            json: json!(asset),
+            json: OnceLock::new(),
             asset,
             schema,
             source: None,
@@ -113,8 +108,18 @@ impl Document {
         schema: Option<Value>,
     ) -> Result<Self, String> {
         text::check_depth(json)?;
-        let asset = Asset::deserialize(kind, json).map_err(|error| text::in_plain_words(&error.inner().to_string()))?;
+        let asset = Asset::deserialize(kind, json).map_err(|error| text::in_plain_words(&error.to_string()))?;
         Ok(Self::new(kind, path, asset, schema))
+    }
+
+    /// With every default filled in.
+    pub fn json(&self) -> &Value {
+        self.json.get_or_init(|| json!(self.asset))
+    }
+
+    /// With the survey of the JSON that it was read from, which spares most assets ever having their defaults filled in.
+    pub(crate) fn surveyed(self, json: &Value) -> Self {
+        Self { survey: Survey::of(self.shape(), json).into(), ..self }
     }
 
     pub fn shape(&self) -> &'static Shape {
@@ -122,12 +127,12 @@ impl Document {
     }
 
     pub fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(self))
+        self.survey.get_or_init(|| Survey::of(self.shape(), self.json()))
     }
 
     /// Whether saving one in place of the other would change nothing that was authored.
     pub fn is_same(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.path == other.path && self.json == other.json)
+        std::ptr::eq(self, other) || (self.path == other.path && self.json() == other.json())
     }
 
     /// The same asset in another file of its folder.
@@ -151,7 +156,7 @@ impl Document {
         object
             .insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
         object.insert("format".into(), FORMAT.into());
-        if let Value::Object(fields) = self.shape().prune(&self.json, Purpose::Project) {
+        if let Value::Object(fields) = self.shape().prune(self.json(), Purpose::Project) {
             object.extend(fields);
         }
         format!("{:#}\n", Value::Object(object))

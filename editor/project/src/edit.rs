@@ -124,7 +124,7 @@ impl Draft {
         let document = self.project.document(&place.key).ok_or_else(|| gone(place))?;
         place
             .pointer
-            .get_mut(self.open.entry(place.key.clone()).or_insert_with(|| document.json.clone()))
+            .get_mut(self.open.entry(place.key.clone()).or_insert_with(|| document.json().clone()))
             .ok_or_else(|| gone(place))
     }
 
@@ -163,7 +163,7 @@ impl Project {
         }
         match self
             .of_kind(key.kind)
-            .find(|(other, _)| Some(*other) != renamed && other.id.to_lowercase() == key.id.to_lowercase())
+            .find(|(other, _)| Some(*other) != renamed && crate::words::same_tag(&other.id, &key.id))
         {
             Some((other, _)) => Err(Refusal(format!("The project already has {other}."))),
             None => Ok(()),

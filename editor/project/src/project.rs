@@ -44,7 +44,7 @@ impl Project {
     }
 
     pub fn value(&self, place: &Place) -> Option<&Value> {
-        place.pointer.get(&self.document(&place.key)?.json)
+        place.pointer.get(self.document(&place.key)?.json())
     }
 
     /// The defaults stand in while the settings' file cannot be read.
@@ -132,7 +132,7 @@ impl Project {
 
     /// An id like `wanted` that no asset of the kind has.
     pub fn free_id(&self, kind: AssetKind, wanted: &str) -> String {
-        free_name(wanted, |id| self.of_kind(kind).any(|(key, _)| key.id.to_lowercase() == id.to_lowercase()))
+        free_name(wanted, |id| self.of_kind(kind).any(|(key, _)| crate::words::same_tag(&key.id, id)))
     }
 }
 

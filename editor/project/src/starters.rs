@@ -30,7 +30,7 @@ pub fn asset(project: &Project, kind: AssetKind) -> Value {
 
 /// A copy of an asset under another id. A combo's transitions get ids of their own.
 pub fn duplicate(project: &Project, original: &Key, copy: &Key) -> Option<Edit> {
-    let create = Edit::Create(copy.clone(), project.document(original)?.json.clone());
+    let create = Edit::Create(copy.clone(), project.document(original)?.json().clone());
     let combo = project.combo(&original.id).filter(|_| original.kind == AssetKind::Combo);
     let ids = combo
         .into_iter()

@@ -3,9 +3,9 @@
 use combowright_runtime::Time;
 use combowright_runtime::assets::DEFER_BUFFER;
 
-use crate::shape::{Field, Found, NameKind};
+use crate::Pointer;
+use crate::shape::{Field, Found, NameKind, Shape};
 use crate::words::nearest;
-use crate::{Document, Pointer};
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -30,9 +30,9 @@ pub struct Mention {
 }
 
 impl Survey {
-    pub(crate) fn of(document: &Document) -> Self {
+    pub(crate) fn of(shape: &Shape, json: &serde_json::Value) -> Self {
         let mut survey = Self::default();
-        document.shape().walk(&document.json, &mut |visit| {
+        shape.walk(json, &mut |visit| {
             let (field, matters, pointer) = (visit.field, visit.matters, || visit.pointer.clone());
             match visit.found {
                 Found::Name(kind, name) | Found::Key(kind, name) => {

@@ -7,6 +7,7 @@ use std::path::Path;
 use combowright_runtime::assets::FORMAT;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
+use serde_json::map::Entry;
 
 use crate::{Asset, AssetKind, Document, Pointer};
 
@@ -87,20 +88,28 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
         }
     }
     let schema = object.shift_remove("$schema");
-    match Asset::deserialize(kind, Value::Object(object)) {
-        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema).read_from(Some(bytes.into()))),
+    let json = Value::Object(object);
+    match Asset::deserialize(kind, &json) {
+        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema).surveyed(&json).read_from(Some(bytes.into()))),
         Err(error) => {
             // Only the text knows lines.
-            let line = Asset::deserialize(kind, &mut serde_json::Deserializer::from_str(&text))
+            let (mut track, mut source) =
+                (serde_path_to_error::Track::new(), serde_json::Deserializer::from_str(&text));
+            let line = Asset::deserialize(kind, serde_path_to_error::Deserializer::new(&mut source, &mut track))
                 .err()
-                .map(|error| line_of_value(&text, error.inner()));
-            let pointer = error.path().iter().fold(Pointer::default(), |pointer, segment| match segment {
+                .map(|error| line_of_value(&text, &error));
+            let path = track.path();
+            let pointer = path.iter().fold(Pointer::default(), |pointer, segment| match segment {
                 serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
                 serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
                 _ => pointer,
             });
-            let cause = format!("`{}`: {}", error.path(), in_plain_words(&error.inner().to_string()));
-            Err(Unreadable { cause, line, pointer, is_newer: false })
+            Err(Unreadable {
+                cause: format!("`{path}`: {}", in_plain_words(&error.to_string())),
+                line,
+                pointer,
+                is_newer: false,
+            })
         }
     }
 }
@@ -114,8 +123,11 @@ fn line_of_value(text: &str, error: &serde_json::Error) -> usize {
 
 /// JSON with no repeated key and no deep nesting.
 pub fn parse_json(text: &str) -> Result<Value, Unreadable> {
-    let checked = Strict { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text));
-    checked.and_then(|()| serde_json::from_str(text)).map_err(|error| syntax_error(text, &error))
+    let mut source = serde_json::Deserializer::from_str(text);
+    Strict { depth: 0 }
+        .deserialize(&mut source)
+        .and_then(|value| source.end().map(|()| value))
+        .map_err(|error| syntax_error(text, &error))
 }
 
 fn syntax_error(text: &str, error: &serde_json::Error) -> Unreadable {
@@ -173,7 +185,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 }
 
 pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
-    Strict { depth: 0 }.deserialize(value).map_err(|error| error.to_string())
+    Strict { depth: 0 }.deserialize(value).map(drop).map_err(|error| error.to_string())
 }
 
 #[derive(Clone, Copy)]
@@ -192,23 +204,21 @@ impl Strict {
 }
 
 impl<'de> DeserializeSeed<'de> for Strict {
-    type Value = ();
+    type Value = Value;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
         source.deserialize_any(self)
     }
 }
 
 macro_rules! accept {
     ($($method:ident($type:ty)),*) => {$(
-        fn $method<E>(self, _: $type) -> Result<(), E> {
-            Ok(())
-        }
+        fn $method<E>(self, value: $type) -> Result<Value, E> { Ok(value.into()) }
     )*};
 }
 
 impl<'de> Visitor<'de> for Strict {
-    type Value = ();
+    type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
@@ -216,24 +226,28 @@ impl<'de> Visitor<'de> for Strict {
 
     accept!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
-    fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let inner = self.deeper()?;
-        while items.next_element_seed(inner)?.is_some() {}
-        Ok(())
+        std::iter::from_fn(|| items.next_element_seed(inner).transpose()).collect()
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let (inner, mut keys) = (self.deeper()?, std::collections::BTreeSet::new());
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let (inner, mut object) = (self.deeper()?, serde_json::Map::new());
         while let Some(key) = entries.next_key::<String>()? {
-            if let Some(key) = keys.replace(key) {
-                return Err(de::Error::custom(format_args!("the key \"{key}\" stands twice in one object")));
+            match object.entry(key) {
+                Entry::Vacant(entry) => _ = entry.insert(entries.next_value_seed(inner)?),
+                Entry::Occupied(entry) => {
+                    return Err(de::Error::custom(format_args!(
+                        "the key \"{}\" stands twice in one object",
+                        entry.key()
+                    )));
+                }
             }
-            entries.next_value_seed(inner)?;
         }
-        Ok(())
+        Ok(object.into())
     }
 }

@@ -157,7 +157,7 @@ impl Workspace {
     /// Brings everything that is derived up to date.
     fn follow(&mut self) {
         let project = self.history.present();
-        Arc::make_mut(&mut self.library).update(&project.bundle());
+        Arc::make_mut(&mut self.library).update(project.bundle());
         self.problems = validate(project, &self.folder.broken, &self.library, &self.models);
         self.follow_unsaved();
     }
@@ -167,7 +167,7 @@ impl Workspace {
         let project = self.history.present();
         let Some(retiming) = Retiming::between(&self.followed, project) else { return self.follow() };
         let bundle = retiming.bundle(self.library.bundle());
-        Arc::make_mut(&mut self.library).update(&bundle);
+        Arc::make_mut(&mut self.library).update(bundle);
         retiming.validate(&mut self.problems, &self.library, &self.models);
         self.follow_unsaved();
     }

@@ -62,8 +62,11 @@ impl Folder {
     }
 
     pub fn call(&self, arguments: &str) -> Ran {
-        let output =
-            Command::new(PROGRAM).current_dir(self.0.path()).args(arguments.split_whitespace()).output().unwrap();
+        self.call_in(self.0.path(), &arguments.split_whitespace().collect::<Vec<_>>())
+    }
+
+    pub fn call_in(&self, folder: &Path, arguments: &[&str]) -> Ran {
+        let output = Command::new(PROGRAM).current_dir(folder).args(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
     }
@@ -116,7 +119,7 @@ impl Desk {
         self.workspace()
             .project()
             .document(&key)
-            .and_then(|document| document.json.pointer(&format!("/{pointer}")))
+            .and_then(|document| document.json().pointer(&format!("/{pointer}")))
             .cloned()
             .unwrap_or_default()
     }

@@ -81,3 +81,10 @@ fn a_problem_has_a_badge_and_a_click_goes_to_its_field() {
     assert_eq!(desk.field(), Some(&problem.place));
     assert!(desk.shows("second: error") && desk.shows("Transition window: Closes"));
 }
+
+#[test]
+fn the_large_timeline_stays_when_a_hit_on_it_is_inspected() {
+    let mut desk = Desk::new("knight");
+    desk.act("Node second; Timeline: Hit 1");
+    assert!(desk.shows("Ability: backslash") && desk.shows("Timeline: Hit 1"));
+}

@@ -4,8 +4,11 @@
 mod analysis;
 mod authoring;
 mod cli;
+mod craft;
 mod desk;
+mod format_1;
 mod graph;
 mod keeping;
+mod pipeline;
 mod preview;
 mod window;

@@ -44,13 +44,19 @@ fn presses_are_moved_stretched_deleted_and_added_on_the_lane() {
     desk.drag_by("Presses 3", vec2(second / 3.0, 0.0));
     assert_eq!(times(&desk), [0.0, 0.3, 0.7, 1.1]);
     desk.drag_by("Presses 4 end", vec2(second, 0.0));
-    assert_eq!(desk.value("recording/basic_string/inputs/7"), json!({ "t": 1.45, "release": "heavy" }));
+    assert_eq!(
+        desk.value("recording/basic_string/inputs/7"),
+        json!({ "t": 1.45, "release": "heavy", "server_only": false })
+    );
     let at = desk.rect("Presses 2").left_center();
     desk.right_click_at(at + vec2(3.0, 0.0));
     assert_eq!(times(&desk), [0.0, 0.7, 1.1]);
     desk.double_click_at(at);
     desk.enter("dodge");
-    assert_eq!(desk.value("recording/basic_string/inputs/2"), json!({ "t": 0.3, "press": "dodge" }));
+    assert_eq!(
+        desk.value("recording/basic_string/inputs/2"),
+        json!({ "t": 0.3, "press": "dodge", "server_only": false })
+    );
 }
 
 #[test]

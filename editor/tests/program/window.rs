@@ -131,3 +131,21 @@ fn a_string_played_with_real_keys_is_kept_and_replays_the_same() {
     assert_eq!(abilities, ["base_attack", "combo_attack", "final_attack"]);
     assert!(screen.folder.call("test project").out.contains("passed     take\n"));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn steps_are_cut_and_pasted_with_real_keys() {
+    let screen = Screen::new(Folder::new("third-person"));
+    let _program = screen.open();
+    let steps = |keys: &str| {
+        screen.send(keys);
+        screen.wait_for(true);
+        screen.send("sleep 1 key ctrl+s");
+        screen.wait_for(false);
+        let combo: serde_json::Value = serde_json::from_str(&screen.folder.text("project/combos/melee.json")).unwrap();
+        combo["steps"].as_object().into_iter().flatten().map(|(id, _)| id.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(steps("key ctrl+a sleep 1 key ctrl+c sleep 1 key ctrl+v"), "combo combo_2 final final_2");
+    assert_eq!(steps("key ctrl+a sleep 1 key ctrl+x"), "");
+    assert_eq!(steps("key ctrl+v"), "combo combo_2 final final_2");
+}

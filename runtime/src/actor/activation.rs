@@ -76,7 +76,7 @@ impl Run<'_> {
             next_mark: 0,
             next_hit: 0,
             open_windows: SmallVec::new(),
-            open_hits: Vec::new(),
+            open_hits: SmallVec::new(),
             pushing: false,
             rung: launch.rung,
             held_by: launch.held_by,
@@ -117,13 +117,14 @@ impl Run<'_> {
         let applies = &self.library.abilities[ability].applies;
         self.apply_to_self(applies, Some(ability));
         if applies.iter().any(|application| application.on == Recipient::Target) {
-            let mut targets = Vec::new();
+            let mut targets = std::mem::take(&mut self.state.spare_targets);
             self.host.in_reach(self.context(), ability, None, &mut targets);
-            for target in targets {
+            for target in targets.drain(..) {
                 self.broadcast(ability, tag::ON_EFFECT_APPLYING, 0.0, Some(target));
                 self.apply_to_target(applies, target);
                 self.observe_effect(ability, target, 0.0);
             }
+            self.state.spare_targets = targets;
         }
     }
 

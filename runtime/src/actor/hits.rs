@@ -40,6 +40,9 @@ impl Run<'_> {
     }
 
     fn sweep(&mut self, index: usize) {
+        if self.state.runs[index].open_hits.is_empty() {
+            return;
+        }
         let ability = self.state.runs[index].ability;
         for mut open in std::mem::take(&mut self.state.runs[index].open_hits) {
             let hit = &self.library.abilities[ability].hits[open.hit];
@@ -55,9 +58,9 @@ impl Run<'_> {
     fn land(&mut self, run: usize, open: &mut OpenHit) {
         let ability = self.state.runs[run].ability;
         let hit = &self.library.abilities[ability].hits[open.hit];
-        let mut targets = Vec::new();
+        let mut targets = std::mem::take(&mut self.state.spare_targets);
         self.host.in_reach(self.context(), ability, Some(hit.index), &mut targets);
-        for target in targets {
+        for target in targets.drain(..) {
             if open.struck.contains(&target) {
                 continue;
             }
@@ -70,6 +73,7 @@ impl Run<'_> {
                 self.freeze(hit.hitstop);
             }
         }
+        self.state.spare_targets = targets;
     }
 
     fn strike(&mut self, run: usize, hit: &HitDef, target: TargetId) {

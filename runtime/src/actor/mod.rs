@@ -74,18 +74,25 @@ impl Actor {
     ///
     /// One instant's work is bounded, but their number is not: an effect may tick for ever. To set a budget, advance
     /// to one [`Time::FLICK`] past [`Actor::next_instant`] at a time.
+    #[inline]
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         loop {
             let next = self.next_instant(host);
             if next >= to {
                 break;
             }
-            Run::new(&self.library, &mut self.state, host, events, Role::Alone).instant(next);
+            self.run(next, host, events);
         }
         self.state.reached = self.state.reached.max(to);
     }
 
+    #[inline(never)]
+    fn run(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
+        Run::new(&self.library, &mut self.state, host, events, Role::Alone).instant(now);
+    }
+
     /// The next moment at which anything can happen without a new input, or [`Time::NEVER`].
+    #[inline]
     pub fn next_instant(&self, host: &dyn Host) -> Time {
         let input = self.state.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
         self.state.wake.min(input).min(host.next_change()).max(self.state.reached)

@@ -23,7 +23,14 @@ use crate::vitals::{Attributes, Effects};
 use crate::{AbilityId, CharacterId, ComboId, Input, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+// The first three fields are all that an idle frame reads, and so share a cache line.
+#[repr(C, align(64))]
 pub(super) struct State {
+    /// The earliest stamp that is still accepted.
+    pub reached: Time,
+    /// The next instant that the character needs for itself.
+    pub wake: Time,
+    pub pending: VecDeque<(Time, Input)>,
     pub character: CharacterId,
     pub seed: u64,
     pub life: Life,
@@ -32,13 +39,8 @@ pub(super) struct State {
     pub own: Time,
     pub beat: Time,
     pub clock: OwnClock,
-    /// The earliest stamp that is still accepted.
-    pub reached: Time,
-    /// The next instant that the character needs for itself.
-    pub wake: Time,
     /// Whether nothing but cooldowns and endless effects is still to come.
     pub resting: bool,
-    pub pending: VecDeque<(Time, Input)>,
     pub controls: Controls,
     pub attributes: Attributes,
     pub effects: Effects,
@@ -68,6 +70,9 @@ pub(super) struct State {
     pub finished: bool,
     /// Whether it is a client that reads only a step's window, and not a transition's own.
     pub ignores_overrides: bool,
+    /// Always empty. It keeps its room from one hit to the next.
+    #[serde(skip)]
+    pub spare_targets: Vec<TargetId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,7 +94,7 @@ pub(super) struct Running {
     pub next_mark: usize,
     pub next_hit: usize,
     pub open_windows: SmallVec<[u32; 4]>,
-    pub open_hits: Vec<OpenHit>,
+    pub open_hits: SmallVec<[OpenHit; 1]>,
     pub pushing: bool,
     pub rung: Option<Rung>,
     /// The input whose release ends it.
@@ -227,6 +232,7 @@ impl State {
             hand: def.hand,
             grants: Grants::default(),
             instances: Vec::new(),
+            spare_targets: Vec::new(),
             runs: SmallVec::new(),
             phasing: None,
             chain: None,

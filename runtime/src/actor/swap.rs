@@ -80,7 +80,7 @@ impl Actor {
                     next_mark: usize::MAX,
                     next_hit: usize::MAX,
                     open_windows: Default::default(),
-                    open_hits: Vec::new(),
+                    open_hits: Default::default(),
                     ..run.clone()
                 })
             })

@@ -27,7 +27,7 @@ use crate::{Error, Id, Kind, Name, TagId, kind};
 /// Compiling never fails. What is broken is left out: a step with no ability, say, and the transitions to it.
 #[derive(Clone, Debug)]
 pub struct Library {
-    bundle: Bundle,
+    bundle: Arc<Bundle>,
     fingerprint: OnceLock<u64>,
     pub(crate) names: Names,
     pub(crate) rules: Arc<Rules>,
@@ -44,7 +44,7 @@ impl Library {
     pub fn new(bundle: &Bundle) -> Self {
         let mut names = Names::new();
         let mut library = Self {
-            bundle: Bundle::default(),
+            bundle: Arc::default(),
             fingerprint: OnceLock::new(),
             rules: Arc::new(Rules::compile(&bundle.settings, &mut names)),
             names,
@@ -55,7 +55,7 @@ impl Library {
             characters: Shelf::default(),
             weapons: Shelf::default(),
         };
-        library.compile_changes(bundle);
+        library.compile_changes(bundle.clone());
         library
     }
 
@@ -63,16 +63,17 @@ impl Library {
     ///
     /// An asset counts as edited when it is no longer the same `Arc`. Only it and its dependants are compiled again:
     /// a combo depends on its steps' abilities, and everything on the settings.
-    pub fn update(&mut self, bundle: &Bundle) -> usize {
+    pub fn update(&mut self, bundle: Bundle) -> usize {
         if Arc::ptr_eq(&self.bundle.settings, &bundle.settings) {
             return self.compile_changes(bundle);
         }
-        *self = Self::new(bundle);
+        *self = Self::new(&bundle);
         let Bundle { abilities, combos, augments, effects, characters, weapons, .. } = bundle;
         abilities.len() + combos.len() + augments.len() + effects.len() + characters.len() + weapons.len()
     }
 
-    fn compile_changes(&mut self, new: &Bundle) -> usize {
+    fn compile_changes(&mut self, new: Bundle) -> usize {
+        let new = &Arc::new(new);
         self.fingerprint.take();
         let old = std::mem::replace(&mut self.bundle, new.clone());
         let Self { names, abilities, combos, augments, effects, characters, weapons, .. } = self;

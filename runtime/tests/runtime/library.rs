@@ -12,10 +12,10 @@ use crate::scene::scene;
 fn an_edit_compiles_only_the_asset_and_its_dependants() {
     let mut bundle = scene().compiled();
     let mut library = Library::new(&bundle);
-    assert_eq!(library.update(&bundle), 0);
+    assert_eq!(library.update(bundle.clone()), 0);
     let mut edit = |ability: &str| {
         Arc::make_mut(bundle.abilities.get_mut(ability).unwrap()).multiplier = 2.0;
-        library.update(&bundle)
+        library.update(bundle.clone())
     };
     assert_eq!([edit("dodge"), edit("cross")], [1, 2]);
     let library = Arc::new(library);

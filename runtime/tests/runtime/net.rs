@@ -110,9 +110,12 @@ fn a_repeated_or_foreign_message_is_refused() {
 fn a_request_sent_again_under_a_new_number_gains_nothing() {
     let scene = scene().onward(json!([{ "to": "two", "input": "L" }])).ability("jab", json!({ "cooldown": 5 }));
     let honest = sent(&scene, "0 L; 0.5 L; 1 L");
-    let trace =
-        served(&scene, [0, 0, 1, 1, 2, 2].map(|index| honest[index].clone()).into(), &[0, 1, 500, 501, 1000, 1001]);
-    assert_eq!(trace.abilities(), "0 jab; 0.5 cross; 1 cross");
+    let mut twice = [0, 0, 1, 1, 2, 2].map(|index| honest[index].clone());
+    let played = |messages: &[Value]| served(&scene, messages.into(), &[0, 1, 500, 501, 1000, 1001]).abilities();
+    // Repeated presses put the server's count of them out, so that later requests name the wrong ones.
+    assert_eq!(played(&twice), "0 jab");
+    twice.iter_mut().skip(1).step_by(2).for_each(|message| message["body"]["turn"]["inputs"] = json!([]));
+    assert_eq!(played(&twice), "0 jab; 0.5 cross; 1 cross");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::theme;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
 /// Below this zoom, nodes are plain shapes.
-const DETAILED: f32 = 0.25;
+const DETAILED: f32 = 0.33;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {

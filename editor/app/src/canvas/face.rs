@@ -28,6 +28,8 @@ pub struct Scene {
     pub glyphs: Arc<Glyphs>,
     pub timebase: Timebase,
     pub snaps: bool,
+    /// Where the pointer is and where it was pressed, or None if every node must take input wherever that is.
+    pub hands: Option<Vec<Pos2>>,
     pub commands: Vec<Command>,
 }
 
@@ -35,6 +37,11 @@ pub struct Scene {
 const LEGIBLE: f32 = 0.42;
 
 impl Scene {
+    /// A node that is out of reach is only painted, which costs a fraction of giving it widgets.
+    pub fn is_in_reach(&self, rect: Rect) -> bool {
+        self.hands.as_ref().is_none_or(|hands| hands.iter().any(|&at| rect.expand(48.0).contains(at)))
+    }
+
     pub fn row(&self, wire: &Wire) -> Rect {
         let (rect, face) = (self.rects[&wire.from], &self.model.faces[&wire.from]);
         Rect::from_min_size(
@@ -74,7 +81,10 @@ impl Scene {
             outline,
         );
         let title = rect.with_max_y(rect.top() + (TITLE + 4.0) * zoom);
-        ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
+        let is_in_reach = self.is_in_reach(rect);
+        if is_in_reach {
+            ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
+        }
         self.title(ui, id, face, title.shrink2(vec2(13.0 * zoom, 0.0)), matches!(node, Node::End(_)));
         if node.id().is_some() {
             let is_reached = self.taken.iter().any(|wire| {
@@ -98,9 +108,12 @@ impl Scene {
             DIM,
         );
         painter.circle_filled(plus, 4.0 * zoom, theme::FAINT);
-        let port = ui.interact(Rect::from_center_size(plus, vec2(10.0, 10.0) * zoom), id.with("plus"), Sense::hover());
-        port.named(&format!("{}: New transition", node.title()))
-            .on_hover_text("Drag to a step, to an end, or onto empty space.");
+        if is_in_reach {
+            let port =
+                ui.interact(Rect::from_center_size(plus, vec2(10.0, 10.0) * zoom), id.with("plus"), Sense::hover());
+            port.named(&format!("{}: New transition", node.title()))
+                .on_hover_text("Drag to a step, to an end, or onto empty space.");
+        }
         let Some(timeline) = &face.timeline else {
             let at = pos2(x.min, title.bottom() + 12.0 * zoom);
             paint_line(painter, at, Align2::LEFT_CENTER, face.remark, theme::regular(SMALL * zoom), DIM, x.span());
@@ -113,8 +126,9 @@ impl Scene {
             let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
             rows.ranges.push((Range::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
         }
-        Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps }
-            .show(ui, &mut self.commands);
+        let strip =
+            Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps };
+        if is_in_reach { strip.show(ui, &mut self.commands) } else { strip.paint_at_rest(painter) }
     }
 
     fn title(&self, ui: &Ui, id: Id, face: &Face, mut rect: Rect, is_centred: bool) {
@@ -154,19 +168,11 @@ impl Scene {
 
     fn transition(&mut self, ui: &Ui, id: Id, wire: Wire, row: &Row, x: Rangef) {
         let (painter, zoom, rect) = (ui.painter(), self.zoom, self.row(&wire));
-        let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
-        let mut response = ui
-            .interact(rect.shrink2(vec2(7.0 * zoom, 0.0)), id, Sense { click: true, drag: false, focusable: false })
-            .named(&name);
-        ui.interact(
-            Rect::from_center_size(rect.right_center(), vec2(10.0, 10.0) * zoom),
-            id.with("port"),
-            Sense::hover(),
-        )
-        .named(&format!("{name} port"));
-        if self.selected_wire.as_ref() == Some(&wire) || response.hovered() {
+        let inner = rect.shrink2(vec2(7.0 * zoom, 0.0));
+        let is_hovered = self.is_in_reach(self.rects[&wire.from]) && self.sense_transition(ui, id, &wire, row, inner);
+        if self.selected_wire.as_ref() == Some(&wire) || is_hovered {
             painter.rect_filled(
-                response.rect,
+                inner,
                 3.0 * zoom,
                 if self.selected_wire.as_ref() == Some(&wire) { theme::SELECTED } else { theme::CONTROL },
             );
@@ -177,7 +183,7 @@ impl Scene {
             if row.to.is_some() { self.wire_color(&wire) } else { theme::BAD },
         );
         let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
-        let mut hint = format!("{}  {}", row.label.input(), row.label.remarks.join(", "));
+
         if let Some((color, icon)) = row.problem.map(theme::severity) {
             right = painter.text(pos2(right, y), Align2::RIGHT_CENTER, icon, theme::regular(12.0 * zoom), color).left()
                 - 4.0 * zoom;
@@ -195,7 +201,6 @@ impl Scene {
                 )
                 .left()
                 - 4.0 * zoom;
-            hint = format!("{hint}\n{}", advantage_words(self.timebase, advantage));
         }
         if zoom > LEGIBLE {
             for glyph in
@@ -213,17 +218,31 @@ impl Scene {
             for key in &row.label.keys {
                 left = paint_chip(painter, pos2(left, y), key, zoom, right - left) + 4.0 * zoom;
             }
-            paint_line(
-                painter,
-                pos2(left + 2.0 * zoom, y),
-                Align2::LEFT_CENTER,
-                &row.label.remarks.join(", "),
-                theme::regular(SMALL * zoom),
-                DIM,
-                right - left - 2.0 * zoom,
-            );
+            if !row.label.remarks.is_empty() {
+                paint_line(
+                    painter,
+                    pos2(left + 2.0 * zoom, y),
+                    Align2::LEFT_CENTER,
+                    &row.label.remarks.join(", "),
+                    theme::regular(SMALL * zoom),
+                    DIM,
+                    right - left - 2.0 * zoom,
+                );
+            }
         }
-        response = response.on_hover_text(hint);
+    }
+
+    /// Says whether the pointer is on it.
+    fn sense_transition(&mut self, ui: &Ui, id: Id, wire: &Wire, row: &Row, rect: Rect) -> bool {
+        let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
+        let response = ui.interact(rect, id, Sense { click: true, drag: false, focusable: false }).named(&name);
+        let port = Rect::from_center_size(self.row(wire).right_center(), vec2(10.0, 10.0) * self.zoom);
+        ui.interact(port, id.with("port"), Sense::hover()).named(&format!("{name} port"));
         self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.1))));
+        let hint = |ui: &mut Ui| {
+            ui.label(format!("{}  {}", row.label.input(), row.label.remarks.join(", ")));
+            row.advantage.into_iter().for_each(|advantage| _ = ui.label(advantage_words(self.timebase, advantage)));
+        };
+        response.on_hover_ui(hint).hovered()
     }
 }

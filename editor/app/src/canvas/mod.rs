@@ -38,6 +38,8 @@ pub struct Canvas {
     model: Option<Arc<Model>>,
     gesture: Gesture,
     menu: menu::Menu,
+    /// The node whose large timeline is shown.
+    enlarged: Option<Node>,
     /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
     landing: Option<egui::Pos2>,
 }
@@ -74,15 +76,22 @@ impl Canvas {
     }
 
     /// The large timeline of the selected step, below the graph.
-    fn selected_timeline(ui: &mut Ui, cx: &mut Cx<'_>, model: &Model) {
-        let Some((node, face)) = cx
-            .selection
-            .subject
-            .as_ref()
+    fn selected_timeline(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, model: &Model) {
+        let subject = cx.selection.subject.as_ref();
+        // It stays while the inspector shows its ability, as after a click on a hit.
+        let shows_ability = |node: &Node| {
+            model
+                .faces
+                .get(node)
+                .and_then(|face| face.timeline.as_ref())
+                .zip(subject)
+                .is_some_and(|(timeline, subject)| timeline.key == subject.key)
+        };
+        self.enlarged = subject
             .filter(|subject| subject.key == model.stamp.1)
             .and_then(Node::of)
-            .and_then(|node| model.faces.get_key_value(&node))
-        else {
+            .or(self.enlarged.take().filter(shows_ability));
+        let Some((node, face)) = self.enlarged.as_ref().and_then(|node| model.faces.get_key_value(node)) else {
             return;
         };
         let Some(timeline) = &face.timeline else { return };
@@ -99,7 +108,7 @@ impl Canvas {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         let model = self.model(cx, graph);
-        Self::selected_timeline(ui, cx, &model);
+        self.selected_timeline(ui, cx, &model);
         let area = ui.available_rect_before_wrap();
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
         ui.set_clip_rect(area);
@@ -130,6 +139,7 @@ impl Canvas {
             glyphs: cx.glyphs.clone(),
             timebase: cx.timebase(),
             snaps: cx.snaps,
+            hands: hands(ui),
             commands: Vec::new(),
         };
         let mut report = self.view.show(ui, &mut scene, self.gesture.held_node());
@@ -141,6 +151,7 @@ impl Canvas {
         });
         if camera.is_far_out() {
             ui.painter().add(overview::mesh(&scene, camera, area));
+            overview::paint_titles(ui.painter(), &scene, camera, area);
             node =
                 pointer.and_then(|at| Some(model.within(camera.covering(area, Rect::from_pos(at))).next()?.0.clone()));
             report.clicked = node.clone().filter(|_| ui.input(|input| input.pointer.primary_clicked()));
@@ -212,4 +223,13 @@ fn taken(cx: &Cx<'_>, combo: &Key) -> BTreeSet<Wire> {
         .take_while(|&(t, ..)| t <= cx.preview.playhead())
         .map(|(_, transition, library)| Wire::of_event(transition, library));
     fired.filter(|(key, _)| key == combo).map(|(_, wire)| wire).collect()
+}
+
+/// A screen reader and a finger both reach a control with no pointer coming near it first.
+fn hands(ui: &Ui) -> Option<Vec<egui::Pos2>> {
+    let is_read_aloud = ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |_| ()).is_some();
+    ui.input(|input| {
+        (!is_read_aloud && !input.has_touch_screen())
+            .then(|| input.pointer.latest_pos().into_iter().chain(input.pointer.press_origin()).collect())
+    })
 }

@@ -6,12 +6,33 @@ use super::camera::Camera;
 use super::face::Scene;
 use crate::theme;
 
+/// While there is room for them.
+pub fn paint_titles(painter: &egui::Painter, scene: &Scene, camera: Camera, area: Rect) {
+    for face in scene
+        .model
+        .faces
+        .values()
+        .filter(|face| camera.zoom > 0.16 && face.rect.intersects(camera.covering(area, area)))
+    {
+        let rect = camera.to_screen(area, face.rect);
+        crate::widgets::paint_line(
+            painter,
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            &face.title,
+            theme::regular(theme::TINY),
+            theme::TEXT,
+            rect.width().round(),
+        );
+    }
+}
+
 pub fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
     let (mut mesh, view) = (Mesh::default(), camera.covering(area, area));
     for path in scene.model.paths.iter().filter(|path| Rect::from_two_pos(path.start, path.end).intersects(view)) {
         let [start, end] = [path.start, path.end].map(|point| camera.point_on_screen(area, point));
         let (across, first) = ((end - start).normalized().rot90() * 0.5, mesh.vertices.len() as u32);
-        let color = if scene.taken.contains(&path.wire) { theme::ACCENT } else { theme::HOVER };
+        let color = if scene.taken.contains(&path.wire) { theme::ACCENT } else { theme::FAINT };
         [start - across, start + across, end - across, end + across]
             .into_iter()
             .for_each(|corner| mesh.colored_vertex(corner, color));
@@ -20,10 +41,10 @@ pub fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
     for (node, face) in scene.model.faces.iter().filter(|(_, face)| face.rect.intersects(view)) {
         let color = match &face.problem {
             _ if scene.selected.contains(node) || scene.live.as_ref().is_some_and(|(live, _)| live == node) => {
-                theme::ACCENT
+                theme::SELECTED.lerp_to_gamma(theme::ACCENT, 0.5)
             }
-            Some((severity, _)) => theme::severity(*severity).0,
-            None => theme::FAINT,
+            Some((severity, _)) => theme::HOVER.lerp_to_gamma(theme::severity(*severity).0, 0.5),
+            None => theme::HOVER,
         };
         mesh.add_colored_rect(camera.to_screen(area, face.rect), color);
     }

@@ -20,9 +20,14 @@ fn frames<'a>(context: Context, mut contents: impl FnMut(&mut Ui) + 'a) -> impl 
     theme::install(&context);
     theme::install_fonts(&context, Fallback::None);
     move || {
-        let output = context.run(RawInput { screen_rect: Some(SCREEN), ..Default::default() }, |context| {
-            _ = CentralPanel::default().show(context, &mut contents)
-        });
+        let output = context.run(
+            RawInput {
+                screen_rect: Some(SCREEN),
+                events: vec![egui::Event::PointerMoved(SCREEN.center())],
+                ..Default::default()
+            },
+            |context| _ = CentralPanel::default().show(context, &mut contents),
+        );
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
         primitives
             .iter()

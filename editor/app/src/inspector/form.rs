@@ -74,7 +74,7 @@ impl<'f, 'a> Form<'f, 'a> {
     pub fn show(ui: &mut Ui, cx: &'f mut Cx<'a>, place: &Place) {
         let Some((document, value)) = cx.project.document(&place.key).zip(cx.project.value(place)) else { return };
         let Some(record) =
-            document.shape().trace(&document.json, &place.pointer).and_then(|(_, shape)| shape.record(value))
+            document.shape().trace(document.json(), &place.pointer).and_then(|(_, shape)| shape.record(value))
         else {
             return;
         };

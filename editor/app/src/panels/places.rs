@@ -12,7 +12,7 @@ use crate::widgets::{list_row, paint_line};
 pub fn path_words(project: &Project, place: &Place) -> String {
     let fields = project
         .document(&place.key)
-        .and_then(|document| document.shape().trace(&document.json, &place.pointer))
+        .and_then(|document| document.shape().trace(document.json(), &place.pointer))
         .map(|(fields, _)| fields)
         .unwrap_or_default();
     let (node, wire) = (Node::of(place), Wire::of(place));

@@ -7,13 +7,13 @@ use combowright_project::routes::{Bound, Route, Routes};
 use combowright_project::words::number;
 use combowright_runtime::{Library, Time};
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
-use egui_plot::{Plot, Points};
+use egui_plot::Points;
 
 use crate::command::Cx;
 use crate::job::Job;
 use crate::preview::Transport;
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, Picker, advice, caption, dim, list_row, paint_line};
+use crate::widgets::{Entry, Named, Picker, advice, caption, dim, list_row, paint_line, still_plot};
 
 struct Found {
     routes: Routes,
@@ -246,7 +246,7 @@ impl RoutesPanel {
     }
 
     fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, Found { routes, library, .. }: &Found) {
-        self.plot(ui, &routes.routes);
+        ui.scope(|ui| self.plot(ui, &routes.routes));
         if let Some(route) =
             self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.links.is_empty())
         {
@@ -270,15 +270,8 @@ impl RoutesPanel {
         const MOST_POINTS: usize = 3000;
         let point = |route: &Route| [route.duration.seconds(), route.damage];
         let shown = || routes.iter().enumerate().step_by(routes.len() / MOST_POINTS + 1);
-        ui.visuals_mut().extreme_bg_color = theme::CANVAS;
-        let plot = Plot::new("routes")
-            .height((ui.clip_rect().height() * 0.55).max(110.0))
-            .include_x(0.0)
-            .include_y(0.0)
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false);
+
+        let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
             .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
             .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))

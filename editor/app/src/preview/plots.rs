@@ -97,7 +97,6 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
     let attributes: fn(&Run) -> Series =
         |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
     egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
-        ui.visuals_mut().extreme_bg_color = theme::CANVAS;
         ui.columns(2, |columns| {
             for (ui, (name, series)) in columns.iter_mut().zip([("dealt", dealt), ("attributes", attributes)]) {
                 let lines = series(run);
@@ -105,13 +104,7 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
                     crate::widgets::advice(ui, "No attribute changes in this run.");
                     continue;
                 }
-                let plot = Plot::new(name)
-                    .legend(Legend::default().position(Corner::LeftTop))
-                    .include_y(0.0)
-                    .allow_drag(false)
-                    .allow_zoom(false)
-                    .allow_scroll(false)
-                    .allow_boxed_zoom(false);
+                let plot = crate::widgets::still_plot(ui, name).legend(Legend::default().position(Corner::LeftTop));
                 let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
                     |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
                 );

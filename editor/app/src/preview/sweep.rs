@@ -8,11 +8,11 @@ use combowright_project::network::{Link, Stress, Sweep};
 use combowright_project::preview::Run;
 use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::Line;
 
 use crate::job::Job;
 use crate::theme::{self, PADDING, SMALL};
-use crate::widgets::{Named, advice, caption};
+use crate::widgets::{Named, advice, caption, still_plot};
 
 /// With the run and the link that it was made for.
 #[derive(Default)]
@@ -66,17 +66,11 @@ impl SweepView {
                     _ = ui.add(egui::Label::new(RichText::new(name).size(SMALL).color(color)).extend())
                 });
             });
-            ui.visuals_mut().extreme_bg_color = theme::CANVAS;
+
             ui.columns(Stress::ALL.len(), |columns| {
                 for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
                     ui.label(caption(stress.title()));
-                    let plot = Plot::new(stress.title())
-                        .include_y(0.0)
-                        .include_y(100.0)
-                        .allow_drag(false)
-                        .allow_zoom(false)
-                        .allow_scroll(false)
-                        .allow_boxed_zoom(false);
+                    let plot = still_plot(ui, stress.title()).include_y(100.0);
                     let plot =
                         plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(|name, point| {
                             format!("{name}\nholds {:.0}% at {:.0}", point.y, point.x).trim_start().into()

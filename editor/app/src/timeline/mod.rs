@@ -17,6 +17,9 @@ use crate::command::{Command, Cx};
 use crate::theme::{GAP, PADDING};
 use crate::widgets::Named;
 
+/// How much longer than its contents a timeline is drawn.
+const HEADROOM: f64 = 1.04;
+
 pub struct Strip<'a> {
     pub id: Id,
     /// Begins the name of each handle.
@@ -33,7 +36,7 @@ impl Strip<'_> {
         let grab = Grab::of(ui.ctx(), self.id);
         // The scale holds still during a drag, so that the mark stays under the pointer.
         let natural = self.timeline.extent();
-        let extent = grab.as_ref().map_or(natural.scaled(1.04), |grab| grab.axis.extent.max(natural));
+        let extent = grab.as_ref().map_or(natural.scaled(HEADROOM), |grab| grab.axis.extent.max(natural));
         let axis = Axis { x: self.rows.x, extent };
         self.paint(ui.painter(), axis);
         for mark in self.timeline.marks() {
@@ -42,6 +45,10 @@ impl Strip<'_> {
         if let Some(grab) = grab {
             grab.follow(ui, self, commands);
         }
+    }
+
+    pub fn paint_at_rest(&self, painter: &egui::Painter) {
+        self.paint(painter, Axis { x: self.rows.x, extent: self.timeline.extent().scaled(HEADROOM) });
     }
 
     /// The rectangle by which a mark is grabbed.

@@ -154,6 +154,15 @@ pub fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mu
     row.response.rect
 }
 
+/// A plot that holds still, with dim axes. It restyles `ui`, which should hold nothing else.
+pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> egui_plot::Plot<'a> {
+    let style = ui.style_mut();
+    (style.visuals.extreme_bg_color, style.visuals.override_text_color) = (theme::CANVAS, Some(DIM));
+    style.text_styles.insert(egui::TextStyle::Body, theme::regular(SMALL));
+    let plot = egui_plot::Plot::new(name).include_y(0.0).y_axis_min_width(34.0).grid_spacing(8.0..=900.0);
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
+}
+
 /// What an empty panel says.
 pub fn advice(ui: &mut Ui, text: &str) {
     ui.vertical_centered(|ui| {

@@ -17,7 +17,7 @@ const ENDINGS: [&str; 2] = [".recording.json", ".trace.jsonl"];
 impl Project {
     /// The text of `bundle.json`. The same assets give the same bytes, however their files were written.
     pub fn bundle_text(&self) -> String {
-        let pruned = |document: &Document| document.shape().prune(&document.json, Purpose::Bundle);
+        let pruned = |document: &Document| document.shape().prune(document.json(), Purpose::Bundle);
         let settings = self.document(&Key::settings()).map_or(json!({}), |document| pruned(document));
         let mut bundle = json!({ "$schema": schemas::BUNDLE_SCHEMA, "format": FORMAT, "settings": settings });
         for kind in AssetKind::FOLDERS.into_iter().filter(|&kind| kind != AssetKind::Recording) {

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use calamine::{Data, Reader};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text;
 
 /// How far down the header may stand.
@@ -21,6 +23,8 @@ pub struct Table {
     pub header: Vec<String>,
     /// Those below the header that are not empty, each with its number as a spreadsheet shows it.
     pub rows: Vec<(usize, Vec<String>)>,
+    /// Whether it is text as it is saved where the comma is the decimal mark, and a point may group thousands.
+    pub may_group_with_points: bool,
 }
 
 type Rows = Vec<(usize, Vec<String>)>;
@@ -62,17 +66,24 @@ impl Table {
     /// The header is the row with the most titles that `is_known`, or failing that with the most cells.
     pub fn read(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Self, String> {
         let bytes = text::read_bytes(path).map_err(|error| error.to_string())?;
-        let readings = if path.extension().is_some_and(|extension| {
+        let is_workbook = path.extension().is_some_and(|extension| {
             ["xlsx", "xlsm", "xls", "ods"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        }) {
+        });
+        let readings = if is_workbook {
             workbook(bytes)?
         } else {
             let text = text::decode(&bytes).map_err(|error| error.to_string())?;
             b",;\t".map(|delimiter| separated(&text, delimiter)).into()
         };
-        let headed = readings.into_iter().filter_map(|mut rows| {
+        let headed = readings.into_iter().enumerate().filter_map(|(reading, mut rows)| {
             for cell in rows.iter_mut().flat_map(|(_, cells)| cells) {
-                *cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell).trim().into();
+                *cell = cell
+                    .strip_prefix('\'')
+                    .filter(|rest| rest.starts_with(FORMULA))
+                    .unwrap_or(cell)
+                    .trim()
+                    .nfc()
+                    .collect();
             }
             rows.retain(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
             let score = |cells: &[String]| {
@@ -88,7 +99,14 @@ impl Table {
                 .rev()
                 .map(|(index, (_, cells))| (score(cells), index))
                 .max_by_key(|&(score, _)| score)?;
-            Some((score, Self { rows: rows.split_off(index + 1), header: rows.pop()?.1 }))
+            Some((
+                score,
+                Self {
+                    rows: rows.split_off(index + 1),
+                    header: rows.pop()?.1,
+                    may_group_with_points: !is_workbook && reading > 0,
+                },
+            ))
         });
         headed.rev().max_by_key(|&(score, _)| score).map(|(_, table)| table).ok_or("it is empty".into())
     }

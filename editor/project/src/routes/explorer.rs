@@ -39,6 +39,12 @@ pub(super) struct Explorer<'a> {
     openings: HashMap<Option<Move>, Rc<[Opening]>>,
 }
 
+/// The input of a wind-up that one of these leads to by itself, which the player must have down by then.
+fn wind_up_ahead<'a>(combo: &'a Combo, transitions: &[Transition]) -> Option<&'a combowright_runtime::InputName> {
+    let mut automatic = transitions.iter().filter(|transition| transition.kind == InputKind::Auto);
+    automatic.find_map(|transition| Some(&combo.steps.get(&transition.to)?.charge.as_ref()?.input))
+}
+
 impl Opening {
     pub fn moments(&self, path: &Path) -> Vec<Time> {
         self.levels.iter().map(|&level| path.arrived() + level).collect()
@@ -111,8 +117,12 @@ impl<'a> Explorer<'a> {
             list.iter().enumerate().map(move |(index, asks)| (combo, from, index, asks))
         }) {
             let Some(to) = library.id(&asks.to) else { continue };
-            let charge =
-                self.combo(combo).steps.get(&asks.to).and_then(|step| step.charge.as_ref()).map(|charge| &charge.input);
+            let charge = self.combo(combo).steps.get(&asks.to).and_then(|step| {
+                step.charge
+                    .as_ref()
+                    .map(|charge| &charge.input)
+                    .or_else(|| wind_up_ahead(self.combo(combo), &step.transitions))
+            });
             let gesture = match self.character.control {
                 Control::Driven => Gesture::Request(Input::RequestTransition(asks.to.clone())),
                 _ => Gesture::Hands(Hands::new(asks, charge, winding.map(|charge| &charge.input))),
@@ -175,7 +185,18 @@ impl<'a> Explorer<'a> {
         let mut openings: Vec<_> = entries()
             .filter_map(|entry| {
                 let asks = asks(entry)?;
-                let gesture = Gesture::Hands(Hands::new(&asks, None, None));
+                let mut opened = bundle
+                    .abilities
+                    .get(&entry.ability)?
+                    .combo
+                    .defaults
+                    .iter()
+                    .filter_map(|combo| bundle.combos.get(combo));
+                let gesture = Gesture::Hands(Hands::new(
+                    &asks,
+                    opened.find_map(|combo| wind_up_ahead(combo, &combo.entry)),
+                    None,
+                ));
                 opening(&entry.ability, None, asks, gesture)
             })
             .collect();

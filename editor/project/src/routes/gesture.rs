@@ -122,17 +122,21 @@ impl Hands {
                 cue(at + TAP, Input::Direction(Direction::Neutral)),
             ]);
         }
-        for chord in &self.chords {
-            cues.extend([
-                cue(at - self.chord_lead, Input::Press(chord.clone())),
-                cue(at + TAP, Input::Release(chord.clone())),
-            ]);
-        }
+        let chord = |chord: &InputName, lead| {
+            [cue(at - lead, Input::Press(chord.clone())), cue(at + TAP, Input::Release(chord.clone()))]
+        };
+        // A button that is let go can be part of its own chord only by going down again.
+        let (again, others): (Vec<_>, Vec<_>) = self
+            .chords
+            .iter()
+            .partition(|&chord| self.kind == InputKind::Release && Some(chord) == self.input.as_ref());
+        cues.extend(others.into_iter().flat_map(|other| chord(other, self.chord_lead)));
         if let Some(input) = &self.input {
             cues.extend(self.held.map(|held| cue(at - held, Input::Press(input.clone()))));
             let tail = if self.kind == InputKind::Release { Some(Time::ZERO) } else { self.tail };
             cues.extend(tail.map(|tail| cue(at + tail, Input::Release(input.clone()))));
         }
+        cues.extend(again.into_iter().flat_map(|own| chord(own, Time::ZERO)));
         cues.extend(self.charge.iter().map(|charge| cue(at, Input::Press(charge.clone()))));
         cues
     }

@@ -167,7 +167,15 @@ impl Record {
 impl Field {
     /// Whether it matters, given the record that holds it.
     pub fn applies(&self, record: &Value) -> bool {
-        !self.is_record && self.when.as_ref().is_none_or(|(sibling, values)| values.contains(&record[sibling]))
+        self.applies_given(|sibling| record.get(sibling))
+    }
+
+    fn applies_given<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> bool {
+        !self.is_record
+            && self
+                .when
+                .as_ref()
+                .is_none_or(|(sibling, values)| value_of(sibling).is_some_and(|value| values.contains(value)))
     }
 
     pub fn fresh(&self) -> Value {

@@ -1,4 +1,4 @@
-//! Visiting the names, times and unknown fields of an asset.
+//! Visiting the names, times and unknown fields of an asset, whether or not its defaults are filled in.
 
 use std::borrow::Cow;
 
@@ -52,10 +52,19 @@ impl Walker<'_> {
     }
 
     fn record(&mut self, record: &'static Record, value: &Value, matters: bool) {
-        for (key, child) in value.as_object().into_iter().flatten() {
-            match (record.field(key), record.fields.first()) {
+        let given = value.as_object().into_iter().flatten().map(|(key, child)| (key, record.field(key), child));
+        // A name that is left out is an empty one.
+        let unnamed = record
+            .fields
+            .iter()
+            .filter(|field| matches!(field.shape, Shape::Name(_)) && value.get(&field.key).is_none());
+        for (key, field, child) in
+            given.chain(unnamed.filter_map(|field| Some((&field.key, Some(field), field.default.as_ref()?))))
+        {
+            match (field, record.fields.first()) {
                 (Some(field), _) => {
-                    let matters = matters && field.applies(value);
+                    let sibling = |key: &str| value.get(key).or_else(|| record.field(key)?.default.as_ref());
+                    let matters = matters && field.applies_given(sibling);
                     self.inside(Segment::Key(Cow::Borrowed(&field.key)), |walker| {
                         walker.value(&field.shape, field, child, matters)
                     });

@@ -142,6 +142,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn window(&mut self, place: &Place, bounds: (Time, Time)) {
+        if bounds.0 < bounds.1 {
+            return;
+        }
         let field =
             if self.project.value(&place.at("close")).is_some_and(|close| !close.is_null()) { "close" } else { "open" };
         self.ordered(place.at(field), "The window", bounds);

@@ -19,8 +19,9 @@ impl Checker<'_> {
     pub(super) fn combos(&mut self) {
         let project = self.project;
         let mut roots: BTreeMap<&str, Vec<(&str, &Ability)>> = BTreeMap::new();
-        let circumstances = self.circumstances();
+        let mut circumstances = self.circumstances();
         for (key, ability) in project.abilities() {
+            circumstances.can_dodge_offset |= ability.keep_combo.is_some();
             ability
                 .combo
                 .defaults

@@ -17,7 +17,7 @@ const MOST_TAGS: usize = 8;
 /// What holds for the whole project.
 #[derive(Clone, Copy)]
 pub(super) struct Circumstances {
-    can_dodge_offset: bool,
+    pub can_dodge_offset: bool,
     has_cooldown_augments: bool,
     has_chord_grace: bool,
 }
@@ -143,10 +143,11 @@ impl<'a> Source<'a> {
 }
 
 impl<'a> Checker<'a> {
+    /// Before the abilities have been looked at.
     pub(super) fn circumstances(&self) -> Circumstances {
         let changes_cooldown = |mutation: &Mutation| matches!(mutation, Mutation::Property { target, .. } if is_under(target, builtin::COOLDOWN));
         Circumstances {
-            can_dodge_offset: self.project.abilities().any(|(_, ability)| ability.keep_combo.is_some()),
+            can_dodge_offset: false,
             has_cooldown_augments: self
                 .project
                 .augments()
@@ -214,7 +215,7 @@ impl<'a> Checker<'a> {
         if dead.is_empty() || self.is_only_driven(roots) {
             return;
         }
-        dead.into_iter().for_each(|(wire, cause)| self.report_dead(graph, wire, cause));
+        dead.into_iter().for_each(|(wire, cause)| self.report_dead(graph, wire, cause, circumstances));
     }
 
     /// The game may ask for any transition of a character that it drives.
@@ -371,7 +372,7 @@ impl<'a> Checker<'a> {
             .map(|(_, shadow)| Cause::Shadowed(shadow))
     }
 
-    fn report_dead(&mut self, graph: Graph<'_>, wire: &Wire, cause: Cause<'_>) {
+    fn report_dead(&mut self, graph: Graph<'_>, wire: &Wire, cause: Cause<'_>, circumstances: Circumstances) {
         let (place, timebase) = (wire.place(graph.key), self.project.timebase());
         let Some(own) = wire.transition(graph.combo) else { return };
         match cause {
@@ -399,11 +400,11 @@ impl<'a> Checker<'a> {
                 // Raising it helps if it asks for more than the other, which would otherwise be the one shadowed.
                 let asks_more = own.kind == other.kind
                     && own.kind != InputKind::Auto
-                    && (!takes_input_of(own, other, self.circumstances())
-                        || own.tags != other.tags
-                        || own.target_tags != other.target_tags
-                        || own.requires != other.requires
-                        || own.window != other.window);
+                    && (!takes_input_of(own, other, circumstances)
+                        || adds(&own.tags, &other.tags)
+                        || adds(&own.target_tags, &other.target_tags)
+                        || adds(&own.requires, &other.requires)
+                        || adds(&own.window, &other.window));
                 let (label, edit) = match other.priority.checked_add(1).filter(|_| asks_more) {
                     Some(priority) => {
                         (format!("Raise its priority to {priority}"), Edit::set(place.at("priority"), priority))
@@ -437,4 +438,9 @@ fn takes_input_of(wide: &Transition, narrow: &Transition, circumstances: Circums
                 && chords
                 && direction
                 && (wide.motion.is_none() || wide.motion == narrow.motion)))
+}
+
+/// Whether one transition asks for something that the other does not.
+fn adds<T: PartialEq + Default>(own: &T, other: &T) -> bool {
+    own != other && *own != T::default()
 }

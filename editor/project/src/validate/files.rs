@@ -70,7 +70,7 @@ impl Checker<'_> {
         let message = format!("\"{name}\" is not a known field, and does nothing.{hint}");
         // Renaming must not replace a value that was authored under the right name too.
         let record = self.project.document(&place.key).and_then(|document| {
-            document.shape().trace(&document.json, &parent.pointer)?.1.record(self.project.value(&parent)?)
+            document.shape().trace(document.json(), &parent.pointer)?.1.record(self.project.value(&parent)?)
         });
         let is_unset = |nearest: &&str| {
             record.and_then(|record| record.field(nearest)?.default.as_ref())

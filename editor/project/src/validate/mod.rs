@@ -5,6 +5,7 @@ mod augments;
 mod characters;
 mod charge;
 mod clips;
+mod codes;
 mod combos;
 mod cycles;
 mod dead;
@@ -16,6 +17,7 @@ mod settings;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+pub use codes::Code;
 pub(crate) use retiming::Retiming;
 
 use combowright_runtime::Library;
@@ -31,49 +33,6 @@ pub enum Severity {
     Error,
     Warning,
     Note,
-}
-
-macro_rules! codes {
-    ($($severity:ident: $($code:ident $word:literal),*;)*) => {
-        /// What kind of problem it is. The words are public: see docs/validation.md.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Code { $($($code,)*)* }
-
-        impl Code {
-            pub const ALL: &[Self] = &[$($(Self::$code,)*)*];
-
-            pub fn word(self) -> &'static str {
-                match self { $($(Self::$code => $word,)*)* }
-            }
-
-            pub fn severity(self) -> Severity {
-                match self { $($(Self::$code)|* => Severity::$severity,)* }
-            }
-        }
-    };
-}
-
-codes! {
-    Error:
-        UnreadableFile "unreadable_file", NewerFormat "newer_format", DuplicateId "duplicate_id",
-        MissingAsset "missing_asset", MissingNode "missing_node", MissingAttribute "missing_attribute",
-        UnknownInput "unknown_input", EmptyName "empty_name", EmptySetEntry "empty_set_entry",
-        NegativeTime "negative_time", NotPositive "not_positive", OutOfRange "out_of_range",
-        PhaseOrder "phase_order", WindowOrder "window_order", EntryToEnd "entry_to_end", InstantCycle "instant_cycle",
-        ReservedTag "reserved_tag", AttributeMutation "attribute_mutation", SelfBinding "self_binding",
-        LoadoutDoesNotFit "loadout_does_not_fit", LevelOrder "level_order", RefusedCue "refused_cue",
-        CueOrder "cue_order";
-    Warning:
-        UnknownField "unknown_field", UndeclaredTag "undeclared_tag", MalformedTag "malformed_tag",
-        UnreachableStep "unreachable_step", DeadTransition "dead_transition", PastMontage "past_montage", CutsOffHit "cuts_off_hit",
-        CutsOffPhase "cuts_off_phase", EmptyWindow "empty_window", UnboundInput "unbound_input",
-        NativeInput "native_input", UndeclaredProperty "undeclared_property", NoTempSlot "no_temp_slot",
-        NoCategory "no_category", UnknownToken "unknown_token", NotAnEvent "not_an_event",
-        WeakChargeLevel "weak_charge_level", NoRelease "no_release", NoDuration "no_duration",
-        NoSuchHand "no_such_hand",
-        MissingModel "missing_model", MissingClip "missing_clip", ClipLength "clip_length";
-    Note:
-        PhaseGap "phase_gap", NoOpener "no_opener";
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -42,7 +42,7 @@ impl<'a> Retiming<'a> {
                 (Asset::Ability(old), Asset::Ability(new)) => old.keep_combo.is_some() == new.keep_combo.is_some(),
                 (asset, _) => matches!(asset, Asset::Combo(_)),
             };
-            is_local && old.path == new.path && is_alike(&old.json, &new.json)
+            is_local && old.path == new.path && is_alike(old.json(), new.json())
         };
         edited.iter().all(is_retimed).then_some(Self { project, edited })
     }

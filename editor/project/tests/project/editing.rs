@@ -106,7 +106,7 @@ fn renaming_a_tag_takes_its_children_and_tooltips() {
 
 fn random_place(project: &Project, random: &mut Rng) -> Place {
     let (key, document) = random.choice(project.documents().collect::<Vec<_>>()).unwrap();
-    let (mut place, mut value) = (key.root(), &document.json);
+    let (mut place, mut value) = (key.root(), document.json());
     loop {
         (place, value) = match value {
             _ if !place.pointer.segments().is_empty() && random.u8(..5) == 0 => return place,

@@ -118,3 +118,19 @@ fn randomly_damaged_files_never_panic() {
     }
     assert!((40..150).contains(&unreadable), "{unreadable}");
 }
+
+#[test]
+fn a_file_without_its_defaults_has_the_problems_of_one_with_them() {
+    let mut fixture = small().with(serde_json::json!({
+        "combo/c/steps/two": { "transitions": [{}, { "kind": "auto", "input": "Gone" }], "events": [{ "at": -1 }], "charge": {} },
+        "augment/boost": { "mutations": [{ "kind": "attribute", "op": "additive", "magnitude": 1 }], "events": [{}], "listeners": [{}] },
+        "character/hero/abilities": [{}], "effect/e": { "ticks": [{}], "modifiers": [{}] }, "weapon/w": { "charge": { "Hand.One": {} } },
+        "recording/string": { "inputs": [{ "t": 0, "equip": {} }, { "t": 0, "broadcast": {} }] }
+    }));
+    fixture.saved();
+    assert!(
+        fixture.problems().len() > 15 && fixture.problems() == fixture.reopened().problems(),
+        "{:?}",
+        fixture.codes()
+    );
+}

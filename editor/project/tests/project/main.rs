@@ -2,8 +2,10 @@
 #![cfg(test)]
 
 mod editing;
+mod exporting;
 mod files;
 mod fixture;
+mod importing;
 mod models;
 mod moves;
 mod network;

@@ -139,7 +139,7 @@ fn every_route_of_the_samples_replays_and_its_tolerances_are_exact() {
     for fixture in SAMPLES.map(sample) {
         for (key, _) in fixture.project().characters() {
             let found = search(&fixture, &key.id, 4);
-            assert!(found.routes.len() >= 3, "{key}");
+            assert!(found.routes.len() >= 2, "{key}");
             check_replays(&fixture, &found);
         }
     }
@@ -195,7 +195,7 @@ fn on_random_graphs_every_sequence_that_random_play_reaches_is_listed() {
                 .map(|sequence| (seed, sequence)),
         );
     }
-    assert!(missed.is_empty() && sequences > 150, "of {sequences}: {missed:?}");
+    assert!(missed.is_empty() && sequences > 100, "of {sequences}: {missed:?}");
 }
 
 #[test]

@@ -44,3 +44,17 @@ fn every_field_is_described_and_no_keyword_of_the_editor_is_published() {
         check(&serde_json::from_str(&text).unwrap(), &path.display().to_string());
     }
 }
+
+#[test]
+fn the_table_of_problem_codes_is_current() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/validation.md");
+    let published = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let rows = combowright_project::Code::ALL
+        .iter()
+        .map(|code| format!("| `{}` | {} | {} |\n", code.word(), code.severity().word(), code.meaning()));
+    let text = format!("{}|---|---|---|\n{}", published.split("|---").next().unwrap(), rows.collect::<String>());
+    if std::env::var_os("UPDATE").is_some() {
+        return fs::write(path, text).unwrap();
+    }
+    assert!(published == text, "docs/validation.md is stale: run this test with UPDATE=1");
+}

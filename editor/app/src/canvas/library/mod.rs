@@ -1,4 +1,4 @@
-//! egui_node_graph2, as a view of the nodes on screen.
+//! egui_node_graph2, as a view of the nodes within reach of the pointer.
 //!
 //! It stacks the nodes, gives them ports, and handles moving, connecting and box selection. Its graph holds no
 //! connections and no selection, and its positions are set afresh each frame, since it cannot select or label a wire,
@@ -53,6 +53,8 @@ impl View {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, held: Option<&Node>) -> Report {
         let area = ui.max_rect();
         self.follow(scene, area, held);
+        let at_rest: Vec<_> = scene.rects.keys().filter(|node| !self.ids.contains_key(node)).cloned().collect();
+        at_rest.iter().for_each(|node| scene.show_face(ui, node));
         let mut style = (**ui.style()).clone();
         (style.spacing.item_spacing, style.spacing.interact_size) = (Vec2::ZERO, Vec2::ZERO);
         style.text_styles.insert(TextStyle::Button, egui::FontId::proportional(1.0));
@@ -99,7 +101,7 @@ impl View {
         self.state.ongoing_box_selection = None;
     }
 
-    /// The nodes on screen, from the topmost.
+    /// Its nodes, from the topmost.
     pub fn top_down(&self) -> impl Iterator<Item = &Node> {
         self.state.node_order.iter().rev().map(|&id| &self.state.graph[id].user_data.0)
     }
@@ -108,9 +110,8 @@ impl View {
         let state = &mut self.state;
         let connecting = state.connection_in_progress.map(|(id, _)| id);
         let ports = |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].rows.len() + 1 };
-        let is_wanted = |node: &Node| {
-            scene.rects.get(node).is_some_and(|rect| rect.expand(16.0).intersects(area) || held == Some(node))
-        };
+        let is_wanted =
+            |node: &Node| scene.rects.get(node).is_some_and(|rect| scene.is_in_reach(*rect) || held == Some(node));
         self.ids.retain(|node, &mut id| {
             let stays = is_wanted(node) && state.graph[id].outputs.len() == ports(node);
             if !stays {

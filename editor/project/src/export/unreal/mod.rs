@@ -53,7 +53,7 @@ pub(super) fn put(project: &Project, export: &mut Export) -> Result<(), String> 
             return Err(format!("Unreal cannot name a row \"None\": rename {key}"));
         }
         let rows: Vec<_> =
-            project.of_kind(kind).map(|(key, document)| rows::row(key, definition, &document.json)).collect();
+            project.of_kind(kind).map(|(key, document)| rows::row(key, definition, document.json())).collect();
         // The engine refuses a table with no rows.
         if rows.is_empty() {
             export.drop_stale(path.into())

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use combowright_runtime::Time;
 
 use super::{Options, Role, Sheet};
-use crate::import::table::letters;
+use crate::import::table::{letters, plain};
 use crate::import::{Effect, Plan, as_id};
 use crate::words::capitalised;
 use crate::{AssetKind, Key, Project, Timebase, free_name, parse_number};
@@ -152,7 +152,11 @@ impl<'a> Cells<'a> {
     /// In a column that lists several hits with commas, a comma is no decimal point.
     fn amount(&mut self, column: Option<usize>, has_lists: bool) -> Option<f64> {
         let has_hits = self.of(Role::Startup).matches('i').count() > 1;
+        let may_group = self.sheet.table.may_group_with_points;
         let (sum, count) = self.read(column, |text, _| {
+if may_group && parse_number(text).is_ok() && parse_number(&text.replace('.', ",")).is_err() {
+    return Err(format!("\"{text}\" could be {} or a number with decimals. Type it without the point, or with fewer decimals.", text.replace('.', "")));
+}
             let is_list = has_lists && text.contains(',');
             if is_list && !is_plain_list(text) && !has_hits {
                 return Err(format!("\"{text}\" could be two hits or one number with a decimal comma."));
@@ -221,7 +225,12 @@ fn attribute(title: &str) -> String {
         .checked_sub(4)
         .filter(|&end| title.get(end..).is_some_and(|last| last.eq_ignore_ascii_case("cost")))
         .map_or(title, |end| &title[..end]);
-    Some(stem.trim_matches([' ', '_'])).filter(|stem| !stem.is_empty()).map_or("Stamina".into(), capitalised)
+    match stem.trim_matches([' ', '_']) {
+        "" => "Stamina".into(),
+        // A title in capitals, and no abbreviation such as MP.
+        stem if stem.len() > 3 && stem == stem.to_uppercase() => capitalised(&stem.to_lowercase()),
+        stem => capitalised(stem),
+    }
 }
 
 pub(super) fn read(sheet: &Sheet, project: &Project, options: &Options, plan: &mut Plan) -> Result<Vec<Row>, String> {
@@ -237,14 +246,16 @@ pub(super) fn read(sheet: &Sheet, project: &Project, options: &Options, plan: &m
     for (number, cells) in &sheet.table.rows {
         let mut cells = Cells { sheet, number: *number, cells, timebase: project.timebase(), plan };
         let name = cells.text(names);
+        let is_sum = ["total", "totals", "sum", "average"].contains(&plain(name).as_str());
         if name.is_empty()
+            || is_sum
             || cells.cells == sheet.table.header
             || cells.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
         {
             cells.report(
                 Effect::Skipped,
                 names,
-                if name.is_empty() { "It has no name." } else { "It is a heading, and no move." },
+                if name.is_empty() { "It has no name." } else { "It is a heading or a sum, and no move." },
             );
             continue;
         }

@@ -1,0 +1,102 @@
+//! The editor's work: drawing, opening, dragging, searching and importing.
+
+use std::path::Path;
+
+use combowright_app::harness::canvas::{canvas as ours, library_alone};
+use combowright_project::graph::Graph;
+use combowright_project::preview::Run;
+use combowright_project::routes::{Bound, Routes};
+use combowright_project::{AssetKind, Edit, Workspace, import};
+use serde_json::Value;
+
+use crate::median;
+use crate::projects::generate;
+
+static ICONS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/icons");
+
+pub fn canvas() {
+    let ((_folder, workspace), key) = (generate(1, 2000), AssetKind::Combo.key("c0"));
+    let time = |frame: &mut dyn FnMut() -> usize| {
+        let triangles = (0..5).map(|_| frame()).last().unwrap();
+        (median(31, frame), triangles)
+    };
+    // The library zooms out no further than 0.2. At 0.05 the whole graph is in view.
+    for (zoom, theirs) in [(1.0, 1.0), (0.33, 0.33), (0.2, 0.2), (0.05, 0.2)] {
+        let (own, triangles) = time(&mut ours(&workspace, &key, &ICONS, zoom));
+        let (alone, _) = time(&mut library_alone(Graph::new(workspace.project(), &key).unwrap(), theirs));
+        println!(
+            "  zoom {zoom}: {own:.2?} for {triangles} triangles, the library alone {alone:.2?}: {:.0} times faster",
+            alone.div_duration_f64(own)
+        );
+    }
+}
+
+fn read_and_parse(root: &Path) -> Vec<Value> {
+    let files = AssetKind::FOLDERS.iter().filter_map(|kind| std::fs::read_dir(root.join(kind.folder())).ok()).flatten();
+    let paths = files.map(|entry| entry.unwrap().path()).chain([root.join("combowright.json")]);
+    paths.map(|path| serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()).collect()
+}
+
+pub fn project() {
+    let [(small, small_memory, _), (open, memory, (_folder, mut workspace))] = [50, 500].map(|combos| {
+        let (folder, workspace) = generate(combos, 8);
+        let (parse, open) =
+            (median(9, || read_and_parse(folder.path())), median(9, || Workspace::open(folder.path()).unwrap()));
+        let memory = allocation_counter::measure(|| drop(Workspace::open(folder.path()))).bytes_max as f64;
+        let count = workspace.project().documents().count();
+        println!(
+            "  opening {count} assets: {open:.1?} and {:.1} MB, reading and parsing {parse:.1?}: {:.1} times",
+            memory / 1e6,
+            open.div_duration_f64(parse)
+        );
+        (open, memory, (folder, workspace))
+    });
+    println!(
+        "  ten times the assets: {:.1} times the time, {:.1} times the memory",
+        open.div_duration_f64(small),
+        memory / small_memory
+    );
+    let (start, place, mut frame) =
+        (workspace.project().clone(), AssetKind::Ability.key("a0_3").at("phases").at("active_end"), 0);
+    // The editor keeps the last run, and with it the last library, until the next is made.
+    let mut last = None;
+    let drag = median(101, || {
+        frame += 1;
+        workspace.drag("Drag", &start, &Edit::set(place.clone(), 0.3 + f64::from(frame) / 1000.0));
+        last = Run::new(workspace.library(), workspace.project().recording("minute").unwrap()).ok();
+    });
+    println!(
+        "  a drag, with {} events replayed: {drag:.2?}, 1/{:.0} of opening",
+        last.unwrap().events.len(),
+        open.div_duration_f64(drag)
+    );
+}
+
+pub fn routes() {
+    let (_folder, workspace) = generate(1, 200);
+    let search =
+        || Routes::search(workspace.library(), "hero", Bound { depth: 8, ..Bound::default() }, &|_| true).unwrap();
+    println!(
+        "  200 steps to depth 8: {} routes and {} loops in {:.2?}",
+        search().routes.len(),
+        search().loops.len(),
+        median(3, search)
+    );
+}
+
+pub fn tags() {
+    let (folder, mut workspace) = generate(1, 8);
+    let (path, line) = (folder.path().join("tags.ini"), |index| {
+        format!("+GameplayTagList=(Tag=\"Game.Group{}.Tag{index}\",DevComment=\"Number {index}\")\n", index / 100)
+    });
+    std::fs::write(&path, (0..15_000).map(line).collect::<String>()).unwrap();
+    let import = median(5, || {
+        workspace.undo();
+        workspace.edit("Import", &import::tags(workspace.project(), &path).unwrap().edit()).unwrap();
+    });
+    let search = median(31, || workspace.project().tag_tree().search("group7 tag").count());
+    println!(
+        "  importing {} tags: {import:.0?}; the picker's search: {search:.2?}",
+        workspace.project().settings().tags.len() - 1
+    );
+}

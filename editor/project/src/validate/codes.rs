@@ -1,0 +1,81 @@
+//! The kinds of problem.
+
+use super::Severity;
+
+macro_rules! codes {
+    ($($severity:ident: $($code:ident $word:literal $meaning:literal),*;)*) => {
+        /// What kind of problem it is. The words are public: see docs/validation.md.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Code { $($($code,)*)* }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$($(Self::$code,)*)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $($(Self::$code => $word,)*)* }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $($(Self::$code => $meaning,)*)* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $($(Self::$code)|* => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Error:
+        UnreadableFile "unreadable_file" "A file is not valid JSON of its kind. It is left untouched, and the rest opens.",
+        NewerFormat "newer_format" "A file comes from a newer version. It is left untouched.",
+        DuplicateId "duplicate_id" "Two assets, nodes, transitions, inputs or attributes have one id, or two assets differ only in case.",
+        MissingAsset "missing_asset" "A reference names an asset that is not there.",
+        MissingNode "missing_node" "A transition or a recording names a step or an end that is not there.",
+        MissingAttribute "missing_attribute" "An attribute is not in the project's catalog.",
+        UnknownInput "unknown_input" "An input, or an input tag, is not in the project's catalog.",
+        EmptyName "empty_name" "A reference has not been chosen.",
+        EmptySetEntry "empty_set_entry" "An entry of an ability set names no ability.",
+        NegativeTime "negative_time" "A time is below zero.",
+        NotPositive "not_positive" "A length, a rate, a period or a level is not above zero.",
+        OutOfRange "out_of_range" "The frame rate is not between 1 and 1000.",
+        PhaseOrder "phase_order" "Phase boundaries are out of order.",
+        WindowOrder "window_order" "A window closes before it opens.",
+        EntryToEnd "entry_to_end" "A starting transition leads to an end node.",
+        InstantCycle "instant_cycle" "A cycle of transitions could fire forever within one instant.",
+        ReservedTag "reserved_tag" "An asset gives a tag under `Combo.Phase`, which only the runtime sets.",
+        AttributeMutation "attribute_mutation" "An attribute mutation has no target, overrides, or has a bound magnitude.",
+        SelfBinding "self_binding" "A mutation is bound to the property that it changes.",
+        LoadoutDoesNotFit "loadout_does_not_fit" "An augment of a loadout has no free fixed slot.",
+        LevelOrder "level_order" "Charge levels are out of order.",
+        RefusedCue "refused_cue" "A recording holds an input that the runtime refuses.",
+        CueOrder "cue_order" "A recording's inputs are not in time order.";
+    Warning:
+        UnknownField "unknown_field" "A field is not known. It does nothing, and survives saving.",
+        UndeclaredTag "undeclared_tag" "A tag is neither declared nor built in. The game may declare it in code.",
+        MalformedTag "malformed_tag" "A tag has an empty part, a quote, a comma or a line break.",
+        UnreachableStep "unreachable_step" "No path from the handshake leads to a step.",
+        DeadTransition "dead_transition" "No input of a player can ever fire a transition: another always goes first, or its tags cannot hold in its window.",
+        PastMontage "past_montage" "A boundary, a hit or a window lies past the montage's end.",
+        CutsOffHit "cuts_off_hit" "A step is over before one of its hits.",
+        CutsOffPhase "cuts_off_phase" "A step is over before its Recovery ends, or before one of its events.",
+        EmptyWindow "empty_window" "A window, or a range of holds, has no length.",
+        UnboundInput "unbound_input" "An entry of an ability set is `auto`, so it never activates.",
+        NativeInput "native_input" "A transition or an ability is on an input that the game handles itself.",
+        UndeclaredProperty "undeclared_property" "A binding or a mutation names a property that nobody declares.",
+        NoTempSlot "no_temp_slot" "A granted or travelling augment has no temp slot to go to.",
+        NoCategory "no_category" "An augment has no category, so it fits no slot.",
+        UnknownToken "unknown_token" "A tooltip's token names nothing.",
+        NotAnEvent "not_an_event" "An event is not under `Augment.Event`.",
+        WeakChargeLevel "weak_charge_level" "A charge level does not beat the strongest step that it can replace. The fix sets poise to 1.6, 1.9, 2.3 and then 0.4 more a level, and raises damage to that.",
+        NoRelease "no_release" "No transition takes the release of a wind-up step's input.",
+        NoDuration "no_duration" "Tags or an augment are given for no time, or for no uses.",
+        NoSuchHand "no_such_hand" "A character's weapon has no charge for its hand.",
+        MissingModel "missing_model" "A model is missing or damaged.",
+        MissingClip "missing_clip" "A model has no clip of that name.",
+        ClipLength "clip_length" "A clip no longer has the length that its montage was fitted to.";
+    Note:
+        PhaseGap "phase_gap" "No phase is live between Startup and Active.",
+        NoOpener "no_opener" "No ability opens a combo, so it plays only once the game grants it.";
+}

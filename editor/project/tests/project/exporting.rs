@@ -1,0 +1,162 @@
+//! The proofs beside a bundle, Unreal's tables and the sheet.
+
+use combowright_project::export::{Fate, Target};
+use combowright_project::import::moves::{Options, moves};
+use combowright_project::import::tags;
+use combowright_project::moves::{Column, Move, poise};
+use combowright_project::preview::outcome::Outcome;
+use combowright_project::{AssetKind, Project};
+use serde_json::{Value, json};
+
+use crate::fixture::{Fixture, SAMPLES, empty, sample, small};
+
+fn export(fixture: &Fixture, target: Target) -> combowright_project::export::Export {
+    fixture.export(&fixture.path("out"), target).unwrap()
+}
+
+#[test]
+fn only_recordings_that_play_as_accepted_stand_beside_the_bundle() {
+    let mut fixture = small();
+    assert_eq!(export(&fixture, Target::Json).files.len(), 2);
+    let outcome = Outcome::of(fixture.library(), fixture.project().recording("string").unwrap()).unwrap();
+    fixture.apply(&outcome.accept(&AssetKind::Recording.key("string")));
+    let fates =
+        |fixture: &Fixture| export(fixture, Target::Json).files.into_iter().map(|(fate, _)| fate).collect::<Vec<_>>();
+    assert_eq!(fates(&fixture), [Fate::Same, Fate::Same, Fate::Added, Fate::Added]);
+    assert!(fixture.text("out/proofs/string.trace.jsonl").contains(r#""event":"hit","ability":"hook","damage":30.0"#));
+    fixture.patch(json!({ "ability/hook/hits/0/damage": 31 }));
+    assert_eq!(fates(&fixture), [Fate::Changed, Fate::Same, Fate::Removed, Fate::Removed]);
+}
+
+#[test]
+fn a_sheet_imports_again_to_the_same_numbers() {
+    let numbers = |project: &Project, id: &str| {
+        let row = Move::of(project, &AssetKind::Ability.key(id))
+            .unwrap()
+            .figures
+            .into_iter()
+            .filter(|(column, _)| *column != Column::Advantage);
+        let poise = poise(project.ability(id).unwrap()).map(|poise| format!("{poise:.6}"));
+        row.map(|(column, figure)| format!("{column:?} {:.8}", figure.amount())).chain(poise).collect::<Vec<_>>()
+    };
+    for fixture in SAMPLES.map(sample) {
+        export(&fixture, Target::Sheet);
+        let (path, mut fresh) = (fixture.path("out/moves.csv"), empty());
+        let again = moves(fixture.project(), &path, &Options::default()).unwrap();
+        assert!(again.is_empty(), "{:?}", again.lines);
+        fresh.import(|project| moves(project, &path, &Options::default()));
+        for (key, _) in fixture.project().abilities() {
+            let (before, after) = (numbers(fixture.project(), &key.id), numbers(fresh.project(), &key.id));
+            assert!(before.iter().all(|number| after.contains(number)), "{key}: {before:?} became {after:?}");
+        }
+    }
+}
+
+#[test]
+fn users_text_stays_text() {
+    let (names, comment) = (
+        ["=SUM(A1)", "+1", "-2", "@home", "'=3", "a, b; c"],
+        "Says \"hi\", it's a \\ (一)\n+GameplayTagList=(Tag=\"Smuggled\")",
+    );
+    let mut fixture = small().with(json!({ "settings/tags/0/comment": comment }));
+    let header = |fixture: &Fixture| (export(fixture, Target::Unreal), fixture.text("out/CombowrightRows.h")).1;
+    let plain = header(&fixture);
+    names.iter().for_each(|name| fixture.patch(json!({ format!("ability/{name}"): { "montage": { "length": 1 } } })));
+    assert!(header(&fixture) == plain);
+    export(&fixture, Target::Sheet);
+    let text = fixture.text("out/moves.csv");
+    assert!(
+        !csv::Reader::from_reader(text.as_bytes())
+            .records()
+            .flatten()
+            .any(|row| row.iter().any(|cell| cell.starts_with(['=', '+', '-', '@'])))
+    );
+    let mut fresh = empty();
+    fresh.import(|project| moves(project, &fixture.path("out/moves.csv"), &Options::default()));
+    assert!(names.iter().all(|name| fresh.project().ability(name).is_some()));
+    fresh.import(|project| tags(project, &fixture.path("out")));
+    let comments: Vec<_> = fresh
+        .project()
+        .settings()
+        .tags
+        .iter()
+        .filter(|tag| !tag.comment.is_empty() || *tag.tag == *"Smuggled")
+        .map(|tag| tag.comment.as_str())
+        .collect();
+    assert_eq!(comments, [comment]);
+    assert!(std::fs::read(fixture.path("out/Tags/Combowright.ini")).unwrap().starts_with(&[0xff, 0xfe]));
+}
+
+/// Checks a value against a type, as the header's text declares it.
+fn fits(header: &str, kind: &str, value: &Value) -> bool {
+    let body = |opening: String| {
+        header.split_once(&opening).unwrap_or_else(|| panic!("{opening}")).1.split_once("};").unwrap().0
+    };
+    match kind {
+        "bool" => value.is_boolean(),
+        "double" => value.is_number(),
+        "int32" | "int64" => value.is_i64(),
+        "FString" => value.is_string(),
+        "FGameplayTag" => value["TagName"].as_str().is_some_and(|tag| !tag.is_empty()),
+        "FGameplayTagContainer" => {
+            ["GameplayTags", "ParentTags"].iter().all(|list| fits(header, "TArray<FGameplayTag>", &value[list]))
+        }
+        _ if let Some(item) = kind.strip_prefix("TArray<") => {
+            value.as_array().unwrap().iter().all(|value| fits(header, &item[..item.len() - 1], value))
+        }
+        _ if kind.starts_with('E') => {
+            body(format!("enum class {kind} :")).contains(&format!("\t{},", value.as_str().unwrap()))
+        }
+        _ => {
+            let members = body(format!("struct {kind}{}", if kind.ends_with("Row") { " " } else { "\n" }))
+                .lines()
+                .filter(|line| line.ends_with(';'));
+            let members: Vec<Vec<_>> = members.map(|line| line.trim().split([' ', ';']).collect()).collect();
+            members
+                .iter()
+                .for_each(|member| assert!(fits(header, member[0], &value[member[1]]), "{kind} {member:?}: {value}"));
+            members.len() + usize::from(kind.ends_with("Row")) == value.as_object().unwrap().len()
+        }
+    }
+}
+
+#[test]
+fn every_unreal_row_has_exactly_the_fields_of_its_struct() {
+    let mut kinds = std::collections::BTreeSet::new();
+    for fixture in SAMPLES.map(sample) {
+        let (files, header) = (export(&fixture, Target::Unreal).files, fixture.text("out/CombowrightRows.h"));
+        for table in files.iter().filter_map(|(_, path)| path.to_str()?.strip_prefix("DT_")?.strip_suffix(".json")) {
+            let rows: Vec<Value> = serde_json::from_str(&fixture.text(&format!("out/DT_{table}.json"))).unwrap();
+            assert!(
+                !rows.is_empty()
+                    && rows.iter().all(|row| row["Name"].is_string() && fits(&header, &format!("F{table}Row"), row)),
+                "{table}"
+            );
+            kinds.insert(table.to_owned());
+        }
+    }
+    assert_eq!(kinds.len(), 8);
+}
+
+#[test]
+fn nested_queries_and_conditions_are_flattened_and_an_empty_query_is_none() {
+    let fixture = small().with(json!({
+        "combo/c/entry/0/tags": { "any": ["State.Stun", { "none": ["Kind"] }] },
+        "combo/c/entry/0/requires": { "kind": "not", "condition": { "kind": "hits", "at_least": 2 } }
+    }));
+    export(&fixture, Target::Unreal);
+    let row = &serde_json::from_str::<Value>(&fixture.text("out/DT_CombowrightCombo.json")).unwrap()[0];
+    let at = |list: &str, index: &Value| &row[list][index.as_u64().unwrap() as usize];
+    let (entry, query) = (&row["Entry"][0], at("Queries", &row["Entry"][0]["Tags"]));
+    assert_eq!(
+        (&query["Any"][0]["Tag"]["TagName"], &at("Queries", &query["Any"][1]["Query"])["NoneOf"][0]["Tag"]["TagName"]),
+        (&json!("State.Stun"), &json!("Kind"))
+    );
+    assert_eq!(
+        (
+            &entry["TargetTags"],
+            &at("Conditions", &at("Conditions", &entry["Requires"])["Not"]["Condition"])["Hits"]["AtLeast"]
+        ),
+        (&json!(-1), &json!(2))
+    );
+}

@@ -1,0 +1,179 @@
+//! Editing craft: the palette, the panels' layout, several nodes at once, the clipboard and comment frames.
+
+use egui::{Event, Key, Modifiers, vec2};
+use serde_json::json;
+
+use crate::desk::Desk;
+
+impl Desk {
+    fn command(&mut self, title: &str) {
+        self.control(Key::K);
+        self.enter(title);
+    }
+
+    fn select(&mut self, nodes: [&str; 2]) {
+        self.click(&format!("Node {}", nodes[0]));
+        self.editor.with(Modifiers::SHIFT, |editor| editor.click(&format!("Node {}", nodes[1])));
+    }
+
+    fn send(&mut self, event: Event) {
+        self.frame([event]);
+        self.settle();
+    }
+
+    fn position(&self, step: &str) -> [f64; 2] {
+        serde_json::from_value(self.value(&format!("combo/melee/steps/{step}/position"))).unwrap()
+    }
+}
+
+#[test]
+fn the_palette_finds_assets_and_actions_and_the_shortcuts_are_listed() {
+    let mut desk = Desk::new("knight");
+    desk.command("momen");
+    assert!(desk.shows("Augment: momentum") && desk.shows("Tab sword"));
+    desk.command("shortcuts");
+    assert!(desk.shows("Align tops") && desk.shows("Shift+W"));
+}
+
+#[test]
+fn panels_are_resized_and_rearranged_and_the_next_start_remembers_them_with_tabs_and_scale() {
+    let mut desk = Desk::new("knight");
+    let before = desk.rect("Filter");
+    let edge = before.right_center() + vec2(16.5, 200.0);
+    desk.drag(edge, edge + vec2(100.0, 0.0));
+    assert!(desk.rect("Filter").width() > before.width() + 90.0);
+    let (from, to) = (desk.rect("Problems tab").center(), egui::pos2(150.0, 2500.0));
+    desk.drag(from, to);
+    let moved = desk.rect("Move the Problems panel");
+    assert!(moved.center().x < 400.0 && desk.shows("No problems"));
+    desk.click("Ability chop");
+    desk.control(Key::Minus);
+    let mut desk = Desk::on(desk.folder);
+    assert!(
+        desk.shows("Move the Problems panel")
+            && desk.shows("Tab sword")
+            && desk.shows("Ability: chop")
+            && desk.scale() == 0.9
+    );
+    desk.control(Key::Num0);
+    desk.command("Reset the panels");
+    assert_eq!((desk.rect("Filter"), desk.workspace().unsaved()), (before, &[][..]));
+}
+
+#[test]
+fn boxed_steps_are_edited_together_as_one_step() {
+    let mut desk = Desk::new("third-person");
+    let (first, last) = (desk.rect("Node combo"), desk.rect("Node final"));
+    desk.drag(first.left_top() + vec2(10.0, -80.0), last.center());
+    desk.fill("Input buffer", "250ms");
+    let both = |desk: &Desk, field: &str| {
+        ["combo", "final"].map(|step| desk.value(&format!("combo/melee/steps/{step}/{field}")))
+    };
+    assert_eq!(both(&desk, "buffer_ttl"), [0.25, 0.25]);
+    desk.act("Same Transition window: Opens for all; Add While current = State.Dashing");
+    assert_eq!(
+        [both(&desk, "window/open"), both(&desk, "window/close"), both(&desk, "tags/0")],
+        [[json!(0.453), json!(0.453)], [json!(1.2), json!(2.433)], [json!("State.Dashing"), json!("State.Dashing")]]
+    );
+    (0..3).for_each(|_| desk.undo());
+    assert_eq!(desk.workspace().unsaved(), []);
+}
+
+#[test]
+fn pasted_steps_have_fresh_ids_and_keep_their_inner_transitions() {
+    let mut desk = Desk::new("third-person");
+    desk.select(["combo", "final"]);
+    desk.send(Event::Copy);
+    desk.send(Event::Paste(desk.clipboard.clone()));
+    let transitions = |desk: &Desk, step: &str| desk.value(&format!("combo/melee/steps/{step}/transitions"));
+    assert_eq!(
+        (&transitions(&desk, "combo_2")[0]["to"], transitions(&desk, "final_2")),
+        (&json!("final_2"), json!([]))
+    );
+    assert_ne!(transitions(&desk, "combo_2")[0]["id"], transitions(&desk, "combo")[0]["id"]);
+    desk.control(Key::D);
+    assert_eq!(transitions(&desk, "combo_3")[0]["to"], "final_3");
+    desk.send(Event::Cut);
+    assert!(desk.clipboard.contains("combo_3") && !desk.shows("Node combo_3"));
+    desk.send(Event::Paste("{ \"combowright\": 1, \"steps\": { \"a\": 3 } }".into()));
+    assert!(desk.shows("The clipboard holds no steps"));
+}
+
+#[test]
+fn steps_and_assets_are_pasted_into_another_project_with_what_they_need() {
+    let (mut from, mut to) = (Desk::new("knight"), Desk::new(""));
+    from.select(["second", "third"]);
+    from.send(Event::Copy);
+    to.act("New combo; Dialog: Create");
+    to.send(Event::Paste(from.clipboard.clone()));
+    assert_eq!(to.value("ability/backslash/hits"), from.value("ability/backslash/hits"));
+    from.click("Character knight");
+    from.send(Event::Copy);
+    to.send(Event::Paste(from.clipboard.clone()));
+    assert!(
+        to.shows("Character: knight") && to.workspace().count(combowright_project::Severity::Error) == 0,
+        "{:?}",
+        to.problems()
+    );
+}
+
+#[test]
+fn an_ability_dragged_onto_the_canvas_is_a_step_there() {
+    let mut desk = Desk::new("third-person");
+    let (from, to) = (desk.rect("Ability dash").center(), desk.rect("Node combo").left_top() + vec2(0.0, 300.0));
+    desk.drag(from, to);
+    assert!(
+        desk.value("combo/melee/steps/dash/ability") == "dash" && desk.rect("Node dash").left_top().distance(to) < 2.0
+    );
+}
+
+#[test]
+fn nodes_are_aligned_tidied_and_fitted() {
+    let mut desk = Desk::new("third-person");
+    desk.drag_by("Node final", vec2(-500.0, 300.0));
+    desk.select(["combo", "final"]);
+    desk.command("Align left");
+    assert!(desk.position("combo")[0] == desk.position("final")[0] && desk.position("final")[1] > 200.0);
+    desk.command("Align tops");
+    assert_eq!(desk.position("combo"), desk.position("final"));
+    desk.click("Tidy");
+    assert_eq!([desk.position("combo")[0], desk.position("final")[0]], [360.0, 720.0]);
+    let (fitted, empty) = (desk.rect("Node final"), desk.rect("Node final").center() + vec2(0.0, 400.0));
+    desk.frame([Event::PointerMoved(empty), Event::Zoom(0.1)]);
+    desk.settle();
+    assert!(!desk.shows("Node final"), "far out, nodes are plain shapes");
+    desk.press(Key::F);
+    assert_eq!(desk.rect("Node final"), fitted);
+}
+
+#[test]
+fn a_comment_frame_takes_its_nodes_along_and_stays_out_of_the_bundle() {
+    let mut desk = Desk::new("third-person");
+    let bundle = desk.workspace().project().bundle_text();
+    desk.click("Node combo");
+    desk.press(Key::C);
+    desk.fill("Text", "Opening");
+    desk.drag_by("Move Opening", vec2(0.0, 200.0));
+    assert!(desk.position("combo")[1] >= 200.0 && desk.position("final")[1] == 0.0);
+    desk.drag_by("Resize Opening", vec2(0.0, 100.0));
+    assert!(
+        desk.value("combo/melee/comments/0/size/1").as_f64() > Some(290.0)
+            && desk.workspace().project().bundle_text() == bundle
+    );
+    desk.press(Key::Delete);
+    assert!(desk.value("combo/melee/comments") == json!([]) && desk.shows("Node combo"));
+}
+
+#[test]
+fn every_control_has_a_name_and_an_idle_editor_asks_for_no_frame() {
+    let mut desk = Desk::new("knight");
+    desk.finish_checks();
+    let visits = "Node second; second: Transition 1; Ability slash; Augment momentum; Effect stamina_regeneration; Character knight; Weapon longsword;
+        Recording basic_string; Settings; Inputs; Tags; Attributes; Moves; Plots tab; Routes tab; Network tab; Problems tab; Export";
+    for visit in visits.split(';') {
+        desk.act(visit);
+        desk.frame([Event::PointerGone]);
+        desk.wait(90);
+        assert_eq!((&desk.unnamed[..], desk.wants_frame), (&[][..], false), "{visit}");
+    }
+}

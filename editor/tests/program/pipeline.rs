@@ -1,0 +1,69 @@
+//! Importing and exporting, in the editor and on the command line.
+
+use egui::Key;
+
+use crate::desk::{Desk, Folder};
+
+#[test]
+fn a_sheet_is_looked_at_mapped_and_imported_as_one_step() {
+    let mut desk = Desk::new("");
+    desk.folder.write(
+        "moves.csv",
+        "Move;Startup;Active;Rec;Input;Cancels into\njab;7;3;15;light;cross\ncross;10;3;x;light;\n",
+    );
+    desk.editor.drop_file(&desk.folder.path("moves.csv"));
+    desk.act("Recovery column; Choose Rec; Startup counts the first active frame");
+    assert!(
+        desk.shows("row 3, column D (Rec)")
+            && desk.shows("Startup counts the first active frame.")
+            && desk.workspace().unsaved().is_empty()
+    );
+    desk.act("Dialog: Import; Combo jab");
+    assert!(desk.value("ability/jab/montage/length") == 0.4 && desk.shows("Node cross"));
+    desk.undo();
+    assert_eq!(desk.workspace().unsaved(), []);
+    let ran = desk.folder.call("import moves moves.csv --into project --column recovery=D --startup-counts-active");
+    assert!(ran.status == 0 && desk.folder.text("project/abilities/jab.json").contains("\"length\": 0.4\n"), "{ran:?}");
+}
+
+#[test]
+fn many_tags_are_imported_and_picked_from_a_searchable_tree() {
+    let folder = Folder::new("knight");
+    folder.write(
+        "tags.ini",
+        &(0..15_000)
+            .map(|index| format!("+GameplayTagList=(Tag=\"Game.G{}.T{index}\")\n", index / 100))
+            .collect::<String>(),
+    );
+    assert!(folder.call("import tags tags.ini --into project").out.ends_with("15000 added, 0 changed, 0 skipped\n"));
+    let mut desk = Desk::on(folder);
+    desk.act("Node second; Add While current");
+    assert!(desk.shows("Choose Game") && !desk.shows("Choose Game.G0"));
+    desk.act("Unfold Game; Unfold Game.G0; Choose Game.G0.T1; Add While current = g149 t14999");
+    assert_eq!(desk.value("combo/sword/steps/second/tags"), serde_json::json!(["Game.G0.T1", "Game.G149.T14999"]));
+}
+
+#[test]
+fn an_export_is_looked_at_first_and_can_follow_every_save() {
+    let mut desk = Desk::new("third-person");
+    desk.act("Export; What to export; Choose Unreal data tables");
+    assert!(desk.shows("DT_CombowrightAbility.json") && !desk.folder.path("project/export").exists());
+    desk.act("What to export; Choose The bundle, for the runtime; Export on every save; Dialog: Export; Ability final_attack; Damage of final_attack = 77");
+    assert!(!desk.folder.text("project/export/bundle.json").contains("\"damage\": 77"));
+    desk.control(Key::S);
+    assert!(desk.folder.text("project/export/bundle.json").contains("\"damage\": 77"));
+}
+
+#[test]
+fn a_proof_played_from_the_bundle_gives_its_trace() {
+    let folder = Folder::new("spellblade");
+    assert!(
+        folder.call("export project --out out --dry-run").out.contains("bundle.schema.json")
+            && !folder.path("out").exists()
+    );
+    folder.call("export project --out out");
+    assert_eq!(
+        folder.call("run out/bundle.json out/proofs/potency.recording.json --json").out,
+        folder.text("out/proofs/potency.trace.jsonl")
+    );
+}
