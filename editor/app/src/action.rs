@@ -56,6 +56,8 @@ actions! {
         Palette "Find an asset or a command", control(Key::K), "Search the assets and the commands.";
         Moves "Moves table", control(Key::M), "Compare and change every move's frame data.";
         Problems "Problems", control_shifted(Key::M), "Show the project's problems.";
+        Preview "Preview", None, "Show the preview's lanes.";
+        Plots "Plots", None, "Show damage, poise and attributes against time.";
         Routes "Routes", None, "Search all that a character can play.";
         Network "Network", None, "Play the recording over a simulated network.";
         Larger "Larger interface", control(Key::Equals), "Scale the interface up.";

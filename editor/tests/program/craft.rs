@@ -177,3 +177,18 @@ fn every_control_has_a_name_and_an_idle_editor_asks_for_no_frame() {
         assert_eq!((&desk.unnamed[..], desk.wants_frame), (&[][..], false), "{visit}");
     }
 }
+
+#[test]
+fn what_is_typed_while_a_picker_opens_is_not_lost() {
+    let mut desk = Desk::new("knight");
+    desk.frame([Event::Key {
+        key: Key::K,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::COMMAND,
+    }]);
+    "chop".chars().for_each(|letter| desk.frame([Event::Text(letter.into())]));
+    desk.press(Key::Enter);
+    assert!(desk.shows("Ability: chop"));
+}

@@ -87,7 +87,7 @@ fn a_dragged_boundary_survives_a_kill_and_is_saved_after_recovery() {
     let (program, before) = (screen.open(), screen.folder.text(FILE));
     // Active start, on the node of the step "second".
     screen.send(
-        "mousemove 616 315 sleep 1 mousedown 1 sleep 1 mousemove 606 315 sleep 0.5 mousemove 596 315 sleep 1 mouseup 1",
+        "mousemove 609 315 sleep 2 mousedown 1 sleep 1 mousemove 599 315 sleep 0.5 mousemove 589 315 sleep 1 mouseup 1",
     );
     screen.wait_for(true);
     let copies = || std::fs::read_dir(screen.folder.path("data/combowright/recovery")).unwrap().flatten();

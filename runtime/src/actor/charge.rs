@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
 
     pub fn report_charge(&mut self) {
         let now = self.state.now;
-        if !self.state.wind_up.as_ref().is_some_and(|wind_up| wind_up.next_update <= now) {
+        if self.state.wind_up.as_ref().is_none_or(|wind_up| wind_up.next_update > now) {
             return;
         }
         let threshold = self.threshold();

@@ -37,7 +37,7 @@ impl Listening {
             egui::Grid::new("bindings").min_col_width(120.0).show(ui, |ui| {
                 for role in Role::all(project) {
                     ui.label(role.title());
-                    ui.horizontal_wrapped(|ui| {
+                    ui.horizontal(|ui| {
                         let controls: Vec<&Control> =
                             all.iter().filter(|(_, bound)| *bound == role).map(|(control, _)| control).collect();
                         for control in controls {

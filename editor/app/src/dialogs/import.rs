@@ -39,7 +39,9 @@ impl ImportDialog {
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
             _ => self.sheet.insert(Sheet::read(path, &self.options)?).plan(workspace.project(), &self.options),
         }?;
-        plan.lines.sort_by_key(|&(effect, _)| effect);
+        // What was skipped comes straight after the notes on the whole file.
+        let opening = plan.lines.iter().take(2).take_while(|(effect, _)| *effect == Effect::Note).count();
+        plan.lines[opening..].sort_by_key(|&(effect, _)| (effect == Effect::Note, effect));
         Ok(plan)
     }
 

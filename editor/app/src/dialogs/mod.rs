@@ -102,7 +102,10 @@ impl Dialog {
             });
         let is_escaped = !context.memory(egui::Memory::any_popup_open)
             && context.input(|input| input.key_pressed(egui::Key::Escape));
-        let width = if matches!(self, Self::Conflicts | Self::Shortcuts | Self::Import(_) | Self::Export(_)) {
+        let width = if matches!(
+            self,
+            Self::Conflicts | Self::Bindings(_) | Self::Shortcuts | Self::Import(_) | Self::Export(_)
+        ) {
             720.0
         } else {
             460.0

@@ -104,7 +104,12 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
                     crate::widgets::advice(ui, "No attribute changes in this run.");
                     continue;
                 }
-                let plot = crate::widgets::still_plot(ui, name).legend(Legend::default().position(Corner::LeftTop));
+                let plot =
+                    crate::widgets::still_plot(ui, name).legend(Legend::default().position(if name == "dealt" {
+                        Corner::LeftTop
+                    } else {
+                        Corner::LeftBottom
+                    }));
                 let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
                     |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
                 );

@@ -76,6 +76,8 @@ impl Session {
             Action::Comment => more.extend(
                 self.graph().into_iter().flat_map(|graph| self.panels.canvas.add_comment(graph, &self.selection.nodes)),
             ),
+            Action::Plots => self.panels.wanted = Some(Pane::Plots),
+            Action::Preview => {}
             Action::Routes => self.panels.wanted = Some(Pane::Routes),
             Action::Network => self.panels.wanted = Some(Pane::Network),
             Action::Import => more.push(Command::Dialog(Dialog::import(None))),
@@ -104,7 +106,7 @@ impl Session {
             Action::AcceptAll => more.push(self.accept(self.workspace.project().recordings().map(|(key, _)| key))),
             _ => more.extend(self.preview.act(action, context, &self.workspace).err().map(Command::Complain)),
         }
-        if matches!(action, Action::PreviewFromHere | Action::Live) {
+        if matches!(action, Action::Preview | Action::PreviewFromHere | Action::Live) {
             self.panels.wanted = Some(Pane::Preview);
         }
     }

@@ -140,6 +140,8 @@ pub fn install(context: &egui::Context) {
                 expansion: 0.0,
             };
         }
+        // A tick box must show on a dialog's fill.
+        (widgets.inactive.bg_fill, widgets.hovered.bg_fill) = (HOVER, FAINT);
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
     });
 }

@@ -159,7 +159,7 @@ pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> egui_plot::Plot<'a> {
     let style = ui.style_mut();
     (style.visuals.extreme_bg_color, style.visuals.override_text_color) = (theme::CANVAS, Some(DIM));
     style.text_styles.insert(egui::TextStyle::Body, theme::regular(SMALL));
-    let plot = egui_plot::Plot::new(name).include_y(0.0).y_axis_min_width(34.0).grid_spacing(8.0..=900.0);
+    let plot = egui_plot::Plot::new(name).include_y(0.0).y_axis_min_width(34.0).grid_spacing(8.0..=400.0);
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
 }
 

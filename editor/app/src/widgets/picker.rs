@@ -140,6 +140,20 @@ impl Picker {
                 |ui| {
                     egui::Frame::menu(ui.style()).show(ui, |ui| {
                         ui.set_width((anchor.width() - 12.0).max(270.0));
+                        // It takes a frame or two for the field to get the focus, and a quick typist has begun by then.
+                        if !(ui.is_enabled() && ui.memory(|memory| memory.has_focus(self.id.with("search")))) {
+                            ui.input_mut(|input| {
+                                input.events.retain(|event| {
+                                    if let egui::Event::Text(text) = event {
+                                        search.text.push_str(text);
+                                        false
+                                    } else {
+                                        true
+                                    }
+                                })
+                            });
+                            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(self.id.with("search")));
+                        }
                         let field = TextEdit::singleline(&mut search.text)
                             .id(self.id.with("search"))
                             .hint_text(dim("Type to search"))
