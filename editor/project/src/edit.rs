@@ -144,11 +144,11 @@ impl Draft {
 
     fn close(&mut self) -> Result<(), Refusal> {
         for (key, json) in std::mem::take(&mut self.open) {
-            let Some(old) = self.project.documents_mut().get_mut(&key) else { continue };
+            let Some(old) = self.project.document(&key) else { continue };
             let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
                 .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
             if !new.is_same(old) {
-                *old = Arc::new(new);
+                self.project.replace(&key, Arc::new(new));
             }
         }
         Ok(())

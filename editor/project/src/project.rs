@@ -11,7 +11,9 @@ use crate::{Asset, AssetKind, Document, Key, Place, Timebase};
 /// A snapshot. Cloning one shares its documents.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    pub(crate) documents: Arc<BTreeMap<Key, Arc<Document>>>,
+    documents: Arc<BTreeMap<Key, Arc<Document>>>,
+    /// Newer versions of a few of those, so that a small edit to a large project does not copy the map.
+    edited: Vec<(Key, Arc<Document>)>,
 }
 
 macro_rules! typed {
@@ -27,20 +29,49 @@ macro_rules! typed {
 }
 
 impl Project {
+    fn newest<'a>(&'a self, (key, document): (&'a Key, &'a Arc<Document>)) -> (&'a Key, &'a Arc<Document>) {
+        (
+            key,
+            self.edited
+                .iter()
+                .find(|(known, _)| Arc::ptr_eq(&known.id, &key.id) && known.kind == key.kind)
+                .map_or(document, |(_, newer)| newer),
+        )
+    }
+
+    pub(crate) fn entry(&self, key: &Key) -> Option<(&Key, &Arc<Document>)> {
+        self.documents.get_key_value(key).map(|entry| self.newest(entry))
+    }
+
     pub fn document(&self, key: &Key) -> Option<&Arc<Document>> {
-        self.documents.get(key)
+        self.entry(key).map(|(_, document)| document)
     }
 
     pub fn documents(&self) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-        self.documents.iter()
+        self.documents.iter().map(|entry| self.newest(entry))
     }
 
     pub(crate) fn documents_mut(&mut self) -> &mut BTreeMap<Key, Arc<Document>> {
-        Arc::make_mut(&mut self.documents)
+        let documents = Arc::make_mut(&mut self.documents);
+        documents.extend(self.edited.drain(..));
+        documents
+    }
+
+    /// Gives an asset that is there a new version.
+    pub(crate) fn replace(&mut self, key: &Key, document: Arc<Document>) {
+        const MOST_EDITED: usize = 8;
+        self.edited.retain(|(known, _)| known != key);
+        self.edited.extend(self.documents.get_key_value(key).map(|(key, _)| (key.clone(), document)));
+        if self.edited.len() > MOST_EDITED {
+            self.documents_mut();
+        }
     }
 
     pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-        self.documents.range(kind.key("")..).take_while(move |(key, _)| key.kind == kind)
+        self.documents
+            .range(kind.key("")..)
+            .take_while(move |(key, _)| key.kind == kind)
+            .map(|entry| self.newest(entry))
     }
 
     pub fn value(&self, place: &Place) -> Option<&Value> {
@@ -50,7 +81,7 @@ impl Project {
     /// The defaults stand in while the settings' file cannot be read.
     pub fn settings(&self) -> &Arc<Settings> {
         static DEFAULT: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
-        match self.documents.values().next().map(|document| &document.asset) {
+        match self.documents().next().map(|(_, document)| &document.asset) {
             Some(Asset::Settings(settings)) => settings,
             _ => &DEFAULT,
         }
@@ -95,7 +126,16 @@ impl Project {
 
     /// The assets of which two snapshots do not share one document.
     pub(crate) fn replaced(&self, other: &Self) -> Vec<Key> {
-        let (mut keys, mut theirs) = (Vec::new(), other.documents.iter().peekable());
+        if Arc::ptr_eq(&self.documents, &other.documents) {
+            let edited: std::collections::BTreeSet<_> =
+                self.edited.iter().chain(&other.edited).map(|(key, _)| key).collect();
+            return edited
+                .into_iter()
+                .filter(|key| self.document(key).map(Arc::as_ptr) != other.document(key).map(Arc::as_ptr))
+                .cloned()
+                .collect();
+        }
+        let (mut keys, mut theirs) = (Vec::new(), other.documents().peekable());
         for (key, document) in self.documents() {
             if theirs.next_if(|(known, same)| Arc::ptr_eq(same, document) && Arc::ptr_eq(&known.id, &key.id)).is_none()
             {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
 use combowright_project::import::moves::{Options, Role, moves};
 use combowright_project::store::RealDisk;
-use combowright_project::{Workspace, import};
+use combowright_project::{Severity, Workspace, import};
 
 use super::{Output, Status};
 
@@ -63,11 +63,20 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
         ),
     };
     let plan = plan.map_err(|cause| anyhow!("{}: {cause}", source.file.display()))?;
+    let errors = workspace.count(Severity::Error);
     workspace.edit("Import", &plan.edit())?;
     if !source.dry_run {
         workspace.save(&RealDisk)?;
     }
     plan.lines.iter().try_for_each(|(effect, text)| out.line(format_args!("{:8} {text}", effect.word())))?;
     out.line(plan.summary())?;
+    if workspace.count(Severity::Error) > errors {
+        workspace
+            .problems()
+            .iter()
+            .filter(|problem| problem.severity() == Severity::Error)
+            .for_each(|error| eprintln!("{}", super::project::in_words(error)));
+        return Ok(Status::Failed);
+    }
     Ok(Status::Done)
 }

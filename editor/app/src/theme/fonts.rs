@@ -6,6 +6,7 @@ pub(super) const STRONG: &str = "strong";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fallback {
+    #[cfg(feature = "harness")]
     None,
     System,
 }

@@ -69,10 +69,12 @@ impl Table {
         let is_workbook = path.extension().is_some_and(|extension| {
             ["xlsx", "xlsm", "xls", "ods"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         });
+        let mut ends_in_quote = true;
         let readings = if is_workbook {
             workbook(bytes)?
         } else {
             let text = text::decode(&bytes).map_err(|error| error.to_string())?;
+            ends_in_quote = text.trim_end().ends_with('"');
             b",;\t".map(|delimiter| separated(&text, delimiter)).into()
         };
         let headed = readings.into_iter().enumerate().filter_map(|(reading, mut rows)| {
@@ -108,7 +110,13 @@ impl Table {
                 },
             ))
         });
-        headed.rev().max_by_key(|&(score, _)| score).map(|(_, table)| table).ok_or("it is empty".into())
+        let (_, table) = headed.rev().max_by_key(|&(score, _)| score).ok_or("it is empty")?;
+        match table.rows.last() {
+            Some((number, cells)) if !ends_in_quote && cells.last().is_some_and(|cell| cell.contains('\n')) => {
+                Err(format!("a quote in row {number} is never closed"))
+            }
+            _ => Ok(table),
+        }
     }
 }
 

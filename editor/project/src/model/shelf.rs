@@ -45,6 +45,10 @@ impl Models {
         self.entries().entry(file.into()).or_insert_with(read).model.clone()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries().is_empty()
+    }
+
     /// How an asset names a file: from the project, so that it holds on another machine.
     pub fn name_of(&self, path: &Path) -> String {
         let path = resolved(path);

@@ -131,7 +131,8 @@ pub fn poise(ability: &Ability) -> Option<f64> {
 /// As played: when an ability can be cancelled into another, and the windows that say so. The first one's times count.
 pub fn cancel_window(project: &Project, key: &Key) -> Option<(Time, Time, Vec<crate::Place>)> {
     let ability = project.ability(&key.id)?;
-    let root = (!ability.combo.defaults.is_empty()).then(|| (&ability.combo.window, key.at("combo").at("window")));
+    let root = (!ability.combo.defaults.is_empty() || ability.combo.window != Default::default())
+        .then(|| (&ability.combo.window, key.at("combo").at("window")));
     let steps = project.combos().flat_map(|(combo, graph)| {
         graph
             .steps

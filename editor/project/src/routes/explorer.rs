@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Character, Combo, Control, InputKind, Recording, SetEntry, Step, Transition};
+use combowright_runtime::assets::{
+    Activation, Character, Combo, Control, InputKind, Recording, SetEntry, Step, Transition,
+};
 use combowright_runtime::{ComboId, Input, Library, Origin, Reason, Time};
 use fastrand::Rng;
 
@@ -132,7 +134,7 @@ impl<'a> Explorer<'a> {
             let times: Vec<_> = releases
                 .iter()
                 .flat_map(|charge| charge.levels.iter().map(|level| level.min.at_rate(charge.rate)))
-                .chain(releases.map(|_| asks.min_hold))
+                .chain(matches!(asks.kind, InputKind::Release | InputKind::Hold).then_some(asks.min_hold))
                 .collect();
             let levels = releases.map_or(vec![None], |charge| (0..=charge.levels.len()).map(Some).collect());
             let (way, asks) = (Way::Take { combo, from, index, to }, Arc::new(asks.clone()));
@@ -185,18 +187,15 @@ impl<'a> Explorer<'a> {
         let mut openings: Vec<_> = entries()
             .filter_map(|entry| {
                 let asks = asks(entry)?;
-                let mut opened = bundle
-                    .abilities
-                    .get(&entry.ability)?
-                    .combo
-                    .defaults
-                    .iter()
-                    .filter_map(|combo| bundle.combos.get(combo));
-                let gesture = Gesture::Hands(Hands::new(
-                    &asks,
-                    opened.find_map(|combo| wind_up_ahead(combo, &combo.entry)),
-                    None,
-                ));
+                let ability = bundle.abilities.get(&entry.ability)?;
+                let mut opened = ability.combo.defaults.iter().filter_map(|combo| bundle.combos.get(combo));
+                let hands = Hands::new(&asks, opened.find_map(|combo| wind_up_ahead(combo, &combo.entry)), None);
+                let once = ability.montage.length.at_rate(ability.play_rate) - Time::FLICK;
+                let gesture = Gesture::Hands(if ability.activation == Activation::WhileHeld {
+                    hands.held_for(once)
+                } else {
+                    hands
+                });
                 opening(&entry.ability, None, asks, gesture)
             })
             .collect();

@@ -62,7 +62,7 @@ impl Hands {
         }
     }
 
-    /// For a weapon's charge.
+    /// For a weapon's charge, or an ability that lasts while it is held.
     pub fn held_for(self, time: Time) -> Self {
         Self { tail: Some(time), ..self }
     }

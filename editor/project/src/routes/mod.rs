@@ -251,17 +251,16 @@ impl Search<'_> {
     }
 
     fn list(&mut self, path: &Rc<Path>, is_at_bound: bool) {
-        // A route that would go on is cut just before it does, if that is not in the instant of its last move.
-        let trial = path.trials.iter().rfind(|trial| trial.moves.len() == path.moves.len()).unwrap_or(path.last());
+        let (trial, cut) = path.played_out();
         let mut recording = self.explorer.stage.clone();
-        (recording.inputs, recording.duration) = (path.cues.clone(), (!path.is_over).then_some(trial.now));
+        (recording.inputs, recording.duration) = (path.cues.clone(), cut.map(|cut| cut - Time::FLICK));
         let lineage = std::iter::successors(Some(path), |path| path.parent.as_ref());
         let mut links: Vec<_> = lineage
             .filter_map(|path| self.measured.get(&Rc::as_ptr(path)).cloned().unwrap_or_else(|| self.measure(path)))
             .collect();
         links.reverse();
         let account = &trial.account;
-        let end = if trial.actor.playing().is_some() { trial.now } else { account.ended };
+        let end = cut.filter(|_| trial.actor.playing().is_some()).unwrap_or(account.ended);
         self.found.routes.push(Route {
             abilities: trial.moves.iter().filter_map(|&(made, _, ability)| Some((ability?, made.level))).collect(),
             damage: account.damage,

@@ -102,6 +102,23 @@ impl Path {
             .then(|| Rc::new(Self { parent: Some(self.clone()), moves, cues, gesture, anchor, trials, is_over }))
     }
 
+    /// The character when all is over, or else just before it goes on by itself to another ability, with when it does.
+    pub fn played_out(&self) -> (Trial, Option<Time>) {
+        let mut trial =
+            self.trials.iter().rfind(|trial| trial.moves.len() == self.moves.len()).unwrap_or(self.last()).clone();
+        for _ in 0..if self.is_over { 0 } else { PATIENCE } {
+            let mut next = trial.clone();
+            if !next.step(&self.cues, &mut Vec::new()) {
+                return (trial, None);
+            } else if next.moves[trial.moves.len()..].iter().any(|(.., ability)| ability.is_some()) {
+                return (trial, Some(next.now));
+            }
+            trial = next;
+        }
+        let cut = (!self.is_over).then_some(trial.now + Time::FLICK);
+        (trial, cut)
+    }
+
     /// When the last move was made.
     pub fn arrived(&self) -> Time {
         self.moves.len().checked_sub(1).map_or(Time::ZERO, |last| self.last().moves[last].1)

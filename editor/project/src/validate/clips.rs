@@ -11,6 +11,10 @@ use crate::words::nearest;
 
 impl Checker<'_> {
     pub(super) fn clips(&mut self) {
+        // A change of numbers names no model that has not been asked for.
+        if self.scope.is_some() && self.models.is_empty() {
+            return;
+        }
         let mut unreadable = BTreeSet::new();
         for (key, ability, clip) in
             self.project.abilities().filter_map(|(key, ability)| Some((key, ability, ability.montage.clip.as_ref()?)))

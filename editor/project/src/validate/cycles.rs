@@ -46,7 +46,7 @@ impl Checker<'_> {
                 };
                 let own = [Node::Step(id.clone()), Node::AnyStep].map(|from| (key, &**combo, from, &step.window));
                 let opened = ability.combo.defaults.iter().filter_map(|name| {
-                    Some((project.documents.get_key_value(&crate::AssetKind::Combo.key(name))?.0, project.combo(name)?))
+                    Some((project.entry(&crate::AssetKind::Combo.key(name))?.0, project.combo(name)?))
                 });
                 for (to, holder, from, window) in own
                     .into_iter()

@@ -265,3 +265,64 @@ fn real_tag_lists_and_sheets_give_the_right_answers() {
         );
     }
 }
+
+/// The project after some sheets, whose rows end in slashes.
+#[track_caller]
+fn after(sheets: &[&str]) -> Fixture {
+    let mut fixture = empty();
+    sheets.iter().for_each(|sheet| _ = fixture.sheet(&sheet.replace(" / ", "\n"), &Options::default()));
+    assert_eq!(fixture.count(Severity::Error), 0, "{:?}", fixture.problems());
+    fixture
+}
+
+#[test]
+fn sheets_that_each_hold_some_of_the_numbers_add_up() {
+    let (timing, damage) = ("Name,Startup,Active,Recovery / a,6,3,12", "Name,Damage / a,7");
+    for sheets in [
+        &[timing, damage][..],
+        &[damage, timing],
+        &["Name,Startup,Total,Damage / a,9,40,7", timing],
+        &["Name,Startup,Active,Recovery,Damage / a,6,9,30,7", "Name,Recovery / a,12", "Name,Active / a,3"],
+    ] {
+        let fixture = after(sheets);
+        assert_eq!(
+            (fixture.frame_data("a"), fixture.value("ability/a/hits/0/at")),
+            ([6.0, 3.0, 12.0, 21.0, 7.0], json!(0.1)),
+            "{sheets:?}"
+        );
+    }
+}
+
+#[test]
+fn units_lists_and_zeros_mean_what_they_say() {
+    let sheets = [
+        "Name,Startup ms,Active (milliseconds),Recovery (sec.),Damage,Cancel window,Cost (MP) / a,100,50,0.2,13,0.2-0.3s,4",
+        "Name,Startup,Recovery,Damage,Cancel window,MP cost (pts) / a,\"i7 ~ 9, i15\",12,\"5,8\",200-300ms,4",
+    ];
+    for fixture in sheets.map(|sheet| after(&[sheet])) {
+        assert_eq!(
+            (fixture.frame_data("a"), fixture.value("ability/a/cost")),
+            ([6.0, 3.0, 12.0, 21.0, 13.0], json!({ "MP": 4.0 }))
+        );
+        assert_eq!(fixture.value("ability/a/combo/window"), json!({ "open": 0.2, "close": 0.3 }));
+    }
+    let fixture = after(&["Name,Start (ms),End (ms),Total (ms),Cancel window / a,0,100,500,0-15"]);
+    assert_eq!(
+        (fixture.frame_data("a"), fixture.value("ability/a/combo/window/close")),
+        ([0.0, 6.0, 24.0, 30.0, -1.0], json!(0.25))
+    );
+}
+
+#[test]
+fn an_odd_sheet_leaves_no_error_and_a_character_who_can_play() {
+    after(&["Name,Startup,Active,Recovery,Total,Damage / a,0,0,0,0,0"]);
+    after(&[
+        "Name,Startup,Active,Recovery,Cancel start,Cancel end,Next,Input / a,5,3,10,20,0,b,\"d/f+1,2\" / b,5,3,10,0,0,,light",
+    ]);
+    after(&["Name,Total,Cancel window / a,30,10-15", "Name,Cancel start / a,17"]);
+    let fixture =
+        after(&["Name,Startup,Active,Recovery,Damage,Mana,Input / a,5,3,10,1,150,light / b,5,3,10,20,,block + light"]);
+    assert_eq!([fixture.play("0 light").damage(), fixture.play("0 block+light").damage()], [1.0, 20.0]);
+    let path = fixture.file("moves.csv", "Name,Total,Notes\na,5,\"6 inch\nb,7,\n");
+    assert_eq!(moves(fixture.project(), &path, &Options::default()).unwrap_err(), "a quote in row 2 is never closed");
+}

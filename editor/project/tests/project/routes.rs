@@ -289,3 +289,26 @@ fn what_can_ever_get_through_is_not_called_dead() {
         assert!(!is_dead(transitions.clone(), values.clone()), "{transitions} {values}");
     }
 }
+
+#[test]
+fn a_route_at_the_bound_has_the_figures_that_it_has_within_it() {
+    let last = |depth| search(&small(), "hero", depth).routes.pop().map(|route| (route.damage, route.duration));
+    assert_eq!([last(2), last(6)], [Some((60.0, Time::from_millis(1800))); 2]);
+}
+
+#[test]
+fn a_link_by_a_release_or_a_hold_is_made_as_soon_as_it_can_be() {
+    for (kind, input) in [("release", "L"), ("release", "H"), ("hold", "L"), ("hold", "H")] {
+        let fixture =
+            small().with(json!({ "combo/c/entry/0": { "to": "two", "kind": kind, "input": input, "min_hold": 0.5 } }));
+        let found = search(&fixture, "hero", 1);
+        assert_eq!(
+            (found.routes[1].duration.seconds(), found.routes[1].recording().inputs[0].t),
+            (1.5, Time::ZERO),
+            "{kind} {input}"
+        );
+        check_replays(&fixture, &found);
+    }
+    let held = small().with(json!({ "ability/jab/activation": "while_held" }));
+    assert_eq!(search(&held, "hero", 0).routes[0].damage, 10.0);
+}

@@ -9,13 +9,18 @@ use crate::import::Effect;
 use crate::moves::{Adjustment, Column, Figure, Move, cancel_window, poise};
 use crate::shape::NameKind;
 use crate::starters::phases_json;
-use crate::{Edit, Project};
+use crate::{Edit, Key, Project};
 
 /// Below a flick, and below the decimals that a sheet holds.
 const CLOSE: f64 = 1.2e-9;
 
 pub(super) fn put(progress: &mut Progress, row: &Row) -> Result<(), String> {
     let (key, before) = (&row.key, progress.project.clone());
+    let implied = || {
+        Some(row.total? - row.recovery? - row.startup?)
+            .filter(|&active| active > Time::ZERO && before.document(key).is_none())
+    };
+    let row = &Row { active: row.active.or_else(implied), ..row.clone() };
     let active_end = row.startup.map(|startup| startup + row.active.unwrap_or_default());
     if row.total.zip(active_end).is_some_and(|(total, end)| total < end) {
         return Err(format!("{} is still active after its total.", row.name));
@@ -36,11 +41,16 @@ pub(super) fn put(progress: &mut Progress, row: &Row) -> Result<(), String> {
         }
         progress.apply(Edit::Create(key.clone(), json!({ "montage": { "length": length } })))?;
     }
-    progress.apply_any(missing_parts(&progress.project, row, recovery, total))?;
+    // An ability with hits and no phases has its hits moved first, so that they come to lie in Active.
+    progress.adjust(key, &Column::Startup, row.startup.map(Figure::Time))?;
+    progress.apply(Edit::Many(missing_parts(&progress.project, row, recovery, total)))?;
     let times = [
         (Column::Startup, row.startup),
         (Column::Active, row.active),
-        (Column::Recovery, recovery.filter(|_| active_end.is_some())),
+        (
+            Column::Recovery,
+            recovery.filter(|_| total != Some(Time::ZERO) && (active_end.is_some() || before.document(key).is_some())),
+        ),
     ];
     let mut figures: Vec<_> =
         times.into_iter().filter_map(|(column, time)| Some((column, Figure::Time(time?)))).collect();
@@ -51,16 +61,11 @@ pub(super) fn put(progress: &mut Progress, row: &Row) -> Result<(), String> {
             Figure::Number(*cost),
         ));
     }
-    for (column, figure) in figures {
-        let differs =
-            |row: &Move| (row.figures.get(&column).map_or(0.0, |known| known.amount()) - figure.amount()).abs() > CLOSE;
-        if let Some(known) = Move::of(&progress.project, key).filter(|row| row.can_change(&column) && differs(row)) {
-            progress.apply(
-                known.adjust(&progress.project, &column, Adjustment::to(figure)).map_err(|refusal| refusal.0)?,
-            )?;
-        }
+    figures.into_iter().try_for_each(|(column, figure)| progress.adjust(key, &column, Some(figure)))?;
+    progress.apply(Edit::Many(other_numbers(&progress.project, row)))?;
+    if cancel_window(&progress.project, key).is_some() {
+        progress.set_cancel_window(row)?;
     }
-    progress.apply_any(other_numbers(&progress.project, row))?;
     match before.document(key) {
         None => progress.plan.say(Effect::Added, &*key.id),
         Some(_) if !before.differences(&progress.project).is_empty() => progress.plan.say(Effect::Changed, &*key.id),
@@ -70,16 +75,46 @@ pub(super) fn put(progress: &mut Progress, row: &Row) -> Result<(), String> {
 }
 
 impl Progress {
-    fn apply_any(&mut self, edits: Vec<Edit>) -> Result<(), String> {
-        if edits.is_empty() { Ok(()) } else { self.apply(Edit::Many(edits)) }
+    fn adjust(&mut self, key: &Key, column: &Column, figure: Option<Figure>) -> Result<(), String> {
+        let differs = |(row, figure): &(Move, Figure)| {
+            (row.figures.get(column).map_or(0.0, |known| known.amount()) - figure.amount()).abs() > CLOSE
+        };
+        let Some((row, figure)) =
+            Move::of(&self.project, key).filter(|row| row.can_change(column)).zip(figure).filter(differs)
+        else {
+            return Ok(());
+        };
+        self.apply(row.adjust(&self.project, column, Adjustment::to(figure)).map_err(|refusal| refusal.0)?)
+    }
+
+    /// In each step that plays the move, and where it opens combos or is in none yet, in the ability itself.
+    pub(super) fn set_cancel_window(&mut self, row: &Row) -> Result<(), String> {
+        let Some(ability) = self.project.ability(&row.key.id).cloned() else { return Ok(()) };
+        let (rate, (open, close)) = (ability.play_rate, ability.window_bounds(&ability.combo.window));
+        let (open, close, places) = cancel_window(&self.project, &row.key).unwrap_or((
+            open.at_rate(rate),
+            close.at_rate(rate),
+            vec![row.key.at("combo").at("window")],
+        ));
+        let changes = [("open", row.cancel.0, open), ("close", row.cancel.1, close)]
+            .map(|(field, new, old)| Some((field, new.filter(|&new| new != old)?)));
+        if changes != [None; 2] && row.cancel.0.unwrap_or(open) >= row.cancel.1.unwrap_or(close) {
+            self.plan.say(
+                Effect::Skipped,
+                format!("row {}: the cancel window of {} would close before it opens.", row.number, row.key.id),
+            );
+            return Ok(());
+        }
+        let edits = places.iter().flat_map(|place| {
+            changes.iter().flatten().map(|&(field, new)| Edit::set(place.at(field), new.scaled(rate)))
+        });
+        self.apply(edits.collect())
     }
 }
 
-/// Phases and a hit, for an ability that has no hits to hold the numbers: a new one, or one made from a clip.
+/// The phases and the hit that an ability needs to hold the numbers, if it lacks them, as one made from a clip does.
 fn missing_parts(project: &Project, row: &Row, recovery: Option<Time>, total: Option<Time>) -> Vec<Edit> {
-    let Some((ability, known)) =
-        project.ability(&row.key.id).zip(Move::of(project, &row.key)).filter(|(ability, _)| ability.hits.is_empty())
-    else {
+    let Some((ability, known)) = project.ability(&row.key.id).zip(Move::of(project, &row.key)) else {
         return Vec::new();
     };
     let (key, mut edits, authored) = (&row.key, Vec::new(), |time: Time| time.scaled(ability.play_rate));
@@ -97,17 +132,17 @@ fn missing_parts(project: &Project, row: &Row, recovery: Option<Time>, total: Op
             total.map_or(end, authored).max(project.timebase().frame()),
         ));
     }
-    if row.damage.or(row.poise).is_some() || (row.startup.is_some() && row.active.is_none()) {
-        let (at, until) = (
-            row.startup.unwrap_or_default(),
-            row.startup.zip(row.active).map(|(start, active)| authored(start + active)),
-        );
+    let present = |column| if let Some(&Figure::Time(time)) = known.figures.get(&column) { Some(time) } else { None };
+    let (startup, active) = (row.startup.or(present(Column::Startup)), row.active.or(present(Column::Active)));
+    if ability.hits.is_empty() && (row.damage.or(row.poise).is_some() || (startup.is_some() && active.is_none())) {
+        let (at, until) =
+            (startup.unwrap_or_default(), startup.zip(active).map(|(start, active)| authored(start + active)));
         edits.push(Edit::Push(key.at("hits"), json!({ "at": authored(at), "until": until })));
     }
     edits
 }
 
-/// The total, the poise and the cancel window, where they differ.
+/// The total and the poise, where they differ.
 fn other_numbers(project: &Project, row: &Row) -> Vec<Edit> {
     let (key, mut edits) = (&row.key, Vec::new());
     let Some(ability) = project.ability(&key.id) else { return edits };
@@ -127,15 +162,6 @@ fn other_numbers(project: &Project, row: &Row) -> Vec<Edit> {
                 .enumerate()
                 .map(|(index, hit)| Edit::set(key.at("hits").at(index).at("poise"), share(hit.poise))),
         );
-    }
-    if let Some((open, close, places)) = cancel_window(project, key) {
-        for (field, new, old) in [("open", row.cancel.0, open), ("close", row.cancel.1, close)] {
-            edits.extend(
-                places
-                    .iter()
-                    .filter_map(|place| Some(Edit::set(place.at(field), new.filter(|&new| new != old)?.scaled(rate)))),
-            );
-        }
     }
     edits
 }

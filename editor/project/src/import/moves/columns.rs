@@ -53,13 +53,24 @@ impl Role {
 
     /// How likely a title is to be this, with 0 the likeliest.
     fn rank(self, title: &str) -> Option<usize> {
-        let title = plain(title.split(['(', '[']).next().unwrap_or_default());
+        let title = plain(unit_of(title).0.split(['(', '[']).next().unwrap_or_default());
         let title = title.trim_end_matches("frames").trim_end_matches("frame");
         Self::ALL[self as usize]
             .2
             .split(' ')
             .position(|usual| usual == title)
             .or((self == Self::Cost && title.ends_with("cost")).then_some(0))
+    }
+}
+
+/// A title without the unit of time at its end, and that unit as a time field takes it.
+pub(super) fn unit_of(title: &str) -> (&str, &'static str) {
+    let (stem, last) =
+        title.trim_end_matches([')', ']', '.', ' ']).rsplit_once([' ', '(', '[', '_', '/']).unwrap_or_default();
+    match last.to_lowercase().as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => (stem, "s"),
+        "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => (stem, "ms"),
+        _ => (title, "f"),
     }
 }
 

@@ -29,8 +29,9 @@ struct Progress {
 
 impl Progress {
     fn apply(&mut self, edit: Edit) -> Result<(), String> {
-        self.project = self.project.edited(&edit).map_err(|refusal| refusal.0)?;
-        self.plan.edits.push(edit);
+        let edited = self.project.edited(&edit).map_err(|refusal| refusal.0)?;
+        self.plan.edits.extend((!edited.differences(&self.project).is_empty()).then_some(edit));
+        self.project = edited;
         Ok(())
     }
 
@@ -45,7 +46,15 @@ impl Progress {
             return Ok(known.into());
         }
         self.apply(self.project.declaration(kind, name).into_iter().collect())?;
-        self.plan.say(Effect::Added, format!("the {} {name}", kind.word()));
+        let is_lacking = kind == crate::shape::NameKind::Attribute && self.project.characters().next().is_some();
+        self.plan.say(
+            Effect::Added,
+            format!(
+                "the {} {name}{}",
+                kind.word(),
+                if is_lacking { ", of which no character has any yet" } else { "" }
+            ),
+        );
         Ok(name.into())
     }
 }
@@ -76,7 +85,7 @@ impl Sheet {
             abilities::put(&mut progress, row)
                 .unwrap_or_else(|cause| progress.plan.say(Effect::Skipped, format!("row {}: {cause}", row.number)));
         }
-        combos::put(&mut progress, &rows)?;
+        combos::put(&mut progress, &rows, |key| project.document(key).is_none())?;
         Ok(progress.plan)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use combowright_runtime::Time;
 
+use super::columns::unit_of;
 use super::{Options, Role, Sheet};
 use crate::import::table::{letters, plain};
 use crate::import::{Effect, Plan, as_id};
@@ -11,6 +12,7 @@ use crate::words::capitalised;
 use crate::{AssetKind, Key, Project, Timebase, free_name, parse_number};
 
 /// Times are as played. Startup is the time before the first active frame.
+#[derive(Clone)]
 pub(super) struct Row {
     pub number: usize,
     pub name: String,
@@ -41,12 +43,7 @@ fn not_negative<T: PartialOrd + Default>(value: T) -> Result<T, String> {
 
 /// Frames, unless the cell or its column's title has a unit.
 fn time(text: &str, title: &str, timebase: Timebase) -> Result<Time, String> {
-    let unit = title
-        .to_lowercase()
-        .split(['(', '[', ')', ']'])
-        .nth(1)
-        .map(|unit| unit.trim().trim_end_matches("onds").to_owned());
-    let unit = unit.filter(|unit| ["s", "sec", "ms"].contains(&unit.as_str())).unwrap_or("f".into());
+    let unit = unit_of(title).1;
     let text = if text.ends_with(char::is_alphabetic) { text.into() } else { format!("{}{unit}", parse_number(text)?) };
     timebase.parse(&text).and_then(not_negative)
 }
@@ -92,7 +89,14 @@ impl<'a> Cells<'a> {
         let timebase = self.timebase;
         self.read(self.sheet.column(role), |text, title| {
             let (first, last) = range(text);
-            match (time(first, title, timebase)?, last.map(|last| time(last, title, timebase)).transpose()?) {
+            // A unit after the range is that of both its ends.
+            let unit = last
+                .filter(|_| !first.ends_with(char::is_alphabetic))
+                .map_or("", |last| last.trim_start_matches(|letter: char| !letter.is_alphabetic()));
+            match (
+                time(&format!("{first}{unit}"), title, timebase)?,
+                last.map(|last| time(last, title, timebase)).transpose()?,
+            ) {
                 (first, Some(last)) if last < first => Err(format!("\"{text}\" ends before it begins.")),
                 span => Ok(span),
             }
@@ -114,12 +118,13 @@ impl<'a> Cells<'a> {
     /// `i15~16`: the first and the last active frame. Later hits of a string are timed from earlier ones, in no agreed way.
     fn impact(&mut self) -> Option<(Time, Time)> {
         let (timebase, column) = (self.timebase, self.sheet.column(Role::Startup)?);
-        let (first, rest) = self.text(column).split_once([',', ' ']).unwrap_or((self.text(column), ""));
+        let text = self.text(column);
+        let (first, rest) = text.split_once(',').or(text.split_once(" i")).unwrap_or((text, ""));
         if !rest.is_empty() {
             self.report(Effect::Note, column, "It lists several hits, and only the first is timed.");
         }
         self.read(Some(column), |_, _| {
-            let (first, last) = range(&first[1..]);
+            let (first, last) = range(first[1..].trim());
             Ok((
                 (time(first, "", timebase)? - timebase.frame()).max(Time::ZERO),
                 time(last.unwrap_or(first), "", timebase)?,
@@ -127,10 +132,9 @@ impl<'a> Cells<'a> {
         })
     }
 
-    /// When Active starts and ends.
+    /// When Active starts, and how long it lasts.
     fn active(&mut self, options: &Options) -> (Option<Time>, Option<Time>) {
-        let given = |time: &Time| *time > Time::ZERO;
-        let (mut start, mut end) = match self.of(Role::Startup).starts_with(['i', 'I']) {
+        let (start, end) = match self.of(Role::Startup).starts_with(['i', 'I']) {
             true => self.impact().unzip(),
             false => (
                 self.length(Role::Startup).map(|startup| {
@@ -139,13 +143,22 @@ impl<'a> Cells<'a> {
                 None,
             ),
         };
-        start =
-            start.or(self.length(Role::FirstActive).filter(given).map(|first| self.start_of(Role::FirstActive, first)));
-        end = end.or(self.length(Role::LastActive).filter(given));
+        let last = self.length(Role::LastActive).filter(|&last| last > Time::ZERO);
+        let first = self.length(Role::FirstActive).filter(|&first| first > Time::ZERO || last.is_some());
+        let (start, end) = (start.or(first.map(|first| self.start_of(Role::FirstActive, first))), end.or(last));
         match self.span(Role::Active) {
-            Some((first, Some(last))) => (Some(self.start_of(Role::Active, first)), Some(last)),
-            Some((length, None)) => (start, start.map(|start| start + length).or(end)),
-            None => (start, end),
+            Some((first, Some(last))) => {
+                let first = self.start_of(Role::Active, first);
+                if start.is_some_and(|start| start != first) {
+                    self.plan.say(
+                        Effect::Note,
+                        format!("row {}: its startup does not fit its active frames, which are used.", self.number),
+                    );
+                }
+                (Some(first), Some(last - first))
+            }
+            Some((length, None)) => (start, Some(length)),
+            None => (start, start.zip(end).map(|(start, end)| end - start)),
         }
     }
 
@@ -157,7 +170,7 @@ impl<'a> Cells<'a> {
 if may_group && parse_number(text).is_ok() && parse_number(&text.replace('.', ",")).is_err() {
     return Err(format!("\"{text}\" could be {} or a number with decimals. Type it without the point, or with fewer decimals.", text.replace('.', "")));
 }
-            let is_list = has_lists && text.contains(',');
+            let is_list = (has_lists || has_hits) && text.contains(',');
             if is_list && !is_plain_list(text) && !has_hits {
                 return Err(format!("\"{text}\" could be two hits or one number with a decimal comma."));
             }
@@ -173,19 +186,17 @@ if may_group && parse_number(text).is_ok() && parse_number(&text.replace('.', ",
     }
 
     fn row(&mut self, key: Key, options: &Options, lists: &BTreeSet<usize>) -> Row {
-        let (startup, end) = self.active(options);
+        let (startup, mut active) = self.active(options);
         let (recovery, total) =
             (self.length(Role::Recovery), self.length(Role::Total).filter(|&total| total > Time::ZERO));
-        let mut active = startup
-            .zip(end.or(total.zip(recovery).map(|(total, recovery)| total - recovery)))
-            .map(|(start, end)| end - start);
+
         if active.take_if(|active| *active < Time::ZERO).is_some() {
             self.plan.say(Effect::Skipped, format!("row {}: its active frames end before they begin.", self.number));
         }
-        let cancel = self.span(Role::Cancel).filter(|&(first, _)| first > Time::ZERO);
+        let cancel = self.span(Role::Cancel).filter(|&(first, last)| last.unwrap_or(first) > Time::ZERO);
         let cancel = (
             cancel.map(|(first, _)| self.start_of(Role::Cancel, first)),
-            self.length(Role::CancelEnd).or(cancel.and_then(|(_, last)| last)),
+            self.length(Role::CancelEnd).filter(|&end| end > Time::ZERO).or(cancel.and_then(|(_, last)| last)),
         );
         let sheet = self.sheet;
         let mut amount =
@@ -218,18 +229,21 @@ fn is_plain_list(text: &str) -> bool {
     text.contains(", ") || text.matches(',').count() > 1
 }
 
-/// What a cost's column takes from: "Mana cost" from Mana, and plain "Cost" from Stamina.
+/// What a cost's column takes from: "Mana cost" from Mana, "Cost (MP)" from MP, and plain "Cost" from Stamina.
 fn attribute(title: &str) -> String {
-    let stem = title
-        .len()
-        .checked_sub(4)
-        .filter(|&end| title.get(end..).is_some_and(|last| last.eq_ignore_ascii_case("cost")))
-        .map_or(title, |end| &title[..end]);
-    match stem.trim_matches([' ', '_']) {
-        "" => "Stamina".into(),
+    let names = title.split(['(', ')', '[', ']']).map(|part| {
+        let end = part
+            .trim_end()
+            .len()
+            .checked_sub(4)
+            .filter(|&end| part.get(end..).is_some_and(|last| plain(last) == "cost"));
+        part[..end.unwrap_or(part.len())].trim_matches([' ', '_'])
+    });
+    match { names }.find(|name| !["", "total", "pts", "points"].contains(&plain(name).as_str())) {
+        None => "Stamina".into(),
         // A title in capitals, and no abbreviation such as MP.
-        stem if stem.len() > 3 && stem == stem.to_uppercase() => capitalised(&stem.to_lowercase()),
-        stem => capitalised(stem),
+        Some(name) if name.len() > 3 && name == name.to_uppercase() => capitalised(&name.to_lowercase()),
+        Some(name) => capitalised(name),
     }
 }
 
