@@ -152,13 +152,18 @@ fn a_comment_frame_takes_its_nodes_along_and_stays_out_of_the_bundle() {
     let bundle = desk.workspace().project().bundle_text();
     desk.click("Node combo");
     desk.press(Key::C);
-    desk.fill("Text", "Opening");
+    desk.enter("Opening");
     desk.drag_by("Move Opening", vec2(0.0, 200.0));
     assert!(desk.position("combo")[1] >= 200.0 && desk.position("final")[1] == 0.0);
     desk.drag_by("Resize Opening", vec2(0.0, 100.0));
     assert!(
         desk.value("combo/melee/comments/0/size/1").as_f64() > Some(290.0)
             && desk.workspace().project().bundle_text() == bundle
+    );
+    desk.click("Tidy");
+    assert!(
+        desk.rect("Move Opening").union(desk.rect("Resize Opening")).contains_rect(desk.rect("Node combo"))
+            && desk.position("combo")[1] < 200.0
     );
     desk.press(Key::Delete);
     assert!(desk.value("combo/melee/comments") == json!([]) && desk.shows("Node combo"));
@@ -191,4 +196,37 @@ fn what_is_typed_while_a_picker_opens_is_not_lost() {
     "chop".chars().for_each(|letter| desk.frame([Event::Text(letter.into())]));
     desk.press(Key::Enter);
     assert!(desk.shows("Ability: chop"));
+}
+
+#[test]
+fn an_ability_with_no_hit_gets_one_from_its_timeline_or_its_damage_and_as_an_opener_a_window() {
+    let mut desk = Desk::new("third-person");
+    desk.click("Ability dash");
+    let middle = desk.rect("Timeline: Hits").center();
+    desk.double_click_at(middle);
+    assert_eq!(
+        (
+            desk.value("ability/dash/hits/0/damage"),
+            (0.2..0.35).contains(&desk.value("ability/dash/hits/0/at").as_f64().unwrap())
+        ),
+        (json!(10.0), true)
+    );
+    desk.act("Combo melee; Node Handshake; Add an opener = double_jump; Moves; Damage of double_jump = 12");
+    let value = |path: &str| desk.value(&format!("ability/double_jump/{path}"));
+    assert_eq!(
+        [value("hits/0/damage"), value("hits/0/at"), value("combo/window/open")],
+        [json!(12.0), value("phases/active_start"), value("phases/active_end")]
+    );
+    assert!(value("hits/0/at").as_f64() > Some(0.0));
+}
+
+#[test]
+fn a_drag_from_just_beside_a_port_connects() {
+    let mut desk = Desk::new("third-person");
+    let (from, to) = (desk.rect("final: New transition").center() - vec2(17.0, 0.0), desk.rect("Node combo").center());
+    desk.drag(from, to);
+    assert_eq!(
+        (desk.value("combo/melee/steps/final/transitions/1/to"), desk.position("final")),
+        (json!("combo"), [660.0, 0.0])
+    );
 }

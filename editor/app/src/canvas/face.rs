@@ -50,6 +50,22 @@ impl Scene {
         )
     }
 
+    /// The row whose port, or whose `+`, is all but under a point.
+    pub fn port_near(&self, at: Pos2) -> Option<Wire> {
+        let nodes = self.rects.keys().filter(|node| !matches!(node, Node::End(_)));
+        let mut rows = nodes.flat_map(|from| {
+            let plus = self.model.faces[from].rows.len();
+            (0..=plus).map(move |index| (Wire { from: from.clone(), index }, index == plus))
+        });
+        let is_near = |(wire, is_plus): &(Wire, bool)| {
+            let row = self.row(wire);
+            row.with_min_x(row.right() - if *is_plus { 26.0 * self.zoom.max(0.5) } else { 6.0 })
+                .with_max_x(row.right() + 9.0)
+                .contains(at)
+        };
+        rows.find(is_near).map(|(wire, _)| wire)
+    }
+
     /// Where wires arrive at a node.
     pub fn inlet(&self, node: &Node) -> Pos2 {
         self.rects[node].left_top() + vec2(0.0, INLET * self.zoom)

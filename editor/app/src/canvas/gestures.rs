@@ -131,7 +131,9 @@ impl Canvas {
     fn begin(&self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene, report: &Report, under: &Under) -> Gesture {
         let is_pressed = ui
             .input(|input| input.pointer.primary_pressed() && input.pointer.primary_down() && !input.modifiers.command);
-        match (&report.connecting, &report.moved, &under.wire) {
+        // The library's ports are small, and smaller still when zoomed out.
+        let near_port = under.pointer.filter(|_| is_pressed).and_then(|pointer| scene.port_near(pointer));
+        match (&near_port.or(report.connecting.clone()), &report.moved, &under.wire) {
             (Some(wire), ..) if ui.input(|input| input.pointer.primary_down()) => {
                 Gesture::Connecting { wire: wire.clone(), has_left: false }
             }

@@ -40,7 +40,12 @@ impl ExportDialog {
         let is_picking = ui.memory(egui::Memory::any_popup_open);
         ui.horizontal(|ui| {
             entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
-            if let Some(folder) = ui.button("Browse…").clicked().then(|| rfd::FileDialog::new().pick_folder()).flatten()
+            if let Some(folder) = ui
+                .button("Browse…")
+                .on_hover_text(super::NO_CHOOSER)
+                .clicked()
+                .then(|| rfd::FileDialog::new().pick_folder())
+                .flatten()
             {
                 self.text = folder.display().to_string();
             }

@@ -53,12 +53,24 @@ impl ImportDialog {
             if entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
                 self.options.columns.clear();
             }
-            if let Some(file) = ui.button("Browse…").clicked().then(|| rfd::FileDialog::new().pick_file()).flatten() {
+            if let Some(file) = ui
+                .button("Browse…")
+                .on_hover_text(super::NO_CHOOSER)
+                .clicked()
+                .then(|| rfd::FileDialog::new().pick_file())
+                .flatten()
+            {
                 (self.text, self.options.columns) = (file.display().to_string(), Default::default());
             }
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
-        let (path, stamp) = (typed_path(&self.text), (self.text.clone(), self.options.clone(), workspace.revision()));
+        let in_project = workspace.folder().root.join(typed_path(&self.text));
+        let (path, stamp) = (
+            Some(in_project)
+                .filter(|path| path.exists() && !self.text.trim().is_empty())
+                .unwrap_or(typed_path(&self.text)),
+            (self.text.clone(), self.options.clone(), workspace.revision()),
+        );
         let known = self
             .plan
             .take()

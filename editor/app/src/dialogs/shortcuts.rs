@@ -24,6 +24,7 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
         "Timelines",
         &[
             ("Part Startup from Active", "Alt+drag their boundary"),
+            ("Add a hit", "Double-click Hits"),
             ("Ripple what follows", "Shift+drag"),
             ("Drag between frames", "Ctrl+drag"),
             ("Cancel a drag", "Escape"),

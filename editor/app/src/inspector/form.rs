@@ -235,6 +235,9 @@ impl<'f, 'a> Form<'f, 'a> {
             .into_iter()
             .for_each(|place| ui.data_mut(|data| data.insert_temp(Id::new(("fold", place)), true)));
         self.cx.edit(format!("Add to {}", slot.title), edit);
+        if self.cx.together.is_none() {
+            self.cx.send(crate::command::Command::Inspect(added.clone()));
+        }
     }
 }
 

@@ -61,6 +61,11 @@ impl Inspector {
             _ if selection.comment().is_some() => {
                 heading(ui, cx, "Comment", &[Action::Delete]);
                 Form::show(ui, cx, subject);
+                selection
+                    .field
+                    .iter()
+                    .filter(|_| selection.is_revealing)
+                    .for_each(|text| ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text))));
             }
             (Some(graph), _, Some(wire)) => nodes::transition(ui, cx, graph, &wire),
             (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),

@@ -118,9 +118,7 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
             name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
         abilities.filter(|entry| graph.roots().all(|root| *root.id != *entry.title)).collect()
     });
-    picked.into_iter().for_each(|picked| {
-        cx.edit("Add an opener", picked.then(|ability| Edit::Push(list(ability), (*graph.key.id).into())))
-    });
+    picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
 }
 
 pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {

@@ -29,7 +29,8 @@ fn name_of(item: &Value) -> &str {
 
 impl List {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog) {
-        if self.shown.replace(catalog) != Some(catalog) || cx.selection.is_revealing {
+        let is_opened = self.shown.replace(catalog) != Some(catalog);
+        if is_opened || cx.selection.is_revealing {
             self.search.clear();
         }
         let (place, word) = (catalog.place(), kind(catalog).word());
@@ -41,6 +42,9 @@ impl List {
                 .margin(vec2(GAP, 4.0))
                 .desired_width(280.0);
             let (field, name) = (ui.add(field).named(&format!("New {word}")), self.search.trim());
+            if is_opened && items.is_empty() {
+                field.request_focus();
+            }
             let is_new = !name.is_empty() && !items.iter().any(|item| same_tag(name_of(item), name));
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.add_enabled_ui(is_new, |ui| primary_button(ui, "Add")).inner.clicked() || (is_new && is_entered) {

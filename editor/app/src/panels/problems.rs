@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
             let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
             painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
             let path = [Page::of(&problem.place).title(), path_words(cx.project, &problem.place)].join(" › ");
-            let column = (row.rect.width() * 0.25).min(300.0);
+            let column = (row.rect.width() * 0.3).min(460.0);
             paint_line(
                 painter,
                 left + vec2(ROW, 0.0),

@@ -60,7 +60,7 @@ const COLUMNS: [Column; 8] = [
         figure: |route| route.duration.seconds(),
         text: |route, _| Some(in_units(route.duration)),
     },
-    Column { title: "A second", help: "Damage a second.", figure: Route::damage_a_second, text: |_, _| None },
+    Column { title: "Per second", help: "Damage a second.", figure: Route::damage_a_second, text: |_, _| None },
     Column {
         title: "Cost",
         help: "All that its abilities take from attributes.",
@@ -68,7 +68,7 @@ const COLUMNS: [Column; 8] = [
         text: |_, _| None,
     },
     Column {
-        title: "True",
+        title: "True combo",
         help: "Whether it is a true combo: the target is never free between its hits.",
         figure: |route| u8::from(route.is_true_combo).into(),
         text: |route, _| Some(if route.is_true_combo { icon::CHECK_DOUBLE_LINE } else { "" }.into()),
@@ -91,7 +91,7 @@ const COLUMNS: [Column; 8] = [
 
 /// The route takes what the figures leave.
 fn cell(row: Rect, column: usize) -> Rect {
-    let width = (row.width() / 11.0).min(76.0);
+    let width = (row.width() / 11.0).min(78.0);
     let right = row.right() - width * (COLUMNS.len() - 1 - column) as f32;
     Rect::from_x_y_ranges(if column == 0 { row.left() + GAP } else { right - width }..=right - 4.0, row.y_range())
 }

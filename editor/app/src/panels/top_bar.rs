@@ -61,9 +61,10 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
     let failing = tests.iter().find(|(_, standing)| **standing != Standing::Passes).map(|(key, _)| (*key).clone());
     if !tests.is_empty() {
         let text = format!(
-            "{} of {} pass",
+            "{} of {} {}",
             tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count(),
-            counted(tests.len(), "recording")
+            counted(tests.len(), "recording"),
+            if tests.len() == 1 { "passes" } else { "pass" }
         );
         let button = flat_button(ui, &text, theme::regular(BODY), if failing.is_some() { theme::WARNING } else { DIM });
         if let Some(key) = failing.filter(|_| {

@@ -53,11 +53,15 @@ impl SweepView {
                 )
             })
             .collect();
-        let (weakest, colors) = (sweep.weakest(), || theme::SERIES.into_iter().cycle());
+        let weakest = sweep.weakest();
+        let others = theme::SERIES.into_iter().filter(|&color| color != theme::ACTIVE).cycle();
+        let colors = || {
+            others.clone().enumerate().map(|(index, color)| if weakest == Some(index) { theme::ACTIVE } else { color })
+        };
         egui::Frame::none().inner_margin(egui::vec2(PADDING, 0.0)).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label(weakest.map_or("Every link always holds.".into(), |index| {
-                    format!("The weakest link is {}.", names[index])
+                    RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
                 }));
                 if !Arc::ptr_eq(run, present) || *link != present_link {
                     ui.label(RichText::new("Something has changed: sweep again.").color(theme::WARNING));
@@ -69,7 +73,20 @@ impl SweepView {
 
             ui.columns(Stress::ALL.len(), |columns| {
                 for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
-                    ui.label(caption(stress.title()));
+                    let (given, help) = match stress {
+                        Stress::Ping => (
+                            format!(", with {} of jitter", in_units(link.jitter)),
+                            "The server forgives up to one ping of lateness, so jitter hurts most at a low ping.",
+                        ),
+                        Stress::Jitter => (
+                            format!(", at a ping of {}", in_units(link.ping)),
+                            "Each message takes up to this much more or less.",
+                        ),
+                        Stress::TimingError => (String::new(), "The standard deviation of each press's time."),
+                        Stress::FrameRate => (String::new(), "Input is read once a frame."),
+                    };
+                    ui.add(egui::Label::new(caption(format!("{}{given}", stress.title()))).truncate())
+                        .on_hover_text(help);
                     let plot = still_plot(ui, stress.title()).include_y(100.0);
                     let plot =
                         plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(|name, point| {

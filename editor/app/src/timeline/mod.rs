@@ -14,7 +14,7 @@ pub use rows::{Rows, has_own_timing};
 
 use self::grab::Grab;
 use crate::command::{Command, Cx};
-use crate::theme::{GAP, PADDING};
+use crate::theme::{self, GAP, PADDING};
 use crate::widgets::Named;
 
 /// How much longer than its contents a timeline is drawn.
@@ -115,5 +115,31 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
         snaps: cx.snaps,
     };
     strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
+    let (lane, axis) = (
+        Rect::from_x_y_ranges(strip.rows.x, strip.rows.hits),
+        Axis { x: strip.rows.x, extent: timeline.extent().scaled(HEADROOM) },
+    );
+    let empty = ui
+        .interact(lane, strip.id.with("hits"), Sense { click: true, drag: false, focusable: false })
+        .named("Timeline: Hits");
+    if timeline.ability.hits.is_empty() {
+        ui.painter().text(
+            lane.left_center() + vec2(GAP, 0.0),
+            egui::Align2::LEFT_CENTER,
+            "None yet: double-click to add one.",
+            theme::regular(theme::SMALL),
+            theme::WARNING,
+        );
+    }
+    if let Some(pointer) = empty.interact_pointer_pos().filter(|_| empty.double_clicked()) {
+        let at = cx
+            .timebase()
+            .snap(Time::from_seconds(f64::from(pointer.x - lane.left()) * axis.seconds_per_point()))
+            .min(timeline.ability.montage.length);
+        cx.edit(
+            "Add a hit",
+            combowright_project::Edit::Push(timeline.key.at("hits"), serde_json::json!({ "at": at, "damage": 10 })),
+        );
+    }
     strip.show(ui, cx.commands);
 }

@@ -34,9 +34,27 @@ impl Named for Response {
 
 /// One line, cut short with an ellipsis if it is wider than `width`.
 pub fn line(painter: &Painter, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
-    job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
-    painter.layout_job(job)
+    let layout = |text: String| {
+        let mut job = LayoutJob::simple_singleline(text, font.clone(), color);
+        job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
+        painter.layout_job(job)
+    };
+    let whole = layout(text.into());
+    // Names and routes differ at their ends, so they lose their middles.
+    if !whole.elided || (text.split_whitespace().count() > 2 && !text.contains(" > ")) {
+        return whole;
+    }
+    let (letters, room): (Vec<_>, _) = (text.chars().collect(), whole.rows.first().map_or(0, |row| row.glyphs.len()));
+    let shortened = |kept: usize| {
+        layout(
+            letters[..kept * 2 / 5]
+                .iter()
+                .chain(&['…'])
+                .chain(&letters[letters.len() + kept * 2 / 5 - kept..])
+                .collect(),
+        )
+    };
+    (8..room.min(letters.len())).rev().map(shortened).find(|galley| !galley.elided).unwrap_or(whole)
 }
 
 /// Paints such a line, and returns where.

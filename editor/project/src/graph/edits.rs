@@ -6,7 +6,7 @@ use combowright_runtime::NodeName;
 use combowright_runtime::assets::{Combo, InputKind, Position};
 use serde_json::{Value, json};
 
-use super::layout::{layered, positions};
+use super::layout::{height, layered, positions};
 use super::{Node, Wire};
 use crate::project::free_name;
 use crate::{AssetKind, Edit, Key, Place, Project, starters};
@@ -45,9 +45,40 @@ impl<'a> Graph<'a> {
         self.pinned(moved.iter().map(|(node, &position)| self.placed(node, position)))
     }
 
-    /// Lays the whole graph out afresh.
+    /// Lays the whole graph out afresh. Each comment frame goes round the nodes that it held.
     pub fn tidy(self) -> Edit {
-        self.move_nodes(&layered(self.combo, &Node::all(self.combo).collect::<Vec<_>>()))
+        let (old, new) = (positions(self.combo), layered(self.combo, &Node::all(self.combo).collect::<Vec<_>>()));
+        let frames = self.combo.comments.iter().enumerate().filter_map(|(index, comment)| {
+            let is_inside = |at: &Position| {
+                (0..2).all(|axis| (0.0..comment.size[axis]).contains(&(at[axis] - comment.position[axis])))
+            };
+            let held = new.iter().filter(|(node, _)| old.get(node).is_some_and(is_inside));
+            let corners =
+                held.map(|(node, &[x, y])| [x - 20.0, y - 46.0, x + 280.0, y + height(node, self.combo) + 20.0]);
+            let [left, top, right, bottom] = corners
+                .reduce(|all, one| [all[0].min(one[0]), all[1].min(one[1]), all[2].max(one[2]), all[3].max(one[3])])?;
+            let place = self.key.at("comments").at(index);
+            Some([
+                Edit::set(place.at("position"), [left, top]),
+                Edit::set(place.at("size"), [right - left, bottom - top]),
+            ])
+        });
+        frames.flatten().chain([self.move_nodes(&new)]).collect()
+    }
+
+    /// Lets an ability open the combo. It gets phases if it has none, and a window if the usual one would open at once.
+    pub fn add_opener(self, ability: &str) -> Edit {
+        let (key, step) = (AssetKind::Ability.key(ability), starters::step(self.project, ability));
+        let opens_at_once = self
+            .project
+            .ability(ability)
+            .is_some_and(|ability| ability.hits.is_empty() && ability.combo.window == Default::default());
+        let parts = [
+            (key.at("phases"), step.get("phases")),
+            (key.at("combo").at("window"), step.get("window").filter(|_| opens_at_once)),
+        ];
+        let parts = parts.into_iter().filter_map(|(place, value)| Some(Edit::Set(place, value?.clone())));
+        parts.chain([Edit::Push(key.at("combo").at("defaults"), json!(self.key.id))]).collect()
     }
 
     fn free_id(self, wanted: &str) -> NodeName {

@@ -11,7 +11,7 @@ use super::{Node, Wire};
 const COLUMN: f64 = 360.0;
 const GAP: f64 = 36.0;
 
-fn height(node: &Node, combo: &Combo) -> f64 {
+pub(super) fn height(node: &Node, combo: &Combo) -> f64 {
     if matches!(node, Node::End(_)) { 48.0 } else { 128.0 + 24.0 * node.transitions(combo).len() as f64 }
 }
 

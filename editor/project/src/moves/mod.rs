@@ -68,7 +68,9 @@ impl Column {
                 "How long Recovery lasts, or with no phases from the last hit to the end. The montage's end follows."
             }
             Self::Total => "How long the ability plays. Changing it changes Recovery.",
-            Self::Damage => "All its hits, times its multiplier. Changing it scales each hit.",
+            Self::Damage => {
+                "All its hits, times its multiplier. Changing it scales each hit, or makes one as Active starts."
+            }
             Self::Cost(_) => "What it costs to activate.",
             Self::Advantage => {
                 "How much sooner the character can act than a target that was hit. Changing it changes the last hit's hitstun."
@@ -202,7 +204,7 @@ impl Move {
     /// Whether its cell in a column takes a value.
     pub fn can_change(&self, column: &Column) -> bool {
         match column {
-            Column::Cost(_) => true,
+            Column::Cost(_) | Column::Damage => true,
             Column::Advantage => self.figures.contains_key(&Column::Damage),
             _ => self.figures.contains_key(column),
         }
@@ -263,6 +265,10 @@ impl Move {
                 .collect(),
             Column::Cost(attribute) => Edit::set(self.key.at("cost").at(attribute), tidy(new)),
             Column::Damage if ability.multiplier == 0.0 => return Err(refusal("has a multiplier of zero")),
+            Column::Damage if ability.hits.is_empty() => {
+                let at = self.phases.map_or(project.timebase().snap(length.scaled(1.0 / 3.0)), |phases| phases[1]);
+                Edit::Push(hits, serde_json::json!({ "at": at, "damage": tidy(new / ability.multiplier) }))
+            }
             Column::Damage => {
                 let even = new / ability.multiplier / ability.hits.len() as f64;
                 let damage = |damage: f64| tidy(if old == 0.0 { even } else { damage * new / old });

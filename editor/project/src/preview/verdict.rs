@@ -105,7 +105,7 @@ impl<'a> Verdicts<'a> {
                 };
                 let window = window.map_or("the window".into(), |length| format!("a {} window", in_units(length)));
                 let timing = if into_window == Time::ZERO {
-                    format!("Used as {window} opened.")
+                    format!("Used at the start of {window}.")
                 } else {
                     format!("{} into {window}.", in_units(into_window))
                 };
@@ -118,7 +118,22 @@ impl<'a> Verdicts<'a> {
             }
             Use::Chord { .. } => ("completed a chord".into(), String::new(), Some(Key::settings().at("chord_grace"))),
             Use::WindUp { .. } => {
+                let is_swing = |event: &Event| {
+                    matches!(
+                        event.kind,
+                        EventKind::AbilityActivated { .. }
+                            | EventKind::TransitionQueued { .. }
+                            | EventKind::SwingRefused { .. }
+                    )
+                };
+                let swings = |at: Time| {
+                    events.iter().skip_while(|event| event.t < at).take_while(|event| event.t == at).any(is_swing)
+                };
                 let ending = events.iter().find_map(|event| match event.kind {
+                    EventKind::ChargeReleased { held, charged: false, .. } if !swings(event.t) => Some(format!(
+                        "Let go after {}: a tap, but no ability on this input could start.",
+                        in_units(held)
+                    )),
                     EventKind::ChargeReleased { held, charged: false, .. } => {
                         Some(format!("Let go after {}: a tap.", in_units(held)))
                     }

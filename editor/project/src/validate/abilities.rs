@@ -117,8 +117,14 @@ impl Checker<'_> {
                 NAMES[index - 1].1,
                 self.time(times[index - 1])
             );
+            // Later boundaries give way, and Active keeps a frame at least.
             let mut sorted = times;
-            sorted.sort();
+            for index in 1..4 {
+                if sorted[index] < sorted[index - 1] {
+                    sorted[index] =
+                        sorted[index - 1] + if index == 2 { self.project.timebase().frame() } else { Time::ZERO };
+                }
+            }
             self.report(Code::PhaseOrder, place.at(NAMES[index].0), message)
                 .fix("Put them in order", Edit::Set(place.clone(), phases_json(sorted)));
             return;

@@ -6,7 +6,7 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::{Ability, Charge, ChargeLevel};
 
 use super::{Checker, Code};
-use crate::graph::{Node, Wire};
+use crate::graph::Wire;
 use crate::words::{number, same_tag};
 use crate::{Edit, Key, Place};
 
@@ -30,14 +30,9 @@ impl<'a> Checker<'a> {
                 self.strength(&place.at("levels"), &charge.levels, &self.replaced(key, charge));
             }
         }
-        for (key, combo) in project.combos() {
-            for (id, charge) in combo.steps.iter().filter_map(|(id, step)| Some((id, step.charge.as_ref()?))) {
-                self.ladder(&Node::Step(id.clone()).place(key).at("charge"), charge.rate, &charge.levels);
-            }
-        }
     }
 
-    fn ladder(&mut self, place: &Place, rate: f64, levels: &[ChargeLevel]) {
+    pub(super) fn ladder(&mut self, place: &Place, rate: f64, levels: &[ChargeLevel]) {
         self.positive(place.at("rate"), "The charge rate", rate);
         for (index, level) in levels.iter().enumerate() {
             let place = place.at("levels").at(index);

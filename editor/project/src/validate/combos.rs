@@ -20,14 +20,14 @@ impl Checker<'_> {
         let project = self.project;
         let mut roots: BTreeMap<&str, Vec<(&str, &Ability)>> = BTreeMap::new();
         let mut circumstances = self.circumstances();
-        for (key, ability) in project.abilities() {
+        for (id, ability) in &self.library.bundle().abilities {
             circumstances.can_dodge_offset |= ability.keep_combo.is_some();
             ability
                 .combo
                 .defaults
                 .iter()
                 .filter(|&combo| self.scope.is_none_or(|scope| scope.iter().any(|key| *key.id == **combo)))
-                .for_each(|combo| roots.entry(combo).or_default().push((&key.id, ability)));
+                .for_each(|combo| roots.entry(combo).or_default().push((id, ability)));
         }
         for grant in granted(project) {
             roots
@@ -96,6 +96,7 @@ impl Checker<'_> {
     fn step(&mut self, Graph { key, combo, project }: Graph<'_>, id: &NodeName, step: &Step) {
         let place = Node::Step(id.clone()).place(key);
         let ability = project.ability(&step.ability);
+        step.charge.iter().for_each(|charge| self.ladder(&place.at("charge"), charge.rate, &charge.levels));
         let length = ability.map_or(Time::ZERO, |ability| ability.montage.length);
         self.phases(&place.at("phases"), &step.phases, length);
         let Some(ability) = ability else { return };

@@ -184,3 +184,10 @@ fn after_a_change_of_numbers_the_problems_are_those_of_a_whole_validation() {
     }
     assert!(codes.len() > 8, "{codes:?}");
 }
+
+#[test]
+fn putting_boundaries_in_order_leaves_an_active_phase_and_no_gap() {
+    let mut fixture = small().with(json!({ "combo/c/steps/two/phases/active_end": 0.1 }));
+    fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
+    assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/active_end")), (vec![], json!(0.216666667)));
+}

@@ -28,7 +28,7 @@ fn what_a_press_did() {
     check(
         json!({}),
         "0 L; 0.5 L; 0.85 L",
-        "L chained to three. Buffered for 50 ms. Used as a 600 ms window opened.",
+        "L chained to three. Buffered for 50 ms. Used at the start of a 600 ms window.",
         "combo/c/steps/two/window/open",
     );
     check(
@@ -171,5 +171,14 @@ fn a_wind_up_or_death_in_the_way() {
         "0 L",
         "L came while the character was dead.",
         "character/hero/respawn",
+    );
+}
+
+#[test]
+fn a_tap_that_swings_nothing_says_so() {
+    let fixture = small().with(json!({ "weapon/w": { "charge": { "Hand.One": { "input": "H", "ability": "hook" } } }, "character/hero/weapon": "w" }));
+    assert_eq!(
+        fixture.play("0 H").verdicts[0].detail,
+        "Let go after 50 ms: a tap, but no ability on this input could start."
     );
 }
