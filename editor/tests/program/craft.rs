@@ -75,7 +75,12 @@ fn boxed_steps_are_edited_together_as_one_step() {
         [both(&desk, "window/open"), both(&desk, "window/close"), both(&desk, "tags/0")],
         [[json!(0.453), json!(0.453)], [json!(1.2), json!(2.433)], [json!("State.Dashing"), json!("State.Dashing")]]
     );
-    (0..3).for_each(|_| desk.undo());
+    desk.fill("Phases: Recovery end", "2");
+    assert_eq!(
+        ["combo", "final"].map(|step| desk.value(&format!("ability/{step}_attack/phases/recovery_end"))),
+        [2.0, 2.0]
+    );
+    (0..4).for_each(|_| desk.undo());
     assert_eq!(desk.workspace().unsaved(), []);
 }
 

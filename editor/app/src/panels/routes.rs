@@ -273,7 +273,11 @@ impl RoutesPanel {
 
         let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
-            .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
+            .custom_x_axes(vec![
+                egui_plot::AxisHints::new_x()
+                    .label_spacing(20.0..=28.0)
+                    .formatter(|mark, _| format!("{} s", number(mark.value))),
+            ])
             .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))
             .show(ui, |plot| {
                 for (is_true, color) in [(false, theme::ACCENT), (true, theme::GOOD)] {

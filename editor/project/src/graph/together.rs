@@ -39,10 +39,32 @@ impl Together {
         self.counterparts(field).filter_map(set).collect()
     }
 
+    /// Where the phases that a step plays stand: in the step, or else in its ability.
+    fn phases(project: &Project, step: &Place) -> Option<Place> {
+        let of_ability = crate::AssetKind::Ability.key(project.value(&step.at("ability"))?.as_str()?).at("phases");
+        [step.at("phases"), of_ability]
+            .into_iter()
+            .find(|phases| project.value(&phases.at("recovery_end")).is_some_and(|end| *end != 0.0))
+    }
+
+    /// The form also edits the phases that the lead has from its ability.
+    fn share_inherited_phases(&self, project: &Project, edited: &Project) -> Vec<Edit> {
+        let Some(own) = Self::phases(project, &self.lead).filter(|own| own.key != self.lead.key) else {
+            return Vec::new();
+        };
+        let boundaries = edited.value(&own).and_then(Value::as_object).into_iter().flatten();
+        let moved = boundaries.filter(|&(field, time)| project.value(&own.at(field.as_str())) != Some(time));
+        let others = || self.others.iter().filter_map(|other| Self::phases(project, other));
+        moved
+            .flat_map(|(field, time)| others().map(move |phases| Edit::Set(phases.at(field.as_str()), time.clone())))
+            .collect()
+    }
+
     /// An edit to the lead, and the same change in the others.
     pub fn share(&self, project: &Project, edit: Edit) -> Edit {
         let Ok(edited) = project.edited(&edit) else { return edit };
         let (mut open, mut edits) = (vec![self.lead.clone()], vec![edit]);
+        edits.extend(self.share_inherited_phases(project, &edited));
         while let Some(place) = open.pop() {
             match (project.value(&place), edited.value(&place)) {
                 (old, new) if old == new => {}
