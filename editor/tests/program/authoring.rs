@@ -156,3 +156,10 @@ fn every_page_of_every_sample_can_be_shown_and_changes_nothing() {
         assert_eq!(desk.workspace().history().undo_label(), None);
     }
 }
+
+#[test]
+fn the_bench_offers_the_slot_that_an_augment_lacks() {
+    let mut desk = begun();
+    desk.act("New augment = focus; Category = Damage; Give jab a temp slot");
+    assert!(desk.value("ability/jab/slots/0/category") == "Augment.Category.Damage" && !desk.shows("no free slot"));
+}

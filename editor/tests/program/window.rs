@@ -149,3 +149,16 @@ fn steps_are_cut_and_pasted_with_real_keys() {
     assert_eq!(steps("key ctrl+a sleep 1 key ctrl+x"), "");
     assert_eq!(steps("key ctrl+v"), "combo combo_2 final final_2");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_click_that_comes_with_the_pointers_arrival_selects_the_node() {
+    let screen = Screen::new(Folder::new("knight"));
+    let _program = screen.open();
+    screen.send("mousemove 960 324 click 1 sleep 2 key Delete");
+    screen.wait_for(true);
+    screen.send("key ctrl+s");
+    screen.wait_for(false);
+    let combo = screen.folder.text("project/combos/sword.json");
+    assert!(!combo.contains("\"third\"") && combo.contains("\"second\""));
+}

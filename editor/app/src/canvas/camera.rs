@@ -5,8 +5,9 @@ use egui::{Painter, Pos2, Rect, Ui, Vec2, pos2, vec2};
 use crate::theme;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
-/// Below this zoom, nodes are plain shapes.
-const DETAILED: f32 = 0.33;
+/// Below the first zoom nodes are plain shapes, and below the second if there are more than `MANY`.
+const DETAILED: [f32; 2] = [0.2, 0.33];
+const MANY: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
@@ -36,8 +37,8 @@ impl Camera {
         Rect::from_min_size((area.min + (rect.min - self.origin) * self.zoom).round(), rect.size() * self.zoom)
     }
 
-    pub fn is_far_out(self) -> bool {
-        self.zoom < DETAILED
+    pub fn is_far_out(self, nodes: usize) -> bool {
+        self.zoom < DETAILED[usize::from(nodes > MANY)]
     }
 
     pub fn point_on_screen(self, area: Rect, at: Pos2) -> Pos2 {
@@ -87,7 +88,7 @@ impl Camera {
     }
 
     pub fn paint_grid(self, painter: &Painter, area: Rect) {
-        if self.is_far_out() {
+        if self.zoom < DETAILED[1] {
             return;
         }
         let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
@@ -107,5 +108,5 @@ impl Camera {
 
 /// In hundredths, since every size of text costs room in the font atlas.
 fn stepped(zoom: f32) -> f32 {
-    if zoom < DETAILED { zoom } else { (zoom * 100.0).round() / 100.0 }.clamp(*ZOOMS.start(), *ZOOMS.end())
+    if zoom < DETAILED[0] { zoom } else { (zoom * 100.0).round() / 100.0 }.clamp(*ZOOMS.start(), *ZOOMS.end())
 }

@@ -40,6 +40,8 @@ pub struct Canvas {
     menu: menu::Menu,
     /// The node whose large timeline is shown.
     enlarged: Option<Node>,
+    /// A node that was pressed in the frame in which the pointer came within reach, before it had widgets to notice.
+    pounced: Option<Node>,
     /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
     landing: Option<egui::Pos2>,
 }
@@ -113,14 +115,12 @@ impl Canvas {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
         ui.set_clip_rect(area);
         let camera = self.aim(ui, cx, &model, area);
+        let is_far_out = camera.is_far_out(model.rects.len());
         camera.paint_grid(ui.painter(), area);
         comments::paint(ui, cx, graph, camera, area);
         let held = self.gesture.held_node().and_then(|node| Some((node, model.faces.get(node)?.rect)));
-        let shown = model.within(camera.covering(area, area.expand(16.0))).take(if camera.is_far_out() {
-            0
-        } else {
-            usize::MAX
-        });
+        let shown =
+            model.within(camera.covering(area, area.expand(16.0))).take(if is_far_out { 0 } else { usize::MAX });
         let rects: BTreeMap<_, _> =
             shown.chain(held).map(|(node, rect)| (node.clone(), camera.to_screen(area, rect))).collect();
         let beneath = ui.painter().add(egui::Shape::Noop);
@@ -142,19 +142,26 @@ impl Canvas {
             hands: hands(ui),
             commands: Vec::new(),
         };
+        let was_in_reach: Vec<_> = self.view.top_down().cloned().collect();
         let mut report = self.view.show(ui, &mut scene, self.gesture.held_node());
         cx.commands.append(&mut scene.commands);
-        let routes = if camera.is_far_out() { Vec::new() } else { wires::in_view(&model, camera, area) };
+        let routes = if is_far_out { Vec::new() } else { wires::in_view(&model, camera, area) };
         let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
         let mut node = pointer.and_then(|pointer| {
             self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
         });
-        if camera.is_far_out() {
+        let (is_pressed, is_clicked) =
+            ui.input(|input| (input.pointer.primary_pressed(), input.pointer.primary_clicked()));
+        if is_pressed {
+            self.pounced = node.clone().filter(|node| !was_in_reach.contains(node));
+        }
+        report.clicked = report.clicked.or(self.pounced.take_if(|_| is_clicked));
+        if is_far_out {
             ui.painter().add(overview::mesh(&scene, camera, area));
             overview::paint_titles(ui.painter(), &scene, camera, area);
             node =
                 pointer.and_then(|at| Some(model.within(camera.covering(area, Rect::from_pos(at))).next()?.0.clone()));
-            report.clicked = node.clone().filter(|_| ui.input(|input| input.pointer.primary_clicked()));
+            report.clicked = node.clone().filter(|_| is_clicked);
             node.iter().for_each(|node| {
                 _ = egui::show_tooltip_text(ui.ctx(), ui.layer_id(), ui.id().with("far"), node.title())
             });

@@ -1,7 +1,7 @@
 //! The augment bench: an ability, a level and a loadout, and every number that they come to, explained.
 
 use combowright_project::words::{is_under, leaf, number};
-use combowright_project::{Key, Project};
+use combowright_project::{AssetKind, Edit, Key, Project};
 use combowright_runtime::assets::{Operation, Pool};
 use combowright_runtime::{AbilityView, BoundTo, Contribution, Library};
 use egui::{RichText, Ui};
@@ -31,6 +31,19 @@ fn has_slot(project: &Project, ability: &str, augment: &str) -> bool {
         .is_some_and(|(ability, augment)| ability.slots.iter().any(|slot| is_under(&augment.category, &slot.category)))
 }
 
+fn no_slot(ui: &mut Ui, cx: &mut Cx<'_>, ability: &str, augment: &str) {
+    let category = cx.project.augment(augment).map(|augment| &augment.category).filter(|category| !category.is_empty());
+    let cause = category.map_or(format!("Give {augment} a category, so that it fits a slot."), |_| {
+        format!("{ability} has no free slot for {augment}.")
+    });
+    ui.label(RichText::new(format!("{} {cause}", icon::ALERT_FILL)).size(SMALL).color(theme::WARNING));
+    let label = format!("Give {ability} a temp slot");
+    if category.is_some() && ui.add(egui::Button::new(RichText::new(&label).size(SMALL)).truncate()).clicked() {
+        let slot = serde_json::json!({ "category": category, "pool": Pool::Temp });
+        cx.edit(label, Edit::Push(AssetKind::Ability.key(ability).at("slots"), slot));
+    }
+}
+
 /// From the right.
 fn stepper(ui: &mut Ui, name: &str, count: &mut u32) {
     ui.spacing_mut().item_spacing.x = 0.0;
@@ -43,7 +56,7 @@ impl Bench {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, augment: &Key) {
         let (project, library) = (cx.project, cx.workspace.library());
         ui.label(RichText::new("Bench").font(theme::strong(TITLE)))
-            .on_hover_text("Try the augment on an ability. Nothing here is saved.");
+            .on_hover_text("Try the augment on an ability. The level and the loadout here are not saved.");
         let abilities = || project.abilities().map(|(key, _)| &*key.id);
         let fitting = abilities().find(|ability| has_slot(project, ability, &augment.id));
         let chosen = self.ability.clone().filter(|ability| project.ability(ability).is_some());
@@ -60,13 +73,7 @@ impl Bench {
         {
             match [Pool::Fixed, Pool::Temp].into_iter().find(|&pool| view.equip(name, pool) == Ok(true)) {
                 Some(pool) => (1..stacks).for_each(|_| _ = view.equip(name, pool)),
-                None => {
-                    _ = ui.label(
-                        RichText::new(format!("{} {ability} has no free slot for {name}.", icon::ALERT_FILL))
-                            .size(SMALL)
-                            .color(theme::WARNING),
-                    )
-                }
+                None => no_slot(ui, cx, &ability, name),
             }
         }
         ui.separator();

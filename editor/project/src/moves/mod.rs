@@ -69,7 +69,7 @@ impl Column {
             }
             Self::Total => "How long the ability plays. Changing it changes Recovery.",
             Self::Damage => {
-                "All its hits, times its multiplier. Changing it scales each hit, or makes one as Active starts."
+                "All its hits, times its multiplier, without a weapon's base damage. Changing it scales each hit, or makes one as Active starts."
             }
             Self::Cost(_) => "What it costs to activate.",
             Self::Advantage => {

@@ -117,12 +117,12 @@ impl Checker<'_> {
                 NAMES[index - 1].1,
                 self.time(times[index - 1])
             );
-            // Later boundaries give way, and Active keeps a frame at least.
+            // Later boundaries give way, Active keeps a frame, and Recovery runs to the montage's end.
             let mut sorted = times;
             for index in 1..4 {
                 if sorted[index] < sorted[index - 1] {
                     sorted[index] =
-                        sorted[index - 1] + if index == 2 { self.project.timebase().frame() } else { Time::ZERO };
+                        [sorted[0], sorted[1] + self.project.timebase().frame(), sorted[2].max(length)][index - 1];
                 }
             }
             self.report(Code::PhaseOrder, place.at(NAMES[index].0), message)

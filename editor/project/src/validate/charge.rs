@@ -27,6 +27,15 @@ impl<'a> Checker<'a> {
                 if charge.wind_up.length == Time::ZERO {
                     self.positive(place.at("wind_up").at("length"), "The wind-up's loop length", 0.0);
                 }
+                if let Some(swing) = charge.ability.as_ref().filter(|swing| {
+                    !charge.levels.is_empty() && project.ability(swing).is_some_and(|swing| swing.hits.is_empty())
+                }) {
+                    self.report(
+                        Code::ChargeWithoutHit,
+                        place.at("ability"),
+                        format!("\"{swing}\" has no hit, so the levels have no damage to multiply."),
+                    );
+                }
                 self.strength(&place.at("levels"), &charge.levels, &self.replaced(key, charge));
             }
         }

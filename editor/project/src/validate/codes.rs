@@ -77,5 +77,6 @@ codes! {
         ClipLength "clip_length" "A clip no longer has the length that its montage was fitted to.";
     Note:
         PhaseGap "phase_gap" "No phase is live between Startup and Active.",
+        ChargeWithoutHit "charge_without_hit" "A weapon's charged swing has no hit for its levels to multiply.",
         NoOpener "no_opener" "No ability opens a combo, so it plays only once the game grants it.";
 }

@@ -191,3 +191,16 @@ fn putting_boundaries_in_order_leaves_an_active_phase_and_no_gap() {
     fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
     assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/active_end")), (vec![], json!(0.216666667)));
 }
+
+#[test]
+fn a_recovery_that_ends_too_soon_is_given_the_rest_of_the_montage() {
+    let mut fixture = small().with(json!({ "combo/c/steps/two/phases/recovery_end": 0.1 }));
+    fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
+    assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/recovery_end")), (vec![], json!(1.0)));
+}
+
+#[test]
+fn a_charged_swing_with_no_hit_is_noted() {
+    let charge = json!({ "charge": { "Hand.One": { "input": "H", "ability": "hook", "levels": [{ "min": 0.5 }] } } });
+    assert_eq!(small().with(json!({ "weapon/w": charge, "ability/hook/hits": [] })).codes(), ["charge_without_hit"]);
+}
