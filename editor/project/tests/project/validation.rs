@@ -75,6 +75,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         ("no_such_hand", "character/hero/hand", json!({ "weapon/w": charge(json!([])), "character/hero/weapon": "w", "character/hero/hand": "Kind" })),
         ("missing_model", "ability/jab/montage/clip/file", json!({ "ability/jab/montage/clip": { "file": "gone.glb" } })),
         at("phase_gap", "combo/c/steps/two/phases/active_start", json!(0.25)),
+        ("charge_without_hit", "weapon/w/charge/Hand.One/ability", json!({ "weapon/w": charge(json!([{ "min": 0.5 }])), "weapon/w/charge/Hand.One/ability": "hook", "ability/hook/hits": [] })),
         ("no_opener", "combo/c/entry", json!({ "ability/jab/combo/defaults": [] })),
     ]
 }
@@ -197,10 +198,4 @@ fn a_recovery_that_ends_too_soon_is_given_the_rest_of_the_montage() {
     let mut fixture = small().with(json!({ "combo/c/steps/two/phases/recovery_end": 0.1 }));
     fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
     assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/recovery_end")), (vec![], json!(1.0)));
-}
-
-#[test]
-fn a_charged_swing_with_no_hit_is_noted() {
-    let charge = json!({ "charge": { "Hand.One": { "input": "H", "ability": "hook", "levels": [{ "min": 0.5 }] } } });
-    assert_eq!(small().with(json!({ "weapon/w": charge, "ability/hook/hits": [] })).codes(), ["charge_without_hit"]);
 }
