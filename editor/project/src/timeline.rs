@@ -182,13 +182,7 @@ impl Timeline {
     }
 
     pub fn phase_at(&self, time: Time) -> Option<Phase> {
-        let [startup_end, active_start, active_end, recovery_end] = self.phases?;
-        let spans = [
-            (Time::ZERO..startup_end, Phase::Startup),
-            (active_start..active_end, Phase::Active),
-            (active_end..recovery_end, Phase::Recovery),
-        ];
-        spans.into_iter().find_map(|(span, phase)| span.contains(&time).then_some(phase))
+        phase_at(self.phases?, time)
     }
 
     /// The latest time that it shows.
@@ -342,4 +336,15 @@ pub fn set_time(project: &Project, place: &Place, time: Time) -> Edit {
         }
         _ => Edit::set(place.clone(), time),
     }
+}
+
+/// The phase that these boundaries give a time. There is none between startup and active, or after recovery.
+pub(crate) fn phase_at(boundaries: [Time; 4], time: Time) -> Option<Phase> {
+    let [startup_end, active_start, active_end, recovery_end] = boundaries;
+    let spans = [
+        (Time::ZERO..startup_end, Phase::Startup),
+        (active_start..active_end, Phase::Active),
+        (active_end..recovery_end, Phase::Recovery),
+    ];
+    spans.into_iter().find_map(|(span, phase)| span.contains(&time).then_some(phase))
 }

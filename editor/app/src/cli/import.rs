@@ -71,11 +71,7 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
     plan.lines.iter().try_for_each(|(effect, text)| out.line(format_args!("{:8} {text}", effect.word())))?;
     out.line(plan.summary())?;
     if workspace.count(Severity::Error) > errors {
-        workspace
-            .problems()
-            .iter()
-            .filter(|problem| problem.severity() == Severity::Error)
-            .for_each(|error| eprintln!("{}", super::project::in_words(error)));
+        super::project::print_errors(workspace.problems());
         return Ok(Status::Failed);
     }
     Ok(Status::Done)

@@ -24,7 +24,7 @@ pub(super) fn new(out: &mut Output, embedded: Embedded, folder: &Path, sample: O
     Ok(Status::Done)
 }
 
-pub(super) fn in_words(problem: &Problem) -> String {
+fn in_words(problem: &Problem) -> String {
     let Problem { code, file, place, message, .. } = problem;
     let pointer = if place.pointer.segments().is_empty() { String::new() } else { format!(" {}", place.pointer) };
     format!("{}: {}{pointer}: {message} [{}]", problem.severity().word(), portable(file), code.word())
@@ -51,12 +51,17 @@ pub(super) fn open_sound(project: &Path) -> Result<Option<Workspace>> {
     Ok(is_sound(workspace.problems(), project).then_some(workspace))
 }
 
-pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
-    let errors = problems
+/// Prints the errors among the problems, and counts them.
+pub(super) fn print_errors(problems: &[Problem]) -> usize {
+    problems
         .iter()
         .filter(|problem| problem.severity() == Severity::Error)
         .inspect(|error| eprintln!("{}", in_words(error)))
-        .count();
+        .count()
+}
+
+pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
+    let errors = print_errors(problems);
     if errors > 0 {
         eprintln!("combowright: {} has {}, so nothing was done", subject.display(), counted(errors, "error"));
     }

@@ -7,7 +7,7 @@ use combowright_project::export::{Export, Fate, Target};
 use combowright_project::store::portable;
 use egui::{RichText, Ui};
 
-use super::paths::typed_path;
+use super::paths::{browse, typed_path};
 use super::{Stays, buttons, changes, entry, title};
 use crate::command::Command;
 use crate::theme;
@@ -40,14 +40,8 @@ impl ExportDialog {
         let is_picking = ui.memory(egui::Memory::any_popup_open);
         ui.horizontal(|ui| {
             entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
-            if let Some(folder) = ui
-                .button("Browse…")
-                .on_hover_text(super::NO_CHOOSER)
-                .clicked()
-                .then(|| rfd::FileDialog::new().pick_folder())
-                .flatten()
-            {
-                self.text = folder.display().to_string();
+            if let Some(folder) = browse(ui, rfd::FileDialog::pick_folder) {
+                self.text = folder;
             }
         });
         ui.horizontal(|ui| {

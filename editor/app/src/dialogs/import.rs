@@ -9,7 +9,7 @@ use combowright_project::model::Models;
 use combowright_project::words::capitalised;
 use egui::{RichText, Ui};
 
-use super::paths::typed_path;
+use super::paths::{browse, typed_path};
 use super::{Stays, buttons, changes, entry, title};
 use crate::command::Command;
 use crate::theme;
@@ -53,14 +53,8 @@ impl ImportDialog {
             if entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
                 self.options.columns.clear();
             }
-            if let Some(file) = ui
-                .button("Browse…")
-                .on_hover_text(super::NO_CHOOSER)
-                .clicked()
-                .then(|| rfd::FileDialog::new().pick_file())
-                .flatten()
-            {
-                (self.text, self.options.columns) = (file.display().to_string(), Default::default());
+            if let Some(file) = browse(ui, rfd::FileDialog::pick_file) {
+                (self.text, self.options.columns) = (file, Default::default());
             }
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));

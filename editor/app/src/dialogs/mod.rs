@@ -22,8 +22,6 @@ use crate::preview::Bindings;
 use crate::theme::{self, PADDING};
 use crate::widgets::{Named, primary_button};
 
-const NO_CHOOSER: &str = "Some desktops have no file chooser. If none opens, type or paste the path.";
-
 pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),

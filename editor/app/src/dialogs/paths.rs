@@ -107,3 +107,11 @@ pub(super) fn typed_path(text: &str) -> PathBuf {
         text.strip_prefix("~/").zip(directories::UserDirs::new()).map(|(rest, folders)| folders.home_dir().join(rest));
     from_home.unwrap_or_else(|| text.into())
 }
+
+/// The button beside a typed path. Gives the path that was chosen, as text.
+pub(super) fn browse(ui: &mut Ui, pick: fn(rfd::FileDialog) -> Option<PathBuf>) -> Option<String> {
+    let button = ui
+        .button("Browse…")
+        .on_hover_text("Some desktops have no file chooser. If none opens, type or paste the path.");
+    button.clicked().then(rfd::FileDialog::new).and_then(pick).map(|path| path.display().to_string())
+}

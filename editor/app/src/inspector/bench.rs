@@ -1,7 +1,7 @@
 //! The augment bench: an ability, a level and a loadout, and every number that they come to, explained.
 
 use combowright_project::words::{is_under, leaf, number};
-use combowright_project::{AssetKind, Edit, Key, Project};
+use combowright_project::{Key, Project};
 use combowright_runtime::assets::{Operation, Pool};
 use combowright_runtime::{AbilityView, BoundTo, Contribution, Library};
 use egui::{RichText, Ui};
@@ -32,15 +32,16 @@ fn has_slot(project: &Project, ability: &str, augment: &str) -> bool {
 }
 
 fn no_slot(ui: &mut Ui, cx: &mut Cx<'_>, ability: &str, augment: &str) {
-    let category = cx.project.augment(augment).map(|augment| &augment.category).filter(|category| !category.is_empty());
-    let cause = category.map_or(format!("Give {augment} a category, so that it fits a slot."), |_| {
+    let add = cx.project.add_slot(ability, augment, Pool::Temp);
+    let cause = add.as_ref().map_or(format!("Give {augment} a category, so that it fits a slot."), |_| {
         format!("{ability} has no free slot for {augment}.")
     });
     ui.label(RichText::new(format!("{} {cause}", icon::ALERT_FILL)).size(SMALL).color(theme::WARNING));
     let label = format!("Give {ability} a temp slot");
-    if category.is_some() && ui.add(egui::Button::new(RichText::new(&label).size(SMALL)).truncate()).clicked() {
-        let slot = serde_json::json!({ "category": category, "pool": Pool::Temp });
-        cx.edit(label, Edit::Push(AssetKind::Ability.key(ability).at("slots"), slot));
+    if let Some(add) = add
+        && ui.add(egui::Button::new(RichText::new(&label).size(SMALL)).truncate()).clicked()
+    {
+        cx.edit(label, add);
     }
 }
 

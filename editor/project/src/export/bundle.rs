@@ -7,7 +7,7 @@ use combowright_runtime::assets::FORMAT;
 use serde_json::{Map, Value, json};
 
 use super::Export;
-use crate::preview::outcome::Standing;
+use crate::preview::outcome::{Outcome, Standing};
 use crate::shape::{Purpose, Shape};
 use crate::{AssetKind, Document, Key, Project, Workspace, schemas};
 
@@ -34,8 +34,10 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     export.put("bundle.json", project.bundle_text());
     export.put(schemas::BUNDLE_SCHEMA, schemas::bundle_schema());
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
-        let events = Playback::new(library.clone(), recording).and_then(Playback::finish);
-        let (Standing::Passes, Ok(events)) = (Standing::of(library, recording), events) else {
+        let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();
+        let Some(events) =
+            events.filter(|events| Outcome::of_events(library, events).standing(recording) == Standing::Passes)
+        else {
             export.notes.push(format!("{} does not play as it was accepted, so it is left out of the proofs.", key.id));
             continue;
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{Milestone, Moment, Recording};
-use combowright_runtime::{EventKind, Library, Playback, PlaybackError, Time};
+use combowright_runtime::{Event, EventKind, Library, Playback, PlaybackError, Time};
 
 use crate::graph::Wire;
 use crate::words::number;
@@ -35,14 +35,17 @@ pub enum Standing {
 
 impl Outcome {
     pub fn of(library: &Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
-        let events = Playback::new(library.clone(), recording)?.finish()?;
+        Ok(Self::of_events(library, &Playback::new(library.clone(), recording)?.finish()?))
+    }
+
+    pub(crate) fn of_events(library: &Library, events: &[Event]) -> Self {
         let fired = events.iter().filter_map(|event| {
             if let EventKind::TransitionFired { transition, .. } = event.kind { Some(transition) } else { None }
         });
-        Ok(Self {
+        Self {
             moments: events.iter().filter_map(|event| Moment::of(event, library)).collect(),
             covered: fired.map(|transition| Wire::of_event(transition, library)).collect(),
-        })
+        }
     }
 
     pub fn accept(&self, recording: &Key) -> Edit {

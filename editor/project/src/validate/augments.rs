@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Checker, Code};
 use crate::graph::{Graph, Wire};
 use crate::words::{nearest, same_tag};
-use crate::{AssetKind, Edit, Key, Place, Pointer};
+use crate::{AssetKind, Edit, Key, Place, Pointer, Project};
 
 const PROPERTIES: [&str; 5] =
     [builtin::DAMAGE_SCALE, builtin::POISE_SCALE, builtin::COST_SCALE, builtin::PLAY_RATE, builtin::COOLDOWN];
@@ -187,13 +187,16 @@ impl Checker<'_> {
     }
 
     fn no_slot(&mut self, place: Place, augment: &str, ability: &str, so: &str) {
-        let add = self.add_slot(ability, augment, Pool::Temp);
+        let add = self.project.add_slot(ability, augment, Pool::Temp);
         self.report(Code::NoTempSlot, place, format!("\"{ability}\" has no free temp slot for \"{augment}\", {so}."))
             .fix(format!("Add a slot to {ability}"), add);
     }
+}
 
-    pub(super) fn add_slot(&self, ability: &str, augment: &str, pool: Pool) -> Option<Edit> {
-        let category = Some(&self.project.augment(augment)?.category).filter(|category| !category.is_empty())?;
+impl Project {
+    /// Gives the ability a slot that fits the augment. None fits an augment without a category.
+    pub fn add_slot(&self, ability: &str, augment: &str, pool: Pool) -> Option<Edit> {
+        let category = Some(&self.augment(augment)?.category).filter(|category| !category.is_empty())?;
         Some(Edit::Push(AssetKind::Ability.key(ability).at("slots"), json!({ "category": category, "pool": pool })))
     }
 }

@@ -67,7 +67,7 @@ impl Checker<'_> {
             let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { continue };
             for (index, augment) in entry.augments.iter().enumerate() {
                 if view.equip(augment, Pool::Fixed) == Ok(false) {
-                    let add = self.add_slot(&entry.ability, augment, Pool::Fixed);
+                    let add = self.project.add_slot(&entry.ability, augment, Pool::Fixed);
                     let message = format!("\"{}\" has no free fixed slot for \"{augment}\".", entry.ability);
                     self.report(Code::LoadoutDoesNotFit, place.at("augments").at(index), message)
                         .fix(format!("Add a slot to {}", entry.ability), add);

@@ -4,11 +4,12 @@
 //! that the game may add, any cost or cooldown, and a place kept through a dodge or a movement cancel.
 
 use combowright_runtime::assets::{Ability, Control, Fire, InputKind, Mutation, Phases, TagQuery, TagTest, Transition};
-use combowright_runtime::{TagName, Time, builtin};
+use combowright_runtime::{Phase, TagName, Time, builtin};
 
 use super::{Checker, Code};
 use crate::Edit;
 use crate::graph::{Graph, Label, Node, Wire};
+use crate::timeline::phase_at;
 use crate::words::{is_under, leaf};
 
 /// With more tags than this to try in every combination, a transition is taken to be alive.
@@ -47,14 +48,13 @@ enum Cause<'a> {
     Shadowed(&'a (Wire, &'a Transition)),
 }
 
-fn phase_at(phases: &Phases, time: Time) -> Option<&'static str> {
-    let [startup_end, active_start, active_end, recovery_end] = phases.boundaries();
-    let spans = [
-        (Time::ZERO..startup_end, builtin::STARTUP),
-        (active_start..active_end, builtin::ACTIVE),
-        (active_end..recovery_end, builtin::RECOVERY),
-    ];
-    spans.into_iter().find(|(span, _)| phases.is_set() && span.contains(&time)).map(|(_, phase)| phase)
+fn phase_tag_at(phases: &Phases, time: Time) -> Option<&'static str> {
+    match phase_at(phases.boundaries(), time).filter(|_| phases.is_set())? {
+        Phase::Startup => Some(builtin::STARTUP),
+        Phase::Active => Some(builtin::ACTIVE),
+        Phase::Recovery => Some(builtin::RECOVERY),
+        _ => None,
+    }
 }
 
 fn passes(query: &TagQuery, has: &dyn Fn(&str) -> bool) -> bool {
@@ -132,7 +132,7 @@ impl<'a> Source<'a> {
                 .into_iter()
                 .filter(move |time| (first..=last).contains(time))
                 .chain([first])
-                .map(move |time| phase_at(phases, time))
+                .map(move |time| phase_tag_at(phases, time))
         };
         let phases = self.phases.iter().flat_map(|phases| moments(phases)).chain(self.may_lack_phase.then_some(None));
         phases
