@@ -1,9 +1,7 @@
-//! The editor's work: drawing, opening, dragging, searching and importing.
+//! The editor's work: opening, dragging, searching and importing.
 
 use std::path::Path;
 
-use combowright_app::harness::canvas::{canvas as ours, library_alone};
-use combowright_project::graph::Graph;
 use combowright_project::preview::Run;
 use combowright_project::routes::{Bound, Routes};
 use combowright_project::{AssetKind, Edit, Workspace, import};
@@ -11,25 +9,6 @@ use serde_json::Value;
 
 use crate::median;
 use crate::projects::generate;
-
-static ICONS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/icons");
-
-pub fn canvas() {
-    let ((_folder, workspace), key) = (generate(1, 2000), AssetKind::Combo.key("c0"));
-    let time = |frame: &mut dyn FnMut() -> usize| {
-        let triangles = (0..5).map(|_| frame()).last().unwrap();
-        (median(31, frame), triangles)
-    };
-    // The library zooms out no further than 0.2. At 0.05 the whole graph is in view.
-    for (zoom, theirs) in [(1.0, 1.0), (0.33, 0.33), (0.2, 0.2), (0.05, 0.2)] {
-        let (own, triangles) = time(&mut ours(&workspace, &key, &ICONS, zoom));
-        let (alone, _) = time(&mut library_alone(Graph::new(workspace.project(), &key).unwrap(), theirs));
-        println!(
-            "  zoom {zoom}: {own:.2?} for {triangles} triangles, the library alone {alone:.2?}: {:.0} times faster",
-            alone.div_duration_f64(own)
-        );
-    }
-}
 
 fn read_and_parse(root: &Path) -> Vec<Value> {
     let files = AssetKind::FOLDERS.iter().filter_map(|kind| std::fs::read_dir(root.join(kind.folder())).ok()).flatten();

@@ -1,6 +1,7 @@
 //! The benchmarks: `cargo bench`, or `cargo bench -- canvas` for one. docs/performance.md has the method and the figures.
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
 
+mod canvas;
 mod crowd;
 mod editing;
 mod projects;
@@ -21,8 +22,9 @@ fn median<T>(calls: usize, mut work: impl FnMut() -> T) -> Duration {
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 5] = [
-        ("canvas", editing::canvas),
+    let benchmarks: [(&str, fn()); 6] = [
+        ("canvas", canvas::run),
+        ("graph", canvas::dragging),
         ("project", editing::project),
         ("crowd", crowd::run),
         ("routes", editing::routes),

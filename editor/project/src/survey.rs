@@ -30,7 +30,7 @@ pub struct Mention {
 }
 
 impl Survey {
-    pub(crate) fn of(shape: &Shape, json: &serde_json::Value) -> Self {
+    pub fn of(shape: &Shape, json: &serde_json::Value) -> Self {
         let mut survey = Self::default();
         shape.walk(json, &mut |visit| {
             let (field, matters, pointer) = (visit.field, visit.matters, || visit.pointer.clone());

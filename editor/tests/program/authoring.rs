@@ -10,7 +10,7 @@ pub fn begun() -> Desk {
     let mut desk = Desk::new("");
     desk.act(
         "Inputs; New input = Light; New input = Heavy; Attributes; New attribute = Stamina
-    New ability = jab; New character = hero; Add Abilities; Abilities 1: Ability = jab; Abilities 1: Input tag = Light
+    New ability = jab; New character = hero; Add Abilities = jab; Abilities 1: Input tag = Light
     New recording = take; New combo = string; Node Handshake; Add an opener = jab",
     );
     desk
@@ -70,7 +70,7 @@ fn an_event_group_is_authored_and_a_grant_gives_it() {
     desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
     play(&mut desk, "0 Light; 0.4 Light");
     desk.act("New augment = spark; Category = Proc; Add Event groups; Add Event groups 1: Actions = Deal damage; Event groups 1: Actions 1: Damage = 4
-    Combo string; Handshake: Transition 1; Add Grants; Grants 1: Augments 1: Augment = spark; Add Grants 1: Condition = Hits landed; Add a slot to cross");
+    Combo string; Handshake: Transition 1; Add Grants = spark; Add Grants 1: Condition = Hits landed; Add a slot to cross");
     assert_eq!((desk.run().damage(), desk.problems()), (24.0, vec![]));
 }
 
@@ -78,7 +78,7 @@ fn an_event_group_is_authored_and_a_grant_gives_it() {
 fn a_charge_ladder_is_authored_dragged_and_retuned() {
     let mut desk = begun();
     play(&mut desk, "0 Light 0.9");
-    desk.act("New weapon = sword; Add Charge per hand = One; Charge per hand One: Input = Light; Add Charge per hand One: Levels; Add Charge per hand One: Levels
+    desk.act("New weapon = sword; Add Charge per hand = One; = Light; Add Charge per hand One: Levels; Add Charge per hand One: Levels
     Character hero; Weapon = sword; Weapon sword");
     assert_eq!(desk.run().damage(), 20.0);
     desk.drag_by("Charge per hand One: Levels: Level 2 reached at", vec2(120.0, 0.0));
@@ -93,7 +93,7 @@ fn a_charge_ladder_is_authored_dragged_and_retuned() {
 fn a_great_sword_hold_with_a_way_out_from_any_step_is_authored() {
     let mut desk = begun();
     desk.add_from("Handshake", vec2(120.0, 0.0), "hold");
-    desk.act("Add Wind-up; Wind-up: Input = Light; Wind-up: Release at the top");
+    desk.act("Add Wind-up = Light; Wind-up: Release at the top");
     desk.add_from("hold", vec2(120.0, 0.0), "swing");
     desk.act("Add node = Any step; Fit");
     desk.add_from("Any step", vec2(0.0, 600.0), "tackle");
@@ -120,10 +120,12 @@ fn a_chorded_launcher_with_an_air_string_is_authored() {
 fn a_parry_a_dodge_offset_and_a_weapon_swap_are_authored() {
     let mut desk = begun();
     play(&mut desk, "0 Light");
-    desk.act("Ability jab; Add Montage: Montage windows; Montage: Montage windows 1: Tag = State.Parry; Interrupts; Keeps the combo = 30f
+    desk.act(
+        "Ability jab; Add Montage: Montage windows = State.Parry; Interrupts; Keeps the combo = 30f
     Add Weapon swap; Weapon swap: Weapon = axe; Weapon axe; Base damage = 5
-    Settings; Add Defences; Defences 1: While = Parry; Defences 1: Damage taken = 0
-    Recording take; Add Inputs = Take hit");
+    Settings; Add Defences = Parry; Defences 1: Damage taken = 0
+    Recording take; Add Inputs = Take hit",
+    );
     assert_eq!(
         (desk.run().damage(), desk.value("ability/jab/keep_combo"), desk.problems()),
         (15.0, json!(0.5), vec![])
@@ -162,4 +164,19 @@ fn the_bench_offers_the_slot_that_an_augment_lacks() {
     let mut desk = begun();
     desk.act("New augment = focus; Category = Damage; Give jab a temp slot");
     assert!(desk.value("ability/jab/slots/0/category") == "Augment.Category.Damage" && !desk.shows("no free slot"));
+}
+
+#[test]
+fn a_plus_asks_for_what_the_entry_needs_and_adds_nothing_until_it_has_it() {
+    let mut desk = begun();
+    desk.act("Character hero; Add Abilities");
+    assert!(desk.shows("Choose jab") && desk.problems().is_empty());
+    desk.press(Key::Escape);
+    assert_eq!(desk.value("character/hero/abilities/1"), json!(null));
+    desk.act("Add Abilities = kick");
+    assert_eq!((desk.value("character/hero/abilities/1/ability"), desk.problems()), (json!("kick"), vec![]));
+    desk.undo();
+    assert_eq!([desk.value("character/hero/abilities/1"), desk.value("ability/kick/hits")], [json!(null), json!(null)]);
+    desk.click("Hand");
+    assert!(desk.shows("Type a name for a new hand."));
 }

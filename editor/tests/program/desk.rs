@@ -124,11 +124,12 @@ impl Desk {
             .unwrap_or_default()
     }
 
-    /// Lines of "Control" to click, or "Control = text" to fill.
+    /// Lines of "Control" to click, "Control = text" to fill, or "= text" to answer a picker that is open.
     pub fn act(&mut self, script: &str) {
         for line in script.split(['\n', ';']).map(str::trim).filter(|line| !line.is_empty()) {
             match line.split_once(" =") {
                 Some((name, text)) => self.fill(name, text.trim()),
+                None if line.starts_with('=') => self.enter(line[1..].trim()),
                 None => self.click(line),
             }
         }

@@ -2,6 +2,7 @@
 
 use egui::{Painter, Pos2, Rect, Ui, Vec2, pos2, vec2};
 
+use super::{Sketches, Subject};
 use crate::theme;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
@@ -87,22 +88,23 @@ impl Camera {
         }
     }
 
-    pub fn paint_grid(self, painter: &Painter, area: Rect) {
+    pub fn paint_grid(self, painter: &Painter, sketches: &mut Sketches, area: Rect) {
         if self.zoom < DETAILED[1] {
             return;
         }
         let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
-        let first = |origin: f32| (-origin * self.zoom).rem_euclid(step);
-        let mut mesh = egui::Mesh::default();
-        for column in 0..=(area.width() / step) as u32 {
-            for row in 0..=(area.height() / step) as u32 {
-                let at = area.min
-                    + vec2(first(self.origin.x), first(self.origin.y))
-                    + vec2(column as f32, row as f32) * step;
-                mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
+        let offset = |origin: f32| (-origin * self.zoom).rem_euclid(step);
+        let first = area.min + vec2(offset(self.origin.x), offset(self.origin.y));
+        painter.add(sketches.shape(painter.ctx(), Subject::Grid, first, |painter| {
+            let mut mesh = egui::Mesh::default();
+            for column in 0..=(area.width() / step) as u32 {
+                for row in 0..=(area.height() / step) as u32 {
+                    let at = first + vec2(column as f32, row as f32) * step;
+                    mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
+                }
             }
-        }
-        painter.add(mesh);
+            painter.add(mesh);
+        }));
     }
 }
 

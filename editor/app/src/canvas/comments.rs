@@ -17,6 +17,12 @@ use crate::widgets::{Named, paint_line};
 
 const TITLE: f32 = 30.0;
 
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Grip {
+    Title,
+    Corner,
+}
+
 pub fn bounds(comment: &Comment) -> Rect {
     Rect::from_min_size(comment.position.map(|at| at as f32).into(), comment.size.map(|side| side as f32).into())
 }
@@ -74,18 +80,19 @@ impl Canvas {
         for (index, comment) in graph.combo.comments.iter().enumerate() {
             let (frame, place) = (camera.to_screen(area, bounds(comment)), graph.key.at("comments").at(index));
             let corner = Rect::from_min_max(frame.max - Vec2::splat(14.0), frame.max);
-            for (rect, verb, cursor) in
-                [(title(frame, camera.zoom), "Move", CursorIcon::Grab), (corner, "Resize", CursorIcon::ResizeNwSe)]
-            {
+            for (part, rect, verb, cursor) in [
+                (Grip::Title, title(frame, camera.zoom), "Move", CursorIcon::Grab),
+                (Grip::Corner, corner, "Resize", CursorIcon::ResizeNwSe),
+            ] {
                 let grip = ui
-                    .interact(rect, Id::new((&place, verb)), Sense::click_and_drag())
+                    .interact(rect, Id::new((&place, part)), Sense::click_and_drag())
                     .named(&format!("{verb} {}", comment.text))
                     .on_hover_cursor(cursor);
                 cx.commands.extend((grip.clicked() || grip.drag_started()).then(|| Command::Inspect(place.clone())));
                 if grip.drag_started_by(egui::PointerButton::Primary) {
                     let inside = model
                         .within(bounds(comment))
-                        .filter(|&(_, rect)| verb == "Move" && bounds(comment).contains_rect(rect));
+                        .filter(|&(_, rect)| part == Grip::Title && bounds(comment).contains_rect(rect));
                     let nodes =
                         inside.map(|(node, rect)| (node.clone(), [rect.left(), rect.top()].map(f64::from))).collect();
                     self.gesture = Gesture::Framing { project: cx.project.clone(), nodes };
@@ -97,9 +104,9 @@ impl Canvas {
                     && let Some(comment) = start.combo.comments.get(index)
                 {
                     let shifted = |[x, y]: [f64; 2]| [(x + f64::from(by.x)).round(), (y + f64::from(by.y)).round()];
-                    let own = match verb {
-                        "Move" => Edit::set(place.at("position"), shifted(comment.position)),
-                        _ => Edit::set(place.at("size"), shifted(comment.size).map(|side| side.max(80.0))),
+                    let own = match part {
+                        Grip::Title => Edit::set(place.at("position"), shifted(comment.position)),
+                        Grip::Corner => Edit::set(place.at("size"), shifted(comment.size).map(|side| side.max(80.0))),
                     };
                     let moved = start
                         .move_nodes(&nodes.iter().map(|(node, &position)| (node.clone(), shifted(position))).collect());

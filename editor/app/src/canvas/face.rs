@@ -7,9 +7,10 @@ use combowright_project::Timebase;
 use combowright_project::graph::{Node, Wire};
 use combowright_project::timeline::Range;
 use combowright_runtime::Time;
-use egui::{Align2, Color32, Id, Pos2, Rangef, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, Id, Painter, Pos2, Rangef, Rect, Sense, Ui, pos2, vec2};
 
-use super::model::{Face, INLET, Model, ROW, Row, TITLE};
+use super::model::{INLET, Model, ROW, Row, TITLE};
+use super::{Sketches, Subject};
 use crate::command::Command;
 use crate::phrases::{advantage_words, signed_frames};
 use crate::theme::{self, ACCENT, DIM, SMALL, TEXT, TINY};
@@ -54,7 +55,7 @@ impl Scene {
     pub fn port_near(&self, at: Pos2) -> Option<Wire> {
         let nodes = self.rects.keys().filter(|node| !matches!(node, Node::End(_)));
         let mut rows = nodes.flat_map(|from| {
-            let plus = self.model.faces[from].rows.len();
+            let plus = self.model.faces[from].leads.len();
             (0..=plus).map(move |index| (Wire { from: from.clone(), index }, index == plus))
         });
         let is_near = |(wire, is_plus): &(Wire, bool)| {
@@ -81,9 +82,36 @@ impl Scene {
         }
     }
 
+    /// Whether the preview has come to a node.
+    fn is_reached(&self, node: &Node) -> bool {
+        self.taken.iter().any(|wire| self.model.end_of(wire) == Some(node))
+    }
+
+    /// Whether the selection or the preview changes how a node looks.
+    fn is_lit(&self, node: &Node) -> bool {
+        self.selected.contains(node)
+            || self.live.as_ref().is_some_and(|(live, _)| live == node)
+            || self.taken.iter().chain(&self.selected_wire).any(|wire| wire.from == *node)
+            || self.is_reached(node)
+    }
+
+    /// A node with no widgets.
+    pub fn paint_face(&mut self, painter: &Painter, sketches: &mut Sketches, node: &Node) {
+        if self.is_lit(node) {
+            return self.face(painter, None, node);
+        }
+        let (subject, at) = (Subject::Face(node.clone()), self.rects[node].min);
+        painter.add(sketches.shape(painter.ctx(), subject, at, |painter| self.face(painter, None, node)));
+    }
+
     pub fn show_face(&mut self, ui: &Ui, node: &Node) {
-        let (model, zoom, rect, painter) = (self.model.clone(), self.zoom, self.rects[node], ui.painter());
-        let (face, id) = (&model.faces[node], Id::new(("node", node)));
+        self.face(ui.painter(), Some(ui), node);
+    }
+
+    fn face(&mut self, painter: &Painter, ui: Option<&Ui>, node: &Node) {
+        let (model, zoom, rect) = (self.model.clone(), self.zoom, self.rects[node]);
+        let Some(detail) = model.detail(node) else { return };
+        let id = Id::new(("node", node));
         let playhead = self.live.as_ref().filter(|(live, _)| live == node).map(|&(_, position)| position);
         let corner = 6.0 * zoom;
         if playhead.is_some() {
@@ -97,25 +125,23 @@ impl Scene {
             outline,
         );
         let title = rect.with_max_y(rect.top() + (TITLE + 4.0) * zoom);
-        let is_in_reach = self.is_in_reach(rect);
-        if is_in_reach {
+        if let Some(ui) = ui {
             ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
         }
-        self.title(ui, id, face, title.shrink2(vec2(13.0 * zoom, 0.0)), matches!(node, Node::End(_)));
+        self.title(painter, ui, node, &detail.subtitle, title.shrink2(vec2(13.0 * zoom, 0.0)));
         if node.id().is_some() {
-            let is_reached = self.taken.iter().any(|wire| {
-                model.faces.get(&wire.from).and_then(|face| face.rows.get(wire.index)?.to.as_ref()) == Some(node)
-            });
-            painter.circle_filled(self.inlet(node), 4.5 * zoom, if is_reached { ACCENT } else { DIM });
+            painter.circle_filled(self.inlet(node), 4.5 * zoom, if self.is_reached(node) { ACCENT } else { DIM });
         }
         if matches!(node, Node::End(_)) {
             return;
         }
         let x = rect.x_range().shrink(13.0 * zoom);
-        for (index, row) in face.rows.iter().enumerate() {
-            self.transition(ui, id.with(("transition", index)), Wire { from: node.clone(), index }, row, x);
+        for (index, row) in detail.rows.iter().enumerate() {
+            let wire = Wire { from: node.clone(), index };
+            let is_hovered = ui.is_some_and(|ui| self.sense_transition(ui, id.with(("transition", index)), &wire, row));
+            self.transition(painter, &wire, row, x, is_hovered);
         }
-        let plus = self.row(&Wire { from: node.clone(), index: face.rows.len() }).right_center();
+        let plus = self.row(&Wire { from: node.clone(), index: detail.rows.len() }).right_center();
         painter.text(
             plus - vec2(17.0 * zoom, 0.0),
             Align2::CENTER_CENTER,
@@ -124,18 +150,18 @@ impl Scene {
             DIM,
         );
         painter.circle_filled(plus, 4.0 * zoom, theme::FAINT);
-        if is_in_reach {
+        if let Some(ui) = ui {
             let port =
                 ui.interact(Rect::from_center_size(plus, vec2(10.0, 10.0) * zoom), id.with("plus"), Sense::hover());
             port.named(&format!("{}: New transition", node.title()))
                 .on_hover_text("Drag to a step, to an end, or onto empty space.");
         }
-        let Some(timeline) = &face.timeline else {
+        let Some(timeline) = &detail.timeline else {
             let at = pos2(x.min, title.bottom() + 12.0 * zoom);
-            paint_line(painter, at, Align2::LEFT_CENTER, face.remark, theme::regular(SMALL * zoom), DIM, x.span());
+            paint_line(painter, at, Align2::LEFT_CENTER, detail.remark, theme::regular(SMALL * zoom), DIM, x.span());
             return;
         };
-        let mut rows = Rows::small(timeline, x, rect.top() + TITLE * zoom, zoom);
+        let mut rows = Rows::small(&timeline.ability, x, rect.top() + TITLE * zoom, zoom);
         for (index, _) in
             timeline.transitions.iter().enumerate().filter(|(_, (transition, _))| has_own_timing(transition))
         {
@@ -144,18 +170,23 @@ impl Scene {
         }
         let strip =
             Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps };
-        if is_in_reach { strip.show(ui, &mut self.commands) } else { strip.paint_at_rest(painter) }
+        match ui {
+            Some(ui) => strip.show(ui, &mut self.commands),
+            None => strip.paint_at_rest(painter),
+        }
     }
 
-    fn title(&self, ui: &Ui, id: Id, face: &Face, mut rect: Rect, is_centred: bool) {
-        let (painter, zoom) = (ui.painter(), self.zoom);
+    fn title(&self, painter: &Painter, ui: Option<&Ui>, node: &Node, subtitle: &str, mut rect: Rect) {
+        let (zoom, face, is_centred) = (self.zoom, &self.model.faces[node], matches!(node, Node::End(_)));
         if let Some((severity, message)) = &face.problem {
             let (color, icon) = theme::severity(*severity);
             let badge =
                 painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::regular(15.0 * zoom), color);
-            ui.interact(badge, id.with("badge"), Sense::hover())
-                .named(&format!("{}: {}", face.title, severity.word()))
-                .on_hover_text(message);
+            if let Some(ui) = ui {
+                ui.interact(badge, Id::new(("badge", node)), Sense::hover())
+                    .named(&format!("{}: {}", face.title, severity.word()))
+                    .on_hover_text(message);
+            }
             rect.max.x = badge.left() - 6.0 * zoom;
         }
         let (at, anchor) =
@@ -174,7 +205,7 @@ impl Scene {
                 painter,
                 rect.right_center(),
                 Align2::RIGHT_CENTER,
-                &face.subtitle,
+                subtitle,
                 theme::regular(SMALL * zoom),
                 DIM,
                 rect.right() - title.right() - 6.0 * zoom,
@@ -182,21 +213,24 @@ impl Scene {
         }
     }
 
-    fn transition(&mut self, ui: &Ui, id: Id, wire: Wire, row: &Row, x: Rangef) {
-        let (painter, zoom, rect) = (ui.painter(), self.zoom, self.row(&wire));
-        let inner = rect.shrink2(vec2(7.0 * zoom, 0.0));
-        let is_hovered = self.is_in_reach(self.rects[&wire.from]) && self.sense_transition(ui, id, &wire, row, inner);
-        if self.selected_wire.as_ref() == Some(&wire) || is_hovered {
+    /// The part of a row that is clicked.
+    fn inner(&self, wire: &Wire) -> Rect {
+        self.row(wire).shrink2(vec2(7.0 * self.zoom, 0.0))
+    }
+
+    fn transition(&self, painter: &Painter, wire: &Wire, row: &Row, x: Rangef, is_hovered: bool) {
+        let (zoom, rect, is_selected) = (self.zoom, self.row(wire), self.selected_wire.as_ref() == Some(wire));
+        if is_selected || is_hovered {
             painter.rect_filled(
-                inner,
+                self.inner(wire),
                 3.0 * zoom,
-                if self.selected_wire.as_ref() == Some(&wire) { theme::SELECTED } else { theme::CONTROL },
+                if is_selected { theme::SELECTED } else { theme::CONTROL },
             );
         }
         painter.circle_filled(
             rect.right_center(),
             4.5 * zoom,
-            if row.to.is_some() { self.wire_color(&wire) } else { theme::BAD },
+            if self.model.end_of(wire).is_some() { self.wire_color(wire) } else { theme::BAD },
         );
         let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
 
@@ -249,12 +283,13 @@ impl Scene {
     }
 
     /// Says whether the pointer is on it.
-    fn sense_transition(&mut self, ui: &Ui, id: Id, wire: &Wire, row: &Row, rect: Rect) -> bool {
+    fn sense_transition(&mut self, ui: &Ui, id: Id, wire: &Wire, row: &Row) -> bool {
         let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
-        let response = ui.interact(rect, id, Sense { click: true, drag: false, focusable: false }).named(&name);
+        let response =
+            ui.interact(self.inner(wire), id, Sense { click: true, drag: false, focusable: false }).named(&name);
         let port = Rect::from_center_size(self.row(wire).right_center(), vec2(10.0, 10.0) * self.zoom);
         ui.interact(port, id.with("port"), Sense::hover()).named(&format!("{name} port"));
-        self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.1))));
+        self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.combo))));
         let hint = |ui: &mut Ui| {
             ui.label(format!("{}  {}", row.label.input(), row.label.remarks.join(", ")));
             row.advantage.into_iter().for_each(|advantage| _ = ui.label(advantage_words(self.timebase, advantage)));

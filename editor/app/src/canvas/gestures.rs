@@ -1,6 +1,7 @@
 //! Turning what the pointer does into selections and edits.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use combowright_project::graph::{Graph, Node, Wire};
 use combowright_project::{Edit, Project};
@@ -36,8 +37,10 @@ pub enum Gesture {
     Moving {
         held: Node,
         from: BTreeMap<Node, Position>,
-        project: Project,
+        to: Arc<BTreeMap<Node, Position>>,
     },
+    /// Escape has ended a gesture, and the button is still down.
+    Cancelled,
     /// A row's wire is looking for a node. A small wiggle must not make a self-loop, so it has to leave its port first.
     Connecting {
         wire: Wire,
@@ -52,6 +55,10 @@ impl Gesture {
             Self::Connecting { wire, .. } => Some(&wire.from),
             _ => None,
         }
+    }
+
+    pub fn carried(&self) -> Arc<BTreeMap<Node, Position>> {
+        if let Self::Moving { to, .. } = self { to.clone() } else { Arc::default() }
     }
 
     pub fn lifted_wire(&self) -> Option<&Wire> {
@@ -85,7 +92,15 @@ impl Canvas {
             Gesture::None => self.begin(ui, cx, scene, report, under),
             Gesture::OnWire(_) if !pointer.primary_down() => Gesture::None,
             Gesture::OnWire(wire) if pointer.is_decidedly_dragging() => Gesture::Connecting { wire, has_left: false },
-            Gesture::Moving { .. } | Gesture::Framing { .. } if !pointer.primary_down() => Gesture::None,
+            Gesture::Cancelled | Gesture::Framing { .. } if !pointer.primary_down() => Gesture::None,
+            Gesture::Moving { .. } if is_escaped => {
+                ui.ctx().request_repaint();
+                Gesture::Cancelled
+            }
+            Gesture::Moving { to, .. } if !pointer.primary_down() => {
+                cx.edit("Move", graph.move_nodes(&to));
+                Gesture::None
+            }
             Gesture::Connecting { wire, .. } if !scene.rects.contains_key(&wire.from) || is_escaped => Gesture::None,
             Gesture::Connecting { wire, has_left } if !pointer.primary_down() => {
                 if has_left {
@@ -107,9 +122,11 @@ impl Canvas {
             }
             gesture => gesture,
         };
-        match &self.gesture {
-            Gesture::OnWire(_) | Gesture::Connecting { .. } | Gesture::Framing { .. } => self.view.stop_boxing(),
-            Gesture::Moving { from, project, .. } => {
+        match &mut self.gesture {
+            Gesture::OnWire(_) | Gesture::Connecting { .. } | Gesture::Framing { .. } | Gesture::Cancelled => {
+                self.view.stop_boxing()
+            }
+            Gesture::Moving { from, to, .. } => {
                 let by = pointer
                     .latest_pos()
                     .zip(pointer.press_origin())
@@ -118,9 +135,10 @@ impl Canvas {
                     .iter()
                     .map(|(node, [x, y])| (node.clone(), [x + f64::from(by.x), y + f64::from(by.y)]))
                     .collect();
-                cx.commands.extend(
-                    Graph::new(project, graph.key).map(|graph| Command::Drag("Move".into(), graph.move_nodes(&moved))),
-                );
+                if **to != moved {
+                    *to = Arc::new(moved);
+                    ui.ctx().request_repaint();
+                }
             }
             Gesture::None => cx
                 .commands
@@ -150,7 +168,7 @@ impl Canvas {
                 Gesture::Moving {
                     held: held.clone(),
                     from: nodes.iter().filter_map(position).collect(),
-                    project: cx.project.clone(),
+                    to: Arc::default(),
                 }
             }
             (_, _, Some(wire)) if is_pressed => Gesture::OnWire(wire.clone()),

@@ -28,7 +28,7 @@ enum Addition {
 }
 
 fn adder() -> Picker {
-    Picker::new("add node")
+    Picker::new("add node").of_names(NameKind::Asset(AssetKind::Ability), None, "")
 }
 
 impl Menu {

@@ -10,6 +10,7 @@ mod library;
 mod menu;
 mod model;
 mod overview;
+mod sketch;
 mod wires;
 
 #[cfg(feature = "harness")]
@@ -26,9 +27,22 @@ use self::camera::Camera;
 use self::face::Scene;
 use self::gestures::Gesture;
 use self::library::View;
-use self::model::Model;
+use self::model::{Model, Stamp};
+use self::sketch::Sketchbook;
+use self::wires::Routes;
 use crate::command::Cx;
 use crate::theme;
+
+/// What is at rest looks the same until the model, the zoom or the view's size changes.
+type Sketches = Sketchbook<Subject, (Stamp, f32, egui::Vec2)>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Grid,
+    Face(Node),
+    /// By its place among the model's paths.
+    Wire(usize),
+}
 
 #[derive(Default)]
 pub struct Canvas {
@@ -36,6 +50,7 @@ pub struct Canvas {
     wants_fit: bool,
     view: View,
     model: Option<Arc<Model>>,
+    sketches: Sketches,
     gesture: Gesture,
     menu: menu::Menu,
     /// The node whose large timeline is shown.
@@ -55,26 +70,34 @@ impl Canvas {
         self.landing.map(|at| [at.x, at.y].map(f64::from))
     }
 
+    pub fn pan(&mut self, combo: &Key, by: egui::Vec2) {
+        self.cameras.get_mut(combo).into_iter().for_each(|camera| camera.pan(by));
+    }
+
     /// Looks at the middle of the graph that was last shown.
     #[cfg(feature = "harness")]
     pub fn zoom_to(&mut self, zoom: f32, area: Rect) {
         self.cameras.extend(self.model.as_ref().map(|model| {
             (
-                model.stamp.1.clone(),
+                model.stamp.combo.clone(),
                 Camera::on(model.rects.iter().copied().fold(Rect::NOTHING, Rect::union).center(), zoom, area),
             )
         }));
     }
 
     fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
-        let root = cx.preview.opener(graph);
-        let stamp =
-            (cx.workspace.revision(), graph.key.clone(), root.cloned(), cx.preview.character().map(String::from));
-        if self.model.as_ref().is_some_and(|model| model.stamp.1 != stamp.1) {
+        if self.model.as_ref().is_some_and(|model| model.stamp.combo != *graph.key) {
             (self.view, self.gesture) = Default::default();
         }
+        let stamp = Stamp {
+            revision: cx.workspace.revision(),
+            combo: graph.key.clone(),
+            root: cx.preview.opener(graph).cloned(),
+            character: cx.preview.character().map(String::from),
+            carried: self.gesture.carried(),
+        };
         self.model.take_if(|model| model.stamp != stamp);
-        self.model.get_or_insert_with(|| Arc::new(Model::new(cx, graph, stamp))).clone()
+        self.model.get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace.problems(), stamp))).clone()
     }
 
     /// The large timeline of the selected step, below the graph.
@@ -82,21 +105,15 @@ impl Canvas {
         let subject = cx.selection.subject.as_ref();
         // It stays while the inspector shows its ability, as after a click on a hit.
         let shows_ability = |node: &Node| {
-            model
-                .faces
-                .get(node)
-                .and_then(|face| face.timeline.as_ref())
-                .zip(subject)
-                .is_some_and(|(timeline, subject)| timeline.key == subject.key)
+            model.timeline(node).zip(subject).is_some_and(|(timeline, subject)| timeline.key == subject.key)
         };
         self.enlarged = subject
-            .filter(|subject| subject.key == model.stamp.1)
+            .filter(|subject| subject.key == model.stamp.combo)
             .and_then(Node::of)
             .or(self.enlarged.take().filter(shows_ability));
-        let Some((node, face)) = self.enlarged.as_ref().and_then(|node| model.faces.get_key_value(node)) else {
+        let Some((node, timeline)) = self.enlarged.as_ref().and_then(|node| Some((node, model.timeline(node)?))) else {
             return;
         };
-        let Some(timeline) = &face.timeline else { return };
         let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP));
         let height = (crate::timeline::Rows::large(timeline, ui.max_rect().x_range(), 0.0).bottom() + 2.5 * theme::GAP)
             .min(ui.available_height() * 0.45);
@@ -116,7 +133,8 @@ impl Canvas {
         ui.set_clip_rect(area);
         let camera = self.aim(ui, cx, &model, area);
         let is_far_out = camera.is_far_out(model.rects.len());
-        camera.paint_grid(ui.painter(), area);
+        self.sketches.turn(ui.ctx(), (model.stamp.clone(), camera.zoom, area.size()));
+        camera.paint_grid(ui.painter(), &mut self.sketches, area);
         comments::paint(ui, cx, graph, camera, area);
         let held = self.gesture.held_node().and_then(|node| Some((node, model.faces.get(node)?.rect)));
         let shown =
@@ -143,9 +161,9 @@ impl Canvas {
             commands: Vec::new(),
         };
         let was_in_reach: Vec<_> = self.view.top_down().cloned().collect();
-        let mut report = self.view.show(ui, &mut scene, self.gesture.held_node());
+        let mut report = self.view.show(ui, &mut scene, &mut self.sketches, self.gesture.held_node());
         cx.commands.append(&mut scene.commands);
-        let routes = if is_far_out { Vec::new() } else { wires::in_view(&model, camera, area) };
+        let routes = Routes::in_view(if is_far_out { &[] } else { &model.paths }, &model.rects, camera, area);
         let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
         let mut node = pointer.and_then(|pointer| {
             self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
@@ -166,13 +184,15 @@ impl Canvas {
                 _ = egui::show_tooltip_text(ui.ctx(), ui.layer_id(), ui.id().with("far"), node.title())
             });
         }
-        let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| wires::nearest(&routes, pointer));
+        let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| routes.nearest(pointer));
         let boxed =
             report.boxed.map(|rect| model.within(camera.covering(area, rect)).map(|(node, _)| node.clone()).collect());
         let under = gestures::Under { pointer, node, wire, boxed };
         self.landing = Some(camera.to_canvas(area, pointer.unwrap_or(area.center())));
-        ui.painter().set(beneath, wires::shapes(&routes, &scene, under.wire.as_ref(), self.gesture.lifted_wire()));
-        self.cameras.entry(graph.key.clone()).and_modify(|camera| camera.pan(report.pan));
+        let wires =
+            routes.shapes(ui.ctx(), &mut self.sketches, &scene, under.wire.as_ref(), self.gesture.lifted_wire());
+        ui.painter().set(beneath, wires);
+        self.pan(graph.key, report.pan);
         self.gestures(ui, cx, graph, &scene, &report, &under);
         self.comment_grips(ui, cx, graph, &model, camera, area);
         menu::take_dropped_ability(ui, cx, graph, pointer, camera, area);
@@ -192,11 +212,15 @@ impl Canvas {
     /// The camera for this frame.
     fn aim(&mut self, ui: &Ui, cx: &Cx<'_>, model: &Model, area: Rect) -> Camera {
         let bounds = || {
-            let frames =
-                cx.project.combo(&model.stamp.1.id).into_iter().flat_map(|combo| &combo.comments).map(comments::bounds);
+            let frames = cx
+                .project
+                .combo(&model.stamp.combo.id)
+                .into_iter()
+                .flat_map(|combo| &combo.comments)
+                .map(comments::bounds);
             model.rects.iter().copied().chain(frames).fold(Rect::NOTHING, Rect::union)
         };
-        let camera = self.cameras.entry(model.stamp.1.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
+        let camera = self.cameras.entry(model.stamp.combo.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
         if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
             *camera = Camera::fitting(bounds(), area);
         }

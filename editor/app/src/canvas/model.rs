@@ -1,15 +1,16 @@
 //! What the canvas shows of a combo, worked out once for each version of the project.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use combowright_project::graph::{Graph, Label, Node, Wire, positions};
 use combowright_project::moves::link_advantage;
 use combowright_project::timeline::Timeline;
 use combowright_project::words::number;
-use combowright_project::{Key, Severity};
+use combowright_project::{AssetKind, Key, Problem, Project, Severity};
 use combowright_runtime::Time;
-use combowright_runtime::assets::InputKind;
-use egui::{Rect, pos2, vec2};
+use combowright_runtime::assets::{InputKind, Position};
+use egui::{Pos2, Rect, pos2, vec2};
 
 use super::wires::Path;
 use crate::command::Cx;
@@ -25,27 +26,48 @@ pub const END_HEIGHT: f32 = 33.0;
 /// Below the last row.
 pub const FOOT: f32 = 6.0;
 
-/// The project's revision, the combo, the opener shown, and the character whose buffer counts.
-pub type Stamp = (u64, Key, Option<Key>, Option<String>);
+/// All that a model depends on.
+#[derive(Clone, PartialEq)]
+pub struct Stamp {
+    pub revision: u64,
+    pub combo: Key,
+    /// The opener that the handshake shows.
+    pub root: Option<Key>,
+    /// Whose buffer counts.
+    pub character: Option<String>,
+    /// Where the nodes are that are being moved. The project hears of it when they are let go.
+    pub carried: Arc<BTreeMap<Node, Position>>,
+}
 
 pub struct Model {
     pub stamp: Stamp,
+    project: Project,
     pub faces: BTreeMap<Node, Face>,
     /// The faces' rectangles, in order.
     pub rects: Vec<Rect>,
     pub paths: Vec<Path>,
+    /// The worst problem of each transition that has one.
+    troubled: BTreeMap<Wire, Severity>,
 }
 
+/// What every node needs, in view or not.
 pub struct Face {
     /// In canvas units.
     pub rect: Rect,
     /// From the top to the first row.
     pub head: f32,
     pub title: String,
+    pub problem: Option<(Severity, String)>,
+    /// Where each row leads.
+    pub leads: Vec<Option<Node>>,
+    detail: OnceLock<Box<Detail>>,
+}
+
+/// The rest, which takes a simulation for each row, and so waits until the node is seen from near by.
+pub struct Detail {
     pub subtitle: String,
     /// What stands in place of a timeline.
     pub remark: &'static str,
-    pub problem: Option<(Severity, String)>,
     pub timeline: Option<Timeline>,
     pub rows: Vec<Row>,
 }
@@ -53,31 +75,71 @@ pub struct Face {
 pub struct Row {
     pub label: Label,
     pub kind: InputKind,
-    pub to: Option<Node>,
     pub advantage: Option<Time>,
     pub problem: Option<Severity>,
 }
 
+/// Notes are left out, as they need no attention.
+#[derive(Default)]
+struct Worst<'a> {
+    of_node: BTreeMap<Node, &'a Problem>,
+    of_ability: BTreeMap<&'a str, &'a Problem>,
+    of_wire: BTreeMap<Wire, Severity>,
+}
+
+impl<'a> Worst<'a> {
+    fn among(problems: &'a [Problem], combo: &Key) -> Self {
+        let mut sorted: Vec<_> = problems.iter().filter(|problem| problem.severity() != Severity::Note).collect();
+        sorted.sort_by_key(|problem| problem.severity());
+        let mut worst = Self::default();
+        for problem in sorted.into_iter().rev() {
+            let place = &problem.place;
+            if place.key == *combo {
+                worst.of_node.extend(Node::of(place).map(|node| (node, problem)));
+                worst.of_wire.extend(Wire::of(place).map(|wire| (wire, problem.severity())));
+            } else if place.key.kind == AssetKind::Ability {
+                worst.of_ability.insert(&place.key.id, problem);
+            }
+        }
+        worst
+    }
+}
+
 impl Model {
-    pub fn new(cx: &Cx<'_>, graph: Graph<'_>, stamp: Stamp) -> Self {
-        let faces = positions(graph.combo).into_iter().map(|(node, [x, y])| {
-            let mut face = Face::new(cx, graph, &node, &stamp);
-            face.rect = face.rect.translate(vec2(x as f32, y as f32));
+    pub fn new(graph: Graph<'_>, problems: &[Problem], stamp: Stamp) -> Self {
+        let worst = Worst::among(problems, graph.key);
+        let faces = positions(graph.combo).into_iter().map(|(node, position)| {
+            let &[x, y] = stamp.carried.get(&node).unwrap_or(&position);
+            let face = Face::new(graph, &node, pos2(x as f32, y as f32), stamp.root.as_ref(), &worst);
             (node, face)
         });
         let faces: BTreeMap<_, _> = faces.collect();
         let rows = faces
             .iter()
-            .flat_map(|(from, face)| face.rows.iter().enumerate().map(move |(index, row)| (from, face, index, row)));
-        let paths = rows.filter_map(|(from, face, index, row)| {
+            .flat_map(|(from, face)| face.leads.iter().enumerate().map(move |(index, to)| (from, face, index, to)));
+        let paths = rows.filter_map(|(from, face, index, to)| {
             Some(Path {
                 wire: Wire { from: from.clone(), index },
                 start: face.rect.right_top() + vec2(0.0, face.head + ROW * (index as f32 + 0.5)),
-                end: faces.get(row.to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
+                end: faces.get(to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
                 routed: Default::default(),
             })
         });
-        Self { paths: paths.collect(), rects: faces.values().map(|face| face.rect).collect(), faces, stamp }
+        let (paths, rects) = (paths.collect(), faces.values().map(|face| face.rect).collect());
+        Self { stamp, project: graph.project.clone(), faces, rects, paths, troubled: worst.of_wire }
+    }
+
+    pub fn end_of(&self, wire: &Wire) -> Option<&Node> {
+        self.faces.get(&wire.from)?.leads.get(wire.index)?.as_ref()
+    }
+
+    pub fn detail(&self, node: &Node) -> Option<&Detail> {
+        let (face, graph) = self.faces.get(node).zip(Graph::new(&self.project, &self.stamp.combo))?;
+        Some(face.detail.get_or_init(|| Detail::new(self, graph, node).into()))
+    }
+
+    pub fn timeline(&self, node: &Node) -> Option<&Timeline> {
+        self.detail(node)?.timeline.as_ref()
     }
 
     /// The nodes that touch a rectangle in canvas units.
@@ -90,80 +152,91 @@ impl Model {
         let actor = cx.preview.moment()?.actor();
         let (library, playing) = (actor.library(), actor.playing());
         match actor.step() {
-            Some((combo, step)) if library.name(combo) == &*self.stamp.1.id => {
+            Some((combo, step)) if library.name(combo) == &*self.stamp.combo.id => {
                 let node = Node::Step(library.name(step).into());
-                let timeline = self.faces.get(&node)?.timeline.as_ref()?;
+                let timeline = self.timeline(&node)?;
                 let position = playing
                     .filter(|playing| library.name(playing.ability) == &*timeline.key.id)
                     .map_or(timeline.ability.montage.length, |playing| playing.position);
                 Some((node, position))
             }
             _ => playing
-                .filter(|playing| Some(library.name(playing.ability)) == self.stamp.2.as_ref().map(|root| &*root.id))
+                .filter(|playing| Some(library.name(playing.ability)) == self.stamp.root.as_ref().map(|root| &*root.id))
                 .map(|playing| (Node::Entry, playing.position)),
         }
     }
 }
 
 impl Face {
-    fn new(cx: &Cx<'_>, graph: Graph<'_>, node: &Node, (_, key, root, character): &Stamp) -> Self {
+    fn new(graph: Graph<'_>, node: &Node, at: Pos2, root: Option<&Key>, worst: &Worst<'_>) -> Self {
+        let plays = match node {
+            Node::Entry => root.map(|root| &*root.id),
+            _ => node.id().and_then(|id| graph.combo.steps.get(id)).map(|step| step.ability.as_str()),
+        };
+        let problems = worst.of_node.get(node).into_iter().chain(plays.and_then(|id| worst.of_ability.get(id)));
+        let problem = problems.min_by_key(|problem| problem.severity());
+        let leads: Vec<_> =
+            node.transitions(graph.combo).iter().map(|transition| Node::named(graph.combo, &transition.to)).collect();
+        let head = TITLE
+            + plays
+                .and_then(|id| graph.project.ability(id))
+                .map_or(34.0, |ability| Rows::small(ability, (0.0..=1.0).into(), 0.0, 1.0).bottom() + 2.0);
+        let size = match node {
+            Node::End(id) => vec2((44.0 + 8.0 * id.chars().count() as f32).clamp(76.0, WIDTH), END_HEIGHT),
+            _ => vec2(WIDTH, head + ROW * (leads.len() + 1) as f32 + FOOT),
+        };
+        Self {
+            rect: Rect::from_min_size(at, size),
+            head,
+            title: plays.filter(|_| *node == Node::Entry).unwrap_or(node.title()).into(),
+            problem: problem.map(|problem| (problem.severity(), problem.message.clone())),
+            leads,
+            detail: OnceLock::new(),
+        }
+    }
+}
+
+impl Detail {
+    fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
+        let Stamp { root, character, .. } = &model.stamp;
         let timeline = Timeline::of_node(graph, node, root.as_ref(), character.as_deref());
-        let place = node.place(key);
-        let of_ability = timeline.as_ref().map(|timeline| timeline.key.root());
-        let problem = cx
-            .problems(&place)
-            .chain(of_ability.iter().flat_map(|ability| cx.problems(ability)))
-            .filter(|problem| problem.severity() != Severity::Note)
-            .min_by_key(|problem| problem.severity());
         let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| {
             let next = graph.combo.steps.get(&transition.to).and_then(|step| graph.project.ability(&step.ability));
             Row {
-                label: Label::of(transition, cx.timebase()),
+                label: Label::of(transition, graph.project.timebase()),
                 kind: transition.kind,
-                to: Node::named(graph.combo, &transition.to),
                 advantage: timeline
                     .as_ref()
                     .zip(next)
                     .and_then(|(timeline, next)| link_advantage(graph.project, timeline, index, next)),
-                problem: cx.problems(&node.transitions_place(key).at(index)).next().map(|problem| problem.severity()),
+                problem: model.troubled.get(&Wire { from: node.clone(), index }).copied(),
             }
         });
-        let rows: Vec<_> = rows.collect();
+        let rows = rows.collect();
         let step = node.id().and_then(|id| graph.combo.steps.get(id));
-        let (title, mut subtitle, remark) = match (node, step) {
-            (Node::Entry, _) => {
-                let others = graph.roots().count().saturating_sub(1);
-                let subtitle = if others > 0 { format!("handshake, +{others}") } else { "handshake".into() };
-                root.as_ref()
-                    .map_or(("Handshake".into(), String::new(), "Click to choose the ability that opens it."), |root| {
-                        (root.id.to_string(), subtitle, "")
-                    })
-            }
-            (Node::AnyStep, _) => (node.title().into(), String::new(), "Every step has these, after its own."),
+        let (mut parts, remark) = match (node, step) {
+            (Node::Entry, _) => match graph.roots().count() {
+                0 => (Vec::new(), "Click to choose the ability that opens it."),
+                1 => (vec!["handshake".into()], ""),
+                roots => (vec![format!("handshake, +{}", roots - 1)], ""),
+            },
+            (Node::AnyStep, _) => (Vec::new(), "Every step has these, after its own."),
             (_, Some(step)) => (
-                node.title().into(),
-                if *step.ability == *node.title() { String::new() } else { step.ability.to_string() },
+                Vec::from_iter((*step.ability != *node.title()).then(|| step.ability.to_string())),
                 "Its ability is missing.",
             ),
-            _ => (node.title().into(), String::new(), ""),
+            _ => (Vec::new(), ""),
         };
-        subtitle.extend(step.and_then(|step| step.charge.as_ref()).map(|_| "  wind-up"));
-        subtitle.extend(
-            timeline
-                .as_ref()
-                .map(|timeline| timeline.ability.play_rate)
-                .filter(|&rate| rate != 1.0)
-                .map(|rate| format!("  {}×", number(rate))),
+        let (ability, winds_up) =
+            (timeline.as_ref().map(|timeline| &timeline.ability), step.is_some_and(|step| step.charge.is_some()));
+        if winds_up {
+            parts.push("wind-up".into());
+        } else if ability.is_some_and(|ability| ability.hits.is_empty()) {
+            parts.push("no hit".into());
+        }
+        parts.extend(
+            ability.filter(|ability| ability.play_rate != 1.0).map(|ability| format!("{}×", number(ability.play_rate))),
         );
-        let head = TITLE
-            + timeline
-                .as_ref()
-                .map_or(34.0, |timeline| Rows::small(timeline, (0.0..=1.0).into(), 0.0, 1.0).bottom() + 2.0);
-        let size = match node {
-            Node::End(id) => vec2((44.0 + 8.0 * id.chars().count() as f32).clamp(76.0, WIDTH), END_HEIGHT),
-            _ => vec2(WIDTH, head + ROW * (rows.len() + 1) as f32 + FOOT),
-        };
-        let problem = problem.map(|problem| (problem.severity(), problem.message.clone()));
-        Self { rect: Rect::from_min_size(pos2(0.0, 0.0), size), head, title, subtitle, remark, problem, timeline, rows }
+        Self { subtitle: parts.join("  "), remark, timeline, rows }
     }
 }

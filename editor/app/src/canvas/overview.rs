@@ -40,13 +40,18 @@ pub fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
     }
     for (node, face) in scene.model.faces.iter().filter(|(_, face)| face.rect.intersects(view)) {
         let color = match &face.problem {
-            _ if scene.selected.contains(node) || scene.live.as_ref().is_some_and(|(live, _)| live == node) => {
+            _ if scene.live.as_ref().is_some_and(|(live, _)| live == node) => {
                 theme::SELECTED.lerp_to_gamma(theme::ACCENT, 0.5)
             }
             Some((severity, _)) => theme::HOVER.lerp_to_gamma(theme::severity(*severity).0, 0.5),
             None => theme::HOVER,
         };
-        mesh.add_colored_rect(camera.to_screen(area, face.rect), color);
+        let rect = camera.to_screen(area, face.rect);
+        // As from near by, the live step is filled and a selected one is outlined.
+        if scene.selected.contains(node) {
+            mesh.add_colored_rect(rect.expand(1.5), theme::ACCENT);
+        }
+        mesh.add_colored_rect(rect, color);
     }
     mesh
 }

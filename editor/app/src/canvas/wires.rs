@@ -2,17 +2,14 @@
 
 use combowright_project::graph::Wire;
 use egui::epaint::{CubicBezierShape, QuadraticBezierShape};
-use egui::{Color32, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use egui::{Color32, Context, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 use std::sync::OnceLock;
 
 use super::camera::Camera;
 use super::face::Scene;
-use super::model::Model;
+use super::{Sketches, Subject};
 use crate::theme;
-
-/// The wires in view, on the screen.
-pub type Routes = Vec<(Wire, Vec<Pos2>)>;
 
 /// One wire in canvas units. It is routed when it first comes into view.
 pub struct Path {
@@ -36,21 +33,6 @@ impl Path {
         let points = direct.unwrap_or_else(|| round(start, end, nodes, 14.0 + 6.0 * (index % 4) as f32));
         (Rect::from_points(&points).expand(2.0), points)
     }
-}
-
-pub fn in_view(model: &Model, camera: Camera, area: Rect) -> Routes {
-    /// How far from between its ends a wire that has not been routed yet is looked for.
-    const DETOUR: f32 = 600.0;
-    let view = camera.covering(area, area);
-    let shown = model.paths.iter().enumerate().filter_map(|(index, path)| {
-        let is_near =
-            path.routed.get().is_some() || Rect::from_two_pos(path.start, path.end).expand(DETOUR).intersects(view);
-        let (_, points) = is_near
-            .then(|| path.routed.get_or_init(|| path.route(index, &model.rects)))
-            .filter(|(bounds, _)| bounds.intersects(view))?;
-        Some((path.wire.clone(), points.iter().map(|&point| camera.point_on_screen(area, point)).collect()))
-    });
-    shown.collect()
 }
 
 pub fn curve(start: Pos2, end: Pos2, zoom: f32) -> Vec<Pos2> {
@@ -97,35 +79,74 @@ fn round(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
     points
 }
 
-pub fn nearest(routes: &Routes, pointer: Pos2) -> Option<Wire> {
-    const REACH: f32 = 7.0;
-    let to_segment = |ends: &[Pos2]| {
-        let along = ends[1] - ends[0];
-        pointer.distance(
-            ends[0] + along * ((pointer - ends[0]).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0),
-        )
-    };
-    let distances =
-        routes.iter().map(|(wire, points)| (wire, points.windows(2).map(to_segment).fold(f32::MAX, f32::min)));
-    distances
-        .filter(|&(_, distance)| distance < REACH)
-        .min_by(|one, other| one.1.total_cmp(&other.1))
-        .map(|(wire, _)| wire.clone())
+/// The wires in view.
+pub struct Routes<'a> {
+    /// Each with its place among all paths, and its points in canvas units.
+    shown: Vec<(usize, &'a Wire, &'a [Pos2])>,
+    camera: Camera,
+    area: Rect,
 }
 
-/// Lit wires lie on top. One that is `lifted` is being led elsewhere.
-pub fn shapes(routes: &Routes, scene: &Scene, hovered: Option<&Wire>, lifted: Option<&Wire>) -> Shape {
-    let color = |wire| {
-        if lifted == Some(wire) {
-            theme::HOVER
-        } else if hovered == Some(wire) {
-            theme::TEXT
-        } else {
-            scene.wire_color(wire)
+impl<'a> Routes<'a> {
+    pub fn in_view(paths: &'a [Path], nodes: &[Rect], camera: Camera, area: Rect) -> Self {
+        /// How far from between its ends a wire that has not been routed yet is looked for.
+        const DETOUR: f32 = 600.0;
+        let view = camera.covering(area, area);
+        let shown = paths.iter().enumerate().filter_map(|(index, path)| {
+            let is_near =
+                path.routed.get().is_some() || Rect::from_two_pos(path.start, path.end).expand(DETOUR).intersects(view);
+            let (_, points) = is_near
+                .then(|| path.routed.get_or_init(|| path.route(index, nodes)))
+                .filter(|(bounds, _)| bounds.intersects(view))?;
+            Some((index, &path.wire, &points[..]))
+        });
+        Self { shown: shown.collect(), camera, area }
+    }
+
+    pub fn nearest(&self, pointer: Pos2) -> Option<Wire> {
+        let (pointer, reach) = (self.camera.to_canvas(self.area, pointer), 7.0 / self.camera.zoom);
+        let to_segment = |ends: &[Pos2]| {
+            let along = ends[1] - ends[0];
+            let share = ((pointer - ends[0]).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
+            pointer.distance_sq(ends[0] + along * share)
+        };
+        let squares = self
+            .shown
+            .iter()
+            .map(|&(_, wire, points)| (wire, points.windows(2).map(to_segment).fold(f32::MAX, f32::min)));
+        squares
+            .filter(|&(_, square)| square < reach * reach)
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .map(|(wire, _)| wire.clone())
+    }
+
+    /// Lit wires lie on top. One that is `lifted` is being led elsewhere.
+    pub fn shapes(
+        &self,
+        context: &Context,
+        sketches: &mut Sketches,
+        scene: &Scene,
+        hovered: Option<&Wire>,
+        lifted: Option<&Wire>,
+    ) -> Shape {
+        let on_screen = |&point: &Pos2| self.camera.point_on_screen(self.area, point);
+        let (mut resting, mut lit) = (Vec::new(), Vec::new());
+        for &(index, wire, points) in &self.shown {
+            let color = match Some(wire) {
+                wire if wire == lifted => theme::HOVER,
+                wire if wire == hovered => theme::TEXT,
+                _ => scene.wire_color(wire),
+            };
+            let line =
+                |width: f32| Shape::line(points.iter().map(on_screen).collect(), (width * scene.zoom.max(0.6), color));
+            if color == theme::DIM {
+                let at = on_screen(&points[0]);
+                resting.push(sketches.shape(context, Subject::Wire(index), at, |painter| _ = painter.add(line(1.5))));
+            } else {
+                lit.push(line(2.4));
+            }
         }
-    };
-    let mut lines: Vec<_> = routes.iter().map(|(wire, points)| (color(wire), points)).collect();
-    lines.sort_by_key(|&(color, _)| color != theme::DIM);
-    let width = |color| if color == theme::DIM { 1.5 } else { 2.4 } * scene.zoom.max(0.6);
-    Shape::Vec(lines.into_iter().map(|(color, points)| Shape::line(points.clone(), (width(color), color))).collect())
+        resting.append(&mut lit);
+        Shape::Vec(resting)
+    }
 }

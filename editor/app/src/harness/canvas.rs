@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use combowright_project::graph::Graph;
 use combowright_project::{Key, Workspace};
-use egui::{CentralPanel, Context, Pos2, RawInput, Rect, Ui, pos2};
+use egui::epaint::Primitive;
+use egui::{CentralPanel, Context, Pos2, RawInput, Rect, Ui, Vec2, pos2};
 
 use crate::canvas::{Canvas, LibraryAlone};
 use crate::command::Cx;
@@ -15,65 +16,70 @@ use crate::widgets::Glyphs;
 
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 900.0));
 
-/// Each call of the result lays out and tessellates one frame, and returns its number of triangles.
-fn frames<'a>(context: Context, mut contents: impl FnMut(&mut Ui) + 'a) -> impl FnMut() -> usize + 'a {
+fn themed() -> Context {
+    let context = Context::default();
     theme::install(&context);
     theme::install_fonts(&context, Fallback::None);
-    move || {
-        let output = context.run(
-            RawInput {
-                screen_rect: Some(SCREEN),
-                events: vec![egui::Event::PointerMoved(SCREEN.center())],
-                ..Default::default()
-            },
-            |context| _ = CentralPanel::default().show(context, &mut contents),
-        );
-        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        primitives
-            .iter()
-            .map(
-                |clipped| {
-                    if let egui::epaint::Primitive::Mesh(mesh) = &clipped.primitive {
-                        mesh.indices.len() / 3
-                    } else {
-                        0
-                    }
-                },
-            )
-            .sum()
+    context
+}
+
+/// Lays out and tessellates one frame, and returns its number of triangles.
+fn frame(context: &Context, mut contents: impl FnMut(&mut Ui)) -> usize {
+    let events = vec![egui::Event::PointerMoved(SCREEN.center())];
+    let input = RawInput { screen_rect: Some(SCREEN), events, ..Default::default() };
+    let output = context.run(input, |context| _ = CentralPanel::default().show(context, &mut contents));
+    let triangles =
+        |primitive: &Primitive| if let Primitive::Mesh(mesh) = primitive { mesh.indices.len() / 3 } else { 0 };
+    context.tessellate(output.shapes, output.pixels_per_point).iter().map(|clipped| triangles(&clipped.primitive)).sum()
+}
+
+pub struct CanvasAlone {
+    context: Context,
+    canvas: Canvas,
+    preview: Preview,
+    glyphs: Arc<Glyphs>,
+    combo: Key,
+}
+
+impl CanvasAlone {
+    pub fn new(workspace: &Workspace, combo: Key, icons: &include_dir::Dir<'_>) -> Self {
+        let context = themed();
+        let (preview, glyphs) = (Preview::new(&context, workspace), Arc::new(Glyphs::load(&context, icons)));
+        let mut alone = Self { context, canvas: Canvas::default(), preview, glyphs, combo };
+        alone.frame(workspace);
+        alone
+    }
+
+    /// Looks at the middle of the graph.
+    pub fn zoom_to(&mut self, zoom: f32) {
+        self.canvas.zoom_to(zoom, SCREEN);
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        self.canvas.pan(&self.combo, by);
+    }
+
+    pub fn frame(&mut self, workspace: &Workspace) -> usize {
+        let project = workspace.project();
+        frame(&self.context, |ui| {
+            let cx = &mut Cx {
+                workspace,
+                project,
+                selection: &Selection::default(),
+                preview: &self.preview,
+                glyphs: &self.glyphs,
+                snaps: true,
+                typing: &mut None,
+                commands: &mut Vec::new(),
+                together: None,
+            };
+            Graph::new(project, &self.combo).into_iter().for_each(|graph| self.canvas.show(ui, cx, graph));
+        })
     }
 }
 
-pub fn canvas<'a>(
-    workspace: &'a Workspace,
-    combo: &'a Key,
-    icons: &include_dir::Dir<'_>,
-    zoom: f32,
-) -> impl FnMut() -> usize + use<'a> {
-    let (context, mut canvas, selection) = (Context::default(), Canvas::default(), Selection::default());
-    let (preview, glyphs, project) =
-        (Preview::new(&context, workspace), Arc::new(Glyphs::load(&context, icons)), workspace.project());
-    let mut is_aimed = false;
-    frames(context, move |ui| {
-        let cx = &mut Cx {
-            workspace,
-            project,
-            selection: &selection,
-            preview: &preview,
-            glyphs: &glyphs,
-            snaps: true,
-            typing: &mut None,
-            commands: &mut Vec::new(),
-            together: None,
-        };
-        Graph::new(project, combo).into_iter().for_each(|graph| canvas.show(ui, cx, graph));
-        if !std::mem::replace(&mut is_aimed, true) {
-            canvas.zoom_to(zoom, SCREEN);
-        }
-    })
-}
-
+/// Each call of the result is a frame.
 pub fn library_alone(graph: Graph<'_>, zoom: f32) -> impl FnMut() -> usize + use<> {
-    let mut alone = LibraryAlone::new(graph);
-    frames(Context::default(), move |ui| alone.show(ui, zoom))
+    let (context, mut alone) = (themed(), LibraryAlone::new(graph));
+    move || frame(&context, |ui| alone.show(ui, zoom))
 }

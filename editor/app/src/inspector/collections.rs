@@ -1,51 +1,20 @@
 //! The parts of a form that hold other parts: records, lists and maps.
 
 use combowright_project::graph::Node;
-use combowright_project::shape::{Definition, NameKind, Shape};
-use combowright_project::{AssetKind, Edit, Place, starters};
+use combowright_project::shape::{NameKind, Shape};
+use combowright_project::{AssetKind, Edit, starters};
 use egui::{Frame, Margin, Ui};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::adding::kinds;
 use super::form::{Form, Slot, rule};
 use crate::phrases::gist;
 use crate::theme::{self, CORNER, GAP, ROW, icon};
 use crate::timeline::ladder;
-use crate::widgets::{Entry, Picker, icon_button};
+use crate::widgets::{Entry, icon_button};
 
 /// A list longer than this starts with its cards folded.
 const FEW: usize = 3;
-
-/// Each kind of record that a definition has, as a value to start from.
-fn kinds(definition: Definition) -> Vec<Entry<Value>> {
-    let actions = |record: &'static combowright_project::shape::Record| {
-        record.actions.iter().map(|action| {
-            let mut fresh: serde_json::Map<_, _> =
-                record.fields.iter().map(|field| (field.key.clone(), field.fresh())).collect();
-            fresh.insert(action.key.clone(), action.fresh());
-            Entry::new(&action.title, fresh.into()).help(&action.help)
-        })
-    };
-    let plain = definition
-        .records()
-        .iter()
-        .filter(|record| record.actions.is_empty())
-        .map(|record| Entry::new(&record.title, record.fresh()).help(&record.help));
-    plain.chain(definition.records().iter().flat_map(actions)).collect()
-}
-
-/// A button that gives a new value of a shape, after asking which kind if there are several.
-fn new_record(ui: &mut Ui, slot: &Slot<'_>, shape: &Shape) -> Option<Value> {
-    let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
-    match shape {
-        Shape::Record(definition)
-            if definition.records().iter().any(|record| record.kind.is_some() || !record.actions.is_empty()) =>
-        {
-            Picker::new((&slot.place, "add"))
-                .under(&button, |search| kinds(*definition).into_iter().filter(|entry| entry.matches(search)).collect())
-        }
-        _ => button.clicked().then(|| shape.fresh()),
-    }
-}
 
 /// A record in a few words.
 fn summary(slot: &Slot<'_>) -> String {
@@ -114,9 +83,7 @@ impl<'a> Form<'_, 'a> {
         let is_open = self.fold(ui, slot, "", is_there.then_some(!is_usual), |form, ui| match is_there {
             true if slot.is_optional() => form.remove_button(ui, slot),
             true => {}
-            false => new_record(ui, slot, slot.inner())
-                .into_iter()
-                .for_each(|fresh| form.add(ui, slot, &slot.place, slot.set(fresh))),
+            false => form.add_group(ui, slot),
         });
         if is_open && slot.name == slot.title {
             self.fields(ui, slot);
@@ -216,12 +183,8 @@ impl<'a> Form<'_, 'a> {
             });
         }
         rule(ui, slot.name == slot.title);
-        let is_open = self.fold(ui, slot, "", (!items.is_empty()).then_some(true), |form, ui| {
-            let fresh = new_record(ui, slot, shape).map(|fresh| form.next_item(slot, items, fresh));
-            fresh.into_iter().for_each(|fresh| {
-                form.add(ui, slot, &slot.place.at(items.len()), Edit::Push(slot.place.clone(), fresh))
-            });
-        });
+        let is_open = self
+            .fold(ui, slot, "", (!items.is_empty()).then_some(true), |form, ui| form.add_card(ui, slot, shape, items));
         if let Some(charge) = slot.place.parent().filter(|_| is_open && slot.field.is_ladder) {
             ladder::show(ui, self.cx, &charge, &slot.name, (ui.available_width() * 0.3).min(150.0));
         }
@@ -240,61 +203,11 @@ impl<'a> Form<'_, 'a> {
         }
     }
 
-    /// A new item, placed after the last where its list is in time order.
-    fn next_item(&self, slot: &Slot<'a>, items: &[Value], mut fresh: Value) -> Value {
-        if slot.field.is_ladder {
-            return ladder::next_level(items);
-        }
-        if let Some(t) = fresh.get_mut("t") {
-            *t = json!(
-                items
-                    .last()
-                    .and_then(|last| last["t"].as_f64())
-                    .unwrap_or_default()
-                    .max(self.cx.preview.playhead().seconds())
-            );
-        }
-        fresh
-    }
-
-    fn add_value(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &'static Shape) {
-        let (project, push) = (self.cx.project, |value: Value| Edit::Push(slot.place.clone(), value));
-        let button = Picker::button(ui, &format!("Add {}", slot.name), "", "Add…", ui.available_width())
-            .on_hover_text(&slot.field.help);
-        let picker = Picker::new((&slot.place, "add"));
-        let edit = match shape {
-            Shape::Name(kind) => {
-                picker.under(&button, |search| slot.names(project, *kind, search, |name| push(name.into())))
-            }
-            Shape::TagTest(_) => picker.under(&button, |search| {
-                let nested = Some(Entry::new("A nested query", push(json!({})))).filter(|entry| entry.matches(search));
-                slot.names(project, NameKind::Tag, search, |name| push(name.into())).into_iter().chain(nested).collect()
-            }),
-            Shape::Choice(choices) => picker
-                .choose(&button, choices.iter().map(|choice| Entry::new(&choice.title, push(json!(choice.value))))),
-            _ => button.clicked().then(|| push(shape.fresh())),
-        };
-        edit.into_iter().for_each(|edit| self.cx.edit(format!("Add to {}", slot.title), edit));
-    }
-
     pub(super) fn map(&mut self, ui: &mut Ui, slot: &Slot<'a>, kind: NameKind, shape: &'static Shape) {
-        let (project, entries) = (self.cx.project, || slot.value.as_object().into_iter().flatten());
+        let entries = || slot.value.as_object().into_iter().flatten();
         rule(ui, slot.name == slot.title);
-        let is_open = self.fold(ui, slot, "", entries().next().map(|_| true), |form, ui| {
-            let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
-            let picked = Picker::new((&slot.place, "add")).under(&button, |search| {
-                let names =
-                    slot.names(project, kind, search, |name| Edit::Set(slot.place.at(name), shape.fresh())).into_iter();
-                names
-                    .filter(|entry| slot.value.get(&entry.title).is_none())
-                    .map(|entry| {
-                        let place = slot.place.at(entry.title.as_str());
-                        entry.map(|edit| (place, edit))
-                    })
-                    .collect()
-            });
-            picked.into_iter().for_each(|(place, edit): (Place, _)| form.add(ui, slot, &place, edit));
-        });
+        let is_open =
+            self.fold(ui, slot, "", entries().next().map(|_| true), |form, ui| form.add_entry(ui, slot, kind, shape));
         for (key, value) in entries().filter(|_| is_open) {
             let title =
                 slot.field.under.as_ref().and_then(|under| key.strip_prefix(under)?.strip_prefix('.')).unwrap_or(key);

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::command::Cx;
 use crate::selection::Catalog;
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, caption, name_picker, paint_line, problem_note, split_row};
+use crate::widgets::{Entry, Named, Picker, caption, name_picker, paint_line, problem_note, split_row};
 
 pub struct Form<'f, 'a> {
     pub(super) cx: &'f mut Cx<'a>,
@@ -54,6 +54,11 @@ impl<'a> Slot<'a> {
 
     pub fn set(&self, value: impl serde::Serialize) -> Edit {
         Edit::set(self.place.clone(), value)
+    }
+
+    /// `picker`, asking for a name of a kind for this field.
+    pub fn asks(&self, picker: Picker, kind: NameKind) -> Picker {
+        picker.of_names(kind, self.field.under.as_deref(), &self.field.help)
     }
 
     /// The names that it could hold and that fit a search, each with the edit that `put` makes of it.

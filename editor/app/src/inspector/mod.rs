@@ -1,5 +1,6 @@
 //! The inspector: a form for whatever is selected, built from its shape.
 
+mod adding;
 mod bench;
 mod clip;
 mod collections;

@@ -113,11 +113,12 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
     }
     let button = Picker::button(ui, "Add an opener", "", "Add an ability…", ui.available_width())
         .on_hover_text("An ability from which the combo can start.");
-    let picked = Picker::new("opener").under(&button, |search| {
-        let abilities =
-            name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
-        abilities.filter(|entry| graph.roots().all(|root| *root.id != *entry.title)).collect()
-    });
+    let picked =
+        Picker::new("opener").of_names(NameKind::Asset(AssetKind::Ability), None, "").under(&button, |search| {
+            let abilities =
+                name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
+            abilities.filter(|entry| graph.roots().all(|root| *root.id != *entry.title)).collect()
+        });
     picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
 }
 

@@ -130,7 +130,11 @@ impl<'a> Form<'_, 'a> {
         let absent = slot.field.absent.as_deref().unwrap_or(if slot.is_optional() { "None" } else { "Choose…" });
         let button = Picker::button(ui, &slot.name, chosen, absent, width)
             .on_hover_ui(|ui| _ = ui.label(format!("{chosen}\n{}", slot.field.help).trim_start()));
-        let picked = Picker::new(&slot.place).under(&button, |search| {
+        let picker = match slot.inner() {
+            &Shape::Name(kind) => slot.asks(Picker::new(&slot.place), kind),
+            _ => Picker::new(&slot.place),
+        };
+        let picked = picker.under(&button, |search| {
             let none = (slot.is_optional() && !slot.value.is_null()).then(|| {
                 Entry::new(
                     slot.field.absent.as_deref().filter(|words| !words.starts_with("Choose")).unwrap_or("None"),

@@ -35,9 +35,8 @@ impl Strip<'_> {
     pub fn show(&self, ui: &Ui, commands: &mut Vec<Command>) {
         let grab = Grab::of(ui.ctx(), self.id);
         // The scale holds still during a drag, so that the mark stays under the pointer.
-        let natural = self.timeline.extent();
-        let extent = grab.as_ref().map_or(natural.scaled(HEADROOM), |grab| grab.axis.extent.max(natural));
-        let axis = Axis { x: self.rows.x, extent };
+        let held = |grab: &Grab| Axis { x: self.rows.x, extent: grab.axis.extent.max(self.timeline.extent()) };
+        let axis = grab.as_ref().map_or_else(|| self.resting_axis(), held);
         self.paint(ui.painter(), axis);
         for mark in self.timeline.marks() {
             self.handle(ui, axis, mark, grab.as_ref(), commands);
@@ -48,7 +47,11 @@ impl Strip<'_> {
     }
 
     pub fn paint_at_rest(&self, painter: &egui::Painter) {
-        self.paint(painter, Axis { x: self.rows.x, extent: self.timeline.extent().scaled(HEADROOM) });
+        self.paint(painter, self.resting_axis());
+    }
+
+    fn resting_axis(&self) -> Axis {
+        Axis { x: self.rows.x, extent: self.timeline.extent().scaled(HEADROOM) }
     }
 
     /// The rectangle by which a mark is grabbed.
@@ -115,10 +118,7 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
         snaps: cx.snaps,
     };
     strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
-    let (lane, axis) = (
-        Rect::from_x_y_ranges(strip.rows.x, strip.rows.hits),
-        Axis { x: strip.rows.x, extent: timeline.extent().scaled(HEADROOM) },
-    );
+    let (lane, axis) = (Rect::from_x_y_ranges(strip.rows.x, strip.rows.hits), strip.resting_axis());
     let empty = ui
         .interact(lane, strip.id.with("hits"), Sense { click: true, drag: false, focusable: false })
         .named("Timeline: Hits");

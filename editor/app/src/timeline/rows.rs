@@ -1,7 +1,7 @@
 //! Where a timeline's rows stand on the screen.
 
 use combowright_project::timeline::{Range, Timeline};
-use combowright_runtime::assets::{Fire, Transition, Window};
+use combowright_runtime::assets::{Ability, Fire, Transition, Window};
 use egui::Rangef;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub fn has_own_timing(transition: &Transition) -> bool {
 
 impl Rows {
     /// The rows inside a node. The node adds those of its transitions.
-    pub fn small(timeline: &Timeline, x: Rangef, top: f32, scale: f32) -> Self {
+    pub fn small(ability: &Ability, x: Rangef, top: f32, scale: f32) -> Self {
         let mut y = top;
         let mut row = |gap: f32, height: f32| {
             Rangef::new(y + gap * scale, {
@@ -32,7 +32,7 @@ impl Rows {
         };
         let (hits, phases) = (row(0.0, 10.0), row(0.0, 18.0));
         let mut ranges = vec![(Range::Window, row(4.0, 8.0))];
-        ranges.extend((0..timeline.ability.montage.windows.len()).map(|index| (Range::Montage(index), row(3.0, 11.0))));
+        ranges.extend((0..ability.montage.windows.len()).map(|index| (Range::Montage(index), row(3.0, 11.0))));
         Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
     }
 

@@ -7,7 +7,7 @@ use combowright_project::{Edit, Key, Project, TagTree, check_tag, starters};
 use super::picker::{Entry, Twig};
 
 /// A search shows no more tags than this, and a tree that is no larger than `UNFOLDED` shows them all.
-const MOST_TAGS: usize = 2000;
+pub(super) const MOST_TAGS: usize = 2000;
 const UNFOLDED: usize = 40;
 
 /// A name from a catalog, and the edit that first adds it there if it is new.

@@ -1,7 +1,10 @@
 //! A searchable list that drops from a button.
 
+use combowright_project::shape::NameKind;
+use combowright_project::words::leaf;
 use egui::{Align2, Id, Modifiers, Rect, Response, Sense, TextEdit, Ui, pos2, vec2};
 
+use super::names::MOST_TAGS;
 use super::{Named, dim, list_row, paint_line};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT, icon};
 
@@ -46,17 +49,32 @@ struct Search {
     cursor: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Picker {
     id: Id,
+    /// In the empty search field.
+    hint: String,
+    /// In place of an empty list.
+    advice: String,
 }
 
 impl Picker {
     pub fn new(id: impl std::hash::Hash) -> Self {
-        Self { id: Id::new(id).with("picker") }
+        Self { id: Id::new(id).with("picker"), hint: "Type to search".into(), advice: "Nothing matches.".into() }
     }
 
-    pub fn open(self, context: &egui::Context) {
+    /// For a name that can be declared by typing it. `under` is the parent of its tags, and `help` says what it is for.
+    pub fn of_names(self, kind: NameKind, under: Option<&str>, help: &str) -> Self {
+        let noun = match under.filter(|_| kind == NameKind::Tag) {
+            Some(parent) => leaf(parent).to_lowercase(),
+            None if kind == NameKind::Node => return self,
+            None => kind.word().into(),
+        };
+        let advice = format!("{help}\nType a name for a new {noun}.").trim_start().into();
+        Self { hint: format!("Choose the {noun}, or name a new one"), advice, ..self }
+    }
+
+    pub fn open(&self, context: &egui::Context) {
         context.memory_mut(|memory| memory.open_popup(self.id));
         context.data_mut(|data| data.remove::<Search>(self.id));
         context.request_repaint();
@@ -139,7 +157,7 @@ impl Picker {
                 context,
                 |ui| {
                     egui::Frame::menu(ui.style()).show(ui, |ui| {
-                        ui.set_width((anchor.width() - 12.0).max(270.0));
+                        ui.set_width((anchor.width() - 12.0).max(290.0));
                         // It takes a frame or two for the field to get the focus, and a quick typist has begun by then.
                         if !(ui.is_enabled() && ui.memory(|memory| memory.has_focus(self.id.with("search")))) {
                             ui.input_mut(|input| {
@@ -156,7 +174,7 @@ impl Picker {
                         }
                         let field = TextEdit::singleline(&mut search.text)
                             .id(self.id.with("search"))
-                            .hint_text(dim("Type to search"))
+                            .hint_text(dim(&self.hint))
                             .margin(vec2(GAP, 4.0))
                             .desired_width(f32::INFINITY);
                         let field = ui.add(field).named("Search");
@@ -169,6 +187,12 @@ impl Picker {
                                 .saturating_sub(usize::from(up))
                                 .min(entries.len().saturating_sub(1))
                         };
+                        if entries.is_empty() {
+                            ui.label(dim(&self.advice));
+                        }
+                        if entries.len() >= MOST_TAGS {
+                            ui.label(dim("There may be more: type to narrow it down.").size(SMALL));
+                        }
                         let clicked = list(ui, &entries, &mut search, down || up || field.changed());
                         picked = clicked
                             .or((enter && !entries.is_empty()).then_some(search.cursor))
@@ -193,9 +217,7 @@ impl Picker {
 fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_cursor: bool) -> Option<usize> {
     const SHOWN: usize = 11;
     let cursor = search.cursor;
-    if entries.is_empty() {
-        ui.label(dim("Nothing here. Type a name to search, or to add one."));
-    }
+
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = ROW * entries.len().min(SHOWN) as f32;
     let mut area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
@@ -209,7 +231,7 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_curso
             let (mut inner, mut title) = (row.rect.shrink2(vec2(GAP, 0.0)), entry.title.as_str());
             if let Some(Twig { depth, fold }) = &entry.twig {
                 inner.min.x += 14.0 * (depth + 1) as f32;
-                title = if *depth > 0 { combowright_project::words::leaf(title) } else { title };
+                title = if *depth > 0 { leaf(title) } else { title };
                 if let Some((is_open, toggled)) = fold {
                     let caret = ui
                         .interact(row.rect.with_max_x(inner.left()), row.id.with("fold"), Sense::click())

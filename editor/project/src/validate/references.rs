@@ -48,7 +48,7 @@ impl Checker<'_> {
         match (place.key.kind, keys.as_slice()) {
             (AssetKind::Character | AssetKind::Weapon, [Some("abilities"), None, Some("ability")]) => {
                 let (entry, index) = (place.parent(), place.pointer.segments()[1].index().unwrap_or_default());
-                let message = format!("Entry {index} of the ability set (abilities[{index}]) names no ability.");
+                let message = format!("Entry {} of the ability set (abilities[{index}]) names no ability.", index + 1);
                 self.report(Code::EmptySetEntry, place, message).fix("Remove the entry", entry.map(Edit::Remove));
             }
             (AssetKind::Augment, [Some("category")]) => {

@@ -15,6 +15,7 @@ use egui::{Color32, TextStyle, Ui, Vec2, vec2};
 use egui_node_graph2 as graphs;
 use graphs::{AnyParameterId, InputParamKind, NodeId, NodeResponse};
 
+use super::Sketches;
 use super::face::Scene;
 use super::model::{END_HEIGHT, ROW};
 
@@ -50,11 +51,11 @@ pub struct Report {
 
 impl View {
     /// `held` stays, even off screen.
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, held: Option<&Node>) -> Report {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, sketches: &mut Sketches, held: Option<&Node>) -> Report {
         let area = ui.max_rect();
         self.follow(scene, area, held);
         let at_rest: Vec<_> = scene.rects.keys().filter(|node| !self.ids.contains_key(node)).cloned().collect();
-        at_rest.iter().for_each(|node| scene.show_face(ui, node));
+        at_rest.iter().for_each(|node| scene.paint_face(ui.painter(), sketches, node));
         let mut style = (**ui.style()).clone();
         (style.spacing.item_spacing, style.spacing.interact_size) = (Vec2::ZERO, Vec2::ZERO);
         style.text_styles.insert(TextStyle::Button, egui::FontId::proportional(1.0));
@@ -109,7 +110,8 @@ impl View {
     fn follow(&mut self, scene: &Scene, area: egui::Rect, held: Option<&Node>) {
         let state = &mut self.state;
         let connecting = state.connection_in_progress.map(|(id, _)| id);
-        let ports = |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].rows.len() + 1 };
+        let ports =
+            |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].leads.len() + 1 };
         let is_wanted =
             |node: &Node| scene.rects.get(node).is_some_and(|rect| scene.is_in_reach(*rect) || held == Some(node));
         self.ids.retain(|node, &mut id| {

@@ -1,0 +1,128 @@
+//! The + buttons of a form. Each asks first for what the new thing cannot do without.
+
+use combowright_project::shape::{Definition, NameKind, Record, Shape};
+use combowright_project::survey::{Mention, Survey};
+use combowright_project::{Edit, Place, Segment};
+use egui::Ui;
+use serde_json::{Value, json};
+
+use super::form::{Form, Slot};
+use crate::theme::icon;
+use crate::timeline::ladder;
+use crate::widgets::{Entry, Picker, icon_button, name_picker};
+
+/// Each kind of record that a definition has, as a value to start from.
+pub(super) fn kinds(definition: Definition) -> Vec<Entry<Value>> {
+    let actions = |record: &'static Record| {
+        record.actions.iter().map(|action| {
+            let mut fresh: serde_json::Map<_, _> =
+                record.fields.iter().map(|field| (field.key.clone(), field.fresh())).collect();
+            fresh.insert(action.key.clone(), action.fresh());
+            Entry::new(&action.title, fresh.into()).help(&action.help)
+        })
+    };
+    let plain = definition
+        .records()
+        .iter()
+        .filter(|record| record.actions.is_empty())
+        .map(|record| Entry::new(&record.title, record.fresh()).help(&record.help));
+    plain.chain(definition.records().iter().flat_map(actions)).collect()
+}
+
+/// The first name that a value needs and does not have.
+fn blank(shape: &Shape, value: &Value) -> Option<Mention> {
+    Survey::of(shape, value).mentions.into_iter().find(|mention| mention.matters && mention.name.is_empty())
+}
+
+/// Opens the picker of a new record's own field that is still blank.
+fn ask_for_the_rest(ui: &Ui, added: &Place, shape: &Shape, value: &Value) {
+    if let Some(mention) = blank(shape, value)
+        && let [field] = mention.pointer.segments()
+    {
+        Picker::new(added.at(field.clone())).open(ui.ctx());
+    }
+}
+
+impl<'a> Form<'_, 'a> {
+    /// A new record, once its kind or the name that it needs is chosen, with the edit that declares a new name.
+    fn new_record(&self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape) -> Option<(Value, Option<Edit>)> {
+        let (button, picker) =
+            (icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name)), Picker::new((&slot.place, "add")));
+        if let Shape::Record(definition) = shape
+            && definition.records().iter().any(|record| record.kind.is_some() || !record.actions.is_empty())
+        {
+            let matching =
+                |search: &str| kinds(*definition).into_iter().filter(|entry| entry.matches(search)).collect();
+            return picker.under(&button, matching).map(|fresh| (fresh, None));
+        }
+        let mut fresh = shape.fresh();
+        let Some(Mention { pointer, field, kind, .. }) = blank(shape, &fresh) else {
+            return button.clicked().then_some((fresh, None));
+        };
+        let under = field.under.as_deref();
+        let names = |search: &str| name_picker(self.cx.project, kind, &slot.place.key, under, search);
+        let picked = picker.of_names(kind, under, &field.help).under(&button, names)?;
+        let (record, key) = pointer.split_last()?;
+        match key {
+            Segment::Key(key) => record.get_mut(&mut fresh)?[key.as_ref()] = picked.name.into(),
+            Segment::Index(_) => *pointer.get_mut(&mut fresh)? = picked.name.into(),
+        }
+        Some((fresh, picked.declare))
+    }
+
+    /// For a field that may be a record, and is not one yet.
+    pub(super) fn add_group(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
+        let Some((fresh, declare)) = self.new_record(ui, slot, slot.inner()) else { return };
+        ask_for_the_rest(ui, &slot.place, slot.inner(), &fresh);
+        self.add(ui, slot, &slot.place, declare.into_iter().chain([slot.set(fresh)]).collect());
+    }
+
+    /// For a list of records. Where that is in time order, the new one comes after the last.
+    pub(super) fn add_card(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape, items: &[Value]) {
+        let Some((mut fresh, declare)) = self.new_record(ui, slot, shape) else { return };
+        if slot.field.is_ladder {
+            fresh = ladder::next_level(items);
+        } else if let Some(t) = fresh.get_mut("t") {
+            let last = items.last().and_then(|last| last["t"].as_f64()).unwrap_or_default();
+            *t = json!(last.max(self.cx.preview.playhead().seconds()));
+        }
+        let added = slot.place.at(items.len());
+        ask_for_the_rest(ui, &added, shape, &fresh);
+        self.add(ui, slot, &added, declare.into_iter().chain([Edit::Push(slot.place.clone(), fresh)]).collect());
+    }
+
+    /// For a map.
+    pub(super) fn add_entry(&mut self, ui: &mut Ui, slot: &Slot<'a>, kind: NameKind, shape: &Shape) {
+        let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
+        let picked = slot.asks(Picker::new((&slot.place, "add")), kind).under(&button, |search| {
+            let mut names = name_picker(self.cx.project, kind, &slot.place.key, slot.field.under.as_deref(), search);
+            names.retain(|entry| slot.value.get(&entry.title).is_none());
+            names
+        });
+        let Some(picked) = picked else { return };
+        let (added, fresh) = (slot.place.at(picked.name.as_str()), shape.fresh());
+        ask_for_the_rest(ui, &added, shape, &fresh);
+        self.add(ui, slot, &added, picked.then(|_| Edit::Set(added.clone(), fresh)));
+    }
+
+    /// For a list of single values.
+    pub(super) fn add_value(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &'static Shape) {
+        let (project, push) = (self.cx.project, |value: Value| Edit::Push(slot.place.clone(), value));
+        let button = Picker::button(ui, &format!("Add {}", slot.name), "", "Add…", ui.available_width())
+            .on_hover_text(&slot.field.help);
+        let picker = Picker::new((&slot.place, "add"));
+        let edit = match shape {
+            Shape::Name(kind) => slot
+                .asks(picker, *kind)
+                .under(&button, |search| slot.names(project, *kind, search, |name| push(name.into()))),
+            Shape::TagTest(_) => slot.asks(picker, NameKind::Tag).under(&button, |search| {
+                let nested = Some(Entry::new("A nested query", push(json!({})))).filter(|entry| entry.matches(search));
+                slot.names(project, NameKind::Tag, search, |name| push(name.into())).into_iter().chain(nested).collect()
+            }),
+            Shape::Choice(choices) => picker
+                .choose(&button, choices.iter().map(|choice| Entry::new(&choice.title, push(json!(choice.value))))),
+            _ => button.clicked().then(|| push(shape.fresh())),
+        };
+        edit.into_iter().for_each(|edit| self.cx.edit(format!("Add to {}", slot.title), edit));
+    }
+}
