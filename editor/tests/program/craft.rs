@@ -235,3 +235,37 @@ fn a_drag_from_just_beside_a_port_connects() {
         (json!("combo"), [660.0, 0.0])
     );
 }
+
+#[test]
+fn a_moved_node_follows_the_pointer_and_is_an_edit_once_let_go_unless_escape_came_first() {
+    let mut desk = Desk::new("third-person");
+    let (start, position) = (desk.rect("Node final").center(), desk.position("final"));
+    desk.hold(start, start + vec2(0.0, 200.0));
+    assert!((desk.rect("Node final").center().y - start.y - 200.0).abs() < 1.5);
+    desk.press(Key::Escape);
+    desk.frame([Event::PointerMoved(start + vec2(0.0, 240.0))]);
+    desk.let_go();
+    assert_eq!((desk.rect("Node final").center(), desk.workspace().history().undo_label()), (start, None));
+    desk.drag_by("Node final", vec2(0.0, 200.0));
+    assert!(desk.position("final")[1] >= position[1] + 200.0);
+    desk.undo();
+    assert_eq!(desk.workspace().unsaved(), []);
+}
+
+#[test]
+fn tidy_folds_a_long_chain_like_lines_of_text() {
+    let mut desk = Desk::new("third-person");
+    let step = |index: usize| {
+        let onward =
+            Vec::from_iter((index < 11).then(|| json!({ "to": format!("s{}", index + 1), "input": "attack" })));
+        (format!("s{index}"), json!({ "ability": "combo_attack", "transitions": onward, "position": [0, 0] }))
+    };
+    let steps: serde_json::Map<_, _> = (1..=11).map(step).collect();
+    let combo = json!({ "entry": [{ "to": "s1", "input": "attack" }], "steps": steps });
+    desk.folder.write("project/combos/melee.json", &combo.to_string());
+    desk = Desk::on(desk.folder);
+    desk.act("Combo melee; Tidy");
+    let [s3, s4, s7, s8] = ["s3", "s4", "s7", "s8"].map(|step| desk.position(step));
+    assert_eq!([s3[0], s4[0], s7[0], s8[0]], [1080.0, 0.0, 1080.0, 0.0]);
+    assert!(s3[1] + 150.0 < s4[1] && s4[1] == s7[1] && s7[1] + 150.0 < s8[1]);
+}

@@ -67,3 +67,28 @@ fn a_proof_played_from_the_bundle_gives_its_trace() {
         folder.text("out/proofs/potency.trace.jsonl")
     );
 }
+
+#[test]
+fn only_the_chosen_clips_are_imported() {
+    let (mut desk, model) =
+        (Desk::new(""), concat!(env!("CARGO_MANIFEST_DIR"), "/sample-projects/knight/models/mannequin.glb"));
+    let abilities =
+        |desk: &Desk| desk.workspace().project().abilities().map(|(key, _)| key.id.to_string()).collect::<Vec<_>>();
+    desk.drop_file(model.as_ref());
+    desk.click("Search the clips");
+    desk.type_text("slash");
+    desk.click("Only these");
+    desk.click("Search the clips");
+    desk.control(Key::A);
+    desk.type_text("kick");
+    desk.act("Import kick; Dialog: Import");
+    assert_eq!(abilities(&desk), ["backslash", "kick", "slash"]);
+    let import = |clip| {
+        desk.folder.call_in(
+            &desk.folder.path("project"),
+            &["import", "clips", model, "--into", ".", "--dry-run", "--clip", clip],
+        )
+    };
+    assert!(import("kick").out.ends_with("1 added, 0 changed, 0 skipped\n"));
+    assert!(import("kik").errors.contains("mannequin.glb: it has no clip \"kik\"; the nearest is \"kick\""));
+}

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
+use combowright_project::import::Plan;
 use combowright_project::import::moves::{Options, Role, moves};
 use combowright_project::store::RealDisk;
+use combowright_project::words::nearest;
 use combowright_project::{Severity, Workspace, import};
 
 use super::{Output, Status};
@@ -13,7 +15,13 @@ use super::{Output, Status};
 #[derive(Subcommand)]
 pub(super) enum Import {
     /// Make an ability for each clip of a glTF or GLB model.
-    Clips(Source),
+    Clips {
+        #[command(flatten)]
+        source: Source,
+        /// Import only the clip of this name. It can be repeated.
+        #[arg(long = "clip", value_name = "NAME")]
+        only: Vec<String>,
+    },
     /// Declare the tags of an Unreal Config folder, a tag ini or a tag table.
     Tags(Source),
     /// Make or update abilities and combos from a sheet in CSV, TSV or xlsx.
@@ -50,11 +58,21 @@ pub(super) struct Source {
     dry_run: bool,
 }
 
+/// With no names, every clip.
+fn chosen(clips: Vec<(String, Plan)>, only: &[String]) -> Result<Plan, String> {
+    let names = || clips.iter().map(|(name, _)| name.as_str());
+    if let Some(missing) = only.iter().find(|&wanted| names().all(|name| name != wanted)) {
+        let hint = nearest(missing, names()).map(|near| format!("; the nearest is \"{near}\"")).unwrap_or_default();
+        return Err(format!("it has no clip \"{missing}\"{hint}"));
+    }
+    Ok(clips.into_iter().filter(|(name, _)| only.is_empty() || only.contains(name)).map(|(_, plan)| plan).collect())
+}
+
 pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
-    let (Import::Clips(source) | Import::Tags(source) | Import::Moves { source, .. }) = what;
+    let (Import::Clips { source, .. } | Import::Tags(source) | Import::Moves { source, .. }) = what;
     let mut workspace = Workspace::open(&source.into)?;
     let plan = match what {
-        Import::Clips(_) => import::clips(&workspace, &source.file),
+        Import::Clips { only, .. } => import::clips(&workspace, &source.file).and_then(|clips| chosen(clips, only)),
         Import::Tags(_) => import::tags(workspace.project(), &source.file),
         Import::Moves { startup_counts_active, columns, .. } => moves(
             workspace.project(),

@@ -8,7 +8,7 @@ use combowright_project::store::portable;
 use egui::{RichText, Ui};
 
 use super::paths::{browse, typed_path};
-use super::{Stays, buttons, changes, entry, title};
+use super::{Stays, buttons, change, entry, title, well};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker};
@@ -58,13 +58,16 @@ impl ExportDialog {
             (stamp, workspace.plan_export(&folder, self.target).map_err(|error| error.to_string()))
         });
         match plan {
-            Ok(Export { files, notes, .. }) => changes(ui, notes.len() + files.len(), |index| {
-                match index.checked_sub(notes.len()).map(|index| &files[index]) {
-                    None => ("skipped", theme::WARNING, notes[index].clone()),
-                    Some((fate, path)) => {
-                        (fate.word(), if *fate == Fate::Same { theme::DIM } else { theme::ACCENT }, portable(path))
-                    }
-                }
+            Ok(Export { files, notes, .. }) => well(ui, notes.len() + files.len(), |ui, index| {
+                change(
+                    ui,
+                    match index.checked_sub(notes.len()).map(|index| &files[index]) {
+                        None => ("skipped", theme::WARNING, notes[index].clone()),
+                        Some((fate, path)) => {
+                            (fate.word(), if *fate == Fate::Same { theme::DIM } else { theme::ACCENT }, portable(path))
+                        }
+                    },
+                )
             }),
             Err(cause) => _ = ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING)),
         }

@@ -1,6 +1,7 @@
 //! Importing a file, with a look at what will change.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use combowright_project::Workspace;
 use combowright_project::import::moves::{Options, Role, Sheet};
@@ -9,8 +10,9 @@ use combowright_project::model::Models;
 use combowright_project::words::capitalised;
 use egui::{RichText, Ui};
 
+use super::clips::ClipChoice;
 use super::paths::{browse, typed_path};
-use super::{Stays, buttons, changes, entry, title};
+use super::{Stays, buttons, change, entry, title, well};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
@@ -24,7 +26,23 @@ pub struct ImportDialog {
     is_new: bool,
     options: Options,
     sheet: Option<Sheet>,
-    plan: Option<(Stamp, Result<Plan, String>)>,
+    choice: ClipChoice,
+    found: Option<(Stamp, Result<Found, String>)>,
+}
+
+enum Found {
+    Clips(Vec<(String, Plan)>),
+    Whole(Plan),
+}
+
+pub(super) fn line((effect, text): &(Effect, String)) -> (&'static str, egui::Color32, String) {
+    let color = match effect {
+        Effect::Added => theme::GOOD,
+        Effect::Changed => theme::ACCENT,
+        Effect::Skipped => theme::WARNING,
+        Effect::Note => theme::DIM,
+    };
+    (effect.word(), color, text.clone())
 }
 
 impl ImportDialog {
@@ -32,17 +50,24 @@ impl ImportDialog {
         Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true, ..Self::default() }
     }
 
-    fn read(&mut self, workspace: &Workspace, path: &Path) -> Result<Plan, String> {
+    /// A relative path is looked for in the project first.
+    fn path(&self, workspace: &Workspace) -> PathBuf {
+        let in_project = workspace.folder().root.join(typed_path(&self.text));
+        if in_project.exists() && !self.text.trim().is_empty() { in_project } else { typed_path(&self.text) }
+    }
+
+    fn read(&mut self, workspace: &Workspace) -> Result<Found, String> {
         self.sheet = None;
+        let path = &self.path(workspace);
         let mut plan = match path {
-            _ if Models::is_model(path) => import::clips(workspace, path),
+            _ if Models::is_model(path) => return import::clips(workspace, path).map(Found::Clips),
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
             _ => self.sheet.insert(Sheet::read(path, &self.options)?).plan(workspace.project(), &self.options),
         }?;
         // What was skipped comes straight after the notes on the whole file.
         let opening = plan.lines.iter().take(2).take_while(|(effect, _)| *effect == Effect::Note).count();
         plan.lines[opening..].sort_by_key(|&(effect, _)| (effect == Effect::Note, effect));
-        Ok(plan)
+        Ok(Found::Whole(plan))
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
@@ -58,39 +83,28 @@ impl ImportDialog {
             }
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
-        let in_project = workspace.folder().root.join(typed_path(&self.text));
-        let (path, stamp) = (
-            Some(in_project)
-                .filter(|path| path.exists() && !self.text.trim().is_empty())
-                .unwrap_or(typed_path(&self.text)),
-            (self.text.clone(), self.options.clone(), workspace.revision()),
-        );
-        let known = self
-            .plan
-            .take()
-            .filter(|(known, _)| *known == stamp)
-            .unwrap_or_else(|| (stamp, self.read(workspace, &path)));
-        let (_, plan) = &*self.plan.insert(known);
-        match plan {
-            Ok(plan) => {
-                ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
-                changes(ui, plan.lines.len(), |index| {
-                    let (effect, text) = &plan.lines[index];
-                    let color = match effect {
-                        Effect::Added => theme::GOOD,
-                        Effect::Changed => theme::ACCENT,
-                        Effect::Skipped => theme::WARNING,
-                        Effect::Note => theme::DIM,
-                    };
-                    (effect.word(), color, text.clone())
-                });
+        let stamp = (self.text.clone(), self.options.clone(), workspace.revision());
+        let known =
+            self.found.take().filter(|(known, _)| *known == stamp).unwrap_or_else(|| (stamp, self.read(workspace)));
+        let plan = match &self.found.insert(known).1 {
+            Ok(Found::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, clips))),
+            Ok(Found::Whole(plan)) => {
+                well(ui, plan.lines.len(), |ui, index| change(ui, line(&plan.lines[index])));
+                Some(Cow::Borrowed(plan))
             }
-            Err(_) if self.text.trim().is_empty() => {}
-            Err(cause) => _ = ui.label(RichText::new(format!("It cannot be imported: {cause}.")).color(theme::WARNING)),
-        }
+            Err(_) if self.text.trim().is_empty() => None,
+            Err(cause) => {
+                ui.label(RichText::new(format!("It cannot be imported: {cause}.")).color(theme::WARNING));
+                None
+            }
+        };
+        plan.iter().for_each(|plan| {
+            _ = ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() })
+        });
         let chosen =
-            buttons(ui, &["Import", "Cancel"], plan.as_ref().is_ok_and(|plan| !plan.is_empty()) && !is_picking);
-        if let (Ok(plan), Some("Import")) = (plan, chosen) {
+            buttons(ui, &["Import", "Cancel"], plan.as_ref().is_some_and(|plan| !plan.is_empty()) && !is_picking);
+        if let (Some(plan), Some("Import")) = (plan, chosen) {
+            let path = typed_path(&self.text);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             commands.extend([
                 Command::Say(format!("Imported {name}: {}.", plan.summary())),

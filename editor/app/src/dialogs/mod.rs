@@ -1,6 +1,7 @@
 //! Dialogs. All are drawn in the app, since a system's own may never appear.
 
 mod bindings;
+mod clips;
 mod export;
 mod import;
 mod names;
@@ -204,23 +205,18 @@ fn entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, width: f
     .named(name)
 }
 
-/// What an import or an export would do: for each line a word, its colour and a text.
-fn changes<'a>(ui: &mut Ui, count: usize, line: impl Fn(usize) -> (&'a str, egui::Color32, String)) {
+/// A well of rows that scrolls.
+fn well(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = (ui.ctx().screen_rect().height() - 560.0).clamp(96.0, 280.0);
-        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show_rows(
-            ui,
-            theme::ROW,
-            count,
-            |ui, rows| {
-                for (word, color, text) in rows.map(line) {
-                    ui.horizontal(|ui| {
-                        ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(word).color(color)));
-                        ui.add(egui::Label::new(text).truncate());
-                    });
-                }
-            },
-        );
+        let height = (ui.ctx().screen_rect().height() - 520.0).clamp(96.0, 336.0);
+        let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
+        area.show_rows(ui, theme::ROW, count, |ui, rows| rows.for_each(|index| _ = ui.horizontal(|ui| row(ui, index))));
     });
+}
+
+/// One line of what an import or an export would do.
+fn change(ui: &mut Ui, (word, color, text): (&str, egui::Color32, String)) {
+    ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(word).color(color)));
+    ui.add(egui::Label::new(text).truncate());
 }

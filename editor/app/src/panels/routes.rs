@@ -15,6 +15,9 @@ use crate::preview::Transport;
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Entry, Named, Picker, advice, caption, dim, list_row, paint_line, still_plot};
 
+const MOST_LOOPS: usize = 100;
+const MOST_POINTS: usize = 3000;
+
 struct Found {
     routes: Routes,
     library: Arc<Library>,
@@ -254,9 +257,14 @@ impl RoutesPanel {
             route.links.iter().for_each(|link| _ = ui.label(RichText::new(link.words(cx.timebase())).size(SMALL)));
         }
         if !routes.loops.is_empty() {
-            ui.label(caption("Loops"));
+            let count = routes.loops.len();
+            ui.label(caption(if count > MOST_LOOPS {
+                format!("Loops: the first {MOST_LOOPS} of {count}")
+            } else {
+                "Loops".into()
+            }));
         }
-        for found in routes.loops.iter().take(100) {
+        for found in routes.loops.iter().take(MOST_LOOPS) {
             let text = RichText::new(format!("{}: {}", found.title(library), found.verdict))
                 .size(SMALL)
                 .color(if found.is_sustained { theme::WARNING } else { TEXT });
@@ -267,9 +275,9 @@ impl RoutesPanel {
     }
 
     fn plot(&mut self, ui: &mut Ui, routes: &[Route]) {
-        const MOST_POINTS: usize = 3000;
         let point = |route: &Route| [route.duration.seconds(), route.damage];
-        let shown = || routes.iter().enumerate().step_by(routes.len() / MOST_POINTS + 1);
+        let stride = routes.len() / MOST_POINTS + 1;
+        let shown = || routes.iter().enumerate().step_by(stride);
 
         let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
@@ -298,5 +306,8 @@ impl RoutesPanel {
                 shown().min_by(|one, other| distance(one.1).total_cmp(&distance(other.1))).map(|(index, _)| index);
         }
         plot.response.named("Damage against time");
+        if stride > 1 {
+            ui.label(dim(format!("The plot shows one route in {stride}.")).size(SMALL));
+        }
     }
 }

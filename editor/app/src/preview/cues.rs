@@ -134,7 +134,7 @@ impl Cues {
                 rect,
                 release,
                 &text,
-                verdict.is_some_and(|verdict| !verdict.used),
+                verdict.is_some_and(|verdict| !verdict.worked),
                 response.hovered(),
             );
             if let Some(verdict) = verdict {
@@ -142,7 +142,7 @@ impl Cues {
                     x.min..=view.x_of(verdict.settled_at),
                     rect.bottom() + 1.0..=rect.bottom() + 4.0,
                 );
-                painter.rect_filled(waited, 1.0, if verdict.used { theme::GOOD } else { theme::BAD });
+                painter.rect_filled(waited, 1.0, if verdict.worked { theme::GOOD } else { theme::BAD });
             }
             let end = pressed(cue).map(|_| {
                 let grip = Rect::from_x_y_ranges(

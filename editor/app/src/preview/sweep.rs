@@ -12,7 +12,7 @@ use egui_plot::Line;
 
 use crate::job::Job;
 use crate::theme::{self, PADDING, SMALL};
-use crate::widgets::{Named, advice, caption, still_plot};
+use crate::widgets::{Named, advice, caption, dim, still_plot};
 
 /// With the run and the link that it was made for.
 #[derive(Default)]
@@ -69,6 +69,10 @@ impl SweepView {
                 names.iter().zip(colors()).take(theme::SERIES.len()).for_each(|(name, color)| {
                     _ = ui.add(egui::Label::new(RichText::new(name).size(SMALL).color(color)).extend())
                 });
+                if names.len() > theme::SERIES.len() {
+                    let more = format!("and {} more: point at a line for its name", names.len() - theme::SERIES.len());
+                    ui.add(egui::Label::new(dim(more).size(SMALL)).extend());
+                }
             });
 
             ui.columns(Stress::ALL.len(), |columns| {

@@ -10,6 +10,10 @@ use super::{Node, Wire};
 /// In canvas units, with room for wires, and for nodes growing as the canvas is zoomed out.
 const COLUMN: f64 = 360.0;
 const GAP: f64 = 36.0;
+/// A graph of more columns than this is folded into bands, so that it fits a view of about that aspect at the largest zoom.
+const UNFOLDED: usize = 5;
+const FEWEST_ACROSS: usize = 4;
+const ASPECT: f64 = 2.0;
 
 pub(super) fn height(node: &Node, combo: &Combo) -> f64 {
     if matches!(node, Node::End(_)) { 48.0 } else { 128.0 + 24.0 * node.transitions(combo).len() as f64 }
@@ -58,18 +62,46 @@ pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position>
         // The library lays out downwards, and gives centres.
         part.sort_by(|(_, one), (_, other)| one.1.abs().total_cmp(&other.1.abs()).then(one.0.total_cmp(&other.0)));
         let upper = |&(number, (across, _)): &(usize, (f64, f64))| across - height(&nodes[number], combo) / 2.0;
-        let shift = top - part.iter().map(upper).reduce(f64::min).unwrap_or_default();
+        let mut placed = Vec::new();
         for (column, members) in part.chunk_by(|(_, one), (_, other)| one.1 == other.1).enumerate() {
             let mut free = f64::MIN;
             for member in members {
-                let (node, y) = (&nodes[member.0], (upper(member) + shift).max(free).round());
+                let (node, y) = (&nodes[member.0], upper(member).max(free).round());
                 free = y + height(node, combo) + GAP;
-                top = f64::max(top, free);
-                positions.insert(node.clone(), [column as f64 * COLUMN, y]);
+
+                placed.push(Placed { node, column, y, height: height(node, combo) });
             }
         }
+        let columns = placed.last().map_or(0, |last| last.column + 1);
+        let size = |across| (across as f64 * COLUMN / ASPECT).max(folded(&placed, across, 0.0).1);
+        // Of equals, the widest.
+        let across =
+            (FEWEST_ACROSS.min(columns)..=columns).rev().min_by(|&one, &other| size(one).total_cmp(&size(other)));
+        let (part, bottom) = folded(&placed, across.filter(|_| columns > UNFOLDED).unwrap_or(columns), top);
+        positions.extend(part.into_iter().map(|(node, position)| (node.clone(), position)));
+        top = bottom;
     }
     positions
+}
+
+struct Placed<'a> {
+    node: &'a Node,
+    column: usize,
+    y: f64,
+    height: f64,
+}
+
+/// Columns in bands of so many, like lines of text, from `top` down. Also gives where the next band would begin.
+fn folded<'a>(placed: &[Placed<'a>], across: usize, mut top: f64) -> (Vec<(&'a Node, Position)>, f64) {
+    let mut positions = Vec::new();
+    for band in placed.chunk_by(|one, other| one.column / across == other.column / across) {
+        let shift = top - band.iter().map(|member| member.y).fold(f64::MAX, f64::min);
+        for Placed { node, column, y, height } in band {
+            positions.push((*node, [(column % across) as f64 * COLUMN, y + shift]));
+            top = top.max(y + shift + height + 2.0 * GAP);
+        }
+    }
+    (positions, top)
 }
 
 /// The edges without those that lead back, as seen from the first node, so that a combo reads from its handshake.

@@ -17,14 +17,16 @@ pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
     Edit::Many(vec![ripple.edit(project, key), Edit::set(key.at("montage").at("clip").at("length"), length)])
 }
 
-pub fn clips(workspace: &Workspace, path: &Path) -> Result<Plan, String> {
+/// Each clip's name, with what importing it does. They do not depend on each other, so any of them make a plan.
+pub fn clips(workspace: &Workspace, path: &Path) -> Result<Vec<(String, Plan)>, String> {
     let (project, file) = (workspace.project(), workspace.models().name_of(path));
-    let (model, mut plan) = (workspace.models().get(&file)?, Plan::default());
+    let (model, mut plans) = (workspace.models().get(&file)?, Vec::new());
     if model.clips.is_empty() {
         return Err("it has no animations".into());
     }
     let mut taken: BTreeSet<_> = project.abilities().map(|(key, _)| key.id.to_lowercase()).collect();
     for clip in &model.clips {
+        let mut plan = Plan::default();
         let users: Vec<_> = project
             .abilities()
             .filter_map(|(key, ability)| {
@@ -57,6 +59,7 @@ pub fn clips(workspace: &Workspace, path: &Path) -> Result<Plan, String> {
                 );
             }
         }
+        plans.push((clip.name.clone(), plan));
     }
-    Ok(plan)
+    Ok(plans)
 }

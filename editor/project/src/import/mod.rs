@@ -12,7 +12,7 @@ pub use tags::{holds_tags, tags};
 
 use crate::Edit;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
     edits: Vec<Edit>,
     pub lines: Vec<(Effect, String)>,
@@ -30,6 +30,17 @@ pub enum Effect {
 impl Effect {
     pub fn word(self) -> &'static str {
         ["note", "skipped", "changed", "added"][self as usize]
+    }
+}
+
+impl FromIterator<Plan> for Plan {
+    fn from_iter<I: IntoIterator<Item = Plan>>(parts: I) -> Self {
+        let mut whole = Self::default();
+        for part in parts {
+            whole.edits.extend(part.edits);
+            whole.lines.extend(part.lines);
+        }
+        whole
     }
 }
 

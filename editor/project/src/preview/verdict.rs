@@ -15,7 +15,8 @@ pub struct Verdict {
     pub pressed_at: Time,
     /// When it was used, or expired.
     pub settled_at: Time,
-    pub used: bool,
+    /// Whether anything came of it.
+    pub worked: bool,
     pub headline: String,
     pub detail: String,
     /// The field that would change it.
@@ -39,6 +40,10 @@ struct Context {
 
 type Words = (String, String, Option<Place>);
 
+fn buffered(waited: Time) -> Option<String> {
+    (waited > Time::ZERO).then(|| format!("Buffered for {}.", in_units(waited)))
+}
+
 impl<'a> Verdicts<'a> {
     pub fn new(library: &'a Library, character: &'a str) -> Self {
         Self { library, character, history: Vec::new() }
@@ -47,7 +52,11 @@ impl<'a> Verdicts<'a> {
     /// Takes in the first of these events, and gives its verdict if it settles a press. The rest are those that follow.
     pub fn read(&mut self, events: &[Event]) -> Option<Verdict> {
         let (event, mut context) = (events.first()?, self.context(Time::NEVER));
-        let (input, pressed_at, used, (headline, detail, place)) = match event.kind {
+        let (input, pressed_at, worked, (headline, detail, place)) = match event.kind {
+            EventKind::PressUsed { input, pressed_at, used_for: Use::WindUp { .. }, .. } => {
+                let (worked, words) = self.wound_up(event.t - pressed_at, events);
+                (input, pressed_at, worked, words)
+            }
             EventKind::PressUsed { input, pressed_at, used_for, .. } => {
                 (input, pressed_at, true, self.used(used_for, event.t - pressed_at, events))
             }
@@ -65,7 +74,7 @@ impl<'a> Verdicts<'a> {
             }
         };
         let headline = format!("{} {headline}", self.library.name(input));
-        Some(Verdict { input, pressed_at, settled_at: event.t, used, headline, detail, place })
+        Some(Verdict { input, pressed_at, settled_at: event.t, worked, headline, detail, place })
     }
 
     /// As it was just before a time.
@@ -78,7 +87,7 @@ impl<'a> Verdicts<'a> {
 
     fn used(&self, used_for: Use, waited: Time, events: &[Event]) -> Words {
         let library = self.library;
-        let buffered = (waited > Time::ZERO).then(|| format!("Buffered for {}.", in_units(waited)));
+        let buffered = buffered(waited);
         match used_for {
             Use::Ability { ability, .. } => (
                 format!("activated {}", library.name(ability)),
@@ -117,43 +126,46 @@ impl<'a> Verdicts<'a> {
                 (headline, sentences.join(" "), Some(self.window(transition, "open", self.context(Time::NEVER))))
             }
             Use::Chord { .. } => ("completed a chord".into(), String::new(), Some(Key::settings().at("chord_grace"))),
-            Use::WindUp { .. } => {
-                let is_swing = |event: &Event| {
-                    matches!(
-                        event.kind,
-                        EventKind::AbilityActivated { .. }
-                            | EventKind::TransitionQueued { .. }
-                            | EventKind::SwingRefused { .. }
-                    )
-                };
-                let swings = |at: Time| {
-                    events.iter().skip_while(|event| event.t < at).take_while(|event| event.t == at).any(is_swing)
-                };
-                let ending = events.iter().find_map(|event| match event.kind {
-                    EventKind::ChargeReleased { held, charged: false, .. } if !swings(event.t) => Some(format!(
-                        "Let go after {}: a tap, but no ability on this input could start.",
-                        in_units(held)
-                    )),
-                    EventKind::ChargeReleased { held, charged: false, .. } => {
-                        Some(format!("Let go after {}: a tap.", in_units(held)))
-                    }
-                    EventKind::ChargeReleased { held, level: 0, .. } => {
-                        Some(format!("Let go after {}, short of level 1.", in_units(held)))
-                    }
-                    EventKind::ChargeReleased { held, level, .. } => {
-                        Some(format!("Let go after {}, at level {level}.", in_units(held)))
-                    }
-                    EventKind::ChargeCancelled { .. } => Some("It was cancelled.".into()),
-                    _ => None,
-                });
-                (
-                    "began a wind-up".into(),
-                    buffered.into_iter().chain(ending).collect::<Vec<_>>().join(" "),
-                    self.charge(),
-                )
-            }
             _ => ("went to the game".into(), "It is a native input.".into(), Some(Key::settings().at("inputs"))),
         }
+    }
+
+    /// A press that began a weapon's wind-up, and whether that was not let go in vain.
+    fn wound_up(&self, waited: Time, events: &[Event]) -> (bool, Words) {
+        let mut sentences = Vec::from_iter(buffered(waited));
+        let mut rest = events.iter().skip_while(|event| {
+            !matches!(event.kind, EventKind::ChargeReleased { .. } | EventKind::ChargeCancelled { .. })
+        });
+        let Some(&Event { t, kind: EventKind::ChargeReleased { held, charged, level, .. }, .. }) = rest.next() else {
+            let is_cancelled = events.iter().any(|event| matches!(event.kind, EventKind::ChargeCancelled { .. }));
+            sentences.extend(is_cancelled.then(|| "It was cancelled.".into()));
+            return (true, ("began a wind-up".into(), sentences.join(" "), self.charge()));
+        };
+        sentences.push(match (charged, level) {
+            (false, _) => format!("Let go after {}: a tap.", in_units(held)),
+            (true, 0) => format!("Let go after {}, short of level 1.", in_units(held)),
+            (true, _) => format!("Let go after {}, at level {level}.", in_units(held)),
+        });
+        let mut outcomes = rest.take_while(|event| event.t == t).filter_map(|event| match event.kind {
+            EventKind::SwingRefused { ability, reason, .. } => Some(Err(self.obstacle(reason, None, Some(ability)))),
+            EventKind::AbilityActivated { .. }
+            | EventKind::TransitionQueued { .. }
+            | EventKind::TransitionFired { .. } => Some(Ok(())),
+            _ => None,
+        });
+        let (headline, cause, place) = match outcomes.next() {
+            Some(Ok(())) => return (true, ("began a wind-up".into(), sentences.join(" "), self.charge())),
+            Some(Err((headline, cause, place))) => (format!("wound up, but its swing {headline}"), cause, place),
+            None => {
+                let (cause, place) = match charged {
+                    true => ("The charge has no swing, and no ability on this input could start.", self.charge()),
+                    false => ("No ability on this input could start.", Some(self.character().at("abilities"))),
+                };
+                ("wound up, but swung nothing".into(), cause.into(), place)
+            }
+        };
+        sentences.push(cause);
+        (false, (headline, sentences.join(" "), place))
     }
 
     fn consequence(&self, event: &Event) -> Option<String> {

@@ -28,11 +28,15 @@ fn write_model(fixture: &Fixture, clips: &[(&str, f32)]) {
     fs::write(fixture.path("hero.gltf"), model.to_string()).unwrap();
 }
 
+fn all_clips(fixture: &Fixture, model: &std::path::Path) -> import::Plan {
+    import::clips(fixture, model).unwrap().into_iter().map(|(_, plan)| plan).collect()
+}
+
 #[test]
 fn clips_become_abilities_once_and_those_with_no_length_are_reported() {
     let mut fixture = small();
     write_model(&fixture, &[("Rig|Jab", 0.5), ("pose", 0.0), ("up/down", 16.0 / 15.0)]);
-    let plan = import::clips(&fixture, &fixture.path("hero.gltf")).unwrap();
+    let plan = all_clips(&fixture, &fixture.path("hero.gltf"));
     let lines = [
         (Effect::Added, "Jab_2: 500 ms"),
         (Effect::Skipped, "pose: it has no length"),
@@ -44,7 +48,7 @@ fn clips_become_abilities_once_and_those_with_no_length_are_reported() {
         (fixture.project().ability("up_down").unwrap().montage.length, fixture.codes()),
         (fixture.project().timebase().time(64.0), vec![])
     );
-    assert!(import::clips(&fixture, &fixture.path("hero.gltf")).unwrap().is_empty());
+    assert!(all_clips(&fixture, &fixture.path("hero.gltf")).is_empty());
 }
 
 #[test]
@@ -127,7 +131,7 @@ fn real_models_give_their_listed_lengths() {
     let rows: Vec<Vec<_>> = list.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     for rows in rows.chunk_by(|one, other| one[0] == other[0]) {
         let mut fixture = empty();
-        let plan = import::clips(&fixture, &real_file(rows[0][0])).unwrap();
+        let plan = all_clips(&fixture, &real_file(rows[0][0]));
         fixture.apply(&plan.edit());
         assert_eq!((plan.lines.len(), fixture.codes()), (rows.len(), vec![]));
         for row in rows {

@@ -175,10 +175,28 @@ fn a_wind_up_or_death_in_the_way() {
 }
 
 #[test]
-fn a_tap_that_swings_nothing_says_so() {
-    let fixture = small().with(json!({ "weapon/w": { "charge": { "Hand.One": { "input": "H", "ability": "hook" } } }, "character/hero/weapon": "w" }));
+fn a_wind_up_that_swings_nothing_has_failed_and_says_why() {
+    let fixture = small().with(json!({
+        "weapon/w": { "charge": { "Hand.One": { "input": "H", "ability": "hook" } } }, "character/hero/weapon": "w",
+        "ability/hook/cooldown": 9
+    }));
+    let run = fixture.play("0 H; 1 H 0.5; 4 H 0.5");
+    let said: Vec<_> =
+        run.verdicts.iter().map(|verdict| (verdict.worked, &*verdict.headline, &*verdict.detail)).collect();
     assert_eq!(
-        fixture.play("0 H").verdicts[0].detail,
-        "Let go after 50 ms: a tap, but no ability on this input could start."
+        said,
+        [
+            (
+                false,
+                "H wound up, but swung nothing",
+                "Let go after 50 ms: a tap. No ability on this input could start."
+            ),
+            (true, "H began a wind-up", "Let go after 500 ms, short of level 1."),
+            (
+                false,
+                "H wound up, but its swing was stopped by a cooldown",
+                "Let go after 500 ms, short of level 1. hook had 6 s to go."
+            ),
+        ]
     );
 }

@@ -1,0 +1,67 @@
+//! Choosing which of a model's clips to import.
+
+use std::collections::BTreeSet;
+
+use combowright_project::import::Plan;
+use egui::{Checkbox, TextEdit, Ui, vec2};
+
+use super::import::line;
+use super::{change, well};
+use crate::theme::{DIM, GAP};
+use crate::widgets::{Entry, Named, dim};
+
+#[derive(Default)]
+pub struct ClipChoice {
+    search: String,
+    left_out: BTreeSet<String>,
+}
+
+impl ClipChoice {
+    /// Gives the plan of the ticked clips, shown or not.
+    pub fn show(&mut self, ui: &mut Ui, clips: &[(String, Plan)]) -> Plan {
+        let shown: Vec<_> = clips.iter().filter(|(name, _)| Entry::new(name, ()).matches(&self.search)).collect();
+        ui.horizontal(|ui| {
+            let field =
+                TextEdit::singleline(&mut self.search).hint_text(dim("Search the clips")).margin(vec2(GAP, 4.0));
+            ui.add(field.desired_width(220.0)).named("Search the clips");
+            let which = if shown.len() == clips.len() { "all" } else { "these" };
+            for (verb, is_ticked) in [("Tick", true), ("Untick", false)] {
+                if ui.button(format!("{verb} {which}")).clicked() {
+                    shown.iter().for_each(|(name, _)| self.tick(name, is_ticked));
+                }
+            }
+            if shown.len() < clips.len() && ui.button("Only these").clicked() {
+                self.left_out = clips.iter().map(|(name, _)| name.clone()).collect();
+                shown.iter().for_each(|(name, _)| self.tick(name, true));
+            }
+        });
+        well(ui, shown.len(), |ui, index| {
+            let (name, plan) = shown[index];
+            let mut is_ticked = !plan.is_empty() && !self.left_out.contains(name);
+            if ui
+                .add_enabled(!plan.is_empty(), Checkbox::without_text(&mut is_ticked))
+                .named(&format!("Import {name}"))
+                .changed()
+            {
+                self.tick(name, is_ticked);
+            }
+            change(
+                ui,
+                match plan.lines.first().map(line) {
+                    Some((_, _, text)) if !is_ticked && !plan.is_empty() => ("left out", DIM, text),
+                    Some(line) => line,
+                    None => ("same", DIM, format!("{name}: an ability has it already")),
+                },
+            );
+        });
+        clips.iter().filter(|(name, _)| !self.left_out.contains(name)).map(|(_, plan)| plan.clone()).collect()
+    }
+
+    fn tick(&mut self, name: &str, is_ticked: bool) {
+        if is_ticked {
+            self.left_out.remove(name)
+        } else {
+            self.left_out.insert(name.into())
+        };
+    }
+}
