@@ -73,7 +73,6 @@ impl State {
     fn regrant<T>(&mut self, library: &Library, change: impl FnOnce(&mut Grants) -> T) -> T {
         let result = change(&mut self.grants);
         self.link_entries(library);
-        self.wake = self.wake.min(self.reached);
         result
     }
 
@@ -114,13 +113,17 @@ impl State {
 impl Actor {
     /// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
     pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
-        self.state.grant(&self.library, grant)
+        self.state.grant(&self.library, grant).inspect(|_| self.agenda.wake_at_once())
     }
 
     /// Revokes one grant, and says whether it still stood. A running combo finishes.
     pub fn revoke_combo(&mut self, handle: GrantHandle) -> bool {
-        let index = self.state.grants.granted.iter().position(|&(other, _)| other == handle);
-        index.map(|index| self.state.regrant(&self.library, |grants| grants.granted.remove(index))).is_some()
+        let Some(index) = self.state.grants.granted.iter().position(|&(other, _)| other == handle) else {
+            return false;
+        };
+        self.state.regrant(&self.library, |grants| grants.granted.remove(index));
+        self.agenda.wake_at_once();
+        true
     }
 
     /// Whether an ability opens a combo now.
@@ -146,6 +149,7 @@ impl Actor {
             saved.granted.iter().flat_map(|grant| pair(library, grant)).for_each(|pair| _ = grants.add(pair));
             grants.locked = saved.locked.iter().flat_map(|grant| pair(library, grant)).collect();
         });
+        self.agenda.wake_at_once();
         saved.granted.iter().chain(&saved.locked).filter(|grant| pair(library, grant).is_err()).cloned().collect()
     }
 }

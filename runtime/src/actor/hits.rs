@@ -108,27 +108,25 @@ impl Run<'_> {
 
     /// A blow with the attacker's attributes applied, as this ability reads them.
     pub fn aim(&self, ability: AbilityId, target: TargetId, damage: f64, poise: f64, die: f64) -> Strike {
-        let critical = die < self.scoped(ability, attribute::CRIT_CHANCE, 0.0);
-        let crit = if critical { self.scoped(ability, attribute::CRIT_MULTIPLIER, 1.5) } else { 1.0 };
+        let (state, instance) = (&*self.state, self.state.instance_or_resting(self.library, ability));
+        let scoped = |attribute: AttributeId, absent: f64| {
+            instance
+                .modifier(self.library, &state.effects.active, attribute)
+                .apply(state.attributes.get(attribute).unwrap_or(absent))
+        };
+        let critical = die < scoped(attribute::CRIT_CHANCE, 0.0);
+        let crit = if critical { scoped(attribute::CRIT_MULTIPLIER, 1.5) } else { 1.0 };
         Strike {
             target,
             ability,
             augment: None,
-            damage: finite(damage * self.scoped(ability, attribute::ATTACK_POWER, 1.0) * crit),
+            damage: finite(damage * scoped(attribute::ATTACK_POWER, 1.0) * crit),
             poise: finite(poise),
             critical,
-            armor_penetration: finite(self.scoped(ability, attribute::ARMOR_PENETRATION, 0.0)),
+            armor_penetration: finite(scoped(attribute::ARMOR_PENETRATION, 0.0)),
             hitstop: Time::ZERO,
             hitstun: Time::ZERO,
         }
-    }
-
-    fn scoped(&self, ability: AbilityId, attribute: AttributeId, absent: f64) -> f64 {
-        let value = self.state.attributes.get(attribute).unwrap_or(absent);
-        self.state
-            .instance_or_resting(self.library, ability)
-            .modifier(self.library, &self.state.effects.active, attribute)
-            .apply(value)
     }
 
     pub fn freeze(&mut self, duration: Time) {

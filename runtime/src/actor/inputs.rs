@@ -1,5 +1,6 @@
 //! Applying what the host has pushed, and the life of a buffered entry.
 
+use super::agenda::Pending;
 use super::controls::{Entry, Fit, Held, Stroke};
 use super::instant::Run;
 use super::tags::Seen;
@@ -12,10 +13,10 @@ use crate::{Broadcast, BufferSource, Command, EventKind, Input, InputId, Time, U
 const CAPACITY: usize = 256;
 
 impl Run<'_> {
-    pub fn apply_inputs(&mut self) {
+    pub fn apply_inputs(&mut self, pending: &mut Pending) {
         let (library, now) = (self.library, self.state.now);
         let mut any = false;
-        while let Some((_, input)) = self.state.pending.pop_front_if(|(stamp, _)| *stamp <= now) {
+        while let Some((_, input)) = pending.pop_front_if(|(stamp, _)| *stamp <= now) {
             self.apply(&input);
             any = true;
         }
@@ -187,17 +188,14 @@ impl Run<'_> {
 
     /// The first of the five levels that does not defer.
     fn lifetime(&self) -> (Time, BufferSource) {
-        let (library, chain) = (self.library, self.state.chain);
+        let (library, chain) = (self.library, self.state.chain.as_ref());
         let root = chain.map_or(self.state.playing().map(|run| run.ability), |chain| chain.root);
-        let levels = [
-            (chain.and_then(|chain| chain.step(library).buffer), BufferSource::Step),
-            (chain.and_then(|chain| library.combos[chain.combo].buffer), BufferSource::Combo),
-            (root.and_then(|root| library.abilities[root].buffer), BufferSource::Ability),
-            (library.characters[self.state.character].buffer, BufferSource::Character),
-        ];
-        levels
-            .into_iter()
-            .find_map(|(lifetime, source)| Some((lifetime?, source)))
+        // As an array of the levels, this compiles to thousands of instructions.
+        let from = |source| move |lifetime| (lifetime, source);
+        None.or_else(|| chain?.step(library).buffer.map(from(BufferSource::Step)))
+            .or_else(|| library.combos[chain?.combo].buffer.map(from(BufferSource::Combo)))
+            .or_else(|| library.abilities[root?].buffer.map(from(BufferSource::Ability)))
+            .or_else(|| library.characters[self.state.character].buffer.map(from(BufferSource::Character)))
             .unwrap_or((library.rules.buffer, BufferSource::Project))
     }
 

@@ -62,7 +62,7 @@ pub struct Charging {
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
     fn present(&self) -> Time {
-        (self.state.reached - Time::FLICK).max(self.state.now)
+        (self.agenda.reached - Time::FLICK).max(self.state.now)
     }
 
     /// The playing ability.
@@ -185,6 +185,6 @@ impl Actor {
     /// How long an ability's cooldown still has to run.
     pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
         let instance = self.state.instance(self.library.require(ability)?);
-        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.state.reached).max(Time::ZERO)))
+        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.agenda.reached).max(Time::ZERO)))
     }
 }

@@ -1,9 +1,10 @@
 //! The order of things within one instant.
 
+use super::agenda::Pending;
 use super::controls::Pass;
 use super::net::Role;
 use super::plain::Scope;
-use super::state::{Life, State};
+use super::state::{Life, Link, State};
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, Time};
 
 /// More firings than this in one instant are a runaway.
@@ -51,21 +52,19 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub fn instant(mut self, now: Time) {
+    pub fn instant(mut self, now: Time, pending: &mut Pending) {
         let (library, state) = (self.library, &mut *self.state);
         self.last_beat = state.beat_at(library, now - Time::FLICK).max(state.beat);
         (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
-        state.reached = now + Time::FLICK;
         if self.state.life == Life::Unborn {
             self.spawn();
         }
-        self.settle();
+        self.settle(pending);
         self.judge_presses();
         self.expire_buffer();
-        self.state.plan_wake(library);
     }
 
-    fn settle(&mut self) {
+    fn settle(&mut self, pending: &mut Pending) {
         let mut inputs_applied = false;
         loop {
             self.timed_changes();
@@ -75,7 +74,7 @@ impl<'a> Run<'a> {
             if !std::mem::replace(&mut inputs_applied, true) {
                 self.host.catch_up(self.context());
                 let activations = self.state.activations;
-                self.apply_inputs();
+                self.apply_inputs(pending);
                 if self.state.activations != activations {
                     continue;
                 }
@@ -102,7 +101,10 @@ impl<'a> Run<'a> {
     }
 
     pub fn match_once(&mut self) -> bool {
-        if self.state.is_dead() {
+        let State { controls, wind_up, links, beat, .. } = &*self.state;
+        let is_untouched = controls.buffer.is_empty() && controls.down.is_empty() && wind_up.is_none();
+        let is_automatic = |link: &Link| link.fire <= *beat && link.edge(self.library).input.is_none();
+        if self.state.is_dead() || (is_untouched && !links.iter().any(is_automatic)) {
             return false;
         }
         // The first button of a chord is held back for the grace; the finished chord then goes before either alone.

@@ -1,6 +1,7 @@
 //! One character: the only simulator.
 
 mod activation;
+mod agenda;
 mod chain;
 mod charge;
 mod clock;
@@ -33,6 +34,7 @@ use std::sync::Arc;
 pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
 
+use self::agenda::Agenda;
 use self::instant::Run;
 use self::net::Role;
 use self::state::State;
@@ -41,9 +43,12 @@ use crate::{Error, Event, Host, Input, Library, Time};
 
 /// One character in play. Clone it to save its whole state, and assign the clone to restore it.
 #[derive(Clone, Debug)]
+// An idle frame reads only the agenda. With the state out of line, that is one cache line a character, side by side.
+#[repr(align(64))]
 pub struct Actor {
     library: Arc<Library>,
-    state: State,
+    agenda: Agenda,
+    state: Box<State>,
 }
 
 impl Actor {
@@ -51,7 +56,7 @@ impl Actor {
     pub fn spawn(library: Arc<Library>, character: &str, seed: u64, at: Time) -> Result<Self, Error> {
         let mut state = State::new(&library, library.require(character)?, seed, at);
         state.outfit(&library);
-        Ok(Self { library, state })
+        Ok(Self { library, agenda: Agenda::starting_at(at), state: state.into() })
     }
 
     /// The library that it plays.
@@ -61,7 +66,7 @@ impl Actor {
 
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
-        let State { reached, pending, .. } = &mut self.state;
+        let Agenda { reached, pending, .. } = &mut self.agenda;
         if stamp < *reached {
             return Err(Error::InThePast { stamp, reached: *reached });
         }
@@ -81,25 +86,27 @@ impl Actor {
             if next >= to {
                 break;
             }
-            self.run(next, host, events);
+            self.run(next, host, events, Role::Alone);
         }
-        self.state.reached = self.state.reached.max(to);
+        self.agenda.reach(to);
     }
 
     #[inline(never)]
-    fn run(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
-        Run::new(&self.library, &mut self.state, host, events, Role::Alone).instant(now);
+    fn run(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
+        Run::new(&self.library, &mut self.state, host, events, role).instant(now, &mut self.agenda.pending);
+        (self.agenda.reached, self.agenda.wake) = (now + Time::FLICK, self.state.plan_wake(&self.library));
     }
 
     /// The next moment at which anything can happen without a new input, or [`Time::NEVER`].
     #[inline]
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        let input = self.state.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
-        self.state.wake.min(input).min(host.next_change()).max(self.state.reached)
+        let Agenda { reached, wake, pending } = &self.agenda;
+        let input = pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
+        input.min(*wake).min(host.next_change()).max(*reached)
     }
 
     /// Whether nothing is left to happen but cooldowns running out and endless effects ticking.
     pub fn is_idle(&self) -> bool {
-        self.state.resting && self.state.pending.is_empty()
+        self.state.resting && self.agenda.pending.is_empty()
     }
 }

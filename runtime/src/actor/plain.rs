@@ -49,13 +49,19 @@ impl<'a> Run<'a> {
 
     /// The highest priority, then the oldest input, then the first in the set.
     fn best_entry(&self, scope: Scope, pass: Pass) -> Option<(&'a SetEntryDef, Fit)> {
-        let qualifying = self.state.set(self.library).filter_map(|entry| {
-            let def = &self.library.abilities[entry.ability];
+        let (library, controls) = (self.library, &self.state.controls);
+        let is_touched = |entry: &&SetEntryDef| {
+            let is_it = |input| library.rules.tag_of(input) == entry.input;
+            controls.buffer.iter().any(|entry| is_it(entry.input)) || controls.down.iter().any(|held| is_it(held.input))
+        };
+        let qualifying = self.state.set(library).filter(is_touched).filter_map(|entry| {
+            let def = &library.abilities[entry.ability];
             if entry.input.is_none() || def.runs_beside() || (scope == Scope::Interrupts && !def.interrupts) {
                 return None;
             }
+            self.is_free_for(Some(entry.ability)).ok()?;
             let fit = self.fit_of_entry(entry, scope, pass, |_| true)?;
-            self.qualifies(entry.ability).is_ok().then_some((entry, fit))
+            self.gates(entry.ability, Seen::All, 1.0).is_ok().then_some((entry, fit))
         });
         qualifying.min_by_key(|&(entry, fit)| (Reverse(entry.trigger.priority), fit.entry.unwrap_or(usize::MAX)))
     }

@@ -31,7 +31,7 @@ impl Actor {
     /// Its whole state, for the same bundle and the same version of the runtime to restore. What must outlive a patch
     /// goes by name: see [`Actor::saved_grants`].
     pub fn save(&self) -> Vec<u8> {
-        [&self.library.fingerprint().to_le_bytes()[..], &sealed(&self.state)].concat()
+        [&self.library.fingerprint().to_le_bytes()[..], &sealed(&(&self.agenda, &self.state))].concat()
     }
 
     /// The character that [`Actor::save`] saved. Bytes that are damaged, or from another bundle, are refused. They are
@@ -39,7 +39,7 @@ impl Actor {
     pub fn restore(library: Arc<Library>, bytes: &[u8]) -> Result<Self, Error> {
         match bytes.split_first_chunk() {
             Some((&bundle, state)) if u64::from_le_bytes(bundle) == library.fingerprint() => {
-                Ok(Self { state: unsealed(state)?, library })
+                unsealed(state).map(|(agenda, state)| Self { library, agenda, state })
             }
             Some((_, state)) => Err(unsealed::<serde::de::IgnoredAny>(state).err().unwrap_or(Error::OtherBundle)),
             None => Err(Error::Damaged),

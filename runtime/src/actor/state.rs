@@ -5,7 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -20,17 +19,10 @@ use crate::game_tags::GameTags;
 use crate::library::character::{ChargeDef, Ladder, Rung, SetEntryDef};
 use crate::library::combo::{Edge, StepDef};
 use crate::vitals::{Attributes, Effects};
-use crate::{AbilityId, CharacterId, ComboId, Input, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
+use crate::{AbilityId, CharacterId, ComboId, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-// The first three fields are all that an idle frame reads, and so share a cache line.
-#[repr(C, align(64))]
 pub(super) struct State {
-    /// The earliest stamp that is still accepted.
-    pub reached: Time,
-    /// The next instant that the character needs for itself.
-    pub wake: Time,
-    pub pending: VecDeque<(Time, Input)>,
     pub character: CharacterId,
     pub seed: u64,
     pub life: Life,
@@ -220,10 +212,7 @@ impl State {
             own: now,
             beat: now,
             clock: OwnClock::starting_at(now),
-            reached: now,
-            wake: now,
             resting: false,
-            pending: VecDeque::new(),
             controls: Controls::default(),
             attributes: Attributes::new(library, def.attributes.iter().copied()),
             effects: Effects::default(),
@@ -247,14 +236,6 @@ impl State {
             finished: false,
             ignores_overrides: false,
         }
-    }
-
-    /// A copy that knows nothing of the inputs to come.
-    pub fn without_pending(&mut self) -> Self {
-        let pending = std::mem::take(&mut self.pending);
-        let copy = self.clone();
-        self.pending = pending;
-        copy
     }
 
     pub fn playing(&self) -> Option<&Running> {

@@ -42,8 +42,7 @@ impl Actor {
         let mut new = State::new(library, character, old.seed, old.now);
         (new.life, new.own, new.beat, new.clock, new.activations) =
             (old.life, old.own, old.beat, old.clock, old.activations);
-        (new.reached, new.wake) = (old.reached, old.reached);
-        new.pending = old.pending.iter().filter(|(_, input)| input.check(library).is_ok()).cloned().collect();
+
         new.controls.direction = old.controls.direction;
         new.controls.down = old
             .controls
@@ -85,7 +84,9 @@ impl Actor {
                 })
             })
             .collect();
-        (self.state, self.library) = (new, library.clone());
+        (*self.state, self.library) = (new, library.clone());
+        self.agenda.pending.retain(|(_, input)| input.check(library).is_ok());
+        self.agenda.wake_at_once();
         Ok(true)
     }
 }

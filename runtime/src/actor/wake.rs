@@ -24,7 +24,8 @@ impl Next {
 }
 
 impl State {
-    pub fn plan_wake(&mut self, library: &Library) {
+    /// Notes whether the character is resting, and gives its next instant.
+    pub fn plan_wake(&mut self, library: &Library) -> Time {
         let own = self.clock.reaches(self.next_own(library));
         let beat = self.world_of_beat(library, self.next_beat(library));
         let needed = self.next_world(library).min(own).min(beat);
@@ -36,7 +37,7 @@ impl State {
             self.instances.iter().for_each(|instance| ambient.offer(instance.ready_at));
         }
         self.resting = needed == Time::NEVER && !self.effects.is_running_out() && !self.holds_for_cooldown(library);
-        self.wake = needed.min(ambient.earliest);
+        needed.min(ambient.earliest)
     }
 
     /// Whether an input that is down will activate an ability once that ability's cooldown has run out.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::message::Turn;
 use super::requests::{Desk, Role};
-use crate::actor::instant::Run;
+use crate::actor::state::State;
 use crate::{Actor, Event, EventKind, Host, Time};
 
 #[derive(Clone, Debug)]
@@ -31,26 +31,26 @@ impl Authority {
         } else {
             self.waiting.front().map_or(Time::NEVER, |&(arrived, _)| arrived)
         };
-        self.actor.next_instant(host).min(own.max(self.actor.state.reached))
+        self.actor.next_instant(host).min(own.max(self.actor.agenda.reached))
     }
 
     /// Runs the next instant, if it comes before `to`.
     pub fn step(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) -> bool {
         let (now, is_free) = (self.next_instant(host), !self.is_deciding());
         if now >= to {
-            self.actor.state.reached = self.actor.state.reached.max(to);
+            self.actor.agenda.reach(to);
             return false;
         }
         self.desk.past.retain(|&(_, until)| now - until <= self.desk.leniency);
-        self.desk.past.push_back((self.actor.state.without_pending(), now));
+        self.desk.past.push_back((State::clone(&self.actor.state), now));
         if let Some((_, turn)) = self.waiting.pop_front_if(|&mut (arrived, _)| is_free && arrived <= now) {
             // An input that the catalog lacks is dropped.
             turn.inputs.into_iter().for_each(|input| _ = self.actor.push(now, input.input(&self.actor.library)));
             (self.desk.requests, self.desk.deadline) = (turn.requests.into(), now + self.desk.leniency);
             self.begun += 1;
         }
-        let (Actor { library, state }, before) = (&mut self.actor, events.len());
-        Run::new(library, state, host, events, Role::Server(&mut self.desk)).instant(now);
+        let before = events.len();
+        self.actor.run(now, host, events, Role::Server(&mut self.desk));
         // What became of a press is the client's to say.
         events.extract_if(before.., |event| matches!(event.kind, EventKind::PressExpired { .. })).for_each(drop);
         true

@@ -7,7 +7,7 @@ use super::message::{Body, Forwarded, Message, Snapshot, Turn};
 use super::requests::{Predictions, Role};
 use super::rollback::{Bystander, Standing, retell};
 use super::server::LENIENCY;
-use crate::actor::instant::Run;
+use crate::actor::agenda::{Agenda, Pending};
 use crate::actor::saving::unsealed;
 use crate::actor::state::State;
 use crate::{Actor, Error, Event, EventKind, Host, Input, Time};
@@ -24,7 +24,7 @@ pub struct Client {
     received: u64,
     /// What a snapshot may not take in yet: turns by their sequence, and the game's inputs.
     turns: VecDeque<(u64, Time, Turn)>,
-    from_game: VecDeque<(Time, Input)>,
+    from_game: Pending,
     /// How things stood from each of its recent instants.
     standings: VecDeque<(Time, Standing)>,
     outbox: Vec<Message>,
@@ -59,14 +59,15 @@ impl Client {
     /// As [`Actor::advance`].
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         while let Some(now) = Some(self.actor.next_instant(host)).filter(|&now| now < to) {
-            let (Actor { library, state }, mut turn) = (&mut self.actor, Turn::default());
-            for (_, input) in state.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
-                match Forwarded::of(input, library) {
+            let mut turn = Turn::default();
+            for (_, input) in self.actor.agenda.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
+                match Forwarded::of(input, &self.actor.library) {
                     Some(forwarded) => turn.inputs.push(forwarded),
                     None => self.from_game.push_back((now, input.clone())),
                 }
             }
-            Run::new(library, state, host, events, Role::Client(&mut self.predictions)).instant(now);
+            self.actor.run(now, host, events, Role::Client(&mut self.predictions));
+            let Actor { library, state, .. } = &self.actor;
             turn.requests = std::mem::take(&mut self.predictions.requests);
             if !(turn.inputs.is_empty() && turn.requests.is_empty()) {
                 self.outbox.push(Message::new(library, self.sent, Body::Turn(turn.clone())));
@@ -78,7 +79,7 @@ impl Client {
             while self.from_game.pop_front_if(|(at, _)| now - *at > MEMORY).is_some() {}
             while self.turns.pop_front_if(|(_, at, _)| now - *at > MEMORY).is_some() {}
         }
-        self.actor.state.reached = self.actor.state.reached.max(to);
+        self.actor.agenda.reach(to);
     }
 
     /// Takes the messages for the server.
@@ -96,9 +97,9 @@ impl Client {
         else {
             return Err(Error::Misdirected);
         };
-        let state: State = unsealed(&state)?;
+        let state: Box<State> = unsealed(&state)?;
         self.received += 1;
-        if state.reached > self.actor.state.reached {
+        if state.now >= self.actor.agenda.reached {
             return Err(Error::ServerAhead);
         }
         self.turns.retain(|&(sequence, ..)| sequence >= turns);
@@ -113,30 +114,35 @@ impl Client {
         if rejected.is_empty() && ours.has == theirs.has && (ours.does == theirs.does || !is_from_game) {
             return Ok(());
         }
-        let mut emit = |kind| events.push(Event { t: old.reached, kind });
+        let mut emit = |kind| events.push(Event { t: self.actor.agenda.reached, kind });
         rejected.iter().for_each(|&(key, reason)| emit(EventKind::RequestRejected { key, reason }));
         emit(EventKind::RolledBack { key: rejected.first().map(|&(key, _)| key) });
         retell(&self.actor.library, old, &new, &mut emit);
         // The buttons are the player's, whatever the server made of them. A charge that waits for its window is not.
         let charged: Vec<_> = new.controls.buffer.iter().filter(|entry| entry.is_charged()).cloned().collect();
-        (new.controls, new.pending, new.ignores_overrides) =
-            (old.controls.clone(), old.pending.clone(), old.ignores_overrides);
+        (new.controls, new.ignores_overrides) = (old.controls.clone(), old.ignores_overrides);
         new.controls.buffer.retain(|entry| !entry.is_charged());
         new.controls.buffer.extend(charged);
         new.wind_up.iter_mut().for_each(|wind_up| wind_up.released |= new.controls.held(wind_up.input).is_none());
-        (new.wake, new.resting) = (new.reached, false);
+        new.resting = false;
+        self.actor.agenda.wake_at_once();
         self.standings.clear();
         self.actor.state = new;
         Ok(())
     }
 
     /// What the server will have by now, if it takes what is on its way.
-    fn caught_up(&self, state: State, host: &mut dyn Host) -> State {
-        let mut authority = Authority::new(Actor { library: self.actor.library.clone(), state });
+    fn caught_up(&self, mut state: Box<State>, host: &mut dyn Host) -> Box<State> {
+        let library = self.actor.library.clone();
+        let agenda = Agenda {
+            reached: state.now + Time::FLICK,
+            wake: state.plan_wake(&library),
+            pending: self.from_game.clone(),
+        };
+        let mut authority = Authority::new(Actor { library, agenda, state });
         authority.desk.leniency = LENIENCY;
-        authority.actor.state.pending.clone_from(&self.from_game);
         authority.waiting = self.turns.iter().map(|(_, at, turn)| (*at, turn.clone())).collect();
-        while authority.step(self.actor.state.reached, &mut Bystander(host), &mut Vec::new()) {}
+        while authority.step(self.actor.agenda.reached, &mut Bystander(host), &mut Vec::new()) {}
         authority.actor.state
     }
 }

@@ -110,7 +110,7 @@ impl Server {
             self.game_acted || self.gained || !self.authority.desk.rejected.is_empty() || (self.was_busy && is_resting);
         if is_owed && !self.authority.is_deciding() {
             let snapshot = Snapshot {
-                state: sealed(&self.authority.actor.state.without_pending()),
+                state: sealed(&self.authority.actor.state),
                 turns: self.authority.begun,
                 rejected: std::mem::take(&mut self.authority.desk.rejected),
                 is_from_game: self.game_acted,
