@@ -123,7 +123,15 @@ impl<'a> Verdicts<'a> {
                 if instant().any(is_queued) {
                     sentences.extend(self.fate(transition, events));
                 }
-                (headline, sentences.join(" "), Some(self.window(transition, "open", self.context(Time::NEVER))))
+                let is_denied = |event: &Event| {
+                    matches!(event.kind, EventKind::AugmentRefused { .. } | EventKind::GrantWithheld { .. })
+                };
+                let place = if instant().any(is_denied) {
+                    wire.place(&key).at("grants")
+                } else {
+                    self.window(transition, "open", self.context(Time::NEVER))
+                };
+                (headline, sentences.join(" "), Some(place))
             }
             Use::Chord { .. } => ("completed a chord".into(), String::new(), Some(Key::settings().at("chord_grace"))),
             _ => ("went to the game".into(), "It is a native input.".into(), Some(Key::settings().at("inputs"))),

@@ -39,7 +39,7 @@ impl Checker<'_> {
             self.positive(key.at("montage").at("length"), "The montage's length", 0.0);
         }
         self.positive(key.at("play_rate"), "The play rate", ability.play_rate);
-        self.phases(&key.at("phases"), &ability.phases, length);
+        self.phases(&key.at("phases"), &ability.phases, Some(ability));
         if !ability.combo.defaults.is_empty() || ability.combo.window != Window::default() {
             self.window(&key.at("combo").at("window"), ability.window_bounds(&ability.combo.window));
         }
@@ -98,14 +98,14 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn phases(&mut self, place: &Place, phases: &Phases, length: Time) {
+    pub(super) fn phases(&mut self, place: &Place, phases: &Phases, ability: Option<&Ability>) {
         const NAMES: [(&str, &str); 4] = [
             ("startup_end", "Startup ends"),
             ("active_start", "Active starts"),
             ("active_end", "Active ends"),
             ("recovery_end", "Recovery ends"),
         ];
-        let times = phases.boundaries();
+        let (times, length) = (phases.boundaries(), ability.map_or(Time::ZERO, |ability| ability.montage.length));
         if !phases.is_set() {
             return;
         }
@@ -128,6 +128,12 @@ impl Checker<'_> {
             self.report(Code::PhaseOrder, place.at(NAMES[index].0), message)
                 .fix("Put them in order", Edit::Set(place.clone(), phases_json(sorted)));
             return;
+        }
+        let first_hit = ability.into_iter().flat_map(|ability| &ability.hits).map(|hit| hit.at).min();
+        if let Some(at) = first_hit.filter(|at| (Time::ZERO..times[0]).contains(at)) {
+            let message = format!("A hit lands at {}, before Startup ends at {}.", self.time(at), self.time(times[0]));
+            self.report(Code::HitInStartup, place.at("startup_end"), message)
+                .fix("Start Active at the hit", Edit::Set(place.clone(), phases_json([at, at, times[2], times[3]])));
         }
         if times[0] < times[1] {
             let message = format!("No phase is live for {} before Active starts.", self.time(times[1] - times[0]));

@@ -1,15 +1,14 @@
-//! Augments: their mutations, bindings and tooltips, and the slots that grants need.
+//! Augments: their mutations, bindings and tooltips.
 
 use std::collections::BTreeSet;
 
-use combowright_runtime::assets::{Action, Augment, GrantedAugment, Lifetime, Mutation, Operation, Pool, Transition};
-use combowright_runtime::{AbilityView, Time, builtin};
+use combowright_runtime::assets::{Action, Augment, Mutation, Operation};
+use combowright_runtime::builtin;
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::graph::{Graph, Wire};
 use crate::words::{nearest, same_tag};
-use crate::{AssetKind, Edit, Key, Place, Pointer, Project};
+use crate::{Edit, Key, Place, Pointer};
 
 const PROPERTIES: [&str; 5] =
     [builtin::DAMAGE_SCALE, builtin::POISE_SCALE, builtin::COST_SCALE, builtin::PLAY_RATE, builtin::COOLDOWN];
@@ -121,83 +120,6 @@ impl Checker<'_> {
                 }
             }
         }
-    }
-
-    pub(super) fn grants(&mut self, graph: Graph<'_>) {
-        for (wire, transition) in Wire::all(graph.combo).filter(|(_, transition)| !transition.grants.is_empty()) {
-            let mut view = graph
-                .combo
-                .steps
-                .get(&transition.to)
-                .and_then(|step| AbilityView::new(self.library, &step.ability, 1).ok());
-            for (grant_index, grant) in transition.grants.iter().enumerate() {
-                // Grants with conditions may exclude each other, so each need only fit beside those that have none.
-                let mut tried = view.clone();
-                for (index, granted) in grant.augments.iter().enumerate() {
-                    let entry = wire.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
-                    self.lifetime(&entry, granted);
-                    let place = entry.at("augment");
-                    if graph.combo.ends.contains_key(&transition.to) {
-                        self.report(
-                            Code::NoTempSlot,
-                            place,
-                            "A transition to an end has no ability to grant an augment to.",
-                        );
-                    } else if tried.as_mut().is_some_and(|view| view.equip(&granted.augment, Pool::Temp) == Ok(false)) {
-                        self.no_slot(
-                            place,
-                            &granted.augment,
-                            &graph.combo.steps[&transition.to].ability,
-                            "so the grant is refused",
-                        );
-                    } else if granted.lifetime == Lifetime::UntilComboEnds {
-                        self.travels(graph, &place, transition, &granted.augment);
-                    }
-                }
-                if grant.condition.is_none() {
-                    view = tried;
-                }
-            }
-        }
-    }
-
-    fn lifetime(&mut self, place: &Place, granted: &GrantedAugment) {
-        let (field, label) = match granted.lifetime {
-            Lifetime::ForDuration if granted.seconds == Time::ZERO => ("seconds", "Give it 1 s"),
-            Lifetime::ForUses if granted.uses == 0 => ("uses", "Give it 1 use"),
-            _ => return,
-        };
-        let message = format!("\"{}\" is granted for 0 {field}.", granted.augment);
-        self.report(Code::NoDuration, place.at(field), message).fix(label, Edit::set(place.at(field), 1));
-    }
-
-    /// Follows an augment along every path on from the step that receives it.
-    fn travels(&mut self, Graph { combo, .. }: Graph<'_>, place: &Place, transition: &Transition, augment: &str) {
-        let (mut open, mut seen) = (vec![&transition.to], BTreeSet::new());
-        while let Some(id) = open.pop() {
-            let Some(step) = combo.steps.get(id).filter(|_| seen.insert(id)) else { continue };
-            if AbilityView::new(self.library, &step.ability, 1).and_then(|mut view| view.equip(augment, Pool::Temp))
-                == Ok(false)
-            {
-                self.no_slot(place.clone(), augment, &step.ability, &format!("so it is lost at the step \"{id}\""));
-            } else {
-                open.extend(step.transitions.iter().chain(&combo.any_step).map(|transition| &transition.to));
-            }
-        }
-    }
-
-    fn no_slot(&mut self, place: Place, augment: &str, ability: &str, so: &str) {
-        let add = self.project.add_slot(ability, augment, Pool::Temp);
-        self.report(Code::NoTempSlot, place, format!("\"{ability}\" has no free temp slot for \"{augment}\", {so}."))
-            .fix(format!("Add a slot to {ability}"), add);
-    }
-}
-
-impl Project {
-    /// Gives the ability a slot that fits the augment. None fits an augment without a category.
-    pub fn add_slot(&self, ability: &str, augment: &str, pool: Pool) -> Option<Edit> {
-        let category = Some(&self.augment(augment)?.category).filter(|category| !category.is_empty())?;
-        Some(Edit::Push(AssetKind::Ability.key(ability).at("slots"), json!({ "category": category, "pool": pool })))
     }
 }
 

@@ -58,6 +58,7 @@ codes! {
         UnreachableStep "unreachable_step" "No path from the handshake leads to a step.",
         DeadTransition "dead_transition" "No input of a player can ever fire a transition: another always goes first, or its tags cannot hold in its window.",
         PastMontage "past_montage" "A boundary, a hit or a window lies past the montage's end.",
+        HitInStartup "hit_in_startup" "A hit lands before Startup ends, so the move is faster than its frame data says.",
         CutsOffHit "cuts_off_hit" "A step is over before one of its hits.",
         CutsOffPhase "cuts_off_phase" "A step is over before its Recovery ends, or before one of its events.",
         EmptyWindow "empty_window" "A window, or a range of holds, has no length.",

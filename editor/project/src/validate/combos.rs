@@ -97,8 +97,7 @@ impl Checker<'_> {
         let place = Node::Step(id.clone()).place(key);
         let ability = project.ability(&step.ability);
         step.charge.iter().for_each(|charge| self.ladder(&place.at("charge"), charge.rate, &charge.levels));
-        let length = ability.map_or(Time::ZERO, |ability| ability.montage.length);
-        self.phases(&place.at("phases"), &step.phases, length);
+        self.phases(&place.at("phases"), &step.phases, ability.map(|ability| &**ability));
         let Some(ability) = ability else { return };
         let (open, close) = ability.window_bounds(&step.window);
         self.window(&place.at("window"), (open, close));

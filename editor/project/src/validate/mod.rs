@@ -10,6 +10,7 @@ mod combos;
 mod cycles;
 mod dead;
 mod files;
+mod grants;
 mod references;
 mod retiming;
 mod settings;

@@ -27,6 +27,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("missing_asset", "ability/jab/combo/defaults/0", json!("other")),
         at("missing_asset", "recording/string/character", json!("her0")),
         at("missing_node", "combo/c/entry/0/to", json!("twoo")),
+        ("hit_in_startup", "combo/c/steps/two/phases/startup_end", json!({ "ability/cross/hits/0/at": 0.1 })),
         at("missing_attribute", "ability/jab/cost/Mana", json!(1)),
         at("unknown_input", "combo/c/entry/0/input", json!("Kick")),
         at("unknown_input", "character/hero/abilities/0/input", json!("L")),
@@ -198,4 +199,44 @@ fn a_recovery_that_ends_too_soon_is_given_the_rest_of_the_montage() {
     let mut fixture = small().with(json!({ "combo/c/steps/two/phases/recovery_end": 0.1 }));
     fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
     assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/recovery_end")), (vec![], json!(1.0)));
+}
+
+fn grants(augment: &str, lifetime: &str) -> Value {
+    json!([{ "augments": [{ "augment": augment, "lifetime": lifetime }] }])
+}
+
+#[test]
+fn a_grant_is_refused_where_an_earlier_one_has_taken_the_slot_along() {
+    let mut fixture = small().with(json!({
+        "augment/haste": { "category": "Kind" }, "combo/c/entry/0/grants": grants("boost", "until_combo_ends"),
+        "combo/c/steps/two/transitions/0/grants": grants("haste", "until_step_ends")
+    }));
+    let is_refused = |fixture: &crate::fixture::Fixture| {
+        fixture.play("0 L; 0.5 L; 1 L").verdicts[2].detail.contains("no slot for haste")
+    };
+    let [problem] = fixture.problems() else { panic!("{:?}", fixture.problems()) };
+    assert_eq!(
+        problem.message,
+        "\"hook\" has no free temp slot for \"haste\" beside \"boost\", so the grant is refused."
+    );
+    assert!(is_refused(&fixture));
+    assert_eq!(
+        fixture.play("0 L; 0.5 L; 1 L").verdicts[2].place,
+        Some(place("combo/c/steps/two/transitions/0/grants"))
+    );
+    fixture.apply(&problem.fix.clone().unwrap().edit);
+    assert_eq!((fixture.codes(), is_refused(&fixture)), (vec![], false));
+}
+
+#[test]
+fn one_fix_gives_a_travelling_augment_a_slot_all_the_way_round_a_loop() {
+    let mut fixture = small().with(json!({
+        "combo/c/entry/0/grants": grants("boost", "until_combo_ends"), "ability/cross/slots": [], "ability/hook/slots": [],
+        "combo/c/any_step": [{ "to": "two", "input": "H" }]
+    }));
+    let [problem] = fixture.problems() else { panic!("{:?}", fixture.problems()) };
+    assert!(problem.message.ends_with("so the grant is refused. \"hook\" lacks one too."), "{}", problem.message);
+    fixture.apply(&problem.fix.clone().unwrap().edit);
+    let slots = ["cross", "hook"].map(|id| fixture.project().ability(id).unwrap().slots.len());
+    assert_eq!((fixture.codes(), slots), (vec![], [1, 1]));
 }
