@@ -74,6 +74,11 @@ fn selected(cx: &Cx<'_>) -> Option<Posing> {
     Some(Posing::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))
 }
 
+fn between_abilities(cx: &Cx<'_>) -> String {
+    let charging = cx.preview.moment().and_then(|moment| moment.actor().charging());
+    charging.map_or("Idle".into(), |charging| format!("Winding up, level {}", charging.level))
+}
+
 impl Viewport {
     /// What to show, and whether that follows the playhead.
     fn subject(cx: &Cx<'_>, dragged: Option<&Posing>) -> (Option<Posing>, bool) {
@@ -170,14 +175,17 @@ impl Viewport {
             Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             egui::Color32::WHITE,
         );
-        let caption = posing.as_ref().map_or("Idle".into(), |posing| {
-            format!(
-                "{}  {}{}",
-                posing.ability.id,
-                cx.timebase().in_frames(posing.position),
-                if own.is_some() { "" } else { ", no clip" }
-            )
-        });
+        let caption = posing.as_ref().map_or_else(
+            || between_abilities(cx),
+            |posing| {
+                format!(
+                    "{}  {}{}",
+                    posing.ability.id,
+                    cx.timebase().in_frames(posing.position),
+                    if own.is_some() { "" } else { ", no clip" }
+                )
+            },
+        );
         paint_line(
             &painter,
             inner.left_top(),

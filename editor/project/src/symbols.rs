@@ -236,6 +236,18 @@ impl Project {
                 edits.push(Edit::Rename(Symbol::Attribute(limit), new_limit));
             }
         }
+        edits.extend(self.namesakes(symbol, new).map(|step| Edit::Rename(step, new.into())));
         Ok(Edit::Many(edits))
+    }
+
+    /// The steps that are named after an ability and play it. They take its new name where that is free.
+    pub fn namesakes<'a>(&'a self, symbol: &'a Symbol, new: &'a str) -> impl Iterator<Item = Symbol> + 'a {
+        let (old, is_ability) = (symbol.name(), symbol.kind() == NameKind::Asset(AssetKind::Ability));
+        let combos = self
+            .combos()
+            .filter(move |(_, combo)| is_ability && combo.steps.get(old).is_some_and(|step| *step.ability == *old));
+        combos
+            .map(move |(key, _)| Symbol::Node(key.clone(), old.into()))
+            .filter(move |step| self.check_rename(step, new).is_ok())
     }
 }

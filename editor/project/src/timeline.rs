@@ -316,7 +316,21 @@ impl Timeline {
             _ => None,
         };
         let moved = [(now, place)].into_iter().chain(follower).filter(|_| to != now);
-        Some(moved.map(|(time, place)| Edit::set(place, time + (to - now))).collect())
+        let is_start = matches!(mark, Mark::Strike | Mark::ActiveStart);
+        let pushed = self.pushed(if is_start { now..to.min(length) } else { now..now });
+        Some(moved.map(|(time, place)| Edit::set(place, time + (to - now))).chain(pushed).collect())
+    }
+
+    /// Takes the hits within a stretch to its end, so that Active's start does not leave them behind.
+    fn pushed(&self, stretch: std::ops::Range<Time>) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (index, hit) in self.ability.hits.iter().enumerate().filter(|(_, hit)| stretch.contains(&hit.at)) {
+            let place = self.key.at("hits").at(index);
+            let until =
+                hit.until.map(|until| (until + (stretch.end - hit.at)).min(self.ability.montage.length.max(until)));
+            edits.extend([Edit::set(place.at("at"), stretch.end), Edit::set(place.at("until"), until)]);
+        }
+        edits
     }
 }
 

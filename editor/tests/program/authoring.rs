@@ -180,3 +180,25 @@ fn a_plus_asks_for_what_the_entry_needs_and_adds_nothing_until_it_has_it() {
     desk.click("Hand");
     assert!(desk.shows("Type a name for a new hand."));
 }
+
+#[test]
+fn active_start_pushes_a_hit_ahead_of_it_and_leaves_it_on_the_way_back() {
+    let mut desk = begun();
+    desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
+    desk.drag_by("cross: Active start", vec2(20.0, 0.0));
+    let pushed = desk.value("ability/cross/hits/0/at");
+    assert!(pushed.as_f64() > Some(0.25) && pushed == desk.value("combo/string/steps/cross/phases/active_start"));
+    desk.drag_by("cross: Active start", vec2(-40.0, 0.0));
+    assert_eq!((desk.value("ability/cross/hits/0/at"), desk.problems()), (pushed, vec![]));
+}
+
+#[test]
+fn a_phase_typed_for_a_move_with_none_gives_it_phases_within_its_montage() {
+    let mut desk = begun();
+    desk.act("New ability = kick; New ability = slam; Moves; Tick kick; Tick jab; Active of jab = +2");
+    assert_eq!(desk.value("ability/kick/phases/active_end"), 0.0, "there was nothing to shift");
+    desk.act("Active of jab = 9; Active of slam = 90");
+    let phases = json!({ "startup_end": 0.25, "active_start": 0.25, "active_end": 0.4, "recovery_end": 0.8 });
+    assert_eq!([desk.value("ability/kick/phases"), desk.value("ability/kick/montage/length")], [phases, json!(0.8)]);
+    assert!(desk.shows("Active of slam does not fit in its montage."));
+}

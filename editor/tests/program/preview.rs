@@ -137,3 +137,32 @@ fn dropping_a_model_shows_what_will_change_and_imports_it_as_one_step() {
     desk.undo();
     assert_eq!(desk.workspace().unsaved(), []);
 }
+
+#[test]
+fn a_changed_recording_is_listed_with_the_problems_and_leads_to_its_preview() {
+    for way in ["Changed: basic_string", "badge"] {
+        let mut desk = Desk::new("knight");
+        desk.act("Problems tab; Moves; Damage of slash = +1");
+        desk.finish_checks();
+        let badge = desk.names().into_iter().find(|name| name.ends_with("recordings pass")).unwrap().to_owned();
+        desk.click(if way == "badge" { &badge } else { way });
+        assert!(desk.shows("What each press did") && desk.shows("Not as accepted"), "{way}");
+    }
+}
+
+#[test]
+fn a_tap_that_is_over_within_one_frame_moves_the_playhead() {
+    let mut desk = Desk::new("knight");
+    let pos = desk.rect("Playhead").center_top() + vec2(0.0, 6.0);
+    desk.frame([egui::Event::PointerMoved(pos)]);
+    let button = |pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Default::default(),
+    };
+    let before = desk.playhead();
+    desk.frame([button(true), button(false)]);
+    desk.settle();
+    assert_ne!(desk.playhead(), before);
+}

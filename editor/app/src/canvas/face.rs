@@ -15,7 +15,7 @@ use crate::command::Command;
 use crate::phrases::{advantage_words, signed_frames};
 use crate::theme::{self, ACCENT, DIM, SMALL, TEXT, TINY};
 use crate::timeline::{Rows, Strip, has_own_timing};
-use crate::widgets::{Glyph, Glyphs, Named, paint_chip, paint_line};
+use crate::widgets::{Glyph, Glyphs, Named, line, paint_chip, paint_line};
 
 /// One frame of the canvas. Rectangles are on the screen.
 pub struct Scene {
@@ -191,6 +191,12 @@ impl Scene {
         }
         let (at, anchor) =
             if is_centred { (rect.center(), Align2::CENTER_CENTER) } else { (rect.left_center(), Align2::LEFT_CENTER) };
+        // A long name leaves the handshake's word its room.
+        let kept = if *node == Node::Entry && zoom > LEGIBLE {
+            line(painter, subtitle, theme::regular(SMALL * zoom), DIM, rect.width() / 2.0).size().x + 8.0 * zoom
+        } else {
+            0.0
+        };
         let title = paint_line(
             painter,
             at,
@@ -198,7 +204,7 @@ impl Scene {
             &face.title,
             theme::strong((theme::TITLE * zoom).max(7.5)),
             TEXT,
-            rect.width(),
+            rect.width() - kept,
         );
         if zoom > LEGIBLE {
             paint_line(

@@ -11,7 +11,7 @@ use super::paths::{browse, typed_path};
 use super::{Stays, buttons, change, entry, title, well};
 use crate::command::Command;
 use crate::theme;
-use crate::widgets::{Entry, Picker};
+use crate::widgets::{Entry, Picker, dim};
 
 /// The folder's text, the target and the project's revision.
 type Stamp = (String, Target, u64);
@@ -52,6 +52,7 @@ impl ExportDialog {
             ui.checkbox(&mut self.on_save, "Export on every save")
                 .on_hover_text("A running game can then swap in each new bundle.");
         });
+        ui.label(dim(self.target.help()));
         let (folder, stamp) = (typed_path(&self.text), (self.text.clone(), self.target, workspace.revision()));
         self.plan.take_if(|(known, _)| *known != stamp);
         let (_, plan) = self.plan.get_or_insert_with(|| {

@@ -42,7 +42,13 @@ impl NameDialog {
         let plan = self.plan(project, self.text.trim());
         ui.label(match (&plan, &self.naming) {
             (Err(refusal), _) => RichText::new(&refusal.0).color(theme::BAD),
-            (_, Naming::Rename(symbol)) => dim(format!("{} will follow.", counted(project.uses(symbol).len(), "use"))),
+            (_, Naming::Rename(symbol)) => {
+                let steps = match project.namesakes(symbol, self.text.trim()).count() {
+                    0 => String::new(),
+                    count => format!(", and {} of that name", counted(count, "step")),
+                };
+                dim(format!("{} will follow{steps}.", counted(project.uses(symbol).len(), "use")))
+            }
             _ => dim("This is also the name of its file."),
         });
         let chosen = buttons(ui, &[verb, "Cancel"], plan.is_ok());

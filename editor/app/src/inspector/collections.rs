@@ -38,7 +38,12 @@ fn summary(slot: &Slot<'_>) -> String {
         (_, value) => gist(value),
     });
     let parts = record.kind.iter().map(|_| record.title.clone()).chain(fields).chain(action);
-    parts.filter(|part| !part.is_empty()).take(3).collect::<Vec<_>>().join(", ")
+    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).take(3).collect();
+    if parts.is_empty() {
+        record.fields.iter().filter(differs).map(|field| gist(&slot.value[&field.key])).collect()
+    } else {
+        parts.join(", ")
+    }
 }
 
 impl<'a> Form<'_, 'a> {

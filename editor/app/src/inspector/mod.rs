@@ -33,10 +33,14 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        // What scrolls stays clear of the panel's grip.
+        ui.add_space(GAP);
         egui::ScrollArea::vertical().id_salt(&cx.selection.subject).auto_shrink(false).drag_to_scroll(false).show(
             ui,
             |ui| {
-                Frame::none().inner_margin(egui::vec2(PADDING, GAP)).show(ui, |ui| self.contents(ui, cx));
+                Frame::none()
+                    .inner_margin(egui::Margin { top: 2.0, ..egui::vec2(PADDING, GAP).into() })
+                    .show(ui, |ui| self.contents(ui, cx));
             },
         );
     }

@@ -8,7 +8,7 @@ use egui::Ui;
 use super::moves::cell;
 use crate::command::Cx;
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets::caption;
+use crate::widgets::{caption, dim};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let Some(timeline) = Timeline::of_ability(cx.project, key, cx.preview.character()) else { return };
@@ -29,6 +29,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
                 });
             }
         });
+        if row.borrows_phases(cx.project) {
+            ui.label(dim("It has no phases of its own. These figures are those of the first step that plays it."));
+        }
     }
     ui.add_space(GAP);
     crate::inspector::uses(ui, cx, key);

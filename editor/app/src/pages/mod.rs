@@ -5,9 +5,11 @@ mod catalog;
 mod moves;
 mod recording;
 
+use std::sync::Arc;
+
 use combowright_project::graph::Graph;
 use combowright_project::{AssetKind, Key};
-use egui::{Align, Align2, Frame, Layout, Sense, TopBottomPanel, Ui, vec2};
+use egui::{Align, Align2, Frame, Galley, Layout, Sense, TopBottomPanel, Ui, vec2};
 
 use crate::canvas::Canvas;
 use crate::command::{Command, Cx};
@@ -39,7 +41,7 @@ impl Pages {
                         canvas.toolbar(ui, cx);
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        let room = ui.available_width() / cx.selection.tabs.len().max(1) as f32;
+                        let room = widest_tab(ui, cx);
                         cx.selection.tabs.iter().for_each(|page| tab(ui, cx, page, room));
                     });
                 });
@@ -86,17 +88,32 @@ fn asset(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     }
 }
 
-fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, room: f32) {
-    const CLOSE: f32 = 24.0;
-    let is_open = cx.selection.page.as_ref() == Some(page);
+const CLOSE: f32 = 24.0;
+const WIDEST_TAB: f32 = 260.0;
+
+fn tab_title(ui: &Ui, page: &Page, is_open: bool, room: f32) -> Arc<Galley> {
     let (font, color) = if is_open { (theme::strong(BODY), TEXT) } else { (theme::regular(BODY), DIM) };
-    let title = line(
-        ui.painter(),
-        &format!("{}  {}", page.icon(), page.title()),
-        font,
-        color,
-        room.min(220.0) - PADDING - CLOSE,
-    );
+    line(ui.painter(), &format!("{}  {}", page.icon(), page.title()), font, color, room - PADDING - CLOSE)
+}
+
+/// Tabs with short titles leave what they do not need to those with long ones.
+fn widest_tab(ui: &Ui, cx: &Cx<'_>) -> f32 {
+    let width = |page| tab_title(ui, page, true, WIDEST_TAB).size().x + PADDING + CLOSE;
+    let (mut widths, mut room): (Vec<_>, _) = (cx.selection.tabs.iter().map(width).collect(), ui.available_width());
+    widths.sort_by(f32::total_cmp);
+    for (index, width) in widths.iter().enumerate() {
+        let share = room / (widths.len() - index) as f32;
+        if *width > share {
+            return share.floor();
+        }
+        room -= width;
+    }
+    WIDEST_TAB
+}
+
+fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, room: f32) {
+    let is_open = cx.selection.page.as_ref() == Some(page);
+    let (title, color) = (tab_title(ui, page, is_open, room), if is_open { TEXT } else { DIM });
     let (rect, response) = ui.allocate_exact_size(vec2(title.size().x + PADDING + CLOSE, 30.0), Sense::click());
     let close = ui
         .interact(rect.with_min_x(rect.right() - CLOSE), response.id.with("close"), Sense::click())

@@ -40,7 +40,7 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         let adjustment = Adjustment::parse(text, column, timebase)?;
         let rows = [row]
             .into_iter()
-            .chain(others.iter().copied().filter(|other| other.key != row.key && other.can_change(column)));
+            .chain(others.iter().copied().filter(|other| other.key != row.key && other.takes(column, adjustment)));
         rows.map(|row| row.adjust(project, column, adjustment))
             .collect::<Result<Edit, _>>()
             .map_err(|refusal| refusal.0)
@@ -150,9 +150,10 @@ impl Table {
                             );
                             for column in columns {
                                 if row.can_change(column) {
-                                    cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true)
+                                    cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
                                 } else {
-                                    _ = ui.allocate_space(vec2(width, ROW))
+                                    ui.allocate_response(vec2(width, ROW), egui::Sense::hover())
+                                        .on_hover_text("It has no hit yet: type a damage first.");
                                 }
                             }
                         })

@@ -1,60 +1,74 @@
-//! The list of problems.
+//! The list of problems, and after them the recordings that no longer do what was accepted.
 
-use egui::{Align, Align2, Layout, Ui, UiBuilder, vec2};
+use combowright_project::preview::outcome::Standing;
+use combowright_project::{Key, Problem, Severity};
+use egui::{Align, Align2, Layout, Response, Ui, UiBuilder, vec2};
 
+use super::Pane;
 use super::places::path_words;
 use crate::command::{Command, Cx};
+use crate::preview::Transport;
 use crate::selection::Page;
 use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
 use crate::widgets::{advice, fix_button, list_row, paint_line};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
     let problems = cx.workspace.problems();
-    if problems.is_empty() {
+    let changed = cx.preview.standings().iter().filter_map(|(key, standing)| match standing {
+        Standing::Changed { difference, .. } => Some((key, difference)),
+        _ => None,
+    });
+    let changed: Vec<_> = changed.collect();
+    if problems.is_empty() && changed.is_empty() {
         return advice(ui, "No problems. They are checked again on every edit.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len(), |ui, rows| {
-        for problem in &problems[rows] {
-            let row = list_row(
-                ui,
-                &format!("Problem: {}", problem.message),
-                cx.selection.field.as_ref() == Some(&problem.place),
-            );
-            let mut right = ui.new_child(
-                UiBuilder::new()
-                    .id_salt((&problem.place, problem.code.word()))
-                    .max_rect(row.rect)
-                    .layout(Layout::right_to_left(Align::Center)),
-            );
-            fix_button(&mut right, cx, problem);
-            let end = right.available_rect_before_wrap().right();
-            let (color, icon) = theme::severity(problem.severity());
-            let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
-            painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
-            let path = [Page::of(&problem.place).title(), path_words(cx.project, &problem.place)].join(" › ");
-            let column = (row.rect.width() * 0.3).min(460.0);
-            paint_line(
-                painter,
-                left + vec2(ROW, 0.0),
-                Align2::LEFT_CENTER,
-                path.trim_end_matches(" › "),
-                theme::regular(BODY),
-                DIM,
-                column - GAP,
-            );
-            paint_line(
-                painter,
-                left + vec2(ROW + column, 0.0),
-                Align2::LEFT_CENTER,
-                &problem.message,
-                theme::regular(BODY),
-                TEXT,
-                end - left.x - ROW - column,
-            );
-            if row.on_hover_text(format!("{}\n{path}", problem.message)).clicked() {
-                cx.send(Command::Reveal(problem.place.clone()));
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len() + changed.len(), |ui, rows| {
+        for index in rows {
+            match index.checked_sub(problems.len()).map(|index| changed[index]) {
+                None => problem(ui, cx, &problems[index]),
+                Some((key, difference)) => recording(ui, cx, key, difference),
             }
         }
     });
+}
+
+fn problem(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
+    let row =
+        list_row(ui, &format!("Problem: {}", problem.message), cx.selection.field.as_ref() == Some(&problem.place));
+    let mut right = ui.new_child(
+        UiBuilder::new()
+            .id_salt((&problem.place, problem.code.word()))
+            .max_rect(row.rect)
+            .layout(Layout::right_to_left(Align::Center)),
+    );
+    fix_button(&mut right, cx, problem);
+    let path = [Page::of(&problem.place).title(), path_words(cx.project, &problem.place)].join(" › ");
+    let end = right.available_rect_before_wrap().right();
+    if painted(ui, row, end, problem.severity(), path.trim_end_matches(" › "), &problem.message).clicked() {
+        cx.send(Command::Reveal(problem.place.clone()));
+    }
+}
+
+fn recording(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, difference: &str) {
+    let message = format!("Not as accepted: {difference}.");
+    let row = list_row(ui, &format!("Changed: {}", key.id), false);
+    let end = row.rect.right();
+    if painted(ui, row, end, Severity::Warning, &key.id, &message).clicked() {
+        cx.transport(Transport::Choose(key.clone()));
+        cx.send(Command::Show(Pane::Preview));
+    }
+}
+
+/// The message goes no further right than `end`.
+fn painted(ui: &Ui, row: Response, end: f32, severity: Severity, path: &str, message: &str) -> Response {
+    let ((color, icon), column) = (theme::severity(severity), (row.rect.width() * 0.3).min(460.0));
+    let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
+    painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
+    for (text, x, color, width) in
+        [(path, ROW, DIM, column - GAP), (message, ROW + column, TEXT, end - left.x - ROW - column)]
+    {
+        paint_line(painter, left + vec2(x, 0.0), Align2::LEFT_CENTER, text, theme::regular(BODY), color, width);
+    }
+    row.on_hover_text(format!("{message}\n{path}"))
 }

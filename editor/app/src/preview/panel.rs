@@ -71,7 +71,9 @@ impl PreviewPanel {
         let scrub = ui
             .interact(track, ui.id().with("scrub"), Sense { click: true, drag: true, focusable: false })
             .named("Playhead");
-        if let Some(pointer) = scrub.interact_pointer_pos().filter(|_| ui.input(|input| input.pointer.primary_down())) {
+        if let Some(pointer) =
+            scrub.interact_pointer_pos().filter(|_| scrub.clicked() || ui.input(|input| input.pointer.primary_down()))
+        {
             let time = view.time_at(pointer.x);
             cx.transport(Transport::Seek(if cx.snaps { cx.timebase().snap(time) } else { time }));
         }

@@ -128,7 +128,9 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
                     plot.vline(VLine::new(cx.preview.playhead.seconds()).color(theme::TEXT));
                     plot.pointer_coordinate()
                 });
-                if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
+                if let Some(point) =
+                    shown.inner.filter(|_| shown.response.is_pointer_button_down_on() || shown.response.clicked())
+                {
                     cx.transport(Transport::Seek(Time::from_seconds(point.x)));
                 }
             }

@@ -54,7 +54,12 @@ pub fn line(painter: &Painter, text: &str, font: FontId, color: Color32, width: 
                 .collect(),
         )
     };
-    (8..room.min(letters.len())).rev().map(shortened).find(|galley| !galley.elided).unwrap_or(whole)
+    // With room for only a few letters, the last part of a clip's name says more than its first.
+    let ending = text
+        .rsplit_once('_')
+        .map(|(_, last)| layout(format!("…{last}")))
+        .filter(|galley| galley.rows[0].glyphs.len() > 3);
+    (8..room.min(letters.len())).rev().map(shortened).find(|galley| !galley.elided).or(ending).unwrap_or(whole)
 }
 
 /// Paints such a line, and returns where.

@@ -38,7 +38,7 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
         let Some(events) =
             events.filter(|events| Outcome::of_events(library, events).standing(recording) == Standing::Passes)
         else {
-            export.notes.push(format!("{} does not play as it was accepted, so it is left out of the proofs.", key.id));
+            export.notes.push(format!("{} does not play as it was accepted, so no proof is made of it.", key.id));
             continue;
         };
         let mut bare = (**recording).clone();

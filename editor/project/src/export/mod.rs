@@ -27,6 +27,16 @@ impl Target {
     pub fn title(self) -> &'static str {
         ["The bundle, for the runtime", "Unreal data tables", "A sheet of frame data"][self as usize]
     }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Json => {
+                "The game loads bundle.json. The proofs are your recordings with their traces, for it to check itself against."
+            }
+            Self::Unreal => "A table for each kind of asset, and a header with their rows' structs.",
+            Self::Sheet => "One row for each move. It can be edited, and imported again.",
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -119,5 +119,7 @@ fn forward_edges(onward: &[Vec<u32>]) -> Vec<(u32, u32)> {
             edges.push((from.index() as u32, to.index() as u32));
         }
     });
+    // The layout starts from the newest edge too, and puts it on top.
+    edges.reverse();
     edges
 }

@@ -10,7 +10,7 @@ use combowright_runtime::assets::{Ability, Hit};
 use combowright_runtime::{AttributeName, Time};
 pub use ripple::Ripple;
 
-use crate::{Edit, Key, Project, Refusal, Timebase, parse_number};
+use crate::{Edit, Key, Project, Refusal, Timebase, parse_number, starters};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Column {
@@ -203,11 +203,36 @@ impl Move {
 
     /// Whether its cell in a column takes a value.
     pub fn can_change(&self, column: &Column) -> bool {
-        match column {
-            Column::Cost(_) | Column::Damage => true,
-            Column::Advantage => self.figures.contains_key(&Column::Damage),
-            _ => self.figures.contains_key(column),
-        }
+        *column != Column::Advantage || self.figures.contains_key(&Column::Damage)
+    }
+
+    /// Whether an adjustment means anything for it. A time or a damage that it lacks can be set, but not shifted or scaled.
+    pub fn takes(&self, column: &Column, adjustment: Adjustment) -> bool {
+        let starts_from_nothing = matches!(column, Column::Cost(_) | Column::Advantage) || adjustment.factor == 0.0;
+        self.can_change(column) && (starts_from_nothing || self.figures.contains_key(column))
+    }
+
+    /// Whether a column is a phase that it does not have.
+    pub(crate) fn lacks_phase(&self, column: &Column) -> bool {
+        matches!(column, Column::Startup | Column::Active | Column::Recovery) && !self.figures.contains_key(column)
+    }
+
+    /// Whether its phases are a step's, as the ability has none.
+    pub fn borrows_phases(&self, project: &Project) -> bool {
+        self.phases.is_some() && project.ability(&self.key.id).is_some_and(|ability| !ability.phases.is_set())
+    }
+
+    /// Phases for an ability that has none, of which one lasts as long as was typed. The montage keeps its length.
+    fn first_phases(&self, project: &Project, column: &Column, lasts: Time) -> Option<Edit> {
+        let [_, start, end, length] = starters::phases(project, &self.key.id);
+        let (start, end) = match column {
+            Column::Startup => (lasts, (lasts + (end - start)).min(length)),
+            Column::Active => (start, start + lasts),
+            _ => (start.min(length - lasts), length - lasts),
+        };
+        let boundaries = [start, start, end, length];
+        (Time::ZERO <= start && boundaries.is_sorted())
+            .then(|| Edit::Set(self.key.at("phases"), starters::phases_json(boundaries)))
     }
 
     /// The edit that changes one of its figures. A scaled time lands on a frame.
@@ -215,12 +240,12 @@ impl Move {
         &self,
         project: &Project,
         column: &Column,
-        Adjustment { factor, offset }: Adjustment,
+        adjustment @ Adjustment { factor, offset }: Adjustment,
     ) -> Result<Edit, Refusal> {
         let refusal = |cause: &str| Refusal(format!("{} of {} {cause}.", column.title(), self.key.id));
         let ability = project
             .ability(&self.key.id)
-            .filter(|_| self.can_change(column))
+            .filter(|_| self.takes(column, adjustment))
             .ok_or_else(|| refusal("has no value to change"))?;
         let last_hit = landing(ability).pop();
         // With no hitstun yet, the target is free from the moment of the hit.
@@ -245,6 +270,9 @@ impl Move {
         };
         let hits = self.key.at("hits");
         Ok(match column {
+            _ if self.lacks_phase(column) => self
+                .first_phases(project, column, Time::from_seconds(new).scaled(ability.play_rate))
+                .ok_or_else(|| refusal("does not fit in its montage"))?,
             Column::Startup => ripple(
                 self.phases.map_or_else(
                     || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use combowright_runtime::assets::{CueAction, Recording};
 use combowright_runtime::net::{Client, Message, Proxy, Server};
-use combowright_runtime::{Actor, Event, EventKind, Input, Library, Playback, PlaybackError, Stage, Time};
+use combowright_runtime::{Actor, Event, EventKind, Library, Playback, PlaybackError, Stage, Time};
 pub use sweep::{Curve, Stress, Sweep};
 
 /// It is reliable and ordered, so a loss arrives as a delay.
@@ -102,7 +102,7 @@ impl NetRun {
         server.set_ping(link.ping);
         for cue in &recording.inputs {
             match &cue.action {
-                CueAction::Input(input @ (Input::Press(_) | Input::Release(_) | Input::Direction(_))) => {
+                CueAction::Input(input) if crate::preview::strokes::is_players(cue) => {
                     _ = client.push(cue.t, input.clone())
                 }
                 CueAction::Input(input) => {

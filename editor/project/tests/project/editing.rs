@@ -152,3 +152,47 @@ fn random_edits_always_save_and_open_and_when_undone_restore_the_same_bytes() {
         assert!(fixture.files() == original, "{name}");
     }
 }
+
+#[test]
+fn tidy_keeps_the_branches_of_a_tree_in_the_order_of_their_rows() {
+    let mut random = Rng::with_seed(9);
+    for _ in 0..30 {
+        // Each step's parent, with 0 for the handshake, and never deep enough to be folded.
+        let (mut parents, mut depths) = (Vec::new(), vec![0]);
+        for _ in 0..random.usize(2..14) {
+            parents.extend(random.choice((0..depths.len()).filter(|&node| depths[node] < 4).collect::<Vec<_>>()));
+            depths.push(depths[parents[parents.len() - 1]] + 1);
+        }
+        let mut names: Vec<_> = (0..depths.len()).map(|node| format!("s{node}")).collect();
+        random.shuffle(&mut names);
+        let (parents, names) = (&parents, &names);
+        let children = |parent| (1..names.len()).filter(move |child| parents[child - 1] == parent);
+        let rows =
+            |parent| children(parent).map(|child| json!({ "to": names[child], "input": "L" })).collect::<Vec<_>>();
+        let steps: serde_json::Map<_, _> = (1..names.len())
+            .map(|node| (names[node].clone(), json!({ "ability": "cross", "transitions": rows(node) })))
+            .collect();
+        let mut fixture = small().with(json!({ "combo/c/entry": rows(0), "combo/c/steps": steps }));
+        fixture.apply(&Graph::new(fixture.project(), &AssetKind::Combo.key("c")).unwrap().tidy());
+        let top = |node: usize| fixture.value(&format!("combo/c/steps/{}/position/1", names[node])).as_f64();
+        assert!((0..names.len()).all(|parent| children(parent).map(top).is_sorted()), "{parents:?}");
+    }
+}
+
+#[test]
+fn a_step_named_after_its_ability_takes_the_new_name_where_that_is_free() {
+    let step = |ability: &str| json!({ "ability": ability });
+    let mut fixture = small().with(json!({
+        "combo/own": { "entry": [{ "to": "hook", "input": "L" }], "steps": { "hook": step("hook") } },
+        "combo/taken": { "steps": { "hook": step("hook"), "upper": step("jab") } }, "combo/other": { "steps": { "hook": step("jab") } }
+    }));
+    fixture.apply(&Edit::Rename(Symbol::Asset(AssetKind::Ability.key("hook")), "upper".into()));
+    let paths = [
+        "own/entry/0/to",
+        "own/steps/upper/ability",
+        "taken/steps/hook/ability",
+        "other/steps/hook/ability",
+        "c/steps/three/ability",
+    ];
+    assert_eq!(paths.map(|path| fixture.value(&format!("combo/{path}"))), ["upper", "upper", "upper", "jab", "upper"]);
+}

@@ -79,8 +79,10 @@ impl Progress {
         let differs = |(row, figure): &(Move, Figure)| {
             (row.figures.get(column).map_or(0.0, |known| known.amount()) - figure.amount()).abs() > CLOSE
         };
-        let Some((row, figure)) =
-            Move::of(&self.project, key).filter(|row| row.can_change(column)).zip(figure).filter(differs)
+        let Some((row, figure)) = Move::of(&self.project, key)
+            .filter(|row| row.can_change(column) && !row.lacks_phase(column))
+            .zip(figure)
+            .filter(differs)
         else {
             return Ok(());
         };
