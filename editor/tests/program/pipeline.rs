@@ -75,10 +75,8 @@ fn only_the_chosen_clips_are_imported() {
     let abilities =
         |desk: &Desk| desk.workspace().project().abilities().map(|(key, _)| key.id.to_string()).collect::<Vec<_>>();
     desk.drop_file(model.as_ref());
-    desk.click("Search the clips");
-    desk.type_text("slash");
-    desk.click("Only these");
-    desk.click("Search the clips");
+    desk.press(Key::Enter);
+    desk.enter("slash");
     desk.control(Key::A);
     desk.type_text("kick");
     desk.act("Import kick; Dialog: Import");

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_project::import::Plan;
-use egui::{Checkbox, TextEdit, Ui, vec2};
+use egui::{Checkbox, Key, Modifiers, Response, TextEdit, Ui, vec2};
 
 use super::import::line;
 use super::{change, well};
@@ -17,20 +17,29 @@ pub struct ClipChoice {
 }
 
 impl ClipChoice {
-    /// Gives the plan of the ticked clips, shown or not.
-    pub fn show(&mut self, ui: &mut Ui, clips: &[(String, Plan)]) -> Plan {
+    /// Gives the plan of the ticked clips, shown or not. Enter in the `file` field leads on to the search, and there keeps
+    /// what was found, so that it never imports a hundred clips unseen.
+    pub fn show(&mut self, ui: &mut Ui, file: &Response, clips: &[(String, Plan)]) -> Plan {
+        let is_entered = |ui: &Ui, field: &Response| {
+            field.lost_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+        };
         let shown: Vec<_> = clips.iter().filter(|(name, _)| Entry::new(name, ()).matches(&self.search)).collect();
         ui.horizontal(|ui| {
             let field =
                 TextEdit::singleline(&mut self.search).hint_text(dim("Search the clips")).margin(vec2(GAP, 4.0));
-            ui.add(field.desired_width(220.0)).named("Search the clips");
-            let which = if shown.len() == clips.len() { "all" } else { "these" };
+            let search = ui.add(field.desired_width(220.0)).named("Search the clips");
+            let is_narrowed = shown.len() < clips.len();
+            let is_kept = is_narrowed && is_entered(ui, &search);
+            if is_kept || is_entered(ui, file) {
+                search.request_focus();
+            }
+            let which = if is_narrowed { "these" } else { "all" };
             for (verb, is_ticked) in [("Tick", true), ("Untick", false)] {
                 if ui.button(format!("{verb} {which}")).clicked() {
                     shown.iter().for_each(|(name, _)| self.tick(name, is_ticked));
                 }
             }
-            if shown.len() < clips.len() && ui.button("Only these").clicked() {
+            if is_narrowed && (ui.button("Only these").clicked() || is_kept) {
                 self.left_out = clips.iter().map(|(name, _)| name.clone()).collect();
                 shown.iter().for_each(|(name, _)| self.tick(name, true));
             }

@@ -73,21 +73,23 @@ impl ImportDialog {
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
         title(ui, "Import");
         let is_picking = ui.memory(egui::Memory::any_popup_open);
-        ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags: a Config folder, an ini or a table. You can also drop it on the window."));
-        ui.horizontal(|ui| {
-            if entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
+        ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags (a Config folder, an ini or a table). Or drop it on the window."));
+        let row = ui.horizontal(|ui| {
+            let field = entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
+            if field.changed() {
                 self.options.columns.clear();
             }
             if let Some(file) = browse(ui, rfd::FileDialog::pick_file) {
                 (self.text, self.options.columns) = (file, Default::default());
             }
+            field
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
         let stamp = (self.text.clone(), self.options.clone(), workspace.revision());
         let known =
             self.found.take().filter(|(known, _)| *known == stamp).unwrap_or_else(|| (stamp, self.read(workspace)));
         let plan = match &self.found.insert(known).1 {
-            Ok(Found::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, clips))),
+            Ok(Found::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
             Ok(Found::Whole(plan)) => {
                 well(ui, plan.lines.len(), |ui, index| change(ui, line(&plan.lines[index])));
                 Some(Cow::Borrowed(plan))
