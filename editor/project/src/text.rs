@@ -185,7 +185,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 }
 
 pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
-    Strict { depth: 0 }.deserialize(value).map(drop).map_err(|error| error.to_string())
+    Strict { depth: 0 }.check(value).map_err(|error| error.to_string())
 }
 
 #[derive(Clone, Copy)]
@@ -199,6 +199,16 @@ impl Strict {
             Ok(Self { depth: self.depth + 1 })
         } else {
             Err(E::custom("it is nested deeper than the limit of 64 levels"))
+        }
+    }
+
+    fn check(self, value: &Value) -> serde_json::Result<()> {
+        match value {
+            Value::Array(items) => self.deeper().and_then(|inner| items.iter().try_for_each(|item| inner.check(item))),
+            Value::Object(fields) => {
+                self.deeper().and_then(|inner| fields.values().try_for_each(|field| inner.check(field)))
+            }
+            _ => Ok(()),
         }
     }
 }
