@@ -71,6 +71,8 @@ impl Page {
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub tabs: Vec<Page>,
+    /// The tabs again, from the one that was open longest ago.
+    by_use: Vec<Page>,
     pub page: Option<Page>,
     /// What the inspector shows: an asset, a node or a transition.
     pub subject: Option<Place>,
@@ -87,8 +89,18 @@ impl Selection {
         const MOST_TABS: usize = 8;
         if !self.tabs.contains(&page) {
             self.tabs.push(page.clone());
-            self.tabs.drain(..self.tabs.len().saturating_sub(MOST_TABS));
         }
+        self.by_use.retain(|tab| *tab != page && self.tabs.contains(tab));
+        // A graph is what the designer comes back to, so it goes last.
+        let is_graph = |tab: &&Page| matches!(tab, Page::Asset(key) if key.kind == AssetKind::Combo);
+        let spare = self
+            .by_use
+            .iter()
+            .filter(|&tab| Some(tab) != self.page.as_ref())
+            .min_by_key(is_graph)
+            .filter(|_| self.tabs.len() > MOST_TABS);
+        self.tabs.retain(|tab| Some(tab) != spare);
+        self.by_use.push(page.clone());
         self.subject = page.place().map(|place| place.key.root());
         (self.page, self.field) = (Some(page), None);
         self.nodes.clear();
@@ -96,9 +108,14 @@ impl Selection {
 
     pub fn close(&mut self, page: &Page) {
         self.tabs.retain(|tab| tab != page);
+        self.by_use.retain(|tab| self.tabs.contains(tab));
         if self.page.as_ref() == Some(page) {
-            *self = Self { tabs: std::mem::take(&mut self.tabs), ..Self::default() };
-            self.tabs.last().cloned().into_iter().for_each(|last| self.open(last));
+            *self = Self {
+                tabs: std::mem::take(&mut self.tabs),
+                by_use: std::mem::take(&mut self.by_use),
+                ..Self::default()
+            };
+            self.by_use.last().cloned().into_iter().for_each(|last| self.open(last));
         }
     }
 
@@ -152,6 +169,7 @@ impl Selection {
                 let new = old.kind.key(name);
                 self.tabs
                     .iter_mut()
+                    .chain(&mut self.by_use)
                     .chain(&mut self.page)
                     .filter(|page| **page == Page::Asset(old.clone()))
                     .for_each(|page| *page = Page::Asset(new.clone()));

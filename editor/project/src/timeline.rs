@@ -274,6 +274,23 @@ impl Timeline {
         ends.fold(frame, Time::max)
     }
 
+    /// Of the boundaries that stand on one spot with a mark, the one that is free to go towards a time.
+    pub fn free_towards(&self, mark: Mark, wanted: Time) -> Mark {
+        let start =
+            if self.time(Mark::StartupEnd) == self.time(Mark::ActiveStart) { Mark::Strike } else { Mark::ActiveStart };
+        let boundaries = [start, Mark::ActiveEnd, Mark::RecoveryEnd];
+        let mut together =
+            boundaries.into_iter().filter(|&other| boundaries.contains(&mark) && self.time(other) == self.time(mark));
+        if Some(wanted) > self.time(mark) {
+            // Recovery cannot end later than the montage does.
+            together
+                .rfind(|&other| other != Mark::RecoveryEnd || self.time(other) < self.time(Mark::Length))
+                .unwrap_or(mark)
+        } else {
+            together.next().unwrap_or(mark)
+        }
+    }
+
     /// The edit that takes a mark as near to a time as its neighbours allow. Ranges stay at least a frame long.
     pub fn drag(&self, mark: Mark, wanted: Time, timebase: Timebase) -> Option<Edit> {
         let (now, place) = self.locate(mark)?;

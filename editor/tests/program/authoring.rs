@@ -202,3 +202,28 @@ fn a_phase_typed_for_a_move_with_none_gives_it_phases_within_its_montage() {
     assert_eq!([desk.value("ability/kick/phases"), desk.value("ability/kick/montage/length")], [phases, json!(0.8)]);
     assert!(desk.shows("Active of slam does not fit in its montage."));
 }
+
+#[test]
+fn a_phase_that_was_dragged_shut_opens_again_in_either_direction() {
+    for (by, moved) in [(30.0, "active_end"), (-30.0, "active_start")] {
+        let mut desk = begun();
+        desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
+        desk.drag_by("cross: Active start", vec2(90.0, 0.0));
+        let phase = |desk: &Desk, boundary| desk.value(&format!("combo/string/steps/cross/phases/{boundary}"));
+        let shut = phase(&desk, "active_end");
+        assert_eq!(phase(&desk, "active_start"), shut);
+        desk.drag_by("cross: Active start", vec2(by, 0.0));
+        let boundaries = ["active_start", "active_end"];
+        assert_eq!(
+            boundaries.map(|boundary| phase(&desk, boundary) != shut),
+            boundaries.map(|boundary| boundary == moved)
+        );
+    }
+}
+
+#[test]
+fn an_attribute_that_the_runtime_reads_is_offered_and_declared_when_chosen() {
+    let mut desk = begun();
+    desk.act("Character hero; Add Attributes = critch");
+    assert_eq!((desk.value("settings/attributes"), desk.problems()), (json!(["Stamina", "CritChance"]), vec![]));
+}

@@ -269,3 +269,25 @@ fn tidy_folds_a_long_chain_like_lines_of_text() {
     assert_eq!([s3[0], s4[0], s7[0], s8[0]], [1080.0, 0.0, 1080.0, 0.0]);
     assert!(s3[1] + 150.0 < s4[1] && s4[1] == s7[1] && s7[1] + 150.0 < s8[1]);
 }
+
+#[test]
+fn a_ninth_tab_closes_the_one_unused_longest_and_not_the_graph() {
+    let mut desk = Desk::new("knight");
+    desk.act("Ability chop; Ability cleave; Ability crush; Ability dodge; Ability kick; Ability lunge; Ability slash; Tab chop; Ability smash");
+    assert_eq!(
+        ["sword", "chop", "cleave", "smash"].map(|tab| desk.names().contains(&&*format!("Tab {tab}"))),
+        [true, true, false, true]
+    );
+    desk.click("Close smash");
+    assert!(desk.shows("Ability: chop"));
+}
+
+#[test]
+fn undo_and_redo_say_what_they_did() {
+    let mut desk = Desk::new("knight");
+    desk.act("Tidy; Moves");
+    desk.undo();
+    assert!(desk.shows("Undone: Tidy."));
+    desk.command("Redo");
+    assert!(desk.shows("Redone: Tidy."));
+}

@@ -101,7 +101,11 @@ fn in_live_play_a_tap_inside_one_frame_counts_a_repeat_does_not_and_losing_focus
     desk.press(Key::Escape);
     assert_eq!((desk.abilities(), desk.run().verdicts.len()), (vec!["slash", "charged_smash"], 2));
     let take = desk.trace();
-    desk.act("Keep… = mine");
+    desk.act("Recording light_string; Recording to preview; Choose take, not kept");
+    assert_eq!(desk.trace(), take, "a take outlives a look at another recording");
+    desk.act("Keep… = mine; Recording to preview");
+    assert!(desk.shows("Choose mine") && !desk.shows("not kept"));
+    desk.press(Key::Escape);
     desk.control(Key::S);
     assert_eq!(desk.folder.call("run project mine --json").objects(), take);
 }

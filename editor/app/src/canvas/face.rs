@@ -36,6 +36,8 @@ pub struct Scene {
 
 /// Below this zoom, text is too small to read.
 const LEGIBLE: f32 = 0.42;
+/// Titles and inputs shrink no further.
+const SMALLEST_TEXT: f32 = 7.5;
 
 impl Scene {
     /// A node that is out of reach is only painted, which costs a fraction of giving it widgets.
@@ -202,7 +204,7 @@ impl Scene {
             at,
             anchor,
             &face.title,
-            theme::strong((theme::TITLE * zoom).max(7.5)),
+            theme::strong((theme::TITLE * zoom).max(SMALLEST_TEXT)),
             TEXT,
             rect.width() - kept,
         );
@@ -285,6 +287,16 @@ impl Scene {
                     right - left - 2.0 * zoom,
                 );
             }
+        } else if ROW * zoom >= SMALLEST_TEXT - 1.0 {
+            paint_line(
+                painter,
+                pos2(left, y),
+                Align2::LEFT_CENTER,
+                &row.label.input(),
+                theme::regular(SMALLEST_TEXT),
+                TEXT,
+                right - left,
+            );
         }
     }
 

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use combowright_project::Key;
 use combowright_project::graph::{Graph, Node, Wire};
-use egui::{Align2, Rect, Ui, vec2};
+use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;
 use self::face::Scene;
@@ -197,15 +197,10 @@ impl Canvas {
         self.comment_grips(ui, cx, graph, &model, camera, area);
         menu::take_dropped_ability(ui, cx, graph, pointer, camera, area);
         self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
-        if graph.combo.steps.is_empty() {
-            let advice = "Drag from the handshake's + onto empty space, or right-click, to add the first step.";
-            ui.painter().text(
-                area.center_bottom() - vec2(0.0, 32.0),
-                Align2::CENTER_CENTER,
-                advice,
-                theme::regular(theme::BODY),
-                theme::DIM,
-            );
+        if let Some(handshake) = scene.rects.get(&Node::Entry).filter(|_| model.faces.len() == 1) {
+            let advice = "Drag from the + onto empty space, or right-click, to add the first step.";
+            let text = ui.painter().layout(advice.into(), theme::regular(theme::BODY), theme::DIM, 240.0);
+            ui.painter().galley(handshake.right_bottom() + vec2(3.0 * theme::GAP, -text.size().y), text, theme::DIM);
         }
     }
 

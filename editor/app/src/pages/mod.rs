@@ -4,18 +4,17 @@ mod ability;
 mod catalog;
 mod moves;
 mod recording;
-
-use std::sync::Arc;
+mod tabs;
 
 use combowright_project::graph::Graph;
 use combowright_project::{AssetKind, Key};
-use egui::{Align, Align2, Frame, Galley, Layout, Sense, TopBottomPanel, Ui, vec2};
+use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 
 use crate::canvas::Canvas;
-use crate::command::{Command, Cx};
+use crate::command::Cx;
 use crate::selection::Page;
-use crate::theme::{self, BODY, DIM, GAP, PADDING, TEXT, icon};
-use crate::widgets::{Named, advice, dim, line, problem_note};
+use crate::theme::{self, GAP, PADDING};
+use crate::widgets::{advice, dim, problem_note};
 
 #[derive(Default)]
 pub struct Pages {
@@ -40,10 +39,7 @@ impl Pages {
                     if graph.is_some() {
                         canvas.toolbar(ui, cx);
                     }
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        let room = widest_tab(ui, cx);
-                        cx.selection.tabs.iter().for_each(|page| tab(ui, cx, page, room));
-                    });
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| tabs::show(ui, cx));
                 });
             },
         );
@@ -85,55 +81,5 @@ fn asset(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
                 .inner_margin(PADDING)
                 .show(ui, |ui| crate::inspector::asset(ui, cx, &key.root()));
         }
-    }
-}
-
-const CLOSE: f32 = 24.0;
-const WIDEST_TAB: f32 = 260.0;
-
-fn tab_title(ui: &Ui, page: &Page, is_open: bool, room: f32) -> Arc<Galley> {
-    let (font, color) = if is_open { (theme::strong(BODY), TEXT) } else { (theme::regular(BODY), DIM) };
-    line(ui.painter(), &format!("{}  {}", page.icon(), page.title()), font, color, room - PADDING - CLOSE)
-}
-
-/// Tabs with short titles leave what they do not need to those with long ones.
-fn widest_tab(ui: &Ui, cx: &Cx<'_>) -> f32 {
-    let width = |page| tab_title(ui, page, true, WIDEST_TAB).size().x + PADDING + CLOSE;
-    let (mut widths, mut room): (Vec<_>, _) = (cx.selection.tabs.iter().map(width).collect(), ui.available_width());
-    widths.sort_by(f32::total_cmp);
-    for (index, width) in widths.iter().enumerate() {
-        let share = room / (widths.len() - index) as f32;
-        if *width > share {
-            return share.floor();
-        }
-        room -= width;
-    }
-    WIDEST_TAB
-}
-
-fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, room: f32) {
-    let is_open = cx.selection.page.as_ref() == Some(page);
-    let (title, color) = (tab_title(ui, page, is_open, room), if is_open { TEXT } else { DIM });
-    let (rect, response) = ui.allocate_exact_size(vec2(title.size().x + PADDING + CLOSE, 30.0), Sense::click());
-    let close = ui
-        .interact(rect.with_min_x(rect.right() - CLOSE), response.id.with("close"), Sense::click())
-        .named(&format!("Close {}", page.title()));
-    ui.painter().rect_filled(rect, 0.0, if is_open { theme::CANVAS } else { theme::PANEL });
-    ui.painter().galley(rect.left_center() + vec2(PADDING, -title.size().y / 2.0), title, color);
-    if response.contains_pointer() {
-        ui.painter().text(
-            close.rect.center(),
-            Align2::CENTER_CENTER,
-            icon::CLOSE_LINE,
-            theme::regular(BODY),
-            if close.hovered() { TEXT } else { DIM },
-        );
-    } else if page.place().is_some_and(|place| cx.workspace.unsaved().contains(&place.key)) {
-        ui.painter().circle_filled(close.rect.center(), 3.0, color);
-    }
-    if close.clicked() || response.middle_clicked() {
-        cx.send(Command::Close(page.clone()));
-    } else if response.named(&format!("Tab {}", page.title())).clicked() {
-        cx.send(Command::Open(page.clone()));
     }
 }

@@ -35,7 +35,8 @@ impl Notices {
         }
         egui::Area::new(Id::new("notices"))
             .order(egui::Order::Tooltip)
-            .anchor(Align2::CENTER_TOP, [0.0, 80.0])
+            // Over the palette's button, where they hide nothing that is being worked on.
+            .anchor(Align2::CENTER_TOP, [0.0, 3.0])
             .interactable(false)
             .show(context, |ui| {
                 ui.set_max_width(560.0);
@@ -48,9 +49,10 @@ impl Notices {
                     } else {
                         (icon::CHECK_LINE, theme::TEXT)
                     };
-                    egui::Frame::popup(ui.style())
-                        .inner_margin(egui::vec2(theme::PADDING, theme::GAP))
-                        .show(ui, |ui| ui.label(RichText::new(format!("{mark}  {}", notice.text)).color(color)));
+                    egui::Frame::popup(ui.style()).inner_margin(egui::vec2(theme::PADDING, 7.0)).show(ui, |ui| {
+                        ui.set_min_width(340.0);
+                        ui.label(RichText::new(format!("{mark}  {}", notice.text)).color(color))
+                    });
                 }
             });
     }

@@ -94,8 +94,11 @@ const COLUMNS: [Column; 8] = [
 
 /// The route takes what the figures leave.
 fn cell(row: Rect, column: usize) -> Rect {
-    let width = (row.width() / 11.0).min(78.0);
-    let right = row.right() - width * (COLUMNS.len() - 1 - column) as f32;
+    // Each is as wide as its title needs, and a roomy table spreads them.
+    let spread = (row.width() / 900.0).clamp(1.0, 1.25);
+    let width_of = |column: &Column| (6.2 * column.title.len() as f32 + 12.0).max(50.0) * spread;
+    let (width, right) =
+        (width_of(&COLUMNS[column]), row.right() - COLUMNS[column + 1..].iter().map(width_of).sum::<f32>());
     Rect::from_x_y_ranges(if column == 0 { row.left() + GAP } else { right - width }..=right - 4.0, row.y_range())
 }
 
@@ -281,11 +284,7 @@ impl RoutesPanel {
 
         let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
-            .custom_x_axes(vec![
-                egui_plot::AxisHints::new_x()
-                    .label_spacing(20.0..=28.0)
-                    .formatter(|mark, _| format!("{} s", number(mark.value))),
-            ])
+            .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
             .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))
             .show(ui, |plot| {
                 for (is_true, color) in [(false, theme::ACCENT), (true, theme::GOOD)] {

@@ -2,9 +2,10 @@
 
 use combowright_project::words::number;
 use combowright_project::{AssetKind, Key};
+use combowright_runtime::assets::Recording;
 use egui::{Align, Layout, Ui};
 
-use super::Transport;
+use super::{Transport, Trial};
 use crate::action::Action;
 use crate::command::{Command, Cx};
 use crate::dialogs::Dialog;
@@ -50,14 +51,24 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
 
 fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
     let preview = cx.preview;
-    let name =
-        preview.trial.as_ref().map(|name| format!("{name}, not kept")).or(preview.key().map(|key| key.id.to_string()));
+    let title = |trial: &Trial| format!("{}, not kept", trial.name());
+    let name = preview.trial.as_ref().map(title).or(preview.key().map(|key| key.id.to_string()));
     let button = Picker::button(ui, "Recording to preview", &name.unwrap_or_default(), "No recording", 170.0)
         .on_hover_text("The recording that the preview plays.");
     let chosen = Picker::new("recording").under(&button, |search| {
         let choose = |key: &Key| Entry::new(&*key.id, Command::Transport(Transport::Choose(key.clone())));
         let new = Entry::new("New recording…", Command::Dialog(Dialog::create(cx.project, AssetKind::Recording)));
-        cx.project.recordings().map(|(key, _)| choose(key)).chain([new]).filter(|entry| entry.matches(search)).collect()
+        let is_kept = |take: &Recording| {
+            cx.project.recordings().any(|(_, kept)| (&kept.character, &kept.inputs) == (&take.character, &take.inputs))
+        };
+        let takes = preview.takes.iter().enumerate().rev().filter(|(_, take)| !is_kept(take));
+        let takes = takes
+            .map(|(index, _)| Entry::new(title(&Trial::Take(index)), Command::Transport(Transport::Retake(index))));
+        takes
+            .chain(cx.project.recordings().map(|(key, _)| choose(key)))
+            .chain([new])
+            .filter(|entry| entry.matches(search))
+            .collect()
     });
     cx.commands.extend(chosen);
     if preview.has_take() && ui.button("Keep…").on_hover_text(Action::Keep.tooltip(ui.ctx())).clicked() {

@@ -39,16 +39,38 @@ pub enum Transport {
     Choose(Key),
     /// Plays a recording that is not in the project, under a name to keep it by.
     Try(String, Box<Recording>),
-    /// Gives that recording other cues.
+    /// Plays one of the live takes again.
+    Retake(usize),
+    /// Gives that recording or take other cues.
     Revise(Vec<Cue>),
     Seek(Time),
     Speed(f64),
 }
 
+/// What plays in place of a recording of the project.
+enum Trial {
+    /// One of the live takes.
+    Take(usize),
+    /// One that the editor has made, with a name to keep it by.
+    Made(String),
+}
+
+impl Trial {
+    fn name(&self) -> String {
+        match self {
+            Self::Take(0) => "take".into(),
+            Self::Take(index) => format!("take_{}", index + 1),
+            Self::Made(name) => name.clone(),
+        }
+    }
+}
+
 pub struct Preview {
     /// The project's recording, unless a trial is playing.
     key: Option<Key>,
-    trial: Option<String>,
+    trial: Option<Trial>,
+    /// All that was played live since the project was opened.
+    takes: Vec<Arc<Recording>>,
     recording: Option<Arc<Recording>>,
     run: Result<Arc<Run>, String>,
     /// The project's revision that was run, unless something else has changed since.
@@ -70,6 +92,7 @@ impl Preview {
         let mut preview = Self {
             key: None,
             trial: None,
+            takes: Vec::new(),
             recording: None,
             run: Err(String::new()),
             revision: None,
@@ -127,14 +150,14 @@ impl Preview {
     }
 
     /// What is playing and is not in the project, with the outcome that it shows, and a name for it.
-    pub fn take(&self) -> Option<(&str, Recording)> {
-        let (name, run) = self.trial.as_ref().zip(self.run()).filter(|_| self.has_take())?;
+    pub fn take(&self) -> Option<(String, Recording)> {
+        let (trial, run) = self.trial.as_ref().zip(self.run()).filter(|_| self.has_take())?;
         let mut recording = (**self.recording.as_ref()?).clone();
         recording.accepted = run
             .caveats
             .is_empty()
             .then(|| run.events.iter().filter_map(|event| Moment::of(event, &run.library)).collect());
-        Some((name, recording))
+        Some((trial.name(), recording))
     }
 
     pub fn is_live(&self) -> bool {
@@ -174,6 +197,10 @@ impl Preview {
             return;
         }
         let project = workspace.project();
+        if let (Some(Trial::Take(index)), Some(recording), None) = (&self.trial, &self.recording, &self.live) {
+            self.takes.resize(self.takes.len().max(index + 1), recording.clone());
+            self.takes[*index] = recording.clone();
+        }
         if self.trial.is_none() {
             self.key = self
                 .key
@@ -231,8 +258,12 @@ impl Preview {
                 (self.key, self.trial, self.revision, self.playhead) = (Some(key), None, None, Time::ZERO)
             }
             Transport::Try(name, recording) => {
-                (self.trial, self.recording, self.revision) = (Some(name), Some(recording.into()), None);
+                (self.trial, self.recording, self.revision) = (Some(Trial::Made(name)), Some(recording.into()), None);
                 (self.playhead, self.is_playing) = (Time::ZERO, true);
+            }
+            Transport::Retake(index) => {
+                (self.trial, self.recording) = (Some(Trial::Take(index)), self.takes.get(index).cloned());
+                (self.revision, self.playhead) = (None, Time::ZERO);
             }
             Transport::Revise(mut cues) => {
                 cues.sort_by_key(|cue| cue.t);
@@ -272,7 +303,7 @@ impl Preview {
             Action::Pin => self.ghost = self.run.clone().ok().filter(|_| self.ghost.is_none()),
             Action::Live => {
                 self.live = Some(Live::begin(context, workspace.project(), self.recording.as_deref())?);
-                (self.trial, self.is_playing) = (Some("take".into()), false);
+                (self.trial, self.is_playing) = (Some(Trial::Take(self.takes.len())), false);
             }
             _ => {}
         }

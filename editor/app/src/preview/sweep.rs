@@ -12,7 +12,7 @@ use egui_plot::Line;
 
 use crate::job::Job;
 use crate::theme::{self, PADDING, SMALL};
-use crate::widgets::{Named, advice, caption, dim, still_plot};
+use crate::widgets::{Named, advice, caption, dim, split_row, still_plot};
 
 /// With the run and the link that it was made for.
 #[derive(Default)]
@@ -59,22 +59,14 @@ impl SweepView {
             others.clone().enumerate().map(|(index, color)| if weakest == Some(index) { theme::ACTIVE } else { color })
         };
         egui::Frame::none().inner_margin(egui::vec2(PADDING, 0.0)).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.label(weakest.map_or("Every link always holds.".into(), |index| {
-                    RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
-                }));
-                if !Arc::ptr_eq(run, present) || *link != present_link {
-                    ui.label(RichText::new("Something has changed: sweep again.").color(theme::WARNING));
-                }
-                names.iter().zip(colors()).take(theme::SERIES.len()).for_each(|(name, color)| {
-                    _ = ui.add(egui::Label::new(RichText::new(name).size(SMALL).color(color)).extend())
-                });
-                if names.len() > theme::SERIES.len() {
-                    let more = format!("and {} more: point at a line for its name", names.len() - theme::SERIES.len());
-                    ui.add(egui::Label::new(dim(more).size(SMALL)).extend());
-                }
+            let verdict = weakest.map_or("Every link always holds.".into(), |index| {
+                RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
             });
-
+            let remark = match Arc::ptr_eq(run, present) && *link == present_link {
+                true => dim("Point at a line for its link."),
+                false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
+            };
+            split_row(ui, |ui| _ = ui.label(remark.size(SMALL)), |ui| _ = ui.add(egui::Label::new(verdict).truncate()));
             ui.columns(Stress::ALL.len(), |columns| {
                 for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
                     let (given, help) = match stress {

@@ -81,8 +81,18 @@ impl Session {
             Action::Routes => self.panels.wanted = Some(Pane::Routes),
             Action::Network => self.panels.wanted = Some(Pane::Network),
             Action::Import => more.push(Command::Dialog(Dialog::import(None))),
-            Action::Undo => self.workspace.undo(),
-            Action::Redo => self.workspace.redo(),
+            Action::Undo => {
+                more.extend(
+                    self.workspace.history().undo_label().map(|label| Command::Say(format!("Undone: {label}."))),
+                );
+                self.workspace.undo();
+            }
+            Action::Redo => {
+                more.extend(
+                    self.workspace.history().redo_label().map(|label| Command::Say(format!("Redone: {label}."))),
+                );
+                self.workspace.redo();
+            }
             Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),
             Action::FindUses => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::Uses(symbol, None)))),
             Action::Duplicate => more.extend(self.duplicate().into_iter().flatten()),
@@ -99,7 +109,7 @@ impl Session {
             Action::Snap => self.snaps = !self.snaps,
             Action::PreviewFromHere => more.extend(self.preview_from_here()),
             Action::Keep => more.extend(self.preview.take().map(|(name, take)| {
-                Command::Dialog(Dialog::keep_take(self.workspace.project(), name, serde_json::json!(take)))
+                Command::Dialog(Dialog::keep_take(self.workspace.project(), &name, serde_json::json!(take)))
             })),
             Action::Bindings => more.push(Command::Dialog(Dialog::Bindings(Default::default()))),
             Action::Accept => more.push(self.accept(self.preview.key())),

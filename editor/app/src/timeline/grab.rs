@@ -69,7 +69,10 @@ impl Grab {
         let mark = match self.mark {
             Mark::Strike if modifiers.alt && wanted < Some(from) => Mark::StartupEnd,
             Mark::Strike if modifiers.alt => Mark::ActiveStart,
-            mark => mark,
+            mark if modifiers.shift => mark,
+            mark => {
+                wanted.filter(|&wanted| wanted != from).map_or(mark, |wanted| self.timeline.free_towards(mark, wanted))
+            }
         };
         let (name, now) = (self.timeline.name(mark), strip.timeline.time(mark).unwrap_or(from));
         commands.push(Command::Pose(crate::viewport::Posing::on(strip.timeline, now)));

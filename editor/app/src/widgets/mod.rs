@@ -12,6 +12,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2,
 };
+use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 pub use field::{TextField, Typing};
 pub use glyphs::{Glyph, Glyphs};
 pub use names::name_picker;
@@ -178,11 +179,27 @@ pub fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mu
 }
 
 /// A plot that holds still, with dim axes. It restyles `ui`, which should hold nothing else.
-pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> egui_plot::Plot<'a> {
+pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
     let style = ui.style_mut();
     (style.visuals.extreme_bg_color, style.visuals.override_text_color) = (theme::CANVAS, Some(DIM));
     style.text_styles.insert(egui::TextStyle::Body, theme::regular(SMALL));
-    let plot = egui_plot::Plot::new(name).include_y(0.0).y_axis_min_width(34.0).grid_spacing(8.0..=400.0);
+    // The library's own marks are powers of ten, of which a small plot may have room for one.
+    let marks = |spacings: f64| {
+        move |input: GridInput| {
+            let step_size = round_step(input.base_step_size * spacings);
+            let steps = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
+            steps.take(200).map(|step| GridMark { value: step as f64 * step_size, step_size }).collect()
+        }
+    };
+    let [x, y] =
+        [AxisHints::new_x(), AxisHints::new_y().min_thickness(34.0)].map(|axis| vec![axis.label_spacing(4.0..=8.0)]);
+    let plot = Plot::new(name)
+        .include_y(0.0)
+        .grid_spacing(8.0..=400.0)
+        .min_size(vec2(64.0, 40.0))
+        .custom_x_axes(x)
+        .custom_y_axes(y);
+    let plot = plot.x_grid_spacer(marks(5.0)).y_grid_spacer(marks(2.5));
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
 }
 

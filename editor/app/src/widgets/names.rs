@@ -3,6 +3,7 @@
 use combowright_project::shape::NameKind;
 use combowright_project::words::{is_under, same_tag};
 use combowright_project::{Edit, Key, Project, TagTree, check_tag, starters};
+use combowright_runtime::builtin;
 
 use super::picker::{Entry, Twig};
 
@@ -52,11 +53,19 @@ pub fn name_picker(
         .map(entry)
         .filter(|entry| entry.matches(search))
         .collect();
+    // The runtime reads these, but a project has only those that it declares.
+    let unused = builtin::ATTRIBUTES.iter().filter(|name| kind == NameKind::Attribute && !catalog.contains(name));
+    let offer = |name: &&str| Entry {
+        remark: "built in".into(),
+        ..Entry::new(*name, Picked { name: name.to_string(), declare: project.declaration(kind, name) })
+    };
+    entries.extend(unused.map(offer).filter(|entry| entry.matches(search)));
     let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::words::leaf(name), search);
     entries.sort_by_cached_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
     let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
     let declare = match kind {
         _ if search.is_empty() || catalog.iter().any(|known| same_tag(known, &name)) => None,
+        NameKind::Attribute if entries.iter().any(|entry| same_tag(&entry.title, &name)) => None,
         NameKind::Asset(kind) => project
             .check_new_id(&kind.key(&name), None)
             .ok()

@@ -220,7 +220,8 @@ impl<'a> Verdicts<'a> {
     }
 
     fn expired(&self, event: &Event) -> Option<Words> {
-        let EventKind::PressExpired { pressed_at, reason, transition, ability, buffer, buffer_from, .. } = event.kind
+        let EventKind::PressExpired { input, pressed_at, reason, transition, ability, buffer, buffer_from, .. } =
+            event.kind
         else {
             return None;
         };
@@ -240,15 +241,43 @@ impl<'a> Verdicts<'a> {
                 format!("The window closed at {} s.", number((pressed_at - by).seconds())),
                 transition.map(|transition| self.window(transition, "close", now)),
             ),
-            Reason::Busy { playing, by, .. } => (
-                format!("expired while {} played", library.name(playing)),
-                by.map_or(crate::words::capitalised(&ran_out), |by| {
+            Reason::Busy { playing, by, .. } => {
+                let waited = by.map_or(crate::words::capitalised(&ran_out), |by| {
                     format!("It had {} to go when {ran_out}", in_units(by))
-                }),
-                buffer_place,
-            ),
+                });
+                match self.deaf_node(playing, input, now) {
+                    Some(node) => (
+                        format!("had no transition from {}", library.name(playing)),
+                        format!("So it had to wait for the end. {waited}"),
+                        Some(node),
+                    ),
+                    None => (format!("expired while {} played", library.name(playing)), waited, buffer_place),
+                }
+            }
             _ => self.obstacle(reason, transition, ability),
         })
+    }
+
+    /// The step or the handshake that an ability plays as, if no transition from there is on an input.
+    fn deaf_node(&self, playing: AbilityId, input: InputId, context: Context) -> Option<Place> {
+        let (library, ability) = (self.library, self.library.name(playing));
+        let step = context
+            .step
+            .map(|(combo, step)| (AssetKind::Combo.key(library.name(combo)), library.name(step)))
+            .filter(|(key, step)| {
+                context.root.is_some()
+                    && self
+                        .combo(key)
+                        .and_then(|combo| combo.steps.get(*step))
+                        .is_some_and(|step| *step.ability == *ability)
+            });
+        let own =
+            step.into_iter().flat_map(|(key, step)| [(key.clone(), Node::Step(step.into())), (key, Node::AnyStep)]);
+        let opened = library.bundle().abilities.get(ability)?.combo.defaults.iter();
+        let nodes: Vec<_> = own.chain(opened.map(|combo| (AssetKind::Combo.key(combo), Node::Entry))).collect();
+        let mut transitions = nodes.iter().filter_map(|(key, node)| Some(node.transitions(self.combo(key)?))).flatten();
+        let is_heard = transitions.any(|transition| transition.input.as_deref() == Some(library.name(input)));
+        nodes.first().filter(|_| !is_heard).map(|(key, node)| node.place(key))
     }
 
     /// Why a server rejected a request, to follow "the server says that it".

@@ -83,6 +83,11 @@ fn too_late_busy_or_unheard() {
         "L expired while jab played. It had 200 ms to go when the buffer (100 ms, from the project) ran out at 0.8 s.",
         "settings/buffer_ttl",
     );
+    let kick = json!({ "character/hero/abilities": [{ "ability": "jab", "input": "Input.L" }, { "ability": "hook", "input": "Input.H" }] });
+    let waited =
+        "So it had to wait for the end. It had 400 ms to go when the buffer (100 ms, from the project) ran out at";
+    check(kick.clone(), "0 L; 0.5 H", &format!("H had no transition from jab. {waited} 0.6 s."), "combo/c/entry");
+    check(kick, "0 L; 0.5 L; 1 H", &format!("H had no transition from cross. {waited} 1.1 s."), "combo/c/steps/two");
     check(json!({}), "0 H", "H did nothing. No ability and no transition listened for it.", "character/hero/abilities");
 }
 
