@@ -72,7 +72,7 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
     let (Import::Clips { source, .. } | Import::Tags(source) | Import::Moves { source, .. }) = what;
     let mut workspace = Workspace::open(&source.into)?;
     let plan = match what {
-        Import::Clips { only, .. } => import::clips(&workspace, &source.file).and_then(|clips| chosen(clips, only)),
+        Import::Clips { only, .. } => import::clips(&workspace, &source.file, "").and_then(|clips| chosen(clips, only)),
         Import::Tags(_) => import::tags(workspace.project(), &source.file),
         Import::Moves { startup_counts_active, columns, .. } => moves(
             workspace.project(),

@@ -14,6 +14,8 @@ use crate::widgets::{Entry, Named, dim};
 pub struct ClipChoice {
     search: String,
     left_out: BTreeSet<String>,
+    /// Words that the abilities' names do without.
+    pub dropped: String,
 }
 
 impl ClipChoice {
@@ -27,7 +29,7 @@ impl ClipChoice {
         ui.horizontal(|ui| {
             let field =
                 TextEdit::singleline(&mut self.search).hint_text(dim("Search the clips")).margin(vec2(GAP, 4.0));
-            let search = ui.add(field.desired_width(220.0)).named("Search the clips");
+            let search = ui.add(field.desired_width(170.0)).named("Search the clips");
             let is_narrowed = shown.len() < clips.len();
             let is_kept = is_narrowed && is_entered(ui, &search);
             if is_kept || is_entered(ui, file) {
@@ -43,6 +45,18 @@ impl ClipChoice {
                 self.left_out = clips.iter().map(|(name, _)| name.clone()).collect();
                 shown.iter().for_each(|(name, _)| self.tick(name, true));
             }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                let field = TextEdit::singleline(&mut self.dropped)
+                    .hint_text(dim("Words to drop from names"))
+                    .margin(vec2(GAP, 4.0));
+                let field = ui.add(field.desired_width(180.0)).named("Words to drop from names");
+                if field
+                    .on_hover_text("With \"Melee Attack\", the clip 1H_Melee_Attack_Chop becomes the ability 1H_Chop.")
+                    .changed()
+                {
+                    ui.ctx().request_repaint();
+                }
+            });
         });
         well(ui, shown.len(), |ui, index| {
             let (name, plan) = shown[index];

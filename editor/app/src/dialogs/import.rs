@@ -17,8 +17,8 @@ use crate::command::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
-/// The path's text, the options and the project's revision.
-type Stamp = (String, Options, u64);
+/// The path's text, the words dropped from clips' names, a sheet's options and the project's revision.
+type Stamp = (String, String, Options, u64);
 
 #[derive(Default)]
 pub struct ImportDialog {
@@ -60,7 +60,9 @@ impl ImportDialog {
         self.sheet = None;
         let path = &self.path(workspace);
         let mut plan = match path {
-            _ if Models::is_model(path) => return import::clips(workspace, path).map(Found::Clips),
+            _ if Models::is_model(path) => {
+                return import::clips(workspace, path, &self.choice.dropped).map(Found::Clips);
+            }
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
             _ => self.sheet.insert(Sheet::read(path, &self.options)?).plan(workspace.project(), &self.options),
         }?;
@@ -85,7 +87,7 @@ impl ImportDialog {
             field
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
-        let stamp = (self.text.clone(), self.options.clone(), workspace.revision());
+        let stamp = (self.text.clone(), self.choice.dropped.clone(), self.options.clone(), workspace.revision());
         let known =
             self.found.take().filter(|(known, _)| *known == stamp).unwrap_or_else(|| (stamp, self.read(workspace)));
         let plan = match &self.found.insert(known).1 {

@@ -58,52 +58,60 @@ impl SweepView {
         let colors = || {
             others.clone().enumerate().map(|(index, color)| if weakest == Some(index) { theme::ACTIVE } else { color })
         };
-        egui::Frame::none().inner_margin(egui::vec2(PADDING, 0.0)).show(ui, |ui| {
-            let verdict = weakest.map_or("Every link always holds.".into(), |index| {
-                RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
-            });
-            let remark = match Arc::ptr_eq(run, present) && *link == present_link {
-                true => dim("Point at a line for its link."),
-                false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
-            };
-            split_row(ui, |ui| _ = ui.label(remark.size(SMALL)), |ui| _ = ui.add(egui::Label::new(verdict).truncate()));
-            ui.columns(Stress::ALL.len(), |columns| {
-                for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
-                    let (given, help) = match stress {
-                        Stress::Ping => (
-                            format!(", with {} of jitter", in_units(link.jitter)),
-                            "The server forgives up to one ping of lateness, so jitter hurts most at a low ping.",
-                        ),
-                        Stress::Jitter => (
-                            format!(", at a ping of {}", in_units(link.ping)),
-                            "Each message takes up to this much more or less.",
-                        ),
-                        Stress::TimingError => (String::new(), "The standard deviation of each press's time."),
-                        Stress::FrameRate => (String::new(), "Input is read once a frame."),
-                    };
-                    ui.add(egui::Label::new(caption(format!("{}{given}", stress.title()))).truncate())
-                        .on_hover_text(help);
-                    let plot = still_plot(ui, stress.title()).include_y(100.0);
-                    let plot =
-                        plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(|name, point| {
-                            format!("{name}\nholds {:.0}% at {:.0}", point.y, point.x).trim_start().into()
-                        });
-                    plot.show(ui, |plot| {
-                        for (index, (curve, color)) in curves.iter().zip(colors()).enumerate() {
-                            let points: Vec<_> = curve.iter().map(|&(amount, held)| [amount, held * 100.0]).collect();
-                            plot.line(
-                                Line::new(points).name(&names[index]).color(color).width(if weakest == Some(index) {
-                                    2.6
-                                } else {
-                                    1.4
-                                }),
-                            );
-                        }
-                    })
-                    .response
-                    .named(&format!("Plot of {}", stress.title()));
-                }
-            });
-        });
+        egui::Frame::none().inner_margin(egui::Margin { bottom: theme::GAP, ..egui::vec2(PADDING, 0.0).into() }).show(
+            ui,
+            |ui| {
+                let verdict = weakest.map_or("Every link always holds.".into(), |index| {
+                    RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
+                });
+                let remark = match Arc::ptr_eq(run, present) && *link == present_link {
+                    true => dim("Point at a line for its link."),
+                    false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
+                };
+                split_row(
+                    ui,
+                    |ui| _ = ui.label(remark.size(SMALL)),
+                    |ui| _ = ui.add(egui::Label::new(verdict).truncate()),
+                );
+                ui.columns(Stress::ALL.len(), |columns| {
+                    for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
+                        let (given, help) = match stress {
+                            Stress::Ping => (
+                                format!(", with {} of jitter", in_units(link.jitter)),
+                                "The server forgives up to one ping of lateness, so jitter hurts most at a low ping.",
+                            ),
+                            Stress::Jitter => (
+                                format!(", at a ping of {}", in_units(link.ping)),
+                                "Each message takes up to this much more or less.",
+                            ),
+                            Stress::TimingError => (String::new(), "The standard deviation of each press's time."),
+                            Stress::FrameRate => (String::new(), "Input is read once a frame."),
+                        };
+                        ui.add(egui::Label::new(caption(format!("{}{given}", stress.title()))).truncate())
+                            .on_hover_text(help);
+                        let plot = still_plot(ui, stress.title()).include_y(100.0);
+                        let plot = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(
+                            |name, point| {
+                                format!("{name}\nholds {:.0}% at {:.0}", point.y, point.x).trim_start().into()
+                            },
+                        );
+                        plot.show(ui, |plot| {
+                            for (index, (curve, color)) in curves.iter().zip(colors()).enumerate() {
+                                let points: Vec<_> =
+                                    curve.iter().map(|&(amount, held)| [amount, held * 100.0]).collect();
+                                plot.line(
+                                    Line::new(points)
+                                        .name(&names[index])
+                                        .color(color)
+                                        .width(if weakest == Some(index) { 2.6 } else { 1.4 }),
+                                );
+                            }
+                        })
+                        .response
+                        .named(&format!("Plot of {}", stress.title()));
+                    }
+                });
+            },
+        );
     }
 }

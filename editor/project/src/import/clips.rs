@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{Effect, Plan, as_id};
 use crate::moves::Ripple;
+use crate::words::same_tag;
 use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
 
 /// Gives a montage its clip's length. What ends with the montage follows, and nothing is left past its end.
@@ -17,8 +18,20 @@ pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
     Edit::Many(vec![ripple.edit(project, key), Edit::set(key.at("montage").at("clip").at("length"), length)])
 }
 
+fn shortened(clip: &str, dropped: &str) -> String {
+    const BREAKS: [char; 4] = ['_', ' ', '-', ','];
+    // Exporters put the armature's name first.
+    let name = clip.rsplit('|').next().unwrap_or_default();
+    let is_dropped = |word: &&str| {
+        dropped.split(BREAKS).any(|other| !other.is_empty() && same_tag(word.trim_end_matches(BREAKS), other))
+    };
+    let (gone, kept): (String, String) = name.split_inclusive(BREAKS).partition(is_dropped);
+    if gone.is_empty() || kept.is_empty() { name.into() } else { kept.trim_end_matches(BREAKS).into() }
+}
+
 /// Each clip's name, with what importing it does. They do not depend on each other, so any of them make a plan.
-pub fn clips(workspace: &Workspace, path: &Path) -> Result<Vec<(String, Plan)>, String> {
+/// The `dropped` words are left out of the new abilities' names.
+pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(String, Plan)>, String> {
     let (project, file) = (workspace.project(), workspace.models().name_of(path));
     let (model, mut plans) = (workspace.models().get(&file)?, Vec::new());
     if model.clips.is_empty() {
@@ -38,10 +51,7 @@ pub fn clips(workspace: &Workspace, path: &Path) -> Result<Vec<(String, Plan)>, 
         if clip.length == Time::ZERO {
             plan.say(Effect::Skipped, format!("{}: it has no length", clip.name));
         } else if users.is_empty() {
-            // Exporters put the armature's name first.
-            let id = free_name(&as_id(clip.name.rsplit('|').next().unwrap_or_default()), |id| {
-                taken.contains(&id.to_lowercase())
-            });
+            let id = free_name(&as_id(&shortened(&clip.name, dropped)), |id| taken.contains(&id.to_lowercase()));
             let montage =
                 json!({ "length": clip.length, "clip": { "file": file, "name": clip.name, "length": clip.length } });
             plan.change(

@@ -29,7 +29,7 @@ fn write_model(fixture: &Fixture, clips: &[(&str, f32)]) {
 }
 
 fn all_clips(fixture: &Fixture, model: &std::path::Path) -> import::Plan {
-    import::clips(fixture, model).unwrap().into_iter().map(|(_, plan)| plan).collect()
+    import::clips(fixture, model, "").unwrap().into_iter().map(|(_, plan)| plan).collect()
 }
 
 #[test]
@@ -146,4 +146,16 @@ fn real_models_give_their_listed_lengths() {
             );
         }
     }
+}
+
+#[test]
+fn dropped_words_leave_the_names_of_new_abilities_and_never_an_empty_one() {
+    let fixture = empty();
+    write_model(
+        &fixture,
+        &["1H_Melee_Attack_Chop", "Spin attack", "Attack", "Attacker_", "1H_Chop"].map(|name| (name, 1.0)),
+    );
+    let plans = import::clips(&fixture, &fixture.path("hero.gltf"), "melee_Attack, ").unwrap();
+    let lines: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 1 s")).collect();
+    assert_eq!(lines, ["1H_Chop", "Spin", "Attack", "Attacker_", "1H_Chop_2"]);
 }
