@@ -8,8 +8,8 @@ use combowright_project::{Edit, Project};
 use combowright_runtime::assets::Position;
 use egui::{Pos2, Ui};
 
-use super::face::Scene;
 use super::library::Report;
+use super::scene::Scene;
 use super::{Canvas, wires};
 use crate::command::{Command, Cx};
 use crate::theme;

@@ -10,6 +10,7 @@ mod library;
 mod menu;
 mod model;
 mod overview;
+mod scene;
 mod sketch;
 mod wires;
 
@@ -24,10 +25,10 @@ use combowright_project::graph::{Graph, Node, Wire};
 use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;
-use self::face::Scene;
 use self::gestures::Gesture;
 use self::library::View;
 use self::model::{Model, Stamp};
+use self::scene::Scene;
 use self::sketch::Sketchbook;
 use self::wires::Routes;
 use crate::command::Cx;

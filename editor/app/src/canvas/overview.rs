@@ -3,7 +3,7 @@
 use egui::{Mesh, Rect};
 
 use super::camera::Camera;
-use super::face::Scene;
+use super::scene::Scene;
 use crate::theme;
 
 /// While there is room for them.

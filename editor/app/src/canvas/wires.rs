@@ -7,7 +7,7 @@ use egui::{Color32, Context, Pos2, Rect, Shape, Stroke, pos2, vec2};
 use std::sync::OnceLock;
 
 use super::camera::Camera;
-use super::face::Scene;
+use super::scene::Scene;
 use super::{Sketches, Subject};
 use crate::theme;
 

@@ -16,8 +16,8 @@ use egui_node_graph2 as graphs;
 use graphs::{AnyParameterId, InputParamKind, NodeId, NodeResponse};
 
 use super::Sketches;
-use super::face::Scene;
 use super::model::{END_HEIGHT, ROW};
+use super::scene::Scene;
 
 /// The library's margins, in canvas units: at each side of a node's contents, after its title, and above its first row.
 const SIDE: f32 = 15.0;
