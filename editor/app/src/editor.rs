@@ -98,10 +98,10 @@ impl Editor {
 
     fn remember(&mut self) {
         if let Some(Session { workspace, selection, .. }) = &self.session {
-            let behind = selection.tabs.iter().filter(|&tab| Some(tab) != selection.page.as_ref());
-            self.preferences
-                .tabs
-                .insert(workspace.folder().root.clone(), behind.chain(&selection.page).cloned().collect());
+            self.preferences.tabs.insert(
+                workspace.folder().root.clone(),
+                selection.tabs.iter().chain(&selection.page).cloned().collect(),
+            );
         }
         if self.stored == self.preferences {
             return;

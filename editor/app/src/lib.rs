@@ -22,6 +22,7 @@ mod selection;
 mod session;
 mod theme;
 mod timeline;
+mod tooltips;
 mod viewport;
 mod widgets;
 mod window;

@@ -24,7 +24,7 @@ pub struct Preferences {
     /// The projects that are exported on every save.
     pub exports_on_save: BTreeMap<PathBuf, Target>,
     pub layout: Layout,
-    /// By project, with the open one last.
+    /// By project, and then the open one again.
     pub tabs: BTreeMap<PathBuf, Vec<Page>>,
     /// The interface's scale.
     pub zoom: Option<f32>,

@@ -37,4 +37,8 @@ impl eframe::App for Editor {
     fn update(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.frame(context);
     }
+
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        crate::tooltips::forget_stale_click(context, input);
+    }
 }

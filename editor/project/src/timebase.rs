@@ -65,6 +65,14 @@ impl Timebase {
             Err("A time cannot be longer than 24 hours.".into())
         }
     }
+
+    /// For a field that shows frames, where a bare 18 is less likely to be seconds than a bare 0.2 or 1 is.
+    pub fn parse_beside_frames(self, text: &str) -> Result<Time, String> {
+        match text.trim().parse::<u32>() {
+            Ok(whole @ 4..) => Err(format!("{whole} could be frames or seconds. Type {whole}f or {whole}s.")),
+            _ => self.parse(text),
+        }
+    }
 }
 
 /// "200 ms" below a second, "1.25 s" from there.

@@ -227,3 +227,12 @@ fn an_attribute_that_the_runtime_reads_is_offered_and_declared_when_chosen() {
     desk.act("Character hero; Add Attributes = critch");
     assert_eq!((desk.value("settings/attributes"), desk.problems()), (json!(["Stamina", "CritChance"]), vec![]));
 }
+
+#[test]
+fn a_bare_whole_time_that_could_be_frames_is_asked_about_and_a_percentage_is_a_share() {
+    let mut desk = begun();
+    desk.act("Ability jab; Cooldown = 18");
+    assert!(desk.shows("18 could be frames or seconds. Type 18f or 18s.") && desk.value("ability/jab/cooldown") == 0.0);
+    desk.act("Cooldown = 18f; Play rate = 125%");
+    assert_eq!([desk.value("ability/jab/cooldown"), desk.value("ability/jab/play_rate")], [0.3, 1.25]);
+}

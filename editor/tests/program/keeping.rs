@@ -18,7 +18,7 @@ fn text_that_is_typed_and_not_confirmed_is_saved() {
 #[test]
 fn closing_with_unsaved_work_asks_first() {
     let mut desk = Desk::new("knight");
-    desk.act("Ability slash; Cooldown = 7");
+    desk.act("Ability slash; Cooldown = 7s");
     desk.control(Key::Q);
     desk.click("Dialog: Cancel");
     assert!(!desk.is_closing());
@@ -30,7 +30,7 @@ fn closing_with_unsaved_work_asks_first() {
 #[test]
 fn a_failed_save_says_why_and_keeps_the_work() {
     let mut desk = Desk::new("knight");
-    desk.act("Ability slash; Cooldown = 7");
+    desk.act("Ability slash; Cooldown = 7s");
     let mut permissions = desk.folder.path(SLASH).metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(desk.folder.path(SLASH), permissions).unwrap();

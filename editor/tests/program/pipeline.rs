@@ -90,3 +90,13 @@ fn only_the_chosen_clips_are_imported() {
     assert!(import("kick").out.ends_with("1 added, 0 changed, 0 skipped\n"));
     assert!(import("kik").errors.contains("mannequin.glb: it has no clip \"kik\"; the nearest is \"kick\""));
 }
+
+#[test]
+fn startup_typed_for_an_imported_clip_moves_its_hit_and_keeps_its_length() {
+    let mut desk = Desk::new("");
+    desk.drop_file(concat!(env!("CARGO_MANIFEST_DIR"), "/sample-projects/knight/models/mannequin.glb").as_ref());
+    desk.click("Dialog: Import");
+    let length = desk.value("ability/chop/montage/length");
+    desk.act("Moves; Damage of chop = 10; Startup of chop = 6");
+    assert_eq!([desk.value("ability/chop/hits/0/at"), desk.value("ability/chop/montage/length")], [0.1.into(), length]);
+}

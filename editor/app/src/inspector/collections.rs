@@ -35,6 +35,7 @@ fn summary(slot: &Slot<'_>) -> String {
             choices.iter().filter(|choice| *value == choice.value).map(|choice| choice.title.as_str()).collect()
         }
         (Shape::List(item), _) if matches!(**item, Shape::Record(_)) => String::new(),
+        (Shape::Number | Shape::Integer { .. }, value) => format!("{} {}", field.title.to_lowercase(), gist(value)),
         (_, value) => gist(value),
     });
     let parts = record.kind.iter().map(|_| record.title.clone()).chain(fields).chain(action);

@@ -21,6 +21,11 @@ fn exact(number: &Value) -> String {
         .map_or_else(|| if number.is_null() { String::new() } else { number.to_string() }, |number| number.to_string())
 }
 
+/// A number, or a percentage as its share of 1.
+fn parse_amount(text: &str) -> Result<f64, String> {
+    text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))
+}
+
 impl<'a> Form<'_, 'a> {
     pub(super) fn scalar(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
         match slot.inner() {
@@ -31,7 +36,7 @@ impl<'a> Form<'_, 'a> {
                 }
             }
             Shape::Number => {
-                self.typed(ui, slot, width, exact(slot.value), "", |text| Ok(slot.set(parse_number(text)?)))
+                self.typed(ui, slot, width, exact(slot.value), "", |text| Ok(slot.set(parse_amount(text)?)))
             }
             &Shape::Integer { signed } => self.typed(ui, slot, width, exact(slot.value), "", |text| {
                 let whole = if signed {
@@ -92,7 +97,9 @@ impl<'a> Form<'_, 'a> {
             Some(time) => (timebase.editable(time), timebase.in_frames(time)),
             None => (String::new(), inherited::remark(self.cx, &slot.place).unwrap_or_default()),
         };
-        self.typed(ui, slot, width, text, &remark, |text| Ok(set_time(project, &slot.place, timebase.parse(text)?)));
+        self.typed(ui, slot, width, text, &remark, |text| {
+            Ok(set_time(project, &slot.place, timebase.parse_beside_frames(text)?))
+        });
     }
 
     fn fire(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
@@ -176,7 +183,7 @@ impl<'a> Form<'_, 'a> {
         self.row(ui, slot, |form, ui| {
             let remark = slot.value["bind"].as_str().map(|tag| format!("or {}", words::leaf(tag))).unwrap_or_default();
             form.typed(ui, slot, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
-                Ok(with("value", parse_number(text)?.into()))
+                Ok(with("value", parse_amount(text)?.into()))
             });
             let link = flat_button(
                 ui,
@@ -209,7 +216,7 @@ impl<'a> Form<'_, 'a> {
                     _ = TextField { width: Some(width), ..TextField::new(&part.place, &part.name, "0") }.show(
                         ui,
                         form.cx,
-                        |text| Ok(with(&field.key, parse_number(text)?.into())),
+                        |text| Ok(with(&field.key, parse_amount(text)?.into())),
                     )
                 }
             });

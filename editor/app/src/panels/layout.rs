@@ -125,7 +125,7 @@ impl Behavior<Pane> for Host<'_, '_> {
         state: &TabState,
     ) -> Response {
         let (name, problems) =
-            (self.tab_title_for_tile(tiles, tile).text().to_owned(), self.cx.workspace.problems().len());
+            (self.tab_title_for_tile(tiles, tile).text().to_owned(), super::problems::count(self.cx));
         let title = if tiles.get_pane(&tile) == Some(&Pane::Problems) && problems > 0 {
             format!("{name} {problems}")
         } else {

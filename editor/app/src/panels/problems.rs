@@ -12,13 +12,19 @@ use crate::selection::Page;
 use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
 use crate::widgets::{advice, fix_button, list_row, paint_line};
 
-pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let problems = cx.workspace.problems();
-    let changed = cx.preview.standings().iter().filter_map(|(key, standing)| match standing {
+fn changed<'a>(cx: &Cx<'a>) -> impl Iterator<Item = (&'a Key, &'a String)> {
+    cx.preview.standings().iter().filter_map(|(key, standing)| match standing {
         Standing::Changed { difference, .. } => Some((key, difference)),
         _ => None,
-    });
-    let changed: Vec<_> = changed.collect();
+    })
+}
+
+pub fn count(cx: &Cx<'_>) -> usize {
+    cx.workspace.problems().len() + changed(cx).count()
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let (problems, changed): (_, Vec<_>) = (cx.workspace.problems(), changed(cx).collect());
     if problems.is_empty() && changed.is_empty() {
         return advice(ui, "No problems. They are checked again on every edit.");
     }

@@ -273,6 +273,22 @@ impl Move {
             _ if self.lacks_phase(column) => self
                 .first_phases(project, column, Time::from_seconds(new).scaled(ability.play_rate))
                 .ok_or_else(|| refusal("does not fit in its montage"))?,
+            // All that such a move has is its clip, so this says where in that the blow lands.
+            Column::Startup
+                if self.phases.is_none() && ability.montage.clip.is_some() && ability.combo.defaults.is_empty() =>
+            {
+                let by = change.scaled(ability.play_rate);
+                if ability.hits.iter().any(|hit| hit.until.unwrap_or(hit.at) + by > length) {
+                    return Err(refusal("does not fit in its montage"));
+                }
+                let moved = |(index, hit): (usize, &Hit)| {
+                    [
+                        Edit::set(hits.at(index).at("at"), hit.at + by),
+                        Edit::set(hits.at(index).at("until"), hit.until.map(|until| until + by)),
+                    ]
+                };
+                ability.hits.iter().enumerate().flat_map(moved).collect()
+            }
             Column::Startup => ripple(
                 self.phases.map_or_else(
                     || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),

@@ -135,6 +135,15 @@ impl Checker<'_> {
             self.report(Code::HitInStartup, place.at("startup_end"), message)
                 .fix("Start Active at the hit", Edit::Set(place.clone(), phases_json([at, at, times[2], times[3]])));
         }
+        if times[1] == times[2] && times[2] < times[3] && first_hit.is_some() {
+            let end = (times[2] + self.project.timebase().frame()).min(times[3]);
+            self.report(
+                Code::EmptyWindow,
+                place.at("active_end"),
+                "Active has no length, though the ability has a hit.",
+            )
+            .fix("Give it a frame", Edit::set(place.at("active_end"), end));
+        }
         if times[0] < times[1] {
             let message = format!("No phase is live for {} before Active starts.", self.time(times[1] - times[0]));
             self.report(Code::PhaseGap, place.at("active_start"), message)

@@ -61,7 +61,7 @@ codes! {
         HitInStartup "hit_in_startup" "A hit lands before Startup ends, so the move is faster than its frame data says.",
         CutsOffHit "cuts_off_hit" "A step is over before one of its hits.",
         CutsOffPhase "cuts_off_phase" "A step is over before its Recovery ends, or before one of its events.",
-        EmptyWindow "empty_window" "A window, or a range of holds, has no length.",
+        EmptyWindow "empty_window" "A window, a range of holds, or the Active phase of an ability with a hit, has no length.",
         UnboundInput "unbound_input" "An entry of an ability set is `auto`, so it never activates.",
         NativeInput "native_input" "A transition or an ability is on an input that the game handles itself.",
         UndeclaredProperty "undeclared_property" "A binding or a mutation names a property that nobody declares.",

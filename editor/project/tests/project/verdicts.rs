@@ -88,6 +88,18 @@ fn too_late_busy_or_unheard() {
         "So it had to wait for the end. It had 400 ms to go when the buffer (100 ms, from the project) ran out at";
     check(kick.clone(), "0 L; 0.5 H", &format!("H had no transition from jab. {waited} 0.6 s."), "combo/c/entry");
     check(kick, "0 L; 0.5 L; 1 H", &format!("H had no transition from cross. {waited} 1.1 s."), "combo/c/steps/two");
+    check(
+        json!({ "combo/c/steps/two/ability": "gone" }),
+        "0 L; 0.5 L",
+        "L met a broken transition. The step two plays \"gone\", which is not there.",
+        "combo/c/steps/two/ability",
+    );
+    check(
+        json!({ "combo/c/entry/0/to": "gone" }),
+        "0 L; 0.5 L",
+        "L met a broken transition. There is no step \"gone\".",
+        "combo/c/entry/0/to",
+    );
     check(json!({}), "0 H", "H did nothing. No ability and no transition listened for it.", "character/hero/abilities");
 }
 

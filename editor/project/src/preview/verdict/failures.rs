@@ -6,7 +6,7 @@ use combowright_runtime::{AbilityId, Event, EventKind, InputId, Reason, Time, Tr
 use super::{Context, Verdicts, Words};
 use crate::graph::{Node, Wire, direction_words};
 use crate::words::number;
-use crate::{AssetKind, Place, in_units};
+use crate::{AssetKind, in_units};
 
 impl Verdicts<'_> {
     pub(super) fn expired(&self, event: &Event) -> Option<Words> {
@@ -35,21 +35,18 @@ impl Verdicts<'_> {
                 let waited = by.map_or(crate::words::capitalised(&ran_out), |by| {
                     format!("It had {} to go when {ran_out}", in_units(by))
                 });
-                match self.deaf_node(playing, input, now) {
-                    Some(node) => (
-                        format!("had no transition from {}", library.name(playing)),
-                        format!("So it had to wait for the end. {waited}"),
-                        Some(node),
-                    ),
-                    None => (format!("expired while {} played", library.name(playing)), waited, buffer_place),
-                }
+                self.missing_link(playing, input, now, &waited).unwrap_or((
+                    format!("expired while {} played", library.name(playing)),
+                    waited,
+                    buffer_place,
+                ))
             }
             _ => self.obstacle(reason, transition, ability),
         })
     }
 
-    /// The step or the handshake that an ability plays as, if no transition from there is on an input.
-    fn deaf_node(&self, playing: AbilityId, input: InputId, context: Context) -> Option<Place> {
+    /// For an ability that plays as a step or a handshake from which no transition on an input leads anywhere.
+    fn missing_link(&self, playing: AbilityId, input: InputId, context: Context, waited: &str) -> Option<Words> {
         let (library, ability) = (self.library, self.library.name(playing));
         let step = context
             .step
@@ -65,9 +62,36 @@ impl Verdicts<'_> {
             step.into_iter().flat_map(|(key, step)| [(key.clone(), Node::Step(step.into())), (key, Node::AnyStep)]);
         let opened = library.bundle().abilities.get(ability)?.combo.defaults.iter();
         let nodes: Vec<_> = own.chain(opened.map(|combo| (AssetKind::Combo.key(combo), Node::Entry))).collect();
-        let mut transitions = nodes.iter().filter_map(|(key, node)| Some(node.transitions(self.combo(key)?))).flatten();
-        let is_heard = transitions.any(|transition| transition.input.as_deref() == Some(library.name(input)));
-        nodes.first().filter(|_| !is_heard).map(|(key, node)| node.place(key))
+        let mut broken = None;
+        for (key, node, combo) in nodes.iter().filter_map(|(key, node)| Some((key, node, self.combo(key)?))) {
+            for (index, transition) in node
+                .transitions(combo)
+                .iter()
+                .enumerate()
+                .filter(|(_, transition)| transition.input.as_deref() == Some(library.name(input)))
+            {
+                let to = &transition.to;
+                broken.get_or_insert(match combo.steps.get(to) {
+                    Some(step) if !library.bundle().abilities.contains_key(&step.ability) => (
+                        format!("The step {to} plays \"{}\", which is not there.", step.ability),
+                        Node::Step(to.clone()).place(key).at("ability"),
+                    ),
+                    None if !combo.ends.contains_key(to) => {
+                        (format!("There is no step \"{to}\"."), node.transitions_place(key).at(index).at("to"))
+                    }
+                    _ => return None,
+                });
+            }
+        }
+        let (key, node) = nodes.first()?;
+        Some(match broken {
+            Some((cause, place)) => ("met a broken transition".into(), cause, Some(place)),
+            None => (
+                format!("had no transition from {ability}"),
+                format!("So it had to wait for the end. {waited}"),
+                Some(node.place(key)),
+            ),
+        })
     }
 
     /// Why a server rejected a request, to follow "the server says that it".
