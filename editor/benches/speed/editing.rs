@@ -7,8 +7,8 @@ use combowright_project::routes::{Bound, Routes};
 use combowright_project::{AssetKind, Edit, Workspace, import};
 use serde_json::Value;
 
-use crate::median;
 use crate::projects::generate;
+use crate::{median, middle};
 
 fn read_and_parse(root: &Path) -> Vec<Value> {
     let files = AssetKind::FOLDERS.iter().filter_map(|kind| std::fs::read_dir(root.join(kind.folder())).ok()).flatten();
@@ -17,10 +17,13 @@ fn read_and_parse(root: &Path) -> Vec<Value> {
 }
 
 pub fn project() {
-    let [(small, small_memory, _), (open, memory, (_folder, mut workspace))] = [50, 500].map(|combos| {
-        let (folder, workspace) = generate(combos, 8);
-        let (parse, open) =
-            (median(9, || read_and_parse(folder.path())), median(9, || Workspace::open(folder.path()).unwrap()));
+    let projects = [50, 500].map(|combos| generate(combos, 8));
+    // In turns, so that a busy spell of the machine falls on all four alike.
+    let time = |root: &Path| [median(1, || read_and_parse(root)), median(1, || Workspace::open(root).unwrap())];
+    let rounds: Vec<_> = (0..15).map(|_| projects.each_ref().map(|(folder, _)| time(folder.path()))).collect();
+    let [(small, small_memory), (open, memory)] = [0, 1].map(|size| {
+        let (folder, workspace) = &projects[size];
+        let [parse, open] = [0, 1].map(|work| middle(rounds.iter().map(|round| round[size][work]).collect()));
         let memory = allocation_counter::measure(|| drop(Workspace::open(folder.path()))).bytes_max as f64;
         let count = workspace.project().documents().count();
         println!(
@@ -28,8 +31,9 @@ pub fn project() {
             memory / 1e6,
             open.div_duration_f64(parse)
         );
-        (open, memory, (folder, workspace))
+        (open, memory)
     });
+    let [_, (_folder, mut workspace)] = projects;
     println!(
         "  ten times the assets: {:.1} times the time, {:.1} times the memory",
         open.div_duration_f64(small),

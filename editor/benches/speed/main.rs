@@ -15,9 +15,12 @@ fn median<T>(calls: usize, mut work: impl FnMut() -> T) -> Duration {
         let _result = std::hint::black_box(work());
         start.elapsed()
     };
-    let mut times: Vec<_> = (0..calls).map(&mut timed).collect();
+    middle((0..calls).map(&mut timed).collect())
+}
+
+fn middle(mut times: Vec<Duration>) -> Duration {
     times.sort();
-    times[calls / 2]
+    times[times.len() / 2]
 }
 
 fn main() {
