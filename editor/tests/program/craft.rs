@@ -291,3 +291,12 @@ fn undo_and_redo_say_what_they_did() {
     desk.command("Redo");
     assert!(desk.shows("Redone: Tidy."));
 }
+
+#[test]
+fn a_dialog_takes_the_keys_from_a_field_behind_it() {
+    let mut desk = Desk::new("");
+    desk.act("Inputs; New input = light");
+    desk.control(Key::I);
+    desk.enter("knight.glb");
+    assert!(desk.shows("It cannot be imported: there is no such file.") && desk.value("settings/inputs/1").is_null());
+}

@@ -60,6 +60,7 @@ impl ImportDialog {
         self.sheet = None;
         let path = &self.path(workspace);
         let mut plan = match path {
+            _ if !path.exists() => Err("there is no such file".into()),
             _ if Models::is_model(path) => {
                 return import::clips(workspace, path, &self.choice.dropped).map(Found::Clips);
             }

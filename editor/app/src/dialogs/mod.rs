@@ -92,6 +92,12 @@ impl Dialog {
     }
 
     pub fn show(&mut self, context: &Context, around: &mut Surroundings<'_>) -> Stays {
+        // The keys are the dialog's, even if a field behind it had them.
+        let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
+        focused
+            .iter()
+            .filter(|field| field.layer_id.order == egui::Order::Background)
+            .for_each(egui::Response::surrender_focus);
         let screen = context.screen_rect();
         egui::Area::new(Id::new("shade"))
             .order(egui::Order::PanelResizeLine)

@@ -18,7 +18,8 @@ struct Notice {
 
 impl Notices {
     pub fn say(&mut self, text: String) {
-        self.0.retain(|notice| notice.is_complaint);
+        // What has been seen gives way, since it may no longer hold.
+        self.0.retain(|notice| notice.is_complaint && notice.until.is_none());
         self.0.push(Notice { text, is_complaint: false, until: None });
     }
 

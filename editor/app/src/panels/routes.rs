@@ -99,7 +99,10 @@ fn cell(row: Rect, column: usize) -> Rect {
     let width_of = |column: &Column| (6.0 * column.title.len() as f32 + 22.0).max(50.0) * spread;
     let (width, right) =
         (width_of(&COLUMNS[column]), row.right() - COLUMNS[column + 1..].iter().map(width_of).sum::<f32>());
-    Rect::from_x_y_ranges(if column == 0 { row.left() + GAP } else { right - width }..=right - 4.0, row.y_range())
+    Rect::from_x_y_ranges(
+        if column == 0 { row.left() + GAP } else { right - width }..=right - if column == 0 { 2.0 * GAP } else { 4.0 },
+        row.y_range(),
+    )
 }
 
 impl RoutesPanel {
@@ -305,8 +308,7 @@ impl RoutesPanel {
                 shown().min_by(|one, other| distance(one.1).total_cmp(&distance(other.1))).map(|(index, _)| index);
         }
         plot.response.named("Damage against time");
-        if stride > 1 {
-            ui.label(dim(format!("The plot shows one route in {stride}.")).size(SMALL));
-        }
+        let thinned = if stride > 1 { format!(", of one route in {stride}") } else { String::new() };
+        ui.label(dim(format!("Damage against time{thinned}.")).size(SMALL));
     }
 }

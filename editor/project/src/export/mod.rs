@@ -31,7 +31,7 @@ impl Target {
     pub fn help(self) -> &'static str {
         match self {
             Self::Json => {
-                "The game loads bundle.json. The proofs are your recordings with their traces, for it to check itself against."
+                "The game loads bundle.json. It can check itself against the proofs: the accepted recordings, with their traces."
             }
             Self::Unreal => "A table for each kind of asset, and a header with their rows' structs.",
             Self::Sheet => "One row for each move. It can be edited, and imported again.",

@@ -66,16 +66,16 @@ impl<'a> Graph<'a> {
         frames.flatten().chain([self.move_nodes(&new)]).collect()
     }
 
-    /// Lets an ability open the combo. It gets phases if it has none, and a window if the usual one would open at once.
+    /// Lets an ability open the combo. It gets phases if it has none, and the window that a new step would have,
+    /// unless it has one of its own or its hits already time another combo.
     pub fn add_opener(self, ability: &str) -> Edit {
         let (key, step) = (AssetKind::Ability.key(ability), starters::step(self.project, ability));
-        let opens_at_once = self
-            .project
-            .ability(ability)
-            .is_some_and(|ability| ability.hits.is_empty() && ability.combo.window == Default::default());
+        let needs_window = self.project.ability(ability).is_some_and(|ability| {
+            ability.combo.window == Default::default() && (ability.hits.is_empty() || ability.combo.defaults.is_empty())
+        });
         let parts = [
             (key.at("phases"), step.get("phases")),
-            (key.at("combo").at("window"), step.get("window").filter(|_| opens_at_once)),
+            (key.at("combo").at("window"), step.get("window").filter(|_| needs_window)),
         ];
         let parts = parts.into_iter().filter_map(|(place, value)| Some(Edit::Set(place, value?.clone())));
         parts.chain([Edit::Push(key.at("combo").at("defaults"), json!(self.key.id))]).collect()
