@@ -1,9 +1,9 @@
 //! What is open, and what is selected in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use combowright_project::graph::{Node, Wire, comment_of};
-use combowright_project::{AssetKind, Key, Place, Project, Symbol};
+use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Page {
@@ -58,6 +58,17 @@ impl Page {
         }
     }
 
+    /// The catalogs and the other settings share a file, and each page answers for its own part.
+    pub fn is_unsaved(&self, workspace: &Workspace) -> bool {
+        let Some(place) = self.place().filter(|place| workspace.unsaved().contains(&place.key)) else { return false };
+        let (now, saved) = (workspace.project(), &workspace.folder().project);
+        let fields = now.value(&place.key.root()).and_then(|settings| settings.as_object()).into_iter().flatten();
+        let mut changed = fields
+            .map(|(field, _)| place.key.at(field.as_str()))
+            .filter(|field| now.value(field) != saved.value(field));
+        place.key.kind != AssetKind::Settings || changed.any(|field| Self::of(&field) == *self)
+    }
+
     /// The part of the project that it shows.
     pub fn place(&self) -> Option<Place> {
         match self {
@@ -73,6 +84,8 @@ pub struct Selection {
     pub tabs: Vec<Page>,
     /// The tabs again, from the one that was open longest ago.
     by_use: Vec<Page>,
+    /// The subject and the nodes that each graph had when it was left.
+    left: BTreeMap<Key, (Option<Place>, BTreeSet<Node>)>,
     pub page: Option<Page>,
     /// What the inspector shows: an asset, a node or a transition.
     pub subject: Option<Place>,
@@ -101,20 +114,20 @@ impl Selection {
             .filter(|_| self.tabs.len() > MOST_TABS);
         self.tabs.retain(|tab| Some(tab) != spare);
         self.by_use.push(page.clone());
-        self.subject = page.place().map(|place| place.key.root());
+        let from =
+            self.asset().filter(|key| key.kind == AssetKind::Combo && self.page.as_ref() != Some(&page)).cloned();
+        self.left.extend(from.map(|key| (key, (self.subject.clone(), self.nodes.clone()))));
+        let root = page.place().map(|place| place.key.root());
+        (self.subject, self.nodes) =
+            root.as_ref().and_then(|root| self.left.remove(&root.key)).unwrap_or((root, BTreeSet::new()));
         (self.page, self.field) = (Some(page), None);
-        self.nodes.clear();
     }
 
     pub fn close(&mut self, page: &Page) {
         self.tabs.retain(|tab| tab != page);
         self.by_use.retain(|tab| self.tabs.contains(tab));
         if self.page.as_ref() == Some(page) {
-            *self = Self {
-                tabs: std::mem::take(&mut self.tabs),
-                by_use: std::mem::take(&mut self.by_use),
-                ..Self::default()
-            };
+            (self.page, self.subject, self.field, self.nodes) = Default::default();
             self.by_use.last().cloned().into_iter().for_each(|last| self.open(last));
         }
     }

@@ -267,7 +267,7 @@ fn tidy_folds_a_long_chain_like_lines_of_text() {
     desk.act("Combo melee; Tidy");
     let [s3, s4, s7, s8] = ["s3", "s4", "s7", "s8"].map(|step| desk.position(step));
     assert_eq!([s3[0], s4[0], s7[0], s8[0]], [1080.0, 0.0, 1080.0, 0.0]);
-    assert!(s3[1] + 150.0 < s4[1] && s4[1] == s7[1] && s7[1] + 150.0 < s8[1]);
+    assert!(s3[1] + 150.0 < s4[1] && s4[1] == s7[1] && s8[1] == desk.position("s11")[1] && s7[1] + 150.0 < s8[1]);
 }
 
 #[test]
@@ -299,4 +299,13 @@ fn a_dialog_takes_the_keys_from_a_field_behind_it() {
     desk.control(Key::I);
     desk.enter("knight.glb");
     assert!(desk.shows("It cannot be imported: there is no such file.") && desk.value("settings/inputs/1").is_null());
+}
+
+#[test]
+fn a_graph_keeps_its_selection_while_another_tab_is_open() {
+    let mut desk = Desk::new("knight");
+    desk.act("Node second; Augment momentum; Tab sword");
+    assert!(desk.shows("Step: second") && desk.shows("Timeline: Active end"));
+    desk.click("Combo sword");
+    assert!(desk.shows("Combo: sword"));
 }

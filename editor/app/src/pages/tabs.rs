@@ -66,7 +66,7 @@ fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, is_open: bool, room: f32) {
         if response.contains_pointer() {
             let color = if close.hovered() { TEXT } else { DIM };
             ui.painter().text(centre, Align2::CENTER_CENTER, icon::CLOSE_LINE, theme::regular(BODY), color);
-        } else if page.place().is_some_and(|place| cx.workspace.unsaved().contains(&place.key)) {
+        } else if page.is_unsaved(cx.workspace) {
             ui.painter().circle_filled(centre, 3.0, if is_open { TEXT } else { DIM });
         }
         is_closed |= close.clicked();

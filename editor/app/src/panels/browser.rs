@@ -125,7 +125,7 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
             Standing::Passes => Some((theme::GOOD, icon::CHECK_LINE, theme::regular(14.0))),
             _ => Some((theme::WARNING, icon::ERROR_WARNING_LINE, theme::regular(14.0))),
         }),
-        key.filter(|key| cx.workspace.unsaved().contains(key)).map(|_| (TEXT, icon::CIRCLE_FILL, theme::regular(7.0))),
+        page.is_unsaved(cx.workspace).then(|| (TEXT, icon::CIRCLE_FILL, theme::regular(7.0))),
     ];
     let (painter, mut right) = (ui.painter(), row.rect.right_center() - vec2(12.0, 0.0));
     for (color, icon, font) in marks.into_iter().flatten() {

@@ -83,7 +83,7 @@ impl Sheet<'_> {
             let rect =
                 self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
             painter.rect_filled(rect, 3.0, fill);
-            if rect.width() > 28.0 {
+            if rect.width() > 20.0 && (rect.width() > 28.0 || bar.text.len() <= 2) {
                 paint_line(
                     &painter,
                     rect.left_center() + vec2(6.0, 0.0),
@@ -156,7 +156,7 @@ impl Sheet<'_> {
         self.bars(
             cx,
             "Charge",
-            &bars(&lanes.charge, |&level| (if level == 0 { "held".into() } else { format!("level {level}") }, None)),
+            &bars(&lanes.charge, |&level| (if level == 0 { "held".into() } else { format!("L{level}") }, None)),
             14.0,
             (theme::CHARGE, INK),
         );

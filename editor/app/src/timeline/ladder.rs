@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Axis, dragged_time};
 use crate::command::{Command, Cx};
 use crate::theme::{self, DIM, INK, SMALL, TINY};
-use crate::widgets::{Named, line};
+use crate::widgets::{Named, line, paint_line};
 
 /// The scales, and the value grabbed, as they were when a drag began.
 #[derive(Clone, Copy)]
@@ -55,6 +55,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, charge: &Place, name: &str, height: f3
     if let Some(tap) = threshold.map(|threshold| below.with_max_x(axis.x_of(threshold.scaled(rate)))) {
         painter.rect_filled(tap, 0.0, theme::HOVER);
         painter.text(tap.center(), Align2::CENTER_CENTER, "Tap", theme::regular(TINY), DIM);
+        let plain = below.with_min_x(tap.right());
+        paint_line(
+            &painter,
+            plain.center(),
+            Align2::CENTER_CENTER,
+            "Swing, no level",
+            theme::regular(TINY),
+            DIM,
+            plain.width() - 4.0,
+        );
     }
     let mut holding = None;
     for (index, level) in levels.iter().enumerate() {

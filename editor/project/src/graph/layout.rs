@@ -59,14 +59,14 @@ pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position>
     };
     let (mut positions, mut top) = (BTreeMap::new(), 0.0);
     for (mut part, ..) in parts {
-        // The library lays out downwards, and gives centres.
+        // The library lays out downwards, and gives centres. Those are used as tops, where wires arrive, so that a chain is level.
         part.sort_by(|(_, one), (_, other)| one.1.abs().total_cmp(&other.1.abs()).then(one.0.total_cmp(&other.0)));
-        let upper = |&(number, (across, _)): &(usize, (f64, f64))| across - height(&nodes[number], combo) / 2.0;
+
         let mut placed = Vec::new();
         for (column, members) in part.chunk_by(|(_, one), (_, other)| one.1 == other.1).enumerate() {
             let mut free = f64::MIN;
-            for member in members {
-                let (node, y) = (&nodes[member.0], upper(member).max(free).round());
+            for &(number, (across, _)) in members {
+                let (node, y) = (&nodes[number], across.max(free).round());
                 free = y + height(node, combo) + GAP;
 
                 placed.push(Placed { node, column, y, height: height(node, combo) });
