@@ -106,7 +106,15 @@ impl<'f, 'a> Form<'f, 'a> {
 
     pub(super) fn record(&mut self, ui: &mut Ui, record: &'static Record, value: &'a Value, place: &Place, name: &str) {
         let action = record.actions.iter().filter(|action| value.get(&action.key).is_some());
-        for field in record.fields.iter().chain(action).filter(|field| !field.on_graph && field.applies(value)) {
+        let mut fields: Vec<_> =
+            record.fields.iter().chain(action).filter(|field| !field.on_graph && field.applies(value)).collect();
+        // A transition's grants come last in its file, and are wanted more often than the sections before them.
+        if let [Some(window), Some(grants)] =
+            ["window", "grants"].map(|key| fields.iter().position(|field| field.key == key))
+        {
+            fields.get_mut(window..=grants).into_iter().for_each(|sections| sections.rotate_right(1));
+        }
+        for field in fields {
             let slot = Slot::of(field, value, place, name);
             if Catalog::ALL.iter().any(|catalog| catalog.place() == slot.place) {
                 continue;

@@ -12,9 +12,9 @@ use crate::theme::{self, GAP};
 use crate::widgets::{TextField, caption, dim};
 
 const EXAMPLES: [(&str, &str); 5] = [
-    ("0 Light; 36f Light", "Taps, at a time in seconds, frames or milliseconds."),
-    ("+20f Heavy 1s", "A hold, 20 frames after the entry before it."),
-    ("1.2 forward+Light", "With a direction, or another input as a chord."),
+    ("0 light; 36f light", "Taps, at a time in seconds, frames or milliseconds."),
+    ("+20f heavy 1s", "A hold, 20 frames after the entry before it."),
+    ("1.2 forward+light", "With a direction, or another input as a chord."),
     ("0.5 back; 0.6 neutral", "The stick alone."),
     ("0 press Block; 2 release Block", "Down and up, apart."),
 ];

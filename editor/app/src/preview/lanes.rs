@@ -83,15 +83,16 @@ impl Sheet<'_> {
             let rect =
                 self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
             painter.rect_filled(rect, 3.0, fill);
-            if rect.width() > 20.0 && (rect.width() > 28.0 || bar.text.len() <= 2) {
+            let inset = if bar.text.len() <= 2 { 2.0 } else { 6.0 };
+            if rect.width() > 10.0 + 3.0 * inset {
                 paint_line(
                     &painter,
-                    rect.left_center() + vec2(6.0, 0.0),
+                    rect.left_center() + vec2(inset, 0.0),
                     Align2::LEFT_CENTER,
                     &bar.text,
                     theme::regular(SMALL.min(height - 2.5)),
                     ink,
-                    rect.width() - 8.0,
+                    rect.width() - inset - 2.0,
                 );
             }
             let response = self.ui.interact(rect, self.ui.id().with((name, index)), Sense::hover());

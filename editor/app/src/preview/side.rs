@@ -3,8 +3,8 @@
 use combowright_project::in_units;
 use combowright_project::preview::{Run, Verdict};
 use combowright_project::words::number;
-use combowright_runtime::Playback;
-use egui::{Align2, Rect, Sense, Ui, vec2};
+use combowright_runtime::{Playback, Time};
+use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 
 use super::Transport;
 use crate::command::{Command, Cx};
@@ -14,6 +14,8 @@ use crate::widgets::{Named, advice, dim, tab};
 #[derive(Default)]
 pub struct Side {
     shows_state: bool,
+    /// The press that was last brought into view.
+    revealed: Option<Time>,
 }
 
 impl Side {
@@ -24,8 +26,19 @@ impl Side {
                     self.shows_state = is_state;
                 }
             }
+            let failed = run.verdicts.iter().filter(|verdict| !verdict.worked).count();
+            if failed > 0 {
+                ui.label(RichText::new(format!("{failed} failed")).size(SMALL).color(theme::BAD));
+            }
         });
         ui.add_space(4.0);
+        // The list follows the playhead while that runs, and otherwise goes to the first failure.
+        let noted = match cx.preview.is_playing {
+            true => run.verdicts.iter().rfind(|verdict| verdict.pressed_at <= cx.preview.playhead),
+            false => run.verdicts.iter().find(|verdict| !verdict.worked),
+        };
+        let noted = noted.map(|verdict| verdict.pressed_at).filter(|_| !cx.preview.is_live());
+        let is_new = std::mem::replace(&mut self.revealed, noted) != noted;
         egui::ScrollArea::vertical()
             .id_salt(self.shows_state)
             .auto_shrink(false)
@@ -33,12 +46,15 @@ impl Side {
             .show(ui, |ui| match cx.preview.moment() {
                 Some(moment) if self.shows_state => state(ui, moment),
                 _ if run.verdicts.is_empty() => advice(ui, "Add a press on the lanes, or press R to play."),
-                _ => run.verdicts.iter().for_each(|verdict| row(ui, cx, verdict)),
+                _ => run
+                    .verdicts
+                    .iter()
+                    .for_each(|verdict| row(ui, cx, verdict, is_new && noted == Some(verdict.pressed_at))),
             });
     }
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) {
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict, reveals: bool) {
     const INDENT: f32 = 24.0;
     const CLOCK: f32 = 36.0;
     let width = ui.available_width();
@@ -47,6 +63,9 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) {
     let detail = ui.painter().layout(verdict.detail.clone(), theme::regular(SMALL), DIM, width - INDENT - GAP);
     let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
+    if reveals {
+        response.scroll_to_me(None);
+    }
     let (color, mark) = if verdict.worked { (theme::GOOD, icon::CHECK_LINE) } else { (theme::BAD, icon::CLOSE_LINE) };
     if !verdict.worked || response.hovered() {
         ui.painter().rect_filled(

@@ -77,6 +77,13 @@ impl Outcome {
                     if new.t < old.t { "earlier" } else { "later" }
                 ),
             ),
+            // Things of different kinds at different times have nothing to do with each other.
+            (Some(old), Some(new)) if old.event != new.event && new.t < old.t => {
+                (new.t, format!("{} is new", timed(new)))
+            }
+            (Some(old), Some(new)) if old.event != new.event && old.t < new.t => {
+                (old.t, format!("{} no longer happens", timed(old)))
+            }
             (Some(old), Some(new)) => (old.t.min(new.t), format!("{} (accepted: {})", timed(new), timed(old))),
             (Some(old), None) => (old.t, format!("it ends before {}", timed(old))),
             (None, Some(new)) => (new.t, format!("{}, after the accepted end", timed(new))),

@@ -106,3 +106,24 @@ fn an_accepted_outcome_names_the_first_difference() {
         uncovered(fixture.project(), &outcome.covered).iter().map(|(key, wire)| wire.place(key)).collect();
     assert_eq!(missed, [place("combo/c/any_step/0")]);
 }
+
+#[test]
+fn something_gained_or_lost_is_named_by_itself_and_not_beside_a_later_effect() {
+    let grants = json!([{ "augments": [{ "augment": "boost" }] }]);
+    let faster =
+        json!([{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "additive", "magnitude": 1 }]);
+    for (before, after, ending) in [(json!([]), grants.clone(), "is new"), (grants, json!([]), "no longer happens")] {
+        let mut fixture = small().with(json!({ "augment/boost/mutations": faster, "combo/c/entry/0/grants": before }));
+        let outcome = |fixture: &crate::fixture::Fixture| {
+            Outcome::of(fixture.library(), fixture.project().recording("string").unwrap()).unwrap()
+        };
+        fixture.apply(&outcome(&fixture).accept(&combowright_project::AssetKind::Recording.key("string")));
+        fixture.patch(json!({ "combo/c/entry/0/grants": after }));
+        let Standing::Changed { difference, .. } =
+            outcome(&fixture).standing(fixture.project().recording("string").unwrap())
+        else {
+            panic!("it passes")
+        };
+        assert_eq!(difference, format!("cross has boost ×1 at 0.5 s {ending}"));
+    }
+}
