@@ -79,10 +79,10 @@ impl Outcome {
             ),
             // Things of different kinds at different times have nothing to do with each other.
             (Some(old), Some(new)) if old.event != new.event && new.t < old.t => {
-                (new.t, format!("{} is new", timed(new)))
+                (new.t, format!("it is new that {}", timed(new)))
             }
             (Some(old), Some(new)) if old.event != new.event && old.t < new.t => {
-                (old.t, format!("{} no longer happens", timed(old)))
+                (old.t, format!("it no longer happens that {}", timed(old)))
             }
             (Some(old), Some(new)) => (old.t.min(new.t), format!("{} (accepted: {})", timed(new), timed(old))),
             (Some(old), None) => (old.t, format!("it ends before {}", timed(old))),
