@@ -97,6 +97,8 @@ fn startup_typed_for_an_imported_clip_moves_its_hit_and_keeps_its_length() {
     desk.drop_file(concat!(env!("CARGO_MANIFEST_DIR"), "/sample-projects/knight/models/mannequin.glb").as_ref());
     desk.click("Dialog: Import");
     let length = desk.value("ability/chop/montage/length");
-    desk.act("Moves; Damage of chop = 10; Startup of chop = 6");
+    desk.act("Moves; Startup of chop = 6");
+    assert!(desk.shows("Startup of chop is the time to its hit, so type a damage first."));
+    desk.act("Damage of chop = 10; Startup of chop = 6; Active of chop = 8");
     assert_eq!([desk.value("ability/chop/hits/0/at"), desk.value("ability/chop/montage/length")], [0.1.into(), length]);
 }

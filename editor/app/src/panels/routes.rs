@@ -96,7 +96,7 @@ const COLUMNS: [Column; 8] = [
 fn cell(row: Rect, column: usize) -> Rect {
     // Each is as wide as its title needs, and a roomy table spreads them.
     let spread = (row.width() / 900.0).clamp(1.0, 1.25);
-    let width_of = |column: &Column| (6.0 * column.title.len() as f32 + 22.0).max(50.0) * spread;
+    let width_of = |column: &Column| (6.0 * column.title.len() as f32 + 22.0).max(64.0) * spread;
     let (width, right) =
         (width_of(&COLUMNS[column]), row.right() - COLUMNS[column + 1..].iter().map(width_of).sum::<f32>());
     Rect::from_x_y_ranges(

@@ -270,6 +270,10 @@ impl Move {
         };
         let hits = self.key.at("hits");
         Ok(match column {
+            // Phases made now would have a guessed Active, and correcting that would ripple the clip's length away.
+            Column::Startup if self.lacks_phase(column) && ability.montage.clip.is_some() => {
+                return Err(refusal("is the time to its hit, so type a damage first"));
+            }
             _ if self.lacks_phase(column) => self
                 .first_phases(project, column, Time::from_seconds(new).scaled(ability.play_rate))
                 .ok_or_else(|| refusal("does not fit in its montage"))?,
