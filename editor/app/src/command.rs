@@ -19,8 +19,6 @@ pub enum Command {
     /// A drag that retimes an ability.
     Ripple(Key, combowright_project::moves::Ripple),
     Open(Page),
-    /// Brings a panel forward.
-    Show(crate::panels::Pane),
     Close(Page),
     Inspect(Place),
     /// Opens a place's page, and points out its field.

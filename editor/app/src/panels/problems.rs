@@ -4,8 +4,8 @@ use combowright_project::preview::outcome::Standing;
 use combowright_project::{Key, Problem, Severity};
 use egui::{Align, Align2, Layout, Response, Ui, UiBuilder, vec2};
 
-use super::Pane;
 use super::places::path_words;
+use crate::action::Action;
 use crate::command::{Command, Cx};
 use crate::preview::Transport;
 use crate::selection::Page;
@@ -62,7 +62,7 @@ fn recording(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, difference: &str) {
     let end = row.rect.right();
     if painted(ui, row, end, Severity::Warning, &key.id, &message).clicked() {
         cx.transport(Transport::Choose(key.clone()));
-        cx.send(Command::Show(Pane::Preview));
+        cx.send(Command::Act(Action::Preview));
     }
 }
 

@@ -73,7 +73,7 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
                 .clicked()
         }) {
             cx.transport(crate::preview::Transport::Choose(key));
-            cx.send(Command::Show(super::Pane::Preview));
+            cx.send(Command::Act(Action::Preview));
         }
     }
     for severity in [Severity::Warning, Severity::Error] {

@@ -97,10 +97,10 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
     let attributes: fn(&Run) -> Series =
         |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
     egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
-        ui.columns(if attributes(run).is_empty() { 1 } else { 2 }, |columns| {
-            for (ui, (name, series)) in columns.iter_mut().zip([("dealt", dealt), ("attributes", attributes)]) {
-                let lines = series(run);
-
+        let mut plots = vec![("dealt", dealt, dealt(run)), ("attributes", attributes, attributes(run))];
+        plots.retain(|(.., lines)| !lines.is_empty());
+        ui.columns(plots.len(), |columns| {
+            for (ui, (name, series, lines)) in columns.iter_mut().zip(plots) {
                 let plot =
                     crate::widgets::still_plot(ui, name).legend(Legend::default().position(if name == "dealt" {
                         Corner::LeftTop

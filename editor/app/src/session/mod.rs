@@ -160,7 +160,6 @@ impl Session {
                 }
                 self.selection.open(page);
             }
-            Command::Show(pane) => self.panels.wanted = Some(pane),
             Command::Close(page) => self.selection.close(&page),
             Command::Inspect(place) => {
                 self.selection.inspect(&place);
