@@ -30,6 +30,8 @@ pub struct Editor {
     glyphs: Arc<Glyphs>,
     pub(crate) session: Option<Session>,
     dialog: Option<Dialog>,
+    /// The import dialog as it was left, for taking more from the same file.
+    last_import: Option<Dialog>,
     notices: Notices,
     title: String,
     pub(crate) is_closing: bool,
@@ -57,6 +59,7 @@ impl Editor {
             glyphs,
             session: None,
             dialog: None,
+            last_import: None,
             notices: Notices::default(),
             title: String::new(),
             is_closing: false,
@@ -93,7 +96,7 @@ impl Editor {
             self.preferences.tabs.get(&root).map_or(&[], Vec::as_slice),
             &mut self.notices,
         ));
-        self.preferences.last_project = Some(root);
+        (self.preferences.last_project, self.last_import) = (Some(root), None);
     }
 
     fn remember(&mut self) {
@@ -155,7 +158,11 @@ impl Editor {
                     commands: &mut commands,
                 },
             );
-            self.dialog = stays.then_some(dialog);
+            match dialog {
+                _ if stays => self.dialog = Some(dialog),
+                Dialog::Import(import) => self.last_import = Some(Dialog::Import(import.reopened().into())),
+                _ => {}
+            }
         }
         self.notices.show(context);
         if !commands.is_empty() {
@@ -202,6 +209,9 @@ impl Editor {
                 self.preferences.zoom = (action != Action::ActualSize)
                     .then(|| (((context.zoom_factor() * 10.0).round() + step) / 10.0).clamp(0.5, 3.0));
                 context.set_zoom_factor(self.preferences.zoom.unwrap_or(1.0));
+            }
+            (Command::Act(Action::Import), Some(_)) => {
+                self.dialog = self.last_import.take().or(Some(Dialog::import(None)))
             }
             (Command::Act(Action::Shortcuts), _) => self.dialog = Some(Dialog::Shortcuts),
             (Command::Act(Action::Export), Some((workspace, _))) if workspace.count(Severity::Error) > 0 => {

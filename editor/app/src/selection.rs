@@ -175,28 +175,11 @@ impl Selection {
         }
     }
 
-    /// Follows something to its new name.
-    pub fn rename(&mut self, symbol: &Symbol, name: &str, project: &Project) {
-        match symbol {
-            Symbol::Asset(old) => {
-                let new = old.kind.key(name);
-                self.tabs
-                    .iter_mut()
-                    .chain(&mut self.by_use)
-                    .chain(&mut self.page)
-                    .filter(|page| **page == Page::Asset(old.clone()))
-                    .for_each(|page| *page = Page::Asset(new.clone()));
-                self.subject
-                    .iter_mut()
-                    .filter(|subject| subject.key == *old)
-                    .for_each(|subject| subject.key = new.clone());
-            }
-            Symbol::Node(combo, _) => {
-                let node = project.combo(&combo.id).and_then(|combo| Node::named(combo, &name.into()));
-                node.into_iter().for_each(|node| self.inspect(&node.place(combo)));
-            }
-            _ => {}
-        }
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        let pages = self.tabs.iter_mut().chain(&mut self.by_use).chain(&mut self.page);
+        pages.filter(|page| **page == Page::Asset(old.clone())).for_each(|page| *page = Page::Asset(new.clone()));
+        let places = self.subject.iter_mut().chain(&mut self.field);
+        places.filter(|place| place.key == *old).for_each(|place| place.key = new.clone());
     }
 
     /// Lets go of what no longer exists. `exists` says so of an asset, readable or not.

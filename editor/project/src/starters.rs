@@ -20,12 +20,16 @@ pub fn asset(project: &Project, kind: AssetKind) -> Value {
     let snapped = |millis| project.timebase().snap(Time::from_millis(millis));
     match kind {
         AssetKind::Ability => {
-            json!({ "montage": { "length": snapped(800) }, "hits": [{ "at": snapped(250), "damage": 10 }] })
+            json!({ "montage": { "length": snapped(800) }, "hits": [hit(snapped(250))] })
         }
         AssetKind::Effect => json!({ "duration": 5 }),
         AssetKind::Recording => json!({ "character": project.characters().next().map_or("", |(key, _)| &*key.id) }),
         _ => json!({}),
     }
+}
+
+pub fn hit(at: Time) -> Value {
+    json!({ "at": at, "damage": 10 })
 }
 
 /// A copy of an asset under another id. A combo's transitions get ids of their own.

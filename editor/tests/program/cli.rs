@@ -20,7 +20,8 @@ fn a_moved_window_fails_the_test_at_its_first_difference_until_it_is_accepted() 
     folder.replace("project/abilities/base_attack.json", "\"open\": 0.646", "\"open\": 0.696");
     let ran = folder.call("test project");
     assert!(
-        ran.status == 1 && ran.out.contains("full_string: attack is used at 0.696 s, 50 ms later than accepted"),
+        ran.status == 1
+            && ran.out.contains("full_string: attack starts combo_attack at 0.696 s, 50 ms later than accepted"),
         "{ran:?}"
     );
     assert_eq!([folder.call("test project --accept").status, folder.call("test project").status], [0, 0]);

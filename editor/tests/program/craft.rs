@@ -309,3 +309,39 @@ fn a_graph_keeps_its_selection_while_another_tab_is_open() {
     desk.click("Combo sword");
     assert!(desk.shows("Combo: sword"));
 }
+
+#[test]
+fn a_renamed_move_keeps_its_tick_and_its_tab_even_when_that_is_undone() {
+    let mut desk = Desk::new("knight");
+    desk.act("Moves; Tick chop; Tick kick; Ability chop");
+    desk.press(Key::F2);
+    desk.enter("hack");
+    desk.act("Tab Moves; Damage of kick = 77");
+    assert_eq!(desk.workspace().history().undo_label(), Some("Change Damage of 2 moves"));
+    (0..2).for_each(|_| desk.undo());
+    assert!(desk.shows("Tab chop") && desk.shows("goes to all 2"));
+}
+
+#[test]
+fn a_scrolled_inspector_leads_back_to_the_field_with_a_problem() {
+    let mut desk = Desk::new("knight");
+    desk.act("Node second; Transition window: Opens = 20s");
+    desk.size = vec2(1280.0, 720.0);
+    desk.settle();
+    let scroll =
+        Event::MouseWheel { unit: egui::MouseWheelUnit::Page, delta: vec2(0.0, -3.0), modifiers: Modifiers::NONE };
+    let heading = desk.rect("Step: second").center();
+    desk.frame([Event::PointerMoved(heading), scroll]);
+    desk.wait(30);
+    desk.click("Go to the first problem");
+    assert_eq!(desk.field(), Some(&desk.workspace().problems()[0].place));
+}
+
+#[test]
+fn the_large_timeline_never_covers_the_step_that_it_shows() {
+    let mut desk = Desk::new("knight");
+    desk.size = vec2(1280.0, 720.0);
+    desk.settle();
+    desk.click("Node cleave");
+    assert!(desk.rect("cleave: New transition").bottom() < desk.rect("Timeline: Montage end").top());
+}

@@ -81,6 +81,13 @@ fn only_the_chosen_clips_are_imported() {
     desk.type_text("kick");
     desk.act("Import kick; Dialog: Import");
     assert_eq!(abilities(&desk), ["backslash", "kick", "slash"]);
+    // The dialog comes back as it was left, for one more.
+    desk.control(Key::I);
+    desk.click("Search the clips");
+    desk.control(Key::A);
+    desk.type_text("chop");
+    desk.act("Import chop; Dialog: Import");
+    assert_eq!(abilities(&desk), ["backslash", "chop", "kick", "slash"]);
     let import = |clip| {
         desk.folder.call_in(
             &desk.folder.path("project"),
@@ -92,13 +99,16 @@ fn only_the_chosen_clips_are_imported() {
 }
 
 #[test]
-fn startup_typed_for_an_imported_clip_moves_its_hit_and_keeps_its_length() {
+fn startup_typed_for_an_imported_clip_places_its_hit_and_keeps_its_length() {
     let mut desk = Desk::new("");
     desk.drop_file(concat!(env!("CARGO_MANIFEST_DIR"), "/sample-projects/knight/models/mannequin.glb").as_ref());
     desk.click("Dialog: Import");
     let length = desk.value("ability/chop/montage/length");
     desk.act("Moves; Startup of chop = 6");
-    assert!(desk.shows("Startup of chop is the time to its hit, so type a damage first."));
-    desk.act("Damage of chop = 10; Startup of chop = 6; Active of chop = 8");
-    assert_eq!([desk.value("ability/chop/hits/0/at"), desk.value("ability/chop/montage/length")], [0.1.into(), length]);
+    desk.act("Damage of chop = 14; Startup of chop = 12; Active of chop = 8");
+    assert_eq!(
+        ["hits/0/at", "hits/0/damage", "hits/1", "phases/active_start", "montage/length"]
+            .map(|path| desk.value(&format!("ability/chop/{path}"))),
+        [0.2.into(), 14.0.into(), ().into(), 0.2.into(), length]
+    );
 }

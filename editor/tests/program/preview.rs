@@ -66,7 +66,7 @@ fn an_edit_marks_the_recordings_that_changed_until_they_are_accepted() {
     assert!(desk.shows("15 of 15 recordings pass"));
     desk.act("Ability cleave; Hits 1: Damage = 31");
     desk.finish_checks();
-    assert!(desk.shows("13 of 15 recordings pass") && desk.shows("Not as accepted: cleave hits for 76.725"));
+    assert!(desk.shows("13 of 15 recordings pass") && desk.shows("Not as accepted: cleave now hits for 76.725"));
     desk.click("Accept");
     desk.finish_checks();
     assert!(desk.shows("14 of 15 recordings pass"));

@@ -23,7 +23,7 @@ pub struct Character {
     #[schemars(extend("x-absent" = "None"))]
     pub weapon: Option<WeaponName>,
     /// The hand tag that picks the weapon's charge.
-    #[schemars(extend("x-absent" = "None", "x-under" = "Hand"))]
+    #[schemars(extend("x-absent" = "The weapon's first", "x-under" = "Hand"))]
     pub hand: Option<TagName>,
     /// How long after its Health reaches 0 it comes back.
     #[schemars(title = "Respawns after", extend("x-absent" = "When the game says"))]

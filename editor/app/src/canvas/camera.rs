@@ -1,6 +1,6 @@
 //! Which part of the canvas is in view. It belongs to the editor, so panning and zooming change no file.
 
-use egui::{Painter, Pos2, Rect, Ui, Vec2, pos2, vec2};
+use egui::{Painter, Pos2, Rect, Ui, Vec2, vec2};
 
 use super::{Sketches, Subject};
 use crate::theme;
@@ -9,6 +9,7 @@ const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
 /// Below the first zoom nodes are plain shapes, and below the second if there are more than `MANY`.
 const DETAILED: [f32; 2] = [0.2, 0.33];
 const MANY: usize = 100;
+const READABLE: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
@@ -20,13 +21,15 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn fitting(bounds: Rect, area: Rect) -> Self {
-        let room = (area.size() - vec2(48.0, 56.0)) / bounds.size();
-        let zoom = stepped(room.min_elem().min(1.0) * 0.996);
+    /// `spare` is how much at the bottom of the area to keep free, as far as that leaves the nodes easy to read.
+    pub fn fitting(bounds: Rect, area: Rect, spare: f32) -> Self {
+        const MARGIN: Vec2 = vec2(24.0, 28.0);
+        let fits = |spare: f32| ((area.size() - 2.0 * MARGIN - vec2(0.0, spare)) / bounds.size()).min_elem();
+        let zoom = stepped(fits(spare).clamp(READABLE, 1.0).min(fits(0.0)) * 0.996);
+        let slack = (area.size() - vec2(0.0, spare) - bounds.size() * zoom) / 2.0;
         // A graph that is only begun starts at the left, with room to grow.
-        let centre =
-            pos2(bounds.center().x.max(bounds.left() + (area.width() / 2.0 - 64.0) / zoom), bounds.center().y - 6.0);
-        Self { origin: centre - area.size() / 2.0 / zoom, zoom, fitted: Some(area.width()) }
+        let corner = vec2(slack.x.min(64.0), slack.y.max(MARGIN.y) + 6.0 * zoom);
+        Self { origin: bounds.min - corner / zoom, zoom, fitted: Some(area.width()) }
     }
 
     /// A window settles on its size over its first frames, and a fit follows it.
@@ -72,6 +75,12 @@ impl Camera {
         if !area.contains(shown.center()) {
             self.pan(area.center() - shown.center());
         }
+    }
+
+    /// Lifts a node that reaches below the area.
+    pub fn uncover(&mut self, rect: Rect, area: Rect) {
+        let shown = self.to_screen(area, rect).expand(theme::GAP);
+        self.pan(vec2(0.0, (area.bottom() - shown.bottom()).max(area.top() - shown.top()).min(0.0)));
     }
 
     /// Takes the wheel before the graph library can, and zooms about the pointer.

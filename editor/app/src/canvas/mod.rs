@@ -34,6 +34,9 @@ use self::wires::Routes;
 use crate::command::Cx;
 use crate::theme;
 
+/// The usual height of the large timeline, for which a fit leaves room.
+const TIMELINE_ROOM: f32 = 110.0;
+
 /// What is at rest looks the same until the model, the zoom or the view's size changes.
 type Sketches = Sketchbook<Subject, (Stamp, f32, egui::Vec2)>;
 
@@ -56,6 +59,8 @@ pub struct Canvas {
     menu: menu::Menu,
     /// The node whose large timeline is shown.
     enlarged: Option<Node>,
+    /// The same, once it has been lifted clear of that timeline.
+    uncovered: Option<Node>,
     /// A node that was pressed in the frame in which the pointer came within reach, before it had widgets to notice.
     pounced: Option<Node>,
     /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
@@ -65,6 +70,11 @@ pub struct Canvas {
 impl Canvas {
     pub fn fit(&mut self) {
         self.wants_fit = true;
+    }
+
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        let camera = self.cameras.remove(old);
+        self.cameras.extend(camera.map(|camera| (new.clone(), camera)));
     }
 
     pub fn landing(&self) -> Option<[f64; 2]> {
@@ -128,6 +138,7 @@ impl Canvas {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         let model = self.model(cx, graph);
+
         self.selected_timeline(ui, cx, &model);
         let area = ui.available_rect_before_wrap();
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
@@ -216,15 +227,23 @@ impl Canvas {
                 .map(comments::bounds);
             model.rects.iter().copied().chain(frames).fold(Rect::NOTHING, Rect::union)
         };
-        let camera = self.cameras.entry(model.stamp.combo.clone()).or_insert_with(|| Camera::fitting(bounds(), area));
+        let fitted = || Camera::fitting(bounds(), area, if self.enlarged.is_some() { 0.0 } else { TIMELINE_ROOM });
+        let camera = self.cameras.entry(model.stamp.combo.clone()).or_insert_with(fitted);
         if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
-            *camera = Camera::fitting(bounds(), area);
+            *camera = fitted();
         }
         let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
         revealed
             .and_then(|node| model.faces.get(&node))
             .into_iter()
             .for_each(|face| camera.bring_into_view(face.rect, area));
+        if self.uncovered != self.enlarged && !ui.input(|input| input.pointer.any_down()) {
+            self.uncovered.clone_from(&self.enlarged);
+            self.enlarged
+                .iter()
+                .filter_map(|node| model.faces.get(node))
+                .for_each(|face| camera.uncover(face.rect, area));
+        }
         camera.follow_wheel(ui, area);
         *camera
     }

@@ -50,6 +50,11 @@ impl ImportDialog {
         Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true, ..Self::default() }
     }
 
+    /// With the same choices, and the file to be read afresh.
+    pub fn reopened(self) -> Self {
+        Self { is_new: true, found: None, ..self }
+    }
+
     /// A relative path is looked for in the project first.
     fn path(&self, workspace: &Workspace) -> PathBuf {
         let in_project = workspace.folder().root.join(typed_path(&self.text));
@@ -79,12 +84,11 @@ impl ImportDialog {
         ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags (a Config folder, an ini or a table). Or drop it on the window."));
         let row = ui.horizontal(|ui| {
             let field = entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
-            if field.changed() {
-                self.options.columns.clear();
+            let picked = browse(ui, rfd::FileDialog::pick_file);
+            if field.changed() || picked.is_some() {
+                (self.options.columns, self.choice) = Default::default();
             }
-            if let Some(file) = browse(ui, rfd::FileDialog::pick_file) {
-                (self.text, self.options.columns) = (file, Default::default());
-            }
+            picked.into_iter().for_each(|file| self.text = file);
             field
         });
         self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));

@@ -26,6 +26,8 @@ pub struct Harness {
     /// Where the controls are that can take the focus and have no name.
     pub unnamed: Vec<Rect>,
     pub clipboard: String,
+    /// The window's, in points.
+    pub size: Vec2,
     /// Whether the last frame asked for another.
     pub wants_frame: bool,
 }
@@ -47,6 +49,7 @@ impl Harness {
             controls: Vec::new(),
             unnamed: Vec::new(),
             clipboard: String::new(),
+            size: vec2(2000.0, 2600.0),
             wants_frame: false,
         };
         harness.settle();
@@ -57,7 +60,7 @@ impl Harness {
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.clock += 1.0 / 60.0;
         let input = RawInput {
-            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(2000.0, 2600.0))),
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.size)),
             time: Some(self.clock),
             modifiers: self.modifiers,
             focused: self.is_focused,

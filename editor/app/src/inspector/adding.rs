@@ -80,8 +80,10 @@ impl<'a> Form<'_, 'a> {
     /// For a list of records. Where that is in time order, the new one comes after the last.
     pub(super) fn add_card(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape, items: &[Value]) {
         let Some((mut fresh, declare)) = self.new_record(ui, slot, shape) else { return };
+        // The ladder shows the new level, and stays in view for the next.
         if slot.field.is_ladder {
-            fresh = ladder::next_level(items);
+            self.unfold(ui, &slot.place);
+            return self.cx.edit("Add a charge level", Edit::Push(slot.place.clone(), ladder::next_level(items)));
         } else if let Some(t) = fresh.get_mut("t") {
             let last = items.last().and_then(|last| last["t"].as_f64()).unwrap_or_default();
             *t = json!(last.max(self.cx.preview.playhead().seconds()));

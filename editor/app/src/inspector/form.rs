@@ -242,11 +242,13 @@ impl<'f, 'a> Form<'f, 'a> {
         is_open == Some(true)
     }
 
+    pub(super) fn unfold(&self, ui: &Ui, place: &Place) {
+        ui.data_mut(|data| data.insert_temp(Id::new(("fold", place)), true));
+    }
+
     /// Makes an edit that adds something, and unfolds what it is added to.
     pub(super) fn add(&mut self, ui: &Ui, slot: &Slot<'a>, added: &Place, edit: Edit) {
-        [&slot.place, added]
-            .into_iter()
-            .for_each(|place| ui.data_mut(|data| data.insert_temp(Id::new(("fold", place)), true)));
+        [&slot.place, added].into_iter().for_each(|place| self.unfold(ui, place));
         self.cx.edit(format!("Add to {}", slot.title), edit);
         if self.cx.together.is_none() {
             self.cx.send(crate::command::Command::Inspect(added.clone()));

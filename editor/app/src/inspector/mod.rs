@@ -8,6 +8,7 @@ mod form;
 mod inherited;
 mod nodes;
 mod scalars;
+mod strip;
 mod texts;
 
 use combowright_project::graph::{Graph, Node, Wire};
@@ -24,7 +25,7 @@ use crate::pages::holds_form;
 use crate::panels::place_list;
 use crate::selection::{Catalog, Page};
 use crate::theme::{self, GAP, PADDING, TITLE, icon};
-use crate::widgets::{advice, caption, dim, icon_button, paint_line};
+use crate::widgets::{advice, caption, dim, icon_button};
 
 #[derive(Default)]
 pub struct Inspector {
@@ -44,30 +45,9 @@ impl Inspector {
                     .inner_margin(egui::Margin { top: 2.0, ..egui::vec2(PADDING, GAP).into() })
                     .show(ui, |ui| self.contents(ui, cx));
             });
-        // Once the heading has scrolled away, a strip still says whose fields these are.
         if let Some(subject) = cx.selection.subject.as_ref().filter(|_| shown.state.offset.y > theme::ROW) {
-            let strip = shown
-                .inner_rect
-                .with_max_y(shown.inner_rect.top() + 18.0)
-                .with_min_y(shown.inner_rect.top() - GAP / 2.0);
-            let title = match (Node::of(subject), Wire::of(subject)) {
-                (_, Some(wire)) => format!("{}: transition {}", wire.from.title(), wire.index + 1),
-                _ if cx.selection.nodes.len() > 1 => format!("{} nodes", cx.selection.nodes.len()),
-                (Some(node), _) => node.title().into(),
-                _ => Page::of(subject).title(),
-            };
-            ui.interact(strip, ui.id().with("strip"), egui::Sense { click: true, drag: false, focusable: false });
-            ui.painter().rect_filled(strip, 0.0, theme::PANEL);
-            ui.painter().hline(strip.x_range(), strip.bottom(), (1.0, theme::LINE));
-            paint_line(
-                ui.painter(),
-                strip.left_bottom() + egui::vec2(PADDING, -2.0),
-                egui::Align2::LEFT_BOTTOM,
-                &title,
-                theme::strong(theme::SMALL),
-                theme::TEXT,
-                strip.width() - 2.0 * PADDING,
-            );
+            let top = shown.inner_rect.top() - GAP / 2.0;
+            strip::show(ui, cx, subject, shown.inner_rect.with_min_y(top).with_max_y(top + theme::ROW));
         }
     }
 

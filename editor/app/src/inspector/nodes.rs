@@ -122,9 +122,14 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
     picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
 }
 
+pub fn wire_title(graph: Graph<'_>, wire: &Wire) -> String {
+    let to = wire.transition(graph.combo).map_or("", |transition| &transition.to);
+    format!("{} {} {to}", wire.from.title(), icon::ARROW_RIGHT_LINE)
+}
+
 pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
     let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
-    heading(ui, cx, &format!("{} {} {}", wire.from.title(), icon::ARROW_RIGHT_LINE, transition.to), &[Action::Delete]);
+    heading(ui, cx, &wire_title(graph, wire), &[Action::Delete]);
     let next = graph.combo.steps.get(&transition.to).and_then(|step| cx.project.ability(&step.ability));
     if let Some(advantage) = inherited::timeline(cx, &place)
         .zip(next)

@@ -32,9 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         if row.borrows_phases(cx.project) {
             ui.label(dim("It has no phases of its own. These figures are those of the first step that plays it."));
         } else if timeline.phases.is_none() {
-            ui.label(dim(
-                "It has no phases, so its figures are measured from its hits. Type an Active time to give it phases.",
-            ));
+            ui.label(dim("It has no phases yet. Startup says where it hits, and typing Active then gives it phases."));
         }
     }
     ui.add_space(GAP);

@@ -28,6 +28,10 @@ pub fn holds_form(kind: AssetKind) -> bool {
 }
 
 impl Pages {
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        self.moves.renamed(old, new);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, canvas: &mut Canvas) {
         let graph = cx.selection.asset().and_then(|key| Graph::new(cx.project, key));
         TopBottomPanel::top("tabs").exact_height(30.0).show_separator_line(false).frame(theme::panel()).show_inside(

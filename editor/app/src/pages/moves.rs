@@ -35,7 +35,9 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         Some(&Figure::Number(value)) => (number(value), None),
         None => (String::new(), None),
     };
-    let field = TextField { shown, width: Some(width), is_flat, ..TextField::new((&row.key, column), &name, text) };
+    let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
+    let field =
+        TextField { shown, label, width: Some(width), is_flat, ..TextField::new((&row.key, column), &name, text) };
     field.show(ui, cx, |text| {
         let adjustment = Adjustment::parse(text, column, timebase)?;
         let rows = [row]
@@ -62,6 +64,12 @@ fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, 
 }
 
 impl Table {
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        if self.ticked.remove(old) {
+            self.ticked.insert(new.clone());
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let mut cache = std::mem::take(&mut self.cache);
         if cache.0 != cx.workspace.revision() {
@@ -153,7 +161,7 @@ impl Table {
                                     cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
                                 } else {
                                     ui.allocate_response(vec2(width, ROW), egui::Sense::hover())
-                                        .on_hover_text("It has no hit yet: type a damage first.");
+                                        .on_hover_text("It has no hit yet: type a Startup or a Damage first.");
                                 }
                             }
                         })

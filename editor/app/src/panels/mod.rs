@@ -10,6 +10,7 @@ mod top_bar;
 
 use std::sync::Arc;
 
+use combowright_project::Key;
 use egui::{CentralPanel, Context, TopBottomPanel};
 pub use layout::{Layout, Pane};
 pub use notices::Notices;
@@ -40,6 +41,13 @@ pub struct Panels {
     routes: routes::RoutesPanel,
     network: NetworkPanel,
     preview: PreviewPanel,
+}
+
+impl Panels {
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        self.canvas.renamed(old, new);
+        self.pages.renamed(old, new);
+    }
 }
 
 pub fn show(

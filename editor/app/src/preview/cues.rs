@@ -13,7 +13,7 @@ use super::{Role, Transport};
 use crate::command::{Command, Cx};
 use crate::theme::{self, DIM, SMALL, TEXT};
 use crate::timeline::dragged_time;
-use crate::widgets::{Entry, Named, Picker, line, paint_line};
+use crate::widgets::{Entry, Glyph, Named, Picker, line, paint_line};
 
 const HEIGHT: f32 = 18.0;
 const GRIP: Sense = Sense { click: true, drag: true, focusable: false };
@@ -30,6 +30,11 @@ struct Held {
     cues: Vec<Cue>,
     stroke: Stroke,
     by_end: bool,
+}
+
+/// A stick's cues come thick and fast, so they are drawn as arrows.
+fn steered(cue: &Cue) -> Option<Direction> {
+    if let CueAction::Input(Input::Direction(direction)) = cue.action { Some(direction) } else { None }
 }
 
 /// A cue in a word or two.
@@ -92,7 +97,8 @@ impl Cues {
         let chips: Vec<_> = shown
             .map(|(number, &stroke)| {
                 let (left, text) = (view.x_of(cues[stroke.cue].t), caption(&cues[stroke.cue]));
-                let width = line(sheet.ui.painter(), &text, theme::regular(SMALL), TEXT, 150.0).size().x + 10.0;
+                let words = || line(sheet.ui.painter(), &text, theme::regular(SMALL), TEXT, 150.0).size().x + 10.0;
+                let width = steered(&cues[stroke.cue]).map_or_else(words, |_| HEIGHT - 2.0);
                 let release = stroke.release.map_or(left, |release| view.x_of(cues[release].t));
                 (number + 1, stroke, text, Rangef::new(left, release.max(left + width)), release)
             })
@@ -133,10 +139,18 @@ impl Cues {
                 &painter,
                 rect,
                 release,
-                &text,
+                steered(cue).map_or(&text, |_| ""),
                 verdict.is_some_and(|verdict| !verdict.worked),
                 response.hovered(),
             );
+            if let Some(direction) = steered(cue) {
+                cx.glyphs.paint(
+                    &painter,
+                    Rect::from_center_size(rect.center(), vec2(12.0, 12.0)),
+                    Glyph::Stick(direction),
+                    TEXT,
+                );
+            }
             if let Some(verdict) = verdict {
                 let waited = Rect::from_x_y_ranges(
                     x.min..=view.x_of(verdict.settled_at),

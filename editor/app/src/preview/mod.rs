@@ -186,8 +186,8 @@ impl Preview {
         played.or(roots.first()).copied()
     }
 
-    pub fn renamed(&mut self, old: &Key, name: &str) {
-        self.key.iter_mut().filter(|key| *key == old).for_each(|key| *key = old.kind.key(name));
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        self.key.iter_mut().filter(|key| *key == old).for_each(|key| *key = new.clone());
     }
 
     /// Runs again if the project or the recording has changed.

@@ -75,13 +75,16 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run
             );
             if shown.get(index + 1).is_none_or(|(next, _)| view.x_of(next.t) - view.x_of(t) > 34.0) {
                 let text = if blow.landed {
-                    format!("  {}{}", number((sum * 10.0).round() / 10.0), if blow.critical { " critical" } else { "" })
+                    format!("{}{}", number((sum * 10.0).round() / 10.0), if blow.critical { " critical" } else { "" })
                 } else {
-                    "  missed".into()
+                    "missed".into()
                 };
                 plot.text(
-                    Text::new([t.seconds(), sum].into(), RichText::new(text).size(SMALL).color(DIM))
-                        .anchor(Align2::LEFT_BOTTOM),
+                    Text::new(
+                        [t.seconds() + 6.0 * view.seconds_per_point(), sum + 0.06 * top].into(),
+                        RichText::new(text).size(SMALL).color(DIM).background_color(theme::PANEL),
+                    )
+                    .anchor(Align2::LEFT_BOTTOM),
                 );
             }
         }

@@ -5,7 +5,7 @@ use combowright_project::preview::outcome::Outcome;
 use combowright_project::routes::reach;
 use combowright_project::store::RealDisk;
 use combowright_project::words::counted;
-use combowright_project::{Edit, Key, SaveError, Symbol};
+use combowright_project::{Edit, Key, SaveError, Symbol, Workspace};
 use egui::Context;
 
 use super::Session;
@@ -80,18 +80,18 @@ impl Session {
             Action::Preview => {}
             Action::Routes => self.panels.wanted = Some(Pane::Routes),
             Action::Network => self.panels.wanted = Some(Pane::Network),
-            Action::Import => more.push(Command::Dialog(Dialog::import(None))),
+
             Action::Undo => {
                 more.extend(
                     self.workspace.history().undo_label().map(|label| Command::Say(format!("Undone: {label}."))),
                 );
-                self.workspace.undo();
+                self.travel(Workspace::undo);
             }
             Action::Redo => {
                 more.extend(
                     self.workspace.history().redo_label().map(|label| Command::Say(format!("Redone: {label}."))),
                 );
-                self.workspace.redo();
+                self.travel(Workspace::redo);
             }
             Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),
             Action::FindUses => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::Uses(symbol, None)))),

@@ -8,6 +8,7 @@ pub use actions::failed_save;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use combowright_project::graph::Node;
 use combowright_project::store::Watcher;
 use combowright_project::words::counted;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
@@ -193,15 +194,38 @@ impl Session {
         self.workspace.end_gesture();
         match (self.workspace.edit(label, edit), edit) {
             (Err(refusal), _) => more.push(Command::Complain(refusal.0)),
-            (Ok(()), Edit::Rename(symbol, name)) => {
-                self.selection.rename(symbol, name, self.workspace.project());
-                if let Symbol::Asset(old) = symbol {
-                    self.preview.renamed(old, name);
-                }
+            (Ok(()), Edit::Rename(Symbol::Asset(old), name)) => self.renamed(old, &old.kind.key(name)),
+            (Ok(()), Edit::Rename(Symbol::Node(combo, _), name)) => {
+                let node = self
+                    .workspace
+                    .project()
+                    .combo(&combo.id)
+                    .and_then(|combo| Node::named(combo, &name.as_str().into()));
+                node.into_iter().for_each(|node| self.selection.inspect(&node.place(combo)));
             }
             (Ok(()), _) => {}
         }
         self.workspace.end_gesture();
+    }
+
+    /// Whatever was open, ticked or in view under an asset's old name stays so under its new one.
+    fn renamed(&mut self, old: &Key, new: &Key) {
+        self.selection.renamed(old, new);
+        self.preview.renamed(old, new);
+        self.panels.renamed(old, new);
+    }
+
+    /// Undoes or redoes. A step that swaps one asset for another of its kind was a renaming.
+    fn travel(&mut self, go: fn(&mut Workspace)) {
+        let before = self.workspace.project().clone();
+        go(&mut self.workspace);
+        let (after, changed) = (self.workspace.project(), before.differences(self.workspace.project()));
+        let lacking = |project: &Project| Vec::from_iter(changed.iter().filter(|key| project.document(key).is_none()));
+        if let ([old], [new]) = (&lacking(after)[..], &lacking(&before)[..])
+            && old.kind == new.kind
+        {
+            self.renamed(old, new);
+        }
     }
 
     fn drag(&mut self, label: &str, edit: Edit) {

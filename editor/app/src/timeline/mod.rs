@@ -98,7 +98,10 @@ impl Strip<'_> {
             commands.push(Command::Inspect(place));
         }
         let hint = if mark == Mark::Strike { "\nAlt+drag parts it from Startup end." } else { "" };
-        response.on_hover_text(format!("{name}: {}{hint}", self.timebase.in_both(time)));
+        // A drag has a label of its own.
+        if !ui.input(|input| input.pointer.primary_down()) {
+            response.on_hover_text(format!("{name}: {}{hint}", self.timebase.in_both(time)));
+        }
     }
 }
 
@@ -122,6 +125,10 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
     let empty = ui
         .interact(lane, strip.id.with("hits"), Sense { click: true, drag: false, focusable: false })
         .named("Timeline: Hits");
+    if let Some(misfit) = timeline.clip_misfit(cx.timebase()) {
+        let (at, font) = (lane.right_center(), theme::regular(theme::SMALL));
+        ui.painter().text(at, egui::Align2::RIGHT_CENTER, misfit, font, theme::DIM);
+    }
     if timeline.ability.hits.is_empty() {
         ui.painter().text(
             lane.left_center() + vec2(GAP, 0.0),
@@ -138,7 +145,7 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
             .min(timeline.ability.montage.length);
         cx.edit(
             "Add a hit",
-            combowright_project::Edit::Push(timeline.key.at("hits"), serde_json::json!({ "at": at, "damage": 10 })),
+            combowright_project::Edit::Push(timeline.key.at("hits"), combowright_project::starters::hit(at)),
         );
     }
     strip.show(ui, cx.commands);

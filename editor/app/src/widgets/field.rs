@@ -33,6 +33,8 @@ impl Typing {
 pub struct TextField<'a> {
     pub id: Id,
     pub name: &'a str,
+    /// The undo step's label, if not "Change" and the name.
+    pub label: Option<String>,
     /// The text to edit.
     pub text: String,
     /// What shows at rest, if not the text, and a dimmer remark after it.
@@ -49,6 +51,7 @@ impl<'a> TextField<'a> {
         Self {
             id: Id::new(id),
             name,
+            label: None,
             text: text.into(),
             shown: None,
             remark: String::new(),
@@ -74,7 +77,7 @@ impl<'a> TextField<'a> {
             let started = Typing {
                 id,
                 text: self.text.clone(),
-                label: format!("Change {}", self.name),
+                label: self.label.clone().unwrap_or_else(|| format!("Change {}", self.name)),
                 outcome: None,
                 is_shown: true,
             };

@@ -2,6 +2,7 @@
 
 mod advantage;
 mod ripple;
+mod unphased;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use combowright_runtime::assets::{Ability, Hit};
 use combowright_runtime::{AttributeName, Time};
 pub use ripple::Ripple;
 
-use crate::{Edit, Key, Project, Refusal, Timebase, parse_number, starters};
+use crate::{Edit, Key, Project, Refusal, Timebase, parse_number};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Column {
@@ -61,7 +62,7 @@ impl Column {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Startup => {
-                "Until Active starts, or with no phases until the first hit. Changing it moves all that comes later."
+                "Until Active starts, or with no phases until the first hit. Changing it moves all that comes later, but a clip with no phases keeps its length."
             }
             Self::Active => "How long Active lasts. Changing it moves all that comes later.",
             Self::Recovery => {
@@ -222,19 +223,6 @@ impl Move {
         self.phases.is_some() && project.ability(&self.key.id).is_some_and(|ability| !ability.phases.is_set())
     }
 
-    /// Phases for an ability that has none, of which one lasts as long as was typed. The montage keeps its length.
-    fn first_phases(&self, project: &Project, column: &Column, lasts: Time) -> Option<Edit> {
-        let [_, start, end, length] = starters::phases(project, &self.key.id);
-        let (start, end) = match column {
-            Column::Startup => (lasts, (lasts + (end - start)).min(length)),
-            Column::Active => (start, start + lasts),
-            _ => (start.min(length - lasts), length - lasts),
-        };
-        let boundaries = [start, start, end, length];
-        (Time::ZERO <= start && boundaries.is_sorted())
-            .then(|| Edit::Set(self.key.at("phases"), starters::phases_json(boundaries)))
-    }
-
     /// The edit that changes one of its figures. A scaled time lands on a frame.
     pub fn adjust(
         &self,
@@ -270,29 +258,9 @@ impl Move {
         };
         let hits = self.key.at("hits");
         Ok(match column {
-            // Phases made now would have a guessed Active, and correcting that would ripple the clip's length away.
-            Column::Startup if self.lacks_phase(column) && ability.montage.clip.is_some() => {
-                return Err(refusal("is the time to its hit, so type a damage first"));
-            }
-            _ if self.lacks_phase(column) => self
-                .first_phases(project, column, Time::from_seconds(new).scaled(ability.play_rate))
+            _ if self.is_being_laid_out(ability, column) => self
+                .lay_out(project, ability, column, Time::from_seconds(new).scaled(ability.play_rate))
                 .ok_or_else(|| refusal("does not fit in its montage"))?,
-            // All that such a move has is its clip, so this says where in that the blow lands.
-            Column::Startup
-                if self.phases.is_none() && ability.montage.clip.is_some() && ability.combo.defaults.is_empty() =>
-            {
-                let by = change.scaled(ability.play_rate);
-                if ability.hits.iter().any(|hit| hit.until.unwrap_or(hit.at) + by > length) {
-                    return Err(refusal("does not fit in its montage"));
-                }
-                let moved = |(index, hit): (usize, &Hit)| {
-                    [
-                        Edit::set(hits.at(index).at("at"), hit.at + by),
-                        Edit::set(hits.at(index).at("until"), hit.until.map(|until| until + by)),
-                    ]
-                };
-                ability.hits.iter().enumerate().flat_map(moved).collect()
-            }
             Column::Startup => ripple(
                 self.phases.map_or_else(
                     || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),

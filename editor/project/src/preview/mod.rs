@@ -1,5 +1,6 @@
 //! A recording as the preview shows it. The runtime plays it; this only sorts what it reports.
 
+mod difference;
 mod lanes;
 pub mod notation;
 pub mod outcome;

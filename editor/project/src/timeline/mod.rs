@@ -4,6 +4,7 @@
 
 mod moving;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
@@ -11,7 +12,7 @@ use combowright_runtime::{BufferSource, Phase, Time};
 pub use moving::set_time;
 
 use crate::graph::{Graph, Node};
-use crate::{AssetKind, Key, Place, Project};
+use crate::{AssetKind, Key, Place, Project, Timebase};
 
 const BOUNDARIES: [&str; 4] = ["startup_end", "active_start", "active_end", "recovery_end"];
 
@@ -151,6 +152,17 @@ impl Timeline {
             .map(|(index, transition)| (transition.clone(), list.at(index)))
             .collect();
         Some(timeline)
+    }
+
+    /// What becomes of the animation, once the montage has been retimed from its clip's length.
+    pub fn clip_misfit(&self, timebase: Timebase) -> Option<String> {
+        let montage = &self.ability.montage;
+        let over = timebase.snap(montage.length - montage.clip.as_ref()?.length?);
+        match over.cmp(&Time::ZERO) {
+            Ordering::Less => Some(format!("The clip's last {} are cut off", timebase.in_frames(Time::ZERO - over))),
+            Ordering::Greater => Some(format!("The clip's last pose holds for {}", timebase.in_frames(over))),
+            Ordering::Equal => None,
+        }
     }
 
     /// Every mark, with the narrow ones last so that they lie on top.

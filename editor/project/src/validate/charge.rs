@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Ability, Charge, ChargeLevel};
+use combowright_runtime::assets::{Ability, Charge, ChargeLevel, SetEntry};
+use serde_json::json;
 
 use super::{Checker, Code};
 use crate::graph::Wire;
@@ -36,8 +37,32 @@ impl<'a> Checker<'a> {
                         format!("\"{swing}\" has no hit, so the levels have no damage to multiply."),
                     );
                 }
+                self.tap(key, &place, charge);
                 self.strength(&place.at("levels"), &charge.levels, &self.replaced(key, charge));
             }
+        }
+    }
+
+    fn tap(&mut self, weapon: &Key, place: &Place, charge: &Charge) {
+        let project = self.project;
+        let Some(input) = project.settings().inputs.iter().find(|input| input.id == charge.input) else { return };
+        let binds =
+            |set: &[SetEntry]| set.iter().filter_map(|entry| entry.input.as_ref()).any(|tag| same_tag(tag, &input.tag));
+        if charge.threshold == Time::ZERO || project.weapon(&weapon.id).is_some_and(|weapon| binds(&weapon.abilities)) {
+            return;
+        }
+        let mut holders =
+            project.characters().filter(|(_, character)| character.weapon.as_deref() == Some(&*weapon.id));
+        if let Some((holder, _)) = holders.find(|(_, character)| !binds(&character.abilities)) {
+            let message = format!(
+                "Outside a combo, a tap of {} swings nothing: \"{}\" has no ability on {}.",
+                input.id, holder.id, input.tag
+            );
+            let bind = charge
+                .ability
+                .as_ref()
+                .map(|swing| Edit::Push(holder.at("abilities"), json!({ "ability": swing, "input": input.tag })));
+            self.report(Code::ChargeWithoutTap, place.at("input"), message).fix("Let a tap swing it uncharged", bind);
         }
     }
 

@@ -79,5 +79,6 @@ codes! {
     Note:
         PhaseGap "phase_gap" "No phase is live between Startup and Active.",
         ChargeWithoutHit "charge_without_hit" "A weapon's charged swing has no hit for its levels to multiply.",
+        ChargeWithoutTap "charge_without_tap" "Nothing is bound to the input of a character's charge, so a tap swings nothing.",
         NoOpener "no_opener" "No ability opens a combo, so it plays only once the game grants it.";
 }

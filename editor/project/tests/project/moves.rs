@@ -102,3 +102,18 @@ fn a_link_is_a_true_combo_while_hitstun_is_left() {
         );
     }
 }
+
+#[test]
+fn a_retimed_montage_says_what_becomes_of_its_clip() {
+    let cases = [
+        ("+0", None),
+        ("-6", Some("The clip's last 6f are cut off")),
+        ("+3", Some("The clip's last pose holds for 3f")),
+    ];
+    for (change, words) in cases {
+        let mut fixture =
+            small().with(json!({ "ability/cross/montage/clip": { "file": "a.glb", "name": "a", "length": 1.0 } }));
+        adjust(&mut fixture, &Column::Recovery, change);
+        assert_eq!(timeline(&fixture).clip_misfit(fixture.project().timebase()).as_deref(), words);
+    }
+}

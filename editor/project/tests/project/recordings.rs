@@ -99,7 +99,7 @@ fn an_accepted_outcome_names_the_first_difference() {
         standing(&fixture),
         Standing::Changed {
             at: Time::from_millis(1000),
-            difference: "L is used at 1.05 s, 50 ms later than accepted".into()
+            difference: "L starts hook at 1.05 s, 50 ms later than accepted".into()
         }
     );
     let missed: Vec<_> =
@@ -112,7 +112,7 @@ fn something_gained_or_lost_is_named_by_itself_and_not_beside_a_later_effect() {
     let grants = json!([{ "augments": [{ "augment": "boost" }] }]);
     let faster =
         json!([{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "additive", "magnitude": 1 }]);
-    for (before, after, opening) in [(json!([]), grants.clone(), "is new"), (grants, json!([]), "no longer happens")] {
+    for (before, after, opening) in [(json!([]), grants.clone(), "now"), (grants, json!([]), "no longer")] {
         let mut fixture = small().with(json!({ "augment/boost/mutations": faster, "combo/c/entry/0/grants": before }));
         let outcome = |fixture: &crate::fixture::Fixture| {
             Outcome::of(fixture.library(), fixture.project().recording("string").unwrap()).unwrap()
@@ -124,6 +124,6 @@ fn something_gained_or_lost_is_named_by_itself_and_not_beside_a_later_effect() {
         else {
             panic!("it passes")
         };
-        assert_eq!(difference, format!("it {opening} that cross has boost ×1 at 0.5 s"));
+        assert_eq!(difference, format!("cross {opening} has boost ×1 at 0.5 s"));
     }
 }

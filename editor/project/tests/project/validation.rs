@@ -78,6 +78,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         ("missing_model", "ability/jab/montage/clip/file", json!({ "ability/jab/montage/clip": { "file": "gone.glb" } })),
         at("phase_gap", "combo/c/steps/two/phases/active_start", json!(0.25)),
         ("charge_without_hit", "weapon/w/charge/Hand.One/ability", json!({ "weapon/w": charge(json!([{ "min": 0.5 }])), "weapon/w/charge/Hand.One/ability": "hook", "ability/hook/hits": [] })),
+        ("charge_without_tap", "weapon/w/charge/Hand.One/input", json!({ "weapon/w": { "charge": { "Hand.One": { "input": "H", "ability": "hook" } } }, "character/hero/weapon": "w" })),
         ("no_opener", "combo/c/entry", json!({ "ability/jab/combo/defaults": [] })),
     ]
 }

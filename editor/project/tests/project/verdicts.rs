@@ -63,7 +63,7 @@ fn too_early_names_the_level_that_set_the_buffer() {
     ];
     for (level, path) in levels {
         let words = format!(
-            "L expired 50 ms too early. The window opens at 0.9 s; the buffer (150 ms, from the {level}) ran out at 0.85 s."
+            "L expired 50 ms too early. The window opens at 0.9 s, 3f after the buffer (150 ms, from the {level}) ran out at 0.85 s."
         );
         check(json!({ path: 0.15 }), "0 L; 0.5 L; 0.7 L", &words, "combo/c/steps/two/window/open");
     }
@@ -74,7 +74,7 @@ fn too_late_busy_or_unheard() {
     check(
         json!({}),
         "0 L; 0.83 L",
-        "L came 30 ms too late. The window closed at 0.8 s.",
+        "L came 30 ms too late. The window closed 1.8f before, at 0.8 s.",
         "ability/jab/combo/window/close",
     );
     check(

@@ -6,7 +6,7 @@ use combowright_runtime::{AbilityId, Event, EventKind, InputId, Reason, Time, Tr
 use super::{Context, Verdicts, Words};
 use crate::graph::{Node, Wire, direction_words};
 use crate::words::number;
-use crate::{AssetKind, in_units};
+use crate::{AssetKind, Timebase, in_units};
 
 impl Verdicts<'_> {
     pub(super) fn expired(&self, event: &Event) -> Option<Words> {
@@ -19,16 +19,24 @@ impl Verdicts<'_> {
         let (source, buffer_place) = self.buffer(buffer_from, then);
         let ran_out =
             format!("the buffer ({}, from the {source}) ran out at {} s.", in_units(buffer), number(event.t.seconds()));
-        let now = self.context(Time::NEVER);
+        let (now, timebase) = (self.context(Time::NEVER), Timebase::new(library.bundle().settings.frame_rate));
         Some(match reason {
             Reason::Early { by, .. } => (
                 format!("expired {} too early", in_units(by)),
-                format!("The window opens at {} s; {ran_out}", number((event.t + by).seconds())),
+                format!(
+                    "The window opens at {} s, {} after {ran_out}",
+                    number((event.t + by).seconds()),
+                    timebase.in_frames(by)
+                ),
                 transition.map(|transition| self.window(transition, "open", now)).or(buffer_place),
             ),
             Reason::Late { by, .. } => (
                 format!("came {} too late", in_units(by)),
-                format!("The window closed at {} s.", number((pressed_at - by).seconds())),
+                format!(
+                    "The window closed {} before, at {} s.",
+                    timebase.in_frames(by),
+                    number((pressed_at - by).seconds())
+                ),
                 transition.map(|transition| self.window(transition, "close", now)),
             ),
             Reason::Busy { playing, by, .. } => {
