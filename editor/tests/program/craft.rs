@@ -345,3 +345,24 @@ fn the_large_timeline_never_covers_the_step_that_it_shows() {
     desk.click("Node cleave");
     assert!(desk.rect("cleave: New transition").bottom() < desk.rect("Timeline: Montage end").top());
 }
+
+#[test]
+fn a_step_made_at_the_edge_comes_whole_into_view() {
+    let mut desk = Desk::new("third-person");
+    let (port, edge) = (desk.rect("final: New transition").center(), desk.rect("Fit").right());
+    desk.add_from("final", vec2(edge - 150.0 - port.x, 300.0), "dash");
+    assert!(desk.rect("dash: New transition").right() < edge - 60.0);
+}
+
+#[test]
+fn a_new_grant_is_shown_whole_and_a_new_asset_in_the_list() {
+    let mut desk = Desk::new("knight");
+    desk.size = vec2(1400.0, 860.0);
+    desk.settle();
+    desk.act(" Handshake: Transition 1; Add Grants = execution");
+    desk.wait(30);
+    assert!(desk.rect("Add a slot to backslash").bottom() < desk.rect("Preview tab").top());
+    desk.command("walk_and_continue");
+    desk.wait(30);
+    assert!(desk.rect("Recording walk_and_continue").bottom() <= 860.0);
+}

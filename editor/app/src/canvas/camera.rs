@@ -72,9 +72,13 @@ impl Camera {
 
     pub fn bring_into_view(&mut self, rect: Rect, area: Rect) {
         let shown = self.to_screen(area, rect);
-        if !area.contains(shown.center()) {
-            self.pan(area.center() - shown.center());
-        }
+        // With room at its right, for dropping the next wire.
+        let wanted = shown.expand(theme::GAP).with_max_x(shown.right() + 90.0);
+        self.pan(if area.intersects(shown) {
+            (area.max - wanted.max).min(Vec2::ZERO).max(area.min - wanted.min)
+        } else {
+            area.center() - shown.center()
+        });
     }
 
     /// Lifts a node that reaches below the area.

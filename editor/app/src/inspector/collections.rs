@@ -139,7 +139,7 @@ impl<'a> Form<'_, 'a> {
             top: 2.0,
             bottom: 3.0,
         });
-        frame.show(ui, |ui| {
+        let card = frame.show(ui, |ui| {
             let is_open = self.fold(ui, slot, &summary(slot), Some(is_usually_open), |form, ui| {
                 form.remove_button(ui, slot);
                 raise
@@ -152,6 +152,7 @@ impl<'a> Form<'_, 'a> {
             }
             self.problems(ui, |problem| problem.place.is_within(&slot.place));
         });
+        self.show_whole(ui, &slot.place, card.response.rect);
     }
 
     /// An item that is a single value.

@@ -129,7 +129,10 @@ impl<'f, 'a> Form<'f, 'a> {
 
     pub(super) fn slot(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
         match slot.inner() {
-            Shape::Record(_) => self.group(ui, slot),
+            Shape::Record(_) => {
+                let rect = ui.scope(|ui| self.group(ui, slot)).response.rect;
+                self.show_whole(ui, &slot.place, rect);
+            }
             Shape::List(item) => self.list(ui, slot, item),
             Shape::Map(kind, item) => self.map(ui, slot, *kind, item),
             Shape::Paragraph | Shape::Template | Shape::Json => self.text(ui, slot),
@@ -176,6 +179,18 @@ impl<'f, 'a> Form<'f, 'a> {
             if self.cx.selection.is_revealing {
                 ui.scroll_to_rect(rect, Some(Align::Center));
             }
+        }
+    }
+
+    /// Brings as much as fits of a record that was asked for into view, from its heading down.
+    pub(super) fn show_whole(&self, ui: &Ui, place: &Place, rect: Rect) {
+        if self.cx.selection.is_revealing && self.cx.selection.field.as_ref() == Some(place) {
+            // The inspector's strip covers a row.
+            let top = rect.top() - ROW;
+            ui.scroll_to_rect(
+                rect.with_min_y(top).with_max_y(rect.bottom().min(top + ui.clip_rect().height() - ROW)),
+                None,
+            );
         }
     }
 

@@ -139,7 +139,7 @@ fn explain(ui: &mut Ui, page: &Page) {
             "Click a heading to sort, and a cell to change it.",
             "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
             "Tick several moves, and what you type in one goes to them all.",
-            "A change of time ripples: later hits, phases and windows follow.",
+            "Later hits, phases and windows follow a change of time. A move that fits its clip keeps its length when you set Startup or Active, and grows with +4.",
         ],
         Page::Catalog(Catalog::Inputs) => &[
             "The actions that a player can press. Transitions and recordings name them.",

@@ -10,6 +10,9 @@ use crate::command::Cx;
 use crate::theme::{self, GAP, PADDING};
 use crate::widgets::{caption, dim};
 
+/// The width of a figure.
+const FIGURE: f32 = 104.0;
+
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let Some(timeline) = Timeline::of_ability(cx.project, key, cx.preview.character()) else { return };
     let actor = cx.preview.moment().map(|moment| moment.actor());
@@ -23,9 +26,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     if let Some(row) = &Move::of(cx.project, key) {
         ui.horizontal_wrapped(|ui| {
             for column in Column::all(cx.project).iter().filter(|column| row.can_change(column)) {
-                ui.allocate_ui_with_layout(egui::vec2(96.0, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+                ui.allocate_ui_with_layout(egui::vec2(FIGURE, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
-                    cell(ui, cx, row, &[], column, 96.0, false);
+                    cell(ui, cx, row, &[], column, FIGURE, false);
                 });
             }
         });

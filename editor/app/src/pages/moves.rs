@@ -36,8 +36,19 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         None => (String::new(), None),
     };
     let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
-    let field =
-        TextField { shown, label, width: Some(width), is_flat, ..TextField::new((&row.key, column), &name, text) };
+    let remark = match row.clip_length.filter(|clip| *column == Column::Total && row.figures.get(column) != Some(clip))
+    {
+        Some(Figure::Time(clip)) => format!("clip {}", timebase.in_frames(clip)),
+        _ => String::new(),
+    };
+    let field = TextField {
+        shown,
+        label,
+        remark,
+        width: Some(width),
+        is_flat,
+        ..TextField::new((&row.key, column), &name, text)
+    };
     field.show(ui, cx, |text| {
         let adjustment = Adjustment::parse(text, column, timebase)?;
         let rows = [row]

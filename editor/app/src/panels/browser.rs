@@ -18,6 +18,8 @@ use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line};
 pub struct Browser {
     filter: String,
     folded: BTreeSet<AssetKind>,
+    /// The page whose row was last brought into view.
+    revealed: Option<Page>,
 }
 
 enum Row {
@@ -44,6 +46,14 @@ impl Browser {
             .for_each(|problem| _ = worst.entry(&problem.place.key).or_insert(problem.severity()));
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            if self.revealed != cx.selection.page {
+                self.revealed.clone_from(&cx.selection.page);
+                let open =
+                    rows.iter().position(|row| matches!(row, Row::Page(page) if Some(page) == self.revealed.as_ref()));
+                let first = ui.max_rect().with_max_y(ui.max_rect().top() + ROW);
+                let rect = open.map(|index| first.translate(vec2(0.0, (index as f32 - shown.start as f32) * ROW)));
+                rect.into_iter().for_each(|rect| ui.scroll_to_rect(rect, None));
+            }
             for row in &rows[shown] {
                 match row {
                     Row::Heading(kind) => self.heading(ui, cx, *kind),

@@ -1,8 +1,8 @@
 //! The list of problems, and after them the recordings that no longer do what was accepted.
 
 use combowright_project::preview::outcome::Standing;
-use combowright_project::{Key, Problem, Severity};
-use egui::{Align, Align2, Layout, Response, Ui, UiBuilder, vec2};
+use combowright_project::{Key, Problem};
+use egui::{Align, Align2, Color32, Layout, Response, Ui, UiBuilder, vec2};
 
 use super::places::path_words;
 use crate::action::Action;
@@ -51,7 +51,9 @@ fn problem(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
     fix_button(&mut right, cx, problem);
     let path = [Page::of(&problem.place).title(), path_words(cx.project, &problem.place)].join(" › ");
     let end = right.available_rect_before_wrap().right();
-    if painted(ui, row, end, problem.severity(), path.trim_end_matches(" › "), &problem.message).clicked() {
+    if painted(ui, row, end, theme::severity(problem.severity()), path.trim_end_matches(" › "), &problem.message)
+        .clicked()
+    {
         cx.send(Command::Reveal(problem.place.clone()));
     }
 }
@@ -60,15 +62,15 @@ fn recording(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, difference: &str) {
     let message = format!("Not as accepted: {difference}.");
     let row = list_row(ui, &format!("Changed: {}", key.id), false);
     let end = row.rect.right();
-    if painted(ui, row, end, Severity::Warning, &key.id, &message).clicked() {
+    if painted(ui, row, end, (theme::WARNING, theme::icon::ERROR_WARNING_LINE), &key.id, &message).clicked() {
         cx.transport(Transport::Choose(key.clone()));
         cx.send(Command::Act(Action::Preview));
     }
 }
 
 /// The message goes no further right than `end`.
-fn painted(ui: &Ui, row: Response, end: f32, severity: Severity, path: &str, message: &str) -> Response {
-    let ((color, icon), column) = (theme::severity(severity), (row.rect.width() * 0.3).min(460.0));
+fn painted(ui: &Ui, row: Response, end: f32, (color, icon): (Color32, &str), path: &str, message: &str) -> Response {
+    let column = (row.rect.width() * 0.3).min(460.0);
     let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
     painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
     for (text, x, color, width) in

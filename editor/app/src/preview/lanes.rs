@@ -47,6 +47,29 @@ pub fn stack<T: PartialOrd + Copy>(extents: impl Iterator<Item = (T, T)>) -> (Ve
     (rows.collect(), ends.len())
 }
 
+/// A narrow bar has room for one word: the last of "1H_Slice", or the first of "fury on slash".
+fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, ink: Color32) {
+    if bar.width() > 72.0 {
+        paint_line(
+            painter,
+            bar.left_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            font,
+            ink,
+            bar.width() - 8.0,
+        );
+    } else if bar.width() > 14.0 {
+        let first = text.split(' ').next().unwrap_or(text);
+        let words = [text, first, first.rsplit('_').find(|word| word.len() > 2).unwrap_or(first)];
+        let galleys = words.map(|word| painter.layout_no_wrap(word.into(), font.clone(), ink));
+        let galley = galleys.iter().find(|galley| galley.size().x + 4.0 <= bar.width()).unwrap_or(&galleys[2]);
+        let inset = ((bar.width() - galley.size().x) / 2.0).clamp(2.0, 6.0);
+        let at = bar.left_center() + vec2(inset, -galley.size().y / 2.0);
+        painter.with_clip_rect(bar.shrink2(vec2(1.5, 0.0))).galley(at, galley.clone(), ink);
+    }
+}
+
 impl Sheet<'_> {
     /// Makes room for a lane, and names it.
     pub fn lane(&mut self, name: &str, height: f32) -> (Rect, Painter) {
@@ -83,18 +106,7 @@ impl Sheet<'_> {
             let rect =
                 self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
             painter.rect_filled(rect, 3.0, fill);
-            let inset = if bar.text.len() <= 2 { 2.0 } else { 6.0 };
-            if rect.width() > 10.0 + 3.0 * inset {
-                paint_line(
-                    &painter,
-                    rect.left_center() + vec2(inset, 0.0),
-                    Align2::LEFT_CENTER,
-                    &bar.text,
-                    theme::regular(SMALL.min(height - 2.5)),
-                    ink,
-                    rect.width() - inset - 2.0,
-                );
-            }
+            label(&painter, rect, &bar.text, theme::regular(SMALL.min(height - 2.5)), ink);
             let response = self.ui.interact(rect, self.ui.id().with((name, index)), Sense::hover());
             if response.hovered()
                 && self.ui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary))
@@ -169,7 +181,8 @@ impl Sheet<'_> {
             )
         });
         self.bars(cx, "Augments", &augments, 14.0, (theme::AUGMENT, TEXT));
-        let (lane, _) = self.lane("Damage", 64.0);
+        let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
+        let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
         plots::damage(self.ui, lane, self.view, run, ghost);
         let taken = lanes.hits_taken.iter().map(|&(t, damage, defence)| {
             let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();

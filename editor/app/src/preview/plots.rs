@@ -54,7 +54,8 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run
     plot.show(&mut ui.new_child(UiBuilder::new().max_rect(lane)), |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max(
             [view.start.seconds(), -0.12 * top],
-            [view.end().seconds(), 1.35 * top],
+            // With room for a figure above the last hit.
+            [view.end().seconds(), top * f64::from((lane.height() + 2.0) / (lane.height() - 16.0))],
         ));
         ghost.into_iter().for_each(|ghost| {
             plot.line(
@@ -81,7 +82,8 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run
                 };
                 plot.text(
                     Text::new(
-                        [t.seconds() + 6.0 * view.seconds_per_point(), sum + 0.06 * top].into(),
+                        [t.seconds() + 6.0 * view.seconds_per_point(), sum + top * f64::from(3.0 / lane.height())]
+                            .into(),
                         RichText::new(text).size(SMALL).color(DIM).background_color(theme::PANEL),
                     )
                     .anchor(Align2::LEFT_BOTTOM),

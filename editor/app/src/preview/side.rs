@@ -14,8 +14,8 @@ use crate::widgets::{Named, advice, dim, tab};
 #[derive(Default)]
 pub struct Side {
     shows_state: bool,
-    /// The press that was last brought into view.
-    revealed: Option<Time>,
+    /// The press that was last brought into view, and how far down the list its row ended.
+    revealed: Option<(Time, f32)>,
 }
 
 impl Side {
@@ -38,7 +38,7 @@ impl Side {
             false => run.verdicts.iter().find(|verdict| !verdict.worked),
         };
         let noted = noted.map(|verdict| verdict.pressed_at).filter(|_| !cx.preview.is_live());
-        let is_new = std::mem::replace(&mut self.revealed, noted) != noted;
+        self.revealed.take_if(|_| noted.is_none());
         egui::ScrollArea::vertical()
             .id_salt(self.shows_state)
             .auto_shrink(false)
@@ -46,15 +46,21 @@ impl Side {
             .show(ui, |ui| match cx.preview.moment() {
                 Some(moment) if self.shows_state => state(ui, moment),
                 _ if run.verdicts.is_empty() => advice(ui, "Add a press on the lanes, or press R to play."),
-                _ => run
-                    .verdicts
-                    .iter()
-                    .for_each(|verdict| row(ui, cx, verdict, is_new && noted == Some(verdict.pressed_at))),
+                _ => {
+                    let rows: Vec<_> =
+                        run.verdicts.iter().map(|verdict| (verdict.pressed_at, row(ui, cx, verdict))).collect();
+                    if let Some(&(time, rect)) = rows.iter().find(|&&(time, _)| Some(time) == noted) {
+                        let now = (time, (rect.bottom() - ui.min_rect().top()).round());
+                        if self.revealed.replace(now) != Some(now) {
+                            ui.scroll_to_rect(rect, None);
+                        }
+                    }
+                }
             });
     }
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict, reveals: bool) {
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
     const INDENT: f32 = 24.0;
     const CLOCK: f32 = 36.0;
     let width = ui.available_width();
@@ -63,9 +69,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict, reveals: bool) {
     let detail = ui.painter().layout(verdict.detail.clone(), theme::regular(SMALL), DIM, width - INDENT - GAP);
     let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
-    if reveals {
-        response.scroll_to_me(None);
-    }
+
     let (color, mark) = if verdict.worked { (theme::GOOD, icon::CHECK_LINE) } else { (theme::BAD, icon::CLOSE_LINE) };
     if !verdict.worked || response.hovered() {
         ui.painter().rect_filled(
@@ -93,6 +97,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict, reveals: bool) {
         cx.transport(Transport::Seek(verdict.settled_at));
         cx.commands.extend(verdict.place.clone().map(Command::Reveal));
     }
+    rect
 }
 
 fn state(ui: &mut Ui, moment: &Playback) {

@@ -51,7 +51,10 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
         if clip.length == Time::ZERO {
             plan.say(Effect::Skipped, format!("{}: it has no length", clip.name));
         } else if users.is_empty() {
-            let id = free_name(&as_id(&shortened(&clip.name, dropped)), |id| taken.contains(&id.to_lowercase()));
+            let is_taken = |id: &str| taken.contains(&id.to_lowercase());
+            // Where the dropped words are what tells two clips apart, they stay.
+            let short = Some(as_id(&shortened(&clip.name, dropped))).filter(|id| !is_taken(id));
+            let id = short.unwrap_or_else(|| free_name(&as_id(&shortened(&clip.name, "")), is_taken));
             let montage =
                 json!({ "length": clip.length, "clip": { "file": file, "name": clip.name, "length": clip.length } });
             plan.change(

@@ -35,6 +35,8 @@ pub enum Figure {
 pub struct Move {
     pub key: Key,
     pub figures: BTreeMap<Column, Figure>,
+    /// The Total at which it would play the whole of its clip.
+    pub clip_length: Option<Figure>,
     /// Its own phases, or else those of the first step that plays it.
     phases: Option<[Time; 4]>,
 }
@@ -62,9 +64,11 @@ impl Column {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Startup => {
-                "Until Active starts, or with no phases until the first hit. Changing it moves all that comes later, but a clip with no phases keeps its length."
+                "Until Active starts, or with no phases until the first hit. Later hits, phases and windows follow. Setting it keeps a clip's length, and +4 adds to it."
             }
-            Self::Active => "How long Active lasts. Changing it moves all that comes later.",
+            Self::Active => {
+                "How long Active lasts. What comes later follows. Setting it keeps a clip's length, and +4 adds to it."
+            }
             Self::Recovery => {
                 "How long Recovery lasts, or with no phases from the last hit to the end. The montage's end follows."
             }
@@ -199,7 +203,9 @@ impl Move {
         );
         figures
             .extend(on_hit_advantage(project, ability).map(|advantage| (Column::Advantage, Figure::Time(advantage))));
-        Self { key: key.clone(), figures, phases }
+        let clip = ability.montage.clip.as_ref().and_then(|clip| clip.length);
+        let clip_length = clip.map(|length| Figure::Time(length.at_rate(ability.play_rate)));
+        Self { key: key.clone(), figures, clip_length, phases }
     }
 
     /// Whether its cell in a column takes a value.
@@ -253,9 +259,15 @@ impl Move {
         }
         let change = Time::from_seconds(new) - Time::from_seconds(old);
         let length = ability.montage.length;
-        let ripple = |pivot, from_boundary| {
-            Ripple { pivot, by: change.scaled(ability.play_rate), from_boundary }.edit(project, &self.key)
-        };
+        let by = change.scaled(ability.play_rate);
+        // A Startup or an Active that is set says where in a clip the blow lands, so Recovery gives or takes the time.
+        let keeps_length = factor == 0.0
+            && matches!(column, Column::Startup | Column::Active)
+            && self.clip_length == self.figures.get(&Column::Total).copied()
+            && self.phases.is_some_and(|phases| phases[2] + by < length)
+            && ability.hits.iter().all(|hit| hit.until.unwrap_or(hit.at) + by < length);
+        let end = if keeps_length { length } else { Time::NEVER };
+        let ripple = |pivot, from_boundary| Ripple { pivot, by, from_boundary }.edit_before(end, project, &self.key);
         let hits = self.key.at("hits");
         Ok(match column {
             _ if self.is_being_laid_out(ability, column) => self
@@ -265,7 +277,7 @@ impl Move {
                 self.phases.map_or_else(
                     || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),
                     // A gap before Active keeps its length, for as long as Startup has time to give.
-                    |phases| phases[usize::from(phases[0] + change.scaled(ability.play_rate) < Time::ZERO)],
+                    |phases| phases[usize::from(phases[0] + by < Time::ZERO)],
                 ),
                 0,
             ),

@@ -18,13 +18,20 @@ pub struct Ripple {
 
 struct Shifts {
     ripple: Ripple,
+    /// Times from here on stay, and no other passes it.
+    end: Time,
     edits: Vec<Edit>,
 }
 
 impl Ripple {
     /// Retimes an ability, each step that plays it and their transitions, and the handshakes that it alone opens.
     pub fn edit(self, project: &Project, key: &Key) -> Edit {
-        let mut shifts = Shifts { ripple: self, edits: Vec::new() };
+        self.edit_before(Time::NEVER, project, key)
+    }
+
+    /// The same, for what comes before `end` alone.
+    pub(super) fn edit_before(self, end: Time, project: &Project, key: &Key) -> Edit {
+        let mut shifts = Shifts { ripple: self, end, edits: Vec::new() };
         let Some(ability) = project.ability(&key.id) else { return Edit::Many(Vec::new()) };
         shifts.time(key.at("montage").at("length"), ability.montage.length);
         for (index, window) in ability.montage.windows.iter().enumerate() {
@@ -63,8 +70,13 @@ impl Shifts {
     /// What stood inside a stretch that is taken out ends up where that began, so nothing changes order.
     fn time(&mut self, place: Place, time: impl Into<Option<Time>>) {
         let Ripple { pivot, by, .. } = self.ripple;
-        let moved = |time: Time| if time >= pivot { time + by } else { time.min(pivot + by) }.max(Time::ZERO);
-        self.edits.extend(time.into().filter(|&time| moved(time) != time).map(|time| Edit::set(place, moved(time))));
+        let moved =
+            |time: Time| if time >= pivot { time + by } else { time.min(pivot + by) }.min(self.end).max(Time::ZERO);
+        self.edits.extend(
+            time.into()
+                .filter(|&time| time < self.end && moved(time) != time)
+                .map(|time| Edit::set(place, moved(time))),
+        );
     }
 
     fn phases(&mut self, place: &Place, phases: &Phases) {

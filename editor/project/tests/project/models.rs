@@ -159,3 +159,12 @@ fn dropped_words_leave_the_names_of_new_abilities_and_never_an_empty_one() {
     let lines: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 1 s")).collect();
     assert_eq!(lines, ["1H_Chop", "Spin", "Attack", "Attacker_", "1H_Chop_2"]);
 }
+
+#[test]
+fn dropped_words_stay_where_they_tell_two_clips_apart() {
+    let fixture = small();
+    write_model(&fixture, &[("Block", 0.5), ("Block_Attack", 0.5), ("Spin_Attack", 0.5)]);
+    let plans = import::clips(&fixture, &fixture.path("hero.gltf"), "attack").unwrap();
+    let names: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 500 ms")).collect();
+    assert_eq!(names, ["Block", "Block_Attack", "Spin"]);
+}

@@ -117,3 +117,26 @@ fn a_retimed_montage_says_what_becomes_of_its_clip() {
         assert_eq!(timeline(&fixture).clip_misfit(fixture.project().timebase()).as_deref(), words);
     }
 }
+
+#[test]
+fn setting_startup_or_active_keeps_a_clips_length_and_shifting_them_does_not() {
+    let paths = [
+        "ability/cross/hits/0/at",
+        "combo/c/steps/two/window/open",
+        "combo/c/steps/two/phases/recovery_end",
+        "ability/cross/montage/length",
+    ];
+    let cases: [(&[_], _); 5] = [
+        (&[(Column::Startup, "18")], [0.4, 0.5, 1.0, 1.0]),
+        (&[(Column::Startup, "6"), (Column::Active, "18")], [0.2, 0.4, 1.0, 1.0]),
+        (&[(Column::Startup, "+6")], [0.4, 0.5, 1.1, 1.1]),
+        (&[(Column::Startup, "+6"), (Column::Startup, "12")], [0.3, 0.4, 1.0, 1.0]),
+        (&[(Column::Startup, "72")], [1.3, 1.4, 2.0, 2.0]),
+    ];
+    for (changes, times) in cases {
+        let mut fixture =
+            small().with(json!({ "ability/cross/montage/clip": { "file": "a.glb", "name": "a", "length": 1.0 } }));
+        changes.iter().for_each(|(column, text)| _ = adjust(&mut fixture, column, text));
+        assert_eq!(paths.map(|path| fixture.value(path)), times, "{changes:?}");
+    }
+}
