@@ -228,11 +228,10 @@ impl Editor {
             (Command::Export { folder, target, on_save }, Some((workspace, root))) => {
                 match workspace.export(&folder, target) {
                     Ok(export) => {
-                        self.notices.say(format!(
-                            "Exported {} to {}",
-                            counted(export.files.len(), "file"),
-                            folder.display()
-                        ));
+                        let unsaved =
+                            if workspace.unsaved().is_empty() { "" } else { ". The project is not saved yet." };
+                        let files = counted(export.files.len(), "file");
+                        self.notices.say(format!("Exported {files} to {}{unsaved}", folder.display()));
                         self.preferences.export_folders.insert(root.into(), folder);
                         self.preferences.exports_on_save.remove(root);
                         self.preferences.exports_on_save.extend(on_save.then(|| (root.into(), target)));

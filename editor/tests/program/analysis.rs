@@ -54,6 +54,16 @@ fn routes_are_searched_and_sorted_and_a_click_previews_one() {
 }
 
 #[test]
+fn a_search_that_reached_its_bound_can_go_deeper() {
+    let mut desk = Desk::new("knight");
+    desk.act("Routes tab; Search routes");
+    desk.until(|editor| editor.shows("the bound of 6 transitions"));
+    desk.click("Search deeper");
+    desk.until(|editor| editor.shows("routes and") && !editor.shows("the bound of 6 transitions"));
+    assert!(desk.shows("the bound of 12 transitions"), "{:?}", desk.names());
+}
+
+#[test]
 fn the_network_panel_gives_a_rejection_its_reason_and_names_the_weakest_link() {
     let folder = Folder::new("third-person");
     let inputs = json!([{ "t": 0, "press": "attack" }, { "t": 0.5, "set_attribute": { "attribute": "Stamina", "value": 0 }, "server_only": true }, { "t": 0.52, "press": "attack" }]);

@@ -55,6 +55,18 @@ fn an_export_is_looked_at_first_and_can_follow_every_save() {
 }
 
 #[test]
+fn an_export_says_when_it_holds_edits_that_are_not_saved() {
+    let mut desk = Desk::new("third-person");
+    desk.act("Export");
+    assert!(!desk.shows("unsaved edits"));
+    desk.act("Dialog: Cancel; Ability final_attack; Damage of final_attack = 77; Export");
+    assert!(desk.shows("It includes your unsaved edits to 1 file."));
+    desk.click("Dialog: Export");
+    assert!(desk.shows("The project is not saved yet."));
+    assert!(desk.folder.text("project/export/bundle.json").contains("\"damage\": 77"));
+}
+
+#[test]
 fn a_proof_played_from_the_bundle_gives_its_trace() {
     let folder = Folder::new("spellblade");
     assert!(

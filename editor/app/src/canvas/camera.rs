@@ -70,10 +70,10 @@ impl Camera {
         Self { origin: centre - area.size() / 2.0 / zoom, zoom, fitted: None }
     }
 
-    pub fn bring_into_view(&mut self, rect: Rect, area: Rect) {
+    /// `room` is kept free at its right.
+    pub fn bring_into_view(&mut self, rect: Rect, room: f32, area: Rect) {
         let shown = self.to_screen(area, rect);
-        // With room at its right, for dropping the next wire.
-        let wanted = shown.expand(theme::GAP).with_max_x(shown.right() + 90.0);
+        let wanted = shown.with_max_x(shown.right() + room).expand(theme::GAP);
         self.pan(if area.intersects(shown) {
             (area.max - wanted.max).min(Vec2::ZERO).max(area.min - wanted.min)
         } else {

@@ -215,7 +215,7 @@ impl Scene {
                 painter,
                 pos2(left, y),
                 Align2::LEFT_CENTER,
-                &row.label.input(),
+                &format!("{} {}", row.label.input(), row.label.grants.join(" ")),
                 theme::regular(SMALLEST_TEXT),
                 TEXT,
                 right - left,

@@ -233,10 +233,11 @@ impl Canvas {
             *camera = fitted();
         }
         let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
-        revealed
-            .and_then(|node| model.faces.get(&node))
-            .into_iter()
-            .for_each(|face| camera.bring_into_view(face.rect, area));
+        if let Some((node, face)) = revealed.and_then(|node| model.faces.get_key_value(&node)) {
+            // A step that leads nowhere yet needs room to drop its first wire.
+            let is_last = model.detail(node).is_some_and(|detail| detail.rows.is_empty());
+            camera.bring_into_view(face.rect, if is_last { 90.0 } else { 0.0 }, area);
+        }
         if self.uncovered != self.enlarged && !ui.input(|input| input.pointer.any_down()) {
             self.uncovered.clone_from(&self.enlarged);
             self.enlarged

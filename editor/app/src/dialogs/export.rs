@@ -5,6 +5,7 @@ use std::path::Path;
 use combowright_project::Workspace;
 use combowright_project::export::{Export, Fate, Target};
 use combowright_project::store::portable;
+use combowright_project::words::counted;
 use egui::{RichText, Ui};
 
 use super::paths::{browse, typed_path};
@@ -71,6 +72,10 @@ impl ExportDialog {
                 )
             }),
             Err(cause) => _ = ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING)),
+        }
+        if plan.is_ok() && !workspace.unsaved().is_empty() {
+            let files = counted(workspace.unsaved().len(), "file");
+            ui.label(RichText::new(format!("It includes your unsaved edits to {files}.")).color(theme::WARNING));
         }
         let chosen = buttons(ui, &["Export", "Cancel"], plan.is_ok() && !self.text.trim().is_empty() && !is_picking);
         commands.extend((chosen == Some("Export")).then_some(Command::Export {

@@ -47,6 +47,8 @@ impl Pages {
                 });
             },
         );
+        // A scrolled page would otherwise be painted a little way over the tabs.
+        ui.set_clip_rect(ui.clip_rect().intersect(ui.available_rect_before_wrap()));
         match (graph, &cx.selection.page) {
             (Some(graph), _) => canvas.show(ui, cx, graph),
             (_, Some(Page::Moves)) => padded(ui, |ui| self.moves.show(ui, cx)),
@@ -58,9 +60,10 @@ impl Pages {
                     .drag_to_scroll(false)
                     .show(ui, |ui| padded(ui, |ui| asset(ui, cx, key)))
             }
-            (_, None) if cx.project.combos().next().is_none() => {
-                advice(ui, "Start with a combo: click + beside Combos.")
-            }
+            (_, None) if cx.project.combos().next().is_none() => advice(
+                ui,
+                "Add an input, an ability, a character and a combo at the left. Or drop a .glb here, to make abilities of its clips.",
+            ),
             (_, None) => advice(ui, "Choose an asset at the left."),
         }
     }

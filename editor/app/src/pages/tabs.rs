@@ -49,15 +49,18 @@ fn title(ui: &Ui, text: &str, is_open: bool, width: f32) -> Arc<Galley> {
 }
 
 fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, is_open: bool, room: f32) {
-    let is_cramped = room < CRAMPED && title(ui, &labelled(page), is_open, room - PADDING - CLOSE).elided;
-    let (text, left, right) = if is_cramped { (page.title(), GAP, 4.0) } else { (labelled(page), PADDING, CLOSE) };
+    let is_cramped = room < CRAMPED;
+    let (text, left, right) = if is_cramped { (page.title(), GAP, GAP) } else { (labelled(page), PADDING, CLOSE) };
     let title = title(ui, &text, is_open, room - left - right);
     let (rect, response) = ui.allocate_exact_size(vec2(title.size().x + left + right, 30.0), Sense::click());
     ui.painter().rect_filled(rect, 0.0, if is_open { theme::CANVAS } else { theme::PANEL });
     ui.painter().galley(rect.left_center() + vec2(left, -title.size().y / 2.0), title, TEXT);
     let mut is_closed = response.middle_clicked();
     if is_cramped {
-        ui.painter().vline(rect.right(), rect.y_range().shrink(GAP), (1.0, theme::LINE));
+        ui.painter().vline(rect.right() - 1.0, rect.y_range().shrink(GAP), (1.0, theme::LINE));
+        if page.is_unsaved(cx.workspace) {
+            ui.painter().circle_filled(rect.right_top() + vec2(-5.0, GAP), 2.0, DIM);
+        }
     } else {
         let close = ui
             .interact(rect.with_min_x(rect.right() - CLOSE), response.id.with("close"), Sense::click())

@@ -70,12 +70,12 @@ pub fn show(
         commands,
         together: None,
     };
-    TopBottomPanel::top("top bar").exact_height(36.0).frame(theme::panel().inner_margin(egui::vec2(6.0, 6.0))).show(
-        context,
-        |ui| {
+    TopBottomPanel::top("top bar")
+        .exact_height(theme::TOP_BAR)
+        .frame(theme::panel().inner_margin(egui::vec2(6.0, 6.0)))
+        .show(context, |ui| {
             top_bar::show(ui, cx, &enabled);
-        },
-    );
+        });
     panels.wanted.take().into_iter().for_each(|pane| layout.bring_forward(pane));
     CentralPanel::default().frame(theme::panel()).show(context, |ui| {
         layout.show(ui, cx, &mut |ui, cx, pane| {

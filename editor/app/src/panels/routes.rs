@@ -105,6 +105,19 @@ fn cell(row: Rect, column: usize) -> Rect {
     )
 }
 
+/// A route that is too long loses whole steps after its opener, since routes differ at their ends.
+fn abridged(ui: &Ui, title: &str, width: f32) -> String {
+    let steps: Vec<_> = title.split(" > ").collect();
+    let fits = |text: &String| ui.painter().layout_no_wrap(text.clone(), theme::regular(BODY), TEXT).size().x <= width;
+    let shorter =
+        (2..steps.len()).map(|kept| format!("{} > ({} more) > {}", steps[0], kept - 1, steps[kept..].join(" > ")));
+    let shortest = || match &steps[..] {
+        [earlier @ .., last] if earlier.len() > 1 => format!("({} more) > {last}", earlier.len()),
+        _ => title.to_owned(),
+    };
+    std::iter::once(title.to_owned()).chain(shorter).find(fits).unwrap_or_else(shortest)
+}
+
 impl RoutesPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         if self.search.poll() {
@@ -162,7 +175,19 @@ impl RoutesPanel {
                 .suffix(" transitions"),
         )
         .named("Depth");
-        if self.search.button(ui, "Search routes", "Let the runtime try every move.") {
+        let is_asked = self.search.button(ui, "Search routes", "Let the runtime try every move.");
+        let is_cut = self.search.result.as_ref().is_some_and(|Found { routes, bound, .. }| {
+            *bound == self.bound
+                && bound.depth < Bound::DEEPEST
+                && !routes.is_partial
+                && routes.routes.iter().any(|route| route.is_at_bound)
+        });
+        let goes_deeper = is_cut
+            && ui.button("Search deeper").on_hover_text("Some routes go on. Try twice as many transitions.").clicked();
+        if goes_deeper {
+            self.bound.depth = (2 * self.bound.depth).clamp(1, Bound::DEEPEST);
+        }
+        if is_asked || goes_deeper {
             let (library, revision, bound) = (cx.workspace.library().clone(), cx.workspace.revision(), self.bound);
             self.search.start(move |proceed| {
                 Some(Found { routes: Routes::search(&library, &character, bound, proceed)?, library, revision, bound })
@@ -232,10 +257,12 @@ impl RoutesPanel {
                     let row = list_row(ui, &format!("Route {title}"), self.chosen == Some(index));
                     for (place, column) in COLUMNS.iter().enumerate() {
                         let figure = || number(((column.figure)(route) * 10.0).round() / 10.0);
-                        let (text, rect) = (
-                            if place == 0 { title.clone() } else { (column.text)(route, cx).unwrap_or_else(figure) },
-                            cell(row.rect, place),
-                        );
+                        let rect = cell(row.rect, place);
+                        let text = if place == 0 {
+                            abridged(ui, &title, rect.width())
+                        } else {
+                            (column.text)(route, cx).unwrap_or_else(figure)
+                        };
                         paint_line(
                             ui.painter(),
                             rect.left_center(),

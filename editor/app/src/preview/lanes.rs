@@ -48,7 +48,7 @@ pub fn stack<T: PartialOrd + Copy>(extents: impl Iterator<Item = (T, T)>) -> (Ve
 }
 
 /// A narrow bar has room for one word: the last of "1H_Slice", or the first of "fury on slash".
-fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, ink: Color32) {
+fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, ink): (Color32, Color32)) {
     if bar.width() > 72.0 {
         paint_line(
             painter,
@@ -66,7 +66,18 @@ fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, ink: Colo
         let galley = galleys.iter().find(|galley| galley.size().x + 4.0 <= bar.width()).unwrap_or(&galleys[2]);
         let inset = ((bar.width() - galley.size().x) / 2.0).clamp(2.0, 6.0);
         let at = bar.left_center() + vec2(inset, -galley.size().y / 2.0);
-        painter.with_clip_rect(bar.shrink2(vec2(1.5, 0.0))).galley(at, galley.clone(), ink);
+        let inner = bar.shrink2(vec2(1.5, 1.0));
+        painter.with_clip_rect(inner.with_min_y(bar.top()).with_max_y(bar.bottom())).galley(at, galley.clone(), ink);
+        // A word that is cut fades out, as an ellipsis would take most of its room.
+        if at.x + galley.size().x > inner.right() {
+            let (mut fade, rect) = (egui::Mesh::default(), inner.with_min_x(inner.right() - 10.0));
+            fade.add_colored_rect(rect, fill);
+            fade.vertices
+                .iter_mut()
+                .filter(|vertex| vertex.pos.x == rect.left())
+                .for_each(|vertex| vertex.color = Color32::TRANSPARENT);
+            painter.add(fade);
+        }
     }
 }
 
@@ -106,7 +117,7 @@ impl Sheet<'_> {
             let rect =
                 self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
             painter.rect_filled(rect, 3.0, fill);
-            label(&painter, rect, &bar.text, theme::regular(SMALL.min(height - 2.5)), ink);
+            label(&painter, rect, &bar.text, theme::regular(SMALL.min(height - 2.5)), (fill, ink));
             let response = self.ui.interact(rect, self.ui.id().with((name, index)), Sense::hover());
             if response.hovered()
                 && self.ui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary))

@@ -96,6 +96,8 @@ pub fn live_cover(context: &Context, cx: &mut Cx<'_>, bindings: &Bindings) {
         context,
         |ui| {
             ui.allocate_rect(screen, Sense::click_and_drag());
+            // The legend stands in for the menus, which cannot be used meanwhile.
+            ui.painter().rect_filled(screen.with_max_y(screen.top() + theme::TOP_BAR - 1.0), 0.0, theme::PANEL);
             ui.painter().rect_stroke(screen.shrink(1.0), 0.0, (2.0, theme::ACTIVE));
         },
     );

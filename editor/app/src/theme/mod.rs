@@ -41,6 +41,7 @@ pub const SERIES: [Color32; 6] = [ACCENT, WINDOW, STARTUP, ACTIVE, CHARGE, Color
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;
 pub const PADDING: f32 = 12.0;
+pub const TOP_BAR: f32 = 36.0;
 pub const CORNER: f32 = 4.0;
 pub const BODY: f32 = 13.0;
 pub const SMALL: f32 = 11.5;

@@ -14,13 +14,15 @@ pub struct Label {
     /// The buttons: the chords, then the input.
     pub keys: Vec<String>,
     pub remarks: Vec<String>,
+    /// What it may grant, which the remarks tell in full: "+fury".
+    pub grants: Vec<String>,
 }
 
 impl Label {
     pub fn of(transition: &Transition, timebase: Timebase) -> Self {
         let Transition { kind, input, min_hold, max_hold, .. } = transition;
         let input = input.as_deref().unwrap_or("No input");
-        let mut label = Self { directions: Vec::new(), keys: Vec::new(), remarks: Vec::new() };
+        let mut label = Self { directions: Vec::new(), keys: Vec::new(), remarks: Vec::new(), grants: Vec::new() };
         if *kind != InputKind::Auto {
             label
                 .directions
@@ -56,6 +58,7 @@ impl Label {
                     .as_ref()
                     .map_or(augments.clone(), |condition| format!("{}: {augments}", condition_words(condition))),
             );
+            label.grants.push(augments);
         }
         label
     }

@@ -144,9 +144,9 @@ impl<'a> Verdicts<'a> {
         let mut rest = events.iter().skip_while(|event| {
             !matches!(event.kind, EventKind::ChargeReleased { .. } | EventKind::ChargeCancelled { .. })
         });
-        let Some(&Event { t, kind: EventKind::ChargeReleased { held, charged, level, .. }, .. }) = rest.next() else {
-            let is_cancelled = events.iter().any(|event| matches!(event.kind, EventKind::ChargeCancelled { .. }));
-            sentences.extend(is_cancelled.then(|| "It was cancelled.".into()));
+        let end = rest.next();
+        let Some(&Event { t, kind: EventKind::ChargeReleased { held, charged, level, .. }, .. }) = end else {
+            sentences.extend(end.map(|_| "It was cancelled.".into()));
             return (true, ("began a wind-up".into(), sentences.join(" "), self.charge()));
         };
         sentences.push(match (charged, level) {
