@@ -118,6 +118,7 @@ impl Action {
             .filter(|(action, _)| !matches!(action, Self::Cut | Self::Copy | Self::Paste))
             .filter(|&(action, shortcut)| {
                 !is_typing
+                    || shortcut.logical_key == Key::F1
                     || (shortcut.modifiers.command && !matches!(action, Self::Undo | Self::Redo | Self::SelectAll))
             })
             .collect();

@@ -14,6 +14,7 @@ use crate::command::{Command, Leave};
 use crate::dialogs::{Dialog, Surroundings};
 use crate::panels::{self, Notices};
 use crate::preferences::Preferences;
+use crate::presses::AfterPress;
 use crate::session::Session;
 use crate::theme::{self, Fallback};
 use crate::widgets::Glyphs;
@@ -34,6 +35,7 @@ pub struct Editor {
     last_import: Option<Dialog>,
     notices: Notices,
     title: String,
+    after_press: AfterPress,
     pub(crate) is_closing: bool,
 }
 
@@ -62,6 +64,7 @@ impl Editor {
             last_import: None,
             notices: Notices::default(),
             title: String::new(),
+            after_press: AfterPress::default(),
             is_closing: false,
         };
         match workspace.map_or_else(|| editor.usual_project(), Ok) {
@@ -90,17 +93,15 @@ impl Editor {
         if let Err(error) = workspace.protect(&copies) {
             self.notices.complain(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
         }
-        self.session = Some(Session::new(
-            context,
-            workspace,
-            self.preferences.tabs.get(&root).map_or(&[], Vec::as_slice),
-            &mut self.notices,
-        ));
+        self.session = Some(Session::new(context, workspace, &self.preferences, &mut self.notices));
         (self.preferences.last_project, self.last_import) = (Some(root), None);
     }
 
     fn remember(&mut self) {
-        if let Some(Session { workspace, selection, .. }) = &self.session {
+        if let Some(Session { workspace, selection, preview, .. }) = &self.session {
+            self.preferences
+                .recordings
+                .extend(preview.key().map(|key| (workspace.folder().root.clone(), key.id.to_string())));
             self.preferences.tabs.insert(
                 workspace.folder().root.clone(),
                 selection.tabs.iter().chain(&selection.page).cloned().collect(),
@@ -113,6 +114,11 @@ impl Editor {
         if let Err(error) = self.preferences.store(&self.data) {
             self.notices.complain(format!("Preferences were not kept: {error}."));
         }
+    }
+
+    pub fn before_frame(&mut self, context: &Context, input: &mut egui::RawInput) {
+        self.after_press.hold_back(context, input);
+        crate::tooltips::forget_stale_click(context, input);
     }
 
     pub fn frame(&mut self, context: &Context) {

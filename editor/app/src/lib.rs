@@ -17,6 +17,7 @@ mod pages;
 mod panels;
 mod phrases;
 mod preferences;
+mod presses;
 mod preview;
 mod selection;
 mod session;

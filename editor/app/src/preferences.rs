@@ -26,6 +26,8 @@ pub struct Preferences {
     pub layout: Layout,
     /// By project, and then the open one again.
     pub tabs: BTreeMap<PathBuf, Vec<Page>>,
+    /// By project, the one in the preview.
+    pub recordings: BTreeMap<PathBuf, String>,
     /// The interface's scale.
     pub zoom: Option<f32>,
     pub hidden_parts: HiddenParts,

@@ -133,18 +133,18 @@ impl Viewport {
         let (posing, follows_playhead) = Self::subject(cx, dragged);
         let own = posing.as_ref().and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref());
         let clips = || cx.project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
-        if let Some(clip) = own.or_else(|| clips().find(|clip| clip.file == self.file)).or(clips().next()) {
+        let shown = own.into_iter().chain(clips().filter(|clip| clip.file == self.file)).chain(clips());
+        if let Some(clip) = shown.into_iter().find(|clip| !clip.file.is_empty()) {
             self.file.clone_from(&clip.file);
         }
         let model = match cx.workspace.models().get(&self.file) {
             Ok(model) => model,
             Err(cause) => {
-                let text = painter.layout(
-                    format!("{} is not shown: {cause}.", self.file),
-                    theme::regular(SMALL),
-                    DIM,
-                    inner.width(),
-                );
+                let words = match &*self.file {
+                    "" => "Choose the clip's model to see it here.".into(),
+                    file => format!("{file} is not shown: {cause}."),
+                };
+                let text = painter.layout(words, theme::regular(SMALL), DIM, inner.width());
                 return painter.galley(rect.center() - text.size() / 2.0, text, DIM);
             }
         };

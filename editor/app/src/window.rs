@@ -39,6 +39,6 @@ impl eframe::App for Editor {
     }
 
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        crate::tooltips::forget_stale_click(context, input);
+        self.before_frame(context, input);
     }
 }

@@ -366,3 +366,39 @@ fn a_new_grant_is_shown_whole_and_a_new_asset_in_the_list() {
     desk.wait(30);
     assert!(desk.rect("Recording walk_and_continue").bottom() <= 860.0);
 }
+
+#[test]
+fn a_drag_that_leaves_its_handle_within_one_frame_still_holds_it() {
+    let dragged = |is_quick: bool| {
+        let mut desk = Desk::new("knight");
+        desk.click("Node second");
+        let pos = desk.rect("Timeline: Active end").center();
+        let press = Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed: true,
+            modifiers: Modifiers::NONE,
+        };
+        desk.frame([Event::PointerMoved(pos)]);
+        desk.wait(60);
+        let events = [press, Event::PointerMoved(pos + vec2(100.0, 0.0))];
+        events.chunks(if is_quick { 2 } else { 1 }).for_each(|events| desk.frame(events.to_vec()));
+        desk.settle();
+        desk.let_go();
+        assert_eq!(desk.workspace().history().undo_label(), Some("Drag Active end"));
+        desk.rect("Timeline: Active end")
+    };
+    assert_eq!(dragged(true), dragged(false));
+}
+
+#[test]
+fn the_next_start_previews_the_same_recording_unless_it_is_gone() {
+    let mut desk = Desk::new("knight");
+    let first = desk.run().damage();
+    desk.command("walk_and_continue");
+    let chosen = desk.run().damage();
+    let desk = Desk::on(desk.folder);
+    assert!(desk.run().damage() == chosen && chosen != first);
+    std::fs::remove_file(desk.folder.path("project/recordings/walk_and_continue.json")).unwrap();
+    assert_eq!(Desk::on(desk.folder).run().damage(), first);
+}

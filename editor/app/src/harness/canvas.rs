@@ -44,7 +44,7 @@ pub struct CanvasAlone {
 impl CanvasAlone {
     pub fn new(workspace: &Workspace, combo: Key, icons: &include_dir::Dir<'_>) -> Self {
         let context = themed();
-        let (preview, glyphs) = (Preview::new(&context, workspace), Arc::new(Glyphs::load(&context, icons)));
+        let (preview, glyphs) = (Preview::new(&context, workspace, None), Arc::new(Glyphs::load(&context, icons)));
         let mut alone = Self { context, canvas: Canvas::default(), preview, glyphs, combo };
         alone.frame(workspace);
         alone

@@ -59,7 +59,7 @@ impl Harness {
     /// Runs one frame, a sixtieth of a second after the last.
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.clock += 1.0 / 60.0;
-        let input = RawInput {
+        let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.size)),
             time: Some(self.clock),
             modifiers: self.modifiers,
@@ -68,6 +68,7 @@ impl Harness {
             events: events.into_iter().collect(),
             ..Default::default()
         };
+        self.editor.before_frame(&self.context, &mut input);
         let output = self.context.run(input, |context| self.editor.frame(context));
         self.wants_frame =
             output.viewport_output.values().any(|viewport| viewport.repaint_delay < std::time::Duration::MAX);

@@ -21,7 +21,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
         title(ui, &labelled(page), is_open(page), room - PADDING - CLOSE).size().x + PADDING + CLOSE
     };
     let others: Vec<_> = selection.tabs.iter().filter(|page| !is_open(page)).map(|page| width(page, WIDEST)).collect();
-    let own = (ui.available_width() - others.iter().sum::<f32>()).clamp(160.0, WIDEST);
+    let even = ui.available_width() / selection.tabs.len() as f32;
+    let own = (ui.available_width() - others.iter().sum::<f32>()).max(1.25 * even).clamp(160.0, WIDEST);
     let room = share(others, ui.available_width() - selection.page.as_ref().map_or(0.0, |page| width(page, own)));
     selection.tabs.iter().for_each(|page| tab(ui, cx, page, is_open(page), if is_open(page) { own } else { room }));
 }

@@ -88,9 +88,10 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(context: &Context, workspace: &Workspace) -> Self {
+    /// It plays the first recording, unless `key` names one that is there.
+    pub fn new(context: &Context, workspace: &Workspace, key: Option<Key>) -> Self {
         let mut preview = Self {
-            key: None,
+            key,
             trial: None,
             takes: Vec::new(),
             recording: None,

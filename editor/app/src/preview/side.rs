@@ -189,7 +189,7 @@ fn state(ui: &mut Ui, moment: &Playback) {
             for (title, lines) in groups {
                 for (index, text) in lines.into_iter().enumerate() {
                     ui.label(dim(if index == 0 { &title } else { "" }));
-                    ui.add(egui::Label::new(text).truncate());
+                    ui.add(egui::Label::new(text).wrap());
                     ui.end_row();
                 }
             }

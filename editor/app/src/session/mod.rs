@@ -18,6 +18,7 @@ use egui::Context;
 use crate::command::Command;
 use crate::dialogs::Dialog;
 use crate::panels::{Notices, Panels};
+use crate::preferences::Preferences;
 use crate::preview::{Bindings, Preview, Transport};
 use crate::selection::{Page, Selection};
 use crate::widgets::Typing;
@@ -47,7 +48,10 @@ enum Drag {
 }
 
 impl Session {
-    pub fn new(context: &Context, workspace: Workspace, tabs: &[Page], notices: &mut Notices) -> Self {
+    pub fn new(context: &Context, workspace: Workspace, preferences: &Preferences, notices: &mut Notices) -> Self {
+        let root = &workspace.folder().root;
+        let tabs = preferences.tabs.get(root).map_or(&[][..], Vec::as_slice);
+        let recording = preferences.recordings.get(root).map(|id| AssetKind::Recording.key(id));
         let changed_on_disk = Arc::new(AtomicBool::new(false));
         let (flag, waker) = (changed_on_disk.clone(), context.clone());
         let watcher = Watcher::new(&workspace.folder().root, move || {
@@ -59,7 +63,7 @@ impl Session {
                 notices.complain(format!("Changes by other programs will be seen only on saving: {error}."))
             })
             .ok();
-        let (preview, mut selection) = (Preview::new(context, &workspace), Selection::default());
+        let (preview, mut selection) = (Preview::new(context, &workspace, recording), Selection::default());
         let played =
             preview.run().and_then(|run| Some(AssetKind::Combo.key(run.library.name(run.lanes.steps.first()?.what.0))));
         let first = played.or_else(|| Some(workspace.project().combos().next()?.0.clone()));

@@ -19,12 +19,12 @@ pub fn on_hit_advantage(project: &Project, ability: &Ability) -> Option<Time> {
     Some(played.target_free? - played.first_ends?)
 }
 
-/// How much hitstun is left when the next step's first hit lands, if a transition is taken as early as it can be. Above
-/// zero it is a true combo. None if the first move stuns nobody before the link, or the next has no hit.
+/// How much hitstun is left when the next step's first hit lands, if a transition is taken as early as it can be, with what
+/// it then grants. Above zero it is a true combo. None if the first move stuns nobody before the link, or the next has no hit.
 pub fn link_advantage(project: &Project, timeline: &Timeline, index: usize, next: &Ability) -> Option<Time> {
     let [(open, _), (close, _)] = timeline.range(Range::Transition(index))?;
-    let mut link = Transition::default();
-    (link.to, link.kind, link.fire) = (NEXT.into(), InputKind::Auto, timeline.transitions[index].0.fire);
+    let (mut link, real) = (Transition::default(), &timeline.transitions[index].0);
+    (link.to, link.kind, link.fire, link.grants) = (NEXT.into(), InputKind::Auto, real.fire, real.grants.clone());
     (link.window.open, link.window.close) = (Some(open), Some(close));
     let played = play(project, &timeline.ability, Some((link, next)))?;
     Some(played.target_free? - played.next_hit?)
@@ -43,12 +43,17 @@ fn play(project: &Project, first: &Ability, link: Option<(Transition, &Ability)>
         let mut bare = Ability::default();
         (bare.montage.length, bare.play_rate, bare.hits) =
             (ability.montage.length, ability.play_rate, ability.hits.clone());
+        (bare.slots, bare.properties) = (ability.slots.clone(), ability.properties.clone());
         bare.hits.iter_mut().for_each(|hit| hit.applies.clear());
         bare
     };
     let (mut bundle, mut settings, mut opener) = (Bundle::default(), Settings::default(), timing(first));
     settings.clock = project.settings().clock;
     if let Some((transition, next)) = link {
+        let granted = transition.grants.iter().flat_map(|grant| &grant.augments);
+        bundle.augments.extend(
+            granted.filter_map(|granted| Some((granted.augment.clone(), project.augment(&granted.augment)?.clone()))),
+        );
         let (mut combo, mut step) = (Combo::default(), Step::default());
         step.ability = NEXT.into();
         (combo.entry, combo.steps) = (vec![transition], [(NEXT.into(), step)].into());

@@ -1,5 +1,6 @@
 //! A recording played by a client, a server and a proxy, with a seeded link between them.
 
+mod attempt;
 mod sweep;
 
 use std::collections::VecDeque;

@@ -1,11 +1,13 @@
 //! How often each link of a recording holds, as the network or the player gets worse.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{InputKind, Recording};
-use combowright_runtime::{Event, EventKind, Library, Playback, Time, TransitionRef};
+use combowright_runtime::{Library, Time, TransitionRef};
 
-use super::{Link, NetRun, Side};
+use super::attempt::Attempt;
+use super::{Link, NetRun};
 use crate::graph::Wire;
 use crate::preview::{LIMIT, strokes};
 
@@ -47,32 +49,20 @@ pub struct Sweep {
     pub curves: [Vec<Curve>; 4],
 }
 
-fn fired<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<(Time, TransitionRef)> {
-    events
-        .filter_map(|event| {
-            if let EventKind::TransitionFired { transition, .. } = event.kind {
-                Some((event.t, transition))
-            } else {
-                None
-            }
-        })
-        .collect()
-}
-
-fn offline(library: &Arc<Library>, recording: &Recording) -> Option<Vec<(Time, TransitionRef)>> {
-    let (mut playback, mut events) = (Playback::new(library.clone(), recording).ok()?, Vec::new());
-    (0..LIMIT).take_while(|_| playback.step(&mut events).is_some()).for_each(drop);
-    Some(fired(events.iter()))
-}
-
-/// The recording as a player or a frame rate would have changed it. A press takes its release along.
-fn disturbed(recording: &Recording, stress: Stress, amount: f64, random: &mut fastrand::Rng) -> Recording {
+/// The recording as a player or a frame rate would have changed it, and where each of the player's times went. A press
+/// takes its release along.
+fn disturbed(
+    recording: &Recording,
+    stress: Stress,
+    amount: f64,
+    random: &mut fastrand::Rng,
+) -> (Recording, BTreeMap<Time, Time>) {
     // Room for the first press to come early.
     const LEAD: Time = Time::from_millis(1000);
     let (mut new, phase) = (recording.clone(), random.f64());
     new.duration = new.duration.map(|duration| duration + LEAD);
     // A direction entered with a press goes with it.
-    let mut errors = std::collections::BTreeMap::new();
+    let (mut errors, mut moved) = (BTreeMap::new(), BTreeMap::new());
     for stroke in strokes::strokes(&recording.inputs)
         .into_iter()
         .filter(|stroke| strokes::pressed(&recording.inputs[stroke.cue]).is_some())
@@ -83,15 +73,17 @@ fn disturbed(recording: &Recording, stress: Stress, amount: f64, random: &mut fa
         errors.extend(stroke.release.map(|release| (recording.inputs[release].t, error)));
     }
     for cue in &mut new.inputs {
-        cue.t = LEAD
+        let t = LEAD
             + match stress {
                 _ if !strokes::is_players(cue) => cue.t,
                 Stress::FrameRate => Time::from_seconds(((cue.t.seconds() * amount - phase).ceil() + phase) / amount),
                 _ => cue.t + errors.get(&cue.t).copied().unwrap_or_default(),
             };
+        moved.extend(strokes::is_players(cue).then_some((cue.t, t)));
+        cue.t = t;
     }
     new.inputs.sort_by_key(|cue| cue.t);
-    new
+    (new, moved)
 }
 
 impl Sweep {
@@ -103,9 +95,9 @@ impl Sweep {
         link: Link,
         proceed: &dyn Fn(f32) -> bool,
     ) -> Option<Self> {
-        let intended = offline(library, recording)?;
+        let intended = Attempt::offline(library, recording)?.fired;
         let is_players = |&index: &usize| {
-            let (combo, wire) = Wire::of_event(intended[index].1, library);
+            let (combo, wire) = Wire::of_event(intended[index].transition, library);
             library
                 .bundle()
                 .combos
@@ -122,24 +114,20 @@ impl Sweep {
         for (done, &(stress, amount)) in points.iter().enumerate() {
             let trial = |attempt| {
                 let online = |link| {
-                    NetRun::new(library, recording, link, attempt, LIMIT).ok().map(|run| fired(run.of(Side::Server)))
+                    let run = NetRun::new(library, recording, link, attempt, LIMIT).ok()?;
+                    Some(Attempt::online(&run).held(&intended, |at| at))
                 };
-                let played = match stress {
+                let held = match stress {
                     Stress::Ping => online(Link { ping: Time::from_millis(amount.into()), ..link }),
                     Stress::Jitter => online(Link { jitter: Time::from_millis(amount.into()), ..link }),
-                    _ => offline(
-                        library,
-                        &disturbed(recording, stress, amount.into(), &mut fastrand::Rng::with_seed(attempt)),
-                    ),
+                    _ => {
+                        let (recording, moved) =
+                            disturbed(recording, stress, amount.into(), &mut fastrand::Rng::with_seed(attempt));
+                        Attempt::offline(library, &recording)
+                            .map(|played| played.held(&intended, |at| moved.get(&at).copied().unwrap_or(at)))
+                    }
                 };
-                proceed(done as f32 / points.len() as f32).then(|| {
-                    played
-                        .iter()
-                        .flatten()
-                        .zip(&intended)
-                        .take_while(|(played, intended)| played.1 == intended.1)
-                        .count()
-                })
+                proceed(done as f32 / points.len() as f32).then_some(held.unwrap_or(0))
             };
             let lengths: Vec<_> = (0..TRIALS).map(trial).collect::<Option<_>>()?;
             let count = |least: usize| lengths.iter().filter(|&&length| length >= least).count() as f64;
@@ -149,7 +137,10 @@ impl Sweep {
                     .extend((reached > 0.0).then(|| (f64::from(amount), count(place + 1) / reached)));
             }
         }
-        Some(Self { links: places.into_iter().map(|place| intended[place]).collect(), curves })
+        Some(Self {
+            links: places.into_iter().map(|place| (intended[place].at, intended[place].transition)).collect(),
+            curves,
+        })
     }
 
     /// The link that holds least often over all the stresses, unless every link always holds.

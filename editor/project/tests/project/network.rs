@@ -233,3 +233,19 @@ fn the_sweep_names_the_tight_link() {
     );
     assert!(Sweep::new(fixture.library(), recording, link, &|_| false).is_none());
 }
+
+#[test]
+fn the_sweep_blames_the_link_that_lost_its_press_and_not_the_end_of_the_string() {
+    // The first link's press has 10 ms to spare. Lost, it is made up for by the second link's, which has plenty.
+    let presses = [0.0, 0.43, 1.1].map(|t| json!({ "t": t, "press": "L" }));
+    let fixture = small().with(json!({ "settings/buffer_ttl": 0, "recording/string/inputs": presses,
+        "ability/jab/montage/length": 2, "ability/jab/combo/window": { "open": 0.42, "close": 2 } }));
+    let (recording, link) =
+        (fixture.project().recording("string").unwrap(), Link { jitter: Time::from_millis(60), ..steady(20) });
+    let sweep = Sweep::new(fixture.library(), recording, link, &|_| true).unwrap();
+    assert_eq!(sweep.weakest(), Some(0));
+    for (stress, point) in [(Stress::TimingError, 3), (Stress::FrameRate, 0), (Stress::Ping, 0)] {
+        let [first, second] = [0, 1].map(|link| sweep.curves[stress as usize][link][point].1);
+        assert!(first < 1.0 && second == 1.0, "{stress:?}: {first}, {second}");
+    }
+}

@@ -37,6 +37,12 @@ fn what_a_press_did() {
         "L queued two. 100 ms into a 400 ms window. It fired 300 ms later, as the window closed.",
         "ability/jab/combo/window/open",
     );
+    check(
+        json!({ "combo/c/steps/two/charge": { "input": "L", "levels": [{ "min": 0.3 }] }, "combo/c/steps/two/transitions/0/kind": "release" }),
+        "0 L; 0.5 L 0.6",
+        "L started c with two. 100 ms into a 400 ms window. Let go after 600 ms, at level 1.",
+        "ability/jab/combo/window/open",
+    );
     check(armed(), "0 L 0.6", "L began a wind-up. Let go after 600 ms, at level 1.", "weapon/w/charge");
     check(
         json!({ "settings/inputs/1/native": true }),

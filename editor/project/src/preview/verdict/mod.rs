@@ -44,6 +44,19 @@ fn buffered(waited: Time) -> Option<String> {
     (waited > Time::ZERO).then(|| format!("Buffered for {}.", in_units(waited)))
 }
 
+/// How a wind-up ended, if this event ends one.
+fn ending(event: &Event) -> Option<String> {
+    Some(match event.kind {
+        EventKind::ChargeReleased { held, charged: false, .. } => format!("Let go after {}: a tap.", in_units(held)),
+        EventKind::ChargeReleased { held, level: 0, .. } => {
+            format!("Let go after {}, short of level 1.", in_units(held))
+        }
+        EventKind::ChargeReleased { held, level, .. } => format!("Let go after {}, at level {level}.", in_units(held)),
+        EventKind::ChargeCancelled { .. } => "It was cancelled.".into(),
+        _ => return None,
+    })
+}
+
 impl<'a> Verdicts<'a> {
     pub fn new(library: &'a Library, character: &'a str) -> Self {
         Self { library, character, history: Vec::new() }
@@ -123,6 +136,10 @@ impl<'a> Verdicts<'a> {
                 if instant().any(is_queued) {
                     sentences.extend(self.fate(transition, events));
                 }
+                let is_start = |event: &&Event| matches!(event.kind, EventKind::ChargeStarted { .. });
+                if instant().any(|event| is_start(&event)) {
+                    sentences.extend(events.iter().skip_while(|event| !is_start(event)).find_map(ending));
+                }
                 let is_denied = |event: &Event| {
                     matches!(event.kind, EventKind::AugmentRefused { .. } | EventKind::GrantWithheld { .. })
                 };
@@ -141,19 +158,13 @@ impl<'a> Verdicts<'a> {
     /// A press that began a weapon's wind-up, and whether that was not let go in vain.
     fn wound_up(&self, waited: Time, events: &[Event]) -> (bool, Words) {
         let mut sentences = Vec::from_iter(buffered(waited));
-        let mut rest = events.iter().skip_while(|event| {
-            !matches!(event.kind, EventKind::ChargeReleased { .. } | EventKind::ChargeCancelled { .. })
-        });
+        let mut rest = events.iter().skip_while(|event| ending(event).is_none());
         let end = rest.next();
-        let Some(&Event { t, kind: EventKind::ChargeReleased { held, charged, level, .. }, .. }) = end else {
-            sentences.extend(end.map(|_| "It was cancelled.".into()));
+        sentences.extend(end.and_then(ending));
+        let Some(&Event { t, kind: EventKind::ChargeReleased { charged, .. }, .. }) = end else {
             return (true, ("began a wind-up".into(), sentences.join(" "), self.charge()));
         };
-        sentences.push(match (charged, level) {
-            (false, _) => format!("Let go after {}: a tap.", in_units(held)),
-            (true, 0) => format!("Let go after {}, short of level 1.", in_units(held)),
-            (true, _) => format!("Let go after {}, at level {level}.", in_units(held)),
-        });
+
         let mut outcomes = rest.take_while(|event| event.t == t).filter_map(|event| match event.kind {
             EventKind::SwingRefused { ability, reason, .. } => Some(Err(self.obstacle(reason, None, Some(ability)))),
             EventKind::AbilityActivated { .. }
