@@ -402,3 +402,19 @@ fn the_next_start_previews_the_same_recording_unless_it_is_gone() {
     std::fs::remove_file(desk.folder.path("project/recordings/walk_and_continue.json")).unwrap();
     assert_eq!(Desk::on(desk.folder).run().damage(), first);
 }
+
+#[test]
+fn ticks_go_with_the_moves_tab() {
+    let mut desk = Desk::new("knight");
+    desk.act("Moves; Tick chop; Tick kick; Close Moves; Moves; Damage of kick = 77");
+    assert_eq!(desk.workspace().unsaved().len(), 1);
+}
+
+#[test]
+fn a_new_clip_starts_on_the_projects_only_model_and_asks_for_its_name() {
+    let mut desk = Desk::new("knight");
+    desk.act("Ability chop; Remove Montage: Clip; Add Montage: Clip");
+    let clip = desk.workspace().project().ability("chop").unwrap().montage.clip.as_ref().unwrap();
+    assert_eq!(clip.file, "models/mannequin.glb");
+    assert!(desk.shows("Choose one of the model's clips."));
+}

@@ -72,7 +72,8 @@ impl<'a> Form<'_, 'a> {
 
     /// For a field that may be a record, and is not one yet.
     pub(super) fn add_group(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
-        let Some((fresh, declare)) = self.new_record(ui, slot, slot.inner()) else { return };
+        let Some((mut fresh, declare)) = self.new_record(ui, slot, slot.inner()) else { return };
+        self.suggest_model(slot.inner(), &mut fresh);
         ask_for_the_rest(ui, &slot.place, slot.inner(), &fresh);
         self.add(ui, slot, &slot.place, declare.into_iter().chain([slot.set(fresh)]).collect());
     }

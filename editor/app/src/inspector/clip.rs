@@ -3,21 +3,35 @@
 use std::collections::BTreeSet;
 
 use combowright_project::model::Models;
-use combowright_project::{Edit, in_units};
+use combowright_project::shape::Shape;
+use combowright_project::{Edit, Project, in_units};
 use egui::Ui;
+use serde_json::Value;
 
 use super::form::{Form, Slot};
 use crate::widgets::Entry;
 
+fn used(project: &Project) -> BTreeSet<String> {
+    let clips = project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
+    clips.filter(|clip| !clip.file.is_empty()).map(|clip| clip.file.clone()).collect()
+}
+
 impl<'a> Form<'_, 'a> {
+    /// Gives a new record the project's model, if it has a field for one and the project uses just one.
+    pub(super) fn suggest_model(&self, shape: &Shape, fresh: &mut Value) {
+        let fields = shape.record(fresh).into_iter().flat_map(|record| &record.fields);
+        let Some(field) = fields.into_iter().find(|field| matches!(field.shape, Shape::Model)) else { return };
+        if let [only] = &Vec::from_iter(used(self.cx.project))[..] {
+            fresh[&field.key] = only.as_str().into();
+        }
+    }
+
     /// Offers the models in the project's folder, those already in use, and a path that is typed.
     pub(super) fn model(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
         let (project, models) = (self.cx.project, self.cx.workspace.models());
         self.pick(ui, slot, slot.value.as_str().unwrap_or_default(), width, |search| {
-            let used = project.abilities().filter_map(|(_, ability)| Some(ability.montage.clip.as_ref()?.file.clone()));
             let typed = Models::is_model(search.as_ref()).then(|| search.into());
-            let files: BTreeSet<_> =
-                used.chain(models.in_project()).chain(typed).filter(|file| !file.is_empty()).collect();
+            let files: BTreeSet<_> = used(project).into_iter().chain(models.in_project()).chain(typed).collect();
             files.iter().map(|file| Entry::new(file, slot.set(file))).filter(|entry| entry.matches(search)).collect()
         });
     }

@@ -29,7 +29,11 @@ fn summary(slot: &Slot<'_>) -> String {
         .map(|action| format!("{} {}", action.title, gist(&slot.value[&action.key])));
     let fields = record.fields.iter().filter(differs).map(|field| match (&field.shape, &slot.value[&field.key]) {
         (Shape::Time, Value::Number(seconds)) => {
-            combowright_project::in_units(combowright_runtime::Time::from_seconds(seconds.as_f64().unwrap_or_default()))
+            let time = combowright_project::in_units(combowright_runtime::Time::from_seconds(
+                seconds.as_f64().unwrap_or_default(),
+            ));
+            // A record's first field is when it happens.
+            if field.key == record.fields[0].key { time } else { format!("{} {time}", field.title.to_lowercase()) }
         }
         (Shape::Choice(choices), value) => {
             choices.iter().filter(|choice| *value == choice.value).map(|choice| choice.title.as_str()).collect()

@@ -33,6 +33,9 @@ impl Pages {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, canvas: &mut Canvas) {
+        if !cx.selection.tabs.contains(&Page::Moves) {
+            self.moves.untick();
+        }
         let graph = cx.selection.asset().and_then(|key| Graph::new(cx.project, key));
         TopBottomPanel::top("tabs").exact_height(30.0).show_separator_line(false).frame(theme::panel()).show_inside(
             ui,

@@ -75,6 +75,10 @@ fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, 
 }
 
 impl Table {
+    pub fn untick(&mut self) {
+        self.ticked.clear();
+    }
+
     pub fn renamed(&mut self, old: &Key, new: &Key) {
         if self.ticked.remove(old) {
             self.ticked.insert(new.clone());

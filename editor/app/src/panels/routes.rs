@@ -314,6 +314,7 @@ impl RoutesPanel {
 
         let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
+            .set_margin_fraction(vec2(0.05, 0.12))
             .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
             .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))
             .show(ui, |plot| {

@@ -60,12 +60,12 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.preview.standings().iter().filter(|(_, standing)| **standing != Standing::Unaccepted).collect();
     let failing = tests.iter().find(|(_, standing)| **standing != Standing::Passes).map(|(key, _)| (*key).clone());
     if !tests.is_empty() {
-        let text = format!(
-            "{} of {} {}",
-            tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count(),
-            counted(tests.len(), "recording"),
-            if tests.len() == 1 { "passes" } else { "pass" }
-        );
+        let passing = tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count();
+        let text = match (passing, tests.len()) {
+            (1, 1) => "1 recording passes".into(),
+            (_, 1) => "1 recording fails".into(),
+            (_, all) => format!("{passing} of {all} recordings pass"),
+        };
         let button = flat_button(ui, &text, theme::regular(BODY), if failing.is_some() { theme::WARNING } else { DIM });
         if let Some(key) = failing.filter(|_| {
             button

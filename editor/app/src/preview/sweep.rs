@@ -65,7 +65,7 @@ impl SweepView {
                     RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
                 });
                 let remark = match Arc::ptr_eq(run, present) && *link == present_link {
-                    true => dim("Point at a line for its link."),
+                    true => dim("A higher ping is forgiven more lateness. Point at a line for its link."),
                     false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
                 };
                 split_row(

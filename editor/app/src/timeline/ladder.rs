@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, charge: &Place, name: &str, height: f3
             &painter,
             plain.center(),
             Align2::CENTER_CENTER,
-            "Swing, no level",
+            "No level",
             theme::regular(TINY),
             DIM,
             plain.width() - 4.0,

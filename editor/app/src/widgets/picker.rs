@@ -265,7 +265,7 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_curso
                 title,
                 theme::regular(BODY),
                 TEXT,
-                remark.left() - inner.left(),
+                remark.left() - inner.left() - theme::GAP,
             );
             if !entry.help.is_empty() {
                 row = row.on_hover_text(&entry.help);

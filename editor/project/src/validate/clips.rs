@@ -38,6 +38,9 @@ impl Checker<'_> {
             };
             let fitted = clip.length.unwrap_or(ability.montage.length);
             match model.clip(&clip.name).map(|found| found.length) {
+                None if clip.name.is_empty() => {
+                    self.report(Code::MissingClip, place.at("name"), "Choose one of the model's clips.");
+                }
                 None => {
                     let near = nearest(&clip.name, model.clips.iter().map(|clip| clip.name.as_str()));
                     self.report(
