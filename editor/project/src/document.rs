@@ -53,8 +53,7 @@ fn with_transition_ids(mut combo: Combo) -> Combo {
             if transitions[index].id.is_empty() {
                 let Transition { to, kind, input, direction, chords, .. } = &transitions[index];
                 let content = json!([origin, to, kind, input, direction, chords]);
-                let mut ids =
-                    (0..).map(|twin| format!("{:08x}", fingerprint(format!("{content}{twin}").as_bytes()) as u32));
+                let mut ids = (0..).map(|twin| derived_id(&format!("{content}{twin}")));
                 transitions[index].id =
                     ids.find(|id| transitions.iter().all(|other| other.id != *id)).unwrap_or_default();
             }
@@ -63,11 +62,16 @@ fn with_transition_ids(mut combo: Combo) -> Combo {
     combo
 }
 
-/// A hash that is the same on every machine and in every version.
-pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
+/// Bundles and traces hold these, so it must never change.
+fn derived_id(content: &str) -> String {
     let mut hasher = fnv::FnvHasher::default();
-    hasher.write(bytes);
-    hasher.finish()
+    hasher.write(content.as_bytes());
+    format!("{:08x}", hasher.finish() as u32)
+}
+
+/// A file's hash, the same on every machine and in every version.
+pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
 /// It never changes: an edit makes a new one, so snapshots share all that was not edited.

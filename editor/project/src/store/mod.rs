@@ -5,7 +5,7 @@ mod recovery;
 mod transaction;
 mod watch;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,7 +46,7 @@ pub struct Folder {
     pub root: PathBuf,
     pub project: Project,
     pub broken: Vec<Broken>,
-    pub(crate) fingerprints: BTreeMap<PathBuf, u64>,
+    pub(crate) fingerprints: HashMap<PathBuf, u64>,
 }
 
 impl Folder {
@@ -83,7 +83,10 @@ impl Folder {
         let mut new = Self { root: self.root.clone(), ..Self::default() };
         new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
         for kind in AssetKind::FOLDERS {
-            let entries = walkdir::WalkDir::new(self.root.join(kind.folder())).follow_links(true).sort_by_file_name();
+            // By name, without taking each path apart for every comparison.
+            let entries = walkdir::WalkDir::new(self.root.join(kind.folder()))
+                .follow_links(true)
+                .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
             for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
             {
                 let (path, bytes) = match &entry {
