@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::desk::{Folder, PROGRAM};
+use crate::desk::{Desk, Folder, PROGRAM};
 
 /// Killed when it is dropped.
 struct Process(Child);
@@ -28,6 +28,15 @@ fn until(what: &str, mut is_so: impl FnMut() -> bool) {
         assert!(start.elapsed() < Duration::from_secs(120), "never: {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
+}
+
+/// Where a control of the knight sample is in the window as it opens.
+fn spot(name: &str) -> (i32, i32) {
+    let mut desk = Desk::new("knight");
+    desk.size = egui::vec2(1600.0, 960.0);
+    desk.settle();
+    let at = desk.rect(name).center().round();
+    (at.x as i32, at.y as i32)
 }
 
 impl Screen {
@@ -85,10 +94,9 @@ fn a_dragged_boundary_survives_a_kill_and_is_saved_after_recovery() {
     const FILE: &str = "project/abilities/backslash.json";
     let screen = Screen::new(Folder::new("knight"));
     let (program, before) = (screen.open(), screen.folder.text(FILE));
-    // Active start, on the node of the step "second".
-    screen.send(
-        "mousemove 609 315 sleep 2 mousedown 1 sleep 1 mousemove 599 315 sleep 0.5 mousemove 589 315 sleep 1 mouseup 1",
-    );
+    let (x, y) = spot("second: Active start");
+    screen.send(&format!("mousemove {x} {y} sleep 2 mousedown 1 sleep 1"));
+    screen.send("mousemove_relative -- -10 0 sleep 0.5 mousemove_relative -- -10 0 sleep 1 mouseup 1");
     screen.wait_for(true);
     let copies = || std::fs::read_dir(screen.folder.path("data/combowright/recovery")).unwrap().flatten();
     until("the recovery copy", || {
@@ -155,7 +163,8 @@ fn steps_are_cut_and_pasted_with_real_keys() {
 fn a_click_that_comes_with_the_pointers_arrival_selects_the_node() {
     let screen = Screen::new(Folder::new("knight"));
     let _program = screen.open();
-    screen.send("mousemove 960 324 click 1 sleep 2 key Delete");
+    let (x, y) = spot("Node third");
+    screen.send(&format!("mousemove {x} {y} click 1 sleep 2 key Delete"));
     screen.wait_for(true);
     screen.send("key ctrl+s");
     screen.wait_for(false);
