@@ -133,8 +133,8 @@ impl Viewport {
         let (posing, follows_playhead) = Self::subject(cx, dragged);
         let own = posing.as_ref().and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref());
         let clips = || cx.project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
-        let shown = own.into_iter().chain(clips().filter(|clip| clip.file == self.file)).chain(clips());
-        if let Some(clip) = shown.into_iter().find(|clip| !clip.file.is_empty()) {
+        let mut shown = own.into_iter().chain(clips().filter(|clip| clip.file == self.file)).chain(clips());
+        if let Some(clip) = shown.find(|clip| !clip.file.is_empty()) {
             self.file.clone_from(&clip.file);
         }
         let model = match cx.workspace.models().get(&self.file) {

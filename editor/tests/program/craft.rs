@@ -326,8 +326,7 @@ fn a_renamed_move_keeps_its_tick_and_its_tab_even_when_that_is_undone() {
 fn a_scrolled_inspector_leads_back_to_the_field_with_a_problem() {
     let mut desk = Desk::new("knight");
     desk.act("Node second; Transition window: Opens = 20s");
-    desk.size = vec2(1280.0, 720.0);
-    desk.settle();
+    desk.resize(1280.0, 720.0);
     let scroll =
         Event::MouseWheel { unit: egui::MouseWheelUnit::Page, delta: vec2(0.0, -3.0), modifiers: Modifiers::NONE };
     let heading = desk.rect("Step: second").center();
@@ -340,8 +339,7 @@ fn a_scrolled_inspector_leads_back_to_the_field_with_a_problem() {
 #[test]
 fn the_large_timeline_never_covers_the_step_that_it_shows() {
     let mut desk = Desk::new("knight");
-    desk.size = vec2(1280.0, 720.0);
-    desk.settle();
+    desk.resize(1280.0, 720.0);
     desk.click("Node cleave");
     assert!(desk.rect("cleave: New transition").bottom() < desk.rect("Timeline: Montage end").top());
 }
@@ -357,8 +355,7 @@ fn a_step_made_at_the_edge_comes_whole_into_view() {
 #[test]
 fn a_new_grant_is_shown_whole_and_a_new_asset_in_the_list() {
     let mut desk = Desk::new("knight");
-    desk.size = vec2(1400.0, 860.0);
-    desk.settle();
+    desk.resize(1400.0, 860.0);
     desk.act(" Handshake: Transition 1; Add Grants = execution");
     desk.wait(30);
     assert!(desk.rect("Add a slot to backslash").bottom() < desk.rect("Preview tab").top());

@@ -33,8 +33,7 @@ fn until(what: &str, mut is_so: impl FnMut() -> bool) {
 /// Where a control of the knight sample is in the window as it opens.
 fn spot(name: &str) -> (i32, i32) {
     let mut desk = Desk::new("knight");
-    desk.size = egui::vec2(1600.0, 960.0);
-    desk.settle();
+    desk.resize(1600.0, 960.0);
     let at = desk.rect(name).center().round();
     (at.x as i32, at.y as i32)
 }

@@ -138,7 +138,6 @@ impl Canvas {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         let model = self.model(cx, graph);
-
         self.selected_timeline(ui, cx, &model);
         let area = ui.available_rect_before_wrap();
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));

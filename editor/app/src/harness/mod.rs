@@ -27,7 +27,7 @@ pub struct Harness {
     pub unnamed: Vec<Rect>,
     pub clipboard: String,
     /// The window's, in points.
-    pub size: Vec2,
+    size: Vec2,
     /// Whether the last frame asked for another.
     pub wants_frame: bool,
 }
@@ -90,6 +90,11 @@ impl Harness {
                 ),
             }
         }
+    }
+
+    pub fn resize(&mut self, width: f32, height: f32) {
+        self.size = vec2(width, height);
+        self.settle();
     }
 
     pub fn scale(&self) -> f32 {

@@ -85,7 +85,8 @@ impl<'a> Form<'_, 'a> {
         if slot.field.is_ladder {
             self.unfold(ui, &slot.place);
             return self.cx.edit("Add a charge level", Edit::Push(slot.place.clone(), ladder::next_level(items)));
-        } else if let Some(t) = fresh.get_mut("t") {
+        }
+        if let Some(t) = fresh.get_mut("t") {
             let last = items.last().and_then(|last| last["t"].as_f64()).unwrap_or_default();
             *t = json!(last.max(self.cx.preview.playhead().seconds()));
         }

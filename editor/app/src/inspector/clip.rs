@@ -19,8 +19,8 @@ fn used(project: &Project) -> BTreeSet<String> {
 impl<'a> Form<'_, 'a> {
     /// Gives a new record the project's model, if it has a field for one and the project uses just one.
     pub(super) fn suggest_model(&self, shape: &Shape, fresh: &mut Value) {
-        let fields = shape.record(fresh).into_iter().flat_map(|record| &record.fields);
-        let Some(field) = fields.into_iter().find(|field| matches!(field.shape, Shape::Model)) else { return };
+        let mut fields = shape.record(fresh).into_iter().flat_map(|record| &record.fields);
+        let Some(field) = fields.find(|field| matches!(field.shape, Shape::Model)) else { return };
         if let [only] = &Vec::from_iter(used(self.cx.project))[..] {
             fresh[&field.key] = only.as_str().into();
         }

@@ -69,7 +69,6 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
     let detail = ui.painter().layout(verdict.detail.clone(), theme::regular(SMALL), DIM, width - INDENT - GAP);
     let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
-
     let (color, mark) = if verdict.worked { (theme::GOOD, icon::CHECK_LINE) } else { (theme::BAD, icon::CLOSE_LINE) };
     if !verdict.worked || response.hovered() {
         ui.painter().rect_filled(

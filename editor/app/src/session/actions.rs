@@ -80,7 +80,6 @@ impl Session {
             Action::Preview => {}
             Action::Routes => self.panels.wanted = Some(Pane::Routes),
             Action::Network => self.panels.wanted = Some(Pane::Network),
-
             Action::Undo => {
                 more.extend(
                     self.workspace.history().undo_label().map(|label| Command::Say(format!("Undone: {label}."))),

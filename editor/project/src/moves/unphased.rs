@@ -8,18 +8,21 @@ use crate::{Edit, Project, starters};
 
 impl Move {
     pub(super) fn is_being_laid_out(&self, ability: &Ability, column: &Column) -> bool {
-        self.lacks_phase(column) || (*column == Column::Startup && self.is_bare_clip(ability))
+        self.lacks_phase(column) || self.places_hit(ability, column)
     }
 
-    /// As it comes from an import. Phases made from its Startup alone would have a guessed Active, and correcting that
+    /// The Startup of a clip as it comes from an import. Phases made from that alone would have a guessed Active, and correcting that
     /// would ripple the clip's length away.
-    fn is_bare_clip(&self, ability: &Ability) -> bool {
-        self.phases.is_none() && ability.montage.clip.is_some() && ability.combo.defaults.is_empty()
+    fn places_hit(&self, ability: &Ability, column: &Column) -> bool {
+        *column == Column::Startup
+            && self.phases.is_none()
+            && ability.montage.clip.is_some()
+            && ability.combo.defaults.is_empty()
     }
 
     /// None if it does not fit.
     pub(super) fn lay_out(&self, project: &Project, ability: &Ability, column: &Column, lasts: Time) -> Option<Edit> {
-        if *column == Column::Startup && self.is_bare_clip(ability) {
+        if self.places_hit(ability, column) {
             return self.land_first_hit(ability, lasts);
         }
         let [_, start, end, length] = starters::phases(project, &self.key.id);

@@ -107,8 +107,8 @@ fn a_link_is_a_true_combo_while_hitstun_is_left() {
 fn a_links_advantage_counts_the_speed_that_it_grants_where_there_is_a_slot() {
     for (slots, advantage) in [(json!([{ "category": "Kind", "pool": "temp" }]), 250), (json!([]), 100)] {
         let fixture = small().with(json!({ "ability/cross/hits/0/hitstun": 0.5, "ability/hook/slots": slots,
-"augment/boost/mutations": [{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "multiplicative", "magnitude": 1 }],
-"combo/c/steps/two/transitions/0/grants": [{ "augments": [{ "augment": "boost" }] }] }));
+            "augment/boost/mutations": [{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "multiplicative", "magnitude": 1 }],
+            "combo/c/steps/two/transitions/0/grants": [{ "augments": [{ "augment": "boost" }] }] }));
         let (project, timeline) = (fixture.project(), timeline(&fixture));
         assert_eq!(
             link_advantage(project, &timeline, 0, project.ability("hook").unwrap()),
