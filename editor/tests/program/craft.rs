@@ -415,3 +415,17 @@ fn a_new_clip_starts_on_the_projects_only_model_and_asks_for_its_name() {
     assert_eq!(clip.file, "models/mannequin.glb");
     assert!(desk.shows("Choose one of the model's clips."));
 }
+
+#[test]
+fn a_quick_box_starts_where_the_button_went_down() {
+    let mut desk = Desk::new("knight");
+    let from = desk.rect("Node thrust").left_top() - vec2(20.0, 80.0);
+    desk.hold(from, from);
+    for node in ["Node third", "Node cleave"] {
+        let at = desk.rect(node).center();
+        desk.frame([Event::PointerMoved(at)]);
+    }
+    desk.settle();
+    desk.let_go();
+    assert!(desk.shows("3 nodes"));
+}

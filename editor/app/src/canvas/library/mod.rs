@@ -70,6 +70,9 @@ impl View {
 
         let responses = self.state.draw_graph_editor(ui, Never, scene, Vec::new()).node_responses;
         self.state.node_finder = None;
+        // The library starts a box where it noticed the drag, which for a quick one is far from the press.
+        self.state.ongoing_box_selection =
+            self.state.ongoing_box_selection.and(ui.input(|input| input.pointer.press_origin()));
 
         let node = |id: NodeId| self.state.graph.nodes.get(id).map(|node| node.user_data.0.clone());
         let mut report = Report { pan: self.state.pan_zoom.pan, ..Report::default() };
