@@ -17,13 +17,13 @@ pub enum Command {
     /// Where a drag has got to. The edit is to the project as it was when the drag began, and the whole drag is one step.
     Drag(String, Edit),
     /// A drag that retimes an ability.
-    Ripple(Key, combowright_project::moves::Ripple),
+    Ripple(Key, combowright_project::analysis::moves::Ripple),
     Open(Page),
     Close(Page),
     Inspect(Place),
     /// Opens a place's page, and points out its field.
     Reveal(Place),
-    SelectNodes(std::collections::BTreeSet<combowright_project::graph::Node>),
+    SelectNodes(std::collections::BTreeSet<combowright_project::editing::graph::Node>),
     /// Poses the character at a time of an ability, for as long as this is sent every frame.
     Pose(crate::viewport::Posing),
     Transport(Transport),
@@ -63,7 +63,7 @@ pub struct Cx<'a> {
     pub typing: &'a mut Option<Typing>,
     pub commands: &'a mut Vec<Command>,
     /// While one form stands for several steps.
-    pub together: Option<combowright_project::graph::Together>,
+    pub together: Option<combowright_project::editing::graph::Together>,
 }
 
 impl<'a> Cx<'a> {

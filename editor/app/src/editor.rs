@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use combowright_project::store::Unsaved;
-use combowright_project::words::counted;
+use combowright_project::storage::Unsaved;
+use combowright_project::wording::counted;
 use combowright_project::{SETTINGS_FILE, Severity, Workspace};
 use egui::{Context, ViewportCommand};
 

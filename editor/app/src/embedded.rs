@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use combowright_project::Project;
-use combowright_project::store::{Change, Folder, RealDisk, commit};
+use combowright_project::storage::{Change, Folder, RealDisk, commit};
 use include_dir::{Dir, File};
 
 #[derive(Clone, Copy)]

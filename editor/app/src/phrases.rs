@@ -1,7 +1,7 @@
 //! Wording that several panels share.
 
 use combowright_project::Timebase;
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_runtime::Time;
 use serde_json::Value;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use combowright_project::store::{Change, RealDisk, WriteError, commit};
+use combowright_project::storage::{Change, RealDisk, WriteError, commit};
 use serde::{Deserialize, Serialize};
 
 use crate::panels::Layout;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_project::graph::{Node, Wire, comment_of};
+use combowright_project::editing::graph::{Node, Wire, comment_of};
 use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -44,7 +44,7 @@ impl Page {
         match self {
             Self::Asset(key) if key.kind == AssetKind::Settings => "Settings".into(),
             Self::Asset(key) => key.id.to_string(),
-            Self::Catalog(catalog) => combowright_project::words::capitalised(catalog.field()),
+            Self::Catalog(catalog) => combowright_project::wording::capitalised(catalog.field()),
             Self::Moves => "Moves".into(),
         }
     }

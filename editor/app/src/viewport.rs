@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use combowright_project::graph::{Graph, Node};
+use combowright_project::editing::graph::{Graph, Node};
+use combowright_project::editing::timeline::Timeline;
 use combowright_project::model::{Camera, Model, Pose};
-use combowright_project::timeline::Timeline;
 use combowright_project::{AssetKind, Key};
 use combowright_runtime::{Phase, Time};
 use egui::{Align, Align2, Layout, Rect, Sense, TextureHandle, Ui, UiBuilder, pos2, vec2};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use combowright_project::Workspace;
-use combowright_project::store::Recovery;
+use combowright_project::storage::Recovery;
 
 use crate::Embedded;
 use crate::editor::Editor;

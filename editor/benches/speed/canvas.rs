@@ -1,7 +1,7 @@
 //! Frames of a large graph.
 
 use combowright_app::harness::canvas::{CanvasAlone, library_alone};
-use combowright_project::graph::Graph;
+use combowright_project::editing::graph::Graph;
 use combowright_project::{AssetKind, Edit};
 
 use crate::median;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use combowright_project::preview::Run;
-use combowright_project::routes::{Bound, Routes};
+use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::routes::{Bound, Routes};
 use combowright_project::{AssetKind, Edit, Workspace, import};
 use serde_json::Value;
 

@@ -1,7 +1,8 @@
 //! Generated projects, on disk.
 
-use combowright_project::store::Folder;
-use combowright_project::{AssetKind, Edit, Workspace, starters};
+use combowright_project::editing::starters;
+use combowright_project::storage::Folder;
+use combowright_project::{AssetKind, Edit, Workspace};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 

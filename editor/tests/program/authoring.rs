@@ -152,7 +152,7 @@ fn every_page_of_every_sample_can_be_shown_and_changes_nothing() {
         let mut desk = Desk::new(sample);
         let keys: Vec<_> = desk.workspace().project().documents().map(|(key, _)| key.clone()).skip(1).collect();
         for key in keys.chunk_by(|one, other| one.kind == other.kind).flat_map(|keys| keys.iter().take(3)) {
-            desk.click(&format!("{} {}", combowright_project::words::capitalised(key.kind.word()), key.id));
+            desk.click(&format!("{} {}", combowright_project::wording::capitalised(key.kind.word()), key.id));
             assert!(desk.shows(&format!("Tab {}", key.id)));
         }
         assert_eq!(desk.workspace().history().undo_label(), None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_project::Edit;
-use combowright_project::graph::{Graph, Node};
+use combowright_project::editing::graph::{Graph, Node};
 use combowright_runtime::assets::Comment;
 use egui::{Align2, CursorIcon, Id, Rect, Sense, Ui, Vec2, pos2, vec2};
 

@@ -1,7 +1,7 @@
 //! How a node looks, and the parts of it that can be clicked.
 
-use combowright_project::graph::{Node, Wire};
-use combowright_project::timeline::Range;
+use combowright_project::editing::graph::{Node, Wire};
+use combowright_project::editing::timeline::Range;
 use combowright_runtime::Time;
 use egui::{Align2, Id, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 

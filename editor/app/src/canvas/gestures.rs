@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use combowright_project::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, Wire};
 use combowright_project::{Edit, Project};
 use combowright_runtime::assets::Position;
 use egui::{Pos2, Ui};

@@ -1,7 +1,7 @@
 //! The canvas's menus: adding a node, and what can be done to one.
 
-use combowright_project::graph::{Graph, Node, Wire};
-use combowright_project::shape::NameKind;
+use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use egui::{Pos2, Rect, Ui, vec2};
 
@@ -152,7 +152,7 @@ pub fn take_dropped_ability(
 
 /// Near a point, the first place to its right that no node covers.
 fn free_spot(graph: Graph<'_>, near: Pos2) -> Pos2 {
-    let taken: Vec<_> = combowright_project::graph::positions(graph.combo)
+    let taken: Vec<_> = combowright_project::editing::graph::positions(graph.combo)
         .into_values()
         .map(|[x, y]| Rect::from_center_size(egui::pos2(x as f32, y as f32), vec2(640.0, 400.0)))
         .collect();

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use combowright_project::Key;
-use combowright_project::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, Wire};
 use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;

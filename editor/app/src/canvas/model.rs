@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use combowright_project::graph::{Graph, Label, Node, Wire, positions};
-use combowright_project::moves::link_advantage;
-use combowright_project::timeline::Timeline;
-use combowright_project::words::number;
+use combowright_project::analysis::moves::link_advantage;
+use combowright_project::editing::graph::{Graph, Label, Node, Wire, positions};
+use combowright_project::editing::timeline::Timeline;
+use combowright_project::wording::number;
 use combowright_project::{AssetKind, Key, Problem, Project, Severity};
 use combowright_runtime::Time;
 use combowright_runtime::assets::{InputKind, Position};

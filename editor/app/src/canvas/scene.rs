@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use combowright_project::Timebase;
-use combowright_project::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, Wire};
 use combowright_runtime::Time;
 use egui::{Color32, Pos2, Rect, vec2};
 

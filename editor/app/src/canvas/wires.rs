@@ -1,6 +1,6 @@
 //! The wires: their routes, their colours, and which is under the pointer.
 
-use combowright_project::graph::Wire;
+use combowright_project::editing::graph::Wire;
 use egui::epaint::{CubicBezierShape, QuadraticBezierShape};
 use egui::{Color32, Context, Pos2, Rect, Shape, Stroke, pos2, vec2};
 

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
 use combowright_project::import::Plan;
 use combowright_project::import::moves::{Options, Role, moves};
-use combowright_project::store::RealDisk;
-use combowright_project::words::nearest;
+use combowright_project::storage::RealDisk;
+use combowright_project::wording::nearest;
 use combowright_project::{Severity, Workspace, import};
 
 use super::{Output, Status};

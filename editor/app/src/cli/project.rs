@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
+use combowright_project::editing::starters;
 use combowright_project::export::Target;
-use combowright_project::store::{Folder, portable};
-use combowright_project::words::counted;
-use combowright_project::{Problem, Severity, Workspace, starters};
+use combowright_project::storage::{Folder, portable};
+use combowright_project::wording::counted;
+use combowright_project::{Problem, Severity, Workspace};
 use serde_json::json;
 
 use super::{Output, Status};

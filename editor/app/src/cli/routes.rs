@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use combowright_project::routes::{Bound, RouteLink, Routes};
-use combowright_project::shape::{Purpose, Shape};
-use combowright_project::words::number;
+use combowright_project::analysis::routes::{Bound, RouteLink, Routes};
+use combowright_project::schema::{Purpose, Shape};
+use combowright_project::wording::number;
 use combowright_project::{AssetKind, Timebase, in_units};
 use combowright_runtime::Time;
 use serde_json::{Value, json};

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use combowright_project::network::{Link, NetRun, Side};
-use combowright_project::preview::Verdicts;
-use combowright_project::words::{nearest, number};
-use combowright_project::{Asset, AssetKind, Project, SETTINGS_FILE, text};
+use combowright_project::analysis::network::{Link, NetRun, Side};
+use combowright_project::analysis::preview::Verdicts;
+use combowright_project::storage::text;
+use combowright_project::wording::{nearest, number};
+use combowright_project::{Asset, AssetKind, Project, SETTINGS_FILE};
 use combowright_runtime::assets::{Bundle, Recording};
 use combowright_runtime::{Event, Library, Playback, PlaybackError, Time};
 use serde_json::Value;

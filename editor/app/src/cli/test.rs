@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
-use combowright_project::graph::Label;
-use combowright_project::preview::outcome::{Outcome, Standing, uncovered};
-use combowright_project::store::{RealDisk, portable};
+use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::editing::graph::Label;
+use combowright_project::storage::{RealDisk, portable};
 use combowright_project::{Edit, Project};
 use serde_json::json;
 
@@ -64,7 +64,7 @@ pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -
 fn list_uncovered(
     out: &mut Output,
     project: &Project,
-    covered: &BTreeSet<(combowright_project::Key, combowright_project::graph::Wire)>,
+    covered: &BTreeSet<(combowright_project::Key, combowright_project::editing::graph::Wire)>,
     json: bool,
 ) -> Result<()> {
     for (key, wire) in uncovered(project, covered) {

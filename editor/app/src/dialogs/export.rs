@@ -4,8 +4,8 @@ use std::path::Path;
 
 use combowright_project::Workspace;
 use combowright_project::export::{Export, Fate, Target};
-use combowright_project::store::portable;
-use combowright_project::words::counted;
+use combowright_project::storage::portable;
+use combowright_project::wording::counted;
 use egui::{RichText, Ui};
 
 use super::paths::{browse, typed_path};

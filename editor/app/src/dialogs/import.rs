@@ -7,7 +7,7 @@ use combowright_project::Workspace;
 use combowright_project::import::moves::{Options, Role, Sheet};
 use combowright_project::import::{self, Effect, Plan};
 use combowright_project::model::Models;
-use combowright_project::words::capitalised;
+use combowright_project::wording::capitalised;
 use egui::{RichText, Ui};
 
 use super::clips::ClipChoice;

@@ -11,7 +11,7 @@ mod work;
 
 use std::path::Path;
 
-use combowright_project::store::Unsaved;
+use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
 use egui::{Align, Align2, Context, Id, Layout, RichText, Sense, Ui};
 
@@ -138,7 +138,7 @@ impl Dialog {
             (Self::Shortcuts, _) => shortcuts::show(ui),
             (Self::Failure(heading, cause), _) => {
                 title(ui, heading);
-                ui.label(combowright_project::words::capitalised(cause));
+                ui.label(combowright_project::wording::capitalised(cause));
                 buttons(ui, &["Close"], true).is_none()
             }
             (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace.project(), commands),

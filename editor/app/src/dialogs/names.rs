@@ -1,7 +1,8 @@
 //! Dialogs about names: giving one, and seeing where one is used.
 
-use combowright_project::words::counted;
-use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol, starters};
+use combowright_project::editing::starters;
+use combowright_project::wording::counted;
+use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol};
 use egui::{RichText, Ui};
 
 use super::{Stays, buttons, entry, title};

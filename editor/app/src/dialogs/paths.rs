@@ -3,8 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use combowright_project::store::Folder;
-use combowright_project::{SETTINGS_FILE, starters};
+use combowright_project::SETTINGS_FILE;
+use combowright_project::editing::starters;
+use combowright_project::storage::Folder;
 use egui::{RichText, Ui};
 
 use super::{Stays, buttons, entry, title};

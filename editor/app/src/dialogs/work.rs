@@ -1,7 +1,7 @@
 //! Dialogs that keep work from being lost: leaving, conflicts and recovery.
 
-use combowright_project::store::{RealDisk, Unsaved};
-use combowright_project::words::counted;
+use combowright_project::storage::{RealDisk, Unsaved};
+use combowright_project::wording::counted;
 use combowright_project::{DiffLine, Key, Workspace};
 use egui::{RichText, Ui};
 
@@ -35,7 +35,7 @@ pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: 
 
 pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
     let Some(key) = workspace.conflicts().next().cloned() else { return false };
-    title(ui, &combowright_project::words::capitalised(&format!("{key} changed on disk too")));
+    title(ui, &combowright_project::wording::capitalised(&format!("{key} changed on disk too")));
     let others = workspace.conflicts().count() - 1;
     let more = if others > 0 { format!(" {} will follow.", counted(others, "other asset")) } else { String::new() };
     ui.label(dim(format!("Choose which version to keep. Nothing is saved until you have.{more}")));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use combowright_project::graph::Graph;
+use combowright_project::editing::graph::Graph;
 use combowright_project::{Key, Workspace};
 use egui::epaint::Primitive;
 use egui::{CentralPanel, Context, Pos2, RawInput, Rect, Ui, Vec2, pos2};

@@ -6,7 +6,7 @@ pub mod canvas;
 use std::path::Path;
 
 use combowright_project::Workspace;
-use combowright_project::preview::Run;
+use combowright_project::analysis::preview::Run;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 
 use crate::Embedded;

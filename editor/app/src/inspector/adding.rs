@@ -1,7 +1,7 @@
 //! The + buttons of a form. Each asks first for what the new thing cannot do without.
 
-use combowright_project::shape::{Definition, NameKind, Record, Shape};
-use combowright_project::survey::{Mention, Survey};
+use combowright_project::document::survey::{Mention, Survey};
+use combowright_project::schema::{Definition, NameKind, Record, Shape};
 use combowright_project::{Edit, Place, Segment};
 use egui::Ui;
 use serde_json::{Value, json};

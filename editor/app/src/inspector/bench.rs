@@ -1,6 +1,6 @@
 //! The augment bench: an ability, a level and a loadout, and every number that they come to, explained.
 
-use combowright_project::words::{is_under, leaf, number};
+use combowright_project::wording::{is_under, leaf, number};
 use combowright_project::{Key, Project};
 use combowright_runtime::assets::{Operation, Pool};
 use combowright_runtime::{AbilityView, BoundTo, Contribution, Library};

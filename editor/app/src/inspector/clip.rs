@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_project::model::Models;
-use combowright_project::shape::Shape;
+use combowright_project::schema::Shape;
 use combowright_project::{Edit, Project, in_units};
 use egui::Ui;
 use serde_json::Value;

@@ -1,8 +1,9 @@
 //! The parts of a form that hold other parts: records, lists and maps.
 
-use combowright_project::graph::Node;
-use combowright_project::shape::{NameKind, Shape};
-use combowright_project::{AssetKind, Edit, starters};
+use combowright_project::editing::graph::Node;
+use combowright_project::editing::starters;
+use combowright_project::schema::{NameKind, Shape};
+use combowright_project::{AssetKind, Edit};
 use egui::{Frame, Margin, Ui};
 use serde_json::Value;
 
@@ -19,7 +20,7 @@ const FEW: usize = 3;
 /// A record in a few words.
 fn summary(slot: &Slot<'_>) -> String {
     let Some(record) = slot.shape.record(slot.value) else { return String::new() };
-    let differs = |field: &&combowright_project::shape::Field| {
+    let differs = |field: &&combowright_project::schema::Field| {
         slot.value.get(&field.key).is_some_and(|value| field.default.as_ref() != Some(value))
     };
     let action = record

@@ -1,7 +1,7 @@
 //! The frame of a form: records, rows, sections, and the problems that stand among them.
 
-use combowright_project::graph::Node;
-use combowright_project::shape::{Field, NameKind, Record, Shape};
+use combowright_project::editing::graph::Node;
+use combowright_project::schema::{Field, NameKind, Record, Shape};
 use combowright_project::{Edit, Place, Problem, Project};
 use egui::{Align, Align2, Id, Layout, Rect, Sense, Ui, vec2};
 use serde_json::Value;

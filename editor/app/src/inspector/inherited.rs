@@ -1,7 +1,7 @@
 //! What a time that is not set comes to, and from where.
 
-use combowright_project::graph::{Graph, Node, Wire};
-use combowright_project::timeline::{BufferChain, Range, Timeline};
+use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::timeline::{BufferChain, Range, Timeline};
 use combowright_project::{Place, in_units};
 use combowright_runtime::{BufferSource, Time};
 

@@ -11,8 +11,8 @@ mod scalars;
 mod strip;
 mod texts;
 
-use combowright_project::graph::{Graph, Node, Wire};
-use combowright_project::words::capitalised;
+use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::wording::capitalised;
 use combowright_project::{AssetKind, Key, Place, Symbol};
 
 use egui::{Frame, RichText, Ui};

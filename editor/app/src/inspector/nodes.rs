@@ -1,8 +1,8 @@
 //! The inspector for the parts of a graph.
 
-use combowright_project::graph::{Graph, Label, Node, Together, Wire};
-use combowright_project::moves::link_advantage;
-use combowright_project::shape::NameKind;
+use combowright_project::analysis::moves::link_advantage;
+use combowright_project::editing::graph::{Graph, Label, Node, Together, Wire};
+use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use combowright_runtime::Time;
 use egui::{Align2, RichText, Ui, vec2};

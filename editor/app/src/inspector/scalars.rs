@@ -1,8 +1,9 @@
 //! The controls for single values.
 
-use combowright_project::shape::{Definition, NameKind, Shape};
-use combowright_project::timeline::set_time;
-use combowright_project::{Edit, parse_number, words};
+use combowright_project::editing::timeline::set_time;
+use combowright_project::schema::{Definition, NameKind, Shape};
+use combowright_project::wording;
+use combowright_project::{Edit, parse_number};
 use combowright_runtime::Time;
 use egui::{Id, Ui};
 use serde_json::{Value, json};
@@ -181,7 +182,8 @@ impl<'a> Form<'_, 'a> {
             slot.set(whole)
         };
         self.row(ui, slot, |form, ui| {
-            let remark = slot.value["bind"].as_str().map(|tag| format!("or {}", words::leaf(tag))).unwrap_or_default();
+            let remark =
+                slot.value["bind"].as_str().map(|tag| format!("or {}", wording::leaf(tag))).unwrap_or_default();
             form.typed(ui, slot, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
                 Ok(with("value", parse_amount(text)?.into()))
             });

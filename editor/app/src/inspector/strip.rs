@@ -1,7 +1,7 @@
 //! Once the inspector's heading has scrolled away, a strip still says whose fields these are, and leads to their problems.
 
-use combowright_project::graph::{Graph, Node, Wire};
-use combowright_project::words::counted;
+use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::wording::counted;
 use combowright_project::{Place, Problem};
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 

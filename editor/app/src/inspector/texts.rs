@@ -1,6 +1,6 @@
 //! The fields of several lines: notes, tooltips and custom data.
 
-use combowright_project::shape::Shape;
+use combowright_project::schema::Shape;
 use egui::Ui;
 use serde_json::Value;
 

@@ -1,8 +1,8 @@
 //! An ability's page: its timeline, its frame data and its uses.
 
 use combowright_project::Key;
-use combowright_project::moves::{Column, Move};
-use combowright_project::timeline::Timeline;
+use combowright_project::analysis::moves::{Column, Move};
+use combowright_project::editing::timeline::Timeline;
 use egui::Ui;
 
 use super::moves::cell;

@@ -1,7 +1,7 @@
 //! The pages of the closed catalogs: inputs, tags and attributes.
 
-use combowright_project::shape::NameKind;
-use combowright_project::words::same_tag;
+use combowright_project::schema::NameKind;
+use combowright_project::wording::same_tag;
 use combowright_project::{Edit, Key, Place, Symbol, check_tag};
 use egui::{Ui, vec2};
 use serde_json::Value;

@@ -6,7 +6,7 @@ mod moves;
 mod recording;
 mod tabs;
 
-use combowright_project::graph::Graph;
+use combowright_project::editing::graph::Graph;
 use combowright_project::{AssetKind, Key};
 use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 

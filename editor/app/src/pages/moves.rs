@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::moves::{Adjustment, Column, Figure, Move};
-use combowright_project::words::number;
+use combowright_project::analysis::moves::{Adjustment, Column, Figure, Move};
+use combowright_project::wording::number;
 use combowright_project::{Edit, Key};
 use egui::{Align2, Ui, vec2};
 

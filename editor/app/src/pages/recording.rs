@@ -1,8 +1,8 @@
 //! A recording's page: its presses as text, and how it stands as a test.
 
 use combowright_project::Key;
-use combowright_project::preview::outcome::Standing;
-use combowright_project::preview::{notation, strokes};
+use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::{notation, strokes};
 use egui::{RichText, Ui};
 
 use crate::action::Action;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_project::preview::outcome::Standing;
-use combowright_project::words::capitalised;
+use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::wording::capitalised;
 use combowright_project::{AssetKind, Key, Severity};
 use egui::{Align, Align2, Color32, Layout, Ui, UiBuilder, vec2};
 

@@ -1,6 +1,6 @@
 //! Places in a project, in words.
 
-use combowright_project::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, Wire};
 use combowright_project::{Place, Project, Segment};
 use egui::{Align2, Ui, vec2};
 

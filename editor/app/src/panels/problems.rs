@@ -1,6 +1,6 @@
 //! The list of problems, and after them the recordings that no longer do what was accepted.
 
-use combowright_project::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::Standing;
 use combowright_project::{Key, Problem};
 use egui::{Align, Align2, Color32, Layout, Response, Ui, UiBuilder, vec2};
 

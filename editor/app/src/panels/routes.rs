@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use combowright_project::analysis::routes::{Bound, Route, Routes};
 use combowright_project::in_units;
-use combowright_project::routes::{Bound, Route, Routes};
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_runtime::{Library, Time};
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 use egui_plot::Points;

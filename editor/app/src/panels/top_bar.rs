@@ -1,8 +1,8 @@
 //! The menus, the search for assets and commands, the project's health, and Export.
 
 use combowright_project::Severity;
-use combowright_project::preview::outcome::Standing;
-use combowright_project::words::counted;
+use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::wording::counted;
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, vec2};
 
 use crate::action::Action;

@@ -1,6 +1,6 @@
 //! The transport: the recording's picker, the buttons, the clock and the run's totals.
 
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_project::{AssetKind, Key};
 use combowright_runtime::assets::Recording;
 use egui::{Align, Layout, Ui};

@@ -1,8 +1,8 @@
 //! Which controls play which inputs.
 
 use combowright_project::Project;
-use combowright_project::graph::direction_words;
-use combowright_project::words::capitalised;
+use combowright_project::editing::graph::direction_words;
+use combowright_project::wording::capitalised;
 use combowright_runtime::InputName;
 use combowright_runtime::assets::Direction;
 use egui::{Key, PointerButton};

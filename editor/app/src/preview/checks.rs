@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use combowright_project::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::Standing;
 use combowright_project::{Key, Project, Workspace};
 use combowright_runtime::Library;
 

@@ -1,9 +1,9 @@
 //! The recording's own lanes, on which it is edited: presses, and everything else.
 
-use combowright_project::graph::direction_words;
-use combowright_project::preview::Run;
-use combowright_project::preview::strokes::{self, Stroke, pressed};
-use combowright_project::words::{capitalised, sentence_case};
+use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::strokes::{self, Stroke, pressed};
+use combowright_project::editing::graph::direction_words;
+use combowright_project::wording::{capitalised, sentence_case};
 use combowright_runtime::assets::{Cue, CueAction, Direction};
 use combowright_runtime::{Input, Time};
 use egui::{Align2, CursorIcon, Painter, Pos2, Rangef, Rect, Sense, vec2};

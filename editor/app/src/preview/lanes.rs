@@ -1,7 +1,7 @@
 //! The lanes that show what a run did.
 
-use combowright_project::graph::Wire;
-use combowright_project::preview::{Lanes, Run, Span};
+use combowright_project::analysis::preview::{Lanes, Run, Span};
+use combowright_project::editing::graph::Wire;
 use combowright_project::{AssetKind, Place, in_units};
 use combowright_runtime::Time;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
@@ -200,7 +200,7 @@ impl Sheet<'_> {
             Bar {
                 start: t,
                 end: t + Time::from_millis(250),
-                text: format!("{} damage{defence}", combowright_project::words::number(damage)),
+                text: format!("{} damage{defence}", combowright_project::wording::number(damage)),
                 place: None,
             }
         });
@@ -230,7 +230,7 @@ fn windows(cx: &Cx<'_>, run: &Run) -> Vec<Bar> {
         let (combo, wire) = Wire::of_event(span.what, &run.library);
         let Some(transition) = cx.project.combo(&combo.id).and_then(|combo| wire.transition(combo)) else { continue };
         let (inputs, _) = merged.entry((span.start, span.end)).or_insert_with(|| (Vec::new(), wire.place(&combo)));
-        let input = combowright_project::graph::Label::of(transition, cx.timebase()).input();
+        let input = combowright_project::editing::graph::Label::of(transition, cx.timebase()).input();
         inputs.extend((!inputs.contains(&input)).then_some(input));
     }
     merged

@@ -1,7 +1,7 @@
 //! Playing by hand. What is shown is the take so far, replayed, so a kept take cannot differ from it.
 
 use combowright_project::Project;
-use combowright_project::preview::strokes::cue;
+use combowright_project::analysis::preview::strokes::cue;
 use combowright_runtime::assets::{Direction, Recording};
 use combowright_runtime::{Input, Time};
 use egui::{Align2, Context, Id, Key, RichText, Sense};

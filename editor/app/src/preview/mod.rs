@@ -19,9 +19,9 @@ use std::sync::Arc;
 
 pub use bar::transport_bar;
 pub use bindings::{Bindings, Role};
-use combowright_project::graph::Graph;
-use combowright_project::preview::Run;
-use combowright_project::preview::outcome::Standing;
+use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::editing::graph::Graph;
 use combowright_project::{Key, Workspace};
 use combowright_runtime::assets::{Cue, Moment, Recording};
 use combowright_runtime::{Playback, Time};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use combowright_project::analysis::network::{Link, NetRun, Side};
+use combowright_project::analysis::preview::{LIMIT, Lanes, Run, Verdicts};
 use combowright_project::in_units;
-use combowright_project::network::{Link, NetRun, Side};
-use combowright_project::preview::{LIMIT, Lanes, Run, Verdicts};
-use combowright_project::words::counted;
+use combowright_project::wording::counted;
 use combowright_runtime::{EventKind, Time};
 use egui::{Frame, RichText, Sense, SidePanel, Ui, pos2, vec2};
 

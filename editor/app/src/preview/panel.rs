@@ -1,7 +1,7 @@
 //! The preview's panel: the ruler, the lanes or the plots, and beside them the verdicts.
 
-use combowright_project::preview::Run;
-use combowright_project::preview::outcome::Standing;
+use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::outcome::Standing;
 use combowright_runtime::Time;
 use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 

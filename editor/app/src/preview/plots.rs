@@ -1,7 +1,7 @@
 //! Damage, poise and attributes against time.
 
-use combowright_project::preview::{Blow, Run};
-use combowright_project::words::number;
+use combowright_project::analysis::preview::{Blow, Run};
+use combowright_project::wording::number;
 use combowright_runtime::Time;
 use egui::{Align2, Rect, RichText, Ui, UiBuilder};
 use egui_plot::{Corner, Legend, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Text, VLine};

@@ -1,8 +1,8 @@
 //! Beside the lanes: what happened to each press, or the state at the playhead.
 
+use combowright_project::analysis::preview::{Run, Verdict};
 use combowright_project::in_units;
-use combowright_project::preview::{Run, Verdict};
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_runtime::{Playback, Time};
 use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 

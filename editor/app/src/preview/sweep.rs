@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use combowright_project::graph::Wire;
+use combowright_project::analysis::network::{Link, Stress, Sweep};
+use combowright_project::analysis::preview::Run;
+use combowright_project::editing::graph::Wire;
 use combowright_project::in_units;
-use combowright_project::network::{Link, Stress, Sweep};
-use combowright_project::preview::Run;
 use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
 use egui_plot::Line;

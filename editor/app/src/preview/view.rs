@@ -1,6 +1,6 @@
 //! The stretch of the run that the lanes show, and its ruler.
 
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_runtime::Time;
 use egui::{Align2, Painter, Rangef, Rect, Ui, pos2};
 

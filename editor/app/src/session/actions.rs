@@ -1,10 +1,10 @@
 //! What each action does to the open project.
 
-use combowright_project::graph::{Graph, Node};
-use combowright_project::preview::outcome::Outcome;
-use combowright_project::routes::reach;
-use combowright_project::store::RealDisk;
-use combowright_project::words::counted;
+use combowright_project::analysis::preview::outcome::Outcome;
+use combowright_project::analysis::routes::reach;
+use combowright_project::editing::graph::{Graph, Node};
+use combowright_project::storage::RealDisk;
+use combowright_project::wording::counted;
 use combowright_project::{Edit, Key, SaveError, Symbol, Workspace};
 use egui::Context;
 

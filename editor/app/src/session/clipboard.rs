@@ -1,7 +1,7 @@
 //! Cut, copy, paste and duplicate.
 
-use combowright_project::clipboard::Clipping;
-use combowright_project::graph::Graph;
+use combowright_project::editing::clipboard::Clipping;
+use combowright_project::editing::graph::Graph;
 use combowright_runtime::assets::Position;
 
 use super::Session;

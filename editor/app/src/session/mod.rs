@@ -8,9 +8,9 @@ pub use actions::failed_save;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use combowright_project::graph::Node;
-use combowright_project::store::Watcher;
-use combowright_project::words::counted;
+use combowright_project::editing::graph::Node;
+use combowright_project::storage::Watcher;
+use combowright_project::wording::counted;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
 
 use egui::Context;

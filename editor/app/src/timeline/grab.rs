@@ -1,7 +1,7 @@
 //! A drag along a time axis.
 
 use combowright_project::Timebase;
-use combowright_project::timeline::{Mark, Timeline};
+use combowright_project::editing::timeline::{Mark, Timeline};
 use combowright_runtime::Time;
 use egui::{Id, Rangef, Ui};
 
@@ -82,7 +82,7 @@ impl Grab {
                 .iter()
                 .position(|&boundary| boundary == mark)
                 .map_or(0, |index| index + 2);
-            let ripple = combowright_project::moves::Ripple {
+            let ripple = combowright_project::analysis::moves::Ripple {
                 pivot: from,
                 by: wanted.max(strip.timebase.frame()) - from,
                 from_boundary,

@@ -1,6 +1,6 @@
 //! A charge's levels as a ladder: drag a rung's edge for when it is reached, and its top for its damage.
 
-use combowright_project::words::number;
+use combowright_project::wording::number;
 use combowright_project::{Edit, Place, in_units};
 use combowright_runtime::Time;
 use combowright_runtime::assets::ChargeLevel;

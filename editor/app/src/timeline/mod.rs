@@ -6,7 +6,7 @@ mod paint;
 mod rows;
 
 use combowright_project::Timebase;
-use combowright_project::timeline::{Mark, Part, Range, Timeline};
+use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
 use combowright_runtime::Time;
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
 pub use grab::{Axis, dragged_time};
@@ -145,7 +145,7 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
             .min(timeline.ability.montage.length);
         cx.edit(
             "Add a hit",
-            combowright_project::Edit::Push(timeline.key.at("hits"), combowright_project::starters::hit(at)),
+            combowright_project::Edit::Push(timeline.key.at("hits"), combowright_project::editing::starters::hit(at)),
         );
     }
     strip.show(ui, cx.commands);

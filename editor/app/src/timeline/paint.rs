@@ -1,8 +1,8 @@
 //! How a timeline looks.
 
-use combowright_project::graph::Label;
-use combowright_project::timeline::{Mark, Range};
-use combowright_project::words::{leaf, number};
+use combowright_project::editing::graph::Label;
+use combowright_project::editing::timeline::{Mark, Range};
+use combowright_project::wording::{leaf, number};
 use combowright_runtime::assets::Window;
 use combowright_runtime::{Phase, Time};
 use egui::{Align2, Color32, Painter, Rangef, Rect, pos2, vec2};

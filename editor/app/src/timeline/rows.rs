@@ -1,6 +1,6 @@
 //! Where a timeline's rows stand on the screen.
 
-use combowright_project::timeline::{Range, Timeline};
+use combowright_project::editing::timeline::{Range, Timeline};
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
 use egui::Rangef;
 

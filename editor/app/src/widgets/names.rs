@@ -1,8 +1,9 @@
 //! What a picker lists for a name: a catalog, or for tags a tree.
 
-use combowright_project::shape::NameKind;
-use combowright_project::words::{is_under, same_tag};
-use combowright_project::{Edit, Key, Project, TagTree, check_tag, starters};
+use combowright_project::editing::starters;
+use combowright_project::schema::NameKind;
+use combowright_project::wording::{is_under, same_tag};
+use combowright_project::{Edit, Key, Project, TagTree, check_tag};
 use combowright_runtime::builtin;
 
 use super::picker::{Entry, Twig};
@@ -60,7 +61,7 @@ pub fn name_picker(
         ..Entry::new(*name, Picked { name: name.to_string(), declare: project.declaration(kind, name) })
     };
     entries.extend(unused.map(offer).filter(|entry| entry.matches(search)));
-    let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::words::leaf(name), search);
+    let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::wording::leaf(name), search);
     entries.sort_by_cached_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
     let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
     let declare = match kind {
@@ -73,7 +74,7 @@ pub fn name_picker(
         NameKind::Tag if project.tag_tree().has(&name) => None,
         NameKind::Tag if under == Some("Input") => check_tag(&name)
             .ok()
-            .map(|()| project.declaration(NameKind::Input, combowright_project::words::leaf(&name))),
+            .map(|()| project.declaration(NameKind::Input, combowright_project::wording::leaf(&name))),
         NameKind::Tag => check_tag(&name).ok().map(|()| project.declaration(kind, &name)),
         NameKind::Node => None,
         _ => Some(project.declaration(kind, &name)),

@@ -1,7 +1,7 @@
 //! A searchable list that drops from a button.
 
-use combowright_project::shape::NameKind;
-use combowright_project::words::leaf;
+use combowright_project::schema::NameKind;
+use combowright_project::wording::leaf;
 use egui::{Align2, Id, Modifiers, Rect, Response, Sense, TextEdit, Ui, pos2, vec2};
 
 use super::names::MOST_TAGS;

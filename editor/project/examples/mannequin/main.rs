@@ -9,7 +9,7 @@ mod motion;
 use std::error::Error;
 use std::path::Path;
 
-use combowright_project::store::{Change, RealDisk, commit};
+use combowright_project::storage::{Change, RealDisk, commit};
 use combowright_project::{Edit, Workspace};
 use serde_json::json;
 

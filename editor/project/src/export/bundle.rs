@@ -7,9 +7,10 @@ use combowright_runtime::assets::FORMAT;
 use serde_json::{Map, Value, json};
 
 use super::Export;
-use crate::preview::outcome::{Outcome, Standing};
-use crate::shape::{Purpose, Shape};
-use crate::{AssetKind, Document, Key, Project, Workspace, schemas};
+use crate::analysis::preview::outcome::{Outcome, Standing};
+use crate::schema::files;
+use crate::schema::{Purpose, Shape};
+use crate::{AssetKind, Document, Key, Project, Workspace};
 
 const PROOFS: &str = "proofs";
 const ENDINGS: [&str; 2] = [".recording.json", ".trace.jsonl"];
@@ -19,7 +20,7 @@ impl Project {
     pub fn bundle_text(&self) -> String {
         let pruned = |document: &Document| document.shape().prune(document.json(), Purpose::Bundle);
         let settings = self.document(&Key::settings()).map_or(json!({}), |document| pruned(document));
-        let mut bundle = json!({ "$schema": schemas::BUNDLE_SCHEMA, "format": FORMAT, "settings": settings });
+        let mut bundle = json!({ "$schema": files::BUNDLE_SCHEMA, "format": FORMAT, "settings": settings });
         for kind in AssetKind::FOLDERS.into_iter().filter(|&kind| kind != AssetKind::Recording) {
             let assets: Map<_, _> =
                 self.of_kind(kind).map(|(key, document)| (key.id.to_string(), pruned(document))).collect();
@@ -32,7 +33,7 @@ impl Project {
 pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     let (project, library) = (workspace.project(), workspace.library());
     export.put("bundle.json", project.bundle_text());
-    export.put(schemas::BUNDLE_SCHEMA, schemas::bundle_schema());
+    export.put(files::BUNDLE_SCHEMA, files::bundle_schema());
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
         let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();
         let Some(events) =

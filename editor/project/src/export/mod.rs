@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::{Change, RealDisk, WriteError, commit, resolved};
-use crate::words::counted;
+use crate::storage::{Change, RealDisk, WriteError, commit, resolved};
+use crate::wording::counted;
 use crate::{AssetKind, Severity, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

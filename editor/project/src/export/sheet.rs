@@ -6,9 +6,9 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::Transition;
 
 use crate::Project;
-use crate::graph::direction_words;
+use crate::analysis::moves::{Column, Figure, Move, cancel_window, poise};
+use crate::editing::graph::direction_words;
 use crate::import::table::as_text;
-use crate::moves::{Column, Figure, Move, cancel_window, poise};
 
 pub(super) fn bytes(project: &Project) -> Result<Vec<u8>, csv::Error> {
     // The byte-order mark is how Excel knows UTF-8.

@@ -7,8 +7,8 @@ use combowright_runtime::Time;
 use serde_json::json;
 
 use super::{Effect, Plan, as_id};
-use crate::moves::Ripple;
-use crate::words::same_tag;
+use crate::analysis::moves::Ripple;
+use crate::wording::same_tag;
 use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
 
 /// Gives a montage its clip's length. What ends with the montage follows, and nothing is left past its end.

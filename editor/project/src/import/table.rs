@@ -6,7 +6,7 @@ use calamine::{Data, Reader};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::storage::text;
 
 /// How far down the header may stand.
 const TITLE_ROWS: usize = 30;

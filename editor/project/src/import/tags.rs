@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::table::{Table, plain};
 use super::{Effect, Plan};
-use crate::shape::NameKind;
-use crate::words::{counted, same_tag};
-use crate::{Edit, Key, Place, Project, check_tag, text};
+use crate::schema::NameKind;
+use crate::storage::text;
+use crate::wording::{counted, same_tag};
+use crate::{Edit, Key, Place, Project, check_tag};
 
 /// By the tag in lower case.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Model;
-use crate::store::resolved;
+use crate::storage::resolved;
 
 type Stamp = Option<(u64, SystemTime)>;
 

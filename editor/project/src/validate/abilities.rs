@@ -4,7 +4,7 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::{Ability, Activation, Application, Effect, Operation, Phases, Window};
 
 use super::{Checker, Code, Problem};
-use crate::starters::phases_json;
+use crate::editing::starters::phases_json;
 use crate::{Asset, Edit, Key, Place};
 
 impl Checker<'_> {

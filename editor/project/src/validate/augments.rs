@@ -7,7 +7,7 @@ use combowright_runtime::builtin;
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::words::{nearest, same_tag};
+use crate::wording::{nearest, same_tag};
 use crate::{Edit, Key, Place, Pointer};
 
 const PROPERTIES: [&str; 5] =

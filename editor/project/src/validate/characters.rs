@@ -4,7 +4,7 @@ use combowright_runtime::assets::{CueAction, InputKind, Pool, Recording, SetEntr
 use combowright_runtime::{AbilityView, Error, Input};
 
 use super::{Checker, Code};
-use crate::words::{capitalised, is_under, same_tag};
+use crate::wording::{capitalised, is_under, same_tag};
 use crate::{Edit, Key, Place};
 
 impl Checker<'_> {

@@ -7,8 +7,8 @@ use combowright_runtime::assets::{Ability, Charge, ChargeLevel, SetEntry};
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::graph::Wire;
-use crate::words::{number, same_tag};
+use crate::editing::graph::Wire;
+use crate::wording::{number, same_tag};
 use crate::{Edit, Key, Place};
 
 /// The poise multiplier that the retune gives a level, counted from 0.

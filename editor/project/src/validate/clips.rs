@@ -7,7 +7,7 @@ use combowright_runtime::Time;
 use super::{Checker, Code};
 use crate::Edit;
 use crate::import::fit_to_clip;
-use crate::words::nearest;
+use crate::wording::nearest;
 
 impl Checker<'_> {
     pub(super) fn clips(&mut self) {

@@ -6,7 +6,7 @@ use combowright_runtime::assets::{Ability, CueAction, InputKind, Step, StepMomen
 use combowright_runtime::{Input, NodeName, Time};
 
 use super::{Checker, Code};
-use crate::graph::{Graph, Node, Wire};
+use crate::editing::graph::{Graph, Node, Wire};
 use crate::{AssetKind, Edit, Place, Project};
 
 /// The combos that recordings grant, as a game would.

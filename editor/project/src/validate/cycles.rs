@@ -5,7 +5,7 @@ use combowright_runtime::assets::{Ability, Fire, InputKind, Transition, Window};
 use petgraph::graphmap::DiGraphMap;
 
 use super::{Checker, Code};
-use crate::graph::{Node, Wire};
+use crate::editing::graph::{Node, Wire};
 use crate::{Key, Place};
 
 /// A combo and one of its steps.

@@ -8,9 +8,9 @@ use combowright_runtime::{Phase, TagName, Time, builtin};
 
 use super::{Checker, Code};
 use crate::Edit;
-use crate::graph::{Graph, Label, Node, Wire};
-use crate::timeline::phase_at;
-use crate::words::{is_under, leaf};
+use crate::editing::graph::{Graph, Label, Node, Wire};
+use crate::editing::timeline::phase_at;
+use crate::wording::{is_under, leaf};
 
 /// With more tags than this to try in every combination, a transition is taken to be alive.
 const MOST_TAGS: usize = 8;

@@ -6,7 +6,7 @@ use combowright_runtime::Time;
 use serde_json::Value;
 
 use super::{Checker, Code};
-use crate::store::portable;
+use crate::storage::portable;
 use crate::{Edit, Place};
 
 impl Checker<'_> {

@@ -7,7 +7,7 @@ use combowright_runtime::{AbilityView, Library, NodeName, Time};
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::graph::{Graph, Node, Wire};
+use crate::editing::graph::{Graph, Node, Wire};
 use crate::{AssetKind, Edit, Place, Project};
 
 /// Paths multiply, so a step is followed on with no more than this many different loads.

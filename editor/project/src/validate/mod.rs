@@ -25,7 +25,7 @@ use combowright_runtime::Library;
 use serde::Serialize;
 
 use crate::model::Models;
-use crate::store::Broken;
+use crate::storage::Broken;
 use crate::{Edit, Key, Place, Project};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

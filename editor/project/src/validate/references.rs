@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use combowright_runtime::builtin;
 
 use super::{Checker, Code};
-use crate::shape::NameKind;
-use crate::survey::Mention;
-use crate::words::{is_under, leaf, nearest, same_tag};
-use crate::{AssetKind, Edit, Key, Place, check_id, check_tag, starters};
+use crate::document::survey::Mention;
+use crate::editing::starters;
+use crate::schema::NameKind;
+use crate::wording::{is_under, leaf, nearest, same_tag};
+use crate::{AssetKind, Edit, Key, Place, check_id, check_tag};
 
 /// The fields through which an asset puts a tag on someone.
 const GIVES_TAGS: [&str; 4] = ["owned", "tags", "tag", "add_target_tag"];

@@ -1,9 +1,10 @@
 //! Undo, graph edits and renaming.
 
-use combowright_project::graph::{Graph, Node, Wire, positions};
-use combowright_project::preview::outcome::Standing;
-use combowright_project::shape::NameKind;
-use combowright_project::{AssetKind, Edit, Key, Place, Project, Symbol, starters};
+use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::editing::graph::{Graph, Node, Wire, positions};
+use combowright_project::editing::starters;
+use combowright_project::schema::NameKind;
+use combowright_project::{AssetKind, Edit, Key, Place, Project, Symbol};
 use fastrand::Rng;
 use serde_json::{Value, json};
 

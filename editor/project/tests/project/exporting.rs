@@ -1,10 +1,10 @@
 //! The proofs beside a bundle, Unreal's tables and the sheet.
 
+use combowright_project::analysis::moves::{Column, Move, poise};
+use combowright_project::analysis::preview::outcome::Outcome;
 use combowright_project::export::{Fate, Target};
 use combowright_project::import::moves::{Options, moves};
 use combowright_project::import::tags;
-use combowright_project::moves::{Column, Move, poise};
-use combowright_project::preview::outcome::Outcome;
 use combowright_project::{AssetKind, Project};
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use combowright_project::preview::Run;
+use combowright_project::analysis::preview::Run;
 use combowright_project::{Edit, Workspace};
 use serde_json::json;
 

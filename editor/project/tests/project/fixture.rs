@@ -5,9 +5,10 @@ use std::fs;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
-use combowright_project::preview::{Run, notation};
-use combowright_project::store::{Folder, RealDisk};
-use combowright_project::{AssetKind, Edit, Key, Place, Workspace, starters};
+use combowright_project::analysis::preview::{Run, notation};
+use combowright_project::editing::starters;
+use combowright_project::storage::{Folder, RealDisk};
+use combowright_project::{AssetKind, Edit, Key, Place, Workspace};
 use combowright_runtime::assets::Recording;
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -1,8 +1,8 @@
 //! Importing tags and sheets of moves.
 
+use combowright_project::analysis::moves::{Column, Figure, Move};
 use combowright_project::import::moves::{Options, Role, moves};
 use combowright_project::import::{Effect, Plan, tags};
-use combowright_project::moves::{Column, Figure, Move};
 use combowright_project::{AssetKind, Severity};
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 //! Dragging marks, the moves table, the ripple and frame advantage.
 
 use combowright_project::Severity;
-use combowright_project::graph::{Graph, Node};
-use combowright_project::moves::{Adjustment, Column, Move, link_advantage};
-use combowright_project::timeline::{Mark, Part, Range, Timeline};
+use combowright_project::analysis::moves::{Adjustment, Column, Move, link_advantage};
+use combowright_project::editing::graph::{Graph, Node};
+use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
 use combowright_runtime::Time;
 use serde_json::json;
 

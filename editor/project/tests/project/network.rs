@@ -1,6 +1,6 @@
 //! The client, the server and the proxy over a simulated link.
 
-use combowright_project::network::{Link, NetRun, Side, Stress, Sweep};
+use combowright_project::analysis::network::{Link, NetRun, Side, Stress, Sweep};
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{Actor, Event, EventKind, Playback, Time};
 use fastrand::Rng;

@@ -1,8 +1,8 @@
 //! The notation, the lanes, "preview from here", and recordings as tests.
 
-use combowright_project::preview::outcome::{Outcome, Standing, uncovered};
-use combowright_project::preview::{Run, notation};
-use combowright_project::routes::reach;
+use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::analysis::preview::{Run, notation};
+use combowright_project::analysis::routes::reach;
 use combowright_runtime::Time;
 use serde_json::json;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::graph::Wire;
-use combowright_project::preview::Run;
-use combowright_project::routes::{Bound, Routes};
+use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::routes::{Bound, Routes};
+use combowright_project::editing::graph::Wire;
 use combowright_project::{Code, Place};
 use combowright_runtime::{Time, assets::Recording};
 use fastrand::Rng;

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use combowright_project::Workspace;
-use combowright_project::graph::{Node, positions};
-use combowright_project::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::editing::graph::{Node, positions};
 use combowright_runtime::Playback;
 use serde_json::Value;
 

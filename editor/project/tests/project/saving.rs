@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::Path;
 use std::{fs, io};
 
-use combowright_project::store::{Change, Disk, RealDisk, Unsaved, commit};
+use combowright_project::storage::{Change, Disk, RealDisk, Unsaved, commit};
 use combowright_project::{Edit, Symbol};
 use serde_json::json;
 use tempfile::TempDir;
@@ -153,7 +153,7 @@ fn recovered_work_on_a_file_that_has_since_changed_is_a_conflict() {
 #[test]
 fn a_panic_writes_the_copy_at_once() {
     let (mut fixture, copies) = (edited(), TempDir::new().unwrap());
-    combowright_project::store::Recovery::flush_on_panic();
+    combowright_project::storage::Recovery::flush_on_panic();
     fixture.protect(copies.path()).unwrap();
     std::thread::spawn(|| panic!("on purpose")).join().unwrap_err();
     assert!(

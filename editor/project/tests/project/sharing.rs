@@ -5,8 +5,8 @@ use std::process::Command;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use combowright_project::graph::{Graph, Node};
-use combowright_project::store::{RealDisk, Watcher};
+use combowright_project::editing::graph::{Graph, Node};
+use combowright_project::storage::{RealDisk, Watcher};
 use combowright_project::{DiffLine, SaveError};
 use serde_json::json;
 

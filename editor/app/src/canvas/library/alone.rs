@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use combowright_project::graph::{Graph, Label, Node, Wire, positions};
+use combowright_project::editing::graph::{Graph, Label, Node, Wire, positions};
 use egui_node_graph2::{self as graphs, InputParamKind, NodeId};
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ pub mod alone;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use combowright_project::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, Wire};
 use egui::{Color32, TextStyle, Ui, Vec2, vec2};
 use egui_node_graph2 as graphs;
 use graphs::{AnyParameterId, InputParamKind, NodeId, NodeResponse};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{POOLS, exported, kinds, member, pascal, pool};
-use crate::shape::{Definition, NameKind, Record, Shape};
+use crate::schema::{Definition, NameKind, Record, Shape};
 
 const OPENING: &str = "// The row structs of Combowright's data tables. Generated: do not edit.
 // Times are in seconds. An int32 is an index into the row's Conditions or Queries, or -1 for none.

@@ -8,8 +8,8 @@ mod rows;
 use std::collections::BTreeMap;
 
 use super::Export;
-use crate::shape::{Definition, Field, NameKind, Record, Shape};
-use crate::words::capitalised;
+use crate::schema::{Definition, Field, NameKind, Record, Shape};
+use crate::wording::capitalised;
 use crate::{AssetKind, Project, check_tag};
 
 /// The types that contain themselves, which no struct can. Each row has a list of them, and refers to them by index.

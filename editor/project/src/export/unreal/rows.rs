@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{POOLS, exported, member, pascal, pool};
 use crate::Key;
-use crate::shape::{Definition, NameKind, Record, Shape};
+use crate::schema::{Definition, NameKind, Record, Shape};
 
 /// Whether rows of this type can hold conditions or tag queries.
 pub(super) fn has_pools(definition: Definition) -> bool {

@@ -5,10 +5,10 @@ use serde_json::json;
 
 use super::Progress;
 use super::rows::Row;
+use crate::analysis::moves::{Adjustment, Column, Figure, Move, cancel_window, poise};
+use crate::editing::starters::phases_json;
 use crate::import::Effect;
-use crate::moves::{Adjustment, Column, Figure, Move, cancel_window, poise};
-use crate::shape::NameKind;
-use crate::starters::phases_json;
+use crate::schema::NameKind;
 use crate::{Edit, Key, Project};
 
 /// Below a flick, and below the decimals that a sheet holds.

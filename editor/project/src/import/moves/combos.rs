@@ -6,13 +6,14 @@ use serde_json::{Map, Value, json};
 
 use super::Progress;
 use super::rows::Row;
-use crate::graph::{Graph, direction_words};
+use crate::analysis::preview::notation::DIRECTIONS;
+use crate::editing::graph::{Graph, direction_words};
+use crate::editing::starters;
 use crate::import::Effect;
 use crate::import::table::plain;
-use crate::preview::notation::DIRECTIONS;
-use crate::shape::NameKind;
-use crate::words::{counted, same_tag};
-use crate::{AssetKind, Edit, Key, Project, starters};
+use crate::schema::NameKind;
+use crate::wording::{counted, same_tag};
+use crate::{AssetKind, Edit, Key, Project};
 
 /// For each row, the rows that it cancels into.
 fn links(progress: &mut Progress, rows: &[Row]) -> Vec<Vec<usize>> {

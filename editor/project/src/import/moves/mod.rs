@@ -10,7 +10,7 @@ use std::path::Path;
 pub use columns::{Role, Sheet};
 
 use super::{Effect, Plan};
-use crate::words::counted;
+use crate::wording::counted;
 use crate::{Edit, Project};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,17 +36,17 @@ impl Progress {
     }
 
     /// The catalog's spelling of an input or an attribute, after adding it if it is new.
-    fn declare(&mut self, kind: crate::shape::NameKind, name: &str) -> Result<String, String> {
+    fn declare(&mut self, kind: crate::schema::NameKind, name: &str) -> Result<String, String> {
         if let Some(known) = self
             .project
             .catalog(kind, &crate::Key::settings())
             .into_iter()
-            .find(|known| crate::words::same_tag(known, name))
+            .find(|known| crate::wording::same_tag(known, name))
         {
             return Ok(known.into());
         }
         self.apply(self.project.declaration(kind, name).into_iter().collect())?;
-        let is_lacking = kind == crate::shape::NameKind::Attribute && self.project.characters().next().is_some();
+        let is_lacking = kind == crate::schema::NameKind::Attribute && self.project.characters().next().is_some();
         self.plan.say(
             Effect::Added,
             format!(

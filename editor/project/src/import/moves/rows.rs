@@ -8,7 +8,7 @@ use super::columns::unit_of;
 use super::{Options, Role, Sheet};
 use crate::import::table::{letters, plain};
 use crate::import::{Effect, Plan, as_id};
-use crate::words::capitalised;
+use crate::wording::capitalised;
 use crate::{AssetKind, Key, Project, Timebase, free_name, parse_number};
 
 /// Times are as played. Startup is the time before the first active frame.

@@ -1,0 +1,6 @@
+//! What a project does when it is played. The runtime plays it, and these modules sort what it reports.
+
+pub mod moves;
+pub mod network;
+pub mod preview;
+pub mod routes;

@@ -1,0 +1,101 @@
+//! How an outcome differs from the one that was accepted, in a designer's words.
+
+use combowright_runtime::Time;
+use combowright_runtime::assets::{Milestone, Moment};
+
+use crate::in_units;
+use crate::wording::{capitalised, number};
+
+/// How many moments are searched for the one that changed.
+const LOOK_AHEAD: usize = 16;
+
+/// A moment as a sentence, such as "light" "starts slash".
+struct Told {
+    t: Time,
+    event: Milestone,
+    subject: String,
+    deed: String,
+}
+
+impl Told {
+    fn is_like(&self, other: &Self) -> bool {
+        self.subject == other.subject && self.deed == other.deed
+    }
+
+    /// `adverb` is empty, or ends with a space.
+    fn words(&self, adverb: &str) -> String {
+        format!("{} {adverb}{} at {} s", self.subject, self.deed, number(self.t.seconds()))
+    }
+}
+
+/// When the two first part, and how.
+pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option<(Time, String)> {
+    let start = accepted.iter().zip(played).take_while(|(old, new)| old == new).count();
+    // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
+    let changed = |own: &[Moment], other: &[Moment]| -> Vec<Told> {
+        let ahead = (start..own.len()).take(LOOK_AHEAD);
+        ahead.filter(|&index| !other[start..].contains(&own[index])).map(|index| tell(own, index)).collect()
+    };
+    let next = |own: &[Moment]| (start < own.len()).then(|| tell(own, start));
+    let old = changed(accepted, played).into_iter().next().or_else(|| next(accepted));
+    let gained = changed(played, accepted);
+    // A press that is used later lets the ability before it play on, which is the effect and not the cause.
+    let moved = gained
+        .iter()
+        .position(|new| !matches!(new.event, Milestone::PhaseEntered | Milestone::Hit))
+        .filter(|&index| old.as_ref().is_some_and(|old| old.is_like(&gained[index])));
+    let new = gained.into_iter().nth(moved.unwrap_or(0)).or_else(|| next(played));
+    Some(match (old, new) {
+        (None, None) => return None,
+        (Some(old), Some(new)) if old.is_like(&new) && old.t != new.t => {
+            let (first, last) = (old.t.min(new.t), old.t.max(new.t));
+            let way = if new.t < old.t { "earlier" } else { "later" };
+            (first, format!("{}, {} {way} than accepted", new.words(""), in_units(last - first)))
+        }
+        // Things of different kinds at different times have nothing to do with each other.
+        (Some(old), Some(new)) if old.event == new.event || old.t == new.t => {
+            (old.t.min(new.t), format!("{} (accepted: {})", new.words("now "), old.words("")))
+        }
+        (Some(old), Some(new)) if new.t < old.t => (new.t, new.words("now ")),
+        (Some(old), _) => (old.t, old.words("no longer ")),
+        (None, Some(new)) => (new.t, new.words("now ")),
+    })
+}
+
+fn tell(moments: &[Moment], index: usize) -> Told {
+    let moment @ Moment { t, event, input, ability, combo, step, augment, phase, .. } = &moments[index];
+    let names =
+        [input.as_deref(), ability.as_deref(), combo.as_deref(), step.as_deref(), augment.as_deref(), phase.as_deref()];
+    let [input, ability, combo, step, augment, phase] = names.map(Option::unwrap_or_default);
+    let (damage, poise) = (moment.damage.unwrap_or_default(), moment.poise.unwrap_or_default());
+    let activated = |moment: &Moment| moment.ability.clone().filter(|_| moment.event == Milestone::AbilityActivated);
+    let (subject, deed) = match event {
+        Milestone::PressUsed => {
+            let own = |later: &&Moment| later.t == *t && later.event != Milestone::PressUsed;
+            let started = moments[index + 1..].iter().take_while(own).find_map(activated);
+            (input.into(), started.map_or("takes effect".into(), |ability| format!("starts {ability}")))
+        }
+        Milestone::PressExpired => (input.into(), "expires".into()),
+        Milestone::AbilityActivated => (ability.into(), "activates".into()),
+        Milestone::AbilityEnded => (ability.into(), "ends".into()),
+        Milestone::StepEntered => (combo.into(), format!("enters {step}")),
+        Milestone::ComboCompleted => (combo.into(), "completes".into()),
+        Milestone::ComboReset => (combo.into(), "resets".into()),
+        Milestone::PhaseEntered => {
+            let playing = moments[..index].iter().rev().find_map(activated);
+            (
+                playing.map_or("the character".into(), |ability| ability.to_string()),
+                format!("enters {}", capitalised(phase)),
+            )
+        }
+        Milestone::Hit => (ability.into(), format!("hits for {damage} damage and {poise} poise")),
+        Milestone::HitTaken => ("the character".into(), format!("takes {damage} damage")),
+        Milestone::ChargeReleased => {
+            ("the charge".into(), format!("releases at level {}", moment.level.unwrap_or_default()))
+        }
+        Milestone::AugmentEquipped => (ability.into(), format!("has {augment} ×{}", moment.stacks.unwrap_or(1))),
+        Milestone::AugmentDamage => (augment.into(), format!("deals {damage} damage and {poise} poise")),
+        _ => ("the character".into(), "dies".into()),
+    };
+    Told { t: *t, event: *event, subject, deed }
+}

@@ -1,0 +1,73 @@
+//! Recordings as tests: an accepted outcome, and the first thing that differs from it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use combowright_runtime::assets::{Moment, Recording};
+use combowright_runtime::{Event, EventKind, Library, Playback, PlaybackError, Time};
+
+use super::difference::first_difference;
+use crate::editing::graph::Wire;
+use crate::{Edit, Key, Project};
+
+/// A recording, played to its end.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub moments: Vec<Moment>,
+    /// The transitions that fired.
+    pub covered: BTreeSet<(Key, Wire)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    /// No outcome has been accepted.
+    Unaccepted,
+    Passes,
+    Changed {
+        at: Time,
+        difference: String,
+    },
+    Unplayable(String),
+}
+
+impl Outcome {
+    pub fn of(library: &Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
+        Ok(Self::of_events(library, &Playback::new(library.clone(), recording)?.finish()?))
+    }
+
+    pub(crate) fn of_events(library: &Library, events: &[Event]) -> Self {
+        let fired = events.iter().filter_map(|event| {
+            if let EventKind::TransitionFired { transition, .. } = event.kind { Some(transition) } else { None }
+        });
+        Self {
+            moments: events.iter().filter_map(|event| Moment::of(event, library)).collect(),
+            covered: fired.map(|transition| Wire::of_event(transition, library)).collect(),
+        }
+    }
+
+    pub fn accept(&self, recording: &Key) -> Edit {
+        Edit::set(recording.at("accepted"), &self.moments)
+    }
+
+    pub fn standing(&self, recording: &Recording) -> Standing {
+        let Some(accepted) = &recording.accepted else { return Standing::Unaccepted };
+        first_difference(accepted, &self.moments)
+            .map_or(Standing::Passes, |(at, difference)| Standing::Changed { at, difference })
+    }
+}
+
+impl Standing {
+    pub fn of(library: &Arc<Library>, recording: &Recording) -> Self {
+        match recording.accepted.as_ref().map(|_| Outcome::of(library, recording)) {
+            None => Self::Unaccepted,
+            Some(Ok(outcome)) => outcome.standing(recording),
+            Some(Err(error)) => Self::Unplayable(error.to_string()),
+        }
+    }
+}
+
+/// The transitions that are not among those `covered`.
+pub fn uncovered(project: &Project, covered: &BTreeSet<(Key, Wire)>) -> Vec<(Key, Wire)> {
+    let all = project.combos().flat_map(|(key, combo)| Wire::all(combo).map(|(wire, _)| (key.clone(), wire)));
+    all.filter(|transition| !covered.contains(transition)).collect()
+}

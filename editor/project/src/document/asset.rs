@@ -1,0 +1,174 @@
+//! One asset as the editor holds it: typed for the runtime, and as JSON for forms and files.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use combowright_runtime::assets::{
+    Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Transition, Weapon,
+};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::AssetKind;
+use crate::document::survey::Survey;
+use crate::schema::{Purpose, Shape};
+use crate::storage::text;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Asset {
+    Settings(Arc<Settings>),
+    Combo(Arc<Combo>),
+    Ability(Arc<Ability>),
+    Augment(Arc<Augment>),
+    Effect(Arc<Effect>),
+    Character(Arc<Character>),
+    Weapon(Arc<Weapon>),
+    Recording(Arc<Recording>),
+}
+
+impl Asset {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(kind: AssetKind, source: D) -> Result<Self, D::Error> {
+        Ok(match kind {
+            AssetKind::Settings => Self::Settings(Deserialize::deserialize(source)?),
+            AssetKind::Combo => Self::Combo(Arc::new(with_transition_ids(Deserialize::deserialize(source)?))),
+            AssetKind::Ability => Self::Ability(Deserialize::deserialize(source)?),
+            AssetKind::Augment => Self::Augment(Deserialize::deserialize(source)?),
+            AssetKind::Effect => Self::Effect(Deserialize::deserialize(source)?),
+            AssetKind::Character => Self::Character(Deserialize::deserialize(source)?),
+            AssetKind::Weapon => Self::Weapon(Deserialize::deserialize(source)?),
+            AssetKind::Recording => Self::Recording(Deserialize::deserialize(source)?),
+        })
+    }
+}
+
+/// Derives the missing ids from where each transition stands and what it says.
+fn with_transition_ids(mut combo: Combo) -> Combo {
+    let own = combo.steps.iter_mut().map(|(step, own)| (format!("step {step}"), &mut own.transitions));
+    for (origin, transitions) in
+        [("entry".into(), &mut combo.entry), ("any".into(), &mut combo.any_step)].into_iter().chain(own)
+    {
+        for index in 0..transitions.len() {
+            if transitions[index].id.is_empty() {
+                let Transition { to, kind, input, direction, chords, .. } = &transitions[index];
+                let content = json!([origin, to, kind, input, direction, chords]);
+                let mut ids = (0..).map(|twin| derived_id(&format!("{content}{twin}")));
+                transitions[index].id =
+                    ids.find(|id| transitions.iter().all(|other| other.id != *id)).unwrap_or_default();
+            }
+        }
+    }
+    combo
+}
+
+/// Bundles and traces hold these, so it must never change.
+fn derived_id(content: &str) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(content.as_bytes());
+    format!("{:08x}", hasher.finish() as u32)
+}
+
+/// A file's hash, the same on every machine and in every version.
+pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}
+
+/// It never changes: an edit makes a new one, so snapshots share all that was not edited.
+#[derive(Debug)]
+pub struct Document {
+    pub kind: AssetKind,
+    /// Relative to the project.
+    pub path: PathBuf,
+    pub asset: Asset,
+    json: OnceLock<Value>,
+    /// The `$schema` that its file had.
+    pub(crate) schema: Option<Value>,
+    /// The file that it was read from, so that undoing a saved edit restores that to the byte.
+    pub(crate) source: Option<Arc<[u8]>>,
+    survey: OnceLock<Survey>,
+    pub(crate) tags: OnceLock<crate::TagTree>,
+}
+
+impl Document {
+    pub(crate) fn new(kind: AssetKind, path: PathBuf, asset: Asset, schema: Option<Value>) -> Self {
+        Self {
+            kind,
+            path,
+            json: OnceLock::new(),
+            asset,
+            schema,
+            source: None,
+            survey: OnceLock::new(),
+            tags: OnceLock::new(),
+        }
+    }
+
+    /// From edited JSON, or says why that is no asset of its kind.
+    pub(crate) fn from_json(
+        kind: AssetKind,
+        path: PathBuf,
+        json: &Value,
+        schema: Option<Value>,
+    ) -> Result<Self, String> {
+        text::check_depth(json)?;
+        let asset = Asset::deserialize(kind, json).map_err(|error| text::in_plain_words(&error.to_string()))?;
+        Ok(Self::new(kind, path, asset, schema))
+    }
+
+    /// With every default filled in.
+    pub fn json(&self) -> &Value {
+        self.json.get_or_init(|| json!(self.asset))
+    }
+
+    /// With the survey of the JSON that it was read from, which spares most assets ever having their defaults filled in.
+    pub(crate) fn surveyed(self, json: &Value) -> Self {
+        Self { survey: Survey::of(self.shape(), json).into(), ..self }
+    }
+
+    pub fn shape(&self) -> &'static Shape {
+        Shape::of(self.kind)
+    }
+
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(self.shape(), self.json()))
+    }
+
+    /// Whether saving one in place of the other would change nothing that was authored.
+    pub fn is_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.path == other.path && self.json() == other.json())
+    }
+
+    /// The same asset in another file of its folder.
+    pub(crate) fn renamed(&self, id: &str) -> Self {
+        let path = self.path.with_file_name(format!("{id}.json"));
+        Self::new(self.kind, path, self.asset.clone(), self.schema.clone()).read_from(self.source.clone())
+    }
+
+    pub(crate) fn read_from(self, source: Option<Arc<[u8]>>) -> Self {
+        Self { source, ..self }
+    }
+
+    /// What saving writes: its file as it was read, or once it has been edited the canonical form.
+    pub(crate) fn bytes(&self) -> Cow<'_, [u8]> {
+        self.source.as_deref().map_or_else(|| self.text().into_bytes().into(), Cow::Borrowed)
+    }
+
+    /// Its file in the canonical form.
+    pub fn text(&self) -> String {
+        let mut object = Map::new();
+        object
+            .insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
+        object.insert("format".into(), FORMAT.into());
+        if let Value::Object(fields) = self.shape().prune(self.json(), Purpose::Project) {
+            object.extend(fields);
+        }
+        format!("{:#}\n", Value::Object(object))
+    }
+}
+
+/// From an asset's file to its schema in the project's `schemas` folder.
+fn schema_path(kind: AssetKind, path: &Path) -> String {
+    format!("{}schemas/{}.schema.json", "../".repeat(path.components().count().saturating_sub(1)), kind.word())
+}

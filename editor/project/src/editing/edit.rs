@@ -1,0 +1,172 @@
+//! Edits as data, and the one place that applies them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::{AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Replaces a value, or adds an entry to a map or an object.
+    Set(Place, Value),
+    /// Puts an item into a list, before the place's index.
+    Insert(Place, Value),
+    /// Adds an item to the end of the list at the place.
+    Push(Place, Value),
+    /// Takes an item out of a list or an entry out of a map. A field goes back to its default.
+    Remove(Place),
+    /// Gives a map's entry, or an object's field, another key.
+    Rekey(Place, String),
+    Create(Key, Value),
+    Delete(Key),
+    /// Renames something and every reference to it.
+    Rename(Symbol, String),
+    /// All or none.
+    Many(Vec<Edit>),
+}
+
+impl Edit {
+    pub fn set(place: Place, value: impl Serialize) -> Self {
+        Self::Set(place, json!(value))
+    }
+}
+
+impl FromIterator<Edit> for Edit {
+    fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
+        Self::Many(edits.into_iter().collect())
+    }
+}
+
+/// Why an edit cannot be made, as a sentence for the designer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl Project {
+    /// The project after an edit.
+    pub fn edited(&self, edit: &Edit) -> Result<Self, Refusal> {
+        let mut draft = Draft { project: self.clone(), open: BTreeMap::new() };
+        draft.apply(edit)?;
+        draft.close()?;
+        Ok(draft.project)
+    }
+}
+
+/// A project in the middle of an edit. Each asset is parsed again once, however many of its values change.
+struct Draft {
+    project: Project,
+    open: BTreeMap<Key, Value>,
+}
+
+fn gone(place: &Place) -> Refusal {
+    Refusal(format!("That part of {} no longer exists.", place.key))
+}
+
+impl Draft {
+    fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        match edit {
+            Edit::Set(place, value) if place.pointer.segments().is_empty() => *self.value(place)? = value.clone(),
+            Edit::Set(place, value) => match self.parent(place)? {
+                (Value::Object(object), Segment::Key(key)) => drop(object.insert(key.to_string(), value.clone())),
+                _ => *self.value(place)? = value.clone(),
+            },
+            Edit::Insert(place, value) => match self.parent(place)? {
+                (Value::Array(items), &Segment::Index(index)) if index <= items.len() => {
+                    items.insert(index, value.clone())
+                }
+                _ => return Err(gone(place)),
+            },
+            Edit::Push(place, value) => {
+                self.value(place)?.as_array_mut().ok_or_else(|| gone(place))?.push(value.clone())
+            }
+            Edit::Remove(place) => drop(self.take(place)?),
+            Edit::Rekey(place, key) => {
+                let (value, parent) = (self.take(place)?, place.parent().ok_or_else(|| gone(place))?);
+                let object = self.value(&parent)?.as_object_mut().ok_or_else(|| gone(place))?;
+                if object.insert(key.clone(), value).is_some() {
+                    return Err(Refusal(format!("There is already an entry named \"{key}\".")));
+                }
+            }
+            Edit::Create(key, json) => {
+                self.project.check_new_id(key, None)?;
+                let document = Document::from_json(key.kind, key.default_path(), json, None).map_err(Refusal)?;
+                self.project.documents_mut().insert(key.clone(), Arc::new(document));
+            }
+            Edit::Delete(key) if key.kind == AssetKind::Settings => {
+                return Err(Refusal("The project settings cannot be deleted.".into()));
+            }
+            Edit::Delete(key) => {
+                self.open.remove(key);
+                self.project.documents_mut().remove(key);
+            }
+            Edit::Rename(symbol, name) => self.rename(symbol, name)?,
+            Edit::Many(edits) => edits.iter().try_for_each(|edit| self.apply(edit))?,
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self, symbol: &Symbol, name: &str) -> Result<(), Refusal> {
+        self.close()?;
+        let rewrites = self.project.rewrites(symbol, name)?;
+        self.apply(&rewrites)?;
+        self.close()?;
+        if let Symbol::Asset(key) = symbol {
+            let old = self.project.documents_mut().remove(key).ok_or_else(|| gone(&key.root()))?;
+            self.project.documents_mut().insert(key.kind.key(name), Arc::new(old.renamed(name)));
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, place: &Place) -> Result<&mut Value, Refusal> {
+        let document = self.project.document(&place.key).ok_or_else(|| gone(place))?;
+        place
+            .pointer
+            .get_mut(self.open.entry(place.key.clone()).or_insert_with(|| document.json().clone()))
+            .ok_or_else(|| gone(place))
+    }
+
+    fn parent<'a>(&mut self, place: &'a Place) -> Result<(&mut Value, &'a Segment), Refusal> {
+        let (pointer, last) = place.pointer.split_last().ok_or_else(|| gone(place))?;
+        Ok((self.value(&Place { key: place.key.clone(), pointer })?, last))
+    }
+
+    fn take(&mut self, place: &Place) -> Result<Value, Refusal> {
+        match self.parent(place)? {
+            (Value::Object(object), Segment::Key(key)) => object.shift_remove(key.as_ref()),
+            (Value::Array(items), &Segment::Index(index)) => (index < items.len()).then(|| items.remove(index)),
+            _ => None,
+        }
+        .ok_or_else(|| gone(place))
+    }
+
+    fn close(&mut self) -> Result<(), Refusal> {
+        for (key, json) in std::mem::take(&mut self.open) {
+            let Some(old) = self.project.document(&key) else { continue };
+            let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
+                .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
+            if !new.is_same(old) {
+                self.project.replace(&key, Arc::new(new));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Project {
+    /// Says why an asset cannot have this id. `renamed` may differ from it in case alone.
+    pub fn check_new_id(&self, key: &Key, renamed: Option<&Key>) -> Result<(), Refusal> {
+        if key.kind != AssetKind::Settings {
+            check_id(&key.id).map_err(Refusal)?;
+        }
+        match self
+            .of_kind(key.kind)
+            .find(|(other, _)| Some(*other) != renamed && crate::wording::same_tag(&other.id, &key.id))
+        {
+            Some((other, _)) => Err(Refusal(format!("The project already has {other}."))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What the canvas does to a combo.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use combowright_runtime::NodeName;
+use combowright_runtime::assets::{Combo, InputKind, Position};
+use serde_json::{Value, json};
+
+use super::layout::{height, layered, positions};
+use super::{Node, Wire};
+use crate::document::free_name;
+use crate::editing::starters;
+use crate::{AssetKind, Edit, Key, Place, Project};
+
+/// One combo of a project.
+#[derive(Clone, Copy)]
+pub struct Graph<'a> {
+    pub project: &'a Project,
+    pub key: &'a Key,
+    pub combo: &'a Combo,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(project: &'a Project, key: &'a Key) -> Option<Self> {
+        Some(Self { project, key, combo: project.combo(&key.id).filter(|_| key.kind == AssetKind::Combo)? })
+    }
+
+    /// The abilities that open it by default.
+    pub fn roots(self) -> impl Iterator<Item = &'a Key> {
+        let opens =
+            move |defaults: &[combowright_runtime::ComboName]| defaults.iter().any(|combo| **combo == *self.key.id);
+        self.project.abilities().filter(move |(_, ability)| opens(&ability.combo.defaults)).map(|(key, _)| key)
+    }
+
+    /// An edit to the graph, after storing the positions that were only laid out, so that nothing jumps.
+    pub(crate) fn pinned(self, edits: impl IntoIterator<Item = Edit>) -> Edit {
+        let loose = positions(self.combo).into_iter().filter(|(node, _)| node.position(self.combo).is_none());
+        loose.map(|(node, position)| self.placed(&node, position)).chain(edits).collect()
+    }
+
+    fn placed(self, node: &Node, position: Position) -> Edit {
+        Edit::set(node.position_place(self.key), position.map(f64::round))
+    }
+
+    pub fn move_nodes(self, moved: &BTreeMap<Node, Position>) -> Edit {
+        self.pinned(moved.iter().map(|(node, &position)| self.placed(node, position)))
+    }
+
+    /// Lays the whole graph out afresh. Each comment frame goes round the nodes that it held.
+    pub fn tidy(self) -> Edit {
+        let (old, new) = (positions(self.combo), layered(self.combo, &Node::all(self.combo).collect::<Vec<_>>()));
+        let frames = self.combo.comments.iter().enumerate().filter_map(|(index, comment)| {
+            let is_inside = |at: &Position| {
+                (0..2).all(|axis| (0.0..comment.size[axis]).contains(&(at[axis] - comment.position[axis])))
+            };
+            let held = new.iter().filter(|(node, _)| old.get(node).is_some_and(is_inside));
+            let corners =
+                held.map(|(node, &[x, y])| [x - 20.0, y - 46.0, x + 280.0, y + height(node, self.combo) + 20.0]);
+            let [left, top, right, bottom] = corners
+                .reduce(|all, one| [all[0].min(one[0]), all[1].min(one[1]), all[2].max(one[2]), all[3].max(one[3])])?;
+            let place = self.key.at("comments").at(index);
+            Some([
+                Edit::set(place.at("position"), [left, top]),
+                Edit::set(place.at("size"), [right - left, bottom - top]),
+            ])
+        });
+        frames.flatten().chain([self.move_nodes(&new)]).collect()
+    }
+
+    /// Lets an ability open the combo. It gets phases if it has none, and the window that a new step would have,
+    /// unless it has one of its own or its hits already time another combo.
+    pub fn add_opener(self, ability: &str) -> Edit {
+        let (key, step) = (AssetKind::Ability.key(ability), starters::step(self.project, ability));
+        let needs_window = self.project.ability(ability).is_some_and(|ability| {
+            ability.combo.window == Default::default() && (ability.hits.is_empty() || ability.combo.defaults.is_empty())
+        });
+        let parts = [
+            (key.at("phases"), step.get("phases")),
+            (key.at("combo").at("window"), step.get("window").filter(|_| needs_window)),
+        ];
+        let parts = parts.into_iter().filter_map(|(place, value)| Some(Edit::Set(place, value?.clone())));
+        parts.chain([Edit::Push(key.at("combo").at("defaults"), json!(self.key.id))]).collect()
+    }
+
+    fn free_id(self, wanted: &str) -> NodeName {
+        free_name(wanted, |id| Node::named(self.combo, &id.into()).is_some()).as_str().into()
+    }
+
+    /// A step whose phases and window work at once. An ability that the project lacks is made too.
+    pub fn add_step(self, ability: &str, position: Position) -> (Node, Edit) {
+        let node = Node::Step(self.free_id(ability));
+        let key = AssetKind::Ability.key(ability);
+        let create = self
+            .project
+            .ability(ability)
+            .is_none()
+            .then(|| Edit::Create(key.clone(), starters::asset(self.project, AssetKind::Ability)));
+        let with_ability = create.as_ref().and_then(|create| self.project.edited(create).ok());
+        let mut step = starters::step(with_ability.as_ref().unwrap_or(self.project), ability);
+        step["position"] = json!(position.map(f64::round));
+        let add = Edit::Set(node.place(self.key), step);
+        (node, self.pinned(create.into_iter().chain([add])))
+    }
+
+    pub fn add_end(self, position: Position) -> (Node, Edit) {
+        let node = Node::End(self.free_id("done"));
+        let add = Edit::Set(node.place(self.key), json!({ "position": position.map(f64::round) }));
+        (node, self.pinned([add]))
+    }
+
+    pub fn add_any_step(self, position: Position) -> (Node, Edit) {
+        (Node::AnyStep, self.pinned([self.placed(&Node::AnyStep, position)]))
+    }
+
+    /// Lines nodes up with the first of them along an axis: 0 for their left edges, 1 for their tops.
+    pub fn align(self, nodes: &BTreeSet<Node>, axis: usize) -> Edit {
+        let mut moved = positions(self.combo);
+        moved.retain(|node, _| nodes.contains(node));
+        let edge = moved.values().map(|position| position[axis]).fold(f64::MAX, f64::min);
+        moved.values_mut().for_each(|position| position[axis] = edge);
+        self.move_nodes(&moved)
+    }
+
+    pub fn add_comment(self, position: Position, size: [f64; 2]) -> (Place, Edit) {
+        let comment = json!({ "text": "Comment", "position": position.map(f64::round), "size": size.map(f64::round) });
+        (
+            self.key.at("comments").at(self.combo.comments.len()),
+            self.pinned([Edit::Push(self.key.at("comments"), comment)]),
+        )
+    }
+
+    /// Removes nodes with the transitions that lead to them. The handshake stays.
+    pub fn delete_nodes(self, nodes: &BTreeSet<Node>) -> Edit {
+        let leads_there = |to: &NodeName| nodes.iter().any(|node| node.id() == Some(to));
+        let mut wires: Vec<_> = Wire::all(self.combo)
+            .filter(|(_, transition)| leads_there(&transition.to))
+            .map(|(wire, _)| Edit::Remove(wire.place(self.key)))
+            .collect();
+        wires.reverse();
+        let any_step = nodes.contains(&Node::AnyStep).then(|| Edit::Remove(Node::AnyStep.position_place(self.key)));
+        self.pinned(
+            wires
+                .into_iter()
+                .chain(nodes.iter().filter(|&node| *node != Node::Entry).map(|node| Edit::Remove(node.place(self.key))))
+                .chain(any_step),
+        )
+    }
+
+    /// A new transition that works at once: a press of an input that is still free there, or to an end node the close of
+    /// the window.
+    pub fn connect(self, from: &Node, to: &Node) -> Option<(Wire, Edit)> {
+        if matches!(from, Node::End(_)) {
+            return None;
+        }
+        let siblings = from.transitions(self.combo);
+        let mut transition = json!({ "id": random_id(), "to": to.id()? });
+        if matches!(to, Node::End(_)) {
+            (transition["kind"], transition["fire"]) = (json!(InputKind::Auto), json!("window_close"));
+        } else {
+            let inputs = self.project.settings().inputs.iter().filter(|input| !input.native).map(|input| &input.id);
+            let arriving = Wire::all(self.combo)
+                .filter(|(_, transition)| Some(&transition.to) == from.id())
+                .filter_map(|(_, transition)| transition.input.as_ref());
+            let likely: Vec<_> = arriving.chain(inputs).collect();
+            let is_free = |input: &&&combowright_runtime::InputName| {
+                siblings.iter().all(|sibling| sibling.input.as_ref() != Some(input))
+            };
+            transition["input"] = json!(likely.iter().find(is_free).or(likely.first()));
+            if let Some(charge) =
+                from.id().and_then(|id| self.combo.steps.get(id)?.charge.as_ref()).filter(|_| siblings.is_empty())
+            {
+                (transition["kind"], transition["input"]) = (json!(InputKind::Release), json!(charge.input));
+            }
+        }
+        let wire = Wire { from: from.clone(), index: siblings.len() };
+        Some((wire, self.pinned([Edit::Push(from.transitions_place(self.key), transition)])))
+    }
+
+    /// Leads a transition elsewhere. It keeps its settings.
+    pub fn retarget(self, wire: &Wire, to: &Node) -> Option<Edit> {
+        Some(self.pinned([Edit::set(wire.place(self.key).at("to"), to.id()?)]))
+    }
+
+    pub fn delete_wire(self, wire: &Wire) -> Edit {
+        self.pinned([Edit::Remove(wire.place(self.key))])
+    }
+}
+
+/// Random, so that transitions added on two branches do not collide when they merge.
+pub(crate) fn random_id() -> Value {
+    format!("{:08x}", fastrand::u32(..)).into()
+}

@@ -1,0 +1,9 @@
+//! Changes to a project: edits as data, undo, and the edits that each gesture stands for.
+
+pub mod clipboard;
+pub(crate) mod edit;
+pub mod graph;
+pub(crate) mod history;
+pub mod starters;
+pub(crate) mod symbols;
+pub mod timeline;

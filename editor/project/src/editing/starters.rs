@@ -1,0 +1,74 @@
+//! What new things start as, so that each works at once.
+
+use std::sync::Arc;
+
+use combowright_runtime::Time;
+use serde_json::{Value, json};
+
+use crate::editing::graph::{Wire, random_id};
+use crate::{AssetKind, Document, Edit, Key, Project};
+
+/// A project with nothing but its settings.
+pub fn project(name: &str) -> Project {
+    let (key, mut project) = (Key::settings(), Project::default());
+    let settings = Document::from_json(key.kind, key.default_path(), &json!({ "name": name }), None);
+    project.documents_mut().extend(settings.map(|settings| (key, Arc::new(settings))));
+    project
+}
+
+pub fn asset(project: &Project, kind: AssetKind) -> Value {
+    let snapped = |millis| project.timebase().snap(Time::from_millis(millis));
+    match kind {
+        AssetKind::Ability => {
+            json!({ "montage": { "length": snapped(800) }, "hits": [hit(snapped(250))] })
+        }
+        AssetKind::Effect => json!({ "duration": 5 }),
+        AssetKind::Recording => json!({ "character": project.characters().next().map_or("", |(key, _)| &*key.id) }),
+        _ => json!({}),
+    }
+}
+
+pub fn hit(at: Time) -> Value {
+    json!({ "at": at, "damage": 10 })
+}
+
+/// A copy of an asset under another id. A combo's transitions get ids of their own.
+pub fn duplicate(project: &Project, original: &Key, copy: &Key) -> Option<Edit> {
+    let create = Edit::Create(copy.clone(), project.document(original)?.json().clone());
+    let combo = project.combo(&original.id).filter(|_| original.kind == AssetKind::Combo);
+    let ids = combo
+        .into_iter()
+        .flat_map(|combo| Wire::all(combo))
+        .map(|(wire, _)| Edit::Set(wire.place(copy).at("id"), random_id()));
+    Some([create].into_iter().chain(ids).collect())
+}
+
+/// Phases for an ability: Active round its hits, or through its second third if it has none.
+pub fn phases(project: &Project, ability: &str) -> [Time; 4] {
+    let Some(ability) = project.ability(ability) else { return [Time::ZERO; 4] };
+    let (timebase, length) = (project.timebase(), ability.montage.length.max(Time::ZERO));
+    let hits = || ability.hits.iter().filter(|hit| (Time::ZERO..=length).contains(&hit.at));
+    let start = hits().map(|hit| hit.at).min().unwrap_or(timebase.snap(length.scaled(1.0 / 3.0))).min(length);
+    let end = hits().map(|hit| hit.until.unwrap_or(timebase.snap(hit.at + Time::from_millis(100)))).max();
+    [start, start, end.unwrap_or(timebase.snap(length.scaled(2.0 / 3.0))).clamp(start, length), length]
+}
+
+pub fn phases_json([startup_end, active_start, active_end, recovery_end]: [Time; 4]) -> Value {
+    json!({ "startup_end": startup_end, "active_start": active_start, "active_end": active_end, "recovery_end": recovery_end })
+}
+
+/// A step with the ability's phases, or ones made for it, and a window through Recovery.
+pub fn step(project: &Project, ability: &str) -> Value {
+    let mut step = json!({ "ability": ability });
+    let Some(asset) = project.ability(ability) else { return step };
+    let phases = if asset.phases.is_set() { asset.phases.boundaries() } else { phases(project, ability) };
+    if !asset.phases.is_set() {
+        step["phases"] = phases_json(phases);
+    }
+    let last_hit = asset.hits.iter().map(|hit| hit.until.unwrap_or(hit.at)).max().unwrap_or_default();
+    let (open, close) = (phases[2].max(last_hit), phases[3].max(asset.montage.length));
+    if open < close {
+        step["window"] = json!({ "open": open, "close": close });
+    }
+    step
+}

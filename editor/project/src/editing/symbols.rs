@@ -1,0 +1,253 @@
+//! The things that have names: where each is used, and renaming it everywhere.
+
+use std::collections::BTreeSet;
+
+use combowright_runtime::assets::{Augment, CueAction};
+use combowright_runtime::{Input, builtin};
+use serde_json::json;
+
+use crate::document::survey::Mention;
+use crate::schema::NameKind;
+use crate::wording::{is_under, same_tag};
+use crate::{Asset, AssetKind, Document, Edit, Key, Place, Project, Refusal};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Symbol {
+    Asset(Key),
+    /// A combo, and one of its steps or ends.
+    Node(Key, String),
+    Input(String),
+    Attribute(String),
+    /// A tag, and with it its children.
+    Tag(String),
+}
+
+impl Symbol {
+    /// What a name means where it stands in an asset.
+    pub fn named(kind: NameKind, name: &str, within: &Key) -> Option<Self> {
+        Some(match kind {
+            NameKind::Asset(kind) => Self::Asset(kind.key(name)),
+            NameKind::Input => Self::Input(name.into()),
+            NameKind::Attribute => Self::Attribute(name.into()),
+            NameKind::Tag => Self::Tag(name.into()),
+            NameKind::Node if within.kind == AssetKind::Combo => Self::Node(within.clone(), name.into()),
+            NameKind::Node | NameKind::Label => return None,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Asset(key) => &key.id,
+            Self::Node(_, name) | Self::Input(name) | Self::Attribute(name) | Self::Tag(name) => name,
+        }
+    }
+
+    pub fn kind(&self) -> NameKind {
+        match self {
+            Self::Asset(key) => NameKind::Asset(key.kind),
+            Self::Node(..) => NameKind::Node,
+            Self::Input(_) => NameKind::Input,
+            Self::Attribute(_) => NameKind::Attribute,
+            Self::Tag(_) => NameKind::Tag,
+        }
+    }
+
+    /// What a name becomes when this is renamed, if it names this.
+    fn renaming(&self, name: &str, new: &str) -> Option<String> {
+        match self {
+            Self::Tag(old) => is_under(name, old).then(|| {
+                [new].into_iter().chain(name.split('.').skip(old.split('.').count())).collect::<Vec<_>>().join(".")
+            }),
+            _ => (name == self.name()).then(|| new.into()),
+        }
+    }
+}
+
+/// Says why a text cannot be a tag.
+pub fn check_tag(tag: &str) -> Result<(), Refusal> {
+    if tag.split('.').any(|part| part.is_empty() || part.trim() != part) {
+        Err(Refusal("Each part of a tag needs a name, with no space at either end.".into()))
+    } else if tag.contains(|letter: char| letter.is_control() || "\",'".contains(letter)) {
+        Err(Refusal("A tag cannot contain quotes, commas, tabs or line breaks.".into()))
+    } else {
+        Ok(())
+    }
+}
+
+impl Project {
+    /// The names that a picker offers. `within` is the asset that will hold the name.
+    pub fn catalog(&self, kind: NameKind, within: &Key) -> Vec<&str> {
+        let settings = self.settings();
+        match kind {
+            NameKind::Asset(kind) => self.of_kind(kind).map(|(key, _)| &*key.id).collect(),
+            NameKind::Input => settings.inputs.iter().map(|input| input.id.as_str()).collect(),
+            NameKind::Attribute => settings.attributes.iter().map(|attribute| attribute.as_str()).collect(),
+            NameKind::Tag => self.declared_tags().collect::<BTreeSet<_>>().into_iter().collect(),
+            NameKind::Node => {
+                let combos = self.combos().filter(|(key, _)| within.kind != AssetKind::Combo || *key == within);
+                let nodes = combos.flat_map(|(_, combo)| combo.steps.keys().chain(combo.ends.keys()));
+                nodes.map(|node| node.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
+            }
+            NameKind::Label => {
+                let mentions = self.documents().flat_map(|(_, document)| &document.survey().mentions);
+                let labels = mentions.filter(|mention| mention.kind == kind && !mention.name.is_empty());
+                labels.map(|mention| mention.name.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
+            }
+        }
+    }
+
+    /// The catalog's tags, the inputs' and the built-in ones.
+    pub fn declared_tags(&self) -> impl Iterator<Item = &str> {
+        let settings = self.settings();
+        let inputs = settings.inputs.iter().map(|input| input.tag.as_str());
+        settings
+            .tags
+            .iter()
+            .map(|declaration| declaration.tag.as_str())
+            .chain(inputs)
+            .chain(builtin::TAGS.iter().copied())
+    }
+
+    /// The edit that adds a name to its catalog, for the kinds that have one.
+    pub fn declaration(&self, kind: NameKind, name: &str) -> Option<Edit> {
+        let settings = Key::settings();
+        match kind {
+            NameKind::Input => Some(Edit::Push(
+                settings.at("inputs"),
+                json!({ "id": name, "tag": format!("Input.{}", crate::wording::capitalised(name)) }),
+            )),
+            NameKind::Attribute => Some(Edit::Push(settings.at("attributes"), json!(name))),
+            NameKind::Tag => Some(Edit::Push(settings.at("tags"), json!({ "tag": name }))),
+            NameKind::Asset(_) | NameKind::Node | NameKind::Label => None,
+        }
+    }
+
+    /// Every place that refers to something, tooltips included.
+    pub fn uses(&self, symbol: &Symbol) -> Vec<Place> {
+        let is_declaration = |mention: &Mention| mention.field.declares && same_tag(&mention.name, symbol.name());
+        let mentions = self.mentions(symbol).filter(|(_, mention)| mention.matters && !is_declaration(mention));
+        let mentions = mentions.map(|(key, mention)| Place { key: key.clone(), pointer: mention.pointer.clone() });
+        mentions.chain(self.tooltips(symbol, symbol.name()).map(|(place, _)| place)).collect()
+    }
+
+    fn mentions<'a>(&'a self, symbol: &'a Symbol) -> impl Iterator<Item = (&'a Key, &'a Mention)> {
+        self.documents().flat_map(move |(key, document)| {
+            let names_it = move |mention: &&Mention| {
+                mention.kind == symbol.kind()
+                    && symbol.renaming(&mention.name, "").is_some()
+                    && self.is_in_scope(symbol, key, document, mention)
+            };
+            document.survey().mentions.iter().filter(names_it).map(move |mention| (key, mention))
+        })
+    }
+
+    /// A node's name counts in its own combo, and in a recording that is driving that combo or can mean no other.
+    fn is_in_scope(&self, symbol: &Symbol, key: &Key, document: &Document, mention: &Mention) -> bool {
+        let Symbol::Node(combo, node) = symbol else { return true };
+        let Asset::Recording(recording) = &document.asset else { return key == combo };
+        let cue = mention.pointer.segments().get(1).and_then(|segment| segment.index()).unwrap_or_default();
+        if mention.pointer.segments()[0].key() == Some("accepted") {
+            return recording
+                .accepted
+                .iter()
+                .flatten()
+                .nth(cue)
+                .is_some_and(|moment| moment.combo.as_deref() == Some(&*combo.id));
+        }
+        let starts_it = recording.inputs.iter().take(cue).rev().find_map(|cue| match &cue.action {
+            CueAction::Input(Input::StartCombo(started)) => Some(**started == *combo.id),
+            CueAction::Input(Input::Activate(ability)) => {
+                let opened = &self.ability(ability)?.combo.defaults;
+                (!opened.is_empty()).then(|| opened.iter().any(|opened| **opened == *combo.id))
+            }
+            _ => None,
+        });
+        let having: Vec<_> = self
+            .combos()
+            .filter(|(_, other)| other.steps.contains_key(node.as_str()) || other.ends.contains_key(node.as_str()))
+            .collect();
+        having.len() == 1 || starts_it == Some(true)
+    }
+
+    /// The tooltips that use a tag as a token, each as it reads after a rename.
+    fn tooltips<'a>(&'a self, symbol: &'a Symbol, new: &'a str) -> impl Iterator<Item = (Place, String)> + 'a {
+        let documents = self.documents().filter(move |_| symbol.kind() == NameKind::Tag);
+        documents
+            .flat_map(|(key, document)| document.survey().templates.iter().map(move |template| (key, template)))
+            .filter_map(move |(key, (pointer, text))| {
+                // The name of one of the augment's own numbers means that number, whatever tags there are.
+                let numbers = self.augment(&key.id)?.tooltip_tokens();
+                let tokens: Vec<_> = Augment::tokens_in(text)
+                    .filter(|range| !numbers.iter().any(|number| number.eq_ignore_ascii_case(&text[range.clone()])))
+                    .filter_map(|range| Some((range.clone(), symbol.renaming(&text[range], new)?)))
+                    .collect();
+                let mut text = text.clone();
+                tokens.iter().rev().for_each(|(range, name)| text.replace_range(range.clone(), name));
+                (!tokens.is_empty()).then(|| (Place { key: key.clone(), pointer: pointer.clone() }, text))
+            })
+    }
+
+    /// Says why something cannot have a new name.
+    pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Result<(), Refusal> {
+        let taken = || Refusal(format!("The name \"{new}\" is taken."));
+        match symbol {
+            _ if new == symbol.name() => Ok(()),
+            Symbol::Asset(key) => self.check_new_id(&key.kind.key(new), Some(key)),
+            _ if new.trim().is_empty() => Err(Refusal("A name cannot be empty.".into())),
+            Symbol::Tag(old) if builtin::TAGS.iter().any(|tag| is_under(tag, old)) => {
+                Err(Refusal(format!("\"{old}\" is built in.")))
+            }
+            Symbol::Tag(old) => {
+                let (moved, staying): (Vec<_>, Vec<_>) = self.declared_tags().partition(|tag| is_under(tag, old));
+                let mut arriving = moved.iter().filter_map(|tag| symbol.renaming(tag, new)).chain([new.into()]);
+                match arriving.find(|tag| staying.iter().any(|other| same_tag(tag, other))) {
+                    Some(tag) => Err(Refusal(format!("The name \"{tag}\" is taken."))),
+                    None => check_tag(new),
+                }
+            }
+            Symbol::Node(combo, _) if self.catalog(NameKind::Node, combo).contains(&new) => Err(taken()),
+            Symbol::Input(_) | Symbol::Attribute(_) if self.catalog(symbol.kind(), &Key::settings()).contains(&new) => {
+                Err(taken())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The edits to every mention that a rename takes. An attribute takes its `Max` along.
+    pub(crate) fn rewrites(&self, symbol: &Symbol, new: &str) -> Result<Edit, Refusal> {
+        self.check_rename(symbol, new)?;
+        // Backwards, so that a map's key changes only after everything inside its entry has.
+        let mut edits: Vec<_> = self
+            .mentions(symbol)
+            .filter_map(|(key, mention)| {
+                let (place, name) = (
+                    Place { key: key.clone(), pointer: mention.pointer.clone() },
+                    symbol.renaming(&mention.name, new)?,
+                );
+                Some(if mention.is_key { Edit::Rekey(place, name) } else { Edit::set(place, name) })
+            })
+            .chain(self.tooltips(symbol, new).map(|(place, text)| Edit::set(place, text)))
+            .collect();
+        edits.reverse();
+        if let Symbol::Attribute(old) = symbol {
+            let (limit, new_limit, catalog) =
+                (format!("Max{old}"), format!("Max{new}"), self.catalog(NameKind::Attribute, &Key::settings()));
+            if catalog.contains(&limit.as_str()) && !catalog.contains(&new_limit.as_str()) {
+                edits.push(Edit::Rename(Symbol::Attribute(limit), new_limit));
+            }
+        }
+        edits.extend(self.namesakes(symbol, new).map(|step| Edit::Rename(step, new.into())));
+        Ok(Edit::Many(edits))
+    }
+
+    /// The steps that are named after an ability and play it. They take its new name where that is free.
+    pub fn namesakes<'a>(&'a self, symbol: &'a Symbol, new: &'a str) -> impl Iterator<Item = Symbol> + 'a {
+        let (old, is_ability) = (symbol.name(), symbol.kind() == NameKind::Asset(AssetKind::Ability));
+        let combos = self
+            .combos()
+            .filter(move |(_, combo)| is_ability && combo.steps.get(old).is_some_and(|step| *step.ability == *old));
+        combos
+            .map(move |(key, _)| Symbol::Node(key.clone(), old.into()))
+            .filter(move |step| self.check_rename(step, new).is_ok())
+    }
+}

@@ -1,0 +1,201 @@
+//! A project's folder: what is in it, and writing to it safely.
+
+pub(crate) mod diff;
+mod disk;
+mod recovery;
+pub mod text;
+mod transaction;
+mod watch;
+pub(crate) mod workspace;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use disk::{Disk, RealDisk};
+pub use recovery::{Recovery, Unsaved};
+pub use transaction::{Change, WriteError, commit};
+pub(crate) use transaction::{commit_over, is_interrupted, resolved};
+pub use watch::Watcher;
+
+use crate::document::SETTINGS_FILE;
+use crate::document::fingerprint;
+use crate::storage::text::{self, Unreadable};
+use crate::{AssetKind, Document, Key, Project, schema_files};
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("{} is not a project: {}", .0.display(), if .0.is_dir() { "it has no combowright.json" } else { "there is no such folder" })]
+    NotAProject(PathBuf),
+    #[error("{} is not empty; a new project needs an empty folder", .0.display())]
+    NotEmpty(PathBuf),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+/// A file that should be an asset and is not. It is never written to unless the designer says so.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Broken {
+    pub key: Key,
+    pub path: PathBuf,
+    pub why: Unreadable,
+    /// Whether the trouble is only that another file has its id.
+    pub is_twin: bool,
+}
+
+/// A project's folder as it was last read.
+#[derive(Clone, Debug, Default)]
+pub struct Folder {
+    pub root: PathBuf,
+    pub project: Project,
+    pub broken: Vec<Broken>,
+    pub(crate) fingerprints: HashMap<PathBuf, u64>,
+}
+
+impl Folder {
+    /// Reads the project in a folder, or the one whose `combowright.json` is named.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        let root = path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).unwrap_or(&path);
+        let _lock = transaction::lock(root);
+        transaction::finish_interrupted(&RealDisk, root)?;
+        if !root.join(SETTINGS_FILE).is_file() {
+            return Err(OpenError::NotAProject(root.into()));
+        }
+        Ok(Self { root: root.into(), ..Self::default() }.read_again())
+    }
+
+    /// Writes a project, with the schemas that its files point to, into a folder that is empty or not there.
+    pub fn create(root: &Path, project: &Project) -> Result<(), OpenError> {
+        let is_hidden = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+        if std::fs::read_dir(root).is_ok_and(|entries| !entries.flatten().all(is_hidden)) {
+            return Err(OpenError::NotEmpty(root.into()));
+        }
+        let files = project.documents().map(|(_, document)| {
+            // A copy points at its own schemas, wherever the original's were.
+            let copy = Document::new(document.kind, document.path.clone(), document.asset.clone(), None);
+            (copy.path.clone(), copy.text())
+        });
+        let changes: Vec<_> =
+            files.chain(schema_files()).map(|(path, text)| Change::Write(path, text.into_bytes())).collect();
+        Ok(commit(&RealDisk, root, &changes)?)
+    }
+
+    /// The folder as it is now. Only the files whose content has changed are parsed again.
+    pub fn read_again(&self) -> Self {
+        let mut new = Self { root: self.root.clone(), ..Self::default() };
+        new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
+        for kind in AssetKind::FOLDERS {
+            // By name, without taking each path apart for every comparison.
+            let entries = walkdir::WalkDir::new(self.root.join(kind.folder()))
+                .follow_links(true)
+                .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+            for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+            {
+                let (path, bytes) = match &entry {
+                    Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
+                        (entry.path(), text::read_bytes(entry.path()))
+                    }
+                    Err(error) if error.depth() > 0 || self.root.join(kind.folder()).exists() => (
+                        error.path().unwrap_or(&self.root),
+                        Err(Unreadable::because(
+                            error.io_error().map_or("it links to itself".into(), ToString::to_string),
+                        )),
+                    ),
+                    _ => continue,
+                };
+                let path = path.strip_prefix(&self.root).unwrap_or(path);
+                new.add(kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()), path.into(), bytes, self);
+            }
+        }
+        new
+    }
+
+    /// A project from files held in memory, such as a built-in sample's.
+    pub fn of_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Self {
+        let mut folder = Self::default();
+        for (path, bytes) in files.into_iter().filter(|(path, _)| is_json(path)) {
+            let kind = AssetKind::FOLDERS.into_iter().find(|kind| path.starts_with(kind.folder()));
+            let key = kind.map(|kind| kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()));
+            if let Some(key) = key.or((path == Path::new(SETTINGS_FILE)).then(Key::settings)) {
+                folder.add(key, path.into(), Ok(bytes.to_vec()), &Self::default());
+            }
+        }
+        folder
+    }
+
+    fn add(&mut self, key: Key, path: PathBuf, bytes: Result<Vec<u8>, Unreadable>, before: &Self) {
+        let document = bytes.and_then(|bytes| {
+            let print = fingerprint(&bytes);
+            self.fingerprints.insert(path.clone(), print);
+            match before
+                .project
+                .document(&key)
+                .filter(|old| old.path == path && before.fingerprints.get(&path) == Some(&print))
+            {
+                Some(unchanged) => Ok(unchanged.clone()),
+                None => text::parse(key.kind, &path, &bytes).map(Arc::new),
+            }
+        });
+        match (document, self.project.document(&key)) {
+            (Err(why), _) => self.broken.push(Broken { key, path, why, is_twin: false }),
+            (Ok(_), Some(first)) => {
+                let why = Unreadable::because(format!(
+                    "{} has the same id; rename one of the two files",
+                    portable(&first.path)
+                ));
+                self.broken.push(Broken { key, path, why, is_twin: true });
+            }
+            (Ok(document), None) => drop(self.project.documents_mut().insert(key, document)),
+        }
+    }
+
+    /// What an asset's file held, whether or not it could be read.
+    pub(crate) fn fingerprint_of(&self, key: &Key) -> Option<u64> {
+        let path = self
+            .project
+            .document(key)
+            .map(|document| &document.path)
+            .or(self.unreadable(key).map(|broken| &broken.path))?;
+        self.fingerprints.get(path).copied()
+    }
+
+    pub fn unreadable(&self, key: &Key) -> Option<&Broken> {
+        self.broken.iter().find(|broken| broken.key == *key && !broken.is_twin)
+    }
+
+    /// On some systems a new file would replace one whose name differs only in case.
+    pub(crate) fn unreadable_in_any_case(&self, key: &Key) -> Option<&Broken> {
+        let is_it = |other: &Key| other.kind == key.kind && other.id.to_lowercase() == key.id.to_lowercase();
+        self.broken.iter().find(|broken| is_it(&broken.key) && !broken.is_twin)
+    }
+
+    /// Takes note that an asset's file now holds a project's version of it, or is gone.
+    pub(crate) fn wrote(&mut self, project: &Project, key: &Key, print: Option<u64>) {
+        self.project.adopt(project, key);
+        self.fingerprints.extend(project.document(key).map(|document| document.path.clone()).zip(print));
+    }
+
+    /// Removes what a save that was cut off before its journal has left behind.
+    pub(crate) fn sweep(&self) {
+        let _lock = transaction::lock(&self.root);
+        if is_interrupted(&self.root) {
+            return;
+        }
+        let folders = AssetKind::FOLDERS.map(|kind| self.root.join(kind.folder()));
+        let assets = folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).follow_root_links(false));
+        let files = walkdir::WalkDir::new(&self.root).max_depth(1).into_iter().chain(assets).flatten();
+        files
+            .filter(|entry| transaction::is_leftover(entry.path()))
+            .for_each(|entry| _ = RealDisk.remove(entry.path()));
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+/// A relative path with forward slashes, the same on every system.
+pub fn portable(path: &Path) -> String {
+    path.components().map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,221 @@
+//! The one function that writes files: all of a set, or none.
+//!
+//! Each new file is first written beside its place. A journal then lists the set, and from that moment the save counts
+//! as made: if it is cut off, the next opening finishes it. Before that moment no project file has been touched.
+
+use std::fs::File;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::{Disk, patiently};
+use crate::document::fingerprint;
+use crate::storage::text;
+
+const JOURNAL: &str = ".combowright-save";
+const STAGED: &str = "combowright-new";
+const OVERTAKEN: &str = "another program changed it during the save";
+
+/// Paths are relative to the folder being written.
+pub enum Change {
+    Write(PathBuf, Vec<u8>),
+    Delete(PathBuf),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", .path.display())]
+pub struct WriteError {
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Step {
+    path: PathBuf,
+    deletes: bool,
+    /// What the file held when it was last read. One that holds something else by now is not ours to replace.
+    before: Option<u64>,
+}
+
+impl Step {
+    fn is_untouched(&self, root: &Path) -> bool {
+        content(&root.join(&self.path)).is_none_or(|now| Some(now) == self.before)
+    }
+
+    /// Whether the two rename a file in case alone. On some systems they then name one file.
+    fn is_twin(&self, other: &Self) -> bool {
+        self.deletes != other.deletes
+            && self.path.to_string_lossy().to_lowercase() == other.path.to_string_lossy().to_lowercase()
+    }
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
+    move |cause| WriteError { path: path.into(), cause }
+}
+
+fn refusal(path: &Path, cause: &str) -> WriteError {
+    at(path)(io::Error::other(cause))
+}
+
+fn staged(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.{STAGED}", path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+fn content(path: &Path) -> Option<u64> {
+    text::read_bytes(Some(path).filter(|path| path.is_file())?).ok().map(|bytes| fingerprint(&bytes))
+}
+
+/// Whether a relative path, as it is written, stays inside its folder.
+pub(crate) fn is_inside(path: &Path) -> bool {
+    path.components().next().is_some() && path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Whether it also does so when the links on the way are followed.
+fn leads_inside(root: &Path, path: &Path) -> bool {
+    is_inside(path) && root.join(path).parent().is_some_and(|folder| resolved(folder).starts_with(resolved(root)))
+}
+
+/// Where a path really leads, even if its last folders are not there yet.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    absolute.components().fold(PathBuf::new(), |mut resolved, part| {
+        match part {
+            Component::ParentDir => drop(resolved.pop()),
+            part => resolved.push(part),
+        }
+        resolved.canonicalize().ok().filter(|_| resolved.has_root()).unwrap_or(resolved)
+    })
+}
+
+/// Keeps other Combowrights out of a folder while it lives, on systems where a folder can be locked. Without it a
+/// `validate` could take an editor's save in progress for one that was cut off.
+pub(super) fn lock(root: &Path) -> Option<File> {
+    File::open(Some(root).filter(|root| root.is_dir())?).ok().filter(|folder| folder.lock().is_ok())
+}
+
+pub fn commit(disk: &dyn Disk, root: &Path, changes: &[Change]) -> Result<(), WriteError> {
+    commit_over(disk, root, changes, &|path| content(&root.join(path)))
+}
+
+/// Replaces only files that still hold what `seen` says that they held.
+pub(crate) fn commit_over(
+    disk: &dyn Disk,
+    root: &Path,
+    changes: &[Change],
+    seen: &dyn Fn(&Path) -> Option<u64>,
+) -> Result<(), WriteError> {
+    let _lock = lock(root);
+    finish_interrupted(disk, root)?;
+    let step = |change: &Change| {
+        let (Change::Write(path, _) | Change::Delete(path)) = change;
+        check(root, path)?;
+        Ok(Step { path: path.clone(), deletes: matches!(change, Change::Delete(_)), before: seen(path) })
+    };
+    let steps = changes.iter().map(step).collect::<Result<Vec<_>, _>>()?;
+    let unstage = || {
+        let paths = steps.iter().map(|step| step.path.as_path()).chain([Path::new(JOURNAL)]);
+        paths.for_each(|path| _ = disk.remove(&staged(&root.join(path))));
+    };
+    let staging = stage(disk, root, changes, &steps).inspect_err(|_| _ = disk.remove(&root.join(JOURNAL)));
+    let result = staging.and_then(|()| carry_out(disk, root, &steps));
+    // While a journal stands, the staged files are the save, and must stay for it to be finished.
+    if result.is_err() && !is_interrupted(root) {
+        unstage();
+    }
+    result?.map_or(Ok(()), |missed| Err(refusal(&missed, OVERTAKEN)))
+}
+
+/// Refuses, before anything is written, what could never be finished.
+fn check(root: &Path, path: &Path) -> Result<(), WriteError> {
+    let place = root.join(path);
+    let cause = match std::fs::metadata(&place) {
+        _ if !is_inside(path) => "it lies outside the folder",
+        _ if !leads_inside(root, path) => "a link on the way to it leads outside the folder",
+        Ok(metadata) if metadata.is_dir() => "it is a folder",
+        Ok(metadata) if metadata.permissions().readonly() => "it is read-only; check it out or make it writable",
+        _ => return Ok(()),
+    };
+    Err(refusal(&place, cause))
+}
+
+fn stage(disk: &dyn Disk, root: &Path, changes: &[Change], steps: &[Step]) -> Result<(), WriteError> {
+    for change in changes {
+        if let Change::Write(path, bytes) = change {
+            let path = root.join(path);
+            disk.create_folder(path.parent().unwrap_or(root))
+                .and_then(|()| patiently(|| disk.write(&staged(&path), bytes)))
+                .map_err(at(&path))?;
+        }
+    }
+    let is_overtaken =
+        |step: &&Step| !step.is_untouched(root) && (step.deletes || !steps.iter().any(|other| step.is_twin(other)));
+    if let Some(step) = steps.iter().find(is_overtaken) {
+        return Err(refusal(&root.join(&step.path), OVERTAKEN));
+    }
+    if steps.len() > 1 {
+        let journal = root.join(JOURNAL);
+        let text = serde_json::to_vec(steps).map_err(io::Error::other).map_err(at(&journal))?;
+        disk.write(&staged(&journal), &text)
+            .and_then(|()| patiently(|| disk.rename(&staged(&journal), &journal)))
+            .map_err(at(&journal))?;
+    }
+    Ok(())
+}
+
+/// Can be run again from any point at which it was cut off. It returns a file that this run did not put in place.
+fn carry_out(disk: &dyn Disk, root: &Path, steps: &[Step]) -> Result<Option<PathBuf>, WriteError> {
+    let delete = |step: &Step| {
+        let path = root.join(&step.path);
+        if step.is_untouched(root) && !path.is_dir() {
+            patiently(|| disk.remove(&path)).map_err(at(&path))?;
+        }
+        Ok(())
+    };
+    let (deletions, writes): (Vec<_>, Vec<_>) = steps.iter().partition(|step| step.deletes);
+    let mut missed = None;
+    for step in &writes {
+        let path = root.join(&step.path);
+        if !staged(&path).exists() {
+            missed = Some(path);
+            continue;
+        }
+        // Where file names ignore case, deleting `a` after writing `A` would delete both.
+        deletions.iter().copied().filter(|other| step.is_twin(other)).try_for_each(delete)?;
+        let is_free = step.is_untouched(root) && !path.is_dir();
+        let place = if is_free { path.clone() } else { missed.insert(path.clone()).with_extension("json.unsaved") };
+        patiently(|| disk.rename(&staged(&path), &place)).map_err(at(&path))?;
+    }
+    // If a staged file has been cleaned away, the file that it was to succeed is all that is left of that asset.
+    if writes.iter().all(|step| root.join(&step.path).exists()) {
+        deletions.into_iter().filter(|step| !writes.iter().any(|other| step.is_twin(other))).try_for_each(delete)?;
+    }
+    let journal = root.join(JOURNAL);
+    if is_interrupted(root) {
+        patiently(|| disk.remove(&journal)).map_err(at(&journal))?;
+    }
+    Ok(missed)
+}
+
+/// Whether a save counts as made, and is not finished.
+pub(crate) fn is_interrupted(root: &Path) -> bool {
+    root.join(JOURNAL).is_file()
+}
+
+/// Finishes a save that was cut off. Our version of a file that has changed since is left beside it as `.unsaved`.
+pub(super) fn finish_interrupted(disk: &dyn Disk, root: &Path) -> Result<(), WriteError> {
+    if !is_interrupted(root) {
+        return Ok(());
+    }
+    let journal = root.join(JOURNAL);
+    let mut steps: Vec<Step> =
+        serde_json::from_slice(&std::fs::read(&journal).map_err(at(&journal))?).unwrap_or_default();
+    // A journal is a file like any other, and could have come with the project.
+    steps.retain(|step| leads_inside(root, &step.path));
+    carry_out(disk, root, &steps).map(drop)
+}
+
+/// Whether a file is one that a save which never reached its journal has left behind.
+pub(super) fn is_leftover(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == STAGED)
+}

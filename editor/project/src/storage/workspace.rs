@@ -1,0 +1,333 @@
+//! An open project: its edits, its folder, and keeping the two honest with each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use combowright_runtime::Library;
+
+use crate::document::fingerprint;
+use crate::editing::history::History;
+use crate::model::Models;
+use crate::storage::text;
+use crate::storage::{
+    Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
+};
+use crate::validate::Retiming;
+use crate::wording::counted;
+use crate::{Edit, Key, Problem, Project, Refusal, Severity, validate};
+
+pub struct Workspace {
+    folder: Folder,
+    history: History,
+    /// Assets that changed both here and on disk, each with what its file held when the edits here began.
+    conflicts: BTreeMap<Key, Option<u64>>,
+    /// Unreadable files that the designer has chosen to replace, with what they held then.
+    condemned: BTreeSet<(PathBuf, Option<u64>)>,
+    /// What a save that failed half-way has put, or has still to put, in each asset's file.
+    attempted: BTreeMap<Key, Option<u64>>,
+    recovery: Option<Recovery>,
+    library: Arc<Library>,
+    models: Models,
+    problems: Vec<Problem>,
+    /// The project that the library and the problems are of.
+    followed: Project,
+    unsaved: Vec<Key>,
+    revision: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{} changed on disk too; choose which version to keep", counted(*.0, "asset"))]
+    Conflicts(usize),
+    #[error("{} was written by a newer version, and is left untouched", portable(.0))]
+    Newer(PathBuf),
+    #[error("{} would be larger than the limit of 32 MiB", portable(.0))]
+    TooLarge(PathBuf),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl Workspace {
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let folder = Folder::open(path)?;
+        folder.sweep();
+        let mut workspace = Self {
+            history: History::new(folder.project.clone()),
+            library: Arc::new(Library::new(&folder.project.bundle())),
+            models: Models::new(&folder.root),
+            followed: folder.project.clone(),
+            folder,
+            conflicts: BTreeMap::new(),
+            condemned: BTreeSet::new(),
+            attempted: BTreeMap::new(),
+            recovery: None,
+            problems: Vec::new(),
+            unsaved: Vec::new(),
+            revision: 0,
+        };
+        workspace.follow();
+        Ok(workspace)
+    }
+
+    pub fn project(&self) -> &Project {
+        self.history.present()
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    pub fn models(&self) -> &Models {
+        &self.models
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity() == severity).count()
+    }
+
+    pub fn unsaved(&self) -> &[Key] {
+        &self.unsaved
+    }
+
+    /// Grows with every change, so that what is derived from the project can tell when it is stale.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Makes an edit within the gesture in progress, or begins one.
+    pub fn edit(&mut self, label: &str, edit: &Edit) -> Result<(), Refusal> {
+        let edited = self.project().edited(edit)?;
+        let changed = edited.differences(self.project());
+        let mut created = changed.iter().filter(|key| self.project().document(key).is_none());
+        if let Some(broken) = created.find_map(|key| self.folder.unreadable_in_any_case(key)) {
+            return Err(Refusal(format!("{} has that name, and cannot be read.", portable(&broken.path))));
+        }
+        if !changed.is_empty() {
+            self.history.change(label, edited);
+            self.follow_edit();
+        }
+        Ok(())
+    }
+
+    /// Where a drag has got to, as an edit to the project at its start. One past a limit leaves things as they began.
+    pub fn drag(&mut self, label: &str, start: &Project, edit: &Edit) {
+        self.history.change(label, start.edited(edit).unwrap_or_else(|_| start.clone()));
+        self.follow_edit();
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    pub fn cancel_gesture(&mut self) {
+        self.history.cancel_gesture();
+        self.follow();
+    }
+
+    pub fn undo(&mut self) {
+        self.history.undo();
+        self.follow_edit();
+    }
+
+    pub fn redo(&mut self) {
+        self.history.redo();
+        self.follow_edit();
+    }
+
+    /// A change that is a step of its own.
+    fn step(&mut self, label: &str, project: Project) {
+        self.history.end_gesture();
+        self.history.change(label, project);
+        self.history.end_gesture();
+        self.follow();
+    }
+
+    /// Brings everything that is derived up to date.
+    fn follow(&mut self) {
+        let project = self.history.present();
+        Arc::make_mut(&mut self.library).update(project.bundle());
+        self.problems = validate(project, &self.folder.broken, &self.library, &self.models);
+        self.follow_unsaved();
+    }
+
+    /// The same, for when nothing but the project has changed. After a change of numbers, it looks only where that can matter.
+    fn follow_edit(&mut self) {
+        let project = self.history.present();
+        let Some(retiming) = Retiming::between(&self.followed, project) else { return self.follow() };
+        let bundle = retiming.bundle(self.library.bundle());
+        Arc::make_mut(&mut self.library).update(bundle);
+        retiming.validate(&mut self.problems, &self.library, &self.models);
+        self.follow_unsaved();
+    }
+
+    fn follow_unsaved(&mut self) {
+        let project = self.history.present();
+        self.followed = project.clone();
+        self.unsaved = project.differences(&self.folder.project);
+        self.conflicts.retain(|key, _| self.unsaved.contains(key));
+        // Undoing an edit does not take back the part of it that a failed save has still to write.
+        self.unsaved.extend(self.attempted.keys().filter(|key| project.agrees(&self.folder.project, key)).cloned());
+        self.revision += 1;
+        self.copy_unsaved();
+    }
+
+    fn copy_unsaved(&self) {
+        if let Some(recovery) = &self.recovery {
+            let project = self.project();
+            let base = |key| self.conflicts.get(key).copied().unwrap_or_else(|| self.folder.fingerprint_of(key));
+            recovery.keep(
+                self.unsaved.iter().map(|key| (key.clone(), base(key), project.document(key).cloned())).collect(),
+            );
+        }
+    }
+
+    /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
+    pub fn reload(&mut self) -> Vec<Key> {
+        if self.models.refresh() {
+            self.follow();
+        }
+        let is_finished = !self.attempted.is_empty() && !is_interrupted(&self.folder.root);
+        let disk = self.folder.read_again();
+        if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken && !is_finished {
+            return Vec::new();
+        }
+        let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
+        let is_ours = |key: &Key| self.attempted.get(key) == Some(&disk.fingerprint_of(key));
+        for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
+            if project.agrees(&self.folder.project, &key) {
+                project.adopt(&disk.project, &key);
+                reloaded.push(key);
+            } else {
+                let base = self.folder.fingerprint_of(&key);
+                self.conflicts.entry(key).or_insert(base);
+            }
+        }
+        if is_finished {
+            self.attempted.clear();
+        }
+        self.folder = disk;
+        self.step("Reload from disk", project);
+        reloaded
+    }
+
+    /// The assets for which the designer must choose between the disk's version and the editor's.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Key> {
+        self.conflicts.keys()
+    }
+
+    /// The next save will replace the disk's version.
+    pub fn keep_mine(&mut self, key: &Key) {
+        self.conflicts.remove(key);
+        let broken = self.folder.broken.iter().filter(|broken| broken.key == *key).map(|broken| &broken.path);
+        self.condemned.extend(broken.map(|path| (path.clone(), self.folder.fingerprints.get(path).copied())));
+        self.follow();
+    }
+
+    pub fn take_theirs(&mut self, key: &Key) {
+        let mut project = self.project().clone();
+        project.adopt(&self.folder.project, key);
+        self.step("Take the disk's version", project);
+    }
+
+    /// Writes the assets that changed, and returns how many. It reads the disk first, and overwrites nothing unseen.
+    pub fn save(&mut self, disk: &dyn Disk) -> Result<usize, SaveError> {
+        self.history.end_gesture();
+        // The rest of a save that failed half-way comes first, so that what is read next is whole.
+        commit(disk, &self.folder.root, &[])?;
+        self.reload();
+        let (changes, count) = (self.changes()?, self.unsaved.len());
+        let saved = self.project().clone();
+        let print = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
+        self.attempted = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
+        let result =
+            commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
+        if result.is_ok() {
+            self.attempted.iter().for_each(|(key, &print)| self.folder.wrote(&saved, key, print));
+        }
+        self.reload();
+        self.recovery.iter().for_each(Recovery::flush);
+        match result {
+            Err(_) if !self.conflicts.is_empty() => Err(SaveError::Conflicts(self.conflicts.len())),
+            result => Ok(result.map(|()| count)?),
+        }
+    }
+
+    fn changes(&mut self) -> Result<Vec<Change>, SaveError> {
+        let mut changes = Vec::new();
+        for key in &self.unsaved {
+            let (old, new) = (self.folder.project.document(key), self.history.present().document(key));
+            if let Some(new) = new {
+                let print = self.folder.fingerprints.get(&new.path).copied();
+                match self.folder.broken.iter().find(|broken| broken.path == new.path) {
+                    Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
+                    Some(_) if !self.condemned.contains(&(new.path.clone(), print)) => {
+                        _ = self.conflicts.entry(key.clone()).or_default()
+                    }
+                    _ => {}
+                }
+                let bytes = new.bytes().into_owned();
+                if bytes.len() as u64 > text::LARGEST_FILE {
+                    return Err(SaveError::TooLarge(new.path.clone()));
+                }
+                changes.push(Change::Write(new.path.clone(), bytes));
+            }
+            changes.extend(
+                old.filter(|old| new.is_none_or(|new| new.path != old.path))
+                    .map(|old| Change::Delete(old.path.clone())),
+            );
+        }
+        if self.conflicts.is_empty() { Ok(changes) } else { Err(SaveError::Conflicts(self.conflicts.len())) }
+    }
+
+    /// From now on, unsaved work is copied into `folder`.
+    pub fn protect(&mut self, folder: &Path) -> std::io::Result<()> {
+        self.recovery = Some(Recovery::start(folder, &self.folder.root)?);
+        self.copy_unsaved();
+        Ok(())
+    }
+
+    pub fn recovery(&self) -> Option<&Recovery> {
+        self.recovery.as_ref()
+    }
+
+    /// Takes up work that was never saved, as unsaved edits. An asset whose file has changed since is a conflict.
+    pub fn recover(&mut self, unsaved: Unsaved) {
+        let mut project = self.project().clone();
+        for (key, base, document) in unsaved.assets.iter().cloned() {
+            if base != self.folder.fingerprint_of(&key) {
+                self.conflicts.insert(key.clone(), base);
+            }
+            match document {
+                Some(document) => project.documents_mut().insert(key, document),
+                None => project.documents_mut().remove(&key),
+            };
+        }
+        self.step("Recover unsaved work", project);
+        if self.recovery.as_ref().is_some_and(|recovery| {
+            recovery.flush();
+            recovery.failure().is_none()
+        }) {
+            unsaved.discard();
+        }
+    }
+
+    /// Gives up the copy of the unsaved work, for when the designer closes without saving.
+    pub fn abandon(&mut self) {
+        if let Some(recovery) = self.recovery.take() {
+            recovery.keep(Vec::new());
+        }
+    }
+}

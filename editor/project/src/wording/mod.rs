@@ -1,0 +1,57 @@
+//! Small pieces of wording that messages and panels share.
+
+pub(crate) mod timebase;
+
+/// `max_hold` as "Max hold".
+pub fn sentence_case(key: &str) -> String {
+    capitalised(&key.replace('_', " "))
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A number with at most three decimals.
+pub fn number(value: f64) -> String {
+    // Adding 0 turns a negative zero into a plain one.
+    if value.abs() < 1e12 { ((value * 1000.0).round() / 1000.0 + 0.0).to_string() } else { format!("{value:.2e}") }
+}
+
+/// "1 error", "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix("ity"), noun.ends_with('s')) {
+        (1, ..) => format!("1 {noun}"),
+        (_, Some(stem), _) => format!("{count} {stem}ities"),
+        (_, _, true) => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// The candidate that a mistyped name most likely meant.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const ALIKE: f64 = 0.6;
+    let name = name.to_lowercase();
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (strsim::normalized_damerau_levenshtein(&name, &candidate.to_lowercase()), candidate));
+    scored
+        .filter(|&(score, _)| score >= ALIKE)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// Whether a tag is another, or a child of it. Case does not count.
+pub fn is_under(tag: &str, parent: &str) -> bool {
+    let mut parts = tag.split('.');
+    parent.split('.').all(|wanted| parts.next().is_some_and(|part| same_tag(part, wanted)))
+}
+
+pub fn same_tag(one: &str, other: &str) -> bool {
+    one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
+}
+
+/// The last part of a tag.
+pub fn leaf(tag: &str) -> &str {
+    tag.rsplit('.').next().unwrap_or(tag)
+}
