@@ -18,9 +18,9 @@ pub use transaction::{Change, WriteError, commit};
 pub(crate) use transaction::{commit_over, is_interrupted, resolved};
 pub use watch::Watcher;
 
+use self::text::Unreadable;
 use crate::document::SETTINGS_FILE;
 use crate::document::fingerprint;
-use crate::storage::text::{self, Unreadable};
 use crate::{AssetKind, Document, Key, Project, schema_files};
 
 #[derive(Debug, thiserror::Error)]
