@@ -86,6 +86,7 @@
 //! | Take a new export while the game runs | [`Actor::swap_library`] |
 //! | Predict on a client and decide on a server | [`net`] |
 //! | Read an ability's numbers, or an augment's tooltip | [`Actor::ability`], [`AbilityView`] |
+//! | Ask what an asset resolves to, without playing it | [`Library::ability_stats`], [`Library::step_transitions`], [`Library::buffer_lifetime`] |
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
 //! | Play a recording against stand-in targets | [`Playback`], [`Stage`] |
@@ -110,12 +111,13 @@ mod playback;
 mod time;
 mod vitals;
 
-pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, SavedGrants, Window, net};
+pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, ResolvedTransition, SavedGrants, Window, net};
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
 pub use event::*;
 pub use host::*;
 pub use input::*;
 pub use library::Library;
+pub use library::resolve::{AbilityStats, BufferLifetime, BufferScope};
 pub use name::*;
 pub use playback::{Playback, PlaybackError, Stage};
 pub use time::Time;

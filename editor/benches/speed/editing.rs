@@ -1,9 +1,8 @@
-//! The editor's work: opening, dragging, searching and importing.
+//! The editor's work: opening, dragging and importing.
 
 use std::path::Path;
 
 use combowright_project::analysis::preview::Run;
-use combowright_project::analysis::routes::{Bound, Routes};
 use combowright_project::{AssetKind, Edit, Workspace, import};
 use serde_json::Value;
 
@@ -52,18 +51,6 @@ pub fn project() {
         "  a drag, with {} events replayed: {drag:.2?}, 1/{:.0} of opening",
         last.unwrap().events.len(),
         open.div_duration_f64(drag)
-    );
-}
-
-pub fn routes() {
-    let (_folder, workspace) = generate(1, 200);
-    let search =
-        || Routes::search(workspace.library(), "hero", Bound { depth: 8, ..Bound::default() }, &|_| true).unwrap();
-    println!(
-        "  200 steps to depth 8: {} routes and {} loops in {:.2?}",
-        search().routes.len(),
-        search().loops.len(),
-        median(3, search)
     );
 }
 

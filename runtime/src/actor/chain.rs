@@ -1,9 +1,12 @@
 //! The running combo: its candidate transitions, entering and leaving steps, and keeping its place.
 
+use smallvec::SmallVec;
+
 use super::instant::Run;
 use super::state::{Chain, Link, Opener, State};
 use crate::assets::{Direction, Fire, InputKind, StepMoment};
 use crate::augments::Term;
+use crate::library::combo::StepDef;
 use crate::{ComboId, EventKind, Library, ResetReason, Time};
 
 impl Link {
@@ -39,30 +42,39 @@ impl Link {
     }
 }
 
+/// Fills `links` with the transitions that leave a step, and returns when the step is over.
+pub(super) fn step_links(
+    library: &Library,
+    combo: ComboId,
+    step: &StepDef,
+    from: Opener,
+    ignores_own: bool,
+    links: &mut SmallVec<[Link; 4]>,
+) -> Time {
+    let at = |offset: Time| from.started + offset.at_rate(from.rate);
+    let edges = step.edges.clone().chain(library.combos[combo].any_step.clone());
+    links.clear();
+    links.extend(edges.map(|edge| Link::new(library, combo, edge, from, step.window, ignores_own)));
+    let over = links.iter().map(|link| link.close).fold(at(step.window.1), Time::max);
+    for link in links.iter_mut().filter(|link| link.stretches && link.fire == Time::NEVER) {
+        let edge = link.edge(library);
+        if edge.is_auto() {
+            link.close = over;
+        }
+        // A hold can outlast the authored window, and so reach a fire time beyond it.
+        if let (Fire::At(offset), Some(_)) = (edge.fire, &step.charge) {
+            link.fire = at(offset).max(link.close);
+        }
+    }
+    over
+}
+
 impl State {
     /// Makes a step the current one, and its transitions the first candidates.
     pub fn link_step(&mut self, library: &Library, mut chain: Chain) {
-        let (combo, step) = (&library.combos[chain.combo], chain.step(library));
+        let step = chain.step(library);
         let from = Opener { ability: step.ability, started: chain.entered, rate: chain.rate };
-        self.links.clear();
-        self.links.extend(
-            step.edges
-                .clone()
-                .chain(combo.any_step.clone())
-                .map(|edge| Link::new(library, chain.combo, edge, from, step.window, self.ignores_overrides)),
-        );
-        chain.over =
-            self.links.iter().map(|link| link.close).fold(chain.entered + step.window.1.at_rate(chain.rate), Time::max);
-        for link in self.links.iter_mut().filter(|link| link.stretches && link.fire == Time::NEVER) {
-            let edge = link.edge(library);
-            if edge.is_auto() {
-                link.close = chain.over;
-            }
-            // A hold can outlast the authored window, and so reach a fire time beyond it.
-            if let (Fire::At(offset), Some(_)) = (edge.fire, &step.charge) {
-                link.fire = (chain.entered + offset.at_rate(chain.rate)).max(link.close);
-            }
-        }
+        chain.over = step_links(library, chain.combo, step, from, self.ignores_overrides, &mut self.links);
         self.chain = Some(chain);
     }
 
@@ -167,7 +179,7 @@ impl Run<'_> {
             belongs && !edge.is_auto() && !is_swing && link.open.max(state.beat) < state.close_of(link)
         };
         let kept = state.links.iter().filter(|link| is_worth_keeping(link));
-        let kept: smallvec::SmallVec<_> =
+        let kept: SmallVec<_> =
             kept.map(|&link| Link { open, fire: open, stretches: false, kept: true, ..link }).collect();
         if kept.is_empty() || until <= open {
             return false;

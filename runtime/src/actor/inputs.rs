@@ -7,7 +7,7 @@ use super::tags::Seen;
 use super::verdict::Verdict;
 use crate::augments::Term;
 use crate::library::query::Trigger;
-use crate::{Broadcast, BufferSource, Command, EventKind, Input, InputId, Time, Use};
+use crate::{Broadcast, BufferLifetime, BufferScope, Command, EventKind, Input, InputId, Time, Use};
 
 /// The most entries that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
 const CAPACITY: usize = 256;
@@ -169,7 +169,8 @@ impl Run<'_> {
 
     /// An entry that arrives now.
     pub fn entry(&self, input: InputId, stroke: Stroke) -> Entry {
-        let (state, (lifetime, source)) = (&*self.state, self.lifetime());
+        let state = &*self.state;
+        let BufferLifetime { lifetime, source } = self.lifetime();
         Entry {
             input,
             stroke,
@@ -186,17 +187,16 @@ impl Run<'_> {
         }
     }
 
-    /// The first of the five levels that does not defer.
-    fn lifetime(&self) -> (Time, BufferSource) {
+    /// How long a press that arrives now waits.
+    fn lifetime(&self) -> BufferLifetime {
         let (library, chain) = (self.library, self.state.chain.as_ref());
-        let root = chain.map_or(self.state.playing().map(|run| run.ability), |chain| chain.root);
-        // As an array of the levels, this compiles to thousands of instructions.
-        let from = |source| move |lifetime| (lifetime, source);
-        None.or_else(|| chain?.step(library).buffer.map(from(BufferSource::Step)))
-            .or_else(|| library.combos[chain?.combo].buffer.map(from(BufferSource::Combo)))
-            .or_else(|| library.abilities[root?].buffer.map(from(BufferSource::Ability)))
-            .or_else(|| library.characters[self.state.character].buffer.map(from(BufferSource::Character)))
-            .unwrap_or((library.rules.buffer, BufferSource::Project))
+        let scope = BufferScope {
+            combo: chain.map(|chain| chain.combo),
+            ability: chain.map_or(self.state.playing().map(|run| run.ability), |chain| chain.root),
+            character: Some(self.state.character),
+            ..BufferScope::default()
+        };
+        library.buffer_lifetime_in(chain.map(|chain| chain.step(library)), scope)
     }
 
     /// Takes a fit's entry out of the buffer, and the presses that completed its chord within the grace.

@@ -21,6 +21,7 @@ mod observe;
 mod phases;
 mod plain;
 mod reactions;
+mod resolved;
 mod saving;
 mod state;
 mod swap;
@@ -33,6 +34,7 @@ use std::sync::Arc;
 
 pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
+pub use resolved::ResolvedTransition;
 
 use self::agenda::Agenda;
 use self::instant::Run;

@@ -15,17 +15,9 @@ impl Run<'_> {
     }
 
     pub fn run_phases(&mut self) {
-        let Some(Phasing { boundaries: [startup_end, active_start, active_end, recovery_end], .. }) =
-            self.state.phasing
-        else {
-            return;
-        };
-        self.change_phase(match self.state.beat {
-            beat if beat < startup_end => Some(Phase::Startup),
-            beat if (active_start..active_end).contains(&beat) => Some(Phase::Active),
-            beat if (active_end..recovery_end).contains(&beat) => Some(Phase::Recovery),
-            _ => None,
-        });
+        if let Some(phasing) = self.state.phasing {
+            self.change_phase(Phase::at(phasing.boundaries, self.state.beat));
+        }
     }
 
     pub fn end_phases(&mut self) {

@@ -24,6 +24,15 @@ pub(super) enum Seen {
     Outside,
 }
 
+/// The tag that is on a character during a phase.
+pub(super) fn phase_tag(phase: Phase) -> TagId {
+    match phase {
+        Phase::Startup => tag::STARTUP,
+        Phase::Active => tag::ACTIVE,
+        Phase::Recovery => tag::RECOVERY,
+    }
+}
+
 impl State {
     /// The first tag that `is_it`. A tag that has several sources is offered for each.
     pub fn find_tag(&self, library: &Library, seen: Seen, mut is_it: impl FnMut(TagId) -> bool) -> Option<TagId> {
@@ -46,11 +55,7 @@ impl State {
         if seen == Seen::Standing {
             return weapon.into_iter().flatten().copied().find(|&tag| is_it(tag));
         }
-        let phase = self.phasing.and_then(|phasing| phasing.live).map(|phase| match phase {
-            Phase::Startup => tag::STARTUP,
-            Phase::Active => tag::ACTIVE,
-            Phase::Recovery => tag::RECOVERY,
-        });
+        let phase = self.phasing.and_then(|phasing| phasing.live).map(phase_tag);
         let step = self.chain.filter(|_| self.kept_until.is_none()).map(|chain| &chain.step(library).tags);
         let wind_up = self.is_winding_weapon().then(|| self.charge(library)).flatten().map(|charge| &charge.tags);
         [step, weapon, wind_up].into_iter().flatten().flatten().copied().chain(phase).find(|&tag| is_it(tag))
@@ -74,7 +79,7 @@ impl Run<'_> {
         if state.is_dead() {
             return Err(Reason::Dead {});
         }
-        if let Some(&tag) = def.required.iter().find(|&&tag| !state.has_tag(library, Seen::All, tag)) {
+        if let Some(tag) = def.missing_tag(|tag| state.has_tag(library, Seen::All, tag)) {
             return Err(Reason::RequiredTag { tag });
         }
         self.unblocked(ability, seen)?;
@@ -89,8 +94,7 @@ impl Run<'_> {
     pub fn unblocked(&self, ability: AbilityId, seen: Seen) -> Result<(), Reason> {
         let def = &self.library.abilities[ability];
         let cancelling = || self.state.any_of(self.library, Seen::Standing, &def.cancelled_by);
-        self.state
-            .any_of(self.library, seen, &def.blocked)
+        def.blocking_tag(|tag| self.state.has_tag(self.library, seen, tag))
             .or_else(cancelling)
             .map_or(Ok(()), |tag| Err(Reason::BlockedTag { tag }))
     }

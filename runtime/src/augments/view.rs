@@ -7,7 +7,7 @@ use super::{Granted, Instance, Term};
 use crate::assets::{Operation, Pool};
 use crate::library::augment::at_level;
 use crate::vitals::ActiveEffect;
-use crate::{AbilityId, AttributeId, AugmentId, Error, Library, TagId, Time};
+use crate::{AbilityId, AbilityStats, AttributeId, AugmentId, Error, Library, TagId, Time};
 
 /// One ability as one character has it, or as a loadout would make it.
 #[derive(Clone, Debug)]
@@ -139,6 +139,11 @@ impl<'a> AbilityView<'a> {
     /// The ability's level.
     pub fn level(&self) -> u32 {
         self.instance.level
+    }
+
+    /// Its play rate, cooldown and scales, at its level and with its augments.
+    pub fn stats(&self) -> AbilityStats {
+        AbilityStats::of(&self.instance.properties)
     }
 
     /// Its augments, oldest first.

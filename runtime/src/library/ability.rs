@@ -5,7 +5,8 @@ use super::effect::ApplicationDef;
 use super::names::Names;
 use crate::assets::{Ability, Activation, MoveCancel, Pool, RootMotion};
 use crate::augments::Properties;
-use crate::{AttributeId, ComboId, TagId, Time, WeaponId, builtin};
+use crate::builtin::tag;
+use crate::{AttributeId, ComboId, TagId, TagName, Time, WeaponId, builtin};
 
 #[derive(Debug, Default)]
 pub(crate) struct AbilityDef {
@@ -95,6 +96,16 @@ impl AbilityDef {
         }
     }
 
+    /// The first of its `required` tags that the character lacks.
+    pub fn missing_tag(&self, has: impl Fn(TagId) -> bool) -> Option<TagId> {
+        self.required.iter().copied().find(|&tag| !has(tag))
+    }
+
+    /// The first of its `blocked` tags that the character has.
+    pub fn blocking_tag(&self, has: impl Fn(TagId) -> bool) -> Option<TagId> {
+        self.blocked.iter().copied().find(|&tag| has(tag))
+    }
+
     /// Whether it runs beside the playing ability, and never counts as playing.
     pub fn runs_beside(&self) -> bool {
         matches!(self.activation, Activation::OnSpawn | Activation::Passive)
@@ -132,20 +143,29 @@ fn hits(ability: &Ability, names: &mut Names) -> Vec<HitDef> {
     hits
 }
 
+/// The five properties that every ability has. One that the ability declares replaces the plain field.
+pub(super) fn built_in_properties(ability: &Ability) -> [PropertyDef; 5] {
+    let property = |tag: TagId, name: &str, base: f64| {
+        let is_it = |declared: &TagName| declared.to_lowercase() == name.to_lowercase();
+        match ability.properties.iter().rfind(|(declared, _)| is_it(declared)) {
+            Some((_, declared)) => PropertyDef::new(tag, declared),
+            None => PropertyDef { tag, integer: false, base, per_level: 0.0 },
+        }
+    };
+    [
+        property(tag::DAMAGE_SCALE, builtin::DAMAGE_SCALE, 1.0),
+        property(tag::POISE_SCALE, builtin::POISE_SCALE, 1.0),
+        property(tag::COST_SCALE, builtin::COST_SCALE, 1.0),
+        property(tag::PLAY_RATE, builtin::PLAY_RATE, ability.play_rate),
+        property(tag::COOLDOWN, builtin::COOLDOWN, ability.cooldown.seconds()),
+    ]
+}
+
 fn properties(ability: &Ability, names: &mut Names) -> Vec<PropertyDef> {
-    use builtin::tag::*;
-    let bases = [
-        (DAMAGE_SCALE, 1.0),
-        (POISE_SCALE, 1.0),
-        (COST_SCALE, 1.0),
-        (PLAY_RATE, ability.play_rate),
-        (COOLDOWN, ability.cooldown.seconds()),
-    ];
-    let mut properties: Vec<_> =
-        bases.map(|(tag, base)| PropertyDef { tag, integer: false, base, per_level: 0.0 }).into();
+    let mut properties = Vec::from(built_in_properties(ability));
     for declared in PropertyDef::compile_all(&ability.properties, names) {
         match properties.iter_mut().find(|property| property.tag == declared.tag) {
-            Some(built_in) => *built_in = declared,
+            Some(known) => *known = declared,
             None => properties.push(declared),
         }
     }

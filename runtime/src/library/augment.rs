@@ -93,14 +93,13 @@ pub(crate) fn at_level(base: f64, per_level: f64, level: u32) -> f64 {
 }
 
 impl PropertyDef {
+    pub(super) fn new(tag: TagId, property: &Property) -> Self {
+        let integer = property.number_type == NumberType::Integer;
+        Self { tag, integer, base: property.base, per_level: property.per_level }
+    }
+
     pub(super) fn compile_all(properties: &BTreeMap<TagName, Property>, names: &mut Names) -> Vec<Self> {
-        let compile = |(tag, property): (&TagName, &Property)| Self {
-            tag: names.intern(tag),
-            integer: property.number_type == NumberType::Integer,
-            base: property.base,
-            per_level: property.per_level,
-        };
-        properties.iter().map(compile).collect()
+        properties.iter().map(|(tag, property)| Self::new(names.intern(tag), property)).collect()
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct ComboDef {
     pub entry: Range<usize>,
     pub any_step: Range<usize>,
     pub steps: Vec<StepDef>,
+    /// The places in `steps`, sorted by node id.
+    steps_by_node: Vec<usize>,
     /// Every ability that a step names, found or not.
     pub abilities: Vec<AbilityId>,
 }
@@ -81,6 +83,13 @@ impl Edge {
 }
 
 impl ComboDef {
+    /// The place of a step in `steps`.
+    pub fn step_index(&self, node: NodeId) -> Option<usize> {
+        let found =
+            self.steps_by_node.binary_search_by_key(&node.index(), |&index| self.steps[index].node.index()).ok()?;
+        Some(self.steps_by_node[found])
+    }
+
     pub(super) fn compile(id: ComboId, combo: &Combo, bundle: &Bundle, names: &mut Names) -> Self {
         let playable: Vec<_> = combo
             .steps
@@ -113,7 +122,10 @@ impl ComboDef {
             let own = add(Origin::Step(node), &step.transitions, names);
             steps.push(compile_step(node, step, ability, own, names));
         }
+        let mut steps_by_node: Vec<usize> = (0..steps.len()).collect();
+        steps_by_node.sort_by_key(|&index| steps[index].node.index());
         Self {
+            steps_by_node,
             buffer: Some(combo.buffer_ttl).filter(|&ttl| ttl > Time::ZERO),
             edges,
             entry,
@@ -128,13 +140,11 @@ fn compile_step(node: NodeId, step: &Step, ability: &Ability, edges: Range<usize
     let (timed, events): (Vec<_>, Vec<_>) = step.events.iter().partition(|event| event.on == StepMoment::Time);
     let mut timed_events: Vec<_> = timed.iter().map(|event| (event.at, names.intern(&event.tag))).collect();
     timed_events.sort_by_key(|&(at, _)| at);
+    let phases = step.effective_phases(ability);
     StepDef {
         node,
         ability: names.intern(&step.ability),
-        phases: [&step.phases, &ability.phases]
-            .into_iter()
-            .find(|phases| phases.is_set())
-            .map(|phases| phases.boundaries()),
+        phases: phases.is_set().then(|| phases.boundaries()),
         window: ability.window_bounds(&step.window),
         buffer: Some(step.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
         tags: names.intern_all(&step.tags),

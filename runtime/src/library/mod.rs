@@ -7,6 +7,7 @@ pub(crate) mod combo;
 pub(crate) mod effect;
 mod names;
 pub(crate) mod query;
+pub(crate) mod resolve;
 
 use std::collections::BTreeMap;
 use std::hash::Hasher;

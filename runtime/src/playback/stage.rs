@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::assets::{StageChange, Target};
 use crate::builtin::{attribute, tag};
 use crate::game_tags::GameTags;
+use crate::library::resolve::stun_length;
 use crate::vitals::{Attributes, Due, Effects};
 use crate::{
     AbilityId, Affliction, AttributeId, Context, CustomCondition, EffectId, Host, LabelName, Library, Memory, Strike,
@@ -117,8 +118,8 @@ impl Host for Stage {
         if dummy.attributes.get(attribute::HEALTH).is_some() {
             dummy.add(context.library, attribute::HEALTH, -damage);
         }
-        if strike.hitstun > Time::ZERO {
-            dummy.effects.add_tag(tag::HITSTUN, context.now, strike.hitstop + strike.hitstun);
+        if let Some(stun) = stun_length(strike.hitstop, strike.hitstun) {
+            dummy.effects.add_tag(tag::HITSTUN, context.now, stun);
         }
         damage
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use combowright_project::analysis::moves::link_advantage;
+use combowright_project::analysis::moves::transition_advantages;
 use combowright_project::editing::graph::{Graph, Label, Node, Wire, positions};
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::wording::number;
@@ -200,17 +200,12 @@ impl Detail {
     fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
         let Stamp { root, character, .. } = &model.stamp;
         let timeline = Timeline::of_node(graph, node, root.as_ref(), character.as_deref());
-        let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| {
-            let next = graph.combo.steps.get(&transition.to).and_then(|step| graph.project.ability(&step.ability));
-            Row {
-                label: Label::of(transition, graph.project.timebase()),
-                kind: transition.kind,
-                advantage: timeline
-                    .as_ref()
-                    .zip(next)
-                    .and_then(|(timeline, next)| link_advantage(graph.project, timeline, index, next)),
-                problem: model.troubled.get(&Wire { from: node.clone(), index }).copied(),
-            }
+        let advantages = transition_advantages(graph, node, root.as_ref());
+        let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
+            label: Label::of(transition, graph.project.timebase()),
+            kind: transition.kind,
+            advantage: advantages[index],
+            problem: model.troubled.get(&Wire { from: node.clone(), index }).copied(),
         });
         let rows = rows.collect();
         let step = node.id().and_then(|id| graph.combo.steps.get(id));
@@ -234,9 +229,9 @@ impl Detail {
         } else if ability.is_some_and(|ability| ability.hits.is_empty()) {
             parts.push("no hit".into());
         }
-        parts.extend(
-            ability.filter(|ability| ability.play_rate != 1.0).map(|ability| format!("{}×", number(ability.play_rate))),
-        );
+        if let Some(play_rate) = ability.map(|ability| ability.stats().play_rate).filter(|&rate| rate != 1.0) {
+            parts.push(format!("{}×", number(play_rate)));
+        }
         Self { subtitle: parts.join("  "), remark, timeline, rows }
     }
 }

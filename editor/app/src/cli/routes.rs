@@ -1,18 +1,22 @@
 //! `routes`.
 
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use combowright_project::analysis::routes::{Bound, RouteLink, Routes};
+use combowright_project::analysis::routes::{Bound, Loop, Route, RouteTransition, search_routes};
 use combowright_project::schema::{Purpose, Shape};
-use combowright_project::wording::number;
-use combowright_project::{AssetKind, Timebase, in_units};
-use combowright_runtime::Time;
+use combowright_project::wording::{counted, number};
+use combowright_project::{AssetKind, Timebase, Workspace, in_units};
+use combowright_runtime::{Library, Time};
 use serde_json::{Value, json};
 
 use super::project::open_sound;
-use super::{Output, Status};
+use super::{Output, Status, unless_closed};
 
 #[derive(Args)]
 pub(super) struct Search {
@@ -32,64 +36,134 @@ pub(super) struct Search {
     json: bool,
 }
 
-fn link(link: &RouteLink, timebase: Timebase) -> Value {
-    let stretches = link.tolerance.iter().map(|stretch| {
-        let length = (stretch.end < Time::NEVER).then(|| stretch.end - stretch.start);
-        json!({ "from": stretch.start, "until": length.map(|_| stretch.end), "frames": length.map(|length| (timebase.frames(length) * 1e3).round() / 1e3) })
-    });
-    json!({ "to": link.transition.to, "input": link.transition.input, "at": link.at, "tolerance": stretches.collect::<Value>() })
+/// How long the output may wait in its buffer, and how often a long search says how far it has come.
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
+const PROGRESS_EVERY: Duration = Duration::from_secs(1);
+
+/// Prints routes as they are found, and a long search's progress to standard error.
+struct Printer<'a> {
+    out: &'a mut Output,
+    workspace: &'a Workspace,
+    json: bool,
+    routes: usize,
+    /// In words, the loops come after the last route.
+    loops: Vec<Loop>,
+    flushed_at: Option<Instant>,
+    progress_shown_at: Instant,
+    result: io::Result<()>,
 }
 
 pub(super) fn routes(out: &mut Output, search: &Search) -> Result<Status> {
     let Some(workspace) = open_sound(&search.project)? else { return Ok(Status::Failed) };
-    let (library, project, bound) =
-        (workspace.library(), workspace.project(), Bound { depth: search.depth, routes: search.limit });
-    let found = Routes::search(library, &search.character, bound, &|_| true).with_context(|| {
-        let known: Vec<_> = project.characters().map(|(key, _)| &*key.id).collect();
+    let library = workspace.library();
+    let bound = Bound { depth: search.depth, routes: search.limit };
+    let printer = RefCell::new(Printer {
+        out,
+        workspace: &workspace,
+        json: search.json,
+        routes: 0,
+        loops: Vec::new(),
+        flushed_at: None,
+        progress_shown_at: Instant::now(),
+        result: Ok(()),
+    });
+    let proceed = |share_done| printer.borrow_mut().proceed(share_done);
+    let mut on_route = |route, loops| printer.borrow_mut().route(&route, loops);
+    let summary = search_routes(library, &search.character, bound, &proceed, &mut on_route).with_context(|| {
+        let known: Vec<_> = workspace.project().characters().map(|(key, _)| &*key.id).collect();
         format!("there is no character \"{}\"; the project has: {}", search.character, known.join(", "))
     })?;
-    for (index, route) in found.routes.iter().enumerate() {
-        if search.json {
-            let loops = found.loops.iter().filter(|found| found.route == index).map(|found| {
-                let abilities: Value = found.abilities.iter().map(|&ability| library.name(ability)).collect();
-                json!({ "abilities": abilities, "sustained": found.is_sustained, "message": found.verdict })
-            });
-            out.line(json!({
-                "abilities": route.abilities.iter().map(|&(ability, _)| library.name(ability)).collect::<Value>(),
-                "charge_levels": route.abilities.iter().map(|&(_, level)| level).collect::<Value>(),
-                "damage": route.damage, "poise": route.poise, "duration": route.duration,
-                "damage_per_second": route.damage_a_second(), "cost": route.named_cost(library),
-                "true_combo": route.is_true_combo, "at_bound": route.is_at_bound,
-                "links": route.links.iter().map(|each| link(each, project.timebase())).collect::<Value>(),
-                "loops": loops.collect::<Value>(),
-                "recording": Shape::of(AssetKind::Recording).prune(&json!(route.recording()), Purpose::Bundle),
-            }))?;
-            continue;
-        }
-        let costs = route
-            .named_cost(library)
-            .into_iter()
-            .map(|(attribute, amount)| format!(", {} {attribute}", number(amount)));
-        out.line(format_args!(
-            "{}: {} damage and {} poise in {}, {:.1} a second{}{}",
-            route.title(library),
-            number(route.damage),
-            number(route.poise),
-            in_units(route.duration),
-            route.damage_a_second(),
-            costs.collect::<String>(),
-            if route.is_true_combo { ", a true combo" } else { "" }
-        ))?;
-        route.links.iter().try_for_each(|link| out.line(format_args!("    {}", link.words(project.timebase()))))?;
+    let Printer { out, loops, result, .. } = printer.into_inner();
+    unless_closed(result)?;
+    for found in &loops {
+        out.line(format_args!("Loop {}: {}", found.title(library), found.verdict))?;
     }
     if search.json {
-        eprintln!("{}", found.summary(bound));
+        eprintln!("{}", summary.words(bound));
     } else {
-        found
-            .loops
-            .iter()
-            .try_for_each(|found| out.line(format_args!("Loop {}: {}", found.title(library), found.verdict)))?;
-        out.line(found.summary(bound))?;
+        out.line(summary.words(bound))?;
     }
     Ok(Status::Done)
+}
+
+impl Printer<'_> {
+    /// Says whether to go on. The search stops once nobody reads its output.
+    fn proceed(&mut self, share_done: f32) -> bool {
+        if self.routes > 0 && self.result.is_ok() && self.flushed_at.is_none_or(|at| at.elapsed() >= FLUSH_EVERY) {
+            self.result = self.out.0.flush();
+            self.flushed_at = Some(Instant::now());
+        }
+        if self.progress_shown_at.elapsed() >= PROGRESS_EVERY {
+            eprintln!("Searching: {:.0}% done, {} so far.", 100.0 * share_done, counted(self.routes, "route"));
+            self.progress_shown_at = Instant::now();
+        }
+        self.result.is_ok()
+    }
+
+    fn route(&mut self, route: &Route, loops: Vec<Loop>) {
+        let library = self.workspace.library();
+        let timebase = self.workspace.project().timebase();
+        let text = if self.json {
+            route_json(route, &loops, library, timebase).to_string()
+        } else {
+            self.loops.extend(loops);
+            route_words(route, library, timebase)
+        };
+        self.routes += 1;
+        if self.result.is_ok() {
+            self.result = self.out.line(text);
+        }
+    }
+}
+
+fn route_words(route: &Route, library: &Library, timebase: Timebase) -> String {
+    let mut words = format!(
+        "{}: {} damage and {} poise in {}, {:.1} a second",
+        route.title(library),
+        number(route.damage),
+        number(route.poise),
+        in_units(route.duration),
+        route.damage_per_second(),
+    );
+    for (attribute, amount) in route.named_cost(library) {
+        words += &format!(", {} {attribute}", number(amount));
+    }
+    if route.is_true_combo {
+        words += ", a true combo";
+    }
+    for transition in &route.transitions {
+        words += &format!("\n    {}", transition.words(timebase));
+    }
+    words
+}
+
+fn route_json(route: &Route, loops: &[Loop], library: &Library, timebase: Timebase) -> Value {
+    let loop_json = |found: &Loop| {
+        let abilities: Value = found.abilities.iter().map(|&ability| library.name(ability)).collect();
+        json!({ "abilities": abilities, "sustained": found.is_sustained, "message": found.verdict })
+    };
+    json!({
+        "abilities": route.moves.iter().map(|made| library.name(made.ability)).collect::<Value>(),
+        "charge_levels": route.moves.iter().map(|made| made.charge_level).collect::<Value>(),
+        "damage": route.damage,
+        "poise": route.poise,
+        "duration": route.duration,
+        "damage_per_second": route.damage_per_second(),
+        "cost": route.named_cost(library),
+        "true_combo": route.is_true_combo,
+        "at_bound": route.is_at_bound,
+        "links": route.transitions.iter().map(|transition| transition_json(transition, timebase)).collect::<Value>(),
+        "loops": loops.iter().map(loop_json).collect::<Value>(),
+        "recording": Shape::of(AssetKind::Recording).prune(&json!(route.recording()), Purpose::Bundle),
+    })
+}
+
+fn transition_json(made: &RouteTransition, timebase: Timebase) -> Value {
+    let range_json = |range: &Range<Time>| {
+        let until = Some(range.end).filter(|&end| end < Time::NEVER);
+        let frames = until.map(|end| (timebase.frames(end - range.start) * 1e3).round() / 1e3);
+        json!({ "from": range.start, "until": until, "frames": frames })
+    };
+    let tolerance: Value = made.tolerance.iter().map(range_json).collect();
+    json!({ "to": made.transition.to, "input": made.transition.input, "at": made.at, "tolerance": tolerance })
 }

@@ -1,13 +1,13 @@
 //! The inspector for the parts of a graph.
 
-use combowright_project::analysis::moves::link_advantage;
+use combowright_project::analysis::moves::transition_advantages;
 use combowright_project::editing::graph::{Graph, Label, Node, Together, Wire};
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use combowright_runtime::Time;
 use egui::{Align2, RichText, Ui, vec2};
 
-use super::{Form, heading, inherited};
+use super::{Form, heading};
 use crate::action::Action;
 use crate::command::{Command, Cx};
 use crate::phrases::{advantage_words, signed_frames};
@@ -130,11 +130,7 @@ pub fn wire_title(graph: Graph<'_>, wire: &Wire) -> String {
 pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
     let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
     heading(ui, cx, &wire_title(graph, wire), &[Action::Delete]);
-    let next = graph.combo.steps.get(&transition.to).and_then(|step| cx.project.ability(&step.ability));
-    if let Some(advantage) = inherited::timeline(cx, &place)
-        .zip(next)
-        .and_then(|(timeline, next)| link_advantage(cx.project, &timeline, wire.index, next))
-    {
+    if let Some(advantage) = transition_advantages(graph, &wire.from, cx.preview.opener(graph))[wire.index] {
         let words =
             format!("{}. {}", signed_frames(cx.timebase(), advantage), advantage_words(cx.timebase(), advantage));
         ui.label(RichText::new(words).size(SMALL).color(if advantage > Time::ZERO { theme::GOOD } else { theme::DIM }));

@@ -47,7 +47,7 @@ const COLUMNS: [Column; 8] = [
     Column {
         title: "Route",
         help: "The abilities, in order. It sorts by their number.",
-        figure: |route| route.abilities.len() as f64,
+        figure: |route| route.moves.len() as f64,
         text: |_, _| None,
     },
     Column {
@@ -63,7 +63,7 @@ const COLUMNS: [Column; 8] = [
         figure: |route| route.duration.seconds(),
         text: |route, _| Some(in_units(route.duration)),
     },
-    Column { title: "Per second", help: "Damage a second.", figure: Route::damage_a_second, text: |_, _| None },
+    Column { title: "Per second", help: "Damage a second.", figure: Route::damage_per_second, text: |_, _| None },
     Column {
         title: "Cost",
         help: "All that its abilities take from attributes.",
@@ -179,8 +179,8 @@ impl RoutesPanel {
         let is_cut = self.search.result.as_ref().is_some_and(|Found { routes, bound, .. }| {
             *bound == self.bound
                 && bound.depth < Bound::DEEPEST
-                && !routes.is_partial
-                && routes.routes.iter().any(|route| route.is_at_bound)
+                && routes.summary.stop.is_none()
+                && routes.summary.routes_at_bound > 0
         });
         let goes_deeper = is_cut
             && ui.button("Search deeper").on_hover_text("Some routes go on. Try twice as many transitions.").clicked();
@@ -197,7 +197,7 @@ impl RoutesPanel {
             let stale = RichText::new("The project has changed: search again.").color(theme::WARNING);
             ui.add(
                 egui::Label::new(if found.revision == cx.workspace.revision() {
-                    dim(found.routes.summary(found.bound))
+                    dim(found.routes.summary.words(found.bound))
                 } else {
                     stale
                 })
@@ -284,10 +284,13 @@ impl RoutesPanel {
     fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, Found { routes, library, .. }: &Found) {
         ui.scope(|ui| self.plot(ui, &routes.routes));
         if let Some(route) =
-            self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.links.is_empty())
+            self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.transitions.is_empty())
         {
             ui.label(caption("Each link works"));
-            route.links.iter().for_each(|link| _ = ui.label(RichText::new(link.words(cx.timebase())).size(SMALL)));
+            route
+                .transitions
+                .iter()
+                .for_each(|link| _ = ui.label(RichText::new(link.words(cx.timebase())).size(SMALL)));
         }
         if !routes.loops.is_empty() {
             let count = routes.loops.len();

@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use combowright_runtime::assets::{
-    Ability, Augment, Character, Combo, Effect, FORMAT, Recording, Settings, Transition, Weapon,
+    Ability, Augment, Character, Combo, Effect, FORMAT, Moment, Recording, Settings, Transition, Weapon,
 };
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::recording_json::{self, RecordingFile};
 use crate::AssetKind;
 use crate::document::survey::Survey;
 use crate::schema::{Purpose, Shape};
 use crate::storage::text;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Asset {
     Settings(Arc<Settings>),
@@ -89,6 +90,7 @@ pub struct Document {
     pub(crate) source: Option<Arc<[u8]>>,
     survey: OnceLock<Survey>,
     pub(crate) tags: OnceLock<crate::TagTree>,
+    pub(crate) settings_without_tags: OnceLock<Box<Settings>>,
 }
 
 impl Document {
@@ -102,6 +104,7 @@ impl Document {
             source: None,
             survey: OnceLock::new(),
             tags: OnceLock::new(),
+            settings_without_tags: OnceLock::new(),
         }
     }
 
@@ -119,7 +122,20 @@ impl Document {
 
     /// With every default filled in.
     pub fn json(&self) -> &Value {
-        self.json.get_or_init(|| json!(self.asset))
+        self.json.get_or_init(|| self.new_json())
+    }
+
+    fn new_json(&self) -> Value {
+        match self.accepted_recording() {
+            Some((recording, moments)) => recording_json::with_short_moments(recording, moments),
+            None => json!(self.asset),
+        }
+    }
+
+    /// The recording that it holds and its moments, if it has an accepted outcome.
+    fn accepted_recording(&self) -> Option<(&Recording, &[Moment])> {
+        let Asset::Recording(recording) = &self.asset else { return None };
+        Some((recording, recording.accepted.as_ref()?))
     }
 
     /// With the survey of the JSON that it was read from, which spares most assets ever having their defaults filled in.
@@ -132,12 +148,16 @@ impl Document {
     }
 
     pub fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(self.shape(), self.json()))
+        self.survey.get_or_init(|| match self.json.get() {
+            // A long outcome's JSON is large, and is kept only once something else needs it.
+            None if self.accepted_recording().is_some() => Survey::of(self.shape(), &self.new_json()),
+            _ => Survey::of(self.shape(), self.json()),
+        })
     }
 
     /// Whether saving one in place of the other would change nothing that was authored.
     pub fn is_same(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.path == other.path && self.json() == other.json())
+        std::ptr::eq(self, other) || (self.path == other.path && self.asset == other.asset)
     }
 
     /// The same asset in another file of its folder.
@@ -161,10 +181,20 @@ impl Document {
         object
             .insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
         object.insert("format".into(), FORMAT.into());
-        if let Value::Object(fields) = self.shape().prune(self.json(), Purpose::Project) {
+        let accepted = self.accepted_recording();
+        let json = match accepted {
+            Some((recording, _)) => &recording_json::without_moments(recording),
+            None => self.json(),
+        };
+        if let Value::Object(fields) = self.shape().prune(json, Purpose::Project) {
             object.extend(fields);
         }
-        format!("{:#}\n", Value::Object(object))
+        let text = match accepted {
+            Some((_, moments)) => serde_json::to_string_pretty(&RecordingFile { fields: &object, moments }),
+            None => serde_json::to_string_pretty(&object),
+        };
+        // JSON values with text for keys cannot fail to be written.
+        text.unwrap_or_default() + "\n"
     }
 }
 

@@ -4,6 +4,7 @@ mod asset;
 mod key;
 mod pointer;
 mod project;
+mod recording_json;
 pub mod survey;
 mod tags;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use combowright_runtime::assets::Settings;
 use combowright_runtime::builtin;
 
 use crate::{Key, Project};
@@ -18,6 +19,16 @@ struct Branch {
 }
 
 impl Project {
+    /// The settings with the tag catalog left out. It changes nothing in play, and may be far larger than the rest.
+    pub(crate) fn settings_without_tags(&self) -> &Settings {
+        let Some(document) = self.document(&Key::settings()) else { return self.settings() };
+        document.settings_without_tags.get_or_init(|| {
+            let mut settings = Box::new(Settings::clone(self.settings()));
+            settings.tags = Vec::new();
+            settings
+        })
+    }
+
     pub fn tag_tree(&self) -> &TagTree {
         static BUILT_IN: LazyLock<TagTree> = LazyLock::new(|| TagTree::new(builtin::TAGS.iter().copied()));
         self.document(&Key::settings())

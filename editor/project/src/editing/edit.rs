@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use combowright_runtime::assets::{Moment, Recording};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
+use crate::{Asset, AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -24,6 +25,8 @@ pub enum Edit {
     Delete(Key),
     /// Renames something and every reference to it.
     Rename(Symbol, String),
+    /// Makes these moments a recording's accepted outcome. They are too many to pass through JSON.
+    Accept(Key, Vec<Moment>),
     /// All or none.
     Many(Vec<Edit>),
 }
@@ -103,7 +106,22 @@ impl Draft {
                 self.project.documents_mut().remove(key);
             }
             Edit::Rename(symbol, name) => self.rename(symbol, name)?,
+            Edit::Accept(key, moments) => self.accept(key, moments)?,
             Edit::Many(edits) => edits.iter().try_for_each(|edit| self.apply(edit))?,
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, key: &Key, moments: &[Moment]) -> Result<(), Refusal> {
+        self.close()?;
+        let Some((old, recording)) = self.project.document(key).zip(self.project.recording(&key.id)) else {
+            return Err(gone(&key.root()));
+        };
+        let mut recording = Recording::clone(recording);
+        recording.accepted = Some(moments.to_vec());
+        let new = Document::new(key.kind, old.path.clone(), Asset::Recording(Arc::new(recording)), old.schema.clone());
+        if !new.is_same(old) {
+            self.project.replace(key, Arc::new(new));
         }
         Ok(())
     }

@@ -84,8 +84,11 @@ impl Project {
             NameKind::Attribute => settings.attributes.iter().map(|attribute| attribute.as_str()).collect(),
             NameKind::Tag => self.declared_tags().collect::<BTreeSet<_>>().into_iter().collect(),
             NameKind::Node => {
-                let combos = self.combos().filter(|(key, _)| within.kind != AssetKind::Combo || *key == within);
-                let nodes = combos.flat_map(|(_, combo)| combo.steps.keys().chain(combo.ends.keys()));
+                let combos: Vec<_> = match within.kind {
+                    AssetKind::Combo => self.combo(&within.id).into_iter().collect(),
+                    _ => self.combos().map(|(_, combo)| combo).collect(),
+                };
+                let nodes = combos.into_iter().flat_map(|combo| combo.steps.keys().chain(combo.ends.keys()));
                 nodes.map(|node| node.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
             }
             NameKind::Label => {

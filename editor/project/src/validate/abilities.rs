@@ -1,10 +1,11 @@
 //! An ability's timing, and the rules for phases and windows that steps share with it.
 
-use combowright_runtime::Time;
-use combowright_runtime::assets::{Ability, Activation, Application, Effect, Operation, Phases, Window};
+use combowright_runtime::assets::{Ability, Activation, Application, Effect, NumberType, Operation, Phases, Window};
+use combowright_runtime::{AbilityView, Time, builtin};
 
 use super::{Checker, Code, Problem};
 use crate::editing::starters::phases_json;
+use crate::wording::same_tag;
 use crate::{Asset, Edit, Key, Place};
 
 impl Checker<'_> {
@@ -38,7 +39,7 @@ impl Checker<'_> {
         if length == Time::ZERO && !matches!(ability.activation, Activation::Passive | Activation::OnSpawn) {
             self.positive(key.at("montage").at("length"), "The montage's length", 0.0);
         }
-        self.positive(key.at("play_rate"), "The play rate", ability.play_rate);
+        self.play_rate(key, ability);
         self.phases(&key.at("phases"), &ability.phases, Some(ability));
         if !ability.combo.defaults.is_empty() || ability.combo.window != Window::default() {
             self.window(&key.at("combo").at("window"), ability.window_bounds(&ability.combo.window));
@@ -76,6 +77,31 @@ impl Checker<'_> {
         ];
         for (record, field, what, time) in moments {
             time.into_iter().for_each(|time| _ = self.within(key.at(record).at(field), what, time, length));
+        }
+    }
+
+    fn play_rate(&mut self, key: &Key, ability: &Ability) {
+        self.positive(key.at("play_rate"), "The play rate", ability.play_rate);
+        let declared = ability.properties.iter().rfind(|(tag, _)| same_tag(tag, builtin::PLAY_RATE));
+        let Some(id) = self.library.id(&key.id).filter(|_| declared.is_some() || ability.play_rate > 0.0) else {
+            return;
+        };
+        let played = self.library.ability_stats(id).play_rate;
+        let authored = match declared {
+            Some(_) => {
+                AbilityView::new(self.library, &key.id, 1).ok().and_then(|view| view.property(builtin::PLAY_RATE))
+            }
+            None => Some(ability.play_rate),
+        };
+        if let Some(authored) = authored.filter(|&authored| authored != played) {
+            let place = declared.map_or(key.at("play_rate"), |(tag, _)| key.at("properties").at(tag).at("base"));
+            let message =
+                format!("The play rate is {authored}, which is past the runtime's limit, so it plays at {played}.");
+            let problem = self.report(Code::ClampedPlayRate, place.clone(), message);
+            // A whole-number property would round the limit of 0.01 back to zero.
+            if declared.is_none_or(|(_, property)| property.number_type != NumberType::Integer || played >= 1.0) {
+                problem.fix(format!("Set it to {played}"), Edit::set(place, played));
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use combowright_runtime::assets::{Ability, CueAction, InputKind, Step, StepMoment, Transition, Window};
 use combowright_runtime::{Input, NodeName, Time};
 
+use super::dead::ProjectFacts;
 use super::{Checker, Code};
 use crate::editing::graph::{Graph, Node, Wire};
 use crate::{AssetKind, Edit, Place, Project};
@@ -15,46 +16,56 @@ pub(super) fn granted(project: &Project) -> impl Iterator<Item = &combowright_ru
     cues.filter_map(|cue| if let CueAction::Input(Input::GrantCombo(grant)) = &cue.action { Some(grant) } else { None })
 }
 
-impl Checker<'_> {
+/// An ability that opens a combo, by default or through a recording's grant.
+#[derive(Clone, Copy)]
+pub(super) struct Opener<'a> {
+    pub name: &'a str,
+    pub ability: &'a Ability,
+}
+
+impl<'a> Checker<'a> {
     pub(super) fn combos(&mut self) {
         let project = self.project;
-        let mut roots: BTreeMap<&str, Vec<(&str, &Ability)>> = BTreeMap::new();
-        let mut circumstances = self.circumstances();
-        for (id, ability) in &self.library.bundle().abilities {
-            circumstances.can_dodge_offset |= ability.keep_combo.is_some();
-            ability
-                .combo
-                .defaults
-                .iter()
-                .filter(|&combo| self.scope.is_none_or(|scope| scope.iter().any(|key| *key.id == **combo)))
-                .for_each(|combo| roots.entry(combo).or_default().push((id, ability)));
+        let mut openers: BTreeMap<&str, Vec<Opener<'_>>> = BTreeMap::new();
+        let mut has_dodge_offset = false;
+        for (name, ability) in &self.library.bundle().abilities {
+            has_dodge_offset |= ability.keep_combo.is_some();
+            for combo in &ability.combo.defaults {
+                if self.scope.is_none_or(|scope| scope.iter().any(|key| *key.id == **combo)) {
+                    openers.entry(combo).or_default().push(Opener { name, ability });
+                }
+            }
         }
         for grant in granted(project) {
-            roots
-                .entry(&grant.combo)
-                .or_default()
-                .extend(project.ability(&grant.ability).map(|ability| (grant.ability.as_str(), &**ability)));
-        }
-        for graph in self
-            .assets()
-            .filter(|(key, _)| key.kind == AssetKind::Combo)
-            .filter_map(|(key, _)| Graph::new(project, key))
-        {
-            let roots = roots.get(&*graph.key.id).map_or(&[][..], Vec::as_slice);
-            if roots.is_empty() && !graph.combo.entry.is_empty() {
-                self.report(
-                    Code::NoOpener,
-                    Node::Entry.place(graph.key),
-                    "No ability opens this combo, so it plays only once the game grants it.",
-                );
+            if let Some(ability) = project.ability(&grant.ability) {
+                let known = openers.entry(&grant.combo).or_default();
+                if known.iter().all(|opener| *opener.name != *grant.ability) {
+                    known.push(Opener { name: &grant.ability, ability });
+                }
             }
-            self.ids(graph);
-            self.reachability(graph);
-            graph.combo.steps.iter().for_each(|(id, step)| self.step(graph, id, step));
-            Wire::all(graph.combo).for_each(|(wire, transition)| self.transition(graph, &wire, transition, roots));
-            self.grants(graph);
-            self.dead_transitions(graph, roots, circumstances);
         }
+        let facts = ProjectFacts::new(self.library, has_dodge_offset);
+        let combos = self.assets().filter(|(key, _)| key.kind == AssetKind::Combo);
+        for graph in combos.filter_map(|(key, _)| Graph::new(project, key)) {
+            self.combo(graph, openers.get(&*graph.key.id).map_or(&[], Vec::as_slice), &facts);
+        }
+    }
+
+    fn combo(&mut self, graph: Graph<'a>, openers: &[Opener<'a>], facts: &ProjectFacts<'a>) {
+        if openers.is_empty() && !graph.combo.entry.is_empty() {
+            let message = "No ability opens this combo, so it plays only once the game grants it.";
+            self.report(Code::NoOpener, Node::Entry.place(graph.key), message);
+        }
+        self.ids(graph);
+        self.reachability(graph);
+        for (id, step) in &graph.combo.steps {
+            self.step(graph, id, step);
+        }
+        for (wire, transition) in Wire::all(graph.combo) {
+            self.transition(graph, &wire, transition, openers);
+        }
+        self.grants(graph);
+        self.dead_transitions(graph, openers, facts);
     }
 
     fn ids(&mut self, Graph { key, combo, .. }: Graph<'_>) {
@@ -127,7 +138,7 @@ impl Checker<'_> {
     fn cut_off(&mut self, place: &Place, step: &Step, ability: &Ability, over: Time) {
         let length = ability.montage.length;
         let last_hit = ability.hits.iter().map(|hit| hit.at).filter(|&at| at <= length).max();
-        let phases = if step.phases.is_set() { &step.phases } else { &ability.phases };
+        let phases = step.effective_phases(ability);
         let last_event = step.events.iter().filter(|event| event.on == StepMoment::Time).map(|event| event.at).max();
         let parts = [
             (Code::CutsOffHit, last_hit, "a hit lands", "without the step's augments"),
@@ -150,7 +161,7 @@ impl Checker<'_> {
         Graph { key, combo, project }: Graph<'_>,
         wire: &Wire,
         transition: &Transition,
-        roots: &[(&str, &Ability)],
+        openers: &[Opener<'_>],
     ) {
         let place = wire.place(key);
         if wire.from == Node::Entry && matches!(Node::named(combo, &transition.to), Some(Node::End(_))) {
@@ -182,7 +193,9 @@ impl Checker<'_> {
         }
         let of_step = |step: &Step| Some(project.ability(&step.ability)?.window_bounds(&step.window));
         let inherited: Vec<_> = match &wire.from {
-            Node::Entry => roots.iter().map(|(_, root)| root.window_bounds(&root.combo.window)).collect(),
+            Node::Entry => {
+                openers.iter().map(|opener| opener.ability.window_bounds(&opener.ability.combo.window)).collect()
+            }
             Node::Step(id) => of_step(&combo.steps[id]).into_iter().collect(),
             _ => combo.steps.values().filter_map(of_step).collect(),
         };

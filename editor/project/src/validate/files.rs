@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::Time;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Checker, Code};
 use crate::storage::portable;
-use crate::{Edit, Place};
+use crate::{Asset, Edit, Place, Pointer};
+
+/// A value is tried on the part of its asset that lies this deep, such as one step or one cue. Trying it on the whole
+/// asset would make the same slip in every step cost the square of their number.
+const TRIED_DEPTH: usize = 2;
 
 impl Checker<'_> {
     pub(super) fn files(&mut self) {
@@ -37,7 +41,7 @@ impl Checker<'_> {
 
     pub(super) fn fields(&mut self) {
         for (key, document) in self.assets() {
-            let at = |pointer: &crate::Pointer| Place { key: key.clone(), pointer: pointer.clone() };
+            let at = |pointer: &Pointer| Place { key: key.clone(), pointer: pointer.clone() };
             for (pointer, nearest) in &document.survey().unknown {
                 self.unknown_field(at(pointer), *nearest);
             }
@@ -77,14 +81,39 @@ impl Checker<'_> {
                 == self.project.value(&parent.at(*nearest))
         };
         let remove = Edit::Remove(place.clone());
-        let rename = nearest.filter(is_unset).zip(self.project.value(&place)).map(|(nearest, value)| {
-            (
-                format!("Rename it to {nearest}"),
-                Edit::Many(vec![remove.clone(), Edit::Set(parent.at(nearest), value.clone())]),
-            )
-        });
-        let fits = |(_, edit): &(String, Edit)| self.project.edited(edit).is_ok();
-        let (label, edit) = rename.filter(fits).unwrap_or(("Remove it".into(), remove));
+        let rename = nearest.filter(is_unset).zip(self.project.value(&place));
+        let (label, edit) = match rename.filter(|(nearest, value)| self.fits(&parent, nearest, value)) {
+            Some((nearest, value)) => {
+                let set = Edit::Set(parent.at(nearest), value.clone());
+                (format!("Rename it to {nearest}"), Edit::Many(vec![remove, set]))
+            }
+            None => ("Remove it".into(), remove),
+        };
         self.report(Code::UnknownField, place.clone(), message).fix(label, edit);
+    }
+
+    /// Whether a value can stand in a field of the object at `parent`.
+    fn fits(&self, parent: &Place, field: &str, value: &Value) -> bool {
+        let Some(mut json) = self.with_field(parent, field, value) else { return false };
+        // Put the edited part back inside its asset, which needs nothing else.
+        for segment in parent.pointer.first(TRIED_DEPTH).segments().iter().rev() {
+            json = match segment.key() {
+                Some(key) => json!({ key: json }),
+                None => json!([json]),
+            };
+        }
+        Asset::deserialize(parent.key.kind, &json).is_ok()
+    }
+
+    /// The part of an asset that holds `parent`, with one field of that object set.
+    fn with_field(&self, parent: &Place, field: &str, value: &Value) -> Option<Value> {
+        if parent.pointer.segments().is_empty() {
+            return Some(json!({ field: value }));
+        }
+        let part = Place { key: parent.key.clone(), pointer: parent.pointer.first(TRIED_DEPTH) };
+        let mut json = self.project.value(&part)?.clone();
+        let within = Pointer(parent.pointer.segments()[part.pointer.segments().len()..].to_vec());
+        within.get_mut(&mut json)?.as_object_mut()?.insert(field.into(), value.clone());
+        Some(json)
     }
 }

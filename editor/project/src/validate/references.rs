@@ -1,5 +1,6 @@
 //! Names that name nothing.
 
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use combowright_runtime::builtin;
@@ -8,36 +9,67 @@ use super::{Checker, Code};
 use crate::document::survey::Mention;
 use crate::editing::starters;
 use crate::schema::NameKind;
-use crate::wording::{is_under, leaf, nearest, same_tag};
-use crate::{AssetKind, Edit, Key, Place, check_id, check_tag};
+use crate::wording::{Spellings, is_under};
+use crate::{AssetKind, Edit, Key, Place, Project, check_id, check_tag};
 
 /// The fields through which an asset puts a tag on someone.
 const GIVES_TAGS: [&str; 4] = ["owned", "tags", "tag", "add_target_tag"];
+
+/// The most slips at which a declared tag is offered for an undeclared one. Sibling tags are alike by nature.
+const MOST_TAG_SLIPS: usize = 2;
+
+/// The names of one kind that a reference may use.
+struct Catalog<'a> {
+    names: BTreeSet<&'a str>,
+    /// Only a project with a wrong name needs this.
+    spellings: OnceCell<Spellings<'a>>,
+}
+
+impl<'a> Catalog<'a> {
+    fn new(project: &'a Project, kind: NameKind, within: &Key) -> Self {
+        Self { names: project.catalog(kind, within).into_iter().collect(), spellings: OnceCell::new() }
+    }
+
+    fn nearest(&self, name: &str) -> Option<&'a str> {
+        let spellings = self.spellings.get_or_init(|| Spellings::new(self.names.iter().copied()));
+        spellings.nearest(name).map(|found| found.name)
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn references(&mut self) {
         let project = self.project;
         let mut catalogs = BTreeMap::new();
+        let tags = LazyCell::new(|| Spellings::new(project.declared_tags()));
+        let unreadable: BTreeSet<&Key> = self.broken.iter().map(|broken| &broken.key).collect();
         // With the settings unreadable, every input, attribute and tag would be reported, and hide the cause.
-        let has_catalogs = project.document(&Key::settings()).is_some();
+        let has_settings = project.document(&Key::settings()).is_some();
         for (key, document) in project.documents() {
             for mention in document.survey().mentions.iter().filter(|mention| mention.matters) {
-                let (kind, name) = (mention.kind, mention.name.as_str());
+                let name = mention.name.as_str();
                 let place = || Place { key: key.clone(), pointer: mention.pointer.clone() };
-                if name.is_empty() {
-                    self.empty(place(), mention);
-                } else if kind == NameKind::Tag {
-                    self.tag(&place, mention, !has_catalogs || project.tag_tree().has(name));
-                } else if !mention.field.declares
-                    && kind != NameKind::Label
-                    && (has_catalogs || !matches!(kind, NameKind::Input | NameKind::Attribute))
-                {
-                    let scope = (kind == NameKind::Node && key.kind == AssetKind::Combo).then_some(key);
-                    let catalog: &BTreeSet<_> = catalogs
-                        .entry((kind, scope))
-                        .or_insert_with(|| project.catalog(kind, key).into_iter().collect());
-                    if !catalog.contains(name) {
-                        self.missing(place(), mention, catalog);
+                match mention.kind {
+                    _ if name.is_empty() => self.empty(place(), mention),
+                    NameKind::Tag => {
+                        if let Err(cause) = check_tag(name) {
+                            let message = format!("\"{name}\" is not a well-formed tag. {cause}");
+                            self.report(Code::MalformedTag, place(), message);
+                        } else if has_settings && !project.tag_tree().has(name) {
+                            self.undeclared_tag(place(), name, &tags);
+                        }
+                        self.misused_tag(&place, mention);
+                    }
+                    NameKind::Label => {}
+                    NameKind::Input | NameKind::Attribute if !has_settings => {}
+                    _ if mention.field.declares => {}
+                    // The file's own problem says all that there is to say.
+                    NameKind::Asset(kind) if !unreadable.is_empty() && unreadable.contains(&kind.key(name)) => {}
+                    kind => {
+                        let scope = (kind == NameKind::Node && key.kind == AssetKind::Combo).then_some(key);
+                        let catalog = catalogs.entry((kind, scope)).or_insert_with(|| Catalog::new(project, kind, key));
+                        if !catalog.names.contains(name) {
+                            self.missing(place(), mention, catalog.nearest(name));
+                        }
                     }
                 }
             }
@@ -68,20 +100,16 @@ impl Checker<'_> {
         }
     }
 
-    fn tag(&mut self, place: &dyn Fn() -> Place, mention: &Mention, is_declared: bool) {
-        let (name, field) = (mention.name.as_str(), mention.field);
-        if let Err(cause) = check_tag(name) {
-            self.report(Code::MalformedTag, place(), format!("\"{name}\" is not a well-formed tag. {cause}"));
-        } else if !is_declared {
-            let alike = self.project.declared_tags().filter(|tag| {
-                tag.len().abs_diff(name.len()) <= 2
-                    && (tag.get(..3) == name.get(..3) || same_tag(leaf(tag), leaf(name)))
-            });
-            let hint = hint(nearest(name, alike).filter(|near| strsim::damerau_levenshtein(near, name) <= 2));
-            let declare = self.project.declaration(NameKind::Tag, name);
-            self.report(Code::UndeclaredTag, place(), format!("The tag \"{name}\" is not declared.{hint}"))
-                .fix("Declare it", declare);
-        }
+    fn undeclared_tag(&mut self, place: Place, name: &str, declared: &Spellings<'_>) {
+        let near = declared.nearest(name).filter(|found| found.slips <= MOST_TAG_SLIPS);
+        let message = format!("The tag \"{name}\" is not declared.{}", hint(near.map(|found| found.name)));
+        let declare = self.project.declaration(NameKind::Tag, name);
+        self.report(Code::UndeclaredTag, place, message).fix("Declare it", declare);
+    }
+
+    fn misused_tag(&mut self, place: &dyn Fn() -> Place, mention: &Mention) {
+        let name = mention.name.as_str();
+        let field = mention.field;
         if field.under.as_deref() == Some(builtin::EVENT)
             && !is_under(name, builtin::EVENT)
             && place().key.kind != AssetKind::Recording
@@ -104,12 +132,11 @@ impl Checker<'_> {
         }
     }
 
-    fn missing(&mut self, place: Place, mention: &Mention, catalog: &BTreeSet<&str>) {
-        let (kind, name) = (mention.kind, mention.name.as_str());
-        let near = nearest(name, catalog.iter().copied());
+    /// `near` is the name that was probably meant.
+    fn missing(&mut self, place: Place, mention: &Mention, near: Option<&str>) {
+        let kind = mention.kind;
+        let name = mention.name.as_str();
         let (code, message, add) = match kind {
-            // The file's own problem says all that there is to say.
-            NameKind::Asset(kind) if self.broken.iter().any(|broken| broken.key == kind.key(name)) => return,
             NameKind::Asset(kind) => {
                 let create =
                     check_id(name).ok().map(|()| Edit::Create(kind.key(name), starters::asset(self.project, kind)));

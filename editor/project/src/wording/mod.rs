@@ -1,6 +1,9 @@
 //! Small pieces of wording that messages and panels share.
 
+mod spelling;
 pub(crate) mod timebase;
+
+pub use spelling::{Spellings, nearest};
 
 /// `max_hold` as "Max hold".
 pub fn sentence_case(key: &str) -> String {
@@ -26,19 +29,6 @@ pub fn counted(count: usize, noun: &str) -> String {
         (_, _, true) => format!("{count} {noun}es"),
         _ => format!("{count} {noun}s"),
     }
-}
-
-/// The candidate that a mistyped name most likely meant.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const ALIKE: f64 = 0.6;
-    let name = name.to_lowercase();
-    let scored = candidates
-        .into_iter()
-        .map(|candidate| (strsim::normalized_damerau_levenshtein(&name, &candidate.to_lowercase()), candidate));
-    scored
-        .filter(|&(score, _)| score >= ALIKE)
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, candidate)| candidate)
 }
 
 /// Whether a tag is another, or a child of it. Case does not count.

@@ -1,6 +1,7 @@
 //! The project crate's tests, in one binary.
 #![cfg(test)]
 
+mod analysis;
 mod editing;
 mod exporting;
 mod files;

@@ -1,7 +1,7 @@
 //! Dragging marks, the moves table, the ripple and frame advantage.
 
 use combowright_project::Severity;
-use combowright_project::analysis::moves::{Adjustment, Column, Move, link_advantage};
+use combowright_project::analysis::moves::{Adjustment, Column, Move, transition_advantages};
 use combowright_project::editing::graph::{Graph, Node};
 use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
 use combowright_runtime::Time;
@@ -17,6 +17,11 @@ fn timeline(fixture: &Fixture) -> Timeline {
         None,
     )
     .unwrap()
+}
+
+fn advantage_from_two(fixture: &Fixture) -> Option<Time> {
+    let key = place("combo/c").key;
+    transition_advantages(Graph::new(fixture.project(), &key).unwrap(), &Node::Step("two".into()), None)[0]
 }
 
 fn drag(fixture: &mut Fixture, mark: Mark, millis: i64) {
@@ -96,10 +101,7 @@ fn a_link_is_a_true_combo_while_hitstun_is_left() {
     // The hit at 0.3 stuns until 0.8, and the next lands at 0.4 + 0.3.
     for (hitstun, advantage) in [(0.5, Some(100)), (0.3, Some(-100)), (0.0, None)] {
         let fixture = small().with(json!({ "ability/cross/hits/0/hitstun": hitstun }));
-        assert_eq!(
-            link_advantage(fixture.project(), &timeline(&fixture), 0, fixture.project().ability("hook").unwrap()),
-            advantage.map(Time::from_millis)
-        );
+        assert_eq!(advantage_from_two(&fixture), advantage.map(Time::from_millis));
     }
 }
 
@@ -109,11 +111,7 @@ fn a_links_advantage_counts_the_speed_that_it_grants_where_there_is_a_slot() {
         let fixture = small().with(json!({ "ability/cross/hits/0/hitstun": 0.5, "ability/hook/slots": slots,
             "augment/boost/mutations": [{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "multiplicative", "magnitude": 1 }],
             "combo/c/steps/two/transitions/0/grants": [{ "augments": [{ "augment": "boost" }] }] }));
-        let (project, timeline) = (fixture.project(), timeline(&fixture));
-        assert_eq!(
-            link_advantage(project, &timeline, 0, project.ability("hook").unwrap()),
-            Some(Time::from_millis(advantage))
-        );
+        assert_eq!(advantage_from_two(&fixture), Some(Time::from_millis(advantage)));
     }
 }
 

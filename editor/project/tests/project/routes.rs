@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_project::analysis::preview::Run;
-use combowright_project::analysis::routes::{Bound, Routes};
+use combowright_project::analysis::routes::{Bound, Routes, Stop};
 use combowright_project::editing::graph::Wire;
 use combowright_project::{Code, Place};
 use combowright_runtime::{Time, assets::Recording};
@@ -38,7 +38,8 @@ fn a_route_has_its_figures_and_each_links_tolerance() {
             ("jab > cross > hook".into(), 60.0, 1.8, false)
         ]
     );
-    let words: Vec<_> = found.routes[2].links.iter().map(|link| link.words(fixture.project().timebase())).collect();
+    let words: Vec<_> =
+        found.routes[2].transitions.iter().map(|link| link.words(fixture.project().timebase())).collect();
     assert_eq!(
         words,
         ["L to two, from 300 ms to 800 ms: 500 ms (30f)", "L to three, from 700 ms to 1.4 s: 700 ms (42f)"]
@@ -51,7 +52,7 @@ fn a_tolerance_has_a_gap_where_another_transition_takes_the_press() {
     let entry = json!([{ "to": "two", "input": "L" }, { "to": "three", "input": "L", "priority": 1, "window": { "open": 0.5, "close": 0.6 } }]);
     let found = search(&small().with(json!({ "combo/c/entry": entry })), "hero", 1);
     assert_eq!(
-        found.routes[1].links[0].tolerance,
+        found.routes[1].transitions[0].tolerance,
         [(300, 500), (600, 800)].map(|(from, to)| Time::from_millis(from)..Time::from_millis(to))
     );
 }
@@ -87,8 +88,10 @@ fn the_search_says_when_it_reached_its_bound_and_can_be_cancelled() {
         search(&fixture, "hero", 1).routes.iter().map(|route| route.is_at_bound).collect::<Vec<_>>(),
         [false, true]
     );
-    assert!(Routes::search(fixture.library(), "hero", Bound { depth: 6, routes: 2 }, &|_| true).unwrap().is_partial);
-    assert!(Routes::search(fixture.library(), "hero", Bound::default(), &|_| false).unwrap().is_partial);
+    let stop = |routes, proceeds| {
+        Routes::search(fixture.library(), "hero", Bound { depth: 6, routes }, &|_| proceeds).unwrap().summary.stop
+    };
+    assert_eq!([stop(2, true), stop(9, false), stop(9, true)], [Some(Stop::MostRoutes), Some(Stop::Cancelled), None]);
 }
 
 fn check_replays(fixture: &Fixture, found: &Routes) {
@@ -98,22 +101,27 @@ fn check_replays(fixture: &Fixture, found: &Routes) {
         let (played, title) = (run(fixture, route.recording()), route.title(fixture.library()));
         assert_eq!(
             (abilities(&played), played.damage()),
-            (route.abilities.iter().map(|&(ability, _)| ability).collect(), route.damage),
+            (route.moves.iter().map(|made| made.ability).collect(), route.damage),
             "{title}"
         );
-        for link in route.links.iter().filter(|link| checked.insert(std::sync::Arc::as_ptr(link))) {
+        for link in route.transitions.iter().filter(|link| checked.insert(std::sync::Arc::as_ptr(link))) {
             let made = |run: &Run| {
                 let levels = run
                     .events
                     .iter()
-                    .filter(|event| run.lanes.fired.get(link.place - 1).is_some_and(|&(t, _)| event.t <= t))
+                    .filter(|event| run.lanes.fired.get(link.moves_before - 1).is_some_and(|&(t, _)| event.t <= t))
                     .filter_map(|event| {
                         event.to_json(&run.library).get("charged").map(|_| event.to_json(&run.library)["level"].clone())
                     });
                 (
-                    run.lanes.fired.iter().take(link.place).map(|&(_, transition)| transition).collect::<Vec<_>>(),
+                    run.lanes
+                        .fired
+                        .iter()
+                        .take(link.moves_before)
+                        .map(|&(_, transition)| transition)
+                        .collect::<Vec<_>>(),
                     levels.collect::<Vec<_>>(),
-                    run.lanes.abilities.iter().take(link.place).map(|span| span.what).collect::<Vec<_>>(),
+                    run.lanes.abilities.iter().take(link.moves_before).map(|span| span.what).collect::<Vec<_>>(),
                 )
             };
             let works =
@@ -128,7 +136,7 @@ fn check_replays(fixture: &Fixture, found: &Routes) {
                     works(stretch.end - Time::FLICK),
                     works(stretch.end),
                 ];
-                assert_eq!(edges, [false, true, true, false], "{title}: link {} {stretch:?}", link.place);
+                assert_eq!(edges, [false, true, true, false], "{title}: link {} {stretch:?}", link.moves_before);
             }
         }
     }

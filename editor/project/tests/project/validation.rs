@@ -28,6 +28,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("missing_asset", "recording/string/character", json!("her0")),
         at("missing_node", "combo/c/entry/0/to", json!("twoo")),
         at("empty_window", "combo/c/steps/two/phases/active_end", json!(0.2)),
+        at("clamped_play_rate", "ability/cross/play_rate", json!(500)),
         ("hit_in_startup", "combo/c/steps/two/phases/startup_end", json!({ "ability/cross/hits/0/at": 0.1 })),
         at("missing_attribute", "ability/jab/cost/Mana", json!(1)),
         at("unknown_input", "combo/c/entry/0/input", json!("Kick")),

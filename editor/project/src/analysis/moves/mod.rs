@@ -6,7 +6,7 @@ mod unphased;
 
 use std::collections::BTreeMap;
 
-pub use advantage::{link_advantage, on_hit_advantage};
+pub use advantage::{on_hit_advantage, transition_advantages};
 use combowright_runtime::assets::{Ability, Hit};
 use combowright_runtime::{AttributeName, Time};
 pub use ripple::Ripple;
@@ -30,7 +30,7 @@ pub enum Figure {
     Number(f64),
 }
 
-/// One ability's row. Times are as played, so divided by the play rate.
+/// One ability's row, as it plays at level 1 with no augments: with its play rate and its declared scales applied.
 #[derive(Clone, Debug)]
 pub struct Move {
     pub key: Key,
@@ -74,7 +74,7 @@ impl Column {
             }
             Self::Total => "How long the ability plays. Changing it changes Recovery.",
             Self::Damage => {
-                "All its hits, times its multiplier, without a weapon's base damage. Changing it scales each hit, or makes one as Active starts."
+                "All its hits, times its multiplier and damage scale, without a weapon's base damage. Changing it scales each hit, or makes one as Active starts."
             }
             Self::Cost(_) => "What it costs to activate.",
             Self::Advantage => {
@@ -130,9 +130,20 @@ impl Adjustment {
     }
 }
 
-/// All its hits, times its multiplier.
+/// The poise damage of the hits that land, as played.
 pub fn poise(ability: &Ability) -> Option<f64> {
-    ability.hits.iter().map(|hit| hit.poise * ability.poise_multiplier).reduce(|sum, poise| sum + poise)
+    let total = landing(ability).iter().map(|(_, hit)| hit.poise).reduce(|sum, poise| sum + poise)?;
+    Some(total * poise_factor(ability))
+}
+
+/// What an ability multiplies its hits' poise damage by.
+pub fn poise_factor(ability: &Ability) -> f64 {
+    ability.poise_multiplier * ability.stats().poise_scale
+}
+
+/// What an ability multiplies its hits' damage by.
+pub fn damage_factor(ability: &Ability) -> f64 {
+    ability.multiplier * ability.stats().damage_scale
 }
 
 /// As played: when an ability can be cancelled into another, and the windows that say so. The first one's times count.
@@ -149,7 +160,8 @@ pub fn cancel_window(project: &Project, key: &Key) -> Option<(Time, Time, Vec<cr
     });
     let (windows, places): (Vec<_>, Vec<_>) = root.into_iter().chain(steps).unzip();
     let (open, close) = ability.window_bounds(windows.first()?);
-    Some((open.at_rate(ability.play_rate), close.at_rate(ability.play_rate), places))
+    let play_rate = ability.stats().play_rate;
+    Some((open.at_rate(play_rate), close.at_rate(play_rate), places))
 }
 
 /// The hits that lie within the montage, in time order, each with its place in the list.
@@ -181,30 +193,31 @@ impl Move {
     }
 
     fn new(project: &Project, key: &Key, ability: &Ability, phases: Option<[Time; 4]>) -> Self {
-        let (length, hits) = (ability.montage.length, || ability.hits.iter().map(|hit| hit.at));
-        let times = [
-            (Column::Startup, phases.map(|phases| phases[1]).or(hits().min())),
-            (Column::Active, phases.map(|phases| phases[2] - phases[1])),
-            (Column::Recovery, phases.map(|phases| phases[3] - phases[2]).or(hits().max().map(|last| length - last))),
-            (Column::Total, Some(length)),
-        ];
-        let mut figures: BTreeMap<_, _> = times
-            .into_iter()
-            .filter_map(|(column, time)| Some((column, Figure::Time(time?.at_rate(ability.play_rate)))))
-            .collect();
-        figures.extend(hits().next().map(|_| {
-            (
-                Column::Damage,
-                Figure::Number(ability.hits.iter().map(|hit| hit.damage).sum::<f64>() * ability.multiplier),
-            )
-        }));
-        figures.extend(
-            ability.cost.iter().map(|(attribute, &cost)| (Column::Cost(attribute.clone()), Figure::Number(cost))),
-        );
-        figures
-            .extend(on_hit_advantage(project, ability).map(|advantage| (Column::Advantage, Figure::Time(advantage))));
+        let stats = ability.stats();
+        let as_played = |time: Time| time.at_rate(stats.play_rate);
+        let length = as_played(ability.montage.length);
+        let hits = landing(ability);
+        let mut figures = BTreeMap::from([(Column::Total, Figure::Time(length))]);
+        if let Some([_, active_start, active_end, recovery_end]) = phases.map(|phases| phases.map(as_played)) {
+            figures.insert(Column::Startup, Figure::Time(active_start));
+            figures.insert(Column::Active, Figure::Time(active_end - active_start));
+            figures.insert(Column::Recovery, Figure::Time(recovery_end - active_end));
+        } else if let Some(((_, first), (_, last))) = hits.first().zip(hits.last()) {
+            figures.insert(Column::Startup, Figure::Time(as_played(first.at)));
+            figures.insert(Column::Recovery, Figure::Time(length - as_played(last.at)));
+        }
+        if !ability.hits.is_empty() {
+            let damage = hits.iter().fold(0.0, |sum, (_, hit)| sum + hit.damage);
+            figures.insert(Column::Damage, Figure::Number(damage * damage_factor(ability)));
+        }
+        for (attribute, cost) in &ability.cost {
+            figures.insert(Column::Cost(attribute.clone()), Figure::Number(cost * stats.cost_scale));
+        }
+        if let Some(advantage) = on_hit_advantage(project, key) {
+            figures.insert(Column::Advantage, Figure::Time(advantage));
+        }
         let clip = ability.montage.clip.as_ref().and_then(|clip| clip.length);
-        let clip_length = clip.map(|length| Figure::Time(length.at_rate(ability.play_rate)));
+        let clip_length = clip.map(|length| Figure::Time(as_played(length)));
         Self { key: key.clone(), figures, clip_length, phases }
     }
 
@@ -241,11 +254,12 @@ impl Move {
             .ability(&self.key.id)
             .filter(|_| self.takes(column, adjustment))
             .ok_or_else(|| refusal("has no value to change"))?;
+        let stats = ability.stats();
         let last_hit = landing(ability).pop();
         // With no hitstun yet, the target is free from the moment of the hit.
         let unstunned = last_hit
             .filter(|_| *column == Column::Advantage)
-            .map(|(_, hit)| Figure::Time((hit.at - ability.montage.length).at_rate(ability.play_rate)));
+            .map(|(_, hit)| Figure::Time((hit.at - ability.montage.length).at_rate(stats.play_rate)));
         let old = self.figures.get(column).copied().or(unstunned).map_or(0.0, Figure::amount);
         let tidy = |number: f64| (number * 1e6).round() / 1e6;
         let new = match old * factor + offset {
@@ -259,7 +273,7 @@ impl Move {
         }
         let change = Time::from_seconds(new) - Time::from_seconds(old);
         let length = ability.montage.length;
-        let by = change.scaled(ability.play_rate);
+        let by = change.scaled(stats.play_rate);
         // A Startup or an Active that is set says where in a clip the blow lands, so Recovery gives or takes the time.
         let keeps_length = factor == 0.0
             && matches!(column, Column::Startup | Column::Active)
@@ -271,7 +285,7 @@ impl Move {
         let hits = self.key.at("hits");
         Ok(match column {
             _ if self.is_being_laid_out(ability, column) => self
-                .lay_out(project, ability, column, Time::from_seconds(new).scaled(ability.play_rate))
+                .lay_out(project, ability, column, Time::from_seconds(new).scaled(stats.play_rate))
                 .ok_or_else(|| refusal("does not fit in its montage"))?,
             Column::Startup => ripple(
                 self.phases.map_or_else(
@@ -291,14 +305,15 @@ impl Move {
                 .map(|_| Edit::Remove(self.key.at("cost").at(attribute)))
                 .into_iter()
                 .collect(),
-            Column::Cost(attribute) => Edit::set(self.key.at("cost").at(attribute), tidy(new)),
-            Column::Damage if ability.multiplier == 0.0 => return Err(refusal("has a multiplier of zero")),
+            Column::Cost(_) if stats.cost_scale == 0.0 => return Err(refusal("has a cost scale of zero")),
+            Column::Cost(attribute) => Edit::set(self.key.at("cost").at(attribute), tidy(new / stats.cost_scale)),
+            Column::Damage if damage_factor(ability) == 0.0 => return Err(refusal("has a multiplier of zero")),
             Column::Damage if ability.hits.is_empty() => {
                 let at = self.phases.map_or(project.timebase().snap(length.scaled(1.0 / 3.0)), |phases| phases[1]);
-                Edit::Push(hits, serde_json::json!({ "at": at, "damage": tidy(new / ability.multiplier) }))
+                Edit::Push(hits, serde_json::json!({ "at": at, "damage": tidy(new / damage_factor(ability)) }))
             }
             Column::Damage => {
-                let even = new / ability.multiplier / ability.hits.len() as f64;
+                let even = new / damage_factor(ability) / ability.hits.len() as f64;
                 let damage = |damage: f64| tidy(if old == 0.0 { even } else { damage * new / old });
                 ability
                     .hits
@@ -311,7 +326,7 @@ impl Move {
                 // The last hit gives the advantage, and an earlier one may not outlast it.
                 let (mut edits, mut frozen) = (Vec::new(), Time::ZERO);
                 for (index, hit) in landing(ability).into_iter().rev() {
-                    let hitstun = Time::from_seconds(new) + (length - hit.at).at_rate(ability.play_rate) + frozen;
+                    let hitstun = Time::from_seconds(new) + (length - hit.at).at_rate(stats.play_rate) + frozen;
                     if hitstun < Time::ZERO {
                         return Err(refusal("would need a hitstun below zero"));
                     } else if edits.is_empty() || hit.hitstun > hitstun {

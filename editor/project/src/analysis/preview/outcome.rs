@@ -46,7 +46,7 @@ impl Outcome {
     }
 
     pub fn accept(&self, recording: &Key) -> Edit {
-        Edit::set(recording.at("accepted"), &self.moments)
+        Edit::Accept(recording.clone(), self.moments.clone())
     }
 
     pub fn standing(&self, recording: &Recording) -> Standing {

@@ -1,306 +1,231 @@
-//! What can follow a path, and finding a way to make it follow.
+//! Making one more move after a path, as early as it can be made.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{
-    Activation, Character, Combo, Control, InputKind, Recording, SetEntry, Step, Transition,
-};
-use combowright_runtime::{ComboId, Input, Library, Origin, Reason, Time};
-use fastrand::Rng;
+use combowright_runtime::assets::{InputKind, Recording, TagQuery, TagTest};
+use combowright_runtime::{AttributeId, Library, Reason, TagName, Time};
 
-use super::gesture::{Gesture, Hands};
+use super::candidates::{Candidate, Moveset};
+use super::gesture::{Gesture, MOTION_STEP};
 use super::path::Path;
-use super::trial::{Move, Trial, Way};
-use crate::wording::same_tag;
+use super::simulation::{Choice, Move, Simulation};
+use crate::wording::is_under;
 
-/// How many random timings of a whole path are tried for a move that its earliest timing does not allow, and how many
-/// once that move has resisted several paths.
-const ATTEMPTS: [usize; 2] = [150, 10];
-const STUBBORN: usize = 4;
+/// After this many paths on which no variation of a gesture did any better, only the plainest is tried.
+const MOST_FRUITLESS_PATHS: usize = 4;
+/// A late time for an opener, in case it has to wait for something at the start.
+const LATE_OPENER: Time = Time::from_millis(1000);
 
-/// A move that might be made, and the plainest gesture for it.
-#[derive(Clone)]
-pub(super) struct Opening {
-    pub next: Move,
-    pub asks: Arc<Transition>,
-    gesture: Gesture,
-    /// Times after the path's last move at which it is worth trying.
-    levels: Vec<Time>,
-}
-
+/// Tries moves for one character, and remembers what worked.
 pub(super) struct Explorer<'a> {
     pub library: &'a Arc<Library>,
-    character: &'a Character,
+    pub moveset: Moveset<'a>,
     /// What is played before anything that the search adds.
-    pub stage: &'a Recording,
+    pub setup: &'a Recording,
+    /// The path with no moves.
     pub root: Rc<Path>,
-    random: Rng,
-    failures: HashMap<Move, usize>,
-    openings: HashMap<Option<Move>, Rc<[Opening]>>,
+    /// What might follow each move. `None` is the start.
+    candidates: HashMap<Option<Move>, Rc<[Candidate]>>,
+    variations: HashMap<MovePair, VariationHistory>,
 }
 
-/// The input of a wind-up that one of these leads to by itself, which the player must have down by then.
-fn wind_up_ahead<'a>(combo: &'a Combo, transitions: &[Transition]) -> Option<&'a combowright_runtime::InputName> {
-    let mut automatic = transitions.iter().filter(|transition| transition.kind == InputKind::Auto);
-    automatic.find_map(|transition| Some(&combo.steps.get(&transition.to)?.charge.as_ref()?.input))
+/// A move and the one before it. What makes the second fail is mostly the same on every path that ends in the first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct MovePair {
+    last: Option<Move>,
+    next: Move,
 }
 
-impl Opening {
-    pub fn moments(&self, path: &Path) -> Vec<Time> {
-        self.levels.iter().map(|&level| path.arrived() + level).collect()
+impl MovePair {
+    pub fn new(path: &Path, candidate: &Candidate) -> Self {
+        Self { last: path.moves.last().copied(), next: candidate.next }
+    }
+}
+
+/// How the variations of a gesture have fared for one pair of moves.
+#[derive(Clone, Copy, Default)]
+struct VariationHistory {
+    /// The one that worked last, by its place in the list.
+    last_to_work: Option<usize>,
+    fruitless_paths: usize,
+}
+
+/// What keeps a move from being made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Obstacle {
+    Cost(AttributeId),
+    Cooldown,
+    Other,
+}
+
+impl From<Option<Reason>> for Obstacle {
+    fn from(reason: Option<Reason>) -> Self {
+        match reason {
+            Some(Reason::Cost { attribute, .. }) => Self::Cost(attribute),
+            Some(Reason::Cooldown { .. }) => Self::Cooldown,
+            _ => Self::Other,
+        }
     }
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(library: &'a Arc<Library>, stage: &'a Recording) -> Option<Self> {
-        let character = library.bundle().characters.get(&stage.character)?;
+    pub fn new(library: &'a Arc<Library>, setup: &'a Recording) -> Option<Self> {
+        let character = library.bundle().characters.get(&setup.character)?;
         Some(Self {
             library,
-            character,
-            stage,
-            root: Path::root(Trial::new(library, stage)?),
-            random: Rng::with_seed(0),
-            failures: HashMap::new(),
-            openings: HashMap::new(),
+            moveset: Moveset { library, character },
+            setup,
+            root: Path::root(Simulation::new(library, setup)?),
+            candidates: HashMap::new(),
+            variations: HashMap::new(),
         })
     }
 
-    fn combo(&self, combo: ComboId) -> &'a Combo {
-        &self.library.bundle().combos[self.library.name(combo)]
+    pub fn instants_run(&self) -> u64 {
+        self.root.last().instants_run()
     }
 
-    fn step(&self, made: Move) -> Option<(ComboId, &'a Step)> {
-        let Way::Take { combo, to, .. } = made.way else { return None };
-        Some((combo, self.combo(combo).steps.get(self.library.name(to))?))
-    }
-
-    pub fn openings(&mut self, path: &Path) -> Rc<[Opening]> {
+    /// The moves that might follow a path.
+    pub fn candidates(&mut self, path: &Path) -> Rc<[Candidate]> {
         let last = path.moves.last().copied();
-        if let Some(known) = self.openings.get(&last) {
+        if let Some(known) = self.candidates.get(&last) {
             return known.clone();
         }
-        let openings: Rc<[_]> = match last {
-            None => self.openers(),
-            Some(last) => self.transitions(path, last),
-        }
-        .into();
+        let candidates: Rc<[_]> = match last {
+            None => self.moveset.openers(self.root.last()).into(),
+            Some(last) => self.moveset.transitions(path, last).into(),
+        };
         // After an end node, what is live depends on the step before it.
-        if last.is_none_or(|last| matches!(last.way, Way::Open(_)) || self.step(last).is_some()) {
-            self.openings.insert(last, openings.clone());
+        let is_after_end = last.is_some_and(|last| last.choice.node().is_some() && self.moveset.step(last).is_none());
+        if !is_after_end {
+            self.candidates.insert(last, candidates.clone());
         }
-        openings
+        candidates
     }
 
-    fn transitions(&self, path: &Path, last: Move) -> Vec<Opening> {
-        let (library, step) = (self.library, self.step(last));
-        let mut lists = Vec::new();
-        if let (Some((combo, step)), Way::Take { to, .. }) = (step, last.way) {
-            lists.extend([
-                (combo, Origin::Step(to), &step.transitions),
-                (combo, Origin::AnyStep, &self.combo(combo).any_step),
-            ]);
-        }
-        let opener = path.last().moves[..path.moves.len()]
-            .iter()
-            .rev()
-            .find_map(|&(.., ability)| ability)
-            .map_or("", |ability| library.name(ability));
-        let granted = library.bundle().combos.keys().filter(|combo| {
-            path.last().actor.is_granted(&combowright_runtime::ComboGrant::new(opener, (*combo).clone()))
-        });
-        lists.extend(
-            granted.filter_map(|combo| library.id(combo)).map(|combo| (combo, Origin::Entry, &self.combo(combo).entry)),
-        );
-        let winding = step.and_then(|(_, step)| step.charge.as_ref());
-        let mut openings = Vec::new();
-        for (combo, from, index, asks) in lists.into_iter().flat_map(|(combo, from, list)| {
-            list.iter().enumerate().map(move |(index, asks)| (combo, from, index, asks))
-        }) {
-            let Some(to) = library.id(&asks.to) else { continue };
-            let charge = self.combo(combo).steps.get(&asks.to).and_then(|step| {
-                step.charge
-                    .as_ref()
-                    .map(|charge| &charge.input)
-                    .or_else(|| wind_up_ahead(self.combo(combo), &step.transitions))
-            });
-            let gesture = match self.character.control {
-                Control::Driven => Gesture::Request(Input::RequestTransition(asks.to.clone())),
-                _ => Gesture::Hands(Hands::new(asks, charge, winding.map(|charge| &charge.input))),
-            };
-            let releases =
-                winding.filter(|charge| asks.kind == InputKind::Release && asks.input.as_ref() == Some(&charge.input));
-            let times: Vec<_> = releases
-                .iter()
-                .flat_map(|charge| charge.levels.iter().map(|level| level.min.at_rate(charge.rate)))
-                .chain(matches!(asks.kind, InputKind::Release | InputKind::Hold).then_some(asks.min_hold))
-                .collect();
-            let levels = releases.map_or(vec![None], |charge| (0..=charge.levels.len()).map(Some).collect());
-            let (way, asks) = (Way::Take { combo, from, index, to }, Arc::new(asks.clone()));
-            openings.extend(levels.into_iter().map(|level| Opening {
-                next: Move { way, level },
-                asks: asks.clone(),
-                gesture: gesture.clone(),
-                levels: times.clone(),
-            }));
-        }
-        openings
-    }
-
-    fn openers(&self) -> Vec<Opening> {
-        let (library, bundle) = (self.library, self.library.bundle());
-        let mut armed = self.root.last().clone();
-        armed.step(&[], &mut Vec::new());
-        let weapon = armed.actor.weapon().0.and_then(|weapon| bundle.weapons.get(library.name(weapon)));
-        let entries = || weapon.iter().flat_map(|weapon| &weapon.abilities).chain(&self.character.abilities);
-        let opening = |ability: &str, level, asks: Transition, gesture| {
-            Some(Opening {
-                next: Move { way: Way::Open(library.id(ability)?), level },
-                asks: asks.into(),
-                gesture,
-                levels: Vec::new(),
-            })
-        };
-        let asks = |entry: &SetEntry| {
-            let (mut asks, tag) = (Transition::default(), entry.input.as_ref()?);
-            asks.input = Some(
-                bundle.settings.inputs.iter().find(|input| !input.native && same_tag(&input.tag, tag))?.id.clone(),
-            );
-            (asks.kind, asks.min_hold, asks.max_hold, asks.direction) =
-                (entry.kind, entry.min_hold, entry.max_hold, entry.direction);
-            (asks.chords, asks.motion) = (entry.chords.clone(), entry.motion.clone());
-            Some(asks)
-        };
-        if self.character.control == Control::Driven {
-            return entries()
-                .filter_map(|entry| {
-                    opening(
-                        &entry.ability,
-                        None,
-                        Transition::default(),
-                        Gesture::Request(Input::Activate(entry.ability.clone())),
-                    )
-                })
-                .collect();
-        }
-        let mut openings: Vec<_> = entries()
-            .filter_map(|entry| {
-                let asks = asks(entry)?;
-                let ability = bundle.abilities.get(&entry.ability)?;
-                let mut opened = ability.combo.defaults.iter().filter_map(|combo| bundle.combos.get(combo));
-                let hands = Hands::new(&asks, opened.find_map(|combo| wind_up_ahead(combo, &combo.entry)), None);
-                let once = ability.montage.length.at_rate(ability.play_rate) - Time::FLICK;
-                let gesture = Gesture::Hands(if ability.activation == Activation::WhileHeld {
-                    hands.held_for(once)
-                } else {
-                    hands
-                });
-                opening(&entry.ability, None, asks, gesture)
-            })
-            .collect();
-        for charge in weapon.iter().flat_map(|weapon| weapon.charge.values()) {
-            let mut press = Transition::default();
-            press.input = Some(charge.input.clone());
-            let ordinary = entries()
-                .find(|entry| asks(entry).is_some_and(|asks| asks.input == press.input))
-                .map(|entry| &entry.ability);
-            let holds = [Time::ZERO]
-                .into_iter()
-                .chain(charge.levels.iter().map(|level| level.min.at_rate(charge.rate)))
-                .map(|hold| hold.max(charge.threshold).max(Time::FLICK));
-            openings.extend(holds.enumerate().filter_map(|(level, hold)| {
-                opening(
-                    charge.ability.as_ref().or(ordinary)?,
-                    Some(level),
-                    press.clone(),
-                    Gesture::Hands(Hands::new(&press, None, None).held_for(hold)),
-                )
-            }));
-        }
-        openings
-    }
-
-    fn is_clean(&mut self, path: &Path) -> bool {
-        path.sequel().is_none_or(|sequel| {
-            self.openings(path).iter().any(|opening| opening.next == sequel && opening.asks.kind == InputKind::Auto)
-        })
+    pub fn candidate(&mut self, path: &Path, next: Move) -> Option<Candidate> {
+        self.candidates(path).iter().find(|candidate| candidate.next == next).cloned()
     }
 
     /// Makes a move as early as it can be made, in a way that sets off nothing else if there is one.
-    pub fn extend(&mut self, path: &Rc<Path>, opening: &Opening) -> Result<Rc<Path>, Option<Reason>> {
-        if path.sequel() == Some(opening.next) {
-            return path.longer(opening.next, None).ok_or(None);
+    pub fn extend(&mut self, path: &Rc<Path>, candidate: &Candidate) -> Result<Rc<Path>, Obstacle> {
+        if path.unprompted_move() == Some(candidate.next) {
+            return path.followed_by(candidate.next).ok_or(Obstacle::Other);
+        } else if self.cooldown_shortfall(path, candidate).is_some() {
+            return Err(Obstacle::Cooldown);
+        } else if candidate.is_automatic() {
+            return Err(Obstacle::Other);
         }
-        let (mut found, mut refusal) = (None, None);
-        // An opener needs time before it for a hold or a motion.
-        let moments = if path.moves.is_empty() {
-            vec![
-                opening.asks.min_hold
-                    + Time::from_millis(16)
-                        .scaled(opening.asks.motion.as_ref().map_or(0, |motion| motion.directions.len()) as f64),
-                Time::from_millis(1000),
-            ]
-        } else {
-            opening.moments(path)
+        let plainest = make_earliest(path, candidate, &candidate.gesture);
+        let is_worth_varying = match &plainest {
+            Ok(longer) => self.sets_off_more(longer),
+            Err(Obstacle::Cost(_)) => false,
+            Err(_) => !self.needs_absent_tag(path, candidate),
         };
-        let variations = || match &opening.gesture {
-            Gesture::Hands(hands) if opening.next.level.is_none() || !path.moves.is_empty() => {
-                hands.variations(&opening.asks)
-            }
-            _ => Vec::new(),
-        };
-        let is_passive = opening.asks.kind == InputKind::Auto && matches!(opening.gesture, Gesture::Hands(_));
-        for gesture in [opening.gesture.clone()]
-            .into_iter()
-            .chain(std::iter::once_with(variations).flatten().map(Gesture::Hands))
-            .filter(|_| !is_passive)
-        {
-            match path
-                .earliest(&gesture, opening.next, &moments)
-                .map(|at| path.longer(opening.next, Some((&gesture, at))))
-            {
-                Ok(Some(longer)) if self.is_clean(&longer) => return Ok(longer),
-                Ok(longer) => found = found.or(longer),
-                Err(reason) => refusal = refusal.or(reason),
-            }
-        }
-        found.ok_or(refusal)
+        if is_worth_varying { self.vary(path, candidate, plainest) } else { plainest }
     }
 
-    /// Makes a move that the path's own timing does not allow, by trying other timings of the whole path.
-    pub fn retime(&mut self, path: &Path, opening: &Opening) -> Option<Rc<Path>> {
-        let failures = self.failures.get(&opening.next).copied().unwrap_or_default();
-        let found = (0..ATTEMPTS[usize::from(failures >= STUBBORN)]).find_map(|_| {
-            let other = path.moves.iter().try_fold(self.root.clone(), |other, &next| {
-                let opening = self.openings(&other).iter().find(|opening| opening.next == next)?.clone();
-                self.wander(&other, &opening)
-            })?;
-            self.wander(&other, opening)
-        });
-        self.failures.insert(opening.next, if found.is_some() { 0 } else { failures + 1 });
-        found
-    }
-
-    fn wander(&mut self, path: &Rc<Path>, opening: &Opening) -> Option<Rc<Path>> {
-        if path.sequel() == Some(opening.next) && (opening.asks.kind == InputKind::Auto || self.random.bool()) {
-            return path.longer(opening.next, None);
+    /// Tries other ways to give a move's input, for when the plainest fails or sets off another move too.
+    fn vary(
+        &mut self,
+        path: &Rc<Path>,
+        candidate: &Candidate,
+        plainest: Result<Rc<Path>, Obstacle>,
+    ) -> Result<Rc<Path>, Obstacle> {
+        let is_charged_opener = path.moves.is_empty() && candidate.next.charge_level.is_some();
+        let Gesture::Buttons(buttons) = &candidate.gesture else { return plainest };
+        if is_charged_opener {
+            return plainest;
         }
-        let moments =
-            if path.moves.is_empty() { vec![Time::from_millis(1500)] } else { path.moments(&opening.moments(path)) };
-        (0..12).find_map(|_| {
-            let gesture = match &opening.gesture {
-                Gesture::Hands(_) if opening.asks.kind == InputKind::Auto => return None,
-                Gesture::Hands(hands) if opening.next.level.is_none() && self.random.u8(..4) > 0 => {
-                    Gesture::Hands(hands.random(&opening.asks, &mut self.random))
-                }
-                gesture => gesture.clone(),
+        let pair = MovePair::new(path, candidate);
+        let mut history = self.variations.get(&pair).copied().unwrap_or_default();
+        let variations = buttons.variations(&candidate.transition);
+        let mut order = Vec::from_iter(history.last_to_work);
+        if history.fruitless_paths < MOST_FRUITLESS_PATHS {
+            order.extend((0..variations.len()).filter(|&index| Some(index) != history.last_to_work));
+        }
+        let mut best = plainest;
+        for index in order {
+            let Ok(longer) = make_earliest(path, candidate, &Gesture::Buttons(variations[index].clone())) else {
+                continue;
             };
-            let index = self.random.usize(..moments.len());
-            let (from, to) =
-                (moments[index], moments.get(index + 1).copied().unwrap_or(moments[index] + Time::from_millis(1000)));
-            let at = [from, to - Time::FLICK, from + (to - from).scaled(self.random.f64())][self.random.usize(..3)];
-            path.probe(&gesture, at, opening.next).ok().and_then(|_| path.longer(opening.next, Some((&gesture, at))))
-        })
+            if !self.sets_off_more(&longer) {
+                self.variations.insert(pair, VariationHistory { last_to_work: Some(index), ..history });
+                return Ok(longer);
+            } else if best.is_err() {
+                history.last_to_work = Some(index);
+                best = Ok(longer);
+            }
+        }
+        history.fruitless_paths += 1;
+        self.variations.insert(pair, history);
+        best
     }
+
+    /// Whether the inputs of a path go on to make a move that is not an `auto` transition.
+    fn sets_off_more(&mut self, path: &Path) -> bool {
+        let Some(next) = path.unprompted_move() else { return false };
+        let is_auto = |candidate: &Candidate| candidate.next == next && candidate.transition.kind == InputKind::Auto;
+        !self.candidates(path).iter().any(is_auto)
+    }
+
+    /// How much later a transition's window would have to close for its ability's cooldown to run out in it.
+    pub fn cooldown_shortfall(&self, path: &Path, candidate: &Candidate) -> Option<Time> {
+        let arrival = path.since_last_move().next()?;
+        let left = arrival.actor.cooldown(self.library.name(candidate.ability?)).ok()?;
+        if left == Time::ZERO || self.can_be_move_cancelled(path) {
+            return None;
+        }
+        let ready_at = arrival.now + Time::FLICK + left;
+        let last_chance = path.window_close(candidate.next.choice)? - Time::FLICK;
+        (ready_at > last_chance).then(|| ready_at - last_chance)
+    }
+
+    /// Whether moving can keep the transitions after a path live past their windows.
+    pub fn can_be_move_cancelled(&self, path: &Path) -> bool {
+        let playing = path.last().moves[..path.moves.len()].iter().rev().find_map(|made| made.ability);
+        playing.is_some_and(|ability| self.library.bundle().abilities[self.library.name(ability)].move_cancel.is_some())
+    }
+
+    /// Whether a move needs a tag that was not there at any instant of the path. No other timing will bring it.
+    pub fn needs_absent_tag(&self, path: &Rc<Path>, candidate: &Candidate) -> bool {
+        if matches!(candidate.next.choice, Choice::Opener(_)) {
+            return false;
+        }
+        let snapshots = || path.lineage().flat_map(|path| &path.snapshots);
+        let character_had = |tag: &TagName| snapshots().any(|snapshot| snapshot.actor.has_tag(tag));
+        let target_had = |wanted: &TagName| {
+            snapshots().any(|Simulation { stage, .. }| {
+                stage.targets().flat_map(|target| stage.tags(self.library, target)).any(|tag| is_under(tag, wanted))
+            })
+        };
+        let ability = candidate.ability.map(|ability| &self.library.bundle().abilities[self.library.name(ability)]);
+        lacks_needed_tag(&candidate.transition.tags, &character_had)
+            || lacks_needed_tag(&candidate.transition.target_tags, &target_had)
+            || ability.is_some_and(|ability| !ability.tags.required.iter().all(character_had))
+    }
+}
+
+/// Whether a query is sure to fail for want of a tag that is never there.
+fn lacks_needed_tag(query: &TagQuery, is_ever_there: &dyn Fn(&TagName) -> bool) -> bool {
+    let never_holds = |test: &TagTest| match test {
+        TagTest::Tag(tag) => !is_ever_there(tag),
+        TagTest::Query(inner) => lacks_needed_tag(inner, is_ever_there),
+        _ => false,
+    };
+    query.all.iter().any(never_holds) || (!query.any.is_empty() && query.any.iter().all(never_holds))
+}
+
+fn make_earliest(path: &Rc<Path>, candidate: &Candidate, gesture: &Gesture) -> Result<Rc<Path>, Obstacle> {
+    let moments = if path.moves.is_empty() {
+        // An opener needs time before it for a hold or a motion.
+        let directions = candidate.transition.motion.as_ref().map_or(0, |motion| motion.directions.len());
+        vec![candidate.transition.min_hold + MOTION_STEP.scaled(directions as f64), LATE_OPENER]
+    } else {
+        candidate.moments(path)
+    };
+    let at = path.earliest(gesture, candidate.next, &moments)?;
+    path.with_gesture(candidate.next, gesture, at).ok_or(Obstacle::Other)
 }

@@ -1,102 +1,177 @@
-//! "Preview from here": the presses that reach a step.
+//! Playing to one place in a combo: the presses for "Preview from here", and the frame advantage of what follows.
 
 use std::collections::{HashSet, VecDeque};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Character, Cue, CueAction, Recording, StageChange, TagQuery, TagTest};
-use combowright_runtime::{ComboGrant, Input, Library, TagName, Time, builtin};
+use combowright_runtime::assets::{
+    Character, Combo, Condition, Cue, CueAction, Recording, StageChange, TagQuery, TagTest, Transition,
+};
+use combowright_runtime::{AbilityId, ComboGrant, ComboId, Input, Library, NodeId, Origin, TagName, Time, builtin};
 
 use super::explorer::Explorer;
-use super::trial::Way;
+use super::path::Path;
+use super::simulation::Choice;
 use crate::analysis::preview::strokes::cue;
 use crate::editing::graph::Wire;
 use crate::wording::is_under;
 
-/// A recording with the fewest links in which some character enters a step. `preferred` is tried first. Where presses
-/// alone do not get there, it begins with what the game would have done: a change of hand or weapon, a grant, or tags.
-pub fn reach(library: &Arc<Library>, combo: &str, step: &str, preferred: Option<&str>) -> Option<Recording> {
-    let mut characters: Vec<_> = library.bundle().characters.iter().collect();
-    characters.sort_by_key(|(name, _)| Some(name.as_str()) != preferred);
-    let mut stages: Vec<_> = characters
-        .into_iter()
-        .flat_map(|(name, character)| {
-            setups(library, character, combo).into_iter().map(move |(effort, cues)| {
-                let mut stage = Recording::default();
-                (stage.character, stage.inputs) = (name.clone(), cues);
-                (effort, stage)
-            })
-        })
-        .collect();
-    stages.sort_by_key(|&(effort, _)| effort);
-    stages.iter().find_map(|(_, stage)| search(library, stage, combo, step))
+/// How long a wind-up is held when the presses end in one.
+const LAST_HOLD: Time = Time::from_millis(1000);
+
+/// What the game does before the first press. The order is from the nearest to plain play to the furthest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum GameHelp {
+    Nothing,
+    AddsTags,
+    ChangesWeapon,
+    GrantsCombo,
 }
 
-fn search(library: &Arc<Library>, stage: &Recording, combo: &str, step: &str) -> Option<Recording> {
-    let (goal, mut explorer) = ((library.id(combo)?, library.id(step)?), Explorer::new(library, stage)?);
-    let (mut paths, mut reached) = (VecDeque::from([explorer.root.clone()]), HashSet::new());
+/// Somewhere that a move leads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Destination {
+    Opener(AbilityId),
+    Node(ComboId, NodeId),
+}
+
+impl From<Choice> for Destination {
+    fn from(choice: Choice) -> Self {
+        match choice {
+            Choice::Opener(ability) => Self::Opener(ability),
+            Choice::Transition(transition) => Self::Node(transition.combo, transition.to),
+        }
+    }
+}
+
+/// A recording with the fewest transitions in which some character enters a step. `preferred` is tried first. Where
+/// presses alone do not get there, it begins with what the game would have done: a change of hand or weapon, a grant,
+/// or tags.
+pub fn reach(library: &Arc<Library>, combo: &str, step: &str, preferred: Option<&str>) -> Option<Recording> {
+    let goal = Destination::Node(library.id(combo)?, library.id(step)?);
+    let mut characters: Vec<_> = library.bundle().characters.iter().collect();
+    characters.sort_by_key(|(name, _)| Some(name.as_str()) != preferred);
+    let mut setups = Vec::new();
+    for (name, character) in characters {
+        for (help, cues) in possible_help(library, character, combo) {
+            let mut setup = Recording::default();
+            setup.character = name.clone();
+            setup.inputs = cues;
+            setups.push((help, setup));
+        }
+    }
+    setups.sort_by_key(|&(help, _)| help);
+    setups.iter().find_map(|(_, setup)| {
+        let path = shortest_path(&mut Explorer::new(library, setup)?, goal)?;
+        let mut recording = setup.clone();
+        recording.inputs.extend(path.cues.iter().cloned());
+        if let Some(charging) = path.last().actor.charging() {
+            recording.inputs.push(cue(path.arrived() + LAST_HOLD, Input::Release(library.name(charging.input).into())));
+        }
+        Some(recording)
+    })
+}
+
+fn shortest_path(explorer: &mut Explorer<'_>, goal: Destination) -> Option<Rc<Path>> {
+    let mut paths = VecDeque::from([explorer.root.clone()]);
+    let mut reached = HashSet::new();
     while let Some(path) = paths.pop_front() {
-        for opening in explorer.openings(&path).iter() {
-            let node = match opening.next.way {
-                Way::Take { combo, to, .. } => Ok((combo, to)),
-                Way::Open(ability) => Err(ability),
-            };
-            let Some(longer) = (!reached.contains(&node)).then(|| explorer.extend(&path, opening).ok()).flatten()
-            else {
+        for candidate in explorer.candidates(&path).iter() {
+            let destination = Destination::from(candidate.next.choice);
+            if reached.contains(&destination) {
                 continue;
-            };
-            if node == Ok(goal) {
-                let mut recording = stage.clone();
-                let held = longer.last().actor.charging().map(|charging| {
-                    cue(longer.arrived() + Time::from_millis(1000), Input::Release(library.name(charging.input).into()))
-                });
-                recording.inputs.extend(longer.cues.iter().cloned().chain(held));
-                return Some(recording);
             }
-            reached.insert(node);
+            let Ok(longer) = explorer.extend(&path, candidate) else { continue };
+            if destination == goal {
+                return Some(longer);
+            }
+            reached.insert(destination);
             paths.push_back(longer);
         }
     }
     None
 }
 
-/// What the game could do at the start, each with how far that is from plain play.
-fn setups(library: &Library, character: &Character, combo: &str) -> Vec<(u8, Vec<Cue>)> {
-    let (bundle, now) = (library.bundle(), |input| cue(Time::ZERO, input));
-    let Some(graph) = bundle.combos.get(combo) else { return Vec::new() };
-    let wanted = |query: &TagQuery| {
-        query
-            .all
-            .iter()
-            .chain(query.any.first())
-            .filter_map(|test| if let TagTest::Tag(tag) = test { Some(tag.clone()) } else { None })
-            .collect::<Vec<TagName>>()
+/// Plays the character's first opener, and then enters `step` of `combo` if one is named. For each of the `wanted`
+/// transitions out of there, by its index, it gives the hitstun left as the next hit lands.
+pub(crate) fn advantages_after(
+    library: &Arc<Library>,
+    setup: &Recording,
+    combo: &str,
+    step: Option<&str>,
+    wanted: &[usize],
+) -> Option<Vec<Option<Time>>> {
+    let combo = library.id(combo)?;
+    let mut explorer = Explorer::new(library, setup)?;
+    let root = explorer.root.clone();
+    let opener = explorer.candidates(&root).first()?.clone();
+    let mut path = explorer.extend(&root, &opener).ok()?;
+    let mut from = Origin::Entry;
+    if let Some(step) = step {
+        let step = library.id(step)?;
+        let candidates = explorer.candidates(&path);
+        let entry = candidates.iter().rfind(|candidate| candidate.next.choice.node() == Some((combo, step)))?;
+        path = explorer.extend(&path, entry).ok()?;
+        from = Origin::Step(step);
+    }
+    let candidates = explorer.candidates(&path);
+    let mut advantage_of = |index: usize| {
+        let is_it =
+            |choice| matches!(choice, Choice::Transition(id) if (id.combo, id.from, id.index) == (combo, from, index));
+        // A charge's release is a candidate for each level, and the lowest that works is the earliest.
+        let mut levels = candidates.iter().filter(|candidate| is_it(candidate.next.choice));
+        let longer = levels.find_map(|candidate| explorer.extend(&path, candidate).ok())?;
+        longer.last().moves[path.moves.len()].advantage
     };
-    let required = graph
-        .steps
-        .values()
-        .filter_map(|step| bundle.abilities.get(&step.ability))
-        .flat_map(|ability| ability.tags.required.clone());
-    let own = Wire::all(graph)
-        .flat_map(|(_, transition)| wanted(&transition.tags))
-        .chain(required)
-        .filter(|tag| !is_under(tag, builtin::PHASE))
-        .map(|tag| now(Input::AddTag(tag)));
-    let targets = Wire::all(graph)
-        .flat_map(|(_, transition)| wanted(&transition.target_tags))
-        .map(|tag| Cue::new(Time::ZERO, CueAction::Stage(StageChange::AddTargetTag(tag))));
-    let mut tags: Vec<_> = own.chain(targets).collect();
-    tags.dedup();
-    let hands = character
-        .weapon
-        .iter()
-        .filter_map(|weapon| bundle.weapons.get(weapon))
-        .flat_map(|weapon| weapon.charge.keys())
-        .map(|hand| Input::Hand(hand.clone()));
-    let changes = hands
-        .chain(bundle.weapons.keys().map(|weapon| Input::Weapon(weapon.clone())))
-        .map(|input| (2, vec![now(input)]));
-    let grants = character.abilities.iter().map(|entry| {
-        (3, [&tags[..], &[now(Input::UnlockCombo(ComboGrant::new(entry.ability.clone(), combo)))]].concat())
-    });
-    [(0, Vec::new()), (1, tags.clone())].into_iter().chain(changes).chain(grants).collect()
+    Some(wanted.iter().map(|&index| advantage_of(index)).collect())
+}
+
+/// What the game could do at the start to let a character into a combo.
+fn possible_help(library: &Library, character: &Character, combo_name: &str) -> Vec<(GameHelp, Vec<Cue>)> {
+    let bundle = library.bundle();
+    let Some(combo) = bundle.combos.get(combo_name) else { return Vec::new() };
+    let tags = game_setup(library, combo, Wire::all(combo).map(|(_, transition)| transition));
+    let mut help = vec![(GameHelp::Nothing, Vec::new()), (GameHelp::AddsTags, tags.clone())];
+    let weapon = character.weapon.as_ref().and_then(|weapon| bundle.weapons.get(weapon));
+    let hands = weapon.into_iter().flat_map(|weapon| weapon.charge.keys()).map(|hand| Input::Hand(hand.clone()));
+    for change in hands.chain(bundle.weapons.keys().map(|weapon| Input::Weapon(weapon.clone()))) {
+        help.push((GameHelp::ChangesWeapon, vec![cue(Time::ZERO, change)]));
+    }
+    for entry in &character.abilities {
+        let unlock = cue(Time::ZERO, Input::UnlockCombo(ComboGrant::new(entry.ability.clone(), combo_name)));
+        help.push((GameHelp::GrantsCombo, [&tags[..], &[unlock]].concat()));
+    }
+    help
+}
+
+/// The cues with which a game would give what these transitions of a combo ask of it: tags, and its own conditions.
+pub(crate) fn game_setup<'a>(
+    library: &Library,
+    combo: &Combo,
+    transitions: impl Iterator<Item = &'a Transition>,
+) -> Vec<Cue> {
+    let mut actions = Vec::new();
+    for transition in transitions {
+        let target = combo.steps.get(&transition.to).and_then(|step| library.bundle().abilities.get(&step.ability));
+        let required = target.into_iter().flat_map(|ability| &ability.tags.required);
+        for tag in wanted_tags(&transition.tags).chain(required).filter(|tag| !is_under(tag, builtin::PHASE)) {
+            actions.push(CueAction::Input(Input::AddTag(tag.clone())));
+        }
+        for tag in wanted_tags(&transition.target_tags) {
+            actions.push(CueAction::Stage(StageChange::AddTargetTag(tag.clone())));
+        }
+        if let Some(Condition::Custom { name, .. }) = &transition.requires {
+            actions.push(CueAction::Stage(StageChange::AnswerYes(name.clone())));
+        }
+    }
+    actions.dedup();
+    actions.into_iter().map(|action| Cue::new(Time::ZERO, action)).collect()
+}
+
+/// The tags that would satisfy a plain query.
+fn wanted_tags(query: &TagQuery) -> impl Iterator<Item = &TagName> {
+    query.all.iter().chain(query.any.first()).filter_map(|test| match test {
+        TagTest::Tag(tag) => Some(tag),
+        _ => None,
+    })
 }

@@ -112,7 +112,7 @@ impl Timeline {
             phases_place: key.at("phases"),
             window: (!ability.combo.defaults.is_empty() || ability.combo.window != Window::default())
                 .then(|| (open, close, key.at("combo").at("window"))),
-            reach: buffer.scaled(ability.play_rate),
+            reach: buffer.scaled(ability.stats().play_rate),
             transitions: Vec::new(),
             key: key.clone(),
             ability,
@@ -139,7 +139,7 @@ impl Timeline {
                     character,
                 };
                 timeline.window = Some((open, close, place.at("window")));
-                timeline.reach = chain.resolve(project).0.scaled(timeline.ability.play_rate);
+                timeline.reach = chain.resolve(project).0.scaled(timeline.ability.stats().play_rate);
                 timeline
             }
             Node::AnyStep | Node::End(_) => return None,
@@ -197,7 +197,7 @@ impl Timeline {
     }
 
     pub fn phase_at(&self, time: Time) -> Option<Phase> {
-        phase_at(self.phases?, time)
+        Phase::at(self.phases?, time)
     }
 
     /// The latest time that it shows.
@@ -272,15 +272,4 @@ impl Timeline {
             }
         }
     }
-}
-
-/// The phase that these boundaries give a time. There is none between startup and active, or after recovery.
-pub(crate) fn phase_at(boundaries: [Time; 4], time: Time) -> Option<Phase> {
-    let [startup_end, active_start, active_end, recovery_end] = boundaries;
-    let spans = [
-        (Time::ZERO..startup_end, Phase::Startup),
-        (active_start..active_end, Phase::Active),
-        (active_end..recovery_end, Phase::Recovery),
-    ];
-    spans.into_iter().find_map(|(span, phase)| span.contains(&time).then_some(phase))
 }
