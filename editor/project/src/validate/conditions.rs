@@ -20,6 +20,8 @@ pub(super) struct Known {
 }
 
 impl Known {
+    const NOTHING: Self = Self { most_hits: usize::MAX, may_have_dealt_damage: true, timing: None };
+
     /// Whether the condition is sure to fail.
     pub fn rules_out(self, condition: &Condition) -> bool {
         self.answer(condition) == Some(false)
@@ -54,12 +56,16 @@ impl Known {
     }
 }
 
+/// Whether a condition fails after any ability.
+pub(super) fn never_holds(condition: &Condition) -> bool {
+    Known::NOTHING.rules_out(condition)
+}
+
 /// Whether `wide` holds whenever `narrow` does. With `same_timing`, the two measure one input from one moment.
 pub(super) fn implies(narrow: Option<&Condition>, wide: Option<&Condition>, same_timing: bool) -> bool {
     let Some(wide) = wide else { return true };
-    let nothing = Known { most_hits: usize::MAX, may_have_dealt_damage: true, timing: None };
     let mut proof = Proof { same_timing, comparisons: 0 };
-    nothing.answer(wide) == Some(true) || narrow.is_some_and(|narrow| proof.implies(narrow, wide))
+    Known::NOTHING.answer(wide) == Some(true) || narrow.is_some_and(|narrow| proof.implies(narrow, wide))
 }
 
 struct Proof {

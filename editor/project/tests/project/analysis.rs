@@ -174,7 +174,7 @@ fn a_transition_is_dead_behind_two_that_cover_it_together_or_when_its_own_tests_
         json!([{ "tags": { "all": ["Kind"] } }, { "tags": { "none": ["Kind"] } }, {}]),
         json!([{ "window": { "close": 0.6 } }, { "window": { "open": 0.6 } }, {}]),
         json!([{ "target_tags": { "all": ["State.Stun"], "none": ["State"] } }]),
-        json!([{ "requires": { "kind": "hits", "at_least": 2 } }]),
+        json!([{ "requires": { "kind": "timing", "from": 0.2, "to": 0.1 } }]),
     ];
     for mut transitions in cases {
         let list = transitions.as_array_mut().unwrap();

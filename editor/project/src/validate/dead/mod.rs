@@ -38,7 +38,7 @@ enum Cause {
     Tags { phases: Vec<Phase>, sooner: Option<Time> },
     /// No opponent could pass its `target_tags`.
     TargetTags,
-    /// Its `requires` cannot hold after this ability.
+    /// Its `requires` cannot hold, whatever has happened.
     Condition,
     /// An `auto` transition always leaves the ability before this one is tried.
     LeftEarlier { rival: usize },

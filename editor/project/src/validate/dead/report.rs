@@ -6,7 +6,7 @@ use super::{Cause, Finding};
 use crate::editing::graph::{Graph, Label, Wire};
 use crate::validate::exits::Exit;
 use crate::validate::{Checker, Code, Fix};
-use crate::wording::{capitalised, counted};
+use crate::wording::capitalised;
 use crate::{Edit, Place};
 
 /// The part of the warning that depends on its cause.
@@ -29,11 +29,7 @@ impl Checker<'_> {
             },
             Cause::Condition => Explanation {
                 field: place.at("requires"),
-                reason: format!(
-                    "what it requires cannot hold after \"{}\", which has {}.",
-                    finding.source.ability_name,
-                    counted(finding.source.ability.hits.len(), "hit")
-                ),
+                reason: "what it requires can never hold.".into(),
                 fix: None,
             },
             Cause::LeftEarlier { rival } => self.explain_left_earlier(&place, &finding.source.exits[*rival]),

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use combowright_runtime::assets::{Ability, Activation, Phases, Step};
+use combowright_runtime::assets::{Ability, Phases, Step};
 use combowright_runtime::{NodeName, Phase, TagId, Time};
 
 use super::{Cause, ProjectFacts};
 use crate::editing::graph::Graph;
 use crate::validate::combos::Opener;
-use crate::validate::conditions::Known;
+use crate::validate::conditions::never_holds;
 use crate::validate::exits::{Exit, tag_ids};
 
 /// An ability as it plays for one step, or as the opener of one handshake.
@@ -47,7 +47,7 @@ impl<'s, 'a> Source<'s, 'a> {
         }
         self.failing_tags(exit)
             .or_else(|| (!exit.can_pass_target_tags()).then_some(Cause::TargetTags))
-            .or_else(|| self.cannot_meet_condition(exit).then_some(Cause::Condition))
+            .or_else(|| exit.transition.requires.as_ref().is_some_and(never_holds).then_some(Cause::Condition))
             .or_else(|| self.left_earlier(index))
             .or_else(|| self.outranked(index))
     }
@@ -126,15 +126,5 @@ impl<'s, 'a> Source<'s, 'a> {
         let earlier = self.phase_changes(&(Time::ZERO..times.start));
         let sooner = earlier.into_iter().rfind(|&time| starts_with_window && time < times.start && can_pass_at(time));
         Some(Cause::Tags { phases, sooner })
-    }
-
-    fn cannot_meet_condition(&self, exit: &Exit<'_>) -> bool {
-        let Some(condition) = &exit.transition.requires else { return false };
-        // A wind-up's montage loops, a dodge's own hits count for a kept place, and a passive plays twice at once.
-        let may_hit_more = self.is_wind_up()
-            || self.facts.has_dodge_offset
-            || matches!(self.ability.activation, Activation::Passive | Activation::OnSpawn);
-        let most_hits = if may_hit_more { usize::MAX } else { self.ability.hits.len() };
-        Known { most_hits, may_have_dealt_damage: true, timing: None }.rules_out(condition)
     }
 }
