@@ -178,6 +178,14 @@ impl Gesture {
         }
     }
 
+    /// Whether it is one button going down, with the stick at rest.
+    pub fn is_lone_press(&self) -> bool {
+        let Self::Buttons(buttons) = self else { return false };
+        let is_alone =
+            buttons.chords.is_empty() && buttons.motion.is_empty() && buttons.direction == Direction::Neutral;
+        buttons.kind == InputKind::Press && is_alone
+    }
+
     /// How long before the moment of its completion the player acts. Only a hold has any.
     pub fn lead(&self) -> Time {
         match self {

@@ -226,6 +226,11 @@ impl Path {
     pub fn tolerance(&self, gesture: &Gesture, next: Move, more: &[Time]) -> Vec<Range<Time>> {
         let mut moments = self.moments(more);
         moments.extend(moments.last().map(|&last| last + LONG_AFTER));
+        // Nothing that a lone press does can bring back a window that has closed.
+        if let Some(close) = self.window_close(next.choice).filter(|_| gesture.is_lone_press()) {
+            let still_open = moments.partition_point(|&moment| moment < close);
+            moments.truncate(still_open + 1);
+        }
         let probes: Vec<_> = moments.into_iter().map(|at| (at, self.probe(gesture, at, next))).collect();
         let mut edges = Vec::new();
         if let Some(&(first, Ok(_))) = probes.first() {

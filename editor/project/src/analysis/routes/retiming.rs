@@ -86,11 +86,18 @@ impl Retimer {
         }
         if let Some(shortfall) = explorer.cooldown_shortfall(path, candidate) {
             let delayable = since_activation(path, candidate);
-            let slack = delayable.iter().fold(Time::ZERO, |sum, path| sum + slack(explorer, path));
-            if slack < shortfall {
+            let mut total_slack = Time::ZERO;
+            // The fewer moves are delayed, the more of the path is kept as it was measured.
+            for first in (0..delayable.len()).rev() {
+                total_slack += slack(explorer, &delayable[first]);
+                if total_slack >= shortfall
+                    && let Some(found) = wait_out_cooldown(explorer, &delayable[first..], candidate, shortfall)
+                {
+                    return Some(found);
+                }
+            }
+            if total_slack < shortfall {
                 return None;
-            } else if let Some(found) = wait_out_cooldown(explorer, &delayable, candidate, shortfall) {
-                return Some(found);
             }
         }
         let pair = MovePair::new(path, candidate);
