@@ -12,6 +12,7 @@ mod retiming;
 mod route;
 mod search;
 mod simulation;
+mod tolerance;
 
 use std::sync::Arc;
 

@@ -1,7 +1,6 @@
 //! A sequence of moves with the cues that make it, and finding when a gesture makes one more.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -14,8 +13,6 @@ use super::simulation::{Choice, Move, Simulation};
 
 /// The most instants that are followed after one move.
 const MOST_INSTANTS: usize = 600;
-/// How long after the last instant a gesture is tried, to see whether it works for ever.
-const LONG_AFTER: Time = Time::from_millis(10_000);
 
 /// A sequence of moves that has been played.
 pub(super) struct Path {
@@ -220,46 +217,5 @@ impl Path {
         // A press that waits for a chord is late by that wait, unless it is made that much sooner.
         let sooner = (at - (made - at)).max(self.gesture_done + Time::FLICK);
         if self.probe(gesture, sooner, next).is_ok_and(|made_sooner| made_sooner < made) { sooner } else { at }
-    }
-
-    /// The ranges of time in which a gesture makes a move. One with no end goes on to [`Time::NEVER`].
-    pub fn tolerance(&self, gesture: &Gesture, next: Move, more: &[Time]) -> Vec<Range<Time>> {
-        let mut moments = self.moments(more);
-        moments.extend(moments.last().map(|&last| last + LONG_AFTER));
-        // Nothing that a lone press does can bring back a window that has closed.
-        if let Some(close) = self.window_close(next.choice).filter(|_| gesture.is_lone_press()) {
-            let still_open = moments.partition_point(|&moment| moment < close);
-            moments.truncate(still_open + 1);
-        }
-        let probes: Vec<_> = moments.into_iter().map(|at| (at, self.probe(gesture, at, next))).collect();
-        let mut edges = Vec::new();
-        if let Some(&(first, Ok(_))) = probes.first() {
-            edges.push(first);
-        }
-        for &[(low, before), (high, after)] in probes.array_windows() {
-            if before.is_ok() != after.is_ok() {
-                edges.push(self.edge_between(gesture, next, low..high, before));
-            }
-        }
-        let lead = gesture.lead();
-        edges.chunks(2).map(|pair| pair[0] - lead..pair.get(1).map_or(Time::NEVER, |&end| end - lead)).collect()
-    }
-
-    /// The first moment after a range's start at which a gesture fares differently from how it did at that start.
-    fn edge_between(&self, gesture: &Gesture, next: Move, range: Range<Time>, at_start: Probe) -> Time {
-        let Range { start: mut low, end: mut high } = range;
-        // The runtime says by how much a press was early, and a window closes on one of the moments.
-        let hint = if let Err(Some(Reason::Early { by, .. })) = at_start { low + by } else { high };
-        let mut guesses = [hint, hint - Time::FLICK, low + Time::FLICK].into_iter();
-        while high - low > Time::FLICK {
-            let halfway = Time::from_flicks(low.flicks().midpoint(high.flicks()));
-            let middle = guesses.find(|&guess| low < guess && guess < high).unwrap_or(halfway);
-            if self.probe(gesture, middle, next).is_ok() == at_start.is_ok() {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        high
     }
 }

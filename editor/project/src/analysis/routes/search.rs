@@ -1,6 +1,6 @@
 //! The depth-first walk through a character's moves, which lists each route as it is found.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,15 +8,17 @@ use std::sync::Arc;
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{Library, Time};
 
-use super::explorer::Explorer;
+use super::explorer::{Explorer, MovePair};
 use super::path::Path;
 use super::retiming::Retimer;
 use super::simulation::Choice;
+use super::tolerance::{KnownEdges, Measurement};
 use super::{Bound, Loop, Route, RouteMove, RouteTransition, Stop, Summary};
 
 pub(super) struct Search<'a> {
     pub explorer: Explorer<'a>,
     retimer: Retimer,
+    known_edges: HashMap<MovePair, KnownEdges>,
     bound: Bound,
     pub summary: Summary,
     /// The loops that have been reported.
@@ -45,6 +47,7 @@ pub fn search_routes(
     let mut search = Search {
         explorer,
         retimer: Retimer::new(),
+        known_edges: HashMap::new(),
         bound,
         summary: Summary::default(),
         known_loops: HashSet::new(),
@@ -164,8 +167,9 @@ impl Search<'_> {
         let candidate = self.explorer.candidate(parent, *path.moves.last()?)?;
         let mut moments = candidate.moments(parent);
         moments.push(path.gesture_done);
+        let known_edges = self.known_edges.entry(MovePair::new(parent, &candidate)).or_default();
         Some(RouteTransition {
-            tolerance: parent.tolerance(gesture, candidate.next, &moments),
+            tolerance: Measurement { path: parent, gesture, next: candidate.next }.tolerance(&moments, known_edges),
             transition: candidate.transition,
             at: path.gesture_done - gesture.lead(),
             earliest: parent.gesture_done + Time::FLICK - gesture.lead(),
