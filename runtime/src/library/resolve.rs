@@ -2,10 +2,12 @@
 //!
 //! The simulator plays by these functions. Tools such as the editor ask them too, so that no rule is written twice.
 
+use std::ops::Range;
+
 use super::Library;
 use super::ability::built_in_properties;
 use super::combo::StepDef;
-use crate::assets::{Ability, Phases, Step};
+use crate::assets::{Ability, Phases, Step, Window};
 use crate::augments::Properties;
 use crate::builtin::tag;
 use crate::{AbilityId, BufferSource, CharacterId, ComboId, NodeId, Phase, Time};
@@ -112,6 +114,19 @@ impl Ability {
     /// What [`Library::ability_stats`] gives, for an ability that has not been compiled.
     pub fn stats(&self) -> AbilityStats {
         AbilityStats::of(&Properties::evaluate(&built_in_properties(self), 1, &[]))
+    }
+
+    /// When a step's window, or an opener's, is open over this ability. It is [`Ability::window_bounds`] as a range.
+    pub fn effective_window(&self, window: &Window) -> Range<Time> {
+        let (open, close) = self.window_bounds(window);
+        open..close
+    }
+}
+
+impl Window {
+    /// When a transition with this window is open. An end that it leaves out is that of the `inherited` window.
+    pub fn over(&self, inherited: &Range<Time>) -> Range<Time> {
+        self.open.unwrap_or(inherited.start)..self.close.unwrap_or(inherited.end)
     }
 }
 

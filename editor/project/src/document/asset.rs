@@ -17,6 +17,7 @@ use crate::document::survey::Survey;
 use crate::schema::{Purpose, Shape};
 use crate::storage::text;
 
+/// An asset of any kind, as the runtime's type.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Asset {
@@ -76,7 +77,7 @@ pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
-/// It never changes: an edit makes a new one, so snapshots share all that was not edited.
+/// One asset and its file. A document never changes: an edit makes a new one, so snapshots share all the rest.
 #[derive(Debug)]
 pub struct Document {
     pub kind: AssetKind,
@@ -91,6 +92,13 @@ pub struct Document {
     survey: OnceLock<Survey>,
     pub(crate) tags: OnceLock<crate::TagTree>,
     pub(crate) settings_without_tags: OnceLock<Box<Settings>>,
+}
+
+/// Two documents are equal if saving one in place of the other would change nothing that was authored.
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.path == other.path && self.asset == other.asset)
+    }
 }
 
 impl Document {
@@ -153,11 +161,6 @@ impl Document {
             None if self.accepted_recording().is_some() => Survey::of(self.shape(), &self.new_json()),
             _ => Survey::of(self.shape(), self.json()),
         })
-    }
-
-    /// Whether saving one in place of the other would change nothing that was authored.
-    pub fn is_same(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.path == other.path && self.asset == other.asset)
     }
 
     /// The same asset in another file of its folder.

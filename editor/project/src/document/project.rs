@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use combowright_runtime::assets::{Ability, Augment, Bundle, Character, Combo, Effect, Recording, Settings, Weapon};
+use imbl::ordmap::{DiffItem, OrdMap};
 use serde_json::Value;
 
 use crate::{Asset, AssetKind, Document, Key, Place, Timebase};
 
-/// A snapshot. Cloning one shares its documents.
+/// Every asset of a project, by its key. It is a persistent map, so a copy with one asset changed shares all the rest.
+pub(crate) type Documents = OrdMap<Key, Arc<Document>>;
+
+/// A project at one moment. Cloning one is cheap, so undo keeps a clone for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    documents: Arc<BTreeMap<Key, Arc<Document>>>,
-    /// Newer versions of a few of those, so that a small edit to a large project does not copy the map.
-    edited: Vec<(Key, Arc<Document>)>,
+    documents: Documents,
 }
 
 macro_rules! typed {
@@ -29,49 +31,24 @@ macro_rules! typed {
 }
 
 impl Project {
-    fn newest<'a>(&'a self, (key, document): (&'a Key, &'a Arc<Document>)) -> (&'a Key, &'a Arc<Document>) {
-        (
-            key,
-            self.edited
-                .iter()
-                .find(|(known, _)| Arc::ptr_eq(&known.id, &key.id) && known.kind == key.kind)
-                .map_or(document, |(_, newer)| newer),
-        )
-    }
-
     pub(crate) fn entry(&self, key: &Key) -> Option<(&Key, &Arc<Document>)> {
-        self.documents.get_key_value(key).map(|entry| self.newest(entry))
+        self.documents.get_key_value(key)
     }
 
     pub fn document(&self, key: &Key) -> Option<&Arc<Document>> {
-        self.entry(key).map(|(_, document)| document)
+        self.documents.get(key)
     }
 
     pub fn documents(&self) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-        self.documents.iter().map(|entry| self.newest(entry))
+        self.documents.iter()
     }
 
-    pub(crate) fn documents_mut(&mut self) -> &mut BTreeMap<Key, Arc<Document>> {
-        let documents = Arc::make_mut(&mut self.documents);
-        documents.extend(self.edited.drain(..));
-        documents
-    }
-
-    /// Gives an asset that is there a new version.
-    pub(crate) fn replace(&mut self, key: &Key, document: Arc<Document>) {
-        const MOST_EDITED: usize = 8;
-        self.edited.retain(|(known, _)| known != key);
-        self.edited.extend(self.documents.get_key_value(key).map(|(key, _)| (key.clone(), document)));
-        if self.edited.len() > MOST_EDITED {
-            self.documents_mut();
-        }
+    pub(crate) fn documents_mut(&mut self) -> &mut Documents {
+        &mut self.documents
     }
 
     pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
-        self.documents
-            .range(kind.key("")..)
-            .take_while(move |(key, _)| key.kind == kind)
-            .map(|entry| self.newest(entry))
+        self.documents.range(kind.key("")..).take_while(move |(key, _)| key.kind == kind)
     }
 
     pub fn value(&self, place: &Place) -> Option<&Value> {
@@ -81,7 +58,7 @@ impl Project {
     /// The defaults stand in while the settings' file cannot be read.
     pub fn settings(&self) -> &Arc<Settings> {
         static DEFAULT: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
-        match self.documents().next().map(|(_, document)| &document.asset) {
+        match self.documents.get_min().map(|(_, document)| &document.asset) {
             Some(Asset::Settings(settings)) => settings,
             _ => &DEFAULT,
         }
@@ -121,45 +98,15 @@ impl Project {
 
     /// The assets that differ between two snapshots, including those that only one has.
     pub fn differences(&self, other: &Self) -> Vec<Key> {
-        self.replaced(other).into_iter().filter(|key| !self.agrees(other, key)).collect()
-    }
-
-    /// The assets of which two snapshots do not share one document.
-    pub(crate) fn replaced(&self, other: &Self) -> Vec<Key> {
-        if Arc::ptr_eq(&self.documents, &other.documents) {
-            let edited: std::collections::BTreeSet<_> =
-                self.edited.iter().chain(&other.edited).map(|(key, _)| key).collect();
-            return edited
-                .into_iter()
-                .filter(|key| self.document(key).map(Arc::as_ptr) != other.document(key).map(Arc::as_ptr))
-                .cloned()
-                .collect();
-        }
-        let (mut keys, mut theirs) = (Vec::new(), other.documents().peekable());
-        for (key, document) in self.documents() {
-            if theirs.next_if(|(known, same)| Arc::ptr_eq(same, document) && Arc::ptr_eq(&known.id, &key.id)).is_none()
-            {
-                keys.extend(
-                    std::iter::from_fn(|| theirs.next_if(|(known, _)| *known < key)).map(|(known, _)| known.clone()),
-                );
-                keys.extend(
-                    theirs
-                        .next_if(|(known, _)| *known == key)
-                        .is_none_or(|(_, same)| !Arc::ptr_eq(same, document))
-                        .then(|| key.clone()),
-                );
-            }
-        }
-        keys.extend(theirs.map(|(key, _)| key.clone()));
-        keys
+        let key_of = |difference: DiffItem<'_, '_, Key, Arc<Document>>| match difference {
+            DiffItem::Add(key, _) | DiffItem::Remove(key, _) | DiffItem::Update { new: (key, _), .. } => key.clone(),
+        };
+        self.documents.diff(&other.documents).map(key_of).collect()
     }
 
     /// Whether two snapshots have the same version of an asset, or both lack it.
     pub fn agrees(&self, other: &Self, key: &Key) -> bool {
-        match (self.document(key), other.document(key)) {
-            (Some(one), Some(other)) => one.is_same(other),
-            (one, other) => one.is_none() && other.is_none(),
-        }
+        self.document(key) == other.document(key)
     }
 
     /// Takes another snapshot's version of an asset, or its lack of one.

@@ -3,10 +3,13 @@
 use combowright_runtime::Time;
 use combowright_runtime::assets::DEFER_BUFFER;
 
+use serde_json::json;
+
 use crate::Pointer;
-use crate::schema::{Field, Found, NameKind, Shape};
+use crate::schema::{Field, Found, NameKind, Shape, Visit};
 use crate::wording::nearest;
 
+/// The names, the tooltips and the mistakes that one walk through an asset finds.
 #[derive(Debug, Default)]
 pub struct Survey {
     pub mentions: Vec<Mention>,
@@ -26,40 +29,41 @@ pub struct Mention {
     pub name: String,
     /// Whether it is the key of the map's entry at `pointer`, rather than the value there.
     pub is_key: bool,
+    /// Whether it has any effect. The input of an `auto` transition has none.
     pub matters: bool,
 }
 
 impl Survey {
     pub fn of(shape: &Shape, json: &serde_json::Value) -> Self {
         let mut survey = Self::default();
-        shape.walk(json, &mut |visit| {
-            let (field, matters, pointer) = (visit.field, visit.matters, || visit.pointer.clone());
-            match visit.found {
-                Found::Name(kind, name) | Found::Key(kind, name) => {
-                    let is_key = matches!(visit.found, Found::Key(..));
-                    survey.mentions.push(Mention {
-                        pointer: pointer(),
-                        field,
-                        kind,
-                        name: name.into(),
-                        is_key,
-                        matters,
-                    });
-                }
-                Found::Template(text) if !text.is_empty() => survey.templates.push((pointer(), text.into())),
-                Found::Unknown(key, record) => {
-                    survey
-                        .unknown
-                        .push((pointer(), nearest(key, record.fields.iter().map(|field| field.key.as_str()))));
-                }
-                Found::Time(time) if time < Time::ZERO && matters => {
-                    let defers =
-                        field.inherits && time == DEFER_BUFFER && field.default == Some(serde_json::json!(time));
-                    survey.negative_times.extend((!defers).then(|| (pointer(), field)));
-                }
-                Found::Template(_) | Found::Time(_) => {}
-            }
-        });
+        shape.walk(json, &mut |visit| survey.take_note(&visit));
         survey
+    }
+
+    fn take_note(&mut self, visit: &Visit<'_>) {
+        let field = visit.field;
+        let pointer = || visit.pointer.clone();
+        match visit.found {
+            Found::Name(kind, name) | Found::Key(kind, name) => self.mentions.push(Mention {
+                pointer: pointer(),
+                field,
+                kind,
+                name: name.into(),
+                is_key: matches!(visit.found, Found::Key(..)),
+                matters: visit.matters,
+            }),
+            Found::Template(text) if !text.is_empty() => self.templates.push((pointer(), text.into())),
+            Found::Unknown(key, record) => {
+                let meant = nearest(key, record.fields.iter().map(|field| field.key.as_str()));
+                self.unknown.push((pointer(), meant));
+            }
+            Found::Time(time) if time < Time::ZERO && visit.matters => {
+                let means_inherit = field.inherits && time == DEFER_BUFFER && field.default == Some(json!(time));
+                if !means_inherit {
+                    self.negative_times.push((pointer(), field));
+                }
+            }
+            Found::Template(_) | Found::Time(_) => {}
+        }
     }
 }

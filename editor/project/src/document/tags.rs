@@ -50,7 +50,9 @@ impl TagTree {
                 parent = lower;
             }
         }
-        tree.values_mut().for_each(|branch| branch.children.sort_by_cached_key(|child| child.to_lowercase()));
+        for branch in tree.values_mut() {
+            branch.children.sort_by_cached_key(|child| child.to_lowercase());
+        }
         Self(tree)
     }
 

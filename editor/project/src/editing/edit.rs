@@ -120,8 +120,8 @@ impl Draft {
         let mut recording = Recording::clone(recording);
         recording.accepted = Some(moments.to_vec());
         let new = Document::new(key.kind, old.path.clone(), Asset::Recording(Arc::new(recording)), old.schema.clone());
-        if !new.is_same(old) {
-            self.project.replace(key, Arc::new(new));
+        if new != **old {
+            self.project.documents_mut().insert(key.clone(), Arc::new(new));
         }
         Ok(())
     }
@@ -165,8 +165,8 @@ impl Draft {
             let Some(old) = self.project.document(&key) else { continue };
             let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
                 .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
-            if !new.is_same(old) {
-                self.project.replace(&key, Arc::new(new));
+            if new != **old {
+                self.project.documents_mut().insert(key, Arc::new(new));
             }
         }
         Ok(())

@@ -75,7 +75,9 @@ impl Reader<'_> {
             let is_record = target["type"] == "object" || target["oneOf"][0]["type"] == "object";
             let mut shape = if is_record { Shape::Record(definition) } else { self.shape(target) };
             if let Shape::Choice(choices) = &mut shape {
-                choices.iter_mut().for_each(|choice| choice.family.extend(self.0.keys().nth(definition.0).cloned()));
+                for choice in choices {
+                    choice.family = self.0.keys().nth(definition.0).cloned().unwrap_or_default();
+                }
             }
             return shape;
         }

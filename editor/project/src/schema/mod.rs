@@ -19,6 +19,7 @@ use crate::{AssetKind, Pointer, Segment};
 
 static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::generate);
 
+/// The type of a value in an asset, as far as the editor needs to tell types apart.
 #[derive(Debug)]
 pub enum Shape {
     Bool,
@@ -78,6 +79,7 @@ impl NameKind {
     }
 }
 
+/// One value of an enum.
 #[derive(Debug)]
 pub struct Choice {
     /// The type that it is a value of.
@@ -91,6 +93,7 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug)]
 pub struct Definition(usize);
 
+/// An object with named fields: a struct, or one variant of an enum that has a `kind`.
 #[derive(Debug, Default)]
 pub struct Record {
     /// The value of its `kind`, if it is one of several.
@@ -103,6 +106,7 @@ pub struct Record {
     example: Option<Value>,
 }
 
+/// One field of a record. Most of this comes from the `x-` keywords, which docs/architecture.md lists.
 #[derive(Debug)]
 pub struct Field {
     pub key: String,
@@ -128,6 +132,7 @@ pub struct Field {
     pub on_graph: bool,
     /// Its names are declared here, rather than used.
     pub declares: bool,
+    /// It is a list of charge levels, which the inspector also draws as a strip.
     pub is_ladder: bool,
     /// It records what once happened. Its names follow a rename, but need not exist.
     pub(crate) is_record: bool,

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::Shape;
+use super::{Field, Record, Shape};
 
+/// What the JSON is written for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// Unknown fields are kept.
@@ -12,30 +13,43 @@ pub enum Purpose {
     Bundle,
 }
 
+impl Record {
+    fn prune(&self, object: &Map<String, Value>, purpose: Purpose) -> Value {
+        let mut pruned = Map::new();
+        for (key, value) in object {
+            let is_kind = key == "kind" && self.kind.is_some();
+            let kept = match self.field(key) {
+                Some(field) => field.prune(value, purpose),
+                None if is_kind || purpose == Purpose::Project => Some(value.clone()),
+                None => None,
+            };
+            if let Some(kept) = kept {
+                pruned.insert(key.clone(), kept);
+            }
+        }
+        pruned.into()
+    }
+}
+
+impl Field {
+    /// The field's value at its shortest, or `None` if the field can be left out.
+    fn prune(&self, value: &Value, purpose: Purpose) -> Option<Value> {
+        if self.default.as_ref() == Some(value) || (self.editor_only && purpose == Purpose::Bundle) {
+            return None;
+        }
+        let pruned = self.shape.prune(value, purpose);
+        // With what is dropped from inside it, a record may have come to say nothing.
+        let says_nothing =
+            self.default.as_ref().is_some_and(Value::is_object) && pruned.as_object().is_some_and(Map::is_empty);
+        (!says_nothing).then_some(pruned)
+    }
+}
+
 impl Shape {
+    /// A value of this shape at its shortest.
     pub fn prune(&self, value: &Value, purpose: Purpose) -> Value {
         if let (Some(record), Value::Object(object)) = (self.record(value), value) {
-            let mut pruned = Map::new();
-            for (key, child) in object {
-                let kept = match record.field(key) {
-                    Some(field)
-                        if field.default.as_ref() == Some(child)
-                            || (field.editor_only && purpose == Purpose::Bundle) =>
-                    {
-                        None
-                    }
-                    // With what is dropped from inside it, a record may have come to say nothing.
-                    Some(field) => Some(field.shape.prune(child, purpose)).filter(|pruned| {
-                        !(field.default.as_ref().is_some_and(Value::is_object)
-                            && pruned.as_object().is_some_and(Map::is_empty))
-                    }),
-                    None => {
-                        (purpose == Purpose::Project || (key == "kind" && record.kind.is_some())).then(|| child.clone())
-                    }
-                };
-                pruned.extend(kept.map(|kept| (key.clone(), kept)));
-            }
-            return pruned.into();
+            return record.prune(object, purpose);
         }
         match (self, value) {
             (Self::Json, _) => value.clone(),

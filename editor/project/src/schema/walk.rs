@@ -99,7 +99,11 @@ impl Walker<'_> {
                     });
                 }
             }
-            _ => shape.record(value).into_iter().for_each(|record| self.record(record, value, matters)),
+            _ => {
+                if let Some(record) = shape.record(value) {
+                    self.record(record, value, matters);
+                }
+            }
         }
     }
 }

@@ -27,10 +27,9 @@ impl Checker<'_> {
             .collect();
         for (key, augment) in project.augments() {
             self.positive(key.at("level"), "The level", augment.level.into());
-            augment
-                .max_stacks
-                .into_iter()
-                .for_each(|most| self.positive(key.at("max_stacks"), "The most stacks", most.into()));
+            if let Some(most) = augment.max_stacks {
+                self.positive(key.at("max_stacks"), "The most stacks", most.into());
+            }
             for (index, mutation) in augment.mutations.iter().enumerate() {
                 self.mutation(&key.at("mutations").at(index), mutation, &declared);
             }

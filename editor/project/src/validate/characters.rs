@@ -25,53 +25,54 @@ impl Checker<'_> {
                 );
             }
         }
-        project.weapons().for_each(|(key, weapon)| self.ability_set(&key.at("abilities"), &weapon.abilities));
-        project.recordings().for_each(|(key, recording)| self.recording(key, recording));
+        for (key, weapon) in project.weapons() {
+            self.ability_set(&key.at("abilities"), &weapon.abilities);
+        }
+        for (key, recording) in project.recordings() {
+            self.recording(key, recording);
+        }
     }
 
     fn ability_set(&mut self, set: &Place, entries: &[SetEntry]) {
-        let inputs = self.project.document(&Key::settings()).map(|_| &self.project.settings().inputs);
         for (index, entry) in entries.iter().enumerate() {
             let place = set.at(index);
             self.positive(place.at("level"), "The level", entry.level.into());
             self.hold_range(&place, entry.kind, entry.min_hold, entry.max_hold);
-            if let Some((tag, inputs)) = entry.input.as_ref().filter(|tag| !tag.is_empty()).zip(inputs) {
-                let mut actions = inputs.iter().filter(|input| same_tag(&input.tag, tag)).peekable();
-                if actions.peek().is_none() {
-                    let named = inputs.iter().find(|input| input.id.eq_ignore_ascii_case(tag));
-                    let hint = named
-                        .map(|input| format!(" The input \"{}\" has the tag \"{}\".", input.id, input.tag))
-                        .unwrap_or_default();
-                    let edit = named.map(|input| Edit::set(place.at("input"), &input.tag));
-                    self.report(
-                        Code::UnknownInput,
-                        place.at("input"),
-                        format!("None of the project's inputs has the tag \"{tag}\".{hint}"),
-                    )
-                    .fix("Use that tag", edit);
-                } else if actions.all(|input| input.native) {
-                    self.report(
-                        Code::NativeInput,
-                        place.at("input"),
-                        format!("\"{tag}\" is native: the game handles it, and it activates no ability."),
-                    );
-                } else if entry.kind == InputKind::Auto {
-                    self.report(
-                        Code::UnboundInput,
-                        place.at("kind"),
-                        "Auto is for transitions: an entry of that kind never activates.",
-                    )
-                    .fix("Use a press", Edit::Remove(place.at("kind")));
-                }
-            }
-            let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { continue };
-            for (index, augment) in entry.augments.iter().enumerate() {
-                if view.equip(augment, Pool::Fixed) == Ok(false) {
-                    let add = self.project.add_slot(&entry.ability, augment, Pool::Fixed);
-                    let message = format!("\"{}\" has no free fixed slot for \"{augment}\".", entry.ability);
-                    self.report(Code::LoadoutDoesNotFit, place.at("augments").at(index), message)
-                        .fix(format!("Add a slot to {}", entry.ability), add);
-                }
+            self.entry_input(&place, entry);
+            self.loadout(&place, entry);
+        }
+    }
+
+    fn entry_input(&mut self, place: &Place, entry: &SetEntry) {
+        let has_settings = self.project.document(&Key::settings()).is_some();
+        let Some(tag) = entry.input.as_ref().filter(|tag| has_settings && !tag.is_empty()) else { return };
+        let inputs = &self.project.settings().inputs;
+        let tagged: Vec<_> = inputs.iter().filter(|input| same_tag(&input.tag, tag)).collect();
+        if tagged.is_empty() {
+            // An input's id is often typed where its tag belongs.
+            let named = inputs.iter().find(|input| input.id.eq_ignore_ascii_case(tag));
+            let hint = named.map(|input| format!(" The input \"{}\" has the tag \"{}\".", input.id, input.tag));
+            let message = format!("None of the project's inputs has the tag \"{tag}\".{}", hint.unwrap_or_default());
+            let edit = named.map(|input| Edit::set(place.at("input"), &input.tag));
+            self.report(Code::UnknownInput, place.at("input"), message).fix("Use that tag", edit);
+        } else if tagged.iter().all(|input| input.native) {
+            let message = format!("\"{tag}\" is native: the game handles it, and it activates no ability.");
+            self.report(Code::NativeInput, place.at("input"), message);
+        } else if entry.kind == InputKind::Auto {
+            let message = "Auto is for transitions: an entry of that kind never activates.";
+            self.report(Code::UnboundInput, place.at("kind"), message)
+                .fix("Use a press", Edit::Remove(place.at("kind")));
+        }
+    }
+
+    fn loadout(&mut self, place: &Place, entry: &SetEntry) {
+        let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { return };
+        for (index, augment) in entry.augments.iter().enumerate() {
+            if view.equip(augment, Pool::Fixed) == Ok(false) {
+                let add = self.project.add_slot(&entry.ability, augment, Pool::Fixed);
+                let message = format!("\"{}\" has no free fixed slot for \"{augment}\".", entry.ability);
+                self.report(Code::LoadoutDoesNotFit, place.at("augments").at(index), message)
+                    .fix(format!("Add a slot to {}", entry.ability), add);
             }
         }
     }

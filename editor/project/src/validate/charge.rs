@@ -1,9 +1,9 @@
-//! Charge ladders.
+//! Charges: their levels, and whether holding the button is worth it.
 
 use std::collections::BTreeSet;
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Ability, Charge, ChargeLevel, SetEntry};
+use combowright_runtime::assets::{Ability, Character, Charge, ChargeLevel, Combo, InputAction, SetEntry, Weapon};
 use serde_json::json;
 
 use super::{Checker, Code};
@@ -11,147 +11,201 @@ use crate::editing::graph::Wire;
 use crate::wording::{number, same_tag};
 use crate::{Edit, Key, Place};
 
-/// The poise multiplier that the retune gives a level, counted from 0.
-fn retuned_poise(level: usize) -> f64 {
-    let tenths = [16, 19, 23].get(level).copied().unwrap_or_else(|| 23 + 4 * (level - 2));
-    tenths as f64 / 10.0
+/// One charge of one weapon.
+#[derive(Clone, Copy)]
+struct WeaponCharge<'a> {
+    key: &'a Key,
+    weapon: &'a Weapon,
+    charge: &'a Charge,
+}
+
+/// An ability that a player gives up by holding the button.
+#[derive(Clone, Copy)]
+struct Swing<'a> {
+    name: &'a str,
+    ability: &'a Ability,
+}
+
+/// The greatest multiplier among some swings, and whose it is.
+#[derive(Clone, Copy)]
+struct Strongest<'a> {
+    name: &'a str,
+    multiplier: f64,
+}
+
+impl<'a> Strongest<'a> {
+    fn of(swings: &[Swing<'a>], multiplier: fn(&Ability) -> f64) -> Option<Self> {
+        let each = swings.iter().map(|swing| Self { name: swing.name, multiplier: multiplier(swing.ability) });
+        each.max_by(|one, other| one.multiplier.total_cmp(&other.multiplier))
+    }
+
+    /// Says how a level's multiplier falls short of this one, if it does.
+    fn shortfall(self, what: &str, multiplier: f64) -> Option<String> {
+        let Self { name, multiplier: best } = self;
+        (multiplier <= best).then(|| format!("{what} ×{} against ×{} of \"{name}\"", number(multiplier), number(best)))
+    }
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn charges(&mut self) {
-        let project = self.project;
-        for (key, weapon) in project.weapons() {
+        for (key, weapon) in self.project.weapons() {
             for (hand, charge) in &weapon.charge {
-                let place = key.at("charge").at(hand);
-                self.ladder(&place, charge.rate, &charge.levels);
-                self.positive(place.at("play_rate"), "The swing's play rate", charge.play_rate);
-                if charge.wind_up.length == Time::ZERO {
-                    self.positive(place.at("wind_up").at("length"), "The wind-up's loop length", 0.0);
-                }
-                if let Some(swing) = charge.ability.as_ref().filter(|swing| {
-                    !charge.levels.is_empty() && project.ability(swing).is_some_and(|swing| swing.hits.is_empty())
-                }) {
-                    self.report(
-                        Code::ChargeWithoutHit,
-                        place.at("ability"),
-                        format!("\"{swing}\" has no hit, so the levels have no damage to multiply."),
-                    );
-                }
-                self.tap(key, &place, charge);
-                self.strength(&place.at("levels"), &charge.levels, &self.replaced(key, charge));
+                self.weapon_charge(&key.at("charge").at(hand), WeaponCharge { key, weapon, charge });
             }
         }
     }
 
-    fn tap(&mut self, weapon: &Key, place: &Place, charge: &Charge) {
-        let project = self.project;
-        let Some(input) = project.settings().inputs.iter().find(|input| input.id == charge.input) else { return };
-        let binds =
-            |set: &[SetEntry]| set.iter().filter_map(|entry| entry.input.as_ref()).any(|tag| same_tag(tag, &input.tag));
-        if charge.threshold == Time::ZERO || project.weapon(&weapon.id).is_some_and(|weapon| binds(&weapon.abilities)) {
-            return;
+    fn weapon_charge(&mut self, place: &Place, checked: WeaponCharge<'a>) {
+        let charge = checked.charge;
+        self.charge_levels(place, charge.rate, &charge.levels);
+        self.positive(place.at("play_rate"), "The swing's play rate", charge.play_rate);
+        if charge.wind_up.length == Time::ZERO {
+            self.positive(place.at("wind_up").at("length"), "The wind-up's loop length", 0.0);
         }
-        let mut holders =
-            project.characters().filter(|(_, character)| character.weapon.as_deref() == Some(&*weapon.id));
-        if let Some((holder, _)) = holders.find(|(_, character)| !binds(&character.abilities)) {
-            let message = format!(
-                "Outside a combo, a tap of {} swings nothing: \"{}\" has no ability on {}.",
-                input.id, holder.id, input.tag
-            );
-            let bind = charge
-                .ability
-                .as_ref()
-                .map(|swing| Edit::Push(holder.at("abilities"), json!({ "ability": swing, "input": input.tag })));
-            self.report(Code::ChargeWithoutTap, place.at("input"), message).fix("Let a tap swing it uncharged", bind);
+        if let Some(swing) = &charge.ability
+            && !charge.levels.is_empty()
+            && self.project.ability(swing).is_some_and(|swing| swing.hits.is_empty())
+        {
+            let message = format!("\"{swing}\" has no hit, so the levels have no damage to multiply.");
+            self.report(Code::ChargeWithoutHit, place.at("ability"), message);
         }
+        self.tap(place, checked);
+        self.strength(&place.at("levels"), &charge.levels, &self.replaced_swings(checked));
     }
 
-    pub(super) fn ladder(&mut self, place: &Place, rate: f64, levels: &[ChargeLevel]) {
-        self.positive(place.at("rate"), "The charge rate", rate);
+    fn input_of(&self, charge: &Charge) -> Option<&'a InputAction> {
+        self.project.settings().inputs.iter().find(|input| input.id == charge.input)
+    }
+
+    fn wielders(&self, weapon: &'a Key) -> impl Iterator<Item = (&'a Key, &'a Character)> + use<'a> {
+        let characters = self.project.characters().map(|(key, character)| (key, &**character));
+        characters.filter(|(_, character)| character.weapon.as_deref() == Some(&*weapon.id))
+    }
+
+    /// Checks that a hold too short to charge still swings something.
+    fn tap(&mut self, place: &Place, WeaponCharge { key, weapon, charge }: WeaponCharge<'a>) {
+        let Some(input) = self.input_of(charge) else { return };
+        let binds_input = |set: &[SetEntry]| set.iter().any(|entry| is_bound_to(entry, input));
+        if charge.threshold == Time::ZERO || binds_input(&weapon.abilities) {
+            return;
+        }
+        let Some((wielder, _)) = self.wielders(key).find(|(_, character)| !binds_input(&character.abilities)) else {
+            return;
+        };
+        let message = format!(
+            "Outside a combo, a tap of {} swings nothing: \"{}\" has no ability on {}.",
+            input.id, wielder.id, input.tag
+        );
+        let entry = charge.ability.as_ref().map(|swing| json!({ "ability": swing, "input": input.tag }));
+        let bind = entry.map(|entry| Edit::Push(wielder.at("abilities"), entry));
+        self.report(Code::ChargeWithoutTap, place.at("input"), message).fix("Let a tap swing it uncharged", bind);
+    }
+
+    /// Checks the rate and the order of the levels, for a weapon's charge or a step's.
+    pub(super) fn charge_levels(&mut self, charge: &Place, rate: f64, levels: &[ChargeLevel]) {
+        self.positive(charge.at("rate"), "The charge rate", rate);
         for (index, level) in levels.iter().enumerate() {
-            let place = place.at("levels").at(index);
-            if let Some(below) = index.checked_sub(1).map(|below| levels[below].min).filter(|&below| level.min <= below)
-            {
+            let place = charge.at("levels").at(index);
+            let below = index.checked_sub(1).map(|below| &levels[below]);
+            if let Some(below) = below.filter(|below| level.min <= below.min) {
                 let message = format!(
                     "Level {} is reached at {}, no later than level {index} at {}.",
                     index + 1,
                     self.time(level.min),
-                    self.time(below)
+                    self.time(below.min)
                 );
                 self.report(Code::LevelOrder, place.at("min"), message);
             } else if level.max.is_some_and(|max| max < level.min) {
-                self.report(
-                    Code::LevelOrder,
-                    place.at("max"),
-                    format!("Level {} ends before it is reached.", index + 1),
-                )
-                .fix("Clear its end", Edit::Remove(place.at("max")));
+                let message = format!("Level {} ends before it is reached.", index + 1);
+                self.report(Code::LevelOrder, place.at("max"), message)
+                    .fix("Clear its end", Edit::Remove(place.at("max")));
             }
         }
     }
 
     /// The swings that a player gives up by holding: the input's ordinary abilities, the steps that it chains to from
     /// other openers, and every step that those abilities lead to.
-    fn replaced(&self, weapon: &Key, charge: &Charge) -> Vec<(&'a str, &'a Ability)> {
-        let project = self.project;
-        let tag = project.settings().inputs.iter().find(|input| input.id == charge.input).map(|input| &input.tag);
-        let holders = project.characters().filter(|(_, character)| character.weapon.as_deref() == Some(&*weapon.id));
-        let entries = holders
-            .flat_map(|(_, character)| &character.abilities)
-            .chain(project.weapon(&weapon.id).into_iter().flat_map(|weapon| &weapon.abilities));
-        let (own, others): (Vec<_>, Vec<_>) =
-            entries.partition(|entry| entry.input.as_ref().zip(tag).is_some_and(|(one, other)| same_tag(one, other)));
-        let combos = |id: &str| {
-            let defaults = project.ability(id).into_iter().flat_map(|ability| &ability.combo.defaults);
-            defaults.filter_map(|combo| project.combo(combo))
-        };
-        let chained = others.iter().flat_map(|entry| combos(&entry.ability)).flat_map(|combo| {
-            let by_input = Wire::all(combo).filter(|(_, transition)| transition.input.as_ref() == Some(&charge.input));
-            by_input.filter_map(|(_, transition)| Some(combo.steps.get(&transition.to)?.ability.as_str()))
-        });
-        let mut open: Vec<_> = own.iter().map(|entry| entry.ability.as_str()).chain(chained).collect();
-        let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
-        while let Some(id) = open.pop() {
-            let Some(ability) = project.ability(id).filter(|_| seen.insert(id)) else { continue };
-            open.extend(combos(id).flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str()));
-            found.push((id, &**ability));
+    fn replaced_swings(&self, WeaponCharge { key, weapon, charge }: WeaponCharge<'a>) -> Vec<Swing<'a>> {
+        let input = self.input_of(charge);
+        let mut unvisited = Vec::new();
+        let mut chained = Vec::new();
+        for entry in self.wielders(key).flat_map(|(_, character)| &character.abilities).chain(&weapon.abilities) {
+            if input.is_some_and(|input| is_bound_to(entry, input)) {
+                unvisited.push(entry.ability.as_str());
+                continue;
+            }
+            for combo in self.combos_opened_by(&entry.ability) {
+                let on_input =
+                    Wire::all(combo).filter(|(_, transition)| transition.input.as_ref() == Some(&charge.input));
+                let steps = on_input.filter_map(|(_, transition)| combo.steps.get(&transition.to));
+                chained.extend(steps.map(|step| step.ability.as_str()));
+            }
         }
-        found
+        unvisited.extend(chained);
+        let mut visited = BTreeSet::new();
+        let mut swings = Vec::new();
+        while let Some(name) = unvisited.pop() {
+            if let Some(ability) = self.project.ability(name)
+                && visited.insert(name)
+            {
+                swings.push(Swing { name, ability });
+                let steps = self.combos_opened_by(name).flat_map(|combo| combo.steps.values());
+                unvisited.extend(steps.map(|step| step.ability.as_str()));
+            }
+        }
+        swings
     }
 
-    fn strength(&mut self, place: &Place, levels: &[ChargeLevel], replaced: &[(&str, &Ability)]) {
-        let strongest = |of: fn(&Ability) -> f64| {
-            replaced.iter().map(|&(id, ability)| (id, of(ability))).max_by(|one, other| one.1.total_cmp(&other.1))
-        };
-        let Some((damage, poise)) =
-            strongest(|ability| ability.multiplier).zip(strongest(|ability| ability.poise_multiplier))
-        else {
-            return;
-        };
-        let retune = levels.iter().enumerate().flat_map(|(index, level)| {
-            let floor = retuned_poise(index);
-            [
-                Edit::set(place.at(index).at("poise"), floor),
-                Edit::set(place.at(index).at("damage"), level.damage.max(floor)),
-            ]
-        });
-        let retune: Edit = retune.collect();
+    fn combos_opened_by(&self, ability: &str) -> impl Iterator<Item = &'a Combo> + use<'a> {
+        let project = self.project;
+        let names = project.ability(ability).into_iter().flat_map(|ability| &ability.combo.defaults);
+        names.filter_map(|name| project.combo(name)).map(|combo| &**combo)
+    }
+
+    /// Checks that each level beats the strongest swing that it can replace.
+    fn strength(&mut self, place: &Place, levels: &[ChargeLevel], replaced: &[Swing<'_>]) {
+        let Some(damage) = Strongest::of(replaced, |ability| ability.multiplier) else { return };
+        let Some(poise) = Strongest::of(replaced, |ability| ability.poise_multiplier) else { return };
         for (index, level) in levels.iter().enumerate() {
-            let shortfalls = [("damage", level.damage, damage), ("poise", level.poise, poise)];
-            let shortfalls: Vec<_> = shortfalls.into_iter().filter(|(_, own, (_, best))| own <= best).collect();
-            let Some(&(field, ..)) = shortfalls.first() else { continue };
-            let words = shortfalls.iter().map(|(field, own, (id, best))| {
-                format!("{field} ×{} against ×{} of \"{id}\"", number(*own), number(*best))
-            });
+            let weak_damage = damage.shortfall("damage", level.damage);
+            let weak_poise = poise.shortfall("poise", level.poise);
+            let field = match (&weak_damage, &weak_poise) {
+                (Some(_), _) => place.at(index).at("damage"),
+                (None, Some(_)) => place.at(index).at("poise"),
+                (None, None) => continue,
+            };
+            let shortfalls: Vec<_> = weak_damage.into_iter().chain(weak_poise).collect();
             let message = format!(
                 "Level {} does not beat the strongest step that it can replace: {}.",
                 index + 1,
-                words.collect::<Vec<_>>().join(", and ")
+                shortfalls.join(", and ")
             );
-            // Against a step that is stronger than the ladder, only the designer can say which should give way.
-            let cures = retuned_poise(index) > poise.1 && level.damage.max(retuned_poise(index)) > damage.1;
-            self.report(Code::WeakChargeLevel, place.at(index).at(field), message)
-                .fix("Retune the ladder", cures.then(|| retune.clone()));
+            // Against a step that is stronger than the retuned levels, only the designer can say which should give way.
+            let retuned = retuned_poise(index);
+            let would_help = retuned > poise.multiplier && level.damage.max(retuned) > damage.multiplier;
+            let fix = would_help.then(|| retune(place, levels));
+            self.report(Code::WeakChargeLevel, field, message).fix("Retune the ladder", fix);
         }
     }
+}
+
+fn is_bound_to(entry: &SetEntry, input: &InputAction) -> bool {
+    entry.input.as_ref().is_some_and(|tag| same_tag(tag, &input.tag))
+}
+
+/// The poise multiplier that a retune gives a level, counted from 0.
+fn retuned_poise(level: usize) -> f64 {
+    let tenths = [16, 19, 23].get(level).copied().unwrap_or_else(|| 23 + 4 * (level - 2));
+    tenths as f64 / 10.0
+}
+
+/// Gives each level its retuned poise, and at least that much damage.
+fn retune(place: &Place, levels: &[ChargeLevel]) -> Edit {
+    let mut edits = Vec::new();
+    for (index, level) in levels.iter().enumerate() {
+        let poise = retuned_poise(index);
+        edits.push(Edit::set(place.at(index).at("poise"), poise));
+        edits.push(Edit::set(place.at(index).at("damage"), level.damage.max(poise)));
+    }
+    Edit::Many(edits)
 }

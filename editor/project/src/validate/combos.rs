@@ -1,6 +1,7 @@
 //! A combo's graph, its steps' timing and its transitions.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use combowright_runtime::assets::{Ability, CueAction, InputKind, Step, StepMoment, Transition, Window};
 use combowright_runtime::{Input, NodeName, Time};
@@ -88,11 +89,11 @@ impl<'a> Checker<'a> {
 
     fn reachability(&mut self, Graph { key, combo, .. }: Graph<'_>) {
         let any_step = combo.any_step.iter().filter(|_| !combo.entry.is_empty());
-        let mut open: Vec<_> = combo.entry.iter().chain(any_step).map(|transition| &transition.to).collect();
+        let mut unvisited: Vec<_> = combo.entry.iter().chain(any_step).map(|transition| &transition.to).collect();
         let mut reached = BTreeSet::new();
-        while let Some(id) = open.pop() {
+        while let Some(id) = unvisited.pop() {
             if let Some(step) = combo.steps.get(id).filter(|_| reached.insert(id)) {
-                open.extend(step.transitions.iter().map(|transition| &transition.to));
+                unvisited.extend(step.transitions.iter().map(|transition| &transition.to));
             }
         }
         for id in combo.steps.keys().filter(|id| !reached.contains(id)) {
@@ -107,11 +108,13 @@ impl<'a> Checker<'a> {
     fn step(&mut self, Graph { key, combo, project }: Graph<'_>, id: &NodeName, step: &Step) {
         let place = Node::Step(id.clone()).place(key);
         let ability = project.ability(&step.ability);
-        step.charge.iter().for_each(|charge| self.ladder(&place.at("charge"), charge.rate, &charge.levels));
+        if let Some(charge) = &step.charge {
+            self.charge_levels(&place.at("charge"), charge.rate, &charge.levels);
+        }
         self.phases(&place.at("phases"), &step.phases, ability.map(|ability| &**ability));
         let Some(ability) = ability else { return };
-        let (open, close) = ability.window_bounds(&step.window);
-        self.window(&place.at("window"), (open, close));
+        let window = ability.effective_window(&step.window);
+        self.window(&place.at("window"), window.clone());
         if let Some(charge) = &step.charge {
             let lets_go = |transition: &Transition| {
                 transition.kind == InputKind::Release && transition.input.as_ref() == Some(&charge.input)
@@ -123,86 +126,64 @@ impl<'a> Checker<'a> {
                     format!("No transition takes the release of \"{}\", so the charge is lost.", charge.input),
                 );
             }
-        } else if open <= close {
-            let over = step
-                .transitions
-                .iter()
-                .chain(&combo.any_step)
-                .filter_map(|transition| transition.window.close)
-                .fold(close, Time::max);
-            self.cut_off(&place, step, ability, over);
+        } else if window.start <= window.end {
+            let transitions = step.transitions.iter().chain(&combo.any_step);
+            let closes = transitions.map(|transition| transition.window.over(&window).end);
+            self.cut_off(&place, step, ability, closes.fold(window.end, Time::max));
         }
     }
 
-    /// What a step would still have done after it is over.
+    /// Reports what a step would still have done after it is over.
     fn cut_off(&mut self, place: &Place, step: &Step, ability: &Ability, over: Time) {
         let length = ability.montage.length;
-        let last_hit = ability.hits.iter().map(|hit| hit.at).filter(|&at| at <= length).max();
-        let phases = step.effective_phases(ability);
-        let last_event = step.events.iter().filter(|event| event.on == StepMoment::Time).map(|event| event.at).max();
-        let parts = [
-            (Code::CutsOffHit, last_hit, "a hit lands", "without the step's augments"),
-            (Code::CutsOffPhase, Some(phases.recovery_end.min(length)), "Recovery ends", "so the phases are cut short"),
-            (Code::CutsOffPhase, last_event, "an event is due", "so it is never announced"),
-        ];
-        let close = place.at("window").at("close");
-        for (code, time, what, so) in parts {
-            if let Some(time) = time.filter(|&time| time > over) {
+        let mut report_if_later = |code: Code, time: Time, what: &str, so: &str| {
+            if time > over {
+                let close = place.at("window").at("close");
                 let message =
                     format!("The step is over at {}, before {what} at {}, {so}.", self.time(over), self.time(time));
                 self.report(code, close.clone(), message)
-                    .fix("Keep the window open until then", Edit::set(close.clone(), time));
+                    .fix("Keep the window open until then", Edit::set(close, time));
             }
+        };
+        if let Some(last_hit) = ability.hits.iter().map(|hit| hit.at).filter(|&at| at <= length).max() {
+            report_if_later(Code::CutsOffHit, last_hit, "a hit lands", "without the step's augments");
+        }
+        let recovery_end = step.effective_phases(ability).recovery_end.min(length);
+        report_if_later(Code::CutsOffPhase, recovery_end, "Recovery ends", "so the phases are cut short");
+        let timed_events = step.events.iter().filter(|event| event.on == StepMoment::Time);
+        if let Some(last_event) = timed_events.map(|event| event.at).max() {
+            report_if_later(Code::CutsOffPhase, last_event, "an event is due", "so it is never announced");
         }
     }
 
-    fn transition(
-        &mut self,
-        Graph { key, combo, project }: Graph<'_>,
-        wire: &Wire,
-        transition: &Transition,
-        openers: &[Opener<'_>],
-    ) {
-        let place = wire.place(key);
-        if wire.from == Node::Entry && matches!(Node::named(combo, &transition.to), Some(Node::End(_))) {
+    fn transition(&mut self, graph: Graph<'_>, wire: &Wire, transition: &Transition, openers: &[Opener<'_>]) {
+        let place = wire.place(graph.key);
+        if wire.from == Node::Entry && matches!(Node::named(graph.combo, &transition.to), Some(Node::End(_))) {
             self.report(Code::EntryToEnd, place.at("to"), "A starting transition must lead to a step, not to an end.")
                 .fix("Remove it", Edit::Remove(place.clone()));
         }
         if transition.kind != InputKind::Auto {
-            match &transition.input {
-                None => {
-                    _ = self.report(
-                        Code::EmptyName,
-                        place.at("input"),
-                        "The transition has no input: choose one, or make it Auto.",
-                    )
-                }
-                Some(id) if project.settings().inputs.iter().any(|input| input.native && input.id == *id) => {
-                    self.report(
-                        Code::NativeInput,
-                        place.at("input"),
-                        format!("\"{id}\" is native: the game handles it, and it never reaches a transition."),
-                    );
-                }
-                Some(_) => {}
-            }
+            self.transition_input(&place, transition);
         }
         self.hold_range(&place, transition.kind, transition.min_hold, transition.max_hold);
-        if transition.window == Window::default() {
-            return;
+        if transition.window != Window::default() {
+            self.window(&place.at("window"), widest_window(graph, &wire.from, transition, openers));
         }
-        let of_step = |step: &Step| Some(project.ability(&step.ability)?.window_bounds(&step.window));
-        let inherited: Vec<_> = match &wire.from {
-            Node::Entry => {
-                openers.iter().map(|opener| opener.ability.window_bounds(&opener.ability.combo.window)).collect()
-            }
-            Node::Step(id) => of_step(&combo.steps[id]).into_iter().collect(),
-            _ => combo.steps.values().filter_map(of_step).collect(),
+    }
+
+    fn transition_input(&mut self, place: &Place, transition: &Transition) {
+        let Some(id) = &transition.input else {
+            self.report(
+                Code::EmptyName,
+                place.at("input"),
+                "The transition has no input: choose one, or make it Auto.",
+            );
+            return;
         };
-        // One that several abilities share need only be open in one of them.
-        let bounds = |(open, close)| (transition.window.open.unwrap_or(open), transition.window.close.unwrap_or(close));
-        let widest = inherited.into_iter().map(bounds).max_by_key(|&(open, close)| close - open);
-        self.window(&place.at("window"), widest.unwrap_or(bounds((Time::ZERO, Time::LIMIT))));
+        if self.project.settings().inputs.iter().any(|input| input.native && input.id == *id) {
+            let message = format!("\"{id}\" is native: the game handles it, and it never reaches a transition.");
+            self.report(Code::NativeInput, place.at("input"), message);
+        }
     }
 
     pub(super) fn hold_range(&mut self, place: &Place, kind: InputKind, least: Time, most: Option<Time>) {
@@ -214,4 +195,18 @@ impl<'a> Checker<'a> {
             );
         }
     }
+}
+
+/// A transition's window out of whichever ability leaves it most room. One that several share need be open in only one.
+fn widest_window(graph: Graph<'_>, from: &Node, transition: &Transition, openers: &[Opener<'_>]) -> Range<Time> {
+    let of_opener = |opener: &Opener<'_>| opener.ability.effective_window(&opener.ability.combo.window);
+    let of_step = |step: &Step| Some(graph.project.ability(&step.ability)?.effective_window(&step.window));
+    let inherited: Vec<_> = match from {
+        Node::Entry => openers.iter().map(of_opener).collect(),
+        Node::Step(id) => of_step(&graph.combo.steps[id]).into_iter().collect(),
+        Node::AnyStep | Node::End(_) => graph.combo.steps.values().filter_map(of_step).collect(),
+    };
+    let windows = inherited.iter().map(|inherited| transition.window.over(inherited));
+    let widest = windows.max_by_key(|window| window.end - window.start);
+    widest.unwrap_or(transition.window.over(&(Time::ZERO..Time::LIMIT)))
 }

@@ -10,27 +10,27 @@ use super::{Checker, Code};
 use crate::editing::graph::{Graph, Node, Wire};
 use crate::{AssetKind, Edit, Place, Project};
 
-/// Paths multiply, so a step is followed on with no more than this many different loads.
-const MOST_LOADS: usize = 32;
+/// Paths multiply, so a step is followed on with no more than this many different sets of travelling augments.
+const MOST_SETS: usize = 32;
 
-/// One augment of one grant.
+/// One augment of one grant, and where that grant stands.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Given<'a> {
+struct GrantedAt<'a> {
     place: Place,
     augment: &'a str,
 }
 
 /// The augments that travel with the combo, oldest first.
-type Load<'a> = Vec<Given<'a>>;
+type Travelling<'a> = Vec<GrantedAt<'a>>;
 
 /// An ability that has no room for an augment.
-struct Lack<'a> {
+struct MissingSlot<'a> {
     step: &'a NodeName,
     ability: &'a str,
     /// Whether it came from an earlier step, and is lost rather than refused.
     is_carried: bool,
     /// Those that were there first.
-    beside: Vec<&'a str>,
+    already_there: Vec<&'a str>,
 }
 
 /// An ability as augments arrive at it.
@@ -40,76 +40,87 @@ struct Arrival<'a> {
     ability: &'a str,
     view: AbilityView<'a>,
     equipped: Vec<&'a str>,
-    load: Load<'a>,
+    travelling: Travelling<'a>,
 }
 
 /// Every path through a combo. An augment with no slot is taken along all the same, to find each place that lacks one.
 struct Paths<'a> {
     graph: Graph<'a>,
     library: &'a Library,
-    seen: BTreeMap<&'a NodeName, BTreeSet<Load<'a>>>,
-    open: VecDeque<(&'a NodeName, Load<'a>)>,
+    visited: BTreeMap<&'a NodeName, BTreeSet<Travelling<'a>>>,
+    unvisited: VecDeque<(&'a NodeName, Travelling<'a>)>,
     /// The nearest first.
-    lacks: BTreeMap<Given<'a>, Vec<Lack<'a>>>,
+    missing_slots: BTreeMap<GrantedAt<'a>, Vec<MissingSlot<'a>>>,
 }
 
 impl<'a> Paths<'a> {
-    fn lacks(graph: Graph<'a>, library: &'a Library) -> BTreeMap<Given<'a>, Vec<Lack<'a>>> {
-        let mut paths = Self { graph, library, seen: BTreeMap::new(), open: VecDeque::new(), lacks: BTreeMap::new() };
+    fn missing_slots(graph: Graph<'a>, library: &'a Library) -> BTreeMap<GrantedAt<'a>, Vec<MissingSlot<'a>>> {
+        let mut paths = Self {
+            graph,
+            library,
+            visited: BTreeMap::new(),
+            unvisited: VecDeque::new(),
+            missing_slots: BTreeMap::new(),
+        };
         for (wire, transition) in Wire::all(graph.combo).filter(|(_, transition)| !transition.grants.is_empty()) {
             paths.take(&wire, transition, &[]);
         }
-        while let Some((step, load)) = paths.open.pop_front() {
+        while let Some((step, travelling)) = paths.unvisited.pop_front() {
             for from in [Node::Step(step.clone()), Node::AnyStep] {
                 for (index, transition) in from.transitions(graph.combo).iter().enumerate() {
-                    paths.take(&Wire { from: from.clone(), index }, transition, &load);
+                    paths.take(&Wire { from: from.clone(), index }, transition, &travelling);
                 }
             }
         }
-        paths.lacks
+        paths.missing_slots
     }
 
-    fn take(&mut self, wire: &Wire, transition: &'a Transition, load: &[Given<'a>]) -> Option<()> {
+    fn take(&mut self, wire: &Wire, transition: &'a Transition, travelling: &[GrantedAt<'a>]) -> Option<()> {
         let ability = self.graph.combo.steps.get(&transition.to)?.ability.as_str();
         let view = AbilityView::new(self.library, ability, 1).ok()?;
-        let mut surely = Arrival { step: &transition.to, ability, view, equipped: Vec::new(), load: load.to_vec() };
-        load.iter().for_each(|given| self.equip(&mut surely, given, true));
+        let mut always =
+            Arrival { step: &transition.to, ability, view, equipped: Vec::new(), travelling: travelling.to_vec() };
+        for granted_at in travelling {
+            self.equip(&mut always, granted_at, true);
+        }
         for (grant_index, grant) in transition.grants.iter().enumerate() {
             // Grants with conditions may exclude each other, so each need only fit beside those that have none.
-            let mut tried = surely.clone();
+            let mut tried = always.clone();
             for (index, granted) in grant.augments.iter().enumerate() {
                 let place =
                     wire.place(self.graph.key).at("grants").at(grant_index).at("augments").at(index).at("augment");
-                let given = Given { place, augment: &granted.augment };
-                self.equip(&mut tried, &given, false);
+                let granted_at = GrantedAt { place, augment: &granted.augment };
+                self.equip(&mut tried, &granted_at, false);
                 if granted.lifetime == Lifetime::UntilComboEnds
-                    && tried.load.iter().all(|other| other.augment != given.augment)
+                    && tried.travelling.iter().all(|other| other.augment != granted_at.augment)
                 {
-                    tried.load.push(given);
+                    tried.travelling.push(granted_at);
                 }
             }
-            if grant.condition.is_none() { surely = tried } else { self.go_on(tried) }
+            if grant.condition.is_none() { always = tried } else { self.go_on(tried) }
         }
-        self.go_on(surely);
+        self.go_on(always);
         Some(())
     }
 
-    fn equip(&mut self, arrival: &mut Arrival<'a>, given: &Given<'a>, is_carried: bool) {
+    fn equip(&mut self, arrival: &mut Arrival<'a>, granted_at: &GrantedAt<'a>, is_carried: bool) {
         let Arrival { step, ability, .. } = *arrival;
-        if arrival.view.equip(given.augment, Pool::Temp) != Ok(false) {
-            arrival.equipped.extend(Some(given.augment).filter(|augment| !arrival.equipped.contains(augment)));
+        if arrival.view.equip(granted_at.augment, Pool::Temp) != Ok(false) {
+            if !arrival.equipped.contains(&granted_at.augment) {
+                arrival.equipped.push(granted_at.augment);
+            }
             return;
         }
-        let lacks = self.lacks.entry(given.clone()).or_default();
-        if lacks.iter().all(|lack| lack.ability != ability) {
-            lacks.push(Lack { step, ability, is_carried, beside: arrival.equipped.clone() });
+        let missing_slots = self.missing_slots.entry(granted_at.clone()).or_default();
+        if missing_slots.iter().all(|missing| missing.ability != ability) {
+            missing_slots.push(MissingSlot { step, ability, is_carried, already_there: arrival.equipped.clone() });
         }
     }
 
-    fn go_on(&mut self, Arrival { step, load, .. }: Arrival<'a>) {
-        let seen = self.seen.entry(step).or_default();
-        if !load.is_empty() && seen.len() < MOST_LOADS && seen.insert(load.clone()) {
-            self.open.push_back((step, load));
+    fn go_on(&mut self, Arrival { step, travelling, .. }: Arrival<'a>) {
+        let visited = self.visited.entry(step).or_default();
+        if !travelling.is_empty() && visited.len() < MOST_SETS && visited.insert(travelling.clone()) {
+            self.unvisited.push_back((step, travelling));
         }
     }
 }
@@ -128,7 +139,9 @@ impl Checker<'_> {
                 }
             }
         }
-        Paths::lacks(graph, self.library).into_iter().for_each(|(given, lacks)| self.no_slot(given, &lacks));
+        for (granted_at, missing_slots) in Paths::missing_slots(graph, self.library) {
+            self.no_slot(granted_at, &missing_slots);
+        }
     }
 
     fn lifetime(&mut self, place: &Place, granted: &GrantedAugment) {
@@ -141,10 +154,16 @@ impl Checker<'_> {
         self.report(Code::NoDuration, place.at(field), message).fix(label, Edit::set(place.at(field), 1));
     }
 
-    fn no_slot(&mut self, Given { place, augment }: Given<'_>, lacks: &[Lack<'_>]) {
-        let Some((Lack { step, ability, is_carried, beside }, others)) = lacks.split_first() else { return };
-        let beside =
-            if beside.is_empty() { String::new() } else { format!(" beside \"{}\"", beside.join("\" and \"")) };
+    fn no_slot(&mut self, GrantedAt { place, augment }: GrantedAt<'_>, missing_slots: &[MissingSlot<'_>]) {
+        let Some((MissingSlot { step, ability, is_carried, already_there }, others)) = missing_slots.split_first()
+        else {
+            return;
+        };
+        let already_there = if already_there.is_empty() {
+            String::new()
+        } else {
+            format!(" beside \"{}\"", already_there.join("\" and \""))
+        };
         let so = if *is_carried { format!("it is lost at the step \"{step}\"") } else { "the grant is refused".into() };
         let (more, label) = match others.len() {
             0 => (String::new(), format!("Add a slot to {ability}")),
@@ -152,8 +171,8 @@ impl Checker<'_> {
             count => (format!(" {count} later abilities lack one too."), format!("Add a slot to all {}", count + 1)),
         };
         let add: Option<Edit> =
-            lacks.iter().map(|lack| self.project.add_slot(lack.ability, augment, Pool::Temp)).collect();
-        let message = format!("\"{ability}\" has no free temp slot for \"{augment}\"{beside}, so {so}.{more}");
+            missing_slots.iter().map(|missing| self.project.add_slot(missing.ability, augment, Pool::Temp)).collect();
+        let message = format!("\"{ability}\" has no free temp slot for \"{augment}\"{already_there}, so {so}.{more}");
         self.report(Code::NoTempSlot, place, message).fix(label, add);
     }
 }

@@ -1,4 +1,6 @@
 //! The one validator. Broken content is normal: it loads, saves and previews, and its problems are data.
+//!
+//! Each file here holds the rules for one subject, as methods of [`Checker`]. [`validate`] runs them all.
 
 mod abilities;
 mod augments;
@@ -16,6 +18,7 @@ mod grants;
 mod references;
 mod retiming;
 mod settings;
+mod timing;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -30,6 +33,7 @@ use crate::model::Models;
 use crate::storage::Broken;
 use crate::{Edit, Key, Place, Project};
 
+/// How bad a problem is. Only an error stops an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -38,10 +42,11 @@ pub enum Severity {
     Note,
 }
 
+/// Something wrong with a project, where it is, and perhaps how to mend it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub code: Code,
-    /// Relative to the project.
+    /// The file, relative to the project.
     pub file: PathBuf,
     pub place: Place,
     pub message: String,
@@ -49,7 +54,7 @@ pub struct Problem {
     rules: Rules,
 }
 
-/// The rules in groups, by what can change their findings.
+/// The rules in groups, by what can change their findings. After a drag, only some groups run again: see `retiming.rs`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Rules {
     /// They read no number of an ability or a combo.
@@ -58,9 +63,11 @@ enum Rules {
     Local,
     /// They may read any number, and are quick.
     FarReaching,
+    /// They look for instant cycles, which is slow enough to be skipped when none could have come or gone.
     Cycles,
 }
 
+/// An edit that mends a problem, with the words of its button.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub label: String,
@@ -79,10 +86,15 @@ impl Problem {
 
 impl Severity {
     pub fn word(self) -> &'static str {
-        ["error", "warning", "note"][self as usize]
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
     }
 }
 
+/// What the rules read, and the problems that they have found so far.
 struct Checker<'a> {
     project: &'a Project,
     library: &'a Library,
@@ -90,7 +102,7 @@ struct Checker<'a> {
     models: &'a Models,
     /// The assets that the local rules look at, if not all.
     scope: Option<&'a BTreeSet<Key>>,
-    /// Those that are running.
+    /// The group that is running.
     rules: Rules,
     problems: Vec<Problem>,
 }
@@ -118,6 +130,7 @@ impl<'a> Checker<'a> {
         self.charges();
     }
 
+    /// Adds a problem. Call [`Problem::fix`] on the result to offer an edit.
     fn report(&mut self, code: Code, place: Place, message: impl Into<String>) -> &mut Problem {
         let file = self
             .project
@@ -126,12 +139,14 @@ impl<'a> Checker<'a> {
         self.problems.push_mut(Problem { code, file, place, message: message.into(), fix: None, rules: self.rules })
     }
 
+    /// Reports a number that is not above zero. `what` begins the sentence: "The play rate".
     fn positive(&mut self, place: Place, what: &str, value: f64) {
         if value <= 0.0 {
             self.report(Code::NotPositive, place, format!("{what} must be above zero."));
         }
     }
 
+    /// A time in the words of a message: "200 ms (12f)".
     fn time(&self, time: combowright_runtime::Time) -> String {
         self.project.timebase().in_both(time)
     }

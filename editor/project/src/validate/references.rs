@@ -91,11 +91,8 @@ impl Checker<'_> {
                 self.report(Code::AttributeMutation, place, "An attribute mutation needs an attribute as its target.");
             }
             _ => {
-                _ = self.report(
-                    Code::EmptyName,
-                    place,
-                    format!("\"{}\" is empty: choose the {}.", mention.field.title, mention.kind.word()),
-                )
+                let message = format!("\"{}\" is empty: choose the {}.", mention.field.title, mention.kind.word());
+                self.report(Code::EmptyName, place, message);
             }
         }
     }

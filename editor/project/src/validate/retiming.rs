@@ -11,8 +11,9 @@ use serde_json::Value;
 
 use super::{Checker, Problem, Rules, in_order};
 use crate::model::Models;
-use crate::{Asset, Key, Project};
+use crate::{Asset, AssetKind, Key, Project};
 
+/// An edit that changed only numbers.
 pub(crate) struct Retiming<'a> {
     project: &'a Project,
     edited: Vec<Key>,
@@ -33,8 +34,9 @@ fn is_alike(old: &Value, new: &Value) -> bool {
 }
 
 impl<'a> Retiming<'a> {
+    /// The change from one project to the next, if it is of numbers alone.
     pub fn between(before: &Project, project: &'a Project) -> Option<Self> {
-        let edited = project.replaced(before);
+        let edited = project.differences(before);
         let is_retimed = |key: &Key| {
             let Some((old, new)) = before.document(key).zip(project.document(key)) else { return false };
             let is_local = match (&old.asset, &new.asset) {
@@ -63,25 +65,24 @@ impl<'a> Retiming<'a> {
     /// The edited assets, the combos that play an edited ability, and those that any ability concerned can open.
     fn scope(&self) -> BTreeSet<Key> {
         let project = self.project;
-        let steps = self
-            .edited
-            .iter()
-            .filter(|key| key.kind == crate::AssetKind::Combo)
-            .filter_map(|key| project.combo(&key.id))
-            .flat_map(|combo| combo.steps.values());
-        let abilities: Vec<&str> =
-            self.edited.iter().filter(|key| key.kind == crate::AssetKind::Ability).map(|key| &*key.id).collect();
-        let openers = abilities.iter().copied().chain(steps.map(|step| step.ability.as_str()));
-        let opened = openers.filter_map(|id| project.ability(id)).flat_map(|ability| &ability.combo.defaults);
-        let opened = opened
-            .chain(super::combos::granted(project).map(|grant| &grant.combo))
-            .map(|combo| crate::AssetKind::Combo.key(combo));
-        let playing = project
-            .combos()
-            .filter(|(_, combo)| combo.steps.values().any(|step| abilities.contains(&step.ability.as_str())));
-        self.edited.iter().chain(playing.map(|(key, _)| key)).cloned().chain(opened).collect()
+        let edited_of = |kind: AssetKind| self.edited.iter().filter(move |key| key.kind == kind).map(|key| &*key.id);
+        let abilities: Vec<&str> = edited_of(AssetKind::Ability).collect();
+        let mut scope: BTreeSet<Key> = self.edited.iter().cloned().collect();
+        for (key, combo) in project.combos() {
+            if combo.steps.values().any(|step| abilities.contains(&step.ability.as_str())) {
+                scope.insert(key.clone());
+            }
+        }
+        let combos = edited_of(AssetKind::Combo).filter_map(|id| project.combo(id));
+        let played = combos.flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str());
+        for opener in played.chain(abilities).filter_map(|id| project.ability(id)) {
+            scope.extend(opener.combo.defaults.iter().map(|combo| AssetKind::Combo.key(combo)));
+        }
+        scope.extend(super::combos::granted(project).map(|grant| AssetKind::Combo.key(&grant.combo)));
+        scope
     }
 
+    /// Brings the problems from before the edit up to date.
     pub fn validate(&self, problems: &mut Vec<Problem>, library: &Library, models: &Models) {
         let scope = self.scope();
         let mut checker = Checker {

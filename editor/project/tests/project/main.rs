@@ -10,6 +10,7 @@ mod importing;
 mod models;
 mod moves;
 mod network;
+mod paths;
 mod random;
 mod recordings;
 mod routes;

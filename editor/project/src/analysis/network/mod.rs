@@ -1,27 +1,34 @@
-//! A recording played by a client, a server and a proxy, with a seeded link between them.
+//! A recording played by a client, a server and a proxy, over a simulated connection.
 
 mod attempt;
+mod channel;
 mod sweep;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{CueAction, Recording};
-use combowright_runtime::net::{Client, Message, Proxy, Server};
+use combowright_runtime::assets::{Cue, CueAction, Recording};
+use combowright_runtime::net::{Client, Proxy, Server};
 use combowright_runtime::{Actor, Event, EventKind, Library, Playback, PlaybackError, Stage, Time};
 pub use sweep::{Curve, Stress, Sweep};
 
-/// It is reliable and ordered, so a loss arrives as a delay.
+use self::channel::Channel;
+use crate::analysis::preview::strokes::is_players;
+
+/// How long a recording with no duration may run on after its last cue.
+const RUN_ON: Time = Time::from_millis(60_000);
+
+/// The quality of a connection. It is reliable and ordered, so a loss arrives as a delay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Link {
-    /// The round trip.
+    /// The time of a round trip.
     pub ping: Time,
-    /// Each message takes up to this much more or less than half of it.
+    /// Each message takes up to this much more or less than half the ping.
     pub jitter: Time,
     /// The share of sendings that are lost, from 0 up to but not including 1.
     pub loss: f64,
 }
 
+/// One of the three machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Client,
@@ -31,7 +38,11 @@ pub enum Side {
 
 impl Side {
     pub fn word(self) -> &'static str {
-        ["client", "server", "proxy"][self as usize]
+        match self {
+            Self::Client => "client",
+            Self::Server => "server",
+            Self::Proxy => "proxy",
+        }
     }
 }
 
@@ -45,46 +56,19 @@ pub struct Flight {
     pub matters: bool,
 }
 
+/// A recording that has been played online.
 pub struct NetRun {
-    /// In the order of a clock that all three share.
+    /// Every side's events, timed by a clock that all three share.
     pub events: Vec<(Side, Event)>,
     pub flights: Vec<Flight>,
     pub end: Time,
-    /// As they were left.
+    /// The character as each side left it.
     pub client: Actor,
     pub server: Actor,
 }
 
-/// One direction of the link.
-struct Wire {
-    link: Link,
-    delay: Time,
-    random: fastrand::Rng,
-    queue: VecDeque<(Time, Message)>,
-}
-
-impl Wire {
-    fn send(&mut self, now: Time, message: Message) -> Time {
-        let Link { ping, jitter, loss } = self.link;
-        let mut arrives = now + (self.delay + jitter.scaled(2.0 * self.random.f64() - 1.0)).max(Time::ZERO);
-        // A loss is noticed a round trip and a frame later.
-        while self.random.f64() < loss.min(0.99) {
-            arrives += ping + Time::from_millis(16);
-        }
-        self.queue.push_back_mut((arrives.max(self.queue.back().map_or(now, |&(last, _)| last)), message)).0
-    }
-
-    fn next(&self) -> Time {
-        self.queue.front().map_or(Time::NEVER, |&(arrives, _)| arrives)
-    }
-
-    fn due(&mut self, now: Time) -> Option<Message> {
-        self.queue.pop_front_if(|(arrives, _)| *arrives <= now).map(|(_, message)| message)
-    }
-}
-
 impl NetRun {
-    /// `limit` is the most instants and events. `attempt` picks among the links that the recording's seed allows.
+    /// Plays a recording. `attempt` varies the connection's luck, and `limit` is the most instants and events.
     pub fn new(
         library: &Arc<Library>,
         recording: &Recording,
@@ -92,106 +76,165 @@ impl NetRun {
         attempt: u64,
         limit: usize,
     ) -> Result<Self, PlaybackError> {
-        // It refuses whatever a side would.
+        let mut game = OnlineGame::new(library, recording, link, attempt)?;
+        let mut instants = 0;
+        while let Some(now) = game.next_instant() {
+            if instants + game.events.len() > limit {
+                return Err(PlaybackError::Endless(now));
+            }
+            game.run(now);
+            instants += 1;
+        }
+        let client = game.client.actor().clone();
+        let server = game.server.actor().clone();
+        Ok(Self { events: game.events, flights: game.flights, end: game.now, client, server })
+    }
+
+    /// The events of one side.
+    pub fn of(&self, side: Side) -> impl Iterator<Item = &Event> {
+        self.events.iter().filter(move |(known, _)| *known == side).map(|(_, event)| event)
+    }
+}
+
+/// The three machines and the channels between them. No message can be refused, since each side is the runtime's own.
+struct OnlineGame {
+    client: Client,
+    client_stage: Stage,
+    server: Server,
+    server_stage: Stage,
+    proxy: Proxy,
+    to_server: Channel,
+    to_client: Channel,
+    to_proxy: Channel,
+    /// How far the server's clock runs behind the client's: half the ping.
+    server_lag: Time,
+    last_cue: Time,
+    /// The last instant that a character may run.
+    last_instant: Time,
+    stops_when_idle: bool,
+    now: Time,
+    events: Vec<(Side, Event)>,
+    flights: Vec<Flight>,
+}
+
+impl OnlineGame {
+    fn new(library: &Arc<Library>, recording: &Recording, link: Link, attempt: u64) -> Result<Self, PlaybackError> {
+        // A playback refuses whatever a side would.
         Playback::new(library.clone(), recording)?;
         let actor = Actor::spawn(library.clone(), &recording.character, recording.seed, Time::ZERO)
             .map_err(PlaybackError::Character)?;
-        let (mut client, mut server, mut proxy) =
-            (Client::new(actor.clone()), Server::new(actor), Proxy::new(library.clone()));
-        let (mut stage, half) = (Stage::new(library, &recording.target), Time::from_flicks(link.ping.flicks() / 2));
-        let mut server_stage = stage.clone();
-        server.set_ping(link.ping);
+        let stage = Stage::new(library, &recording.target);
+        let server_lag = Time::from_flicks(link.ping.flicks() / 2);
+        let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
+        let mut random = fastrand::Rng::with_seed(recording.seed.wrapping_add(attempt));
+        let mut game = Self {
+            client: Client::new(actor.clone()),
+            client_stage: stage.clone(),
+            server: Server::new(actor),
+            server_stage: stage,
+            proxy: Proxy::new(library.clone()),
+            to_server: Channel::new(link, server_lag, random.fork()),
+            to_client: Channel::new(link, link.ping - server_lag, random.fork()),
+            to_proxy: Channel::new(link, link.ping - server_lag, random.fork()),
+            server_lag,
+            last_cue,
+            last_instant: recording.duration.unwrap_or(last_cue + RUN_ON),
+            stops_when_idle: recording.duration.is_none(),
+            now: Time::ZERO,
+            events: Vec::new(),
+            flights: Vec::new(),
+        };
+        game.server.set_ping(link.ping);
         for cue in &recording.inputs {
+            game.hand_over(cue);
+        }
+        Ok(game)
+    }
+
+    /// The player's cues go to the client alone. The game's go to both sides, unless they are marked for the server.
+    fn hand_over(&mut self, cue: &Cue) {
+        if is_players(cue) || !cue.server_only {
             match &cue.action {
-                CueAction::Input(input) if crate::analysis::preview::strokes::is_players(cue) => {
-                    _ = client.push(cue.t, input.clone())
-                }
-                CueAction::Input(input) => {
-                    _ = (
-                        server.push(cue.t, input.clone()),
-                        (!cue.server_only).then(|| client.push(cue.t, input.clone())),
-                    )
-                }
-                CueAction::Stage(change) => [Some(&mut server_stage), (!cue.server_only).then_some(&mut stage)]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|stage| stage.schedule(cue.t, change.clone())),
+                CueAction::Input(input) => _ = self.client.push(cue.t, input.clone()),
+                CueAction::Stage(change) => self.client_stage.schedule(cue.t, change.clone()),
                 _ => {}
             }
         }
-        let mut random = fastrand::Rng::with_seed(recording.seed.wrapping_add(attempt));
-        let [mut up, mut down, mut across] = [half, link.ping - half, link.ping - half].map(|delay| Wire {
-            link,
-            delay,
-            random: random.fork(),
-            queue: VecDeque::new(),
-        });
-        let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
-        let last = recording.duration.unwrap_or(last_cue + Time::from_millis(60_000));
-        let (mut events, mut flights, mut end, mut new) = (Vec::new(), Vec::new(), Time::ZERO, Vec::new());
-        for instant in 0.. {
-            let within = |next: Time| if next <= last { next } else { Time::NEVER };
-            let arrival = up.next().min(down.next()).min(across.next());
-            let now = arrival
-                .min(within(client.actor().next_instant(&stage)))
-                .min(within(server.next_instant(&server_stage)) + half);
-            let is_quiet = arrival == Time::NEVER
-                && client.actor().is_idle()
-                && server.is_idle()
-                && end >= last_cue + half
-                && recording.duration.is_none();
-            if now == Time::NEVER || is_quiet {
-                break;
+        if !is_players(cue) {
+            match &cue.action {
+                CueAction::Input(input) => _ = self.server.push(cue.t, input.clone()),
+                CueAction::Stage(change) => self.server_stage.schedule(cue.t, change.clone()),
+                _ => {}
             }
-            if instant + events.len() > limit {
-                return Err(PlaybackError::Endless(now));
-            }
-            end = now;
-            let mut take = |side, new: &mut Vec<Event>, shift: Time| {
-                events.extend(new.drain(..).map(|mut event| {
-                    event.t += shift;
-                    (side, event)
-                }))
-            };
-
-            // None of these messages can be refused: each side is the runtime's own.
-            client.advance(now.min(last + Time::FLICK), &mut stage, &mut new);
-            while let Some(message) = down.due(now) {
-                _ = client.receive(message, &mut stage, &mut new);
-            }
-            client.advance(now.min(last) + Time::FLICK, &mut stage, &mut new);
-            let matters = new.iter().any(|event| matches!(event.kind, EventKind::Predicted { .. }));
-            flights.extend(client.messages().into_iter().map(|message| Flight {
-                from: Side::Client,
-                sent: now,
-                arrives: up.send(now, message),
-                matters,
-            }));
-            take(Side::Client, &mut new, Time::ZERO);
-
-            while let Some(message) = up.due(now) {
-                _ = server.receive(now - half, message);
-            }
-            server.advance((now - half).min(last) + Time::FLICK, &mut server_stage, &mut new);
-            let matters = new.iter().any(|event| matches!(event.kind, EventKind::RequestRejected { .. }));
-            flights.extend(server.messages().into_iter().map(|message| Flight {
-                from: Side::Server,
-                sent: now,
-                arrives: down.send(now, message),
-                matters,
-            }));
-            server.proxy_messages().into_iter().for_each(|message| _ = across.send(now, message));
-            take(Side::Server, &mut new, half);
-
-            while let Some(message) = across.due(now) {
-                _ = proxy.receive(now, message, &mut new);
-            }
-            take(Side::Proxy, &mut new, Time::ZERO);
         }
-        Ok(Self { events, flights, end, client: client.actor().clone(), server: server.actor().clone() })
     }
 
-    pub fn of(&self, side: Side) -> impl Iterator<Item = &Event> {
-        self.events.iter().filter(move |(known, _)| *known == side).map(|(_, event)| event)
+    /// The next time at which a message arrives or a character has something to do, unless all is over.
+    fn next_instant(&self) -> Option<Time> {
+        let unless_too_late = |next: Time| if next <= self.last_instant { next } else { Time::NEVER };
+        let arrival =
+            self.to_server.next_arrival().min(self.to_client.next_arrival()).min(self.to_proxy.next_arrival());
+        let client = unless_too_late(self.client.actor().next_instant(&self.client_stage));
+        let server = unless_too_late(self.server.next_instant(&self.server_stage)) + self.server_lag;
+        let is_idle = arrival == Time::NEVER
+            && self.client.actor().is_idle()
+            && self.server.is_idle()
+            && self.now >= self.last_cue + self.server_lag;
+        let next = arrival.min(client).min(server);
+        (next < Time::NEVER && !(is_idle && self.stops_when_idle)).then_some(next)
+    }
+
+    fn run(&mut self, now: Time) {
+        self.now = now;
+        self.run_client();
+        self.run_server();
+        let mut events = Vec::new();
+        while let Some(message) = self.to_proxy.receive(now) {
+            _ = self.proxy.receive(now, message, &mut events);
+        }
+        self.keep(Side::Proxy, events, Time::ZERO);
+    }
+
+    fn run_client(&mut self) {
+        let now = self.now;
+        let mut events = Vec::new();
+        self.client.advance(now.min(self.last_instant + Time::FLICK), &mut self.client_stage, &mut events);
+        while let Some(message) = self.to_client.receive(now) {
+            _ = self.client.receive(message, &mut self.client_stage, &mut events);
+        }
+        self.client.advance(now.min(self.last_instant) + Time::FLICK, &mut self.client_stage, &mut events);
+        let matters = events.iter().any(|event| matches!(event.kind, EventKind::Predicted { .. }));
+        for message in self.client.messages() {
+            let arrives = self.to_server.send(now, message);
+            self.flights.push(Flight { from: Side::Client, sent: now, arrives, matters });
+        }
+        self.keep(Side::Client, events, Time::ZERO);
+    }
+
+    fn run_server(&mut self) {
+        let now = self.now;
+        let server_now = now - self.server_lag;
+        let mut events = Vec::new();
+        while let Some(message) = self.to_server.receive(now) {
+            _ = self.server.receive(server_now, message);
+        }
+        self.server.advance(server_now.min(self.last_instant) + Time::FLICK, &mut self.server_stage, &mut events);
+        let matters = events.iter().any(|event| matches!(event.kind, EventKind::RequestRejected { .. }));
+        for message in self.server.messages() {
+            let arrives = self.to_client.send(now, message);
+            self.flights.push(Flight { from: Side::Server, sent: now, arrives, matters });
+        }
+        for message in self.server.proxy_messages() {
+            self.to_proxy.send(now, message);
+        }
+        self.keep(Side::Server, events, self.server_lag);
+    }
+
+    /// Keeps a side's events, moved onto the shared clock.
+    fn keep(&mut self, side: Side, events: Vec<Event>, lag: Time) {
+        for mut event in events {
+            event.t += lag;
+            self.events.push((side, event));
+        }
     }
 }

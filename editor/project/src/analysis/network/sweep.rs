@@ -1,18 +1,23 @@
-//! How often each link of a recording holds, as the network or the player gets worse.
+//! How often each transition of a recording holds, as the network or the player gets worse.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{InputKind, Recording};
 use combowright_runtime::{Library, Time, TransitionRef};
+use fastrand::Rng;
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Fired};
 use super::{Link, NetRun};
 use crate::analysis::preview::{LIMIT, strokes};
 use crate::editing::graph::Wire;
 
-const TRIALS: u64 = 60;
+/// How often the recording is played at each amount of each stress.
+const ATTEMPTS: u64 = 60;
+/// A disturbed recording starts this late, which leaves room for its first press to come early.
+const LEAD_IN: Time = Time::from_millis(1000);
 
+/// Something that makes a transition harder to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stress {
     Ping,
@@ -27,9 +32,15 @@ impl Stress {
     pub const ALL: [Self; 4] = [Self::Ping, Self::Jitter, Self::TimingError, Self::FrameRate];
 
     pub fn title(self) -> &'static str {
-        ["Ping, ms", "Jitter, ms", "Timing error, ms", "Frames a second"][self as usize]
+        match self {
+            Self::Ping => "Ping, ms",
+            Self::Jitter => "Jitter, ms",
+            Self::TimingError => "Timing error, ms",
+            Self::FrameRate => "Frames a second",
+        }
     }
 
+    /// The amounts that are tried, in the unit of its title.
     fn amounts(self) -> &'static [u16] {
         match self {
             Self::Ping => &[0, 20, 40, 60, 80, 120, 160, 220, 300],
@@ -39,55 +50,20 @@ impl Stress {
     }
 }
 
-/// For one link and one stress: amounts, each with the share of the tries that reached the link in which it held.
+/// How one transition fares under one stress. Each point is an amount, and the share of attempts in which the
+/// transition held, of those that reached it.
 pub type Curve = Vec<(f64, f64)>;
 
+/// A recording, played many times under each stress.
 pub struct Sweep {
-    /// Each transition that a press makes: when, and which.
+    /// Each transition that a press makes, with when it fires offline.
     pub links: Vec<(Time, TransitionRef)>,
-    /// By stress, then by link.
+    /// The curves, by stress and then by transition.
     pub curves: [Vec<Curve>; 4],
 }
 
-/// The recording as a player or a frame rate would have changed it, and where each of the player's times went. A press
-/// takes its release along.
-fn disturbed(
-    recording: &Recording,
-    stress: Stress,
-    amount: f64,
-    random: &mut fastrand::Rng,
-) -> (Recording, BTreeMap<Time, Time>) {
-    // Room for the first press to come early.
-    const LEAD: Time = Time::from_millis(1000);
-    let (mut new, phase) = (recording.clone(), random.f64());
-    new.duration = new.duration.map(|duration| duration + LEAD);
-    // A direction entered with a press goes with it.
-    let (mut errors, mut moved) = (BTreeMap::new(), BTreeMap::new());
-    for stroke in strokes::strokes(&recording.inputs)
-        .into_iter()
-        .filter(|stroke| strokes::pressed(&recording.inputs[stroke.cue]).is_some())
-    {
-        let normal = (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
-        let error =
-            *errors.entry(recording.inputs[stroke.cue].t).or_insert(Time::from_seconds(normal * amount / 1000.0));
-        errors.extend(stroke.release.map(|release| (recording.inputs[release].t, error)));
-    }
-    for cue in &mut new.inputs {
-        let t = LEAD
-            + match stress {
-                _ if !strokes::is_players(cue) => cue.t,
-                Stress::FrameRate => Time::from_seconds(((cue.t.seconds() * amount - phase).ceil() + phase) / amount),
-                _ => cue.t + errors.get(&cue.t).copied().unwrap_or_default(),
-            };
-        moved.extend(strokes::is_players(cue).then_some((cue.t, t)));
-        cue.t = t;
-    }
-    new.inputs.sort_by_key(|cue| cue.t);
-    (new, moved)
-}
-
 impl Sweep {
-    /// The ping is swept at the link's jitter and loss, and the jitter at its ping; the player is tried offline.
+    /// The ping is swept at the connection's jitter and loss, and the jitter at its ping. The player is tried offline.
     /// `proceed` is told the share done, and cancels by saying no.
     pub fn new(
         library: &Arc<Library>,
@@ -96,60 +72,114 @@ impl Sweep {
         proceed: &dyn Fn(f32) -> bool,
     ) -> Option<Self> {
         let intended = Attempt::offline(library, recording)?.fired;
-        let is_players = |&index: &usize| {
-            let (combo, wire) = Wire::of_event(intended[index].transition, library);
-            library
-                .bundle()
-                .combos
-                .get(&*combo.id)
-                .and_then(|combo| wire.transition(combo))
-                .is_some_and(|transition| transition.kind != InputKind::Auto)
-        };
-        let places: Vec<_> = (0..intended.len()).filter(is_players).collect();
-        let mut curves = Stress::ALL.map(|_| vec![Curve::new(); places.len()]);
-        let points: Vec<_> = Stress::ALL
-            .into_iter()
-            .flat_map(|stress| stress.amounts().iter().map(move |&amount| (stress, amount)))
-            .collect();
-        for (done, &(stress, amount)) in points.iter().enumerate() {
-            let trial = |attempt| {
-                let online = |link| {
-                    let run = NetRun::new(library, recording, link, attempt, LIMIT).ok()?;
-                    Some(Attempt::online(&run).held(&intended, |at| at))
-                };
-                let held = match stress {
-                    Stress::Ping => online(Link { ping: Time::from_millis(amount.into()), ..link }),
-                    Stress::Jitter => online(Link { jitter: Time::from_millis(amount.into()), ..link }),
-                    _ => {
-                        let (recording, moved) =
-                            disturbed(recording, stress, amount.into(), &mut fastrand::Rng::with_seed(attempt));
-                        Attempt::offline(library, &recording)
-                            .map(|played| played.held(&intended, |at| moved.get(&at).copied().unwrap_or(at)))
+        let trial = Trial { library, recording, link, intended: &intended };
+        let pressed: Vec<_> = (0..intended.len()).filter(|&index| needs_input(library, &intended[index])).collect();
+        let point_count: usize = Stress::ALL.iter().map(|stress| stress.amounts().len()).sum();
+        let mut points_done = 0;
+        let mut curves = Stress::ALL.map(|_| vec![Curve::new(); pressed.len()]);
+        for (stress, curves) in Stress::ALL.into_iter().zip(&mut curves) {
+            for &amount in stress.amounts() {
+                let mut held_counts = Vec::new();
+                for attempt in 0..ATTEMPTS {
+                    held_counts.push(trial.held(stress, amount, attempt).unwrap_or(0));
+                    if !proceed(points_done as f32 / point_count as f32) {
+                        return None;
                     }
-                };
-                proceed(done as f32 / points.len() as f32).then_some(held.unwrap_or(0))
-            };
-            let lengths: Vec<_> = (0..TRIALS).map(trial).collect::<Option<_>>()?;
-            let count = |least: usize| lengths.iter().filter(|&&length| length >= least).count() as f64;
-            for (index, &place) in places.iter().enumerate() {
-                let reached = count(index.checked_sub(1).map_or(0, |before| places[before] + 1));
-                curves[stress as usize][index]
-                    .extend((reached > 0.0).then(|| (f64::from(amount), count(place + 1) / reached)));
+                }
+                add_points(curves, &pressed, amount, &held_counts);
+                points_done += 1;
             }
         }
-        Some(Self {
-            links: places.into_iter().map(|place| (intended[place].at, intended[place].transition)).collect(),
-            curves,
-        })
+        let links = pressed.into_iter().map(|index| (intended[index].at, intended[index].transition)).collect();
+        Some(Self { links, curves })
     }
 
-    /// The link that holds least often over all the stresses, unless every link always holds.
+    /// The transition that holds least often over all the stresses, unless every one always holds.
     pub fn weakest(&self) -> Option<usize> {
-        let misses =
-            |link: usize| self.curves.iter().flat_map(|curves| &curves[link]).map(|(_, held)| 1.0 - held).sum::<f64>();
-        (0..self.links.len())
-            .rev()
-            .filter(|&link| misses(link) > 0.0)
-            .max_by(|&one, &other| misses(one).total_cmp(&misses(other)))
+        let misses = |index: usize| -> f64 {
+            self.curves.iter().flat_map(|curves| &curves[index]).map(|(_, held)| 1.0 - held).sum()
+        };
+        let missed = (0..self.links.len()).rev().filter(|&index| misses(index) > 0.0);
+        missed.max_by(|&one, &other| misses(one).total_cmp(&misses(other)))
     }
+}
+
+fn needs_input(library: &Library, fired: &Fired) -> bool {
+    let (combo, wire) = Wire::of_event(fired.transition, library);
+    let transition = library.bundle().combos.get(&*combo.id).and_then(|combo| wire.transition(combo));
+    transition.is_some_and(|transition| transition.kind != InputKind::Auto)
+}
+
+/// Adds a point to the curve of each `pressed` transition that an attempt reached. `held_counts` says how many of the
+/// intended transitions held in each attempt.
+fn add_points(curves: &mut [Curve], pressed: &[usize], amount: u16, held_counts: &[usize]) {
+    let attempts_holding = |least: usize| held_counts.iter().filter(|&&count| count >= least).count() as f64;
+    let mut reached = attempts_holding(0);
+    for (curve, &index) in curves.iter_mut().zip(pressed) {
+        let held = attempts_holding(index + 1);
+        if reached > 0.0 {
+            curve.push((f64::from(amount), held / reached));
+        }
+        reached = held;
+    }
+}
+
+/// A recording, and the transitions that it makes when nothing disturbs it.
+struct Trial<'a> {
+    library: &'a Arc<Library>,
+    recording: &'a Recording,
+    link: Link,
+    intended: &'a [Fired],
+}
+
+impl Trial<'_> {
+    /// How many of the intended transitions hold in one attempt.
+    fn held(&self, stress: Stress, amount: u16, attempt: u64) -> Option<usize> {
+        let millis = Time::from_millis(amount.into());
+        match stress {
+            Stress::Ping => self.held_online(Link { ping: millis, ..self.link }, attempt),
+            Stress::Jitter => self.held_online(Link { jitter: millis, ..self.link }, attempt),
+            Stress::TimingError | Stress::FrameRate => self.held_offline(stress, amount.into(), attempt),
+        }
+    }
+
+    fn held_online(&self, link: Link, attempt: u64) -> Option<usize> {
+        let run = NetRun::new(self.library, self.recording, link, attempt, LIMIT).ok()?;
+        Some(Attempt::online(&run).held(self.intended, |at| at))
+    }
+
+    fn held_offline(&self, stress: Stress, amount: f64, attempt: u64) -> Option<usize> {
+        let random = &mut Rng::with_seed(attempt);
+        let frame_offset = random.f64();
+        let errors = timing_errors(self.recording, amount, random);
+        let moved = |at: Time| match stress {
+            Stress::FrameRate => {
+                let next_frame = (at.seconds() * amount - frame_offset).ceil() + frame_offset;
+                LEAD_IN + Time::from_seconds(next_frame / amount)
+            }
+            _ => LEAD_IN + at + errors.get(&at).copied().unwrap_or_default(),
+        };
+        let mut disturbed = self.recording.clone();
+        disturbed.duration = disturbed.duration.map(|duration| duration + LEAD_IN);
+        for cue in &mut disturbed.inputs {
+            cue.t = if strokes::is_players(cue) { moved(cue.t) } else { LEAD_IN + cue.t };
+        }
+        disturbed.inputs.sort_by_key(|cue| cue.t);
+        Some(Attempt::offline(self.library, &disturbed)?.held(self.intended, moved))
+    }
+}
+
+/// How far off the player is at the time of each press. Its release, and a direction entered with it, are off alike.
+fn timing_errors(recording: &Recording, deviation_millis: f64, random: &mut Rng) -> BTreeMap<Time, Time> {
+    let cues = &recording.inputs;
+    let mut errors = BTreeMap::new();
+    for stroke in strokes::strokes(cues).into_iter().filter(|stroke| strokes::pressed(&cues[stroke.cue]).is_some()) {
+        // Twelve uniform numbers add up to nearly a normal one.
+        let normal = (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
+        let error = *errors.entry(cues[stroke.cue].t).or_insert(Time::from_seconds(normal * deviation_millis / 1000.0));
+        if let Some(release) = stroke.release {
+            errors.insert(cues[release].t, error);
+        }
+    }
+    errors
 }

@@ -10,33 +10,33 @@ use crate::wording::{capitalised, number};
 const LOOK_AHEAD: usize = 16;
 
 /// A moment as a sentence, such as "light" "starts slash".
-struct Told {
+struct Sentence {
     t: Time,
     event: Milestone,
     subject: String,
-    deed: String,
+    predicate: String,
 }
 
-impl Told {
+impl Sentence {
     fn is_like(&self, other: &Self) -> bool {
-        self.subject == other.subject && self.deed == other.deed
+        self.subject == other.subject && self.predicate == other.predicate
     }
 
     /// `adverb` is empty, or ends with a space.
     fn words(&self, adverb: &str) -> String {
-        format!("{} {adverb}{} at {} s", self.subject, self.deed, number(self.t.seconds()))
+        format!("{} {adverb}{} at {} s", self.subject, self.predicate, number(self.t.seconds()))
     }
 }
 
-/// When the two first part, and how.
+/// When the two outcomes first differ, and how.
 pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option<(Time, String)> {
     let start = accepted.iter().zip(played).take_while(|(old, new)| old == new).count();
     // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
-    let changed = |own: &[Moment], other: &[Moment]| -> Vec<Told> {
+    let changed = |own: &[Moment], other: &[Moment]| -> Vec<Sentence> {
         let ahead = (start..own.len()).take(LOOK_AHEAD);
-        ahead.filter(|&index| !other[start..].contains(&own[index])).map(|index| tell(own, index)).collect()
+        ahead.filter(|&index| !other[start..].contains(&own[index])).map(|index| sentence_for(own, index)).collect()
     };
-    let next = |own: &[Moment]| (start < own.len()).then(|| tell(own, start));
+    let next = |own: &[Moment]| (start < own.len()).then(|| sentence_for(own, start));
     let old = changed(accepted, played).into_iter().next().or_else(|| next(accepted));
     let gained = changed(played, accepted);
     // A press that is used later lets the ability before it play on, which is the effect and not the cause.
@@ -62,14 +62,14 @@ pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option
     })
 }
 
-fn tell(moments: &[Moment], index: usize) -> Told {
+fn sentence_for(moments: &[Moment], index: usize) -> Sentence {
     let moment @ Moment { t, event, input, ability, combo, step, augment, phase, .. } = &moments[index];
     let names =
         [input.as_deref(), ability.as_deref(), combo.as_deref(), step.as_deref(), augment.as_deref(), phase.as_deref()];
     let [input, ability, combo, step, augment, phase] = names.map(Option::unwrap_or_default);
     let (damage, poise) = (moment.damage.unwrap_or_default(), moment.poise.unwrap_or_default());
     let activated = |moment: &Moment| moment.ability.clone().filter(|_| moment.event == Milestone::AbilityActivated);
-    let (subject, deed) = match event {
+    let (subject, predicate) = match event {
         Milestone::PressUsed => {
             let own = |later: &&Moment| later.t == *t && later.event != Milestone::PressUsed;
             let started = moments[index + 1..].iter().take_while(own).find_map(activated);
@@ -97,5 +97,5 @@ fn tell(moments: &[Moment], index: usize) -> Told {
         Milestone::AugmentDamage => (augment.into(), format!("deals {damage} damage and {poise} poise")),
         _ => ("the character".into(), "dies".into()),
     };
-    Told { t: *t, event: *event, subject, deed }
+    Sentence { t: *t, event: *event, subject, predicate }
 }

@@ -1,4 +1,4 @@
-//! What was so from when to when.
+//! The lanes of the preview: each thing that lasted for a time, such as a phase or an open window.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,7 @@ use combowright_runtime::{
 
 use crate::wording::is_under;
 
+/// Something that lasted from one time to another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span<T> {
     pub start: Time,
@@ -16,6 +17,7 @@ pub struct Span<T> {
     pub what: T,
 }
 
+/// A hit that landed or missed, or damage that an augment dealt.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blow {
     pub t: Time,
@@ -59,11 +61,9 @@ fn open<T>(lane: &mut Vec<Span<T>>, start: Time, what: T) {
 }
 
 fn close<T>(lane: &mut [Span<T>], end: Time, is_it: impl Fn(&T) -> bool) {
-    lane.iter_mut()
-        .rev()
-        .find(|span| span.end == Time::NEVER && is_it(&span.what))
-        .into_iter()
-        .for_each(|span| span.end = end);
+    if let Some(span) = lane.iter_mut().rfind(|span| span.end == Time::NEVER && is_it(&span.what)) {
+        span.end = end;
+    }
 }
 
 /// Makes a lane's open spans those that are `present`. They are kept at the lane's end, so the rest is never read.
@@ -77,7 +77,9 @@ fn sample<T: PartialEq>(lane: &mut Vec<Span<T>>, now: Time, present: impl IntoIt
         }
     }
     lane[first_open..].sort_by_key(|span| span.end);
-    present.into_iter().for_each(|what| open(lane, now, what));
+    for what in present {
+        open(lane, now, what);
+    }
 }
 
 impl Lanes {
@@ -147,7 +149,8 @@ impl Lanes {
 
     /// Takes in one instant: its events, and how it left things.
     pub(super) fn follow(&mut self, now: Time, events: &[Event], playback: &Playback) {
-        let (actor, library) = (playback.actor(), playback.actor().library());
+        let actor = playback.actor();
+        let library = actor.library();
         self.take_in(events, library);
         let is_shown_elsewhere = |tag: &str| {
             is_under(tag, builtin::PHASE)
@@ -177,7 +180,9 @@ impl Lanes {
 
     pub(super) fn finish(&mut self, end: Time) {
         fn finish<T>(lane: &mut [Span<T>], end: Time) {
-            lane.iter_mut().for_each(|span| span.end = span.end.min(end));
+            for span in lane.iter_mut() {
+                span.end = span.end.min(end);
+            }
             lane.sort_by_key(|span| span.start);
         }
         finish(&mut self.abilities, end);

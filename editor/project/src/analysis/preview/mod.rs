@@ -16,13 +16,15 @@ pub use lanes::{Blow, Lanes, Span};
 
 pub use verdict::{Verdict, Verdicts};
 
-use crate::wording::capitalised;
+use crate::in_units;
+use crate::wording::{capitalised, counted};
 
 /// Instants and events, together, that the preview shows. It runs on every edit, so it stops far short of `run`.
 pub const LIMIT: usize = 50_000;
 /// Instants between the copies from which the playhead's state is found.
-const STRIDE: usize = 128;
+const CHECKPOINT_EVERY: usize = 128;
 
+/// A recording that has been played for the preview.
 pub struct Run {
     pub library: Arc<Library>,
     pub events: Vec<Event>,
@@ -38,41 +40,49 @@ pub struct Run {
 impl Run {
     /// Plays as much of a recording as the project allows, or says why none of it can be played.
     pub fn new(library: &Arc<Library>, recording: &Recording) -> Result<Self, String> {
-        let (mut playable, mut caveats) = (recording.clone(), Vec::new());
-        playable.inputs.retain(|cue| {
-            cue.t >= Time::ZERO && !matches!(&cue.action, CueAction::Input(input) if input.check(library).is_err())
-        });
-        if playable.inputs.len() < recording.inputs.len() {
-            caveats.push(format!(
-                "{} left out: see Problems.",
-                crate::wording::counted(recording.inputs.len() - playable.inputs.len(), "input")
-            ));
-        }
+        let playable = without_refused_cues(library, recording);
         let mut playback = Playback::new(library.clone(), &playable).map_err(|error| match error {
             PlaybackError::Character(_) if recording.character.is_empty() => "Choose the recording's character.".into(),
             error => format!("{}.", capitalised(&error.to_string())),
         })?;
-        let (mut events, mut lanes, mut end) = (Vec::new(), Lanes::new(&playback), Time::ZERO);
-        let mut checkpoints = vec![(Time::ZERO - Time::FLICK, playback.clone())];
+        let mut run = Self {
+            library: library.clone(),
+            events: Vec::new(),
+            lanes: Lanes::new(&playback),
+            verdicts: Vec::new(),
+            end: Time::ZERO,
+            caveats: Vec::new(),
+            checkpoints: vec![(Time::ZERO - Time::FLICK, playback.clone())],
+        };
+        let refused = recording.inputs.len() - playable.inputs.len();
+        if refused > 0 {
+            run.caveats.push(format!("{} left out: see Problems.", counted(refused, "input")));
+        }
+        run.play(&mut playback);
+        if playback.next_instant().is_none() {
+            run.end = run.end.max(recording.duration.unwrap_or_default());
+        }
+        run.lanes.finish(run.end);
+        let mut reader = Verdicts::new(library, &recording.character);
+        run.verdicts = (0..run.events.len()).filter_map(|index| reader.read(&run.events[index..])).collect();
+        run.verdicts.sort_by_key(|verdict| verdict.pressed_at);
+        Ok(run)
+    }
+
+    fn play(&mut self, playback: &mut Playback) {
         for instant in 1.. {
-            let before = events.len();
-            let Some(now) = playback.step(&mut events) else { break };
-            lanes.follow(now, &events[before..], &playback);
-            end = now;
-            checkpoints.extend((instant % STRIDE == 0).then(|| (now, playback.clone())));
-            if instant + events.len() > LIMIT {
-                caveats.push(format!("Stopped at {}, after {LIMIT} instants and events.", crate::in_units(now)));
-                break;
+            let first_new = self.events.len();
+            let Some(now) = playback.step(&mut self.events) else { return };
+            self.lanes.follow(now, &self.events[first_new..], playback);
+            self.end = now;
+            if instant % CHECKPOINT_EVERY == 0 {
+                self.checkpoints.push((now, playback.clone()));
+            }
+            if instant + self.events.len() > LIMIT {
+                self.caveats.push(format!("Stopped at {}, after {LIMIT} instants and events.", in_units(now)));
+                return;
             }
         }
-        if playback.next_instant().is_none() {
-            end = end.max(recording.duration.unwrap_or_default());
-        }
-        lanes.finish(end);
-        let mut reader = Verdicts::new(library, &recording.character);
-        let mut verdicts: Vec<_> = (0..events.len()).filter_map(|index| reader.read(&events[index..])).collect();
-        verdicts.sort_by_key(|verdict| verdict.pressed_at);
-        Ok(Self { library: library.clone(), events, lanes, verdicts, end, caveats, checkpoints })
     }
 
     /// The character and the targets as they are at a moment.
@@ -92,4 +102,14 @@ impl Run {
     pub fn poise(&self) -> f64 {
         self.lanes.blows.iter().fold(0.0, |sum, blow| sum + blow.poise)
     }
+}
+
+fn without_refused_cues(library: &Library, recording: &Recording) -> Recording {
+    let mut playable = recording.clone();
+    playable.inputs.retain(|cue| match &cue.action {
+        _ if cue.t < Time::ZERO => false,
+        CueAction::Input(input) => input.check(library).is_ok(),
+        _ => true,
+    });
+    playable
 }

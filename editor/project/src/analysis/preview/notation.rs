@@ -12,40 +12,46 @@ pub(crate) const DIRECTIONS: [Direction; 9] = {
     [Neutral, Forward, Back, Left, Right, ForwardLeft, ForwardRight, BackLeft, BackRight]
 };
 
-/// The presses and directions of some cues. It reads back the same.
+/// Writes the presses and directions of some cues. The text reads back the same.
 pub fn write(project: &Project, cues: &[Cue]) -> String {
     let time = |time| project.timebase().editable(time).replace(' ', "");
-    let entries = strokes(cues).into_iter().filter_map(|stroke| {
+    let mut entries = Vec::new();
+    for stroke in strokes(cues) {
         let at = cues[stroke.cue].t;
-        let CueAction::Input(input) = &cues[stroke.cue].action else { return None };
-        let what = match (input, stroke.release.map(|release| cues[release].t - at)) {
+        let held = stroke.release.map(|release| cues[release].t - at);
+        let CueAction::Input(input) = &cues[stroke.cue].action else { continue };
+        let what = match (input, held) {
             (Input::Press(input), Some(TAP)) if direction(input).is_none() => input.to_string(),
             (Input::Press(input), Some(held)) => format!("{input} {}", time(held)),
             (Input::Press(input), None) => format!("press {input}"),
             (Input::Release(input), _) => format!("release {input}"),
             (Input::Direction(direction), _) => direction_words(*direction).into(),
-            _ => return None,
+            _ => continue,
         };
-        Some(format!("{} {what}", time(at)))
-    });
-    entries.collect::<Vec<_>>().join("; ")
+        entries.push(format!("{} {what}", time(at)));
+    }
+    entries.join("; ")
 }
 
-/// `cues` with their presses and directions replaced by those of a text, in time order.
+/// Replaces the presses and directions among `cues` by those of a text. The result is in time order.
 pub fn read(project: &Project, text: &str, cues: &[Cue]) -> Result<Vec<Cue>, String> {
-    let (mut read, mut last): (Vec<_>, _) = (cues.iter().filter(|cue| !is_players(cue)).cloned().collect(), Time::ZERO);
-    for entry in
-        text.split([';', '\n']).flat_map(|part| part.split(", ")).map(str::trim).filter(|entry| !entry.is_empty())
-    {
-        let (when, what) = entry
-            .split_once(char::is_whitespace)
-            .ok_or_else(|| format!("\"{entry}\" needs a time and an input, such as \"12f Light\"."))?;
+    let mut read: Vec<_> = cues.iter().filter(|cue| !is_players(cue)).cloned().collect();
+    let mut at = Time::ZERO;
+    let entries = text.split([';', '\n']).flat_map(|part| part.split(", ")).map(str::trim);
+    for entry in entries.filter(|entry| !entry.is_empty()) {
+        let Some((when, what)) = entry.split_once(char::is_whitespace) else {
+            return Err(format!("\"{entry}\" needs a time and an input, such as \"12f Light\"."));
+        };
         let time = project.timebase().parse(when)?;
-        last = if when.starts_with('+') { last + time } else { time };
         if time < Time::ZERO {
             return Err(format!("\"{entry}\" has a negative time."));
         }
-        read.extend(action(project, what.trim())?.into_iter().map(|(after, input)| cue(last + after, input)));
+        at = if when.starts_with('+') { at + time } else { time };
+        let entry_cues = read_action(project, what.trim(), at)?;
+        if entry_cues.iter().any(|cue| cue.t > Time::LIMIT) {
+            return Err(format!("\"{entry}\" goes past the limit of 24 hours."));
+        }
+        read.extend(entry_cues);
     }
     read.sort_by_key(|cue| cue.t);
     Ok(read)
@@ -55,42 +61,50 @@ fn direction(word: &str) -> Option<Direction> {
     DIRECTIONS.into_iter().find(|&direction| direction_words(direction).eq_ignore_ascii_case(&word.replace('_', "-")))
 }
 
-/// What an entry does, each with its delay.
-fn action(project: &Project, what: &str) -> Result<Vec<(Time, Input)>, String> {
-    let inputs = || project.settings().inputs.iter().map(|input| &input.id);
-    let input = |name: &str| -> Result<InputName, String> {
-        let found = inputs()
-            .find(|id| id.as_str() == name)
-            .or_else(|| inputs().find(|id| id.to_lowercase() == name.to_lowercase()));
-        found.cloned().ok_or_else(|| {
-            format!(
-                "\"{name}\" is not an input. The project has {}.",
-                inputs().map(|id| id.as_str()).collect::<Vec<_>>().join(", ")
-            )
-        })
-    };
+/// The project's input of a name, in any case.
+fn find_input(project: &Project, name: &str) -> Result<InputName, String> {
+    let ids = || project.settings().inputs.iter().map(|input| &input.id);
+    let found =
+        ids().find(|id| id.as_str() == name).or_else(|| ids().find(|id| id.to_lowercase() == name.to_lowercase()));
+    found.cloned().ok_or_else(|| {
+        let known: Vec<_> = ids().map(|id| id.as_str()).collect();
+        format!("\"{name}\" is not an input. The project has {}.", known.join(", "))
+    })
+}
+
+/// The cues of what follows an entry's time.
+fn read_action(project: &Project, what: &str, at: Time) -> Result<Vec<Cue>, String> {
     if let Some(direction) = direction(what) {
-        return Ok(vec![(Time::ZERO, Input::Direction(direction))]);
+        return Ok(vec![cue(at, Input::Direction(direction))]);
+    } else if find_input(project, what).is_ok() {
+        return read_buttons(project, what, at, TAP);
     }
-    let (keys, held) = match (what.split_once(' '), what.rsplit_once(' ')) {
-        _ if input(what).is_ok() => (what, TAP),
-        (Some(("press", name)), _) => return Ok(vec![(Time::ZERO, Input::Press(input(name.trim())?))]),
-        (Some(("release", name)), _) => return Ok(vec![(Time::ZERO, Input::Release(input(name.trim())?))]),
-        (_, Some((keys, held))) if held.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
-            (keys.trim(), project.timebase().parse(held)?)
+    if let Some(name) = what.strip_prefix("press ") {
+        return Ok(vec![cue(at, Input::Press(find_input(project, name.trim())?))]);
+    } else if let Some(name) = what.strip_prefix("release ") {
+        return Ok(vec![cue(at, Input::Release(find_input(project, name.trim())?))]);
+    }
+    match what.rsplit_once(' ') {
+        Some((buttons, held)) if held.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
+            read_buttons(project, buttons.trim(), at, project.timebase().parse(held)?)
         }
-        _ => (what, TAP),
-    };
-    let parts = if input(keys).is_ok() { vec![keys] } else { keys.split('+').map(str::trim).collect() };
-    let mut actions = Vec::new();
-    for part in parts {
-        actions.extend(match (input(part), direction(part)) {
-            (Ok(input), _) => [(Time::ZERO, Input::Press(input.clone())), (held, Input::Release(input))],
-            (_, Some(direction)) => {
-                [(Time::ZERO, Input::Direction(direction)), (held, Input::Direction(Direction::Neutral))]
-            }
-            (Err(cause), None) => return Err(cause),
-        });
+        _ => read_buttons(project, what, at, TAP),
     }
-    Ok(actions)
+}
+
+/// The cues for holding buttons and a direction together, such as `forward+Heavy`.
+fn read_buttons(project: &Project, text: &str, at: Time, held: Time) -> Result<Vec<Cue>, String> {
+    // An input's own name may have a plus in it.
+    let parts = if find_input(project, text).is_ok() { vec![text] } else { text.split('+').map(str::trim).collect() };
+    let mut cues = Vec::new();
+    for part in parts {
+        let (down, up) = match (find_input(project, part), direction(part)) {
+            (Ok(input), _) => (Input::Press(input.clone()), Input::Release(input)),
+            (_, Some(direction)) => (Input::Direction(direction), Input::Direction(Direction::Neutral)),
+            (Err(cause), None) => return Err(cause),
+        };
+        cues.push(cue(at, down));
+        cues.push(cue(at + held, up));
+    }
+    Ok(cues)
 }

@@ -1,5 +1,7 @@
 //! A recording's cues as the lanes edit them: a press together with its release.
 
+use std::collections::BTreeMap;
+
 use combowright_runtime::assets::{Cue, CueAction};
 use combowright_runtime::{Input, InputName, Time};
 
@@ -19,6 +21,7 @@ pub fn cue(t: Time, input: Input) -> Cue {
     Cue::new(t, CueAction::Input(input))
 }
 
+/// Whether a player gives this cue. The game gives the others.
 pub fn is_players(cue: &Cue) -> bool {
     matches!(cue.action, CueAction::Input(Input::Press(_) | Input::Release(_) | Input::Direction(_)))
 }
@@ -31,17 +34,20 @@ pub fn released(cue: &Cue) -> Option<&InputName> {
     if let CueAction::Input(Input::Release(input)) = &cue.action { Some(input) } else { None }
 }
 
-/// Every cue, in exactly one stroke.
+/// Pairs each press with its release. Every cue is in exactly one stroke.
 pub fn strokes(cues: &[Cue]) -> Vec<Stroke> {
-    let (mut strokes, mut down) = (Vec::<Stroke>::new(), std::collections::BTreeMap::new());
+    let mut strokes: Vec<Stroke> = Vec::new();
+    // The stroke of each button that is down.
+    let mut down: BTreeMap<&InputName, usize> = BTreeMap::new();
     for (index, cue) in cues.iter().enumerate() {
-        match released(cue).and_then(|input| down.remove(input)) {
-            Some(stroke) => strokes[stroke] = Stroke { release: Some(index), ..strokes[stroke] },
-            None => {
-                down.extend(pressed(cue).map(|input| (input, strokes.len())));
-                strokes.push(Stroke { cue: index, release: None });
-            }
+        if let Some(stroke) = released(cue).and_then(|input| down.remove(input)) {
+            strokes[stroke].release = Some(index);
+            continue;
         }
+        if let Some(input) = pressed(cue) {
+            down.insert(input, strokes.len());
+        }
+        strokes.push(Stroke { cue: index, release: None });
     }
     strokes
 }
@@ -57,27 +63,36 @@ pub fn with_tap(cues: &[Cue], at: Time, input: &InputName) -> Vec<Cue> {
 }
 
 impl Stroke {
+    /// The cues with this stroke starting at another time.
     pub fn moved(self, cues: &[Cue], to: Time) -> Vec<Cue> {
-        let (mut cues, by) = (cues.to_vec(), to.max(Time::ZERO) - cues[self.cue].t);
-        [self.cue].into_iter().chain(self.release).for_each(|index| cues[index].t += by);
-        cues
+        let by = to.max(Time::ZERO) - cues[self.cue].t;
+        let mut moved = cues.to_vec();
+        moved[self.cue].t += by;
+        if let Some(release) = self.release {
+            moved[release].t += by;
+        }
+        moved
     }
 
-    /// Held until then. A press that was never released gets a release.
+    /// The cues with this stroke held until a time. A press that was never released gets a release.
     pub fn stretched(self, cues: &[Cue], until: Time) -> Vec<Cue> {
-        let (mut stretched, until) = (cues.to_vec(), until.max(cues[self.cue].t));
-        match self.release {
-            Some(release) => stretched[release].t = until,
-            None => stretched.extend(pressed(&cues[self.cue]).map(|input| cue(until, Input::Release(input.clone())))),
+        let until = until.max(cues[self.cue].t);
+        let mut stretched = cues.to_vec();
+        if let Some(release) = self.release {
+            stretched[release].t = until;
+        } else if let Some(input) = pressed(&cues[self.cue]) {
+            stretched.push(cue(until, Input::Release(input.clone())));
         }
         stretched
     }
 
+    /// The cues without this stroke.
     pub fn removed(self, cues: &[Cue]) -> Vec<Cue> {
-        cues.iter()
-            .enumerate()
-            .filter(|&(index, _)| index != self.cue && Some(index) != self.release)
-            .map(|(_, cue)| cue.clone())
-            .collect()
+        let mut remaining = cues.to_vec();
+        if let Some(release) = self.release {
+            remaining.remove(release);
+        }
+        remaining.remove(self.cue);
+        remaining
     }
 }

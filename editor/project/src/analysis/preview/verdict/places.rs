@@ -1,52 +1,64 @@
 //! The assets and the fields that a verdict is about.
 
 use combowright_runtime::assets::{Combo, SetEntry, Transition};
-use combowright_runtime::{AbilityId, BufferSource, Time, TransitionRef};
+use combowright_runtime::{AbilityId, BufferScope, BufferSource, TransitionRef};
 
-use super::{Context, Verdicts};
+use super::{Position, Verdicts};
 use crate::editing::graph::{Node, Wire};
 use crate::{AssetKind, Key, Place};
 
+/// One end of a window.
+#[derive(Clone, Copy)]
+pub(super) enum WindowEnd {
+    Open,
+    Close,
+}
+
 impl<'a> Verdicts<'a> {
-    /// The field that opens or closes a transition's window.
-    pub(super) fn window(&self, transition: TransitionRef, end: &str, context: Context) -> Place {
+    /// The field that opens or closes a transition's window: its own, or else the one that it inherits.
+    pub(super) fn window_field(&self, transition: TransitionRef, end: WindowEnd) -> Place {
         let (key, wire) = Wire::of_event(transition, self.library);
-        let own =
-            self.transition(transition).and_then(|own| if end == "open" { own.window.open } else { own.window.close });
-        let step = context.step.map(|(_, step)| Node::Step(self.library.name(step).into()));
-        let holder = match &wire.from {
-            _ if own.is_some() => None,
-            Node::Entry => context.ability.map(|ability| self.ability(ability).at("combo")),
-            Node::AnyStep => step.map(|step| step.place(&key)),
+        let position = self.position();
+        let sets_it_itself = self.transition(transition).is_some_and(|transition| match end {
+            WindowEnd::Open => transition.window.open.is_some(),
+            WindowEnd::Close => transition.window.close.is_some(),
+        });
+        let owner = match &wire.from {
+            _ if sets_it_itself => None,
+            Node::Entry => position.ability.map(|ability| self.ability(ability).at("combo")),
+            Node::AnyStep => self.step_place(position),
             step => Some(step.place(&key)),
         };
-        holder.unwrap_or_else(|| wire.place(&key)).at("window").at(end)
+        let window = owner.unwrap_or_else(|| wire.place(&key)).at("window");
+        match end {
+            WindowEnd::Open => window.at("open"),
+            WindowEnd::Close => window.at("close"),
+        }
     }
 
-    pub(super) fn buffer(&self, source: BufferSource, context: Context) -> (&'static str, Option<Place>) {
-        let combo = context.step.map(|(combo, step)| {
-            (AssetKind::Combo.key(self.library.name(combo)), Node::Step(self.library.name(step).into()))
-        });
+    /// The field that set the lifetime of a press which was made at a position.
+    pub(super) fn buffer_field(&self, source: BufferSource, position: Position) -> Option<Place> {
         let sets_it = |ability: &AbilityId| {
-            self.library
-                .bundle()
-                .abilities
-                .get(self.library.name(*ability))
-                .is_some_and(|ability| ability.combo.buffer_ttl >= Time::ZERO)
+            let mut scope = BufferScope::default();
+            scope.ability = Some(*ability);
+            self.library.buffer_lifetime(scope).source == BufferSource::Ability
         };
-        let holder = match source {
-            BufferSource::Step => combo.map(|(key, step)| step.place(&key)),
-            BufferSource::Combo => combo.map(|(key, _)| key.root()),
-            BufferSource::Ability => context
-                .root
-                .into_iter()
-                .chain(context.ability)
-                .find(sets_it)
-                .map(|ability| self.ability(ability).at("combo")),
-            BufferSource::Character => Some(self.character().root()),
-            _ => Some(Key::settings().root()),
+        let owner = match source {
+            BufferSource::Step => self.step_place(position)?,
+            BufferSource::Combo => self.step_place(position)?.key.root(),
+            BufferSource::Ability => {
+                let ability = position.opener.into_iter().chain(position.ability).find(sets_it)?;
+                self.ability(ability).at("combo")
+            }
+            BufferSource::Character => self.character().root(),
+            _ => Key::settings().root(),
         };
-        (source.word(), holder.map(|holder| holder.at("buffer_ttl")))
+        Some(owner.at("buffer_ttl"))
+    }
+
+    fn step_place(&self, position: Position) -> Option<Place> {
+        let (combo, step) = position.step?;
+        Some(Node::Step(self.library.name(step).into()).place(&AssetKind::Combo.key(self.library.name(combo))))
     }
 
     pub(super) fn ability(&self, ability: AbilityId) -> Key {
@@ -66,10 +78,12 @@ impl<'a> Verdicts<'a> {
         wire.transition(self.combo(&key)?)
     }
 
+    /// The charges of the character's weapon.
     pub(super) fn charge(&self) -> Option<Place> {
         Some(AssetKind::Weapon.key(self.library.bundle().characters.get(self.character)?.weapon.as_ref()?).at("charge"))
     }
 
+    /// The entry for an ability in the character's set, or else in a weapon's.
     pub(super) fn set_entry(&self, ability: &str) -> Option<Place> {
         let bundle = self.library.bundle();
         let find = |key: Key, entries: &[SetEntry]| {
