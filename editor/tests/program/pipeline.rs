@@ -27,6 +27,29 @@ fn a_sheet_is_looked_at_mapped_and_imported_as_one_step() {
 }
 
 #[test]
+fn a_workbooks_sheet_is_chosen_in_the_dialog_and_on_the_command_line() {
+    // Its sheet "Old" is hidden and gives jab 60 frames. "Current" gives it 30, and "Notes" is empty.
+    let workbook = include_bytes!("three-sheets.xlsx");
+    let mut desk = Desk::new("");
+    std::fs::write(desk.folder.path("moves.xlsx"), workbook).unwrap();
+
+    let path = desk.folder.path("moves.xlsx");
+    desk.drop_file(&path);
+    assert!(desk.shows("The sheet \"Current\" is read"));
+    desk.act("Sheet of the workbook; Choose Notes");
+    assert!(desk.shows("its sheet \"Notes\" is empty"));
+    desk.act("Sheet of the workbook; Choose Old (hidden); Dialog: Import");
+    assert_eq!(desk.value("ability/jab/montage/length"), 1.0);
+
+    let folder = Folder::new("");
+    std::fs::write(folder.path("moves.xlsx"), workbook).unwrap();
+    let missing = folder.call("import moves moves.xlsx --into project --sheet New");
+    assert!(missing.status == 2 && missing.errors.contains("moves.xlsx: it has no sheet \"New\""), "{missing:?}");
+    assert_eq!(folder.call("import moves moves.xlsx --into project --sheet old").status, 0);
+    assert!(folder.text("project/abilities/jab.json").contains("\"length\": 1\n"));
+}
+
+#[test]
 fn many_tags_are_imported_and_picked_from_a_searchable_tree() {
     let folder = Folder::new("knight");
     folder.write(

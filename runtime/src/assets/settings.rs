@@ -39,6 +39,9 @@ pub struct Settings {
     pub attributes: Vec<AttributeName>,
     /// The declared tags. Using another is a warning, since games also declare tags in code.
     pub tags: Vec<TagDeclaration>,
+    /// The tags that were renamed. The Unreal export redirects them, and an import does not bring the old names back.
+    #[schemars(title = "Renamed tags", extend("x-editor" = true))]
+    pub tag_redirects: Vec<TagRedirect>,
     /// What a tag on a character does to a hit that it takes. The first that applies decides.
     pub defences: Vec<Defence>,
     /// Notes for the team. They are not exported.
@@ -93,6 +96,22 @@ pub struct TagDeclaration {
     #[serde(default)]
     #[schemars(extend("x-editor" = true))]
     pub comment: String,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// A tag's former name, and the name that it has now.
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TagRedirect {
+    /// The name that it had.
+    #[schemars(title = "Old name")]
+    pub old: String,
+    /// The name that it has.
+    #[schemars(title = "New name")]
+    pub new: String,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

@@ -28,22 +28,23 @@ pub(super) enum Import {
     Moves {
         #[command(flatten)]
         source: Source,
-        /// A startup of 5 means that frame 5 is the first active one. Without this it is frame 6.
+        /// A startup of 5 means that frame 5 is the first active one. Without this it is frame 6, unless the sheet shows otherwise.
         #[arg(long)]
         startup_counts_active: bool,
         /// Read a role from a column, given by its title or its letter. It can be repeated.
         #[arg(long = "column", value_name = "ROLE=COLUMN", value_parser = mapping)]
         columns: Vec<(Role, String)>,
+        /// Read this sheet of a workbook. Without this it is the visible sheet with the most known columns.
+        #[arg(long = "sheet", value_name = "NAME")]
+        worksheet: Option<String>,
     },
 }
 
 fn mapping(text: &str) -> Result<(Role, String), String> {
-    let found = text.split_once('=').and_then(|(word, column)| {
-        Some((Role::ALL.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(word.trim()))?.0, column.trim().into()))
-    });
-    found.ok_or_else(|| {
-        format!("write ROLE=COLUMN, where the roles are {}", Role::ALL.map(|(_, word, _)| word).join(", "))
-    })
+    let usage = || format!("write ROLE=COLUMN, where the roles are {}", Role::ALL.map(Role::word).join(", "));
+    let (word, column) = text.split_once('=').ok_or_else(usage)?;
+    let role = Role::ALL.into_iter().find(|role| role.word().eq_ignore_ascii_case(word.trim())).ok_or_else(usage)?;
+    Ok((role, column.trim().into()))
 }
 
 #[derive(Args)]
@@ -74,11 +75,14 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
     let plan = match what {
         Import::Clips { only, .. } => import::clips(&workspace, &source.file, "").and_then(|clips| chosen(clips, only)),
         Import::Tags(_) => import::tags(workspace.project(), &source.file),
-        Import::Moves { startup_counts_active, columns, .. } => moves(
-            workspace.project(),
-            &source.file,
-            &Options { startup_counts_active: *startup_counts_active, columns: columns.iter().cloned().collect() },
-        ),
+        Import::Moves { startup_counts_active, columns, worksheet, .. } => {
+            let options = Options {
+                startup_counts_active: *startup_counts_active,
+                columns: columns.iter().cloned().collect(),
+                worksheet: worksheet.clone(),
+            };
+            moves(workspace.project(), &source.file, &options)
+        }
     };
     let plan = plan.map_err(|cause| anyhow!("{}: {cause}", source.file.display()))?;
     let errors = workspace.count(Severity::Error);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use combowright_project::Workspace;
-use combowright_project::import::moves::{Options, Role, Sheet};
+use combowright_project::import::moves::{Options, Role, Sheet, StartupEvidence};
 use combowright_project::import::{self, Effect, Plan};
 use combowright_project::model::Models;
 use combowright_project::wording::capitalised;
@@ -26,6 +26,8 @@ pub struct ImportDialog {
     is_new: bool,
     options: Options,
     sheet: Option<Sheet>,
+    /// What in the sheet shows that its Startup counts the first active frame.
+    startup_evidence: Option<StartupEvidence>,
     choice: ClipChoice,
     found: Option<(Stamp, Result<Found, String>)>,
 }
@@ -70,11 +72,13 @@ impl ImportDialog {
                 return import::clips(workspace, path, &self.choice.dropped).map(Found::Clips);
             }
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
-            _ => self.sheet.insert(Sheet::read(path, &self.options)?).plan(workspace.project(), &self.options),
+            _ => {
+                let sheet = self.sheet.insert(Sheet::read(path, &self.options)?);
+                self.startup_evidence = sheet.startup_evidence(workspace.project());
+                sheet.plan(workspace.project(), &self.options)
+            }
         }?;
-        // What was skipped comes straight after the notes on the whole file.
-        let opening = plan.lines.iter().take(2).take_while(|(effect, _)| *effect == Effect::Note).count();
-        plan.lines[opening..].sort_by_key(|&(effect, _)| (effect == Effect::Note, effect));
+        plan.group_lines();
         Ok(Found::Whole(plan))
     }
 
@@ -86,12 +90,18 @@ impl ImportDialog {
             let field = entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
             let picked = browse(ui, rfd::FileDialog::pick_file);
             if field.changed() || picked.is_some() {
-                (self.options.columns, self.choice) = Default::default();
+                self.options.columns.clear();
+                self.options.worksheet = None;
+                self.choice = ClipChoice::default();
             }
             picked.into_iter().for_each(|file| self.text = file);
             field
         });
-        self.sheet.iter().for_each(|sheet| columns(ui, sheet, &mut self.options));
+        if let Some(sheet) = &self.sheet {
+            worksheet_picker(ui, sheet, &mut self.options);
+            column_pickers(ui, sheet, &mut self.options);
+            startup_checkbox(ui, self.startup_evidence, &mut self.options);
+        }
         let stamp = (self.text.clone(), self.choice.dropped.clone(), self.options.clone(), workspace.revision());
         let known =
             self.found.take().filter(|(known, _)| *known == stamp).unwrap_or_else(|| (stamp, self.read(workspace)));
@@ -124,34 +134,60 @@ impl ImportDialog {
     }
 }
 
-fn columns(ui: &mut Ui, sheet: &Sheet, options: &mut Options) {
-    egui::Grid::new("columns").spacing([theme::GAP, 4.0]).show(ui, |ui| {
-        for (index, (role, word, _)) in Role::ALL.into_iter().enumerate() {
-            let title = capitalised(&word.replace('-', " "));
-            ui.label(dim(&title));
-            let button = Picker::button(
-                ui,
-                &format!("{title} column"),
-                sheet.column(role).map_or("", |column| &sheet.table.header[column]),
-                "None",
-                140.0,
-            );
-            let titles = sheet
-                .table
-                .header
-                .iter()
-                .filter(|title| !title.is_empty())
-                .map(|title| Entry::new(title, title.clone()));
-            options.columns.extend(
-                Picker::new(word)
-                    .choose(&button, titles.chain([Entry::new("None", String::new())]))
-                    .map(|column| (role, column)),
-            );
-            if index % 3 == 2 {
-                ui.end_row();
-            }
+/// Offers the sheets of a workbook that has several.
+fn worksheet_picker(ui: &mut Ui, sheet: &Sheet, options: &mut Options) {
+    let worksheets = &sheet.table.worksheets;
+    let Some(current) = sheet.table.worksheet.as_ref().filter(|_| worksheets.len() > 1) else { return };
+    ui.horizontal(|ui| {
+        ui.label(dim("Sheet"));
+        let button = Picker::button(ui, "Sheet of the workbook", current, "", 240.0);
+        let entries = worksheets.iter().map(|worksheet| {
+            let title =
+                if worksheet.is_hidden { format!("{} (hidden)", worksheet.name) } else { worksheet.name.clone() };
+            Entry::new(title, worksheet.name.clone())
+        });
+        if let Some(name) = Picker::new("worksheet").choose(&button, entries) {
+            options.worksheet = Some(name);
+            options.columns.clear();
         }
     });
-    ui.checkbox(&mut options.startup_counts_active, "Startup counts the first active frame")
-        .on_hover_text("Then a startup of 5 hits on frame 5, and not on frame 6.");
+}
+
+fn column_pickers(ui: &mut Ui, sheet: &Sheet, options: &mut Options) {
+    const PICKERS_IN_A_ROW: usize = 3;
+    egui::Grid::new("columns").spacing([theme::GAP, 4.0]).show(ui, |ui| {
+        for roles in Role::ALL.chunks(PICKERS_IN_A_ROW) {
+            for &role in roles {
+                column_picker(ui, sheet, role, options);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn column_picker(ui: &mut Ui, sheet: &Sheet, role: Role, options: &mut Options) {
+    let label = capitalised(&role.word().replace('-', " "));
+    ui.label(dim(&label));
+    let current = sheet.column(role).map(|column| sheet.column_name(column)).unwrap_or_default();
+    let button = Picker::button(ui, &format!("{label} column"), &current, "None", 140.0);
+    let titles = sheet.table.header.iter().filter(|title| !title.is_empty());
+    let entries = titles.map(|title| Entry::new(title, title.clone())).chain([Entry::new("None", String::new())]);
+    if let Some(column) = Picker::new(role.word()).choose(&button, entries) {
+        options.columns.insert(role, column);
+        // The choice is of this sheet's columns, and must not make another sheet look better.
+        options.worksheet.clone_from(&sheet.table.worksheet);
+    }
+}
+
+/// Where the sheet shows how its Startup counts, there is nothing to choose.
+fn startup_checkbox(ui: &mut Ui, evidence: Option<StartupEvidence>, options: &mut Options) {
+    const LABEL: &str = "Startup counts the first active frame";
+    match evidence {
+        Some(evidence) => ui
+            .add_enabled(false, egui::Checkbox::new(&mut true, LABEL))
+            .on_disabled_hover_text(format!("{} shows that it does.", evidence.subject())),
+        None => ui
+            .checkbox(&mut options.startup_counts_active, LABEL)
+            .on_hover_text("Then a startup of 5 hits on frame 5, and not on frame 6."),
+    };
 }

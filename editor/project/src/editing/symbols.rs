@@ -1,8 +1,8 @@
 //! The things that have names: where each is used, and renaming it everywhere.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_runtime::assets::{Augment, CueAction};
+use combowright_runtime::assets::{Augment, CueAction, TagRedirect};
 use combowright_runtime::{Input, builtin};
 use serde_json::json;
 
@@ -232,6 +232,7 @@ impl Project {
             .chain(self.tooltips(symbol, new).map(|(place, text)| Edit::set(place, text)))
             .collect();
         edits.reverse();
+        edits.extend(self.recorded_redirects(symbol, new));
         if let Symbol::Attribute(old) = symbol {
             let (limit, new_limit, catalog) =
                 (format!("Max{old}"), format!("Max{new}"), self.catalog(NameKind::Attribute, &Key::settings()));
@@ -241,6 +242,51 @@ impl Project {
         }
         edits.extend(self.namesakes(symbol, new).map(|step| Edit::Rename(step, new.into())));
         Ok(Edit::Many(edits))
+    }
+
+    /// The recorded renames of tags that still hold. One lapses when the project declares or uses the old name again.
+    pub fn tag_redirects(&self) -> Vec<&TagRedirect> {
+        let recorded = &self.settings().tag_redirects;
+        if recorded.is_empty() {
+            return Vec::new();
+        }
+        let mentions = self.documents().flat_map(|(_, document)| &document.survey().mentions);
+        let tags = mentions.filter(|mention| mention.kind == NameKind::Tag);
+        let in_use: BTreeSet<_> = tags.map(|mention| mention.name.to_lowercase()).collect();
+        let is_well_formed = |redirect: &&TagRedirect| check_tag(&redirect.old).and(check_tag(&redirect.new)).is_ok();
+        recorded
+            .iter()
+            .filter(is_well_formed)
+            .filter(|redirect| !in_use.contains(&redirect.old.to_lowercase()))
+            .collect()
+    }
+
+    /// The edit that records the rename of a tag. Each tag below it gets a redirect too, since Unreal's move no children.
+    fn recorded_redirects(&self, symbol: &Symbol, new: &str) -> Option<Edit> {
+        if symbol.kind() != NameKind::Tag || self.document(&Key::settings()).is_none() {
+            return None;
+        }
+        let mut redirects = BTreeMap::new();
+        for earlier in &self.settings().tag_redirects {
+            let mut redirect = earlier.clone();
+            if let Some(renamed) = symbol.renaming(&earlier.new, new) {
+                redirect.new = renamed;
+            }
+            redirects.insert(earlier.old.to_lowercase(), redirect);
+        }
+        for (_, mention) in self.mentions(symbol) {
+            let parents = mention.name.match_indices('.').map(|(end, _)| &mention.name[..end]);
+            for old in parents.chain([mention.name.as_str()]) {
+                let Some(renamed) = symbol.renaming(old, new) else { continue };
+                let redirect = redirects.entry(old.to_lowercase()).or_default();
+                redirect.old = old.into();
+                redirect.new = renamed;
+            }
+        }
+        // A tag that gets an earlier name back needs no redirect from that name.
+        let redirects: Vec<_> =
+            redirects.into_values().filter(|redirect| !same_tag(&redirect.old, &redirect.new)).collect();
+        Some(Edit::set(Key::settings().at("tag_redirects"), redirects))
     }
 
     /// The steps that are named after an ability and play it. They take its new name where that is free.

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use combowright_runtime::Playback;
 use combowright_runtime::assets::FORMAT;
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::Export;
+use super::json::{LazyObject, file_text};
 use crate::analysis::preview::outcome::{Outcome, Standing};
 use crate::schema::files;
 use crate::schema::{Purpose, Shape};
@@ -18,16 +20,31 @@ const ENDINGS: [&str; 2] = [".recording.json", ".trace.jsonl"];
 impl Project {
     /// The text of `bundle.json`. The same assets give the same bytes, however their files were written.
     pub fn bundle_text(&self) -> String {
-        let pruned = |document: &Document| document.shape().prune(document.json(), Purpose::Bundle);
-        let settings = self.document(&Key::settings()).map_or(json!({}), |document| pruned(document));
-        let mut bundle = json!({ "$schema": files::BUNDLE_SCHEMA, "format": FORMAT, "settings": settings });
-        for kind in AssetKind::FOLDERS.into_iter().filter(|&kind| kind != AssetKind::Recording) {
-            let assets: Map<_, _> =
-                self.of_kind(kind).map(|(key, document)| (key.id.to_string(), pruned(document))).collect();
-            bundle[kind.folder()] = Value::Object(assets);
-        }
-        format!("{bundle:#}\n")
+        let kinds = || AssetKind::FOLDERS.into_iter().filter(|&kind| kind != AssetKind::Recording);
+        let assets = |kind| LazyObject(move || self.of_kind(kind).map(|(key, document)| (&*key.id, bundled(document))));
+        file_text(&BundleFile {
+            schema: files::BUNDLE_SCHEMA,
+            format: FORMAT,
+            settings: self.document(&Key::settings()).map_or(json!({}), |document| bundled(document)),
+            assets: LazyObject(|| kinds().map(|kind| (kind.folder(), assets(kind)))),
+        })
     }
+}
+
+/// What `bundle.json` holds, in the order in which it is written.
+#[derive(Serialize)]
+struct BundleFile<Assets> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    format: u32,
+    settings: Value,
+    #[serde(flatten)]
+    assets: Assets,
+}
+
+/// Returns an asset as the bundle has it. `Document::json` would keep a second copy of it for good.
+fn bundled(document: &Document) -> Value {
+    document.shape().prune(&json!(document.asset), Purpose::Bundle)
 }
 
 pub(super) fn put(workspace: &Workspace, export: &mut Export) {

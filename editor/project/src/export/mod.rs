@@ -1,17 +1,26 @@
 //! What a project gives to a game: the bundle with its proofs, Unreal's tables, or a sheet of frame data.
 
 mod bundle;
+mod json;
 mod sheet;
 mod unreal;
 
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::sheet::cancels;
 use crate::storage::{Change, RealDisk, WriteError, commit, resolved};
 use crate::wording::counted;
 use crate::{AssetKind, Severity, Workspace};
 
+/// The name of the ini in which the Unreal export lists the project's tags.
+pub(crate) const TAG_INI_NAME: &str = "Combowright.ini";
+
+/// What an export is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
@@ -25,7 +34,11 @@ impl Target {
     pub const ALL: [Self; 3] = [Self::Json, Self::Unreal, Self::Sheet];
 
     pub fn title(self) -> &'static str {
-        ["The bundle, for the runtime", "Unreal data tables", "A sheet of frame data"][self as usize]
+        match self {
+            Self::Json => "The bundle, for the runtime",
+            Self::Unreal => "Unreal data tables",
+            Self::Sheet => "A sheet of frame data",
+        }
     }
 
     pub fn help(self) -> &'static str {
@@ -62,36 +75,50 @@ pub enum Fate {
 
 impl Fate {
     pub fn word(self) -> &'static str {
-        ["added", "changed", "same", "removed"][self as usize]
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Same => "same",
+            Self::Removed => "removed",
+        }
     }
 }
 
 /// An export that has not been written yet.
 #[derive(Default)]
 pub struct Export {
-    /// Relative to the folder.
+    /// Each file, relative to the folder, with what happens to it.
     pub files: Vec<(Fate, PathBuf)>,
     /// What was left out.
     pub notes: Vec<String>,
     folder: PathBuf,
     changes: Vec<Change>,
+    /// The files that this export has, changed or not.
+    current: BTreeSet<PathBuf>,
 }
 
 impl Export {
     fn put(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        let (path, bytes) = (path.into(), bytes.into());
-        let fate = match Some(self.folder.join(&path)).filter(|old| old.is_file()).map(std::fs::read) {
-            None => Fate::Added,
-            Some(Ok(old)) if old == bytes => Fate::Same,
-            Some(_) => Fate::Changed,
+        let path = path.into();
+        let bytes = bytes.into();
+        let old = self.folder.join(&path);
+        let fate = if !old.is_file() {
+            Fate::Added
+        } else if file_holds(&old, &bytes).unwrap_or(false) {
+            Fate::Same
+        } else {
+            Fate::Changed
         };
-        self.changes.extend((fate != Fate::Same).then(|| Change::Write(path.clone(), bytes)));
+        if fate != Fate::Same {
+            self.changes.push(Change::Write(path.clone(), bytes));
+        }
+        self.current.insert(path.clone());
         self.files.push((fate, path));
     }
 
     /// Removes what an earlier export wrote, and this one does not.
     fn drop_stale(&mut self, path: PathBuf) {
-        if self.folder.join(&path).is_file() && self.files.iter().all(|(_, known)| *known != path) {
+        if self.folder.join(&path).is_file() && !self.current.contains(&path) {
             self.changes.push(Change::Delete(path.clone()));
             self.files.push((Fate::Removed, path));
         }
@@ -103,19 +130,44 @@ impl Export {
     }
 }
 
+/// Compares a file with some bytes, a piece at a time.
+fn file_holds(path: &Path, bytes: &[u8]) -> std::io::Result<bool> {
+    const PIECE: usize = 64 * 1024;
+    let mut file = File::open(path)?;
+    if file.metadata()?.len() != bytes.len() as u64 {
+        return Ok(false);
+    }
+    let mut buffer = vec![0; PIECE.min(bytes.len())];
+    for expected in bytes.chunks(PIECE) {
+        let found = &mut buffer[..expected.len()];
+        file.read_exact(found)?;
+        if found != expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 impl Workspace {
     /// What exporting the project, as it is in the editor, would do to a folder.
     pub fn plan_export(&self, folder: &Path, target: Target) -> Result<Export, ExportError> {
         let holds_it =
             |kind: &AssetKind| resolved(folder).starts_with(resolved(&self.folder().root.join(kind.folder())));
+        if AssetKind::FOLDERS.iter().any(holds_it) {
+            return Err(ExportError::AmongAssets(folder.into()));
+        }
+        let errors = self.count(Severity::Error);
+        if errors > 0 {
+            return Err(ExportError::Errors(errors));
+        }
         let mut export = Export { folder: folder.into(), ..Export::default() };
-        match (self.count(Severity::Error), target) {
-            _ if AssetKind::FOLDERS.iter().any(holds_it) => return Err(ExportError::AmongAssets(folder.into())),
-            (0, Target::Json) => bundle::put(self, &mut export),
-            (0, Target::Unreal) => unreal::put(self.project(), &mut export).map_err(ExportError::Unfit)?,
-            (0, Target::Sheet) => export
-                .put("moves.csv", sheet::bytes(self.project()).map_err(|error| ExportError::Unfit(error.to_string()))?),
-            (errors, _) => return Err(ExportError::Errors(errors)),
+        match target {
+            Target::Json => bundle::put(self, &mut export),
+            Target::Unreal => unreal::put(self.project(), &mut export).map_err(ExportError::Unfit)?,
+            Target::Sheet => {
+                let bytes = sheet::bytes(self.project()).map_err(|error| ExportError::Unfit(error.to_string()))?;
+                export.put("moves.csv", bytes);
+            }
         }
         Ok(export)
     }

@@ -12,10 +12,13 @@ pub use tags::{holds_tags, tags};
 
 use crate::Edit;
 
+/// The edits that an import would make, and a report on them.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     edits: Vec<Edit>,
     pub lines: Vec<(Effect, String)>,
+    /// How many of the first lines are notes on the whole file.
+    overview_length: usize,
 }
 
 /// What one line of a plan is about.
@@ -29,7 +32,12 @@ pub enum Effect {
 
 impl Effect {
     pub fn word(self) -> &'static str {
-        ["note", "skipped", "changed", "added"][self as usize]
+        match self {
+            Self::Note => "note",
+            Self::Skipped => "skipped",
+            Self::Changed => "changed",
+            Self::Added => "added",
+        }
     }
 }
 
@@ -54,6 +62,18 @@ impl Plan {
         self.edits.push(edit);
     }
 
+    /// Puts notes on the whole file before the other lines.
+    fn open_with(&mut self, notes: Vec<String>) {
+        self.overview_length = notes.len();
+        self.lines.splice(..0, notes.into_iter().map(|note| (Effect::Note, note)));
+    }
+
+    /// Orders the lines below the notes on the whole file: what was skipped, changed and added, and then the notes.
+    pub fn group_lines(&mut self) {
+        self.lines[self.overview_length..].sort_by_key(|&(effect, _)| (effect == Effect::Note, effect));
+    }
+
+    /// All of its edits as one.
     pub fn edit(&self) -> Edit {
         Edit::Many(self.edits.clone())
     }
@@ -66,7 +86,7 @@ impl Plan {
         self.lines.iter().filter(|(known, _)| *known == effect).count()
     }
 
-    /// "69 added, 0 changed, 7 skipped".
+    /// Counts its lines, as in "69 added, 0 changed, 7 skipped".
     pub fn summary(&self) -> String {
         [Effect::Added, Effect::Changed, Effect::Skipped]
             .map(|effect| format!("{} {}", self.count(effect), effect.word()))
@@ -74,7 +94,7 @@ impl Plan {
     }
 }
 
-/// A name from elsewhere, as near as an id can come to it.
+/// Returns the id that is nearest to a name from elsewhere.
 fn as_id(name: &str) -> String {
     let safe: String = name
         .chars()

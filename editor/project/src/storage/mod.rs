@@ -96,6 +96,7 @@ impl Folder {
                     Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
                         (entry.path(), text::read_bytes(entry.path()))
                     }
+                    Err(error) if error.path().is_some_and(is_stray_link) => continue,
                     Err(error) if error.depth() > 0 || self.root.join(kind.folder()).exists() => (
                         error.path().unwrap_or(&self.root),
                         Err(Unreadable::because(
@@ -193,6 +194,12 @@ impl Folder {
 
 fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+/// Whether a path is a link to nothing whose name could not be an asset's, such as the lock that Emacs leaves.
+fn is_stray_link(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+    path.is_symlink() && !path.exists() && (is_hidden || !is_json(path))
 }
 
 /// A relative path with forward slashes, the same on every system.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::fixture::{Fixture, SAMPLES, empty, sample, small};
 
-fn export(fixture: &Fixture, target: Target) -> combowright_project::export::Export {
+pub fn export(fixture: &Fixture, target: Target) -> combowright_project::export::Export {
     fixture.export(&fixture.path("out"), target).unwrap()
 }
 
@@ -159,4 +159,68 @@ fn nested_queries_and_conditions_are_flattened_and_an_empty_query_is_none() {
         ),
         (&json!(-1), &json!(2))
     );
+}
+
+/// The rows of one of the exported tables.
+fn unreal_rows(fixture: &Fixture, table: &str) -> Vec<Value> {
+    serde_json::from_str(&fixture.text(&format!("out/DT_Combowright{table}.json"))).unwrap()
+}
+
+#[test]
+fn references_in_unreal_tables_hold_row_names_that_the_engine_keeps() {
+    let mut fixture = empty();
+    let sheet = "Name,Startup,Active,Recovery,Damage,Input,Cancels into
+Quick Jab,5,2,10,8,light,\"Ogre's Fist\"
+Ogre's Fist,9,3,15,20,heavy,
+\"1,2\",7,2,12,9,kick,
+12,8,2,12,9,sweep,
+";
+    fixture.sheet(sheet, &Options::default());
+
+    export(&fixture, Target::Unreal);
+
+    let abilities = unreal_rows(&fixture, "Ability");
+    let names: Vec<_> = abilities.iter().map(|row| [&row["Id"], &row["Name"]]).collect();
+    assert_eq!(names, [["1,2", "1_2"], ["12", "12"], ["Ogre's Fist", "Ogre_s_Fist"], ["Quick Jab", "Quick_Jab"]]);
+    let combo = &unreal_rows(&fixture, "Combo")[0];
+    assert_eq!(combo["Name"], "Quick_Jab");
+    assert_eq!(abilities[3]["Combo"]["Defaults"], json!(["Quick_Jab"]));
+    assert_eq!(combo["Steps"][0]["Value"]["Ability"], "Ogre_s_Fist");
+    assert_eq!(combo["Steps"][0]["Key"], combo["Entry"][0]["To"]);
+    let ability_set = unreal_rows(&fixture, "Character")[0]["Abilities"].take();
+    let played: Vec<_> = ability_set.as_array().unwrap().iter().map(|entry| &entry["Ability"]).collect();
+    assert_eq!(played, ["Quick_Jab", "1_2", "12"]);
+}
+
+#[test]
+fn row_names_differ_in_more_than_case_and_none_is_the_engines_empty_name() {
+    let ids = ["a b", "A,B", "a_B", "a'b", "NONE", "none_"];
+    let mut fixture = empty();
+    for id in ids {
+        fixture.patch(json!({ format!("ability/{id}"): { "montage": { "length": 1 } } }));
+    }
+
+    export(&fixture, Target::Unreal);
+
+    let rows = unreal_rows(&fixture, "Ability");
+    let names: std::collections::BTreeSet<_> =
+        rows.iter().map(|row| row["Name"].as_str().unwrap().to_lowercase()).collect();
+    assert_eq!(names.len(), ids.len());
+    assert!(names.iter().all(|name| name != "none" && !name.contains([' ', ',', '\''])), "{names:?}");
+    assert!(rows.iter().any(|row| row["Id"] == "a_B" && row["Name"] == "a_B"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_blocks_the_export_only_if_it_is_named_like_an_asset() {
+    let fixture = small();
+    let link = |name: &str| std::os::unix::fs::symlink("nowhere", fixture.path("abilities").join(name)).unwrap();
+    let can_export = || fixture.reopened().plan_export(&fixture.path("out"), Target::Json).is_ok();
+
+    for name in ["notes.txt", "reference", ".#jab.json"] {
+        link(name);
+        assert!(can_export(), "{name}");
+    }
+    link("kick.json");
+    assert!(!can_export());
 }

@@ -8,12 +8,12 @@ use serde_json::json;
 
 use crate::fixture::{Fixture, empty, real_file, small};
 
-fn lines(plan: &Plan, effect: Effect) -> Vec<&str> {
+pub fn lines(plan: &Plan, effect: Effect) -> Vec<&str> {
     plan.lines.iter().filter(|(known, _)| *known == effect).map(|(_, text)| text.as_str()).collect()
 }
 
 impl Fixture {
-    fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
+    pub fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
         std::fs::write(self.path(name), bytes).unwrap();
         self.path(name)
     }
@@ -28,13 +28,14 @@ impl Fixture {
         first
     }
 
-    fn sheet(&mut self, text: &str, options: &Options) -> Plan {
+    #[track_caller]
+    pub fn sheet(&mut self, text: &str, options: &Options) -> Plan {
         let path = self.file("moves.csv", text);
         self.import(|project| moves(project, &path, options))
     }
 
     /// Startup, active, recovery and total in frames, then damage.
-    fn frame_data(&self, id: &str) -> [f64; 5] {
+    pub fn frame_data(&self, id: &str) -> [f64; 5] {
         let row = Move::of(self.project(), &AssetKind::Ability.key(id)).unwrap();
         [Column::Startup, Column::Active, Column::Recovery, Column::Total, Column::Damage].map(|column| {
             match row.figures.get(&column) {
@@ -194,7 +195,7 @@ fn columns_can_be_mapped_by_title_or_letter() {
 
 #[test]
 fn a_cell_that_cannot_be_read_is_reported_by_row_and_column() {
-    let text = "Title\n\nName;Startup;Active;Recovery;Damage;Notes\na;6;3;15;lots;\"two\nlines\"\n\nb;6;3;20?;1,250\nc;-2;3;15;1.200\nTotal;12;9;50;7\n";
+    let text = "Title\n\nName;Startup;Active;Recovery;Damage;Notes\na;6;3;15;lots;\"two\nlines\"\n\nb;6;3;soon;1,250\nc;-2;3;15;1.200\nTotal;12;9;50;7\n";
     for text in [text.into(), text.replace('\n', "\r\n")] {
         let mut fixture = empty();
         let plan = fixture.sheet(&text, &Options::default());
@@ -268,7 +269,7 @@ fn real_tag_lists_and_sheets_give_the_right_answers() {
 
 /// The project after some sheets, whose rows end in slashes.
 #[track_caller]
-fn after(sheets: &[&str]) -> Fixture {
+pub fn after(sheets: &[&str]) -> Fixture {
     let mut fixture = empty();
     sheets.iter().for_each(|sheet| _ = fixture.sheet(&sheet.replace(" / ", "\n"), &Options::default()));
     assert_eq!(fixture.count(Severity::Error), 0, "{:?}", fixture.problems());
@@ -297,7 +298,7 @@ fn sheets_that_each_hold_some_of_the_numbers_add_up() {
 fn units_lists_and_zeros_mean_what_they_say() {
     let sheets = [
         "Name,Startup ms,Active (milliseconds),Recovery (sec.),Damage,Cancel window,Cost (MP) / a,100,50,0.2,13,0.2-0.3s,4",
-        "Name,Startup,Recovery,Damage,Cancel window,MP cost (pts) / a,\"i7 ~ 9, i15\",12,\"5,8\",200-300ms,4",
+        "Name,Startup,Recovery,Damage,Cancel window,MP cost (pts) / a,\"i7, i1 ~ 2\",12,\"5,8\",200-300ms,4",
     ];
     for fixture in sheets.map(|sheet| after(&[sheet])) {
         assert_eq!(

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{POOLS, exported, kinds, member, pascal, pool};
+use super::{ID_MEMBER, POOLS, exported_fields, has_pools, member_name, pascal_case, pool_index, tables};
 use crate::schema::{Definition, NameKind, Record, Shape};
 
 const OPENING: &str = "// The row structs of Combowright's data tables. Generated: do not edit.
 // Times are in seconds. An int32 is an index into the row's Conditions or Queries, or -1 for none.
+// A field that names an asset holds the name of its row. A row's Id is the asset's id in the project.
 #pragma once
 
 #include \"CoreMinimal.h\"
@@ -15,9 +16,32 @@ const OPENING: &str = "// The row structs of Combowright's data tables. Generate
 #include \"CombowrightRows.generated.h\"
 ";
 
-/// A type and a name.
-type Member = (String, String);
+/// One member of a struct.
+struct Member {
+    cpp_type: String,
+    name: String,
+}
 
+impl Member {
+    fn new(cpp_type: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { cpp_type: cpp_type.into(), name: name.into() }
+    }
+
+    fn declaration(&self) -> String {
+        const PROPERTY: &str = "UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"Combowright\")";
+        let Self { cpp_type, name } = self;
+        let initialiser = match cpp_type.as_str() {
+            "bool" => " = false".into(),
+            "int32" => " = -1".into(),
+            "int64" | "double" => " = 0".into(),
+            _ if cpp_type.starts_with('E') => format!(" = {cpp_type}(0)"),
+            _ => String::new(),
+        };
+        format!("\n\t{PROPERTY}\n\t{cpp_type} {name}{initialiser};\n")
+    }
+}
+
+/// The header so far. Each type is declared once, before the first struct that uses it.
 #[derive(Default)]
 struct Header {
     text: String,
@@ -28,21 +52,23 @@ struct Header {
 
 pub(super) fn text() -> String {
     let mut header = Header { text: OPENING.into(), ..Header::default() };
-    for (_, definition) in kinds() {
-        let mut members = header.members(definition);
-        header.pools.into_iter().flatten().for_each(|pooled| _ = header.record(pooled));
-        members.extend(
-            POOLS
-                .map(|(name, list)| (format!("TArray<FCombowright{name}>"), list.to_owned()))
-                .into_iter()
-                .filter(|_| super::rows::has_pools(definition)),
-        );
+    for (_, definition) in tables() {
+        let mut members = vec![Member::new("FString", ID_MEMBER)];
+        members.extend(header.members(definition));
+        for pooled in header.pools.into_iter().flatten() {
+            header.record(pooled);
+        }
+        if has_pools(definition) {
+            members
+                .extend(POOLS.map(|pool| Member::new(format!("TArray<FCombowright{}>", pool.type_name), pool.member)));
+        }
         header.structure(&format!("{}Row", definition.name()), " : public FTableRowBase", &members);
     }
     header.text
 }
 
 impl Header {
+    /// Declares an enum, and returns its C++ name.
     fn enumeration(&mut self, name: &str, values: impl Iterator<Item = String>) -> String {
         let name = format!("ECombowright{name}");
         if self.declared.insert(name.clone()) {
@@ -52,21 +78,13 @@ impl Header {
         name
     }
 
+    /// Declares a struct, and returns its C++ name.
     fn structure(&mut self, name: &str, base: &str, members: &[Member]) -> String {
         let name = format!("FCombowright{name}");
         if self.declared.insert(name.clone()) {
             self.text += &format!("\nUSTRUCT(BlueprintType)\nstruct {name}{base}\n{{\n\tGENERATED_BODY()\n");
-            for (kind, member) in members {
-                let start = match kind.as_str() {
-                    "bool" => " = false".into(),
-                    "int32" => " = -1".into(),
-                    "int64" | "double" => " = 0".into(),
-                    _ if kind.starts_with('E') => format!(" = {kind}(0)"),
-                    _ => String::new(),
-                };
-                self.text += &format!(
-                    "\n\tUPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"Combowright\")\n\t{kind} {member}{start};\n"
-                );
+            for member in members {
+                self.text += &member.declaration();
             }
             self.text += "};\n";
         }
@@ -76,31 +94,31 @@ impl Header {
     fn fields(&mut self, name: &str, record: &Record) -> Vec<Member> {
         let mut members = Vec::new();
         if !record.actions.is_empty() {
-            members.push((
-                self.enumeration(&format!("{name}Kind"), record.actions.iter().map(|action| pascal(&action.key))),
-                "Kind".into(),
-            ));
+            let actions = record.actions.iter().map(|action| pascal_case(&action.key));
+            members.push(Member::new(self.enumeration(&format!("{name}Kind"), actions), "Kind"));
         }
-        for field in exported(record) {
-            members.extend(
-                matches!(field.shape, Shape::Optional(_)).then(|| ("bool".into(), format!("bHas{}", member(field)))),
-            );
-            members.push((self.type_of(&field.shape, &format!("{name}{}", member(field))), member(field)));
+        for field in exported_fields(record) {
+            let member = member_name(field);
+            if matches!(field.shape, Shape::Optional(_)) {
+                members.push(Member::new("bool", format!("bHas{member}")));
+            }
+            members.push(Member::new(self.type_of(&field.shape, &format!("{name}{member}")), member));
         }
         members
     }
 
-    /// One of several records is its kind, and a member for each kind.
+    /// Lists a type's members. One of several records is its kind, and a member for each kind.
     fn members(&mut self, definition: Definition) -> Vec<Member> {
-        let (name, records) = (definition.name(), definition.records());
+        let name = definition.name();
+        let records = definition.records();
         if let [record] = records {
             return self.fields(name, record);
         }
-        let kinds = || records.iter().map(|record| pascal(record.kind.as_deref().unwrap_or_default()));
-        let mut members = vec![(self.enumeration(&format!("{name}Kind"), kinds()), "Kind".into())];
+        let kinds = || records.iter().map(|record| pascal_case(record.kind.as_deref().unwrap_or_default()));
+        let mut members = vec![Member::new(self.enumeration(&format!("{name}Kind"), kinds()), "Kind")];
         for (record, kind) in records.iter().zip(kinds()) {
             let fields = self.fields(name, record);
-            members.push((self.structure(&format!("{kind}{name}"), "", &fields), kind));
+            members.push(Member::new(self.structure(&format!("{kind}{name}"), "", &fields), kind));
         }
         members
     }
@@ -110,9 +128,8 @@ impl Header {
         self.structure(definition.name(), "", &members)
     }
 
-    /// `name` is for a struct that has no name of its own.
+    /// Returns a shape's C++ type, after declaring it. `name` is for a struct that has no name of its own.
     fn type_of(&mut self, shape: &Shape, name: &str) -> String {
-        let plain = |members: [(&str, &str); 2]| members.map(|(kind, name)| (kind.to_owned(), name.to_owned()));
         match shape {
             Shape::Bool => "bool".into(),
             Shape::Integer { .. } => "int64".into(),
@@ -123,22 +140,22 @@ impl Header {
             Shape::Optional(inner) => self.type_of(inner, name),
             Shape::Choice(choices) => self.enumeration(
                 choices.first().map_or(name, |choice| &choice.family),
-                choices.iter().map(|choice| pascal(&choice.value)),
+                choices.iter().map(|choice| pascal_case(&choice.value)),
             ),
             Shape::Map(key, item) => {
-                let (key, value) = (self.type_of(&Shape::Name(*key), name), self.type_of(item, name));
-                format!(
-                    "TArray<{}>",
-                    self.structure(&format!("{name}Entry"), "", &plain([(&key, "Key"), (&value, "Value")]))
-                )
+                let key = Member::new(self.type_of(&Shape::Name(*key), name), "Key");
+                let value = Member::new(self.type_of(item, name), "Value");
+                format!("TArray<{}>", self.structure(&format!("{name}Entry"), "", &[key, value]))
             }
             Shape::Fire => {
                 let mode =
                     self.enumeration("FireMode", ["Immediate", "WindowClose", "At"].into_iter().map(String::from));
-                self.structure("Fire", "", &plain([(&mode, "Mode"), ("double", "At")]))
+                self.structure("Fire", "", &[Member::new(mode, "Mode"), Member::new("double", "At")])
             }
-            Shape::TagTest(_) => self.structure("TagTest", "", &plain([("FGameplayTag", "Tag"), ("int32", "Query")])),
-            Shape::Record(definition) | Shape::Bindable(definition) => match pool(*definition) {
+            Shape::TagTest(_) => {
+                self.structure("TagTest", "", &[Member::new("FGameplayTag", "Tag"), Member::new("int32", "Query")])
+            }
+            Shape::Record(definition) | Shape::Bindable(definition) => match pool_index(*definition) {
                 Some(index) => {
                     self.pools[index] = Some(*definition);
                     "int32".into()

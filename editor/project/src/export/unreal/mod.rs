@@ -3,97 +3,85 @@
 //! Both the header and the rows are read off the assets' shapes, so they cannot come apart.
 
 mod header;
+mod row_names;
 mod rows;
+mod tags;
 
-use std::collections::BTreeMap;
+use serde_json::json;
 
+use self::row_names::RowNames;
 use super::Export;
-use crate::schema::{Definition, Field, NameKind, Record, Shape};
+use super::json::{LazyArray, file_text};
+use crate::schema::{Definition, Field, Record, Shape};
 use crate::wording::capitalised;
-use crate::{AssetKind, Project, check_tag};
+use crate::{AssetKind, Project};
 
-/// The types that contain themselves, which no struct can. Each row has a list of them, and refers to them by index.
-const POOLS: [(&str, &str); 2] = [("Condition", "Conditions"), ("TagQuery", "Queries")];
+/// The member in which a row keeps its asset's id, from which the row's name may differ.
+const ID_MEMBER: &str = "Id";
 
-fn pool(definition: Definition) -> Option<usize> {
-    POOLS.iter().position(|(name, _)| *name == definition.name())
+/// A type that contains itself, which no struct can. Each row has a list of them, and refers to them by index.
+struct Pool {
+    type_name: &'static str,
+    /// The row's member that holds the list.
+    member: &'static str,
 }
 
-fn kinds() -> impl Iterator<Item = (AssetKind, Definition)> {
-    let all = [AssetKind::Settings].into_iter().chain(AssetKind::FOLDERS);
-    all.filter_map(
-        |kind| if let Shape::Record(definition) = Shape::of(kind) { Some((kind, *definition)) } else { None },
-    )
+const POOLS: [Pool; 2] =
+    [Pool { type_name: "Condition", member: "Conditions" }, Pool { type_name: "TagQuery", member: "Queries" }];
+
+/// Finds a type's place in `POOLS`.
+fn pool_index(definition: Definition) -> Option<usize> {
+    POOLS.iter().position(|pool| pool.type_name == definition.name())
 }
 
-fn pascal(word: &str) -> String {
+/// Whether rows of this type can hold conditions or tag queries.
+fn has_pools(definition: Definition) -> bool {
+    ["Combo", "Augment"].contains(&definition.name())
+}
+
+/// Lists the kinds of asset that get a table, each with its type.
+fn tables() -> impl Iterator<Item = (AssetKind, Definition)> {
+    let kinds = [AssetKind::Settings].into_iter().chain(AssetKind::FOLDERS);
+    kinds.filter_map(|kind| match Shape::of(kind) {
+        Shape::Record(definition) => Some((kind, *definition)),
+        _ => None,
+    })
+}
+
+fn pascal_case(word: &str) -> String {
     word.split('_').map(capitalised).collect()
 }
 
-/// `Name` is a row's key, and `None` is the engine's empty name.
-fn member(field: &Field) -> String {
+/// Names the struct member for a field. `Name` is a row's key, and `None` is the engine's empty name.
+fn member_name(field: &Field) -> String {
     match (field.key.as_str(), &field.shape) {
         ("name", _) => "Label".into(),
         ("none", _) => "NoneOf".into(),
-        (key, Shape::Bool) => format!("b{}", pascal(key)),
-        (key, _) => pascal(key),
+        (key, Shape::Bool) => format!("b{}", pascal_case(key)),
+        (key, _) => pascal_case(key),
     }
 }
 
-fn exported(record: &Record) -> impl Iterator<Item = &Field> {
+fn exported_fields(record: &Record) -> impl Iterator<Item = &Field> {
     record.fields.iter().chain(&record.actions).filter(|field| !field.editor_only && !field.is_record)
 }
 
 pub(super) fn put(project: &Project, export: &mut Export) -> Result<(), String> {
     export.put("CombowrightRows.h", header::text());
-    export.put("Tags/Combowright.ini", tag_ini(project)?);
-    for (kind, definition) in kinds() {
+    tags::put(project, export)?;
+    let row_names = RowNames::new(project);
+    for (kind, definition) in tables() {
         let path = format!("DT_Combowright{}.json", definition.name());
-        if let Some((key, _)) = project.of_kind(kind).find(|(key, _)| key.id.eq_ignore_ascii_case("none")) {
-            return Err(format!("Unreal cannot name a row \"None\": rename {key}"));
-        }
-        let rows: Vec<_> =
-            project.of_kind(kind).map(|(key, document)| rows::row(key, definition, document.json())).collect();
+        let rows = || {
+            let assets = project.of_kind(kind);
+            assets.map(|(key, document)| rows::row(key, definition, &json!(document.asset), &row_names))
+        };
         // The engine refuses a table with no rows.
-        if rows.is_empty() {
-            export.drop_stale(path.into())
+        if project.of_kind(kind).next().is_none() {
+            export.drop_stale(path.into());
         } else {
-            export.put(path, format!("{:#}\n", serde_json::Value::from(rows)))
+            export.put(path, file_text(&LazyArray(rows)));
         }
     }
     Ok(())
-}
-
-/// Every tag that is declared or used, since the engine drops one that it does not know from a row.
-fn tag_ini(project: &Project) -> Result<Vec<u8>, String> {
-    let mut tags = BTreeMap::new();
-    let declared =
-        project.settings().tags.iter().map(|declaration| (declaration.tag.as_str(), declaration.comment.as_str()));
-    let mentions = project
-        .documents()
-        .flat_map(|(_, document)| &document.survey().mentions)
-        .filter(|mention| mention.kind == NameKind::Tag);
-    let others = project.declared_tags().chain(mentions.map(|mention| mention.name.as_str())).map(|tag| (tag, ""));
-    for (tag, comment) in declared.chain(others).filter(|(tag, _)| !tag.is_empty()) {
-        check_tag(tag).map_err(|cause| format!("Unreal cannot hold the tag \"{tag}\". {cause}"))?;
-        tags.entry(tag.to_lowercase()).or_insert((tag, comment));
-    }
-    let escaped = |text: &str| -> String {
-        let letter = |letter: char| match letter {
-            '\\' | '"' | '\'' | '\n' | '\r' | '\t' => letter.escape_default().to_string(),
-            _ if letter.is_control() => " ".into(),
-            _ => letter.into(),
-        };
-        text.chars().map(letter).collect()
-    };
-    let lines = tags.values().map(|(tag, comment)| {
-        format!("GameplayTagList=(Tag=\"{}\",DevComment=\"{}\")\n", escaped(tag), escaped(comment))
-    });
-    let text: String = ["[/Script/GameplayTags.GameplayTagsList]\n".into()].into_iter().chain(lines).collect();
-    // As the engine writes them.
-    Ok(if text.is_ascii() {
-        text.into()
-    } else {
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
-    })
 }

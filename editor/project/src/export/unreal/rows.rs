@@ -4,105 +4,117 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::{POOLS, exported, member, pascal, pool};
+use super::row_names::RowNames;
+use super::{ID_MEMBER, POOLS, exported_fields, has_pools, member_name, pascal_case, pool_index};
 use crate::Key;
 use crate::schema::{Definition, NameKind, Record, Shape};
 
-/// Whether rows of this type can hold conditions or tag queries.
-pub(super) fn has_pools(definition: Definition) -> bool {
-    ["Combo", "Augment"].contains(&definition.name())
-}
-
-pub(super) fn row(key: &Key, definition: Definition, asset: &Value) -> Value {
-    let (mut pools, name) = (Pools::default(), if key.id.is_empty() { "Settings" } else { &key.id });
-    let mut row = Map::from_iter([("Name".into(), name.into())]);
-    row.extend(pools.members(definition, asset));
-    row.extend(
-        POOLS
-            .iter()
-            .zip(pools.0)
-            .filter(|_| has_pools(definition))
-            .map(|((_, list), items)| (list.to_string(), items.into())),
-    );
+pub(super) fn row(key: &Key, definition: Definition, asset: &Value, row_names: &RowNames) -> Value {
+    let name = if key.id.is_empty() { "Settings" } else { row_names.get(key.kind, &key.id) };
+    let mut writer = RowWriter { row_names, pools: Default::default() };
+    let mut row = Map::new();
+    row.insert("Name".into(), name.into());
+    row.insert(ID_MEMBER.into(), (*key.id).into());
+    row.extend(writer.members(definition, asset));
+    if has_pools(definition) {
+        for (pool, items) in POOLS.into_iter().zip(writer.pools) {
+            row.insert(pool.member.into(), items.into());
+        }
+    }
     row.into()
 }
 
-#[derive(Default)]
-struct Pools([Vec<Value>; 2]);
+/// Converts the values of one row.
+struct RowWriter<'a> {
+    row_names: &'a RowNames,
+    /// The conditions and the queries that the row has referred to so far.
+    pools: [Vec<Value>; 2],
+}
 
 fn tag(name: &str) -> Value {
     json!({ "TagName": if name.is_empty() { "None" } else { name } })
 }
 
-impl Pools {
+fn tag_container(tags: &[Value]) -> Value {
+    let names = || tags.iter().filter_map(Value::as_str);
+    let parents: BTreeSet<_> =
+        names().flat_map(|name| name.match_indices('.').map(move |(end, _)| &name[..end])).collect();
+    let own_tags: Value = names().map(tag).collect();
+    let parent_tags: Value = parents.into_iter().map(tag).collect();
+    json!({ "GameplayTags": own_tags, "ParentTags": parent_tags })
+}
+
+impl RowWriter<'_> {
     fn fields(&mut self, record: &Record, value: &Value) -> Map<String, Value> {
         let mut members = Map::new();
         let action = record.actions.iter().find(|action| value.get(&action.key).is_some()).or(record.actions.first());
-        members.extend(action.map(|action| ("Kind".into(), pascal(&action.key).into())));
-        for field in exported(record) {
+        if let Some(action) = action {
+            members.insert("Kind".into(), pascal_case(&action.key).into());
+        }
+        for field in exported_fields(record) {
             let value = &value[&field.key];
-            members.extend(
-                matches!(field.shape, Shape::Optional(_))
-                    .then(|| (format!("bHas{}", member(field)), (!value.is_null()).into())),
-            );
-            members.insert(member(field), self.value(&field.shape, value));
+            if matches!(field.shape, Shape::Optional(_)) {
+                members.insert(format!("bHas{}", member_name(field)), json!(!value.is_null()));
+            }
+            members.insert(member_name(field), self.value(&field.shape, value));
         }
         members
     }
 
+    /// Converts a value that is one of several records to its kind, and a member for each kind.
     fn members(&mut self, definition: Definition, value: &Value) -> Map<String, Value> {
         let records = definition.records();
         if let [record] = records {
             return self.fields(record, value);
         }
-        let kind = |record: &Record| pascal(record.kind.as_deref().unwrap_or_default());
+        let kind = |record: &Record| pascal_case(record.kind.as_deref().unwrap_or_default());
         let mut members =
             Map::from_iter([("Kind".into(), definition.record(value).or(records.first()).map(kind).into())]);
         for record in records {
-            members.insert(
-                kind(record),
-                self.fields(record, if value["kind"] == json!(record.kind) { value } else { &Value::Null }).into(),
-            );
+            let own_value = if value["kind"] == json!(record.kind) { value } else { &Value::Null };
+            members.insert(kind(record), self.fields(record, own_value).into());
         }
         members
     }
 
-    /// An empty query is no constraint, where the engine's own matches nothing. So it is left out, and is never one of those.
+    /// Converts a record, or adds it to its pool and returns its index there. An empty query is -1, for no constraint,
+    /// since the engine's own empty query matches nothing.
     fn record(&mut self, definition: Definition, value: &Value) -> Value {
-        let Some(index) = pool(definition) else { return self.members(definition, value).into() };
+        let Some(index) = pool_index(definition) else { return self.members(definition, value).into() };
         if value.as_object().is_none_or(|fields| fields.values().all(|list| *list == json!([]))) {
             return json!(-1);
         }
         let members = self.members(definition, value);
-        self.0[index].push(members.into());
-        json!(self.0[index].len() - 1)
+        self.pools[index].push(members.into());
+        json!(self.pools[index].len() - 1)
     }
 
-    /// Null gives what the header's structs start as.
+    /// Converts any value. Null gives what the header's structs start as.
     fn value(&mut self, shape: &Shape, value: &Value) -> Value {
-        let (text, items) = (value.as_str().unwrap_or_default(), value.as_array().map_or(&[][..], Vec::as_slice));
+        let text = value.as_str().unwrap_or_default();
+        let items = value.as_array().map_or(&[][..], Vec::as_slice);
         match shape {
             Shape::Bool => json!(*value == true),
             Shape::Integer { .. } => json!(value.as_i64().or(value.as_u64().map(u64::cast_signed)).unwrap_or_default()),
             Shape::Number | Shape::Time => json!(value.as_f64().unwrap_or_default()),
             Shape::Name(NameKind::Tag) => tag(text),
-            Shape::List(item) if matches!(**item, Shape::Name(NameKind::Tag)) => {
-                let names = || items.iter().filter_map(Value::as_str);
-                let parents: BTreeSet<_> =
-                    names().flat_map(|name| name.match_indices('.').map(move |(end, _)| &name[..end])).collect();
-                json!({ "GameplayTags": names().map(tag).collect::<Value>(), "ParentTags": parents.into_iter().map(tag).collect::<Value>() })
-            }
+            Shape::Name(NameKind::Asset(kind)) => json!(self.row_names.get(*kind, text)),
+            Shape::List(item) if matches!(**item, Shape::Name(NameKind::Tag)) => tag_container(items),
             Shape::List(item) => items.iter().map(|child| self.value(item, child)).collect(),
             Shape::Optional(inner) => self.value(inner, value),
-            Shape::Choice(choices) => json!(pascal(
+            Shape::Choice(choices) => json!(pascal_case(
                 value.as_str().or(choices.first().map(|choice| choice.value.as_str())).unwrap_or_default()
             )),
             Shape::Map(kind, item) => {
-                let entries = value.as_object().into_iter().flatten();
-                entries.map(|(key, child)| json!({ "Key": self.value(&Shape::Name(*kind), &json!(key)), "Value": self.value(item, child) })).collect()
+                let mut entries = Vec::new();
+                for (key, child) in value.as_object().into_iter().flatten() {
+                    let key = self.value(&Shape::Name(*kind), &json!(key));
+                    entries.push(json!({ "Key": key, "Value": self.value(item, child) }));
+                }
+                entries.into()
             }
             Shape::Fire => {
-                json!({ "Mode": pascal(value.as_str().unwrap_or("at")), "At": value.as_f64().unwrap_or_default() })
+                json!({ "Mode": pascal_case(value.as_str().unwrap_or("at")), "At": value.as_f64().unwrap_or_default() })
             }
             Shape::TagTest(query) => json!({ "Tag": tag(text), "Query": self.record(*query, value) }),
             Shape::Bindable(binding) if value.is_number() => self.record(*binding, &json!({ "value": value })),

@@ -3,167 +3,201 @@
 use combowright_runtime::Time;
 use serde_json::json;
 
-use super::Progress;
 use super::rows::Row;
-use crate::analysis::moves::{Adjustment, Column, Figure, Move, cancel_window, poise};
+use super::timing::{CancelWindow, Timing};
+use super::{Draft, hits};
+use crate::analysis::moves::{Adjustment, Column, Figure, Move, cancel_window};
 use crate::editing::starters::phases_json;
-use crate::import::Effect;
 use crate::schema::NameKind;
-use crate::{Edit, Key, Project};
+use crate::{Edit, Key, Place, Project};
 
-/// Below a flick, and below the decimals that a sheet holds.
-const CLOSE: f64 = 1.2e-9;
+/// A difference below a flick, and below the decimals that a sheet holds.
+pub(super) const NEGLIGIBLE: f64 = 1.2e-9;
 
-pub(super) fn put(progress: &mut Progress, row: &Row) -> Result<(), String> {
-    let (key, before) = (&row.key, progress.project.clone());
-    let implied = || {
-        Some(row.total? - row.recovery? - row.startup?)
-            .filter(|&active| active > Time::ZERO && before.document(key).is_none())
-    };
-    let row = &Row { active: row.active.or_else(implied), ..row.clone() };
-    let active_end = row.startup.map(|startup| startup + row.active.unwrap_or_default());
-    if row.total.zip(active_end).is_some_and(|(total, end)| total < end) {
-        return Err(format!("{} is still active after its total.", row.name));
-    }
-    let recovery = row.recovery.or(row.total.zip(active_end).map(|(total, end)| total - end));
-    let total = row.total.or(active_end.zip(recovery).map(|(end, recovery)| end + recovery));
-    if before.document(key).is_none() {
-        let length = total.or(active_end).or(recovery).unwrap_or_default().max(before.timebase().frame());
-        if total.is_none() {
-            let frames = before.timebase().in_frames(length);
-            progress.plan.say(
-                Effect::Note,
-                format!(
-                    "row {}: the sheet does not give the length of {}, so it lasts {frames} for now.",
-                    row.number, key.id
-                ),
-            );
-        }
-        progress.apply(Edit::Create(key.clone(), json!({ "montage": { "length": length } })))?;
+/// Makes or updates a row's ability.
+pub(super) fn put(draft: &mut Draft, row: &Row) -> Result<(), String> {
+    let key = &row.key;
+    let is_new = draft.project.document(key).is_none();
+    let timing = completed_timing(draft, row, is_new);
+    if is_new {
+        create(draft, row, &timing)?;
     }
     // An ability with hits and no phases has its hits moved first, so that they come to lie in Active.
-    progress.adjust(key, &Column::Startup, row.startup.map(Figure::Time))?;
-    progress.apply(Edit::Many(missing_parts(&progress.project, row, recovery, total)))?;
-    let times = [
-        (Column::Startup, row.startup),
-        (Column::Active, row.active),
-        (
-            Column::Recovery,
-            recovery.filter(|_| total != Some(Time::ZERO) && (active_end.is_some() || before.document(key).is_some())),
-        ),
-    ];
-    let mut figures: Vec<_> =
-        times.into_iter().filter_map(|(column, time)| Some((column, Figure::Time(time?)))).collect();
-    figures.extend(row.damage.map(|damage| (Column::Damage, Figure::Number(damage))));
-    for (attribute, cost) in row.costs.iter().filter(|(_, cost)| *cost != 0.0 || before.document(key).is_some()) {
-        figures.push((
-            Column::Cost(progress.declare(NameKind::Attribute, attribute)?.as_str().into()),
-            Figure::Number(*cost),
-        ));
+    draft.adjust_time(key, Column::Startup, timing.startup)?;
+    add_phases(draft, key, &timing)?;
+    hits::add_first(draft, row, &timing)?;
+    draft.adjust_time(key, Column::Startup, timing.startup)?;
+    draft.adjust_time(key, Column::Active, timing.active)?;
+    // A new move whose Recovery is all that is known was made that long.
+    if timing.total != Some(Time::ZERO) && (timing.startup.is_some() || !is_new) {
+        draft.adjust_time(key, Column::Recovery, timing.recovery)?;
     }
-    figures.into_iter().try_for_each(|(column, figure)| progress.adjust(key, &column, Some(figure)))?;
-    progress.apply(Edit::Many(other_numbers(&progress.project, row)))?;
-    if cancel_window(&progress.project, key).is_some() {
-        progress.set_cancel_window(row)?;
-    }
-    match before.document(key) {
-        None => progress.plan.say(Effect::Added, &*key.id),
-        Some(_) if !before.differences(&progress.project).is_empty() => progress.plan.say(Effect::Changed, &*key.id),
-        Some(_) => {}
+    set_total(draft, row, &timing)?;
+    hits::put(draft, row)?;
+    for (attribute, cost) in row.costs.iter().filter(|(_, cost)| *cost != 0.0 || !is_new) {
+        let attribute = draft.declare(NameKind::Attribute, attribute)?;
+        draft.adjust(key, &Column::Cost(attribute.as_str().into()), Figure::Number(*cost))?;
     }
     Ok(())
 }
 
-impl Progress {
-    fn adjust(&mut self, key: &Key, column: &Column, figure: Option<Figure>) -> Result<(), String> {
-        let differs = |(row, figure): &(Move, Figure)| {
-            (row.figures.get(column).map_or(0.0, |known| known.amount()) - figure.amount()).abs() > CLOSE
-        };
-        let Some((row, figure)) = Move::of(&self.project, key)
-            .filter(|row| row.can_change(column) && !row.lacks_phase(column))
-            .zip(figure)
-            .filter(differs)
-        else {
-            return Ok(());
-        };
-        self.apply(row.adjust(&self.project, column, Adjustment::to(figure)).map_err(|refusal| refusal.0)?)
+/// Works out the times that a row leaves out from those that it gives, and settles a Total that does not fit them.
+fn completed_timing(draft: &mut Draft, row: &Row, is_new: bool) -> Timing {
+    let mut timing = row.timing.clone();
+    if let (None, Some(startup), Some(recovery), Some(total)) =
+        (timing.active, timing.startup, timing.recovery, timing.total)
+        && is_new
+    {
+        timing.active = Some(total - recovery - startup).filter(|&active| active > Time::ZERO);
+    }
+    if is_new && timing.startup.is_none() && timing.active.is_some() {
+        draft.note(row, &format!("{} has no startup, so its active frames cannot be placed.", row.key.id));
+    }
+    let Some(active_end) = timing.active_end() else { return timing };
+    let phases_end = active_end + timing.recovery.unwrap_or_default();
+    if let Some(total) = timing.total
+        && total < phases_end
+        && !has_these_times(&draft.project, row)
+    {
+        let [total, end] = [total, phases_end].map(|time| draft.project.timebase().in_frames(time));
+        draft.note(
+            row,
+            &format!("the phases of {} last {end}, which is used in place of its total of {total}.", row.key.id),
+        );
+        timing.total = Some(phases_end);
+    }
+    timing.recovery = timing.recovery.or(timing.total.map(|total| (total - active_end).max(Time::ZERO)));
+    timing.total = timing.total.or(timing.recovery.map(|recovery| active_end + recovery));
+    timing
+}
+
+/// Whether the ability already has the row's times, as when the sheet was exported from it.
+fn has_these_times(project: &Project, row: &Row) -> bool {
+    let Timing { startup, active, recovery, total, .. } = row.timing;
+    let times = [Column::Startup, Column::Active, Column::Recovery, Column::Total]
+        .map(|column| Move::of(project, &row.key).and_then(|current| time_in(&current, &column)));
+    times == [startup, active, recovery, total]
+}
+
+fn create(draft: &mut Draft, row: &Row, timing: &Timing) -> Result<(), String> {
+    let timebase = draft.project.timebase();
+    let length = timing.total.or(timing.active_end()).or(timing.recovery).unwrap_or_default().max(timebase.frame());
+    if timing.total.is_none() {
+        let frames = timebase.in_frames(length);
+        draft
+            .note(row, &format!("the sheet does not give the length of {}, so it lasts {frames} for now.", row.key.id));
+    }
+    draft.apply(Edit::Create(row.key.clone(), json!({ "montage": { "length": length } })))
+}
+
+/// Gives phases to an ability that has none, as one made from a clip, if the row has the times for them.
+fn add_phases(draft: &mut Draft, key: &Key, timing: &Timing) -> Result<(), String> {
+    let Some((startup, active)) = timing.startup.zip(timing.active) else { return Ok(()) };
+    let Some(current) = Move::of(&draft.project, key).filter(|current| current.lacks_phase(&Column::Active)) else {
+        return Ok(());
+    };
+    let active_end = startup + active;
+    let recovery_end = match timing.recovery {
+        Some(recovery) => active_end + recovery,
+        None => time_in(&current, &Column::Total).unwrap_or_default().max(active_end),
+    };
+    let length = timing.total.unwrap_or(recovery_end).max(draft.project.timebase().frame());
+    let clock = MontageClock::of(&draft.project, key);
+    let boundaries = [startup, startup, active_end, recovery_end].map(|time| clock.authored(time));
+    draft.apply(Edit::Many(vec![
+        Edit::Set(key.at("phases"), phases_json(boundaries)),
+        Edit::set(key.at("montage").at("length"), clock.authored(length)),
+    ]))
+}
+
+/// Sets the montage's length to a Total that the row states. The phases stay where they are.
+fn set_total(draft: &mut Draft, row: &Row, timing: &Timing) -> Result<(), String> {
+    let Some(total) = timing.total.filter(|_| row.timing.total.is_some()) else { return Ok(()) };
+    if Move::of(&draft.project, &row.key).and_then(|current| time_in(&current, &Column::Total)) == Some(total) {
+        return Ok(());
+    }
+    let length = MontageClock::of(&draft.project, &row.key).authored(total);
+    draft.apply(Edit::set(row.key.at("montage").at("length"), length))
+}
+
+/// The windows that say when a move can be cancelled: its own, and those of the steps that play it.
+pub(super) fn cancel_window_places(project: &Project, key: &Key) -> Vec<Place> {
+    cancel_window(project, key).map(|(_, _, places)| places).unwrap_or_default()
+}
+
+/// Sets a row's cancel window in each step that plays its move, and in the ability itself if that opens a combo or
+/// is in none.
+pub(super) fn set_cancel_window(draft: &mut Draft, row: &Row) -> Result<(), String> {
+    let key = &row.key;
+    let wanted = row.cancel_window;
+    let Some(ability) = draft.project.ability(&key.id).filter(|_| wanted != CancelWindow::default()) else {
+        return Ok(());
+    };
+    let clock = MontageClock::of(&draft.project, key);
+    let (open, close, places) = cancel_window(&draft.project, key).unwrap_or_else(|| {
+        let (open, close) = ability.window_bounds(&ability.combo.window);
+        (clock.played(open), clock.played(close), vec![key.at("combo").at("window")])
+    });
+    let mut edits = Vec::new();
+    for (field, new, old) in [("open", wanted.open, open), ("close", wanted.close, close)] {
+        if let Some(new) = new.filter(|&new| new != old) {
+            edits.extend(places.iter().map(|place| Edit::set(place.at(field), clock.authored(new))));
+        }
+    }
+    if !edits.is_empty() && wanted.open.unwrap_or(open) >= wanted.close.unwrap_or(close) {
+        return Err(format!("the cancel window of {} would close before it opens.", key.id));
+    }
+    draft.apply(Edit::Many(edits))
+}
+
+pub(super) fn time_in(current: &Move, column: &Column) -> Option<Time> {
+    match current.figures.get(column)? {
+        &Figure::Time(time) => Some(time),
+        Figure::Number(_) => None,
+    }
+}
+
+/// Converts between an ability's times as they are played and as they stand in its file.
+#[derive(Clone, Copy)]
+pub(super) struct MontageClock {
+    rate: f64,
+}
+
+impl MontageClock {
+    /// Takes the rate from the move's Total, so that it is whatever the runtime makes of the ability.
+    pub fn of(project: &Project, key: &Key) -> Self {
+        let authored = project.ability(&key.id).map(|ability| ability.montage.length).unwrap_or_default();
+        let played = Move::of(project, key).and_then(|current| time_in(&current, &Column::Total)).unwrap_or_default();
+        if authored <= Time::ZERO || played <= Time::ZERO {
+            return Self { rate: 1.0 };
+        }
+        // The Total is rounded to a flick, so a rate as it was typed is a hair from this ratio.
+        let ratio = authored.seconds() / played.seconds();
+        let typed = (ratio * 1e6).round() / 1e6;
+        Self { rate: if authored.at_rate(typed) == played { typed } else { ratio } }
     }
 
-    /// In each step that plays the move, and where it opens combos or is in none yet, in the ability itself.
-    pub(super) fn set_cancel_window(&mut self, row: &Row) -> Result<(), String> {
-        let Some(ability) = self.project.ability(&row.key.id).cloned() else { return Ok(()) };
-        let (rate, (open, close)) = (ability.play_rate, ability.window_bounds(&ability.combo.window));
-        let (open, close, places) = cancel_window(&self.project, &row.key).unwrap_or((
-            open.at_rate(rate),
-            close.at_rate(rate),
-            vec![row.key.at("combo").at("window")],
-        ));
-        let changes = [("open", row.cancel.0, open), ("close", row.cancel.1, close)]
-            .map(|(field, new, old)| Some((field, new.filter(|&new| new != old)?)));
-        if changes != [None; 2] && row.cancel.0.unwrap_or(open) >= row.cancel.1.unwrap_or(close) {
-            self.plan.say(
-                Effect::Skipped,
-                format!("row {}: the cancel window of {} would close before it opens.", row.number, row.key.id),
-            );
+    pub fn authored(self, played: Time) -> Time {
+        played.scaled(self.rate)
+    }
+
+    fn played(self, authored: Time) -> Time {
+        authored.at_rate(self.rate)
+    }
+}
+
+impl Draft {
+    /// Sets one of a move's figures as the moves table does, if the move has that figure and it differs.
+    pub(super) fn adjust(&mut self, key: &Key, column: &Column, figure: Figure) -> Result<(), String> {
+        let Some(current) = Move::of(&self.project, key) else { return Ok(()) };
+        let amount = current.figures.get(column).map_or(0.0, |known| known.amount());
+        if current.lacks_phase(column) || (amount - figure.amount()).abs() <= NEGLIGIBLE {
             return Ok(());
         }
-        let edits = places.iter().flat_map(|place| {
-            changes.iter().flatten().map(|&(field, new)| Edit::set(place.at(field), new.scaled(rate)))
-        });
-        self.apply(edits.collect())
+        self.apply(current.adjust(&self.project, column, Adjustment::to(figure)).map_err(|refusal| refusal.0)?)
     }
-}
 
-/// The phases and the hit that an ability needs to hold the numbers, if it lacks them, as one made from a clip does.
-fn missing_parts(project: &Project, row: &Row, recovery: Option<Time>, total: Option<Time>) -> Vec<Edit> {
-    let Some((ability, known)) = project.ability(&row.key.id).zip(Move::of(project, &row.key)) else {
-        return Vec::new();
-    };
-    let (key, mut edits, authored) = (&row.key, Vec::new(), |time: Time| time.scaled(ability.play_rate));
-    if let Some((start, active)) = row.startup.zip(row.active).filter(|_| !known.figures.contains_key(&Column::Active))
-    {
-        let end = recovery
-            .map_or(ability.montage.length, |recovery| authored(start + active + recovery))
-            .max(authored(start + active));
-        edits.push(Edit::Set(
-            key.at("phases"),
-            phases_json([authored(start), authored(start), authored(start + active), end]),
-        ));
-        edits.push(Edit::set(
-            key.at("montage").at("length"),
-            total.map_or(end, authored).max(project.timebase().frame()),
-        ));
+    fn adjust_time(&mut self, key: &Key, column: Column, time: Option<Time>) -> Result<(), String> {
+        time.map_or(Ok(()), |time| self.adjust(key, &column, Figure::Time(time)))
     }
-    let present = |column| if let Some(&Figure::Time(time)) = known.figures.get(&column) { Some(time) } else { None };
-    let (startup, active) = (row.startup.or(present(Column::Startup)), row.active.or(present(Column::Active)));
-    if ability.hits.is_empty() && (row.damage.or(row.poise).is_some() || (startup.is_some() && active.is_none())) {
-        let (at, until) =
-            (startup.unwrap_or_default(), startup.zip(active).map(|(start, active)| authored(start + active)));
-        edits.push(Edit::Push(key.at("hits"), json!({ "at": authored(at), "until": until })));
-    }
-    edits
-}
-
-/// The total and the poise, where they differ.
-fn other_numbers(project: &Project, row: &Row) -> Vec<Edit> {
-    let (key, mut edits) = (&row.key, Vec::new());
-    let Some(ability) = project.ability(&key.id) else { return edits };
-    let rate = ability.play_rate;
-    let length = row.total.filter(|&total| total != ability.montage.length.at_rate(rate));
-    edits.extend(length.map(|total| Edit::set(key.at("montage").at("length"), total.scaled(rate))));
-    if let Some((new, old)) =
-        row.poise.zip(poise(ability)).filter(|(new, old)| (new - old).abs() > CLOSE && ability.poise_multiplier != 0.0)
-    {
-        let share = |own: f64| {
-            if old == 0.0 { new / ability.poise_multiplier / ability.hits.len() as f64 } else { own * new / old }
-        };
-        edits.extend(
-            ability
-                .hits
-                .iter()
-                .enumerate()
-                .map(|(index, hit)| Edit::set(key.at("hits").at(index).at("poise"), share(hit.poise))),
-        );
-    }
-    edits
 }

@@ -1,161 +1,164 @@
-//! The combos that a sheet's links make: one for each move that begins a string. Graphs that are there already stay.
+//! The transitions that a sheet asks for. They are added to the combos that play their moves, and a move that is in
+//! none opens a new one. Nothing that a combo already has is changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::Progress;
+use super::character::trigger;
 use super::rows::Row;
-use crate::analysis::preview::notation::DIRECTIONS;
-use crate::editing::graph::{Graph, direction_words};
+use super::{Draft, cancels_into};
+use crate::editing::graph::{Graph, Node};
 use crate::editing::starters;
+use crate::export::cancels;
 use crate::import::Effect;
-use crate::import::table::plain;
-use crate::schema::NameKind;
-use crate::wording::{counted, same_tag};
-use crate::{AssetKind, Edit, Key, Project};
+use crate::wording::counted;
+use crate::{AssetKind, Edit, Key, Project, free_name};
 
-/// For each row, the rows that it cancels into.
-fn links(progress: &mut Progress, rows: &[Row]) -> Vec<Vec<usize>> {
-    let find = |name: &str| rows.iter().position(|row| same_tag(&row.name, name.trim()));
-    let mut targets = |row: &Row| {
-        // A move's own name may hold commas.
-        let parts = row
-            .into
-            .split(['|', ';', '\n'])
-            .flat_map(|part| part.split(move |letter| find(part).is_none() && ",/".contains(letter)));
-        let found = parts.map(str::trim).filter(|name| !name.is_empty()).filter_map(|name| {
-            let target = find(name).filter(|&target| progress.project.document(&rows[target].key).is_some());
-            if target.is_none() {
-                progress.plan.say(
-                    Effect::Skipped,
-                    format!("row {}, what it cancels into: no move of the sheet is named \"{name}\".", row.number),
-                );
-            }
-            target
-        });
-        found.collect()
-    };
-    rows.iter().map(&mut targets).collect()
-}
-
-/// The `direction`, `chords` and `input` of "forward + block + heavy", and a priority above what asks for less.
-fn trigger(progress: &mut Progress, row: &Row) -> Result<Value, String> {
-    // An input's name is also part of its tag.
-    let parts = row
-        .input
-        .split('+')
-        .map(|part| part.trim().replace(|letter: char| letter.is_control() || ",.'\"".contains(letter), "_"));
-    let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-    let direction = DIRECTIONS
-        .into_iter()
-        .find(|&direction| parts.len() > 1 && plain(direction_words(direction)) == plain(&parts[0]));
-    let note =
-        (Effect::Note, format!("row {}: {} has no input, so it is on \"attack\" for now.", row.number, row.key.id));
-    if parts.is_empty() && !progress.plan.lines.contains(&note) {
-        progress.plan.lines.push(note);
-    }
-    parts.extend(parts.is_empty().then(|| "attack".into()));
-    let buttons =
-        parts[usize::from(direction.is_some())..].iter().map(|button| progress.declare(NameKind::Input, button));
-    let mut chords = buttons.collect::<Result<Vec<_>, _>>()?;
-    Ok(json!({ "input": chords.pop(), "chords": chords, "direction": direction, "priority": parts.len() - 1 }))
-}
-
-fn transitions(progress: &mut Progress, rows: &[Row], targets: &[usize]) -> Result<Value, String> {
-    let transition = |&target: &usize| {
-        let mut transition = trigger(progress, &rows[target])?;
-        transition["to"] = json!(rows[target].key.id);
-        Ok(transition)
-    };
-    targets.iter().map(transition).collect()
-}
-
-/// A step whose window runs through Recovery. It has no phases but its ability's.
-fn step(progress: &Progress, row: &Row) -> Value {
-    json!({ "ability": row.key.id, "window": starters::step(&progress.project, &row.key.id).get("window").unwrap_or(&json!({})) })
-}
-
-fn is_in_a_graph(project: &Project, key: &Key) -> bool {
-    project.ability(&key.id).is_none_or(|ability| !ability.combo.defaults.is_empty())
-        || project.combos().flat_map(|(_, combo)| combo.steps.values()).any(|step| *step.ability == *key.id)
-}
-
-pub(super) fn put(progress: &mut Progress, rows: &[Row], is_new: impl Fn(&Key) -> bool) -> Result<(), String> {
-    let (links, before) = (links(progress, rows), progress.project.clone());
-    let loose: Vec<_> = (0..rows.len()).filter(|&index| !is_in_a_graph(&before, &rows[index].key)).collect();
-    let mut roots = loose.clone();
-    roots.sort_by_key(|root| links.iter().flatten().any(|target| target == root));
-    let (mut covered, mut openers) = (BTreeSet::new(), Vec::new());
-    for root in roots {
-        if covered.contains(&root) {
+/// Adds the sheet's transitions, and returns the rows that a character should play from idle. `original` is the
+/// project before the import.
+pub(super) fn put<'a>(draft: &mut Draft, rows: &'a [Row], original: &Project) -> Result<Vec<&'a Row>, String> {
+    let targets = cancels_into::targets(rows, &mut draft.plan);
+    let mut builder = ComboBuilder { draft, rows, targets: &targets, new_steps: BTreeSet::new() };
+    let steps = steps_by_ability(original);
+    let existing: BTreeSet<_> = cancels(original).iter().map(|cancel| (cancel.from, cancel.to)).collect();
+    let mut outside_combos = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let id = &*row.key.id;
+        let own_steps = steps.get(id).map_or(&[][..], Vec::as_slice);
+        let is_opener = original.ability(id).is_some_and(|ability| !ability.combo.defaults.is_empty());
+        if !is_opener && own_steps.is_empty() {
+            outside_combos.push(index);
             continue;
-        } else if !links[root].is_empty() {
-            covered.extend(combo(progress, rows, &links, root)?);
         }
-        openers.extend(
-            (!links[root].is_empty() || (!rows[root].input.is_empty() && is_new(&rows[root].key)))
-                .then_some(&rows[root]),
-        );
-    }
-    for row in loose.into_iter().map(|index| &rows[index]).filter(|row| row.cancel != (None, None)) {
-        progress.set_cancel_window(row)?;
-    }
-    character(progress, &openers)
-}
-
-/// Makes the combo that a row opens, and returns the rows that are its steps.
-fn combo(progress: &mut Progress, rows: &[Row], links: &[Vec<usize>], root: usize) -> Result<BTreeSet<usize>, String> {
-    let (mut steps, mut members, mut open) = (Map::new(), BTreeSet::new(), links[root].clone());
-    while let Some(index) = open.pop() {
-        if members.insert(index) {
-            let mut step = step(progress, &rows[index]);
-            step["transitions"] = transitions(progress, rows, &links[index])?;
-            steps.insert(rows[index].key.id.to_string(), step);
-            open.extend(&links[index]);
+        let mut missing = targets[index].clone();
+        missing.retain(|&target| !existing.contains(&(id, &*rows[target].key.id)));
+        if missing.is_empty() {
+            continue;
+        }
+        for (combo, step) in own_steps {
+            builder.extend(combo, step.clone(), row, &missing)?;
+        }
+        if is_opener {
+            builder.extend_opener(row, &missing)?;
         }
     }
-    let (opener, entry) = (&rows[root].key, transitions(progress, rows, &links[root])?);
-    let key = AssetKind::Combo.key(&progress.project.free_id(AssetKind::Combo, &opener.id));
-    progress.plan.say(Effect::Added, format!("{key}, with {}", counted(steps.len(), "step")));
-    progress.apply(Edit::Create(key.clone(), json!({ "entry": entry, "steps": steps })))?;
-    progress.apply(Edit::Push(opener.at("combo").at("defaults"), json!(key.id)))?;
-    progress.apply(Edit::Set(opener.at("combo").at("window"), step(progress, &rows[root])["window"].take()))?;
-    progress.apply(Graph::new(&progress.project, &key).map(Graph::tidy).into_iter().collect())?;
-    Ok(members)
+    builder.open_combos(outside_combos, original)
 }
 
-/// A project with nobody in it gets someone who can play the moves at once.
-fn character(progress: &mut Progress, openers: &[&Row]) -> Result<(), String> {
-    if openers.is_empty() {
-        return Ok(());
-    } else if progress.project.characters().next().is_some() {
-        let names: Vec<_> = openers.iter().map(|row| &*row.key.id).collect();
-        progress.plan.say(
-            Effect::Note,
-            format!("Characters are left as they are. To play these, give them to one: {}.", names.join(", ")),
-        );
-        return Ok(());
+/// Lists the steps that play each ability, each with its combo.
+fn steps_by_ability(project: &Project) -> BTreeMap<&str, Vec<(&Key, Node)>> {
+    let mut steps = BTreeMap::<_, Vec<_>>::new();
+    for (key, combo) in project.combos() {
+        for (id, step) in &combo.steps {
+            steps.entry(step.ability.as_str()).or_default().push((key, Node::Step(id.clone())));
+        }
     }
-    let mut set = Vec::new();
-    for row in openers {
-        let mut entry = trigger(progress, row)?;
-        let tag = progress
-            .project
-            .settings()
-            .inputs
-            .iter()
-            .find(|input| entry["input"] == *input.id)
-            .map(|input| input.tag.clone());
-        (entry["ability"], entry["input"]) = (json!(row.key.id), json!(tag));
-        set.push(entry);
+    steps
+}
+
+/// Rows are named by their indices.
+struct ComboBuilder<'a, 'b> {
+    draft: &'b mut Draft,
+    rows: &'a [Row],
+    /// For each row, the rows that it cancels into.
+    targets: &'b [Vec<usize>],
+    /// The rows for which this import has made a step.
+    new_steps: BTreeSet<usize>,
+}
+
+impl<'a> ComboBuilder<'a, '_> {
+    /// Makes a combo for each move that begins a string, and returns the moves that are played from idle.
+    fn open_combos(&mut self, mut candidates: Vec<usize>, original: &Project) -> Result<Vec<&'a Row>, String> {
+        // A move that nothing cancels into goes first. Any that is left after those stands in a loop.
+        let targeted: BTreeSet<_> = self.targets.iter().flatten().collect();
+        candidates.sort_by_key(|index| targeted.contains(index));
+        let mut openers = Vec::new();
+        for index in candidates {
+            let row = &self.rows[index];
+            if self.new_steps.contains(&index) {
+                continue;
+            }
+            if !self.targets[index].is_empty() {
+                self.open_combo(row, &self.targets[index])?;
+                openers.push(row);
+            } else if !row.input.is_empty() && original.document(&row.key).is_none() {
+                openers.push(row);
+            }
+        }
+        Ok(openers)
     }
-    let mut attributes = BTreeMap::new();
-    for (attribute, cost) in progress.project.abilities().flat_map(|(_, ability)| &ability.cost) {
-        let start = attributes.entry(attribute).or_insert(100.0);
-        *start = f64::max(*start, 5.0 * cost);
+
+    fn open_combo(&mut self, opener: &Row, targets: &[usize]) -> Result<(), String> {
+        let combo = AssetKind::Combo.key(&self.draft.project.free_id(AssetKind::Combo, &opener.key.id));
+        let window = self.window(opener);
+        self.draft.apply(Edit::Create(combo.clone(), json!({})))?;
+        self.connect(&combo, Node::Entry, targets)?;
+        self.draft.apply(Edit::Push(opener.key.at("combo").at("defaults"), json!(combo.id)))?;
+        self.draft.apply(Edit::Set(opener.key.at("combo").at("window"), window))?;
+        let Some(graph) = Graph::new(&self.draft.project, &combo) else { return Ok(()) };
+        self.draft.plan.say(Effect::Added, format!("{combo}, with {}", counted(graph.combo.steps.len(), "step")));
+        self.draft.apply(graph.tidy())
     }
-    let hero = json!({ "abilities": set, "attributes": attributes });
-    progress.plan.say(Effect::Added, "character \"hero\"");
-    progress.apply(Edit::Create(AssetKind::Character.key("hero"), hero))
+
+    /// Adds to the handshake of a combo that this move alone opens. A shared one would change other moves too.
+    fn extend_opener(&mut self, opener: &Row, targets: &[usize]) -> Result<(), String> {
+        let project = &self.draft.project;
+        let opened = project.ability(&opener.key.id).into_iter().flat_map(|ability| &ability.combo.defaults);
+        let is_its_own = |combo: &Key| Graph::new(project, combo).is_some_and(|graph| graph.roots().eq([&opener.key]));
+        let own_combo = opened.map(|id| AssetKind::Combo.key(id)).find(is_its_own);
+        match own_combo {
+            Some(combo) => self.extend(&combo, Node::Entry, opener, targets),
+            None => self.open_combo(opener, targets),
+        }
+    }
+
+    fn extend(&mut self, combo: &Key, from: Node, row: &Row, targets: &[usize]) -> Result<(), String> {
+        for &target in targets {
+            let words = format!("the transition from {} to {}, in {combo}", row.key.id, self.rows[target].key.id);
+            self.draft.plan.say(Effect::Added, words);
+        }
+        self.connect(combo, from, targets)
+    }
+
+    /// Adds transitions from a node. A move that the combo does not play yet gets a step, with transitions of its own.
+    fn connect(&mut self, combo: &Key, from: Node, targets: &[usize]) -> Result<(), String> {
+        let Some(before) = self.draft.project.combo(&combo.id).cloned() else { return Ok(()) };
+        let mut node_ids: BTreeSet<_> =
+            before.steps.keys().chain(before.ends.keys()).map(ToString::to_string).collect();
+        let mut step_ids = BTreeMap::new();
+        for (id, step) in &before.steps {
+            step_ids.entry(step.ability.as_str()).or_insert_with(|| id.to_string());
+        }
+        let mut edits = Vec::new();
+        let mut pending = vec![(from, targets)];
+        while let Some((from, targets)) = pending.pop() {
+            for &target in targets {
+                let row = &self.rows[target];
+                let ability = &*row.key.id;
+                if !step_ids.contains_key(ability) {
+                    let id = free_name(ability, |id| node_ids.contains(id));
+                    let node = Node::Step(id.as_str().into());
+                    let step = json!({ "ability": ability, "window": self.window(row), "transitions": [] });
+                    edits.push(Edit::Set(node.place(combo), step));
+                    pending.push((node, &self.targets[target]));
+                    node_ids.insert(id.clone());
+                    step_ids.insert(ability, id);
+                    self.new_steps.insert(target);
+                }
+                let mut transition = trigger(self.draft, row)?;
+                transition["to"] = json!(step_ids[ability]);
+                edits.push(Edit::Push(from.transitions_place(combo), transition));
+            }
+        }
+        self.draft.apply(Edit::Many(edits))
+    }
+
+    /// The window in which a move can be cancelled: the one that it has, or else one through its Recovery.
+    fn window(&self, row: &Row) -> Value {
+        let project = &self.draft.project;
+        let places = super::abilities::cancel_window_places(project, &row.key);
+        let existing = places.first().and_then(|place| project.value(place)).cloned();
+        existing.or_else(|| starters::step(project, &row.key.id).get("window").cloned()).unwrap_or(json!({}))
+    }
 }
