@@ -79,6 +79,20 @@ fn between_abilities(cx: &Cx<'_>) -> String {
     charging.map_or("Idle".into(), |charging| format!("Winding up, level {}", charging.level))
 }
 
+/// Says, at the foot of the picture, what the model's file holds that the picture lacks.
+fn omissions(ui: &mut Ui, model: &Model, area: Rect) {
+    let Some((first, others)) = model.omissions().split_first() else { return };
+    let text = match others.len() {
+        0 => first.clone(),
+        more => format!("{first} And {more} more."),
+    };
+    // The buttons stand at the right.
+    let area = area.with_max_x(area.right() - 2.0 * theme::ROW);
+    let mut foot = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::bottom_up(Align::Min)));
+    let label = egui::Label::new(egui::RichText::new(text).size(SMALL).color(theme::WARNING)).selectable(false);
+    foot.add(label).on_hover_text(model.omissions().join("\n"));
+}
+
 impl Viewport {
     /// What to show, and whether that follows the playhead.
     fn subject(cx: &Cx<'_>, dragged: Option<&Posing>) -> (Option<Posing>, bool) {
@@ -198,6 +212,7 @@ impl Viewport {
         let (color, phase) = posing.and_then(|posing| posing.phase).map_or((DIM, ""), theme::phase);
         painter.text(inner.right_top(), Align2::RIGHT_TOP, phase, theme::strong(SMALL), color);
         response.named(format!("Character: {caption} {phase}").trim_end());
+        omissions(ui, &model, inner);
         self.buttons(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(2.0)).layout(Layout::right_to_left(Align::Max))),
             &model,

@@ -49,7 +49,8 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
             })
             .collect();
         if clip.length == Time::ZERO {
-            plan.say(Effect::Skipped, format!("{}: it has no length", clip.name));
+            let cause = if clip.is_length_known { "it has no length" } else { "the times of its keys are damaged" };
+            plan.say(Effect::Skipped, format!("{}: {cause}", clip.name));
         } else if users.is_empty() {
             let is_taken = |id: &str| taken.contains(&id.to_lowercase());
             // Where the dropped words are what tells two clips apart, they stay.

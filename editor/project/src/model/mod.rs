@@ -1,41 +1,75 @@
 //! The characters that the editor shows: glTF models, their clips, and pictures of them. None of it is exported.
 
-mod buffers;
+mod accessors;
+mod animations;
+mod cache;
+mod file;
+mod meshes;
 mod picture;
 mod pose;
+mod raster;
 mod read;
-mod shelf;
 
 use std::sync::OnceLock;
 
+pub use cache::Models;
 use combowright_runtime::Time;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
-pub use picture::{Camera, Picture};
+pub use picture::Camera;
 pub use pose::Pose;
-pub use shelf::Models;
+pub use raster::Picture;
 
+/// A character as a glTF file describes it.
 pub struct Model {
-    /// Parents stand before their children.
+    /// The nodes' indices, with parents before their children.
     order: Vec<usize>,
     nodes: Vec<Node>,
-    skins: Vec<Vec<(usize, Mat4)>>,
+    skins: Vec<Vec<Joint>>,
     textures: Vec<Texture>,
     pub parts: Vec<Part>,
     pub clips: Vec<Clip>,
+    omissions: Omissions,
     /// The files beside it that it draws on.
     companions: Vec<std::path::PathBuf>,
 }
 
+/// The sentences that say what a file holds and its picture lacks, each once.
+#[derive(Default)]
+struct Omissions(Vec<String>);
+
+impl Omissions {
+    fn note(&mut self, sentence: impl Into<String>) {
+        let sentence = sentence.into();
+        if !self.0.contains(&sentence) {
+            self.0.push(sentence);
+        }
+    }
+}
+
+/// A node of the model's tree, as it is at rest.
 struct Node {
     parent: Option<usize>,
     rest: Transform,
+    /// One weight for each morph target of its mesh.
+    morph_weights: Vec<f32>,
 }
 
+/// Where a node stands in its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Transform {
     translation: Vec3,
     rotation: Quat,
     scale: Vec3,
+}
+
+impl Transform {
+    const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+}
+
+/// A node that a skin's vertices follow.
+struct Joint {
+    node: usize,
+    inverse_bind: Mat4,
 }
 
 /// A mesh, on its node or its skin.
@@ -46,38 +80,71 @@ pub struct Part {
     surfaces: Vec<Surface>,
 }
 
+/// The triangles of a mesh that have one material.
 struct Surface {
     vertices: Vec<Vertex>,
     triangles: Vec<[usize; 3]>,
+    influences: Vec<Influences>,
+    morph_targets: Vec<MorphTarget>,
     texture: Option<usize>,
-    /// Whether what is less than half opaque is left out.
-    is_cut_out: bool,
+    alpha: Alpha,
 }
 
+/// What a surface's alpha means.
+#[derive(Clone, Copy, PartialEq)]
+enum Alpha {
+    Opaque,
+    /// What is less opaque than the cutoff is left out, and the rest is opaque.
+    Mask {
+        cutoff: f32,
+    },
+    Blend,
+}
+
+/// A corner of a surface's triangles.
 #[derive(Clone, Copy)]
 struct Vertex {
     position: Vec3,
+    /// Zero where the file has none that can be used.
     normal: Vec3,
     uv: Vec2,
-    /// In sRGB, with the material's colour multiplied in.
-    color: Vec3,
-    joints: Vec4,
-    weights: Vec4,
+    /// In sRGB and alpha, with the material's colour multiplied in.
+    color: Vec4,
 }
 
-/// It is decoded when it is first drawn, which validating never does.
+/// Four of the joints that pull on each vertex of a surface, and how hard.
+struct Influences {
+    joints: Vec<[f32; 4]>,
+    weights: Vec<[f32; 4]>,
+}
+
+/// What is added to each vertex of a surface at a weight of 1.
+struct MorphTarget {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+}
+
+/// An image. It is decoded when it is first drawn, which validating never does.
 struct Texture {
     encoded: Vec<u8>,
     decoded: OnceLock<Option<image::RgbaImage>>,
 }
 
+/// One animation of a model.
 pub struct Clip {
     pub name: String,
+    /// The time of its last key, or zero if that is not known.
     pub length: Time,
+    pub is_length_known: bool,
     channels: Vec<pose::Channel>,
 }
 
 impl Model {
+    /// What the file holds that is not drawn, or not drawn as it is meant, each in a sentence.
+    pub fn omissions(&self) -> &[String] {
+        &self.omissions.0
+    }
+
     pub fn clip(&self, name: &str) -> Option<&Clip> {
         self.clips.iter().find(|clip| clip.name == name)
     }

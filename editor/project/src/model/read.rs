@@ -1,243 +1,180 @@
-//! Reading a glTF or GLB file.
+//! Reading a model. Its clips are what a project depends on, so a fault in anything else only keeps that from being
+//! drawn, and is noted.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use combowright_runtime::Time;
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
-use gltf::json::animation::Property;
-use gltf::json::material::AlphaMode;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
-use gltf::json::{self, Root};
+use glam::{Mat4, Quat, Vec3};
+use gltf::json;
+use image::ImageFormat;
+use serde_json::Value;
 
-use super::buffers::{Buffers, valid};
-use super::pose::Channel;
-use super::{Clip, Model, Node, Part, Surface, Texture, Transform, Vertex};
+use super::file::{GltfFile, ReadError, index, items, parse};
+use super::{Joint, Model, Node, Omissions, Texture, Transform};
 
-/// Required extensions that change where the numbers are.
-const COMPRESSIONS: [&str; 2] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression"];
-
-fn bytes_of(path: &Path) -> Result<Vec<u8>, String> {
-    if path.is_file() {
-        std::fs::read(path).map_err(|error| error.to_string())
-    } else {
-        Err("there is no such file".into())
-    }
-}
+/// The extensions that are drawn, or that are reported where they are met.
+const KNOWN_EXTENSIONS: [&str; 9] = [
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+];
 
 impl Model {
-    /// Reads a model, or says why not.
+    /// Reads a glTF or GLB file, or says why not.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let bytes = bytes_of(path)?;
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err("it is a Git LFS pointer; run `git lfs pull`".into());
+        let mut file = GltfFile::open(path)?;
+        let mut omissions = Omissions::default();
+        let mut nodes = file.nodes(&mut omissions);
+        let order = link_nodes(&file, &mut nodes, &mut omissions);
+        let shown = file.default_scene(&nodes, &order, &mut omissions);
+        let parts = file.parts(&shown, &mut omissions);
+        let skins = file.all("skins").iter().map(|skin| file.skin(skin, &mut omissions)).collect();
+        let clips = file.clips(&mut omissions)?;
+        let mut textures = Vec::new();
+        for image in 0..file.all("images").len() {
+            let is_drawn = parts.iter().flat_map(|part| &part.surfaces).any(|surface| surface.texture == Some(image));
+            let encoded = if is_drawn { file.image(image, &mut omissions) } else { Vec::new() };
+            textures.push(Texture { encoded, decoded: Default::default() });
         }
-        // The library takes the header's own size from this length without looking.
-        let length = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length));
-        if bytes.starts_with(b"glTF") && length.is_none_or(|length| length < 12) {
-            return Err("its header is damaged".into());
-        }
-        let gltf::Gltf { document, mut blob } =
-            gltf::Gltf::from_slice_without_validation(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-                .map_err(|error| format!("it is not a readable glTF or GLB file ({error})"))?;
-        let (root, mut companions) = (document.into_json(), Vec::new());
-        if let Some(extension) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
-            return Err(format!("it is compressed with {extension}; export it without compression"));
-        }
-        let mut fetch = |uri: &str| fetch(uri, path, &mut companions);
-        let data = root
-            .buffers
-            .iter()
-            .map(|buffer| buffer.uri.as_deref().map_or_else(|| Ok(blob.take().unwrap_or_default()), &mut fetch));
-        let buffers = Buffers { root: &root, data: data.collect::<Result<_, _>>()? };
-        // A model is still worth seeing without a texture.
-        let textures = root.images.iter().map(|image| {
-            let embedded = image.buffer_view.and_then(|view| Some(buffers.view(view)?.0.to_vec()));
-            Texture {
-                encoded: embedded.or_else(|| fetch(image.uri.as_ref()?).ok()).unwrap_or_default(),
-                decoded: Default::default(),
+        for extension in file.all("extensionsRequired").iter().filter_map(Value::as_str) {
+            if !KNOWN_EXTENSIONS.contains(&extension) {
+                omissions.note(format!("What {extension} adds is not drawn."));
             }
-        });
-        let textures = textures.collect();
-        let (nodes, order) = hierarchy(&root).ok_or("its nodes are damaged")?;
-        Ok(Self {
-            skins: root
-                .skins
-                .iter()
-                .map(|skin| buffers.skin(skin))
-                .collect::<Option<_>>()
-                .ok_or("a skin is damaged")?,
-            parts: buffers.parts().ok_or("a mesh is damaged")?,
-            clips: buffers.clips().ok_or("an animation is damaged")?,
-            nodes,
-            order,
-            textures,
-            companions,
-        })
+        }
+        Ok(Self { order, nodes, skins, textures, parts, clips, omissions, companions: file.companions })
     }
 }
 
-fn fetch(uri: &str, model: &Path, companions: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
-    if let Ok(url) = data_url::DataUrl::process(uri) {
-        return url.decode_to_vec().map(|(bytes, _)| bytes).map_err(|_| "its embedded data is damaged".into());
+fn rest_transform(node: &json::Node) -> Transform {
+    if let Some(matrix) = &node.matrix {
+        let (scale, rotation, translation) = Mat4::from_cols_array(matrix).to_scale_rotation_translation();
+        return Transform { translation, rotation, scale };
     }
-    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    let path = companions.push_mut(model.with_file_name(&*name));
-    bytes_of(path).map_err(|cause| format!("it needs {name}, and {cause}"))
+    Transform {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
 }
 
-/// The nodes, and an order with parents first.
-fn hierarchy(root: &Root) -> Option<(Vec<Node>, Vec<usize>)> {
-    let rest = |node: &json::Node| {
-        let (scale, rotation, translation) = node.matrix.map_or_else(
-            || {
-                (
-                    node.scale.map_or(Vec3::ONE, Vec3::from),
-                    node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-                    node.translation.map_or(Vec3::ZERO, Vec3::from),
-                )
-            },
-            |matrix| Mat4::from_cols_array(&matrix).to_scale_rotation_translation(),
-        );
-        Node { parent: None, rest: Transform { translation, rotation, scale } }
-    };
-    let mut nodes: Vec<_> = root.nodes.iter().map(rest).collect();
-    let children = |index: usize| root.nodes[index].children.iter().flatten().map(|child| child.value());
-    for (parent, child) in (0..nodes.len()).flat_map(|parent| children(parent).map(move |child| (parent, child))) {
-        nodes.get_mut(child)?.parent.replace(parent).is_none().then_some(())?;
+/// Gives each node its parent, and returns an order with parents first. Nodes that form a loop are left out of it.
+fn link_nodes(file: &GltfFile, nodes: &mut [Node], omissions: &mut Omissions) -> Vec<usize> {
+    let mut is_tree = true;
+    let mut children = vec![Vec::new(); nodes.len()];
+    for (parent, node) in file.all("nodes").iter().enumerate() {
+        for child in items(&node["children"]).iter().filter_map(index) {
+            match nodes.get_mut(child).filter(|child| child.parent.is_none()) {
+                Some(node) => {
+                    node.parent = Some(parent);
+                    children[parent].push(child);
+                }
+                None => is_tree = false,
+            }
+        }
     }
     let mut order: Vec<_> = (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).collect();
-    for visited in 0..nodes.len() {
-        order.extend(children(*order.get(visited)?));
+    let mut visited = 0;
+    while let Some(&parent) = order.get(visited) {
+        order.append(&mut children[parent]);
+        visited += 1;
     }
-    Some((nodes, order))
+    if !is_tree || order.len() < nodes.len() {
+        omissions.note("Its nodes do not form a tree, so some are out of place or not drawn.");
+    }
+    order
 }
 
-/// A file holds single precision, in which 64 frames at 60 Hz are not quite 64 frames.
-fn length(seconds: f32) -> Time {
-    let (seconds, grid) = (f64::from(seconds), 6000.0);
-    let on_grid = (seconds * grid).round() / grid;
-    Time::from_seconds(if (on_grid - seconds).abs() < 1e-5 { on_grid } else { seconds }).clamp(Time::ZERO, Time::LIMIT)
-}
-
-impl Buffers<'_> {
-    fn skin(&self, skin: &json::Skin) -> Option<Vec<(usize, Mat4)>> {
-        let inverses = skin.inverse_bind_matrices.map_or(Some(Vec::new()), |index| self.read(index))?;
-        let joints = skin.joints.iter().enumerate();
-        joints
-            .map(|(index, &node)| {
-                self.root
-                    .get(node)
-                    .map(|_| (node.value(), inverses.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array)))
-            })
-            .collect()
-    }
-
-    fn parts(&self) -> Option<Vec<Part>> {
-        let meshes = self.root.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node, node.mesh?)));
-        meshes
-            .map(|(index, node, mesh)| {
-                let mesh = self.root.get(mesh)?;
-                let solid = mesh.primitives.iter().filter(|primitive| {
-                    matches!(valid(&primitive.mode), Some(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan))
-                });
-                Some(Part {
-                    name: node.name.clone().or(mesh.name.clone()).unwrap_or_else(|| format!("Part {}", index + 1)),
-                    node: index,
-                    skin: node.skin.map(|skin| skin.value()),
-                    surfaces: solid.map(|primitive| self.surface(primitive)).collect::<Option<_>>()?,
-                })
-            })
-            .collect()
-    }
-
-    /// Empty if the primitive has no such attribute.
-    fn attribute<const N: usize>(&self, primitive: &Primitive, semantic: Semantic) -> Option<Vec<[f32; N]>> {
-        primitive.attributes.get(&Checked::Valid(semantic)).map_or(Some(Vec::new()), |&index| self.read(index))
-    }
-
-    fn surface(&self, primitive: &Primitive) -> Option<Surface> {
-        let material = primitive.material.and_then(|index| self.root.get(index));
-        let pbr = material.map(|material| &material.pbr_metallic_roughness);
-        let (tint, texture) = (
-            pbr.map_or(Vec4::ONE, |pbr| pbr.base_color_factor.0.into()).truncate(),
-            pbr.and_then(|pbr| pbr.base_color_texture.as_ref()),
-        );
-        let shift = texture.and_then(|texture| texture.extensions.as_ref()?.texture_transform.as_ref());
-        let place = shift.map_or(glam::Affine2::IDENTITY, |shift| {
-            glam::Affine2::from_scale_angle_translation(shift.scale.0.into(), -shift.rotation.0, shift.offset.0.into())
-        });
-        let (normals, colors) =
-            (self.attribute::<3>(primitive, Semantic::Normals)?, self.attribute::<3>(primitive, Semantic::Colors(0))?);
-        let uvs =
-            self.attribute::<2>(primitive, Semantic::TexCoords(texture.map_or(0, |texture| texture.tex_coord)))?;
-        let (joints, weights) = (
-            self.attribute::<4>(primitive, Semantic::Joints(0))?,
-            self.attribute::<4>(primitive, Semantic::Weights(0))?,
-        );
-        let vertex = |(index, position): (usize, [f32; 3])| Vertex {
-            position: position.into(),
-            normal: normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into()),
-            uv: place.transform_point2(uvs.get(index).map_or(Vec2::ZERO, |&uv| uv.into())),
-            color: (colors.get(index).map_or(Vec3::ONE, |&color| color.into()) * tint).powf(1.0 / 2.2),
-            joints: joints.get(index).map_or(Vec4::ZERO, |&joints| joints.into()),
-            weights: weights.get(index).map_or(Vec4::ZERO, |&weights| weights.into()),
-        };
-        let vertices: Vec<_> =
-            self.attribute(primitive, Semantic::Positions)?.into_iter().enumerate().map(vertex).collect();
-        let corners: Vec<usize> = match primitive.indices {
-            Some(indices) => self
-                .read(indices)?
-                .into_iter()
-                .map(|[index]| Some(index as usize).filter(|&index| index < vertices.len()))
-                .collect::<Option<_>>()?,
-            None => (0..vertices.len()).collect(),
-        };
-        let triangles = match valid(&primitive.mode)? {
-            Mode::TriangleStrip => corners.array_windows().copied().collect(),
-            Mode::TriangleFan => {
-                corners.array_windows().map(|&[_, second, third]| [corners[0], second, third]).collect()
+impl GltfFile {
+    /// The nodes at rest, without their parents.
+    fn nodes(&self, omissions: &mut Omissions) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for json in self.all("nodes") {
+            let node = parse::<json::Node>(json);
+            if node.is_none() {
+                omissions.note("A damaged node stands where its parent does.");
             }
-            _ => corners.as_chunks().0.to_vec(),
+            let mesh = index(&json["mesh"]).map_or(&Value::Null, |mesh| &self.json["meshes"][mesh]);
+            let mut morph_weights: Vec<f32> = parse(&json["weights"]).or(parse(&mesh["weights"])).unwrap_or_default();
+            morph_weights.resize(self.morph_target_count(nodes.len()), 0.0);
+            nodes.push(Node {
+                parent: None,
+                rest: node.as_ref().map_or(Transform::IDENTITY, rest_transform),
+                morph_weights,
+            });
+        }
+        nodes
+    }
+
+    /// How many morph targets a node's mesh has.
+    pub(super) fn morph_target_count(&self, node: usize) -> usize {
+        let mesh = index(&self.json["nodes"][node]["mesh"]).map_or(&Value::Null, |mesh| &self.json["meshes"][mesh]);
+        items(&mesh["primitives"]).iter().map(|primitive| items(&primitive["targets"]).len()).max().unwrap_or(0)
+    }
+
+    /// The nodes to draw: those of the default scene, or else of the first. A file with no scenes shows them all.
+    fn default_scene(&self, nodes: &[Node], order: &[usize], omissions: &mut Omissions) -> Vec<usize> {
+        let scenes = self.all("scenes");
+        let scene = index(&self.json["scene"]).and_then(|default| scenes.get(default)).or(scenes.first());
+        let mut is_shown = vec![false; nodes.len()];
+        for root in scene.iter().flat_map(|scene| items(&scene["nodes"])).filter_map(index) {
+            if let Some(is_shown) = is_shown.get_mut(root) {
+                *is_shown = true;
+            }
+        }
+        for &node in order {
+            is_shown[node] |= scene.is_none() || nodes[node].parent.is_some_and(|parent| is_shown[parent]);
+        }
+        let shown: Vec<_> = (0..nodes.len()).filter(|&node| is_shown[node]).collect();
+        if shown.iter().all(|&node| self.json["nodes"][node]["mesh"].is_null()) {
+            omissions.note(if self.all("meshes").is_empty() {
+                "It has no mesh to draw."
+            } else {
+                "Its default scene has no mesh, and no other scene is drawn."
+            });
+        }
+        shown
+    }
+
+    /// A skin's joints, or none if it cannot be read.
+    fn skin(&self, skin: &Value, omissions: &mut Omissions) -> Vec<Joint> {
+        let read = || {
+            let matrices =
+                index(&skin["inverseBindMatrices"]).map_or(Ok(Vec::new()), |accessor| self.read(accessor))?;
+            let mut joints = Vec::new();
+            for (number, node) in items(&skin["joints"]).iter().enumerate() {
+                joints.push(Joint {
+                    node: index(node).filter(|&node| node < self.all("nodes").len()).ok_or(ReadError::Damaged)?,
+                    inverse_bind: matrices.get(number).map_or(Mat4::IDENTITY, Mat4::from_cols_array),
+                });
+            }
+            Ok(joints)
         };
-        Some(Surface {
-            vertices,
-            triangles,
-            texture: texture.and_then(|texture| self.root.get(texture.index)).map(|texture| texture.source.value()),
-            is_cut_out: material.is_some_and(|material| valid(&material.alpha_mode) != Some(AlphaMode::Opaque)),
+        read().unwrap_or_else(|cause: ReadError| {
+            omissions.note(format!("A mesh does not follow its skin: {cause}."));
+            Vec::new()
         })
     }
 
-    fn clips(&self) -> Option<Vec<Clip>> {
-        let mut clips: Vec<Clip> = Vec::new();
-        for (index, animation) in self.root.animations.iter().enumerate() {
-            let (mut channels, mut last) = (Vec::new(), 0.0_f32);
-            for channel in &animation.channels {
-                let sampler = animation.samplers.get(channel.sampler.value())?;
-                let times = self.read::<1>(sampler.input)?.into_flattened();
-                last = times.iter().copied().fold(last, f32::max);
-                if let Some(property) =
-                    valid(&channel.target.path).filter(|&property| property != Property::MorphTargetWeights)
-                {
-                    let values = self.read::<4>(sampler.output)?.into_iter().map(Vec4::from).collect();
-                    channels.push(Channel {
-                        node: channel.target.node.value(),
-                        property,
-                        interpolation: valid(&sampler.interpolation)?,
-                        times,
-                        values,
-                    });
-                }
+    /// An image's bytes, or none if it cannot be drawn.
+    fn image(&mut self, number: usize, omissions: &mut Omissions) -> Vec<u8> {
+        let image = self.json["images"][number].clone();
+        let bytes = match (index(&image["bufferView"]), image["uri"].as_str()) {
+            (Some(view), _) => self.view(view).map(|view| view.bytes.to_vec()),
+            (None, Some(uri)) => self.fetch(uri),
+            (None, None) => Err(ReadError::Damaged),
+        };
+        match bytes {
+            Ok(bytes) if matches!(image::guess_format(&bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg)) => {
+                return bytes;
             }
-            // Assets name a clip, so each needs a name of its own.
-            let name =
-                animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("clip_{}", index + 1));
-            clips.push(Clip {
-                name: crate::free_name(&name, |name| clips.iter().any(|clip| clip.name == name)),
-                length: length(last),
-                channels,
-            });
+            Ok(_) => omissions.note(super::meshes::FOREIGN_TEXTURE),
+            Err(cause) => omissions.note(format!("A texture is not drawn: {cause}.")),
         }
-        Some(clips)
+        Vec::new()
     }
 }

@@ -1,5 +1,7 @@
 //! Reading, posing and drawing models, and importing their clips.
 
+mod unusual_files;
+
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -106,22 +108,21 @@ fn a_damaged_model_never_panics() {
     let (fixture, mut random) = (empty(), fastrand::Rng::with_seed(6));
     let bytes = fs::read(samples_folder().join("spellblade/models/mannequin.glb")).unwrap();
     let digits: Vec<_> = (20..20_000).filter(|&index| bytes[index].is_ascii_digit()).chain(0..20).collect();
-    let mut refused = 0;
+    let mut noticed = 0;
     for _ in 0..150 {
         let mut damaged = bytes.clone();
         (0..4).for_each(|_| damaged[*random.choice(&digits).unwrap()] = random.u8(b'0'..=b'9'));
         fs::write(fixture.path("a.glb"), damaged).unwrap();
-        match Model::read(&fixture.path("a.glb")) {
-            Ok(model) => drop(model.picture(
-                &model.pose(model.clips.last(), Time::from_millis(200)),
-                Camera::framing(&model),
-                &BTreeSet::new(),
-                [16, 16],
-            )),
-            Err(_) => refused += 1,
+        let model = Model::read(&fixture.path("a.glb"));
+        if let Ok(model) = &model {
+            let pose = model.pose(model.clips.last(), Time::from_millis(200));
+            model.picture(&pose, Camera::framing(model), &BTreeSet::new(), [16, 16]);
+        }
+        if !model.is_ok_and(|model| model.omissions().is_empty()) {
+            noticed += 1;
         }
     }
-    assert!((20..150).contains(&refused), "{refused}");
+    assert!((20..150).contains(&noticed), "{noticed}");
 }
 
 #[test]
@@ -131,6 +132,7 @@ fn real_models_give_their_listed_lengths() {
     let rows: Vec<Vec<_>> = list.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     for rows in rows.chunk_by(|one, other| one[0] == other[0]) {
         let mut fixture = empty();
+        assert_eq!(Model::read(&real_file(rows[0][0])).unwrap().omissions(), [""; 0]);
         let plan = all_clips(&fixture, &real_file(rows[0][0]));
         fixture.apply(&plan.edit());
         assert_eq!((plan.lines.len(), fixture.codes()), (rows.len(), vec![]));

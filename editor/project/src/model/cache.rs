@@ -8,20 +8,23 @@ use std::time::SystemTime;
 use super::Model;
 use crate::storage::resolved;
 
-type Stamp = Option<(u64, SystemTime)>;
+/// A file's size and when it was last written, or None if it is not there.
+type FileStamp = Option<(u64, SystemTime)>;
 
+/// A model or why it cannot be read, and the files that were read for it.
 struct Entry {
     model: Result<Arc<Model>, String>,
-    files: Vec<(PathBuf, Stamp)>,
+    files: Vec<(PathBuf, FileStamp)>,
 }
 
+/// The cache of a project's models, by the path with which assets name them.
 #[derive(Default)]
 pub struct Models {
     root: PathBuf,
     entries: Mutex<BTreeMap<String, Entry>>,
 }
 
-fn stamp(path: &Path) -> Stamp {
+fn stamp(path: &Path) -> FileStamp {
     path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
 }
 
@@ -38,7 +41,8 @@ impl Models {
     pub fn get(&self, file: &str) -> Result<Arc<Model>, String> {
         let read = || {
             let path = self.root.join(file.replace('\\', "/"));
-            let (before, model) = (stamp(&path), Model::read(&path).map(Arc::new));
+            let before = stamp(&path);
+            let model = Model::read(&path).map(Arc::new);
             let companions = model.iter().flat_map(|model| &model.companions).map(|path| (path.clone(), stamp(path)));
             Entry { files: [(path, before)].into_iter().chain(companions).collect(), model }
         };
