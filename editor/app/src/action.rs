@@ -45,12 +45,13 @@ actions! {
         Undo "Undo", control(Key::Z), "Take back the last step.";
         Redo "Redo", control_shifted(Key::Z), "Make the step again.";
         Rename "Rename…", bare(Key::F2), "Rename the selected asset or step, and every reference to it.";
-        Cut "Cut", control(Key::X), "Copy the selected nodes, and delete them.";
-        Copy "Copy", control(Key::C), "Put the selected nodes or the open asset on the clipboard, as JSON.";
+        Cut "Cut", control(Key::X), "Copy the selected nodes or hit, and delete them.";
+        Copy "Copy", control(Key::C), "Put what was last selected on the clipboard, as JSON.";
         Paste "Paste", control(Key::V), "Add what was copied, from this project or another.";
         SelectAll "Select all", control(Key::A), "Select every node of the graph.";
-        Duplicate "Duplicate", control(Key::D), "Copy the selected asset or nodes.";
-        Delete "Delete", bare(Key::Delete), "Delete what is selected.";
+        Duplicate "Duplicate", control(Key::D), "Copy the selected asset, nodes or hit.";
+        Delete "Delete", bare(Key::Delete), "Delete what was last selected.";
+        MakeUnique "Make unique", None, "Give the selected step a copy of the ability that it shares with other steps.";
         FindUses "Find uses", shifted(Key::F12), "List everything that refers to the selected asset or step.";
     "View":
         Palette "Find an asset or a command", control(Key::K), "Search the assets and the commands.";

@@ -8,7 +8,7 @@ use combowright_project::{Edit, Key, Place, Problem, Project, Timebase, Workspac
 use crate::action::Action;
 use crate::dialogs::Dialog;
 use crate::preview::{Preview, Transport};
-use crate::selection::{Page, Selection};
+use crate::selection::{Page, Part, Selection};
 use crate::widgets::{Glyphs, Typing};
 
 pub enum Command {
@@ -16,13 +16,19 @@ pub enum Command {
     Edit(String, Edit),
     /// Where a drag has got to. The edit is to the project as it was when the drag began, and the whole drag is one step.
     Drag(String, Edit),
-    /// A drag that retimes an ability.
-    Ripple(Key, combowright_project::analysis::moves::Ripple),
+    /// One undo step from a text field. Where several steps are selected, it already covers them all.
+    Typed(String, Edit),
     Open(Page),
     Close(Page),
     Inspect(Place),
     /// Opens a place's page, and points out its field.
     Reveal(Place),
+    /// Makes a part what the keys act on, and leaves the inspector as it is. With None they act on what it shows.
+    SelectPart(Option<Part>),
+    /// Says which node's timeline is being worked on, whatever the inspector shows.
+    WorkOn(Option<Place>),
+    /// Lets changes to a shared ability reach all its steps from now on, without asking.
+    KeepShared(Key),
     SelectNodes(std::collections::BTreeSet<combowright_project::editing::graph::Node>),
     /// Poses the character at a time of an ability, for as long as this is sent every frame.
     Pose(crate::viewport::Posing),
@@ -63,7 +69,7 @@ pub struct Cx<'a> {
     pub typing: &'a mut Option<Typing>,
     pub commands: &'a mut Vec<Command>,
     /// While one form stands for several steps.
-    pub together: Option<combowright_project::editing::graph::Together>,
+    pub multi_edit: Option<combowright_project::editing::graph::MultiEdit>,
 }
 
 impl<'a> Cx<'a> {
@@ -76,8 +82,11 @@ impl<'a> Cx<'a> {
     }
 
     /// An edit from a form, for every step that the form stands for.
-    pub fn shared(&self, edit: Edit) -> Edit {
-        self.together.iter().fold(edit, |edit, together| together.share(self.project, edit))
+    pub fn for_all_selected(&self, edit: Edit) -> Edit {
+        match &self.multi_edit {
+            Some(multi_edit) => multi_edit.apply_to_all(self.project, edit),
+            None => edit,
+        }
     }
 
     pub fn transport(&mut self, transport: Transport) {

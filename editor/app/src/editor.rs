@@ -1,5 +1,6 @@
 //! The editor as a whole: the open project, dialogs and notices, and the order of a frame.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,13 +12,15 @@ use egui::{Context, ViewportCommand};
 use crate::Embedded;
 use crate::action::Action;
 use crate::command::{Command, Leave};
+use crate::crash::Crash;
 use crate::dialogs::{Dialog, Surroundings};
+use crate::dropped::DroppedFiles;
 use crate::panels::{self, Notices};
 use crate::preferences::Preferences;
-use crate::presses::AfterPress;
+use crate::presses::PressDelay;
 use crate::session::Session;
 use crate::theme::{self, Fallback};
-use crate::widgets::Glyphs;
+use crate::widgets::{Glyphs, Typing};
 
 const FIRST_SAMPLE: &str = "knight";
 
@@ -35,7 +38,12 @@ pub struct Editor {
     last_import: Option<Dialog>,
     notices: Notices,
     title: String,
-    after_press: AfterPress,
+    press_delay: PressDelay,
+    dropped: DroppedFiles,
+    /// Whether the open dialog is that of a dropped file.
+    is_offering_drop: bool,
+    /// The crashes of background work that wait for the open dialog to close.
+    crashes: VecDeque<Crash>,
     pub(crate) is_closing: bool,
 }
 
@@ -64,7 +72,10 @@ impl Editor {
             last_import: None,
             notices: Notices::default(),
             title: String::new(),
-            after_press: AfterPress::default(),
+            press_delay: PressDelay::default(),
+            dropped: DroppedFiles::default(),
+            is_offering_drop: false,
+            crashes: VecDeque::new(),
             is_closing: false,
         };
         match workspace.map_or_else(|| editor.usual_project(), Ok) {
@@ -117,7 +128,8 @@ impl Editor {
     }
 
     pub fn before_frame(&mut self, context: &Context, input: &mut egui::RawInput) {
-        self.after_press.hold_back(context, input);
+        let is_live = self.is_live();
+        self.press_delay.hold_back(context, input, is_live);
         crate::tooltips::forget_stale_click(context, input);
     }
 
@@ -127,19 +139,8 @@ impl Editor {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             commands.push(Command::Leave(Leave::Quit));
         }
-        if let Some(path) = context
-            .input(|input| input.raw.dropped_files.first()?.path.clone())
-            .filter(|_| !self.dialog.as_ref().is_some_and(Dialog::guards_work))
-        {
-            let is_project = path.ends_with(SETTINGS_FILE) || path.join(SETTINGS_FILE).is_file();
-            commands.push(if is_project {
-                Command::Leave(Leave::Open(path))
-            } else {
-                Command::Dialog(Dialog::import(Some(&path)))
-            });
-        }
-        let is_live = self.session.as_ref().is_some_and(|session| session.preview.is_live());
-        if self.dialog.is_none() && !is_live && !context.memory(egui::Memory::any_popup_open) {
+        self.take_dropped_files(context, &mut commands);
+        if self.dialog.is_none() && !self.is_live() && !context.memory(egui::Memory::any_popup_open) {
             commands.extend(Action::pressed(context, context.wants_keyboard_input()).into_iter().map(Command::Act));
             if !context.wants_keyboard_input() {
                 context.input(|input| commands.extend(input.events.iter().filter_map(clipboard_command)));
@@ -162,6 +163,7 @@ impl Editor {
                     embedded: self.embedded,
                     bindings: &mut self.preferences.bindings,
                     commands: &mut commands,
+                    remark: self.dropped.remark(),
                 },
             );
             match dialog {
@@ -175,18 +177,64 @@ impl Editor {
             context.request_repaint();
         }
         self.carry_out(context, commands);
-        self.session.iter_mut().for_each(|session| session.end_frame(context));
+        if let Some(report) = self.session.as_mut().and_then(|session| session.end_frame(context)) {
+            self.carry_out(context, vec![report]);
+            context.request_repaint();
+        }
+        self.open_waiting_dialog(context);
         self.retitle(context);
         if !context.input(|input| input.pointer.any_down()) {
             self.remember();
         }
     }
 
+    fn is_live(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.preview.is_live())
+    }
+
+    fn take_dropped_files(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        let paths: Vec<_> =
+            context.input(|input| input.raw.dropped_files.iter().filter_map(|file| file.path.clone()).collect());
+        if paths.is_empty() {
+            return;
+        }
+        self.dropped.add(paths, commands);
+        // A drop takes the place of a dialog that holds nothing to lose. One drop may also arrive over several frames.
+        if !self.is_offering_drop {
+            self.dialog.take_if(|dialog| !dialog.guards_work());
+        }
+    }
+
+    /// With no dialog open, shows the next crash or offers the next dropped file.
+    fn open_waiting_dialog(&mut self, context: &Context) {
+        self.crashes.extend(Crash::take_all(context));
+        if self.dialog.is_some() {
+            return;
+        }
+        let mut commands = Vec::new();
+        self.is_offering_drop = self.dropped.offer_next(self.session.is_some(), &mut commands);
+        if !self.is_offering_drop {
+            commands.extend(self.crashes.pop_front().map(|crash| Command::Dialog(Dialog::Crash(crash))));
+        }
+        if !commands.is_empty() {
+            self.carry_out(context, commands);
+            context.request_repaint();
+        }
+    }
+
+    /// Why the text being typed cannot be taken as it stands.
+    fn typing_error(&self) -> Option<&str> {
+        self.session.as_ref()?.typing.as_ref()?.error()
+    }
+
     fn carry_out(&mut self, context: &Context, commands: Vec<Command>) {
-        let mut queue = std::collections::VecDeque::from(commands);
+        let mut queue = VecDeque::from(commands);
         while let Some(command) = queue.pop_front() {
-            // What has been typed comes first, so that it is saved, exported or asked about too.
-            if matches!(command, Command::Act(_) | Command::Leave(_))
+            // What has been typed comes first, so that it is saved, exported or asked about too. Text that cannot be
+            // taken yet outlasts a save, so that it can be mended.
+            if let (Command::Act(Action::Save), Some(error)) = (&command, self.typing_error()) {
+                self.notices.complain(format!("What you are typing was not saved. {error}"));
+            } else if matches!(command, Command::Act(_) | Command::Leave(_))
                 && let Some(typed) = self.session.as_mut().and_then(|session| session.confirm_typing(context))
             {
                 queue.push_front(command);
@@ -288,11 +336,12 @@ impl Editor {
     }
 
     fn retitle(&mut self, context: &Context) {
-        let title = self.session.as_ref().map_or("Combowright".into(), |Session { workspace, .. }| {
+        let title = self.session.as_ref().map_or("Combowright".into(), |Session { workspace, typing, .. }| {
+            let is_saved = workspace.unsaved().is_empty() && !typing.as_ref().is_some_and(Typing::has_changes);
             let folder = workspace.folder().root.file_name().unwrap_or_default().to_string_lossy();
             let name =
                 Some(workspace.project().settings().name.as_str()).filter(|name| !name.is_empty()).unwrap_or(&folder);
-            format!("{name}{} - Combowright", if workspace.unsaved().is_empty() { "" } else { " *" })
+            format!("{name}{} - Combowright", if is_saved { "" } else { " *" })
         });
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));

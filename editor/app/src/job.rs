@@ -6,56 +6,82 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use egui::Ui;
 
+use crate::crash::{self, Crash};
 use crate::theme;
-use crate::widgets::Named;
+use crate::widgets::{Named, flat_button};
 
 /// Dropping it cancels the work.
 struct Running<T> {
     /// The bits of the share that is done.
     done: Arc<AtomicU32>,
-    result: Receiver<Option<T>>,
+    result: Receiver<Result<Option<T>, Crash>>,
 }
 
+/// Work that a panel starts with a button, and its latest result.
 pub struct Job<T> {
     running: Option<Running<T>>,
     pub result: Option<T>,
+    /// The panic that ended the last run.
+    crash: Option<Crash>,
+    is_crash_shown: bool,
 }
 
 impl<T> Default for Job<T> {
     fn default() -> Self {
-        Self { running: None, result: None }
+        Self { running: None, result: None, crash: None, is_crash_shown: false }
     }
 }
 
 impl<T: Send + 'static> Job<T> {
     /// `work` reports the share that it has done to a function, which says whether to go on.
     pub fn start(&mut self, work: impl FnOnce(&dyn Fn(f32) -> bool) -> Option<T> + Send + 'static) {
-        let (done, (sender, result)) = (Arc::new(AtomicU32::new(0)), channel());
+        let done = Arc::new(AtomicU32::new(0));
+        let (sender, result) = channel();
         let watched = Arc::downgrade(&done);
-        std::thread::spawn(move || {
-            sender
-                .send(work(&|share| {
-                    watched.upgrade().map(|done| done.store(share.to_bits(), Ordering::Relaxed)).is_some()
-                }))
-                .ok()
-        });
+        let proceed = move |share: f32| {
+            let Some(done) = watched.upgrade() else { return false };
+            done.store(share.to_bits(), Ordering::Relaxed);
+            true
+        };
+        // The job gets its name from its button.
+        std::thread::spawn(move || sender.send(crash::catch("", || work(&proceed))).is_ok());
         self.running = Some(Running { done, result });
+        self.crash = None;
     }
 
-    /// Takes in the result, and says whether one has just come.
+    /// Takes in the result, and says whether the work has just ended. Work that panicked leaves no result.
     pub fn poll(&mut self) -> bool {
-        match self.running.as_ref().map(|running| running.result.try_recv()) {
-            None | Some(Err(TryRecvError::Empty)) => false,
-            Some(result) => {
-                (self.running, self.result) = (None, result.ok().flatten());
-                true
-            }
+        let Some(running) = &self.running else { return false };
+        let outcome = match running.result.try_recv() {
+            Ok(outcome) => outcome,
+            Err(TryRecvError::Empty) => return false,
+            Err(TryRecvError::Disconnected) => Err(Crash::new("", "Its thread ended with no result.")),
+        };
+        self.running = None;
+        self.crash = outcome.as_ref().err().cloned();
+        self.is_crash_shown = false;
+        self.result = outcome.ok().flatten();
+        true
+    }
+
+    /// Shows the report of a crash once by itself, and again at each click on what stays in the panel.
+    fn crash_button(&mut self, ui: &mut Ui, title: &str) {
+        let Some(crash) = &mut self.crash else { return };
+        crash.job = title.into();
+        let button = flat_button(ui, "It failed: show the report", theme::strong(theme::BODY), theme::BAD);
+        if button.clicked() || !self.is_crash_shown {
+            crash.clone().show(ui.ctx());
+            self.is_crash_shown = true;
         }
     }
 
     /// The button that starts it, or while it runs its progress and Cancel. Says whether to start.
     pub fn button(&mut self, ui: &mut Ui, title: &str, help: &str) -> bool {
-        let Some(running) = &self.running else { return ui.button(title).on_hover_text(help).clicked() };
+        let Some(running) = &self.running else {
+            let is_asked = ui.button(title).on_hover_text(help).clicked();
+            self.crash_button(ui, title);
+            return is_asked;
+        };
         let done = f32::from_bits(running.done.load(Ordering::Relaxed));
         ui.add(egui::ProgressBar::new(done).desired_width(110.0).desired_height(8.0).fill(theme::ACCENT))
             .named("Progress");
@@ -69,6 +95,29 @@ impl<T: Send + 'static> Job<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_panic_drops_the_old_result_and_is_shown_once_with_its_place() {
+        let context = egui::Context::default();
+        theme::install_fonts(&context, theme::Fallback::None);
+        let mut job = Job { result: Some(1), ..Job::default() };
+
+        job.start(|_| panic!("on purpose"));
+        while !job.poll() {
+            std::thread::yield_now();
+        }
+        for _ in 0..2 {
+            _ = context.run(Default::default(), |context| {
+                egui::CentralPanel::default().show(context, |ui| job.button(ui, "Sweep", ""));
+            });
+        }
+
+        let crashes = Crash::take_all(&context);
+        assert_eq!(job.result, None);
+        assert_eq!(crashes.len(), 1);
+        assert!(crashes[0].summary().contains("Sweep\non purpose\n"));
+        assert!(crashes[0].summary().contains("job.rs:"));
+    }
 
     #[test]
     fn work_that_nobody_waits_for_is_told_to_stop() {

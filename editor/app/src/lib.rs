@@ -6,7 +6,9 @@ mod action;
 mod canvas;
 mod cli;
 mod command;
+mod crash;
 mod dialogs;
+mod dropped;
 mod editor;
 mod embedded;
 #[cfg(feature = "harness")]

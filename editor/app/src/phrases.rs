@@ -35,3 +35,11 @@ pub fn gist(value: &Value) -> String {
         Value::Null => String::new(),
     }
 }
+
+/// "a, b, c", and for a long list its first few and how many more there are.
+pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 6;
+    let names: Vec<_> = things.into_iter().map(|thing| thing.to_string()).collect();
+    let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names[..names.len().min(SHOWN)].join(", ") + &rest
+}

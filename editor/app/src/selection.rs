@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_project::editing::graph::{Node, Wire, comment_of};
+use combowright_project::editing::graph::{Node, Wire, comment_of, owner_of};
 use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
+use combowright_runtime::assets::Cue;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Page {
@@ -79,6 +80,17 @@ impl Page {
     }
 }
 
+/// Something smaller than an asset, a node or a transition. While one is selected, the keys act on it alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    /// A mark of a timeline, a card or a field.
+    Field(Place),
+    /// An input of the recording that the preview plays.
+    Cue(Box<Cue>),
+    /// What was selected is gone, or empty space was clicked. Delete must not fall back on what lay around it.
+    Nothing,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub tabs: Vec<Page>,
@@ -93,6 +105,10 @@ pub struct Selection {
     pub nodes: BTreeSet<Node>,
     /// The field that was last pointed out.
     pub field: Option<Place>,
+    /// What was selected after the subject, if anything.
+    pub part: Option<Part>,
+    /// The step that is being worked on. It stays while the inspector shows that step's ability.
+    pub step: Option<Place>,
     /// Whether panels should still bring the subject and the field into view.
     pub is_revealing: bool,
 }
@@ -120,30 +136,31 @@ impl Selection {
         let root = page.place().map(|place| place.key.root());
         (self.subject, self.nodes) =
             root.as_ref().and_then(|root| self.left.remove(&root.key)).unwrap_or((root, BTreeSet::new()));
-        (self.page, self.field) = (Some(page), None);
+        self.page = Some(page);
+        self.field = None;
+        self.part = None;
+        self.step = self.subject.as_ref().and_then(step_of);
     }
 
     pub fn close(&mut self, page: &Page) {
         self.tabs.retain(|tab| tab != page);
         self.by_use.retain(|tab| self.tabs.contains(tab));
         if self.page.as_ref() == Some(page) {
-            (self.page, self.subject, self.field, self.nodes) = Default::default();
+            (self.page, self.subject, self.field, self.nodes, self.part, self.step) = Default::default();
             self.by_use.last().cloned().into_iter().for_each(|last| self.open(last));
         }
     }
 
     /// Shows in the inspector whatever holds a place, and leaves the page as it is.
     pub fn inspect(&mut self, place: &Place) {
-        let (wire, node) = (Wire::of(place), Node::of(place));
-        self.subject = Some(
-            wire.as_ref()
-                .map(|wire| wire.place(&place.key))
-                .or(node.as_ref().map(|node| node.place(&place.key)))
-                .or(comment_of(place))
-                .unwrap_or(place.key.root()),
-        );
-        self.field = Some(place.clone()).filter(|place| Some(place) != self.subject.as_ref());
-        self.nodes = node.filter(|_| wire.is_none()).into_iter().collect();
+        let owner = owner_of(place);
+        self.field = (*place != owner).then(|| place.clone());
+        self.part = self.field.clone().map(Part::Field);
+        self.nodes = Node::of(place).filter(|_| Wire::of(place).is_none()).into_iter().collect();
+        if place.key.kind != AssetKind::Ability {
+            self.step = step_of(place);
+        }
+        self.subject = Some(owner);
     }
 
     pub fn reveal(&mut self, place: &Place) {
@@ -156,7 +173,12 @@ impl Selection {
         if let Some(Page::Asset(key)) = &self.page { Some(key) } else { None }
     }
 
-    pub fn wire(&self) -> Option<Wire> {
+    /// The mark, card or field that the keys act on.
+    pub fn selected_field(&self) -> Option<&Place> {
+        if let Some(Part::Field(place)) = &self.part { Some(place) } else { None }
+    }
+
+    pub fn transition(&self) -> Option<Wire> {
         Wire::of(self.subject.as_ref()?)
     }
 
@@ -167,7 +189,7 @@ impl Selection {
     /// What Rename and Find uses mean now.
     pub fn symbol(&self) -> Option<Symbol> {
         let subject = self.subject.as_ref().filter(|subject| {
-            subject.key.kind != AssetKind::Settings && self.wire().is_none() && self.comment().is_none()
+            subject.key.kind != AssetKind::Settings && self.transition().is_none() && self.comment().is_none()
         })?;
         match Node::of(subject) {
             Some(node) => Some(Symbol::Node(subject.key.clone(), node.id()?.to_string())),
@@ -178,7 +200,8 @@ impl Selection {
     pub fn renamed(&mut self, old: &Key, new: &Key) {
         let pages = self.tabs.iter_mut().chain(&mut self.by_use).chain(&mut self.page);
         pages.filter(|page| **page == Page::Asset(old.clone())).for_each(|page| *page = Page::Asset(new.clone()));
-        let places = self.subject.iter_mut().chain(&mut self.field);
+        let part = if let Some(Part::Field(place)) = &mut self.part { Some(place) } else { None };
+        let places = self.subject.iter_mut().chain(&mut self.field).chain(&mut self.step).chain(part);
         places.filter(|place| place.key == *old).for_each(|place| place.key = new.clone());
     }
 
@@ -189,8 +212,17 @@ impl Selection {
         gone.iter().for_each(|page| self.close(page));
         if self.subject.as_ref().is_some_and(|subject| project.value(subject).is_none()) {
             self.subject = self.asset().map(Key::root);
+            self.part = Some(Part::Nothing);
+        }
+        if self.selected_field().is_some_and(|field| project.value(field).is_none()) {
+            self.part = Some(Part::Nothing);
         }
         let combo = self.asset().cloned();
         self.nodes.retain(|node| combo.as_ref().is_some_and(|combo| project.value(&node.place(combo)).is_some()));
     }
+}
+
+/// The step that a place is, or lies in.
+pub fn step_of(place: &Place) -> Option<Place> {
+    Node::of(place).filter(|node| matches!(node, Node::Step(_))).map(|step| step.place(&place.key))
 }

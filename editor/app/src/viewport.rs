@@ -89,7 +89,8 @@ fn omissions(ui: &mut Ui, model: &Model, area: Rect) {
     // The buttons stand at the right.
     let area = area.with_max_x(area.right() - 2.0 * theme::ROW);
     let mut foot = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::bottom_up(Align::Min)));
-    let label = egui::Label::new(egui::RichText::new(text).size(SMALL).color(theme::WARNING)).selectable(false);
+    let text = egui::RichText::new(text).size(SMALL).color(theme::WARNING).background_color(theme::CANVAS);
+    let label = egui::Label::new(text).selectable(false);
     foot.add(label).on_hover_text(model.omissions().join("\n"));
 }
 

@@ -21,7 +21,7 @@ pub use editing::edit::{Edit, Refusal};
 pub use editing::history::History;
 pub use editing::symbols::{Symbol, check_tag};
 pub use schema::files::schema_files;
-pub use storage::diff::DiffLine;
+pub use storage::diff::{DiffLine, OnDisk};
 pub use storage::workspace::{SaveError, Workspace};
 pub use validate::{Code, Fix, Problem, Severity, validate};
 pub use wording::timebase::{Timebase, in_units, parse_number};

@@ -1,6 +1,6 @@
 //! Building things from nothing, by clicks and drags.
 
-use egui::{Key, vec2};
+use egui::{Key, Modifiers, vec2};
 use serde_json::json;
 
 use crate::desk::Desk;
@@ -36,7 +36,7 @@ fn a_combo_is_built_tuned_saved_and_exported_and_the_game_plays_what_the_preview
     desk.hold(grip, grip - vec2(30.0, 0.0));
     assert_ne!(desk.trace(), before, "the preview follows during the drag");
     desk.let_go();
-    let phases = desk.value("combo/string/steps/cross/phases");
+    let phases = desk.value("ability/cross/phases");
     assert_eq!(phases["startup_end"], phases["active_start"]);
     assert_eq!(phases["active_start"], 0.15);
     desk.undo();
@@ -182,17 +182,6 @@ fn a_plus_asks_for_what_the_entry_needs_and_adds_nothing_until_it_has_it() {
 }
 
 #[test]
-fn active_start_pushes_a_hit_ahead_of_it_and_leaves_it_on_the_way_back() {
-    let mut desk = begun();
-    desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
-    desk.drag_by("cross: Active start", vec2(20.0, 0.0));
-    let pushed = desk.value("ability/cross/hits/0/at");
-    assert!(pushed.as_f64() > Some(0.25) && pushed == desk.value("combo/string/steps/cross/phases/active_start"));
-    desk.drag_by("cross: Active start", vec2(-40.0, 0.0));
-    assert_eq!((desk.value("ability/cross/hits/0/at"), desk.problems()), (pushed, vec![]));
-}
-
-#[test]
 fn a_phase_typed_for_a_move_with_none_gives_it_phases_within_its_montage() {
     let mut desk = begun();
     desk.act("New ability = kick; New ability = slam; Moves; Tick kick; Tick jab; Active of jab = +2");
@@ -208,11 +197,11 @@ fn a_phase_that_was_dragged_shut_opens_again_in_either_direction() {
     for (by, moved) in [(30.0, "active_end"), (-30.0, "active_start")] {
         let mut desk = begun();
         desk.add_from("Handshake", vec2(120.0, 0.0), "cross");
-        desk.drag_by("cross: Active start", vec2(90.0, 0.0));
-        let phase = |desk: &Desk, boundary| desk.value(&format!("combo/string/steps/cross/phases/{boundary}"));
+        desk.editor.with(Modifiers::SHIFT, |editor| editor.drag_by("cross: Active start", vec2(90.0, 0.0)));
+        let phase = |desk: &Desk, boundary| desk.value(&format!("ability/cross/phases/{boundary}"));
         let shut = phase(&desk, "active_end");
         assert_eq!(phase(&desk, "active_start"), shut);
-        desk.drag_by("cross: Active start", vec2(by, 0.0));
+        desk.editor.with(Modifiers::SHIFT, |editor| editor.drag_by("cross: Active start", vec2(by, 0.0)));
         let boundaries = ["active_start", "active_end"];
         assert_eq!(
             boundaries.map(|boundary| phase(&desk, boundary) != shut),

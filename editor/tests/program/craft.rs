@@ -16,11 +16,6 @@ impl Desk {
         self.editor.with(Modifiers::SHIFT, |editor| editor.click(&format!("Node {}", nodes[1])));
     }
 
-    fn send(&mut self, event: Event) {
-        self.frame([event]);
-        self.settle();
-    }
-
     fn position(&self, step: &str) -> [f64; 2] {
         serde_json::from_value(self.value(&format!("combo/melee/steps/{step}/position"))).unwrap()
     }

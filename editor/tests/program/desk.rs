@@ -158,6 +158,17 @@ impl Desk {
         self.workspace().problems().iter().map(|problem| problem.message.as_str()).collect()
     }
 
+    /// Sends one event, such as Copy, and lets the editor settle.
+    pub fn send(&mut self, event: egui::Event) {
+        self.frame([event]);
+        self.settle();
+    }
+
+    /// The time at a path, in frames at 60 a second.
+    pub fn frames(&self, path: &str) -> f64 {
+        (self.value(path).as_f64().unwrap() * 60.0).round()
+    }
+
     pub fn undo(&mut self) {
         self.control(egui::Key::Z);
     }

@@ -1,6 +1,6 @@
 //! The canvas and the timelines.
 
-use egui::{Key, Modifiers, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use crate::desk::Desk;
 
@@ -40,7 +40,7 @@ fn nodes_are_moved_and_deleted_and_panning_changes_nothing() {
 }
 
 #[test]
-fn alt_parts_the_boundaries_shift_ripples_and_escape_cancels() {
+fn a_boundary_takes_the_rest_along_unless_shift_or_alt_is_held_and_escape_cancels() {
     let mut desk = Desk::new("knight");
     desk.click("Node second");
     let state = |desk: &Desk| {
@@ -48,7 +48,7 @@ fn alt_parts_the_boundaries_shift_ripples_and_escape_cancels() {
             .map(|(path, before)| desk.value(&format!("ability/backslash/{path}")) != before)
     };
     for (modifiers, moved) in
-        [(Modifiers::ALT, [false, true, false]), (Modifiers::SHIFT, [true; 3]), (Modifiers::NONE, [true, true, false])]
+        [(Modifiers::ALT, [false, true, false]), (Modifiers::NONE, [true; 3]), (Modifiers::SHIFT, [true, true, false])]
     {
         desk.editor.with(modifiers, |editor| editor.drag_by("Timeline: Active start", vec2(60.0, 0.0)));
         assert_eq!(state(&desk), moved);
@@ -87,4 +87,42 @@ fn the_large_timeline_stays_when_a_hit_on_it_is_inspected() {
     let mut desk = Desk::new("knight");
     desk.act("Node second; Timeline: Hit 1");
     assert!(desk.shows("Ability: backslash") && desk.shows("Timeline: Hit 1"));
+}
+
+#[test]
+fn only_the_nodes_near_the_pointer_have_widgets_unless_a_screen_reader_is_on() {
+    let mut desk = Desk::new("third-person");
+    assert_eq!(desk.nodes_in_reach(), [""; 0]);
+
+    let on_node = desk.rect("Node combo").center();
+    desk.send(Event::PointerMoved(on_node));
+    assert_eq!(desk.nodes_in_reach(), ["combo"]);
+
+    desk.use_screen_reader();
+    assert!(["Handshake", "combo", "final"].iter().all(|node| desk.nodes_in_reach().contains(node)));
+}
+
+#[test]
+fn a_click_that_comes_in_the_frame_of_the_pointers_arrival_lands_on_what_is_there() {
+    for (control, heading) in [("Node third", "Step: third"), ("third: Hit 1", "Ability: chop")] {
+        let mut desk = Desk::new("knight");
+        let pos = desk.rect(control).center();
+        let button =
+            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+
+        desk.frame([Event::PointerMoved(pos), button(true), button(false)]);
+        desk.wait(5);
+
+        assert!(desk.shows(heading), "{control}");
+    }
+}
+
+#[test]
+fn a_click_just_below_a_node_that_the_pointer_has_jumped_to_selects_no_node() {
+    let mut desk = Desk::new("third-person");
+    let below = desk.rect("final: New transition").center() + vec2(-100.0, 45.0);
+
+    desk.click_at(below);
+
+    assert!(desk.shows("Combo: melee"));
 }

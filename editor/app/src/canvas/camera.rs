@@ -2,7 +2,7 @@
 
 use egui::{Painter, Pos2, Rect, Ui, Vec2, vec2};
 
-use super::{Sketches, Subject};
+use super::{CanvasItem, CanvasMeshes};
 use crate::theme;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=2.0;
@@ -11,6 +11,7 @@ const DETAILED: [f32; 2] = [0.2, 0.33];
 const MANY: usize = 100;
 const READABLE: f32 = 0.8;
 
+/// The pan and the zoom of one graph.
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
     /// The canvas point at the view's top left corner.
@@ -60,7 +61,8 @@ impl Camera {
 
     pub fn pan(&mut self, by: Vec2) {
         if by != Vec2::ZERO {
-            (self.origin, self.fitted) = (self.origin - by / self.zoom, None);
+            self.origin -= by / self.zoom;
+            self.fitted = None;
         }
     }
 
@@ -82,7 +84,7 @@ impl Camera {
     }
 
     /// Lifts a node that reaches below the area.
-    pub fn uncover(&mut self, rect: Rect, area: Rect) {
+    pub fn lift_into_view(&mut self, rect: Rect, area: Rect) {
         let shown = self.to_screen(area, rect).expand(theme::GAP);
         self.pan(vec2(0.0, (area.bottom() - shown.bottom()).max(area.top() - shown.top()).min(0.0)));
     }
@@ -97,18 +99,19 @@ impl Camera {
         if factor != 1.0 {
             let fixed = self.to_canvas(area, pointer);
             self.zoom = stepped(self.zoom * factor);
-            (self.origin, self.fitted) = (fixed - (pointer - area.min) / self.zoom, None);
+            self.origin = fixed - (pointer - area.min) / self.zoom;
+            self.fitted = None;
         }
     }
 
-    pub fn paint_grid(self, painter: &Painter, sketches: &mut Sketches, area: Rect) {
+    pub fn paint_grid(self, painter: &Painter, meshes: &mut CanvasMeshes, area: Rect) {
         if self.zoom < DETAILED[1] {
             return;
         }
         let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
         let offset = |origin: f32| (-origin * self.zoom).rem_euclid(step);
         let first = area.min + vec2(offset(self.origin.x), offset(self.origin.y));
-        painter.add(sketches.shape(painter.ctx(), Subject::Grid, first, |painter| {
+        painter.add(meshes.shape(painter.ctx(), CanvasItem::Grid, first, |painter| {
             let mut mesh = egui::Mesh::default();
             for column in 0..=(area.width() / step) as u32 {
                 for row in 0..=(area.height() / step) as u32 {

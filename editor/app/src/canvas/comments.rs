@@ -62,7 +62,8 @@ impl Canvas {
     pub fn add_comment(&self, graph: Graph<'_>, nodes: &BTreeSet<Node>) -> [Command; 2] {
         let rects = nodes.iter().filter_map(|node| Some(self.model.as_ref()?.faces.get(node)?.rect));
         let frame = rects.reduce(Rect::union).map(|rect| rect.expand(20.0).with_min_y(rect.top() - 16.0 - TITLE));
-        let frame = frame.unwrap_or(Rect::from_min_size(self.landing.unwrap_or(pos2(0.0, 0.0)), vec2(400.0, 240.0)));
+        let frame =
+            frame.unwrap_or(Rect::from_min_size(self.insertion_point.unwrap_or(pos2(0.0, 0.0)), vec2(400.0, 240.0)));
         let (place, edit) = graph
             .add_comment([frame.left(), frame.top()].map(f64::from), [frame.width(), frame.height()].map(f64::from));
         [Command::Edit("Add a comment".into(), edit), Command::Inspect(place.at("text"))]
@@ -88,18 +89,21 @@ impl Canvas {
                     .interact(rect, Id::new((&place, part)), Sense::click_and_drag())
                     .named(&format!("{verb} {}", comment.text))
                     .on_hover_cursor(cursor);
-                cx.commands.extend((grip.clicked() || grip.drag_started()).then(|| Command::Inspect(place.clone())));
+                if grip.clicked() || grip.drag_started() {
+                    cx.send(Command::Inspect(place.clone()));
+                }
                 if grip.drag_started_by(egui::PointerButton::Primary) {
                     let inside = model
                         .within(bounds(comment))
                         .filter(|&(_, rect)| part == Grip::Title && bounds(comment).contains_rect(rect));
                     let nodes =
                         inside.map(|(node, rect)| (node.clone(), [rect.left(), rect.top()].map(f64::from))).collect();
-                    self.gesture = Gesture::Framing { project: cx.project.clone(), nodes };
+                    self.gesture = Gesture::DraggingComment { project: cx.project.clone(), nodes };
                 }
                 let by =
                     ui.input(|input| Some((input.pointer.latest_pos()? - input.pointer.press_origin()?) / camera.zoom));
-                if let (Gesture::Framing { project, nodes }, Some(by), true) = (&self.gesture, by, grip.dragged())
+                if let (Gesture::DraggingComment { project, nodes }, Some(by), true) =
+                    (&self.gesture, by, grip.dragged())
                     && let Some(start) = Graph::new(project, graph.key)
                     && let Some(comment) = start.combo.comments.get(index)
                 {

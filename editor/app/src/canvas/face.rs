@@ -5,9 +5,9 @@ use combowright_project::editing::timeline::Range;
 use combowright_runtime::Time;
 use egui::{Align2, Id, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 
-use super::model::{ROW, Row, TITLE};
+use super::model::{Detail, ROW, Row, TITLE};
 use super::scene::Scene;
-use super::{Sketches, Subject};
+use super::{CanvasItem, CanvasMeshes};
 use crate::command::Command;
 use crate::phrases::{advantage_words, signed_frames};
 use crate::theme::{self, ACCENT, DIM, SMALL, TEXT, TINY};
@@ -21,16 +21,29 @@ const SMALLEST_TEXT: f32 = 7.5;
 
 impl Scene {
     /// A node with no widgets.
-    pub fn paint_face(&mut self, painter: &Painter, sketches: &mut Sketches, node: &Node) {
-        if self.is_lit(node) {
+    pub fn paint_face(&mut self, painter: &Painter, meshes: &mut CanvasMeshes, node: &Node) {
+        if self.is_highlighted(node) {
             return self.face(painter, None, node);
         }
-        let (subject, at) = (Subject::Face(node.clone()), self.rects[node].min);
-        painter.add(sketches.shape(painter.ctx(), subject, at, |painter| self.face(painter, None, node)));
+        let (subject, at) = (CanvasItem::Face(node.clone()), self.rects[node].min);
+        painter.add(meshes.shape(painter.ctx(), subject, at, |painter| self.face(painter, None, node)));
     }
 
     pub fn show_face(&mut self, ui: &Ui, node: &Node) {
         self.face(ui.painter(), Some(ui), node);
+    }
+
+    /// Names the controls of nodes that have no widgets, so that a test can find where to take the pointer. They take
+    /// no input, and nothing is painted.
+    pub fn name_controls(&mut self, ui: &mut Ui, nodes: &[Node]) {
+        let queued = self.commands.len();
+        // One child for them all, since the ids of the widgets that follow count the children.
+        let mut inert = ui.new_child(egui::UiBuilder::new().invisible());
+        inert.set_clip_rect(Rect::from_pos(pos2(-1e6, -1e6)));
+        for node in nodes {
+            self.show_face(&inert, node);
+        }
+        self.commands.truncate(queued);
     }
 
     fn face(&mut self, painter: &Painter, ui: Option<&Ui>, node: &Node) {
@@ -53,7 +66,7 @@ impl Scene {
         if let Some(ui) = ui {
             ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
         }
-        self.title(painter, ui, node, &detail.subtitle, title.shrink2(vec2(13.0 * zoom, 0.0)));
+        self.title(painter, ui, node, detail, title.shrink2(vec2(13.0 * zoom, 0.0)));
         if node.id().is_some() {
             painter.circle_filled(self.inlet(node), 4.5 * zoom, if self.is_reached(node) { ACCENT } else { DIM });
         }
@@ -93,15 +106,25 @@ impl Scene {
             let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
             rows.ranges.push((Range::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
         }
-        let strip =
-            Strip { id, name: node.title(), timeline, rows, playhead, timebase: self.timebase, snaps: self.snaps };
+        let selected = self.selected_mark(node).cloned();
+        let strip = Strip {
+            id,
+            name: node.title(),
+            timeline,
+            rows,
+            playhead,
+            project: &model.project,
+            selected: selected.as_ref(),
+            snaps: self.snaps,
+        };
         match ui {
             Some(ui) => strip.show(ui, &mut self.commands),
             None => strip.paint_at_rest(painter),
         }
     }
 
-    fn title(&self, painter: &Painter, ui: Option<&Ui>, node: &Node, subtitle: &str, mut rect: Rect) {
+    fn title(&self, painter: &Painter, ui: Option<&Ui>, node: &Node, detail: &Detail, mut rect: Rect) {
+        let subtitle = &detail.subtitle;
         let (zoom, face, is_centred) = (self.zoom, &self.model.faces[node], matches!(node, Node::End(_)));
         if let Some((severity, message)) = &face.problem {
             let (color, icon) = theme::severity(*severity);
@@ -111,6 +134,18 @@ impl Scene {
                 ui.interact(badge, Id::new(("badge", node)), Sense::hover())
                     .named(&format!("{}: {}", face.title, severity.word()))
                     .on_hover_text(message);
+            }
+            rect.max.x = badge.left() - 6.0 * zoom;
+        }
+        if detail.is_shared {
+            let font = theme::strong(SMALL * zoom);
+            let badge = painter.text(rect.right_center(), Align2::RIGHT_CENTER, "shared", font, ACCENT);
+            if let Some(ui) = ui {
+                ui.interact(badge, Id::new(("shared", node)), Sense::hover())
+                    .named(&format!("{}: Shared ability", face.title))
+                    .on_hover_text(
+                        "Its ability is shared. Select the step to see with which others, or to make it unique.",
+                    );
             }
             rect.max.x = badge.left() - 6.0 * zoom;
         }
@@ -150,7 +185,7 @@ impl Scene {
     }
 
     fn transition(&self, painter: &Painter, wire: &Wire, row: &Row, x: Rangef, is_hovered: bool) {
-        let (zoom, rect, is_selected) = (self.zoom, self.row(wire), self.selected_wire.as_ref() == Some(wire));
+        let (zoom, rect, is_selected) = (self.zoom, self.row(wire), self.selected_transition.as_ref() == Some(wire));
         if is_selected || is_hovered {
             painter.rect_filled(
                 self.inner(wire),
@@ -161,7 +196,7 @@ impl Scene {
         painter.circle_filled(
             rect.right_center(),
             4.5 * zoom,
-            if self.model.end_of(wire).is_some() { self.wire_color(wire) } else { theme::BAD },
+            if self.model.target_of(wire).is_some() { self.wire_color(wire) } else { theme::BAD },
         );
         let (y, mut left, mut right) = (rect.center().y - zoom, x.min, x.max);
 
@@ -230,10 +265,14 @@ impl Scene {
             ui.interact(self.inner(wire), id, Sense { click: true, drag: false, focusable: false }).named(&name);
         let port = Rect::from_center_size(self.row(wire).right_center(), vec2(10.0, 10.0) * self.zoom);
         ui.interact(port, id.with("port"), Sense::hover()).named(&format!("{name} port"));
-        self.commands.extend(response.clicked().then(|| Command::Inspect(wire.place(&self.model.stamp.combo))));
+        if response.clicked() {
+            self.commands.push(Command::Inspect(wire.place(&self.model.inputs.combo)));
+        }
         let hint = |ui: &mut Ui| {
             ui.label(format!("{}  {}", row.label.input(), row.label.remarks.join(", ")));
-            row.advantage.into_iter().for_each(|advantage| _ = ui.label(advantage_words(self.timebase, advantage)));
+            if let Some(advantage) = row.advantage {
+                ui.label(advantage_words(self.timebase, advantage));
+            }
         };
         response.on_hover_ui(hint).hovered()
     }

@@ -8,14 +8,15 @@ use combowright_project::{Edit, Project};
 use combowright_runtime::assets::Position;
 use egui::{Pos2, Ui};
 
-use super::library::Report;
+use super::library::Interactions;
 use super::scene::Scene;
 use super::{Canvas, wires};
 use crate::command::{Command, Cx};
+use crate::selection::Part;
 use crate::theme;
 
 /// What is under the pointer, while that is over the canvas.
-pub struct Under {
+pub struct UnderPointer {
     pub pointer: Option<Pos2>,
     pub node: Option<Node>,
     pub wire: Option<Wire>,
@@ -23,12 +24,13 @@ pub struct Under {
     pub boxed: Option<std::collections::BTreeSet<Node>>,
 }
 
+/// The drag that is in progress on the canvas.
 #[derive(Default)]
 pub enum Gesture {
     #[default]
     None,
     /// A comment frame is being moved with the nodes in it, or resized.
-    Framing {
+    DraggingComment {
         project: Project,
         nodes: BTreeMap<Node, Position>,
     },
@@ -57,7 +59,7 @@ impl Gesture {
         }
     }
 
-    pub fn carried(&self) -> Arc<BTreeMap<Node, Position>> {
+    pub fn dragged_positions(&self) -> Arc<BTreeMap<Node, Position>> {
         if let Self::Moving { to, .. } = self { to.clone() } else { Arc::default() }
     }
 
@@ -73,12 +75,12 @@ impl Canvas {
         cx: &mut Cx<'_>,
         graph: Graph<'_>,
         scene: &Scene,
-        report: &Report,
-        under: &Under,
+        interactions: &Interactions,
+        under: &UnderPointer,
     ) {
         let (pointer, modifiers, is_escaped) =
             ui.input(|input| (input.pointer.clone(), input.modifiers, input.key_pressed(egui::Key::Escape)));
-        if let Some(node) = &report.clicked {
+        if let Some(node) = &interactions.clicked {
             let mut nodes =
                 if modifiers.shift || modifiers.command { cx.selection.nodes.clone() } else { Default::default() };
             if !nodes.remove(node) {
@@ -87,12 +89,15 @@ impl Canvas {
             cx.send(Command::SelectNodes(nodes));
         } else if pointer.primary_clicked() && under.pointer.is_some() && under.node.is_none() {
             cx.send(Command::Inspect(under.wire.as_ref().map_or(graph.key.root(), |wire| wire.place(graph.key))));
+            if under.wire.is_none() {
+                cx.send(Command::SelectPart(Some(Part::Nothing)));
+            }
         }
         self.gesture = match std::mem::take(&mut self.gesture) {
-            Gesture::None => self.begin(ui, cx, scene, report, under),
+            Gesture::None => self.begin(ui, cx, scene, interactions, under),
             Gesture::OnWire(_) if !pointer.primary_down() => Gesture::None,
             Gesture::OnWire(wire) if pointer.is_decidedly_dragging() => Gesture::Connecting { wire, has_left: false },
-            Gesture::Cancelled | Gesture::Framing { .. } if !pointer.primary_down() => Gesture::None,
+            Gesture::Cancelled | Gesture::DraggingComment { .. } if !pointer.primary_down() => Gesture::None,
             Gesture::Moving { .. } if is_escaped => {
                 ui.ctx().request_repaint();
                 Gesture::Cancelled
@@ -104,7 +109,7 @@ impl Canvas {
             Gesture::Connecting { wire, .. } if !scene.rects.contains_key(&wire.from) || is_escaped => Gesture::None,
             Gesture::Connecting { wire, has_left } if !pointer.primary_down() => {
                 if has_left {
-                    self.land(ui, cx, graph, &wire, under);
+                    self.drop_wire(ui, cx, graph, &wire, under);
                 }
                 Gesture::None
             }
@@ -115,15 +120,15 @@ impl Canvas {
                     wires::curve(port, target.map_or(at, |node| scene.inlet(node)), scene.zoom),
                     (2.4, theme::ACCENT),
                 ));
-                target.into_iter().for_each(|node| {
-                    _ = ui.painter().rect_stroke(scene.rects[node].expand(2.0), 7.0, (2.0, theme::ACCENT))
-                });
+                if let Some(node) = target {
+                    ui.painter().rect_stroke(scene.rects[node].expand(2.0), 7.0, (2.0, theme::ACCENT));
+                }
                 Gesture::Connecting { wire, has_left: has_left || port.distance(at) > 20.0 }
             }
             gesture => gesture,
         };
         match &mut self.gesture {
-            Gesture::OnWire(_) | Gesture::Connecting { .. } | Gesture::Framing { .. } | Gesture::Cancelled => {
+            Gesture::OnWire(_) | Gesture::Connecting { .. } | Gesture::DraggingComment { .. } | Gesture::Cancelled => {
                 self.view.stop_boxing()
             }
             Gesture::Moving { from, to, .. } => {
@@ -140,18 +145,27 @@ impl Canvas {
                     ui.ctx().request_repaint();
                 }
             }
-            Gesture::None => cx
-                .commands
-                .extend(under.boxed.clone().filter(|nodes| *nodes != cx.selection.nodes).map(Command::SelectNodes)),
+            Gesture::None => {
+                if let Some(nodes) = under.boxed.as_ref().filter(|nodes| **nodes != cx.selection.nodes) {
+                    cx.send(Command::SelectNodes(nodes.clone()));
+                }
+            }
         }
     }
 
-    fn begin(&self, ui: &Ui, cx: &mut Cx<'_>, scene: &Scene, report: &Report, under: &Under) -> Gesture {
+    fn begin(
+        &self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        scene: &Scene,
+        interactions: &Interactions,
+        under: &UnderPointer,
+    ) -> Gesture {
         let is_pressed = ui
             .input(|input| input.pointer.primary_pressed() && input.pointer.primary_down() && !input.modifiers.command);
         // The library's ports are small, and smaller still when zoomed out.
         let near_port = under.pointer.filter(|_| is_pressed).and_then(|pointer| scene.port_near(pointer));
-        match (&near_port.or(report.connecting.clone()), &report.moved, &under.wire) {
+        match (&near_port.or(interactions.connecting.clone()), &interactions.moved, &under.wire) {
             (Some(wire), ..) if ui.input(|input| input.pointer.primary_down()) => {
                 Gesture::Connecting { wire: wire.clone(), has_left: false }
             }
@@ -176,15 +190,18 @@ impl Canvas {
         }
     }
 
-    /// A wire is let go.
-    fn land(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire, under: &Under) {
+    /// Connects a wire that was let go on a node, or on empty space offers to add one.
+    fn drop_wire(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire, under: &UnderPointer) {
         match (&under.node, under.pointer) {
             (Some(Node::End(_)), _) if wire.from == Node::Entry => {
                 cx.send(Command::Complain("A starting transition must lead to a step.".into()))
             }
-            (Some(node), _) => cx.commands.extend(lead(graph, wire, node).into_iter().flat_map(|(label, edit)| {
-                [Command::Edit(label.into(), edit), Command::Inspect(wire.place(graph.key))]
-            })),
+            (Some(node), _) => {
+                if let Some((label, edit)) = connect_or_retarget(graph, wire, node) {
+                    cx.edit(label, edit);
+                    cx.send(Command::Inspect(wire.place(graph.key)));
+                }
+            }
             (None, Some(pointer)) => self.menu.add_at(ui.ctx(), pointer, Some(wire.clone())),
             (None, None) => {}
         }
@@ -192,7 +209,7 @@ impl Canvas {
 }
 
 /// Leads a transition to a node, or for the `+` row makes one.
-pub fn lead(graph: Graph<'_>, wire: &Wire, to: &Node) -> Option<(&'static str, Edit)> {
+pub fn connect_or_retarget(graph: Graph<'_>, wire: &Wire, to: &Node) -> Option<(&'static str, Edit)> {
     match wire.transition(graph.combo) {
         Some(_) => Some(("Lead a transition elsewhere", graph.retarget(wire, to)?)),
         None => Some(("Add a transition", graph.connect(&wire.from, to)?.1)),

@@ -5,7 +5,7 @@ use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use egui::{Pos2, Rect, Ui, vec2};
 
-use super::gestures::{Under, lead};
+use super::gestures::{UnderPointer, connect_or_retarget};
 use crate::action::Action;
 use crate::command::{Command, Cx};
 use crate::theme;
@@ -52,13 +52,24 @@ impl Menu {
         ui: &Ui,
         cx: &mut Cx<'_>,
         graph: Graph<'_>,
-        under: &Under,
+        under: &UnderPointer,
         to_canvas: impl Fn(Pos2) -> Pos2,
         area: Rect,
     ) {
         let (context, actions) = (ui.ctx(), Picker::new("node actions"));
         if let Some(at) = under.pointer.filter(|_| ui.input(|input| input.pointer.secondary_clicked())) {
             let (place, offered): (_, &[_]) = match (&under.node, &under.wire) {
+                (Some(node @ Node::Step(id)), _) if !graph.sharing_with(id).is_empty() => (
+                    node.place(graph.key),
+                    &[
+                        Action::PreviewFromHere,
+                        Action::Rename,
+                        Action::Duplicate,
+                        Action::MakeUnique,
+                        Action::FindUses,
+                        Action::Delete,
+                    ],
+                ),
                 (Some(node @ Node::Step(_)), _) => (
                     node.place(graph.key),
                     &[Action::PreviewFromHere, Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete],
@@ -113,8 +124,10 @@ impl Menu {
             Addition::AnyStep => graph.add_any_step(position),
         };
         let with_node = graph.project.edited(&add).ok();
-        let connect =
-            self.wire.as_ref().and_then(|wire| lead(Graph::new(with_node.as_ref()?, graph.key)?, wire, &node));
+        let connect = self
+            .wire
+            .as_ref()
+            .and_then(|wire| connect_or_retarget(Graph::new(with_node.as_ref()?, graph.key)?, wire, &node));
         cx.edit(
             format!("Add {}", node.title()),
             [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>(),

@@ -6,7 +6,7 @@ use super::camera::Camera;
 use super::scene::Scene;
 use crate::theme;
 
-/// While there is room for them.
+/// Paints the nodes' titles, while there is room for them.
 pub fn paint_titles(painter: &egui::Painter, scene: &Scene, camera: Camera, area: Rect) {
     for face in scene
         .model
@@ -32,10 +32,10 @@ pub fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
     for path in scene.model.paths.iter().filter(|path| Rect::from_two_pos(path.start, path.end).intersects(view)) {
         let [start, end] = [path.start, path.end].map(|point| camera.point_on_screen(area, point));
         let (across, first) = ((end - start).normalized().rot90() * 0.5, mesh.vertices.len() as u32);
-        let color = if scene.taken.contains(&path.wire) { theme::ACCENT } else { theme::FAINT };
-        [start - across, start + across, end - across, end + across]
-            .into_iter()
-            .for_each(|corner| mesh.colored_vertex(corner, color));
+        let color = if scene.taken.contains(&path.transition) { theme::ACCENT } else { theme::FAINT };
+        for corner in [start - across, start + across, end - across, end + across] {
+            mesh.colored_vertex(corner, color);
+        }
         mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
     for (node, face) in scene.model.faces.iter().filter(|(_, face)| face.rect.intersects(view)) {

@@ -8,12 +8,12 @@ use std::sync::OnceLock;
 
 use super::camera::Camera;
 use super::scene::Scene;
-use super::{Sketches, Subject};
+use super::{CanvasItem, CanvasMeshes};
 use crate::theme;
 
 /// One wire in canvas units. It is routed when it first comes into view.
 pub struct Path {
-    pub wire: Wire,
+    pub transition: Wire,
     pub start: Pos2,
     pub end: Pos2,
     pub routed: OnceLock<(Rect, Vec<Pos2>)>,
@@ -30,7 +30,7 @@ impl Path {
             near.all(|rect| points.iter().all(|point| !rect.contains(*point)))
         };
         let direct = (end.x > start.x + 8.0).then(|| curve(start, end, 1.0)).filter(is_clear);
-        let points = direct.unwrap_or_else(|| round(start, end, nodes, 14.0 + 6.0 * (index % 4) as f32));
+        let points = direct.unwrap_or_else(|| detour(start, end, nodes, 14.0 + 6.0 * (index % 4) as f32));
         (Rect::from_points(&points).expand(2.0), points)
     }
 }
@@ -47,8 +47,8 @@ pub fn curve(start: Pos2, end: Pos2, zoom: f32) -> Vec<Pos2> {
     (0..=PARTS).map(|part| curve.sample(f32::from(part) / f32::from(PARTS))).collect()
 }
 
-/// Along the nearest lane that is clear of nodes, `clearance` away from them.
-fn round(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
+/// The points of a wire that goes round nodes: along the nearest lane that is clear, `clearance` away from them.
+fn detour(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
     let (out, back) = (start.x + clearance, end.x - clearance);
     let span = egui::Rangef::new(out.min(back), out.max(back));
     let mut obstacles: Vec<_> =
@@ -79,15 +79,23 @@ fn round(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
     points
 }
 
+/// A wire that is in view.
+struct VisibleWire<'a> {
+    /// Its place among all the graph's paths.
+    index: usize,
+    transition: &'a Wire,
+    /// In canvas units.
+    points: &'a [Pos2],
+}
+
 /// The wires in view.
-pub struct Routes<'a> {
-    /// Each with its place among all paths, and its points in canvas units.
-    shown: Vec<(usize, &'a Wire, &'a [Pos2])>,
+pub struct VisibleWires<'a> {
+    shown: Vec<VisibleWire<'a>>,
     camera: Camera,
     area: Rect,
 }
 
-impl<'a> Routes<'a> {
+impl<'a> VisibleWires<'a> {
     pub fn in_view(paths: &'a [Path], nodes: &[Rect], camera: Camera, area: Rect) -> Self {
         /// How far from between its ends a wire that has not been routed yet is looked for.
         const DETOUR: f32 = 600.0;
@@ -98,7 +106,7 @@ impl<'a> Routes<'a> {
             let (_, points) = is_near
                 .then(|| path.routed.get_or_init(|| path.route(index, nodes)))
                 .filter(|(bounds, _)| bounds.intersects(view))?;
-            Some((index, &path.wire, &points[..]))
+            Some(VisibleWire { index, transition: &path.transition, points })
         });
         Self { shown: shown.collect(), camera, area }
     }
@@ -113,7 +121,7 @@ impl<'a> Routes<'a> {
         let squares = self
             .shown
             .iter()
-            .map(|&(_, wire, points)| (wire, points.windows(2).map(to_segment).fold(f32::MAX, f32::min)));
+            .map(|wire| (wire.transition, wire.points.windows(2).map(to_segment).fold(f32::MAX, f32::min)));
         squares
             .filter(|&(_, square)| square < reach * reach)
             .min_by(|one, other| one.1.total_cmp(&other.1))
@@ -124,14 +132,14 @@ impl<'a> Routes<'a> {
     pub fn shapes(
         &self,
         context: &Context,
-        sketches: &mut Sketches,
+        meshes: &mut CanvasMeshes,
         scene: &Scene,
         hovered: Option<&Wire>,
         lifted: Option<&Wire>,
     ) -> Shape {
         let on_screen = |&point: &Pos2| self.camera.point_on_screen(self.area, point);
         let (mut resting, mut lit) = (Vec::new(), Vec::new());
-        for &(index, wire, points) in &self.shown {
+        for &VisibleWire { index, transition: wire, points } in &self.shown {
             let color = match Some(wire) {
                 wire if wire == lifted => theme::HOVER,
                 wire if wire == hovered => theme::TEXT,
@@ -141,7 +149,7 @@ impl<'a> Routes<'a> {
                 |width: f32| Shape::line(points.iter().map(on_screen).collect(), (width * scene.zoom.max(0.6), color));
             if color == theme::DIM {
                 let at = on_screen(&points[0]);
-                resting.push(sketches.shape(context, Subject::Wire(index), at, |painter| _ = painter.add(line(1.5))));
+                resting.push(meshes.shape(context, CanvasItem::Wire(index), at, |painter| _ = painter.add(line(1.5))));
             } else {
                 lit.push(line(2.4));
             }

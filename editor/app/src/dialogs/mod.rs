@@ -2,10 +2,12 @@
 
 mod bindings;
 mod clips;
+mod crash;
 mod export;
 mod import;
 mod names;
 mod paths;
+mod sharing;
 mod shortcuts;
 mod work;
 
@@ -17,8 +19,10 @@ use egui::{Align, Align2, Context, Id, Layout, RichText, Sense, Ui};
 
 use self::names::{NameDialog, Naming};
 use self::paths::{PathDialog, Purpose};
+pub use self::sharing::{SharedChange, made_unique};
 use crate::Embedded;
 use crate::command::{Command, Leave};
+use crate::crash::Crash;
 use crate::preview::Bindings;
 use crate::theme::{self, PADDING};
 use crate::widgets::{Named, primary_button};
@@ -34,6 +38,8 @@ pub enum Dialog {
     Conflicts,
     Recover(Option<Unsaved>),
     Failure(&'static str, String),
+    Crash(Crash),
+    SharedChange(Box<SharedChange>),
     Bindings(bindings::Listening),
     Shortcuts,
 }
@@ -43,6 +49,8 @@ pub struct Surroundings<'a> {
     pub embedded: Embedded,
     pub bindings: &'a mut Bindings,
     pub commands: &'a mut Vec<Command>,
+    /// A line at the foot of the dialog, on what waits behind it.
+    pub remark: Option<String>,
 }
 
 /// Whether a dialog stays open after a frame.
@@ -88,7 +96,7 @@ impl Dialog {
 
     /// Whether it is asking about work that could be lost.
     pub fn guards_work(&self) -> bool {
-        matches!(self, Self::Unsaved(_) | Self::Recover(_) | Self::Conflicts)
+        matches!(self, Self::Unsaved(_) | Self::Recover(_) | Self::Conflicts | Self::SharedChange(_))
     }
 
     pub fn show(&mut self, context: &Context, around: &mut Surroundings<'_>) -> Stays {
@@ -125,7 +133,11 @@ impl Dialog {
             egui::Frame::window(ui.style()).show(ui, |ui| {
                 ui.set_width(width);
                 ui.spacing_mut().item_spacing.y = theme::GAP;
-                self.contents(ui, around)
+                let stays = self.contents(ui, around);
+                if let Some(remark) = &around.remark {
+                    ui.label(crate::widgets::dim(remark));
+                }
+                stays
             })
         });
         shown.inner.inner && !is_escaped
@@ -141,6 +153,8 @@ impl Dialog {
                 ui.label(combowright_project::wording::capitalised(cause));
                 buttons(ui, &["Close"], true).is_none()
             }
+            (Self::Crash(report), _) => crash::show(ui, report, commands),
+            (Self::SharedChange(change), Some(workspace)) => change.show(ui, workspace.project(), commands),
             (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace.project(), commands),
             (Self::Uses(symbol, deletion), Some(workspace)) => {
                 names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)

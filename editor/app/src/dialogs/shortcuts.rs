@@ -25,7 +25,9 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("Part Startup from Active", "Alt+drag their boundary"),
             ("Add a hit", "Double-click Hits"),
-            ("Ripple what follows", "Shift+drag"),
+            ("Move a boundary alone", "Shift+drag it"),
+            ("Take along what follows", "Shift+drag a hit or a window"),
+            ("Delete a hit or a window", "Click it, then Delete"),
             ("Drag between frames", "Ctrl+drag"),
             ("Cancel a drag", "Escape"),
         ],

@@ -2,25 +2,19 @@
 
 use combowright_project::storage::{RealDisk, Unsaved};
 use combowright_project::wording::counted;
-use combowright_project::{DiffLine, Key, Workspace};
+use combowright_project::{DiffLine, OnDisk, Workspace};
 use egui::{RichText, Ui};
 
 use super::{Dialog, Stays, buttons, title};
 use crate::command::{Command, Leave};
+use crate::phrases::listed;
 use crate::session::failed_save;
 use crate::theme;
 use crate::widgets::dim;
 
-fn names<'a>(keys: impl Iterator<Item = &'a Key>) -> String {
-    const SHOWN: usize = 6;
-    let names: Vec<_> = keys.map(ToString::to_string).collect();
-    let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-    names[..names.len().min(SHOWN)].join(", ") + &rest
-}
-
 pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: &mut Vec<Command>) -> Stays {
     title(ui, "Save your changes?");
-    ui.label(format!("There are unsaved changes to {}.", names(workspace.unsaved().iter())));
+    ui.label(format!("There are unsaved changes to {}.", listed(workspace.unsaved())));
     let chosen = buttons(ui, &["Save", "Cancel", "Don't save"], true);
     match chosen {
         Some("Save") => match workspace.save(&RealDisk) {
@@ -35,10 +29,21 @@ pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: 
 
 pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
     let Some(key) = workspace.conflicts().next().cloned() else { return false };
-    title(ui, &combowright_project::wording::capitalised(&format!("{key} changed on disk too")));
+    let is_deleted_here = workspace.project().document(&key).is_none();
+    let (heading, advice, take_theirs) = match workspace.on_disk(&key) {
+        OnDisk::Missing => {
+            ("was deleted on disk", "It has unsaved edits here. Keep mine writes it again on saving.", "Delete it")
+        }
+        OnDisk::Unreadable => ("can no longer be read on disk", "Choose which version to keep.", "Take theirs"),
+        OnDisk::Readable if is_deleted_here => {
+            ("changed on disk", "You have deleted it here. Keep mine deletes the file on saving.", "Take theirs")
+        }
+        OnDisk::Readable => ("changed on disk too", "Choose which version to keep.", "Take theirs"),
+    };
+    title(ui, &combowright_project::wording::capitalised(&format!("{key} {heading}")));
     let others = workspace.conflicts().count() - 1;
     let more = if others > 0 { format!(" {} will follow.", counted(others, "other asset")) } else { String::new() };
-    ui.label(dim(format!("Choose which version to keep. Nothing is saved until you have.{more}")));
+    ui.label(dim(format!("{advice} Nothing is saved until you have chosen.{more}")));
     egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
         let lines = workspace.diff(&key);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -62,9 +67,9 @@ pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
                 }
             });
     });
-    match buttons(ui, &["Decide later", "Keep mine", "Take theirs"], true) {
+    match buttons(ui, &["Decide later", "Keep mine", take_theirs], true) {
         Some("Keep mine") => workspace.keep_mine(&key),
-        Some("Take theirs") => workspace.take_theirs(&key),
+        Some(chosen) if chosen == take_theirs => workspace.take_theirs(&key),
         Some(_) => return false,
         None => {}
     }
@@ -80,7 +85,7 @@ pub fn recover(
     title(ui, "Recover unsaved work?");
     ui.label(format!(
         "The editor last closed with unsaved changes to {}.",
-        names(unsaved.iter().flat_map(Unsaved::keys))
+        listed(unsaved.iter().flat_map(Unsaved::keys))
     ));
     ui.label(dim("Recovering brings them back as edits. No file of the project changes until you save."));
     let chosen = buttons(ui, &["Recover", "Decide later", "Discard"], true);

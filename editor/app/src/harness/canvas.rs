@@ -71,7 +71,7 @@ impl CanvasAlone {
                 snaps: true,
                 typing: &mut None,
                 commands: &mut Vec::new(),
-                together: None,
+                multi_edit: None,
             };
             Graph::new(project, &self.combo).into_iter().for_each(|graph| self.canvas.show(ui, cx, graph));
         })

@@ -1,4 +1,6 @@
 //! Drives the editor without a window, in the user's verbs. A control is found by its accessible name.
+//!
+//! The canvas takes the path that it takes for a mouse: only the nodes near the pointer have widgets.
 #![allow(clippy::panic, reason = "a control that is not there fails the test that asked for it")]
 
 pub mod canvas;
@@ -10,6 +12,7 @@ use combowright_project::analysis::preview::Run;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 
 use crate::Embedded;
+use crate::canvas::NamesOnly;
 use crate::editor::Editor;
 use crate::session::Session;
 use crate::theme::Fallback;
@@ -37,6 +40,7 @@ impl Harness {
     pub fn start(embedded: Embedded, data: &Path, project: Option<Workspace>) -> Self {
         let context = Context::default();
         context.enable_accesskit();
+        NamesOnly::set(&context, true);
         let editor = Editor::new(&context, embedded, data, project, Fallback::None);
         context.style_mut(|style| style.animation_time = 0.0);
         let mut harness = Self {
@@ -81,6 +85,10 @@ impl Harness {
             let rect =
                 Rect::from_min_max(pos2(bounds.x0 as f32, bounds.y0 as f32), pos2(bounds.x1 as f32, bounds.y1 as f32));
             match node.name().filter(|name| !name.is_empty()) {
+                // Of two with one name the last is found, which should be the control and not its label.
+                Some(name) if node.role() == egui::accesskit::Role::Label => {
+                    self.controls.insert(0, (name.into(), rect))
+                }
                 Some(name) => self.controls.push((name.into(), rect)),
                 // Backgrounds, scroll bars and splitters, which the libraries make, have no role.
                 None => self.unnamed.extend(
@@ -234,8 +242,36 @@ impl Harness {
     }
 
     pub fn drop_file(&mut self, path: &Path) {
-        self.dropped.push(egui::DroppedFile { path: Some(path.into()), ..Default::default() });
+        self.drop_files(&[path]);
+    }
+
+    /// Drops files on the window, all at once.
+    pub fn drop_files(&mut self, paths: &[&Path]) {
+        for &path in paths {
+            self.dropped.push(egui::DroppedFile { path: Some(path.into()), ..Default::default() });
+        }
         self.settle();
+    }
+
+    /// From now on the editor behaves as it does for a screen reader.
+    pub fn use_screen_reader(&mut self) {
+        NamesOnly::set(&self.context, false);
+        self.settle();
+    }
+
+    /// The titles of the nodes that have widgets.
+    pub fn nodes_in_reach(&self) -> Vec<&str> {
+        self.session().panels.canvas.nodes_in_reach().map(|node| node.title()).collect()
+    }
+
+    /// Does some work on another thread, guarded as the editor's own background work is.
+    pub fn run_in_background(&mut self, job: &'static str, work: fn()) {
+        let context = self.context.clone();
+        std::thread::spawn(move || {
+            if let Err(crash) = crate::crash::catch(job, work) {
+                crash.show(&context);
+            }
+        });
     }
 
     pub fn set_focused(&mut self, is_focused: bool) {

@@ -6,8 +6,8 @@ use combowright_project::{Edit, Place, Problem, Project};
 use egui::{Align, Align2, Id, Layout, Rect, Sense, Ui, vec2};
 use serde_json::Value;
 
-use crate::command::Cx;
-use crate::selection::Catalog;
+use crate::command::{Command, Cx};
+use crate::selection::{Catalog, Part};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Entry, Named, Picker, caption, name_picker, paint_line, problem_note, split_row};
 
@@ -158,13 +158,16 @@ impl<'f, 'a> Form<'f, 'a> {
                 rect.width() - 2.0,
             );
             label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", slot.title, slot.field.help).trim_start()));
-            if let Some(together) =
-                self.cx.together.as_ref().filter(|together| together.differ(self.cx.project, &slot.place))
+            if let Some(multi_edit) =
+                self.cx.multi_edit.as_ref().filter(|multi_edit| multi_edit.differs(self.cx.project, &slot.place))
             {
                 let mark = crate::widgets::flat_button(ui, "≠", theme::strong(BODY), theme::WARNING)
                     .named(&format!("Same {} for all", slot.name));
                 if mark.on_hover_text("The selected steps differ here. Click to give them all this value.").clicked() {
-                    self.cx.edit(format!("Change {}", slot.name), together.spread(self.cx.project, &slot.place));
+                    match multi_edit.make_same(self.cx.project, &slot.place) {
+                        Ok(edit) => self.cx.edit(format!("Change {}", slot.name), edit),
+                        Err(refusal) => self.cx.send(Command::Complain(refusal.0)),
+                    }
                 }
             }
             control(self, ui);
@@ -172,13 +175,14 @@ impl<'f, 'a> Form<'f, 'a> {
         self.point_out(ui, &slot.place, row.response.rect);
     }
 
-    /// Outlines the field that was asked for, and brings it into view.
+    /// Outlines the selected field, and brings one that was asked for into view.
     pub(super) fn point_out(&self, ui: &Ui, place: &Place, rect: Rect) {
-        if self.cx.selection.field.as_ref() == Some(place) {
+        let selection = self.cx.selection;
+        if selection.selected_field() == Some(place) {
             ui.painter().rect_stroke(rect.expand2(vec2(4.0, 2.0)), theme::CORNER, (1.0, theme::ACCENT));
-            if self.cx.selection.is_revealing {
-                ui.scroll_to_rect(rect, Some(Align::Center));
-            }
+        }
+        if selection.is_revealing && selection.field.as_ref() == Some(place) {
+            ui.scroll_to_rect(rect, Some(Align::Center));
         }
     }
 
@@ -212,6 +216,7 @@ impl<'f, 'a> Form<'f, 'a> {
             ui.data_mut(|data| _ = data.get_temp_mut_or(id, true));
         }
         let is_open = is_usually_open.map(|usually| ui.data(|data| data.get_temp(id)).unwrap_or(usually));
+        let mut is_clicked = false;
         let rect = split_row(
             ui,
             |ui| {
@@ -245,14 +250,18 @@ impl<'f, 'a> Form<'f, 'a> {
                     DIM,
                     rect.right() - title.right() - GAP,
                 );
-                if let Some(is_open) = is_open.filter(|_| {
-                    response.named(&format!("Fold {}", slot.name)).on_hover_text(&slot.field.help).clicked()
-                }) {
-                    ui.data_mut(|data| data.insert_temp(id, !is_open));
-                    ui.ctx().request_repaint();
+                if is_open.is_some() {
+                    is_clicked =
+                        response.named(&format!("Fold {}", slot.name)).on_hover_text(&slot.field.help).clicked();
                 }
             },
         );
+        if is_clicked {
+            ui.data_mut(|data| data.insert_temp(id, is_open != Some(true)));
+            // With several steps selected, the keys stay with the steps.
+            let part = self.cx.multi_edit.is_none().then(|| Part::Field(slot.place.clone()));
+            self.cx.send(Command::SelectPart(part));
+        }
         self.point_out(ui, &slot.place, rect);
         is_open == Some(true)
     }
@@ -265,8 +274,8 @@ impl<'f, 'a> Form<'f, 'a> {
     pub(super) fn add(&mut self, ui: &Ui, slot: &Slot<'a>, added: &Place, edit: Edit) {
         [&slot.place, added].into_iter().for_each(|place| self.unfold(ui, place));
         self.cx.edit(format!("Add to {}", slot.title), edit);
-        if self.cx.together.is_none() {
-            self.cx.send(crate::command::Command::Inspect(added.clone()));
+        if self.cx.multi_edit.is_none() {
+            self.cx.send(Command::Inspect(added.clone()));
         }
     }
 }

@@ -97,6 +97,14 @@ pub fn asset(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place) {
         AssetKind::Settings => heading(ui, cx, "Project settings", &[]),
         kind => heading(ui, cx, &format!("{}: {}", capitalised(kind.word()), place.key.id), &[Action::Rename]),
     }
+    // An ability that was reached through a step's timeline.
+    if let Some(step) = &cx.selection.step
+        && cx.project.value(&step.at("ability")).is_some_and(|ability| *ability == *place.key.id)
+        && let (Some(graph), Some(Node::Step(id))) = (Graph::new(cx.project, &step.key), Node::of(step))
+        && place.key.kind == AssetKind::Ability
+    {
+        nodes::shared_ability_note(ui, cx, graph, &id);
+    }
     Form::show(ui, cx, place);
 }
 
@@ -112,7 +120,11 @@ fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
                     Action::PreviewFromHere => icon::PLAY_FILL,
                     _ => icon::DELETE_BIN_LINE,
                 };
-                cx.commands.extend(icon_button(ui, mark, action.title()).clicked().then_some(Command::Act(action)));
+                if icon_button(ui, mark, action.title()).clicked() {
+                    // The button means what the heading names, whichever of its parts is selected.
+                    cx.send(Command::SelectPart(None));
+                    cx.send(Command::Act(action));
+                }
             }
         },
         |ui| _ = ui.add(egui::Label::new(RichText::new(title).font(theme::strong(TITLE))).truncate()),

@@ -1,16 +1,16 @@
 //! The inspector for the parts of a graph.
 
 use combowright_project::analysis::moves::transition_advantages;
-use combowright_project::editing::graph::{Graph, Label, Node, Together, Wire};
+use combowright_project::editing::graph::{Graph, Label, MultiEdit, Node, Wire};
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
-use combowright_runtime::Time;
+use combowright_runtime::{NodeName, Time};
 use egui::{Align2, RichText, Ui, vec2};
 
 use super::{Form, heading};
 use crate::action::Action;
 use crate::command::{Command, Cx};
-use crate::phrases::{advantage_words, signed_frames};
+use crate::phrases::{advantage_words, listed, signed_frames};
 use crate::theme::{self, BODY, GAP, SMALL, TEXT, icon};
 use crate::widgets::{
     Picker, caption, dim, flat_button, icon_button, list_row, name_picker, paint_line, problem_note, split_row,
@@ -21,6 +21,7 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
     match node {
         Node::Step(id) => {
             heading(ui, cx, &format!("Step: {id}"), &[Action::Rename, Action::PreviewFromHere]);
+            shared_ability_note(ui, cx, graph, id);
             let ability = graph.combo.steps.get(id).map(|step| AssetKind::Ability.key(&step.ability).root());
             ability
                 .iter()
@@ -69,20 +70,45 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
     }
 }
 
+/// Says which other nodes play a step's ability, if any, and offers to give the step its own.
+pub fn shared_ability_note(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, id: &NodeName) {
+    let others = graph.sharing_with(id);
+    let Some(step) = graph.combo.steps.get(id).filter(|_| !others.is_empty()) else { return };
+    let frame = egui::Frame::none().fill(theme::ACCENT.gamma_multiply(0.1)).rounding(theme::CORNER).inner_margin(6.0);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        let words = format!(
+            "Step {id} shares the ability {} with {}. Its hits and timing are theirs too.",
+            step.ability,
+            listed(&others)
+        );
+        ui.label(RichText::new(words).size(SMALL).color(theme::ACCENT));
+        let button = ui.button(RichText::new(Action::MakeUnique.title()).size(SMALL));
+        if button.on_hover_text(Action::MakeUnique.tooltip(ui.ctx())).clicked() {
+            cx.send(Command::Inspect(Node::Step(id.clone()).place(graph.key)));
+            cx.send(Command::Act(Action::MakeUnique));
+        }
+    });
+}
+
 /// One form for all the selected steps.
 pub fn several(ui: &mut Ui, cx: &mut Cx<'_>, combo: &combowright_project::Key) {
     heading(ui, cx, &format!("{} nodes", cx.selection.nodes.len()), &[Action::Delete]);
     let steps: Vec<_> = cx.selection.nodes.iter().filter(|node| matches!(node, Node::Step(_))).collect();
     let Some((lead, others)) = steps.split_first() else { return };
     ui.label(dim(format!("These are the values of {}. A change goes to every selected step.", lead.title())));
-    cx.together =
-        Some(Together { lead: lead.place(combo), others: others.iter().map(|node| node.place(combo)).collect() });
+    cx.multi_edit =
+        Some(MultiEdit { shown: lead.place(combo), others: others.iter().map(|node| node.place(combo)).collect() });
     let before = cx.commands.len();
     Form::show(ui, cx, &lead.place(combo));
     for command in cx.commands.split_off(before) {
-        cx.send(if let Command::Edit(label, edit) = command { Command::Edit(label, cx.shared(edit)) } else { command });
+        cx.send(if let Command::Edit(label, edit) = command {
+            Command::Edit(label, cx.for_all_selected(edit))
+        } else {
+            command
+        });
     }
-    cx.together = None;
+    cx.multi_edit = None;
 }
 
 fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
@@ -122,14 +148,14 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
     picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
 }
 
-pub fn wire_title(graph: Graph<'_>, wire: &Wire) -> String {
+pub fn transition_title(graph: Graph<'_>, wire: &Wire) -> String {
     let to = wire.transition(graph.combo).map_or("", |transition| &transition.to);
     format!("{} {} {to}", wire.from.title(), icon::ARROW_RIGHT_LINE)
 }
 
 pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
     let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
-    heading(ui, cx, &wire_title(graph, wire), &[Action::Delete]);
+    heading(ui, cx, &transition_title(graph, wire), &[Action::Delete]);
     if let Some(advantage) = transition_advantages(graph, &wire.from, cx.preview.opener(graph))[wire.index] {
         let words =
             format!("{}. {}", signed_frames(cx.timebase(), advantage), advantage_words(cx.timebase(), advantage));

@@ -1,6 +1,6 @@
 //! The controls for single values.
 
-use combowright_project::editing::timeline::set_time;
+use combowright_project::editing::timeline::{is_boundary, set_time};
 use combowright_project::schema::{Definition, NameKind, Shape};
 use combowright_project::wording;
 use combowright_project::{Edit, parse_number};
@@ -98,9 +98,31 @@ impl<'a> Form<'_, 'a> {
             Some(time) => (timebase.editable(time), timebase.in_frames(time)),
             None => (String::new(), inherited::remark(self.cx, &slot.place).unwrap_or_default()),
         };
+        if is_boundary(&slot.place) {
+            return self.boundary(ui, slot, width, text, &remark);
+        }
         self.typed(ui, slot, width, text, &remark, |text| {
-            Ok(set_time(project, &slot.place, timebase.parse_beside_frames(text)?))
+            set_time(project, &slot.place, timebase.parse_beside_frames(text)?).map_err(|refusal| refusal.0)
         });
+    }
+
+    /// A phase boundary's field. Each selected step is retimed by itself, so the edit is not copied from one to another.
+    fn boundary(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32, text: String, remark: &str) {
+        let project = self.cx.project;
+        let multi_edit = self.cx.multi_edit.take();
+        let field = TextField { width: Some(width), ..TextField::new(&slot.place, &slot.name, text).remark(remark) };
+        let response = field.show(ui, self.cx, |text| {
+            let time = project.timebase().parse_beside_frames(text.trim())?;
+            let edit = match &multi_edit {
+                Some(multi_edit) => multi_edit.set_boundary(project, &slot.place, time),
+                None => set_time(project, &slot.place, time),
+            };
+            edit.map_err(|refusal| refusal.0)
+        });
+        self.cx.multi_edit = multi_edit;
+        if !response.has_focus() {
+            response.on_hover_text(format!("{} Later phases, hits and windows follow it.", slot.field.help));
+        }
     }
 
     fn fire(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {

@@ -5,7 +5,7 @@ use combowright_project::wording::counted;
 use combowright_project::{Place, Problem};
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
-use super::nodes::wire_title;
+use super::nodes::transition_title;
 use crate::command::{Command, Cx};
 use crate::selection::Page;
 use crate::theme::{self, GAP, PADDING, SMALL, TEXT};
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, subject: &Place, strip: Rect) {
 
 fn title(cx: &Cx<'_>, subject: &Place) -> String {
     match (Node::of(subject), Graph::new(cx.project, &subject.key).zip(Wire::of(subject))) {
-        (_, Some((graph, wire))) => wire_title(graph, &wire),
+        (_, Some((graph, wire))) => transition_title(graph, &wire),
         _ if cx.selection.nodes.len() > 1 => format!("{} nodes", cx.selection.nodes.len()),
         (Some(node), _) => node.title().into(),
         _ => Page::of(subject).title(),

@@ -14,7 +14,7 @@ use combowright_project::Key;
 use egui::{CentralPanel, Context, TopBottomPanel};
 pub use layout::{Layout, Pane};
 pub use notices::Notices;
-pub use places::place_list;
+pub use places::{path_words, place_list};
 pub use top_bar::palette;
 
 use crate::action::Action;
@@ -68,7 +68,7 @@ pub fn show(
         snaps: *snaps,
         typing,
         commands,
-        together: None,
+        multi_edit: None,
     };
     TopBottomPanel::top("top bar")
         .exact_height(theme::TOP_BAR)

@@ -92,7 +92,7 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
     let conflicts = cx.workspace.conflicts().count();
     if conflicts > 0
         && flat_button(ui, &counted(conflicts, "conflict"), theme::strong(BODY), theme::BAD)
-            .on_hover_text("Assets that changed both here and on disk.")
+            .on_hover_text("Assets with unsaved edits that were changed or deleted on disk.")
             .clicked()
     {
         cx.send(Command::Dialog(Dialog::Conflicts));

@@ -1,14 +1,18 @@
 //! Playing every accepted recording again after each edit, off the UI thread.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use combowright_project::analysis::preview::outcome::Standing;
 use combowright_project::{Key, Project, Workspace};
 use combowright_runtime::Library;
+use combowright_runtime::assets::Recording;
 
-struct Job {
+use crate::crash;
+
+/// A version of the project whose recordings are to be checked.
+struct Request {
     revision: u64,
     project: Project,
     library: Arc<Library>,
@@ -18,38 +22,69 @@ type Standings = BTreeMap<Key, Standing>;
 
 pub struct Checks {
     pub standings: Standings,
-    jobs: Sender<Job>,
+    requests: Sender<Request>,
     results: Receiver<(u64, Standings)>,
     /// The revisions last asked about and last answered for.
     asked: Option<u64>,
     answered: Option<u64>,
 }
 
+/// The thread's side of the checks.
+struct Worker {
+    context: egui::Context,
+    check: fn(&Arc<Library>, &Recording) -> Standing,
+    /// The recordings whose crash has been shown, so that it does not come up again on every edit.
+    crashed: BTreeSet<Key>,
+}
+
+impl Worker {
+    fn run(mut self, requests: &Receiver<Request>, results: &Sender<(u64, Standings)>) {
+        let mut next = None;
+        'requests: while let Some(request) = next.take().or_else(|| requests.recv().ok()) {
+            let mut standings = Standings::new();
+            for (key, recording) in request.project.recordings() {
+                // A newer edit makes the rest of this request pointless.
+                next = requests.try_iter().last();
+                if next.is_some() {
+                    continue 'requests;
+                }
+                standings.insert(key.clone(), self.standing(&request.library, key, recording));
+            }
+            if results.send((request.revision, standings)).is_ok() {
+                self.context.request_repaint();
+            }
+        }
+    }
+
+    /// A recording whose check panics fails, and the others are still checked.
+    fn standing(&mut self, library: &Arc<Library>, key: &Key, recording: &Recording) -> Standing {
+        crash::catch(&format!("Checking {key}"), || (self.check)(library, recording)).unwrap_or_else(|crash| {
+            let cause = format!("checking it met a fault in Combowright ({})", crash.message);
+            if self.crashed.insert(key.clone()) {
+                crash.show(&self.context);
+            }
+            Standing::Unplayable(cause)
+        })
+    }
+}
+
 impl Checks {
     pub fn start(context: &egui::Context) -> Self {
-        let ((jobs, inbox), (outbox, results), context) = (channel::<Job>(), channel(), context.clone());
-        std::thread::spawn(move || {
-            let mut next = None;
-            while let Some(job) = next.take().or_else(|| inbox.recv().ok()) {
-                // A newer edit makes the rest of this job pointless.
-                let recordings = job.project.recordings().take_while(|_| {
-                    next = inbox.try_iter().last();
-                    next.is_none()
-                });
-                let standings =
-                    recordings.map(|(key, recording)| (key.clone(), Standing::of(&job.library, recording))).collect();
-                if next.is_none() && outbox.send((job.revision, standings)).is_ok() {
-                    context.request_repaint();
-                }
-            }
-        });
-        Self { standings: Standings::new(), jobs, results, asked: None, answered: None }
+        Self::start_with(context, Standing::of)
+    }
+
+    fn start_with(context: &egui::Context, check: fn(&Arc<Library>, &Recording) -> Standing) -> Self {
+        let (requests, inbox) = channel();
+        let (outbox, results) = channel();
+        let worker = Worker { context: context.clone(), check, crashed: BTreeSet::new() };
+        std::thread::spawn(move || worker.run(&inbox, &outbox));
+        Self { standings: Standings::new(), requests, results, asked: None, answered: None }
     }
 
     pub fn follow(&mut self, workspace: &Workspace) {
         let revision = workspace.revision();
         if self.asked.replace(revision) != Some(revision) {
-            _ = self.jobs.send(Job {
+            _ = self.requests.send(Request {
                 revision,
                 project: workspace.project().clone(),
                 library: workspace.library().clone(),
@@ -63,5 +98,33 @@ impl Checks {
     #[cfg(feature = "harness")]
     pub fn is_behind(&self) -> bool {
         self.asked != self.answered
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use combowright_project::editing::starters;
+    use combowright_project::{AssetKind, Edit};
+
+    use super::*;
+    use crate::crash::Crash;
+
+    #[test]
+    fn a_check_that_panics_fails_its_recording_and_later_edits_are_still_checked() {
+        let key = AssetKind::Recording.key("take");
+        let create = Edit::Create(key.clone(), serde_json::json!({ "character": "hero" }));
+        let project = starters::project("test").edited(&create).unwrap();
+        let library = Arc::new(Library::new(&project.bundle()));
+        let context = egui::Context::default();
+        let checks = Checks::start_with(&context, |_, _| panic!("on purpose"));
+
+        for revision in [1, 2] {
+            checks.requests.send(Request { revision, project: project.clone(), library: library.clone() }).unwrap();
+            let (answered, standings) = checks.results.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
+
+            assert_eq!(answered, revision);
+            assert!(matches!(&standings[&key], Standing::Unplayable(cause) if cause.contains("on purpose")));
+        }
+        assert_eq!(Crash::take_all(&context).len(), 1);
     }
 }

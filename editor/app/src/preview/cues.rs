@@ -11,6 +11,7 @@ use egui::{Align2, CursorIcon, Painter, Pos2, Rangef, Rect, Sense, vec2};
 use super::lanes::{Sheet, stack};
 use super::{Role, Transport};
 use crate::command::{Command, Cx};
+use crate::selection::Part;
 use crate::theme::{self, DIM, SMALL, TEXT};
 use crate::timeline::dragged_time;
 use crate::widgets::{Entry, Glyph, Named, Picker, line, paint_line};
@@ -60,6 +61,11 @@ fn revise(cx: &mut Cx<'_>, command: fn(String, combowright_project::Edit) -> Com
     }
 }
 
+/// Makes a cue what the keys act on.
+fn select(cx: &mut Cx<'_>, cue: &Cue) {
+    cx.send(Command::SelectPart(Some(Part::Cue(cue.clone().into()))));
+}
+
 impl Cues {
     pub fn show(&mut self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, run: &Run) {
         let Some(cues) = cx.preview.recording.as_ref().map(|recording| &recording.inputs) else { return };
@@ -72,10 +78,13 @@ impl Cues {
         self.held.take_if(|_| !sheet.ui.input(|input| input.pointer.primary_down()));
         if let Some(Held { cues, stroke, by_end }) = &self.held {
             let from = cues[stroke.release.filter(|_| *by_end).unwrap_or(stroke.cue)].t;
-            match dragged_time(sheet.ui, from, sheet.view.seconds_per_point(), cx.timebase(), cx.snaps) {
-                Some(to) if *by_end => revise(cx, Command::Drag, "Stretch a hold", stroke.stretched(cues, to)),
-                Some(to) => revise(cx, Command::Drag, "Move an input", stroke.moved(cues, to)),
-                None => {}
+            if let Some(to) = dragged_time(sheet.ui, from, sheet.view.seconds_per_point(), cx.timebase(), cx.snaps) {
+                let (label, revised) = match by_end {
+                    true => ("Stretch a hold", stroke.stretched(cues, to)),
+                    false => ("Move an input", stroke.moved(cues, to)),
+                };
+                select(cx, &revised[stroke.cue]);
+                revise(cx, Command::Drag, label, revised);
             }
         }
         self.offer(sheet.ui.ctx(), cx, cues);
@@ -143,6 +152,9 @@ impl Cues {
                 verdict.is_some_and(|verdict| !verdict.worked),
                 response.hovered(),
             );
+            if matches!(&cx.selection.part, Some(Part::Cue(selected)) if **selected == *cue) {
+                painter.rect_stroke(rect, theme::CORNER, (1.5, theme::ACCENT));
+            }
             if let Some(direction) = steered(cue) {
                 cx.glyphs.paint(
                     &painter,
@@ -182,6 +194,7 @@ impl Cues {
                         .filter(|_| pressed(cue).is_none())
                         .map(|key| Command::Inspect(key.at("inputs").at(stroke.cue))),
                 );
+                select(cx, cue);
             }
             let outcome =
                 verdict.map(|verdict| format!("\n{}. {}", verdict.headline, verdict.detail)).unwrap_or_default();

@@ -130,6 +130,11 @@ impl Preview {
         self.moment.as_ref()
     }
 
+    /// The inputs of the recording or the take that is playing.
+    pub fn cues(&self) -> Option<&[Cue]> {
+        self.recording.as_ref().map(|recording| recording.inputs.as_slice())
+    }
+
     pub fn playhead(&self) -> Time {
         self.playhead
     }

@@ -9,12 +9,13 @@ use combowright_project::{Edit, Key, SaveError, Symbol, Workspace};
 use egui::Context;
 
 use super::Session;
+use super::parts::KeyTarget;
 use crate::action::Action;
 use crate::command::Command;
 use crate::dialogs::Dialog;
 use crate::panels::Pane;
 use crate::preview::Transport;
-use crate::selection::Page;
+use crate::selection::{Page, Part};
 
 impl Session {
     pub(super) fn graph(&self) -> Option<Graph<'_>> {
@@ -24,6 +25,12 @@ impl Session {
     pub fn is_enabled(&self, action: Action) -> bool {
         let symbol = self.selection.symbol();
         match action {
+            Action::Delete | Action::Cut | Action::Copy | Action::Duplicate
+                if let Some(is_enabled) = self.is_enabled_on_part(action) =>
+            {
+                is_enabled
+            }
+            Action::MakeUnique => self.is_step_shared(),
             Action::Undo => self.workspace.history().undo_label().is_some(),
             Action::Redo => self.workspace.history().redo_label().is_some(),
             Action::Rename | Action::FindUses => symbol.is_some() && self.selection.nodes.len() < 2,
@@ -33,7 +40,7 @@ impl Session {
             Action::Delete => {
                 symbol.is_some()
                     || self.selection.comment().is_some()
-                    || self.selection.wire().is_some()
+                    || self.selection.transition().is_some()
                     || self.selection.nodes.iter().any(|node| *node != Node::Entry)
             }
             Action::Fit | Action::Tidy | Action::SelectAll | Action::Comment => self.graph().is_some(),
@@ -41,6 +48,16 @@ impl Session {
             Action::Accept => self.preview.key().is_some(),
             Action::Keep => self.preview.has_take(),
             _ => true,
+        }
+    }
+
+    /// Whether an editing key means anything for the selected part. None if it acts on the subject.
+    fn is_enabled_on_part(&self, action: Action) -> Option<bool> {
+        match (self.key_target(), action) {
+            (KeyTarget::Subject, _) | (KeyTarget::Nothing, Action::Copy | Action::Duplicate) => None,
+            (KeyTarget::Nothing, _) => Some(false),
+            (KeyTarget::Item(_), _) => Some(true),
+            (KeyTarget::Override(_) | KeyTarget::Cue(_) | KeyTarget::Fixed(_), _) => Some(action == Action::Delete),
         }
     }
 
@@ -95,7 +112,16 @@ impl Session {
             Action::Rename => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::rename(symbol)))),
             Action::FindUses => more.extend(symbol.map(|symbol| Command::Dialog(Dialog::Uses(symbol, None)))),
             Action::Duplicate => more.extend(self.duplicate().into_iter().flatten()),
-            Action::Delete => more.extend(self.delete().into_iter().flatten()),
+            Action::Delete => {
+                let commands = self.delete_part().or_else(|| self.delete_subject()).unwrap_or_default();
+                let is_deleted = commands.iter().any(|command| matches!(command, Command::Edit(..)));
+                more.extend(commands);
+                // A second press must not go on to whatever held the thing.
+                if is_deleted {
+                    more.push(Command::SelectPart(Some(Part::Nothing)));
+                }
+            }
+            Action::MakeUnique => more.extend(self.make_unique().into_iter().flatten()),
             Action::Palette => crate::panels::palette().open(context),
             Action::Moves => self.selection.open(Page::Moves),
             Action::Problems => self.panels.wanted = Some(Pane::Problems),
@@ -121,6 +147,9 @@ impl Session {
     }
 
     fn duplicate(&self) -> Option<Vec<Command>> {
+        if let KeyTarget::Item(item) = self.key_target() {
+            return self.duplicate_item(&item);
+        }
         match self.selection.symbol()? {
             Symbol::Asset(key) if self.selection.nodes.is_empty() => {
                 Some(vec![Command::Dialog(Dialog::duplicate(self.workspace.project(), key))])
@@ -129,7 +158,7 @@ impl Session {
         }
     }
 
-    fn delete(&self) -> Option<Vec<Command>> {
+    fn delete_subject(&self) -> Option<Vec<Command>> {
         if let Some(comment) = self.selection.comment() {
             return Some(vec![
                 Command::Inspect(comment.key.root()),
@@ -137,10 +166,10 @@ impl Session {
             ]);
         }
         let project = self.workspace.project();
-        let (label, edit) = match (self.graph(), self.selection.wire(), self.selection.symbol()) {
+        let (label, edit) = match (self.graph(), self.selection.transition(), self.selection.symbol()) {
             (Some(graph), Some(wire), _) => {
                 return Some(vec![
-                    Command::Edit("Delete transition".into(), graph.delete_wire(&wire)),
+                    Command::Edit("Delete transition".into(), graph.delete_transition(&wire)),
                     Command::Inspect(wire.from.place(graph.key)),
                 ]);
             }
@@ -194,7 +223,7 @@ impl Session {
 
 pub fn failed_save(error: &SaveError) -> Dialog {
     match error {
-        SaveError::Conflicts(_) => Dialog::Conflicts,
+        SaveError::Conflicts(_) | SaveError::Deleted(_) => Dialog::Conflicts,
         _ => Dialog::Failure("The project was not saved", format!("{error}. Your work is still here, unsaved.")),
     }
 }

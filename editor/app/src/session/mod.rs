@@ -2,25 +2,29 @@
 
 mod actions;
 mod clipboard;
+mod parts;
+mod sharing;
 
 pub use actions::failed_save;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use combowright_project::editing::graph::Node;
 use combowright_project::storage::Watcher;
-use combowright_project::wording::counted;
-use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
+use combowright_project::wording::{capitalised, counted};
+use combowright_project::{AssetKind, Edit, Key, OnDisk, Project, Symbol, Workspace};
 
 use egui::Context;
 
 use crate::command::Command;
+use crate::crash::Crash;
 use crate::dialogs::Dialog;
 use crate::panels::{Notices, Panels};
 use crate::preferences::Preferences;
 use crate::preview::{Bindings, Preview, Transport};
-use crate::selection::{Page, Selection};
+use crate::selection::{Page, Part, Selection};
 use crate::widgets::Typing;
 
 pub struct Session {
@@ -33,6 +37,8 @@ pub struct Session {
     /// The ability and the time whose boundary is being dragged.
     pub pose: Option<crate::viewport::Posing>,
     drag: Drag,
+    /// The shared abilities whose changes the designer wants to reach every step.
+    kept_shared: BTreeSet<Key>,
     changed_on_disk: Arc<AtomicBool>,
     watcher: Option<Watcher>,
     /// The project's revision whose models are watched.
@@ -82,6 +88,7 @@ impl Session {
             typing: None,
             pose: None,
             drag: Drag::None,
+            kept_shared: BTreeSet::new(),
             changed_on_disk,
             watcher,
             watched: None,
@@ -102,13 +109,17 @@ impl Session {
             && self.changed_on_disk.swap(false, Ordering::Relaxed)
         {
             let conflicts = self.workspace.conflicts().count();
-            match self.workspace.reload().as_slice() {
-                [] => {}
-                [key] => notices.say(format!("Reloaded {key} from disk.")),
-                keys => notices.say(format!("Reloaded {} from disk.", counted(keys.len(), "asset"))),
+            let reloaded = self.workspace.reload();
+            if !reloaded.is_empty() {
+                notices.say(self.reload_notice(&reloaded));
             }
-            commands
-                .extend((self.workspace.conflicts().count() > conflicts).then_some(Command::Dialog(Dialog::Conflicts)));
+            if self.workspace.conflicts().count() > conflicts {
+                commands.push(Command::Dialog(Dialog::Conflicts));
+            }
+        }
+        if self.watcher.take_if(|watcher| watcher.has_stopped()).is_some() {
+            let message = "Its thread has ended. Changes by other programs will be seen only on saving.";
+            Crash::new("Watching the project's folder", message).show(context);
         }
         if matches!(self.drag, Drag::At(..)) && context.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.workspace.cancel_gesture();
@@ -119,12 +130,33 @@ impl Session {
         self.preview.tick(context, &self.workspace, bindings);
     }
 
-    pub fn end_frame(&mut self, context: &Context) {
+    /// What has become of the assets that followed the disk.
+    fn reload_notice(&self, keys: &[Key]) -> String {
+        let deleted = keys.iter().filter(|key| self.workspace.on_disk(key) == OnDisk::Missing).count();
+        match (keys, deleted) {
+            ([key], _) => match self.workspace.on_disk(key) {
+                OnDisk::Readable => format!("Reloaded {key} from disk."),
+                OnDisk::Unreadable => capitalised(&format!("{key} can no longer be read on disk.")),
+                OnDisk::Missing => capitalised(&format!("{key} was deleted on disk: undo brings it back.")),
+            },
+            (_, 0) => format!("Reloaded {} from disk.", counted(keys.len(), "asset")),
+            _ => format!("Reloaded {} from disk, of which {deleted} had been deleted.", counted(keys.len(), "asset")),
+        }
+    }
+
+    /// Ends a drag whose button is up, and gives what follows from that.
+    pub fn end_frame(&mut self, context: &Context) -> Option<Command> {
+        let mut report = None;
         if !context.input(|input| input.pointer.any_down()) {
             self.workspace.end_gesture();
-            (self.drag, self.pose) = (Drag::None, None);
+            self.pose = None;
+            if let Drag::At(_, before) = std::mem::replace(&mut self.drag, Drag::None) {
+                report = self.report_shared_change(&before);
+            }
         }
+        self.workspace.set_unconfirmed(self.typing.as_ref().and_then(Typing::edit_to_recover));
         self.follow();
+        report
     }
 
     fn follow(&mut self) {
@@ -143,6 +175,7 @@ impl Session {
     /// Ends the typing in a field, and gives what it asks for.
     pub fn confirm_typing(&mut self, context: &Context) -> Option<Command> {
         let typing = self.typing.take()?;
+        self.workspace.set_unconfirmed(None);
         context.memory_mut(|memory| memory.surrender_focus(typing.id));
         typing.confirm()
     }
@@ -153,11 +186,12 @@ impl Session {
             self.preview.yield_attention();
         }
         match command {
-            Command::Edit(label, edit) => self.step(&label, &edit, more),
+            Command::Edit(label, edit) | Command::Typed(label, edit) => self.step(&label, &edit, more),
             Command::Drag(label, edit) => self.drag(&label, edit),
-            Command::Ripple(ability, ripple) => {
-                let start = if let Drag::At(_, start) = &self.drag { start } else { self.workspace.project() };
-                self.drag("Retime", ripple.edit(start, &ability));
+            Command::SelectPart(part) => self.selection.part = part,
+            Command::WorkOn(step) => self.selection.step = step,
+            Command::KeepShared(ability) => {
+                self.kept_shared.insert(ability);
             }
             Command::Open(page) => {
                 if let Page::Asset(key @ Key { kind: AssetKind::Recording, .. }) = &page {
@@ -176,6 +210,9 @@ impl Session {
                     self.selection.inspect(
                         &nodes.first().filter(|_| nodes.len() == 1).map_or(combo.root(), |node| node.place(&combo)),
                     );
+                    if nodes.is_empty() {
+                        self.selection.part = Some(Part::Nothing);
+                    }
                     self.selection.nodes = nodes;
                 }
             }
@@ -196,6 +233,7 @@ impl Session {
 
     fn step(&mut self, label: &str, edit: &Edit, more: &mut Vec<Command>) {
         self.workspace.end_gesture();
+        let before = self.workspace.project().clone();
         match (self.workspace.edit(label, edit), edit) {
             (Err(refusal), _) => more.push(Command::Complain(refusal.0)),
             (Ok(()), Edit::Rename(Symbol::Asset(old), name)) => self.renamed(old, &old.kind.key(name)),
@@ -207,7 +245,8 @@ impl Session {
                     .and_then(|combo| Node::named(combo, &name.as_str().into()));
                 node.into_iter().for_each(|node| self.selection.inspect(&node.place(combo)));
             }
-            (Ok(()), _) => {}
+            (Ok(()), Edit::Rename(..)) => {}
+            (Ok(()), _) => more.extend(self.report_shared_change(&before)),
         }
         self.workspace.end_gesture();
     }

@@ -1,9 +1,10 @@
 //! A drag along a time axis.
 
-use combowright_project::Timebase;
+use combowright_project::analysis::moves::Ripple;
 use combowright_project::editing::timeline::{Mark, Timeline};
+use combowright_project::{Edit, Project, Timebase};
 use combowright_runtime::Time;
-use egui::{Id, Rangef, Ui};
+use egui::{Id, Modifiers, Rangef, Ui};
 
 use super::Strip;
 use crate::command::Command;
@@ -41,18 +42,27 @@ pub fn dragged_time(ui: &Ui, from: Time, seconds_per_point: f64, timebase: Timeb
     })
 }
 
-/// A mark being dragged, with the timeline as it was. Marks come and go as they meet, so the drag outlives its handle.
+/// A mark being dragged, with the project and the timeline as they were. Marks come and go as they meet, so the drag outlives its handle.
 #[derive(Clone)]
 pub(super) struct Grab {
     strip: Id,
+    project: Project,
     timeline: Timeline,
     mark: Mark,
-    pub axis: Axis,
+    axis: Axis,
 }
 
 impl Grab {
-    pub fn begin(ui: &Ui, strip: Id, timeline: &Timeline, mark: Mark, axis: Axis) {
-        ui.data_mut(|data| data.insert_temp(Id::NULL, Self { strip, timeline: timeline.clone(), mark, axis }));
+    pub fn begin(ui: &Ui, strip: &Strip<'_>, mark: Mark, axis: Axis) {
+        let grab =
+            Self { strip: strip.id, project: strip.project.clone(), timeline: strip.timeline.clone(), mark, axis };
+        ui.data_mut(|data| data.insert_temp(Id::NULL, grab));
+    }
+
+    /// How much time the axis shows during the drag. It grows only for the dragged mark, and not for what follows that.
+    pub fn extent(&self, now: &Timeline) -> Time {
+        let needed = if self.mark.retimes() { now.time(self.mark).unwrap_or_default() } else { now.extent() };
+        self.axis.extent.max(needed)
     }
 
     pub fn of(context: &egui::Context, strip: Id) -> Option<Self> {
@@ -62,35 +72,42 @@ impl Grab {
         context.data(|data| data.get_temp::<Self>(Id::NULL)).filter(|grab| grab.strip == strip)
     }
 
+    /// The mark that moves, which for boundaries on one spot depends on the keys held and on the direction.
+    fn moving_mark(&self, from: Time, wanted: Time, modifiers: Modifiers) -> Mark {
+        match self.mark {
+            Mark::Strike if modifiers.alt && wanted < from => Mark::StartupEnd,
+            Mark::Strike if modifiers.alt => Mark::ActiveStart,
+            mark if modifiers.shift && wanted != from => self.timeline.free_towards(mark, wanted),
+            mark => mark,
+        }
+    }
+
+    /// A boundary takes what comes later along, and any other mark moves alone. Shift does the opposite.
+    fn edit(&self, mark: Mark, from: Time, wanted: Time, modifiers: Modifiers) -> Option<Edit> {
+        let timebase = self.project.timebase();
+        if mark.retimes() && !modifiers.shift && !modifiers.alt {
+            self.timeline.retime(&self.project, mark, wanted)
+        } else if !mark.retimes() && modifiers.shift {
+            let ripple = Ripple { pivot: from, by: wanted.max(timebase.frame()) - from, from_boundary: 0 };
+            Some(ripple.edit(&self.project, &self.timeline.key))
+        } else {
+            self.timeline.drag(mark, wanted, timebase)
+        }
+    }
+
     pub fn follow(&self, ui: &Ui, strip: &Strip<'_>, commands: &mut Vec<Command>) {
         let Some(from) = self.timeline.time(self.mark) else { return };
-        let wanted = dragged_time(ui, from, self.axis.seconds_per_point(), strip.timebase, strip.snaps);
+        let timebase = self.project.timebase();
+        let wanted = dragged_time(ui, from, self.axis.seconds_per_point(), timebase, strip.snaps);
         let modifiers = ui.input(|input| input.modifiers);
-        let mark = match self.mark {
-            Mark::Strike if modifiers.alt && wanted < Some(from) => Mark::StartupEnd,
-            Mark::Strike if modifiers.alt => Mark::ActiveStart,
-            mark if modifiers.shift => mark,
-            mark => {
-                wanted.filter(|&wanted| wanted != from).map_or(mark, |wanted| self.timeline.free_towards(mark, wanted))
-            }
-        };
-        let (name, now) = (self.timeline.name(mark), strip.timeline.time(mark).unwrap_or(from));
+        let mark = self.moving_mark(from, wanted.unwrap_or(from), modifiers);
+        let name = self.timeline.name(mark);
+        let now = strip.timeline.time(mark).unwrap_or(from);
         commands.push(Command::Pose(crate::viewport::Posing::on(strip.timeline, now)));
         let Some(wanted) = wanted else { return };
-        commands.extend(if modifiers.shift {
-            let from_boundary = [Mark::ActiveEnd, Mark::RecoveryEnd]
-                .iter()
-                .position(|&boundary| boundary == mark)
-                .map_or(0, |index| index + 2);
-            let ripple = combowright_project::analysis::moves::Ripple {
-                pivot: from,
-                by: wanted.max(strip.timebase.frame()) - from,
-                from_boundary,
-            };
-            Some(Command::Ripple(self.timeline.key.clone(), ripple))
-        } else {
-            self.timeline.drag(mark, wanted, strip.timebase).map(|edit| Command::Drag(format!("Drag {name}"), edit))
-        });
+        if let Some(edit) = self.edit(mark, from, wanted, modifiers) {
+            commands.push(Command::Drag(format!("Drag {name}"), edit));
+        }
         ui.ctx().set_cursor_icon(egui::CursorIcon::ResizeHorizontal);
         let at = egui::pos2(
             ui.ctx().pointer_latest_pos().unwrap_or_default().x,
@@ -98,7 +115,7 @@ impl Grab {
         );
         let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, self.strip));
         let galley = painter.layout_no_wrap(
-            format!("{name}  {}", strip.timebase.in_both(now)),
+            format!("{name}  {}", timebase.in_both(now)),
             theme::regular(theme::SMALL),
             theme::TEXT,
         );

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Axis, dragged_time};
 use crate::command::{Command, Cx};
+use crate::selection::Part;
 use crate::theme::{self, DIM, INK, SMALL, TINY};
 use crate::widgets::{Named, line, paint_line};
 
@@ -112,6 +113,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, charge: &Place, name: &str, height: f3
                 .named(&format!("{name}: Level {} {part}", index + 1))
                 .on_hover_cursor(cursor);
             cx.commands.extend(response.clicked().then(|| Command::Inspect(place.at(index).at(field))));
+            if response.drag_started() {
+                cx.send(Command::SelectPart(Some(Part::Field(place.at(index).at(field)))));
+            }
             holding = holding.or(response.is_pointer_button_down_on().then_some((level.min, level.damage)));
             response.is_pointer_button_down_on() && held.is_some()
         };

@@ -5,8 +5,8 @@ pub mod ladder;
 mod paint;
 mod rows;
 
-use combowright_project::Timebase;
 use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
+use combowright_project::{Place, Project};
 use combowright_runtime::Time;
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
 pub use grab::{Axis, dragged_time};
@@ -14,6 +14,7 @@ pub use rows::{Rows, has_own_timing};
 
 use self::grab::Grab;
 use crate::command::{Command, Cx};
+use crate::selection::{self, step_of};
 use crate::theme::{self, GAP, PADDING};
 use crate::widgets::Named;
 
@@ -27,7 +28,9 @@ pub struct Strip<'a> {
     pub timeline: &'a Timeline,
     pub rows: Rows,
     pub playhead: Option<Time>,
-    pub timebase: Timebase,
+    pub project: &'a Project,
+    /// The field that the keys act on, whose mark is outlined.
+    pub selected: Option<&'a Place>,
     pub snaps: bool,
 }
 
@@ -35,7 +38,7 @@ impl Strip<'_> {
     pub fn show(&self, ui: &Ui, commands: &mut Vec<Command>) {
         let grab = Grab::of(ui.ctx(), self.id);
         // The scale holds still during a drag, so that the mark stays under the pointer.
-        let held = |grab: &Grab| Axis { x: self.rows.x, extent: grab.axis.extent.max(self.timeline.extent()) };
+        let held = |grab: &Grab| Axis { x: self.rows.x, extent: grab.extent(self.timeline) };
         let axis = grab.as_ref().map_or_else(|| self.resting_axis(), held);
         self.paint(ui.painter(), axis);
         for mark in self.timeline.marks() {
@@ -52,6 +55,28 @@ impl Strip<'_> {
 
     fn resting_axis(&self) -> Axis {
         Axis { x: self.rows.x, extent: self.timeline.extent().scaled(HEADROOM) }
+    }
+
+    /// The step whose timeline it is, unless it is an ability's own or a handshake's.
+    fn step(&self) -> Option<Place> {
+        step_of(&self.timeline.window.as_ref()?.2)
+    }
+
+    /// Outlines the mark that the keys act on. A range is outlined whole, whichever end was selected.
+    fn outline_selected(&self, painter: &egui::Painter, axis: Axis) {
+        let Some(selected) = self.selected else { return };
+        let is_selected = |&mark: &Mark| {
+            self.timeline.locate(mark).is_some_and(|(_, place)| match mark {
+                Mark::Hit(_) | Mark::Range(_, Part::Whole) => {
+                    place.parent().is_some_and(|whole| selected.is_within(&whole))
+                }
+                _ => place == *selected,
+            })
+        };
+        let mark = self.timeline.marks().into_iter().find(is_selected);
+        if let Some(grip) = mark.and_then(|mark| self.grip(axis, mark)) {
+            painter.rect_stroke(grip.expand(2.0 * self.rows.scale), 3.0, (1.5, theme::ACCENT));
+        }
     }
 
     /// The rectangle by which a mark is grabbed.
@@ -92,15 +117,24 @@ impl Strip<'_> {
             ui.painter().rect_filled(rect, 2.0, egui::Color32::from_white_alpha(18));
         }
         if grab.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
-            Grab::begin(ui, self.id, self.timeline, mark, axis);
+            Grab::begin(ui, self, mark, axis);
+            commands.push(Command::WorkOn(self.step()));
+            commands.push(Command::SelectPart(Some(selection::Part::Field(place.clone()))));
         }
         if response.clicked() {
+            commands.push(Command::WorkOn(self.step()));
             commands.push(Command::Inspect(place));
         }
-        let hint = if mark == Mark::Strike { "\nAlt+drag parts it from Startup end." } else { "" };
+        let hint = match mark {
+            Mark::Strike => {
+                "\nWhat comes later follows. Shift+drag moves it alone, and Alt+drag parts it from Startup end."
+            }
+            _ if mark.retimes() => "\nWhat comes later follows. Shift+drag moves it alone.",
+            _ => "",
+        };
         // A drag has a label of its own.
         if !ui.input(|input| input.pointer.primary_down()) {
-            response.on_hover_text(format!("{name}: {}{hint}", self.timebase.in_both(time)));
+            response.on_hover_text(format!("{name}: {}{hint}", self.project.timebase().in_both(time)));
         }
     }
 }
@@ -117,7 +151,8 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
         timeline,
         rows,
         playhead,
-        timebase: cx.timebase(),
+        project: cx.project,
+        selected: cx.selection.selected_field(),
         snaps: cx.snaps,
     };
     strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
@@ -143,10 +178,11 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
             .timebase()
             .snap(Time::from_seconds(f64::from(pointer.x - lane.left()) * axis.seconds_per_point()))
             .min(timeline.ability.montage.length);
-        cx.edit(
-            "Add a hit",
-            combowright_project::Edit::Push(timeline.key.at("hits"), combowright_project::editing::starters::hit(at)),
-        );
+        let hits = timeline.key.at("hits");
+        let added = hits.at(timeline.ability.hits.len()).at("at");
+        cx.send(Command::WorkOn(strip.step()));
+        cx.edit("Add a hit", combowright_project::Edit::Push(hits, combowright_project::editing::starters::hit(at)));
+        cx.send(Command::SelectPart(Some(selection::Part::Field(added))));
     }
     strip.show(ui, cx.commands);
 }

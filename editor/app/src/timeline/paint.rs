@@ -17,6 +17,7 @@ impl Strip<'_> {
         self.phases(painter, axis);
         self.rows.ranges.iter().for_each(|&(range, y)| self.range(painter, axis, range, y));
         self.hits(painter, axis);
+        self.outline_selected(painter, axis);
         if let Some(playhead) = self.playhead {
             let bottom = if self.rows.is_large { self.rows.bottom() } else { self.rows.ruler.min };
             painter.vline(axis.x_of(playhead), self.rows.hits.center()..=bottom + 2.0, (1.5, TEXT));
@@ -35,7 +36,7 @@ impl Strip<'_> {
     }
 
     fn ruler(&self, painter: &Painter, axis: Axis) {
-        let (rows, frames) = (&self.rows, self.timebase.frames(axis.extent));
+        let (rows, frames) = (&self.rows, self.project.timebase().frames(axis.extent));
         let per_frame = f64::from(axis.x.span()) / frames;
         let step = round_step((f64::from(30.0 * rows.scale) / per_frame).max(1.0));
         let (ticks, anchor, text_y) = match rows.is_large {
@@ -45,7 +46,7 @@ impl Strip<'_> {
             }
         };
         for frame in (0..=(frames / step) as u32).map(|tick| f64::from(tick) * step) {
-            let x = axis.x_of(self.timebase.time(frame));
+            let x = axis.x_of(self.project.timebase().time(frame));
             painter.vline(x, ticks, (1.0, if rows.is_large { theme::LINE } else { FAINT }));
             if rows.scale > 0.5 {
                 painter.text(pos2(x, text_y), anchor, number(frame), theme::regular(TINY * rows.scale), DIM);
@@ -78,7 +79,7 @@ impl Strip<'_> {
             (Phase::Recovery, active_end, recovery_end),
         ];
         for (phase, from, to) in spans.into_iter().filter(|(_, from, to)| from < to) {
-            let ((color, name), frames) = (theme::phase(phase), self.timebase.in_frames(to - from));
+            let ((color, name), frames) = (theme::phase(phase), self.project.timebase().in_frames(to - from));
             painter.rect_filled(bar(from, to), if from == Time::ZERO { 3.0 * scale } else { 0.0 }, color);
             let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches('f').into()];
             self.caption(
@@ -130,7 +131,13 @@ impl Strip<'_> {
         painter.rect_filled(bar(start - timeline.reach, end), corner, WINDOW.gamma_multiply(0.3 * fade));
         painter.rect_filled(bar(start, end), corner, WINDOW.gamma_multiply(fade));
         if self.rows.is_large && !inherits {
-            self.caption(painter, bar(start, end), &[self.timebase.in_frames(end - start)], theme::strong(TINY), INK);
+            self.caption(
+                painter,
+                bar(start, end),
+                &[self.project.timebase().in_frames(end - start)],
+                theme::strong(TINY),
+                INK,
+            );
             self.caption(painter, bar(start - timeline.reach, start), &["buffer".into()], theme::regular(TINY), WINDOW);
         }
         if let Some(fires) = if let Range::Transition(index) = range { timeline.time(Mark::Fire(index)) } else { None }
@@ -159,7 +166,7 @@ impl Strip<'_> {
                 let transition = &self.timeline.transitions[index].0;
                 format!(
                     "{} {} {}",
-                    Label::of(transition, self.timebase).input(),
+                    Label::of(transition, self.project.timebase()).input(),
                     theme::icon::ARROW_RIGHT_LINE,
                     transition.to
                 )

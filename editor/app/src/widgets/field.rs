@@ -16,6 +16,8 @@ pub struct Typing {
     label: String,
     /// What confirming it would do. None while the text is as it began.
     outcome: Option<Result<Edit, String>>,
+    /// For a text of several lines, what it would have done when it last made sense.
+    last_sound: Option<Edit>,
     /// Whether its field was drawn in this frame.
     pub is_shown: bool,
 }
@@ -25,8 +27,18 @@ impl Typing {
         self.outcome.is_some()
     }
 
+    /// What the recovery copy should hold. A long text that is half-way through an entry keeps the entries before it.
+    pub fn edit_to_recover(&self) -> Option<&Edit> {
+        self.outcome.as_ref()?.as_ref().ok().or(self.last_sound.as_ref())
+    }
+
+    /// Why the text cannot be taken as it stands.
+    pub fn error(&self) -> Option<&str> {
+        self.outcome.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
     pub fn confirm(self) -> Option<Command> {
-        Some(self.outcome?.map_or_else(Command::Complain, |edit| Command::Edit(self.label, edit)))
+        Some(self.outcome?.map_or_else(Command::Complain, |edit| Command::Typed(self.label, edit)))
     }
 }
 
@@ -79,6 +91,7 @@ impl<'a> TextField<'a> {
                 text: self.text.clone(),
                 label: self.label.clone().unwrap_or_else(|| format!("Change {}", self.name)),
                 outcome: None,
+                last_sound: None,
                 is_shown: true,
             };
             cx.commands.extend(cx.typing.replace(started).and_then(Typing::confirm));
@@ -93,15 +106,21 @@ impl<'a> TextField<'a> {
             let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
             cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
         }
-        let (together, project) = (&cx.together, cx.project);
-        let parse = |text: &str| {
-            parse(text).map(|edit| together.iter().fold(edit, |edit, together| together.share(project, edit)))
+        let (multi_edit, project) = (&cx.multi_edit, cx.project);
+        let parse = |text: &str| match multi_edit {
+            Some(multi_edit) => Ok(multi_edit.apply_to_all(project, parse(text)?)),
+            None => parse(text),
         };
         let Some(typing) = cx.typing.as_mut().filter(|_| has_focus) else { return self.at_rest(ui, width) };
         typing.is_shown = true;
         let response = self.editor(ui, &mut typing.text, width);
         if response.changed() {
-            typing.outcome = (typing.text != self.text).then(|| parse(&typing.text));
+            let outcome = (typing.text != self.text).then(|| parse(&typing.text));
+            if let Some(Ok(edit)) = std::mem::replace(&mut typing.outcome, outcome)
+                && self.lines > 1
+            {
+                typing.last_sound = Some(edit);
+            }
         }
         if let Some(Err(cause)) = &typing.outcome {
             ui.painter().rect_stroke(response.rect.expand2(vec2(GAP, 4.0)), CORNER, (1.0, theme::BAD));

@@ -1,4 +1,4 @@
-//! Nodes or an asset as JSON on the clipboard, with all that another project needs to play them.
+//! Nodes, an asset or an item of a list as JSON on the clipboard, with all that another project needs to play them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use combowright_runtime::assets::{FORMAT, Position};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::editing::graph::{Graph, Node, positions, random_id};
+use crate::editing::graph::{Graph, Node, owner_of, positions, random_id};
 use crate::editing::starters;
 use crate::schema::{NameKind, Purpose};
 use crate::storage::text;
@@ -19,6 +19,9 @@ pub struct Clipping {
     /// The asset that was copied, unless nodes were.
     #[serde(default)]
     asset: Option<(Key, Value)>,
+    /// The item that was copied, such as a hit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    item: Option<Item>,
     #[serde(default)]
     steps: Map<String, Value>,
     #[serde(default)]
@@ -28,6 +31,23 @@ pub struct Clipping {
     assets: Vec<(Key, Value)>,
     #[serde(default)]
     catalogs: Catalogs,
+}
+
+/// An item of a list, with the way to such a list from the asset, step or transition that holds it.
+#[derive(Serialize, Deserialize)]
+struct Item {
+    /// The fields' names and the indices, in order.
+    list: Vec<Value>,
+    value: Value,
+}
+
+impl Item {
+    fn list_in(&self, owner: &Place) -> Option<Place> {
+        self.list.iter().try_fold(owner.clone(), |place, segment| match segment {
+            Value::String(field) => Some(place.at(field.as_str())),
+            index => Some(place.at(usize::try_from(index.as_u64()?).ok()?)),
+        })
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -45,6 +65,15 @@ impl Clipping {
     pub fn of_asset(project: &Project, key: &Key) -> Option<Self> {
         let asset = Some((key.clone(), pruned(project, key).filter(|_| key.kind != AssetKind::Settings)?));
         Some(Self { asset, ..Self::default() }.with_what_is_named(project, vec![key.root()]))
+    }
+
+    /// One item of a list, such as a hit or a grant.
+    pub fn of_item(project: &Project, place: &Place) -> Option<Self> {
+        let list = place.parent()?;
+        let within_owner = list.pointer.segments().get(owner_of(place).pointer.segments().len()..)?;
+        let list = within_owner.iter().map(|segment| segment.key().map_or(json!(segment.index()), Value::from));
+        let item = Item { list: list.collect(), value: project.value(place)?.clone() };
+        Some(Self { item: Some(item), ..Self::default() }.with_what_is_named(project, vec![place.clone()]))
     }
 
     /// Steps and ends, with the transitions between them, and those that lead out if `keeps_exits`.
@@ -135,6 +164,21 @@ impl Clipping {
             .collect()
     }
 
+    /// Whether an item of a list was copied.
+    pub fn is_item(&self) -> bool {
+        self.item.is_some()
+    }
+
+    /// Adds the copied item to the first of `owners` that has such a list. Returns the item's place with the edit.
+    pub fn paste_item(&self, project: &Project, owners: &[Place]) -> Option<(Place, Edit)> {
+        let item = self.item.as_ref()?;
+        let mut lists = owners.iter().filter_map(|owner| item.list_in(owner));
+        let (length, list) = lists.find_map(|list| Some((project.value(&list)?.as_array()?.len(), list)))?;
+        let mut edits = self.supplies(project);
+        edits.push(Edit::Push(list.clone(), item.value.clone()));
+        Some((list.at(length), Edit::Many(edits)))
+    }
+
     /// The copied asset under a free id, if an asset was copied.
     pub fn paste_asset(&self, project: &Project) -> Option<(Key, Edit)> {
         let (original, json) = self.asset.as_ref()?;
@@ -174,6 +218,6 @@ impl Clipping {
             edits.push(Edit::Set(node.place(graph.key), json));
             nodes.insert(node);
         }
-        (nodes, graph.pinned(edits))
+        (nodes, graph.with_positions_stored(edits))
     }
 }

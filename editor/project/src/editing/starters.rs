@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use combowright_runtime::Time;
+use combowright_runtime::assets::Step;
 use serde_json::{Value, json};
 
 use crate::editing::graph::{Wire, random_id};
-use crate::{AssetKind, Document, Edit, Key, Project};
+use crate::{Asset, AssetKind, Document, Edit, Key, Project};
 
 /// A project with nothing but its settings.
 pub fn project(name: &str) -> Project {
@@ -32,15 +33,35 @@ pub fn hit(at: Time) -> Value {
     json!({ "at": at, "damage": 10 })
 }
 
-/// A copy of an asset under another id. A combo's transitions get ids of their own.
+/// A copy of an asset under another id.
+///
+/// A combo's transitions get ids of their own. An ability whose phases stand on a step takes them along, since no
+/// step plays the copy.
 pub fn duplicate(project: &Project, original: &Key, copy: &Key) -> Option<Edit> {
-    let create = Edit::Create(copy.clone(), project.document(original)?.json().clone());
-    let combo = project.combo(&original.id).filter(|_| original.kind == AssetKind::Combo);
-    let ids = combo
-        .into_iter()
-        .flat_map(|combo| Wire::all(combo))
-        .map(|(wire, _)| Edit::Set(wire.place(copy).at("id"), random_id()));
-    Some([create].into_iter().chain(ids).collect())
+    let document = project.document(original)?;
+    let mut edits = vec![Edit::Create(copy.clone(), document.json().clone())];
+    match &document.asset {
+        Asset::Combo(combo) => {
+            edits.extend(Wire::all(combo).map(|(wire, _)| Edit::Set(wire.place(copy).at("id"), random_id())));
+        }
+        Asset::Ability(ability) if !ability.phases.is_set() => {
+            if let Some(phases) = phases_of_first_step(project, &original.id) {
+                edits.push(Edit::Set(copy.at("phases"), phases_json(phases)));
+            }
+        }
+        _ => {}
+    }
+    Some(Edit::Many(edits))
+}
+
+/// The steps of every combo that play an ability.
+pub(crate) fn steps_playing<'a>(project: &'a Project, ability: &'a str) -> impl Iterator<Item = &'a Step> {
+    project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(move |step| *step.ability == *ability)
+}
+
+/// The phases of the first step that plays an ability and has phases of its own.
+fn phases_of_first_step(project: &Project, ability: &str) -> Option<[Time; 4]> {
+    steps_playing(project, ability).find(|step| step.phases.is_set()).map(|step| step.phases.boundaries())
 }
 
 /// Phases for an ability: Active round its hits, or through its second third if it has none.

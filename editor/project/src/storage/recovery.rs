@@ -16,11 +16,19 @@ use crate::{Document, Key};
 /// How long an edit may go uncopied.
 const DELAY: Duration = Duration::from_secs(1);
 
-/// An asset with unsaved edits: what its file held when they began, and the asset unless it was deleted.
-pub(crate) type Pending = (Key, Option<u64>, Option<Arc<Document>>);
+/// An asset with unsaved edits.
+#[derive(Clone)]
+pub(crate) struct UnsavedAsset {
+    pub key: Key,
+    /// The fingerprint of its file when the edits began.
+    pub base: Option<u64>,
+    /// None if the edit was to delete it.
+    pub document: Option<Arc<Document>>,
+}
 
+/// An unsaved asset as the recovery file holds it.
 #[derive(Serialize, Deserialize)]
-struct Copy {
+struct StoredAsset {
     key: Key,
     base: Option<u64>,
     /// The path and the text.
@@ -30,27 +38,28 @@ struct Copy {
 /// Work that an editor which is no longer running had not saved.
 pub struct Unsaved {
     file: PathBuf,
-    pub(crate) assets: Vec<Pending>,
+    pub(crate) assets: Vec<UnsavedAsset>,
 }
 
 /// One editor's copy of one project's unsaved work.
 pub struct Recovery {
-    shared: Arc<Shared>,
+    writer: Arc<Writer>,
     wake: mpsc::Sender<()>,
     /// Held while this editor runs, so that another does not take its copy for a dead one's.
     _lock: File,
 }
 
-struct Shared {
+/// The recovery file, and what is waiting to be written to it.
+struct Writer {
     folder: PathBuf,
     name: PathBuf,
-    waiting: Mutex<Option<Vec<Pending>>>,
+    waiting: Mutex<Option<Vec<UnsavedAsset>>>,
     /// Locked during a write, so that an older copy never follows a newer. An edit never waits for it.
     writing: Mutex<()>,
     failure: Mutex<Option<String>>,
 }
 
-static OPEN: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+static OPEN: Mutex<Vec<Weak<Writer>>> = Mutex::new(Vec::new());
 
 /// A panic is when the copy matters most, so a poisoned lock is used all the same.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,11 +70,11 @@ fn prefix(root: &Path) -> String {
     format!("{:016x}-", fingerprint(root.canonicalize().as_deref().unwrap_or(root).as_os_str().as_encoded_bytes()))
 }
 
-impl Shared {
+impl Writer {
     fn flush(&self) {
         let _writing = locked(&self.writing);
         let Some(assets) = locked(&self.waiting).take() else { return };
-        let copy = |(key, base, document): Pending| Copy {
+        let copy = |UnsavedAsset { key, base, document }| StoredAsset {
             key,
             base,
             file: document.map(|document| (document.path.clone(), document.text())),
@@ -83,6 +92,15 @@ impl Shared {
         }
         *locked(&self.failure) = written.err();
     }
+
+    /// A panic becomes the copy's failure, and the thread lives to try the next copy.
+    fn flush_or_note_panic(&self) {
+        if let Err(panic) = std::panic::catch_unwind(|| self.flush()) {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let message = message.unwrap_or("no message");
+            *locked(&self.failure) = Some(format!("copying met a fault in Combowright; please report \"{message}\""));
+        }
+    }
 }
 
 impl Recovery {
@@ -92,37 +110,40 @@ impl Recovery {
         std::fs::create_dir_all(folder)?;
         let lock = File::create(folder.join(name.with_extension("lock")))?;
         lock.lock()?;
-        let shared = Arc::new(Shared {
+        let writer = Arc::new(Writer {
             folder: folder.into(),
             name,
             waiting: Mutex::default(),
             writing: Mutex::default(),
             failure: Mutex::default(),
         });
-        locked(&OPEN).push(Arc::downgrade(&shared));
-        let ((wake, woken), writer) = (mpsc::channel(), Arc::downgrade(&shared));
+        locked(&OPEN).push(Arc::downgrade(&writer));
+        let (wake, woken) = mpsc::channel();
+        let weak_writer = Arc::downgrade(&writer);
         std::thread::spawn(move || {
             while woken.recv().is_ok() {
                 std::thread::sleep(DELAY);
-                woken.try_iter().for_each(drop);
-                writer.upgrade().iter().for_each(|shared| shared.flush());
+                while woken.try_recv().is_ok() {}
+                if let Some(writer) = weak_writer.upgrade() {
+                    writer.flush_or_note_panic();
+                }
             }
         });
-        Ok(Self { shared, wake, _lock: lock })
+        Ok(Self { writer, wake, _lock: lock })
     }
 
-    pub(crate) fn keep(&self, assets: Vec<Pending>) {
-        *locked(&self.shared.waiting) = Some(assets);
+    pub(crate) fn keep(&self, assets: Vec<UnsavedAsset>) {
+        *locked(&self.writer.waiting) = Some(assets);
         _ = self.wake.send(());
     }
 
     pub(crate) fn flush(&self) {
-        self.shared.flush();
+        self.writer.flush();
     }
 
     /// Why the last copy could not be made.
     pub fn failure(&self) -> Option<String> {
-        locked(&self.shared.failure).clone()
+        locked(&self.writer.failure).clone()
     }
 
     /// Makes a panic write every copy that is still waiting.
@@ -133,7 +154,9 @@ impl Recovery {
             // From another thread, and not for ever: the one that panicked may hold a lock.
             let (done, wait) = mpsc::channel();
             std::thread::spawn(move || {
-                locked(&OPEN).iter().filter_map(Weak::upgrade).for_each(|shared| shared.flush());
+                for writer in locked(&OPEN).iter().filter_map(Weak::upgrade) {
+                    writer.flush();
+                }
                 _ = done.send(());
             });
             _ = wait.recv_timeout(Duration::from_secs(10));
@@ -144,7 +167,7 @@ impl Recovery {
 impl Drop for Recovery {
     fn drop(&mut self) {
         self.flush();
-        _ = RealDisk.remove(&self.shared.folder.join(self.shared.name.with_extension("lock")));
+        _ = RealDisk.remove(&self.writer.folder.join(self.writer.name.with_extension("lock")));
     }
 }
 
@@ -168,17 +191,17 @@ impl Unsaved {
     }
 
     fn read(file: PathBuf) -> Option<Self> {
-        let copies: Vec<Copy> = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
-        let pending = |Copy { key, base, file }| {
-            let Some((path, text)) = file else { return Some((key, base, None)) };
+        let copies: Vec<StoredAsset> = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
+        let pending = |StoredAsset { key, base, file }| {
+            let Some((path, text)) = file else { return Some(UnsavedAsset { key, base, document: None }) };
             let document = text::parse(key.kind, &path, text.as_bytes()).ok().filter(|_| is_inside(&path))?;
-            Some((key, base, Some(Arc::new(document))))
+            Some(UnsavedAsset { key, base, document: Some(Arc::new(document)) })
         };
         Some(Self { assets: copies.into_iter().map(pending).collect::<Option<_>>()?, file })
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Key> {
-        self.assets.iter().map(|(key, ..)| key)
+        self.assets.iter().map(|asset| &asset.key)
     }
 
     pub fn discard(self) {

@@ -16,6 +16,8 @@ const LONGEST_BURST: Duration = Duration::from_secs(5);
 pub struct Watcher {
     watcher: notify::RecommendedWatcher,
     outside: BTreeSet<PathBuf>,
+    /// The thread that waits for each burst to end.
+    debouncer: std::thread::JoinHandle<()>,
 }
 
 impl Watcher {
@@ -40,14 +42,19 @@ impl Watcher {
             }
         })?;
         watcher.watch(root, RecursiveMode::Recursive)?;
-        std::thread::spawn(move || {
+        let debouncer = std::thread::spawn(move || {
             while receiver.recv().is_ok() {
                 let start = Instant::now();
                 while start.elapsed() < LONGEST_BURST && receiver.recv_timeout(QUIET).is_ok() {}
                 changed();
             }
         });
-        Ok(Self { watcher, outside: BTreeSet::new() })
+        Ok(Self { watcher, outside: BTreeSet::new(), debouncer })
+    }
+
+    /// Whether one of its threads has died, so that changes are no longer noticed.
+    pub fn has_stopped(&self) -> bool {
+        self.debouncer.is_finished()
     }
 
     /// Also watches folders outside the project. One that is not there is tried again the next time.

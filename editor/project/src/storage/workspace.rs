@@ -9,6 +9,8 @@ use combowright_runtime::Library;
 use crate::document::fingerprint;
 use crate::editing::history::History;
 use crate::model::Models;
+use crate::storage::diff::OnDisk;
+use crate::storage::recovery::UnsavedAsset;
 use crate::storage::text;
 use crate::storage::{
     Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
@@ -17,21 +19,24 @@ use crate::validate::Retiming;
 use crate::wording::counted;
 use crate::{Edit, Key, Problem, Project, Refusal, Severity, validate};
 
+/// An open project: its folder, its undo history, and all that is derived from it.
 pub struct Workspace {
     folder: Folder,
     history: History,
     /// Assets that changed both here and on disk, each with what its file held when the edits here began.
     conflicts: BTreeMap<Key, Option<u64>>,
     /// Unreadable files that the designer has chosen to replace, with what they held then.
-    condemned: BTreeSet<(PathBuf, Option<u64>)>,
+    replaceable: BTreeSet<(PathBuf, Option<u64>)>,
     /// What a save that failed half-way has put, or has still to put, in each asset's file.
-    attempted: BTreeMap<Key, Option<u64>>,
+    half_saved: BTreeMap<Key, Option<u64>>,
     recovery: Option<Recovery>,
+    /// The edit that confirming the text being typed would make. It is in the recovery copy, and not yet in the project.
+    unconfirmed: Option<Edit>,
     library: Arc<Library>,
     models: Models,
     problems: Vec<Problem>,
     /// The project that the library and the problems are of.
-    followed: Project,
+    validated: Project,
     unsaved: Vec<Key>,
     revision: u64,
 }
@@ -40,6 +45,8 @@ pub struct Workspace {
 pub enum SaveError {
     #[error("{} changed on disk too; choose which version to keep", counted(*.0, "asset"))]
     Conflicts(usize),
+    #[error("{0} was deleted on disk and has unsaved edits here; choose whether to keep it")]
+    Deleted(Key),
     #[error("{} was written by a newer version, and is left untouched", portable(.0))]
     Newer(PathBuf),
     #[error("{} would be larger than the limit of 32 MiB", portable(.0))]
@@ -56,12 +63,13 @@ impl Workspace {
             history: History::new(folder.project.clone()),
             library: Arc::new(Library::new(&folder.project.bundle())),
             models: Models::new(&folder.root),
-            followed: folder.project.clone(),
+            validated: folder.project.clone(),
             folder,
             conflicts: BTreeMap::new(),
-            condemned: BTreeSet::new(),
-            attempted: BTreeMap::new(),
+            replaceable: BTreeSet::new(),
+            half_saved: BTreeMap::new(),
             recovery: None,
+            unconfirmed: None,
             problems: Vec::new(),
             unsaved: Vec::new(),
             revision: 0,
@@ -166,7 +174,7 @@ impl Workspace {
     /// The same, for when nothing but the project has changed. After a change of numbers, it looks only where that can matter.
     fn follow_edit(&mut self) {
         let project = self.history.present();
-        let Some(retiming) = Retiming::between(&self.followed, project) else { return self.follow() };
+        let Some(retiming) = Retiming::between(&self.validated, project) else { return self.follow() };
         let bundle = retiming.bundle(self.library.bundle());
         Arc::make_mut(&mut self.library).update(bundle);
         retiming.validate(&mut self.problems, &self.library, &self.models);
@@ -175,23 +183,27 @@ impl Workspace {
 
     fn follow_unsaved(&mut self) {
         let project = self.history.present();
-        self.followed = project.clone();
+        self.validated = project.clone();
         self.unsaved = project.differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
         // Undoing an edit does not take back the part of it that a failed save has still to write.
-        self.unsaved.extend(self.attempted.keys().filter(|key| project.agrees(&self.folder.project, key)).cloned());
+        self.unsaved.extend(self.half_saved.keys().filter(|key| project.agrees(&self.folder.project, key)).cloned());
         self.revision += 1;
         self.copy_unsaved();
     }
 
     fn copy_unsaved(&self) {
-        if let Some(recovery) = &self.recovery {
-            let project = self.project();
-            let base = |key| self.conflicts.get(key).copied().unwrap_or_else(|| self.folder.fingerprint_of(key));
-            recovery.keep(
-                self.unsaved.iter().map(|key| (key.clone(), base(key), project.document(key).cloned())).collect(),
-            );
-        }
+        let Some(recovery) = &self.recovery else { return };
+        let with_typing = self.unconfirmed.as_ref().and_then(|edit| self.project().edited(edit).ok());
+        let project = with_typing.as_ref().unwrap_or(self.project());
+        let mut keys: BTreeSet<_> = self.unsaved.iter().cloned().collect();
+        keys.extend(project.differences(self.project()));
+        let asset = |key: Key| UnsavedAsset {
+            base: self.conflicts.get(&key).copied().unwrap_or_else(|| self.folder.fingerprint_of(&key)),
+            document: project.document(&key).cloned(),
+            key,
+        };
+        recovery.keep(keys.into_iter().map(asset).collect());
     }
 
     /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
@@ -199,13 +211,13 @@ impl Workspace {
         if self.models.refresh() {
             self.follow();
         }
-        let is_finished = !self.attempted.is_empty() && !is_interrupted(&self.folder.root);
+        let is_finished = !self.half_saved.is_empty() && !is_interrupted(&self.folder.root);
         let disk = self.folder.read_again();
         if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken && !is_finished {
             return Vec::new();
         }
         let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
-        let is_ours = |key: &Key| self.attempted.get(key) == Some(&disk.fingerprint_of(key));
+        let is_ours = |key: &Key| self.half_saved.get(key) == Some(&disk.fingerprint_of(key));
         for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
             if project.agrees(&self.folder.project, &key) {
                 project.adopt(&disk.project, &key);
@@ -216,7 +228,7 @@ impl Workspace {
             }
         }
         if is_finished {
-            self.attempted.clear();
+            self.half_saved.clear();
         }
         self.folder = disk;
         self.step("Reload from disk", project);
@@ -232,7 +244,7 @@ impl Workspace {
     pub fn keep_mine(&mut self, key: &Key) {
         self.conflicts.remove(key);
         let broken = self.folder.broken.iter().filter(|broken| broken.key == *key).map(|broken| &broken.path);
-        self.condemned.extend(broken.map(|path| (path.clone(), self.folder.fingerprints.get(path).copied())));
+        self.replaceable.extend(broken.map(|path| (path.clone(), self.folder.fingerprints.get(path).copied())));
         self.follow();
     }
 
@@ -251,16 +263,20 @@ impl Workspace {
         let (changes, count) = (self.changes()?, self.unsaved.len());
         let saved = self.project().clone();
         let print = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
-        self.attempted = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
+        self.half_saved = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
         let result =
             commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
         if result.is_ok() {
-            self.attempted.iter().for_each(|(key, &print)| self.folder.wrote(&saved, key, print));
+            for (key, &print) in &self.half_saved {
+                self.folder.wrote(&saved, key, print);
+            }
         }
         self.reload();
-        self.recovery.iter().for_each(Recovery::flush);
+        if let Some(recovery) = &self.recovery {
+            recovery.flush();
+        }
         match result {
-            Err(_) if !self.conflicts.is_empty() => Err(SaveError::Conflicts(self.conflicts.len())),
+            Err(_) if !self.conflicts.is_empty() => Err(self.conflict_error()),
             result => Ok(result.map(|()| count)?),
         }
     }
@@ -273,7 +289,7 @@ impl Workspace {
                 let print = self.folder.fingerprints.get(&new.path).copied();
                 match self.folder.broken.iter().find(|broken| broken.path == new.path) {
                     Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
-                    Some(_) if !self.condemned.contains(&(new.path.clone(), print)) => {
+                    Some(_) if !self.replaceable.contains(&(new.path.clone(), print)) => {
                         _ = self.conflicts.entry(key.clone()).or_default()
                     }
                     _ => {}
@@ -289,7 +305,22 @@ impl Workspace {
                     .map(|old| Change::Delete(old.path.clone())),
             );
         }
-        if self.conflicts.is_empty() { Ok(changes) } else { Err(SaveError::Conflicts(self.conflicts.len())) }
+        if self.conflicts.is_empty() { Ok(changes) } else { Err(self.conflict_error()) }
+    }
+
+    fn conflict_error(&self) -> SaveError {
+        match self.conflicts().find(|key| self.on_disk(key) == OnDisk::Missing) {
+            Some(key) => SaveError::Deleted(key.clone()),
+            None => SaveError::Conflicts(self.conflicts.len()),
+        }
+    }
+
+    /// Takes note of what the text being typed would do, or that none is, so that a crash does not lose it.
+    pub fn set_unconfirmed(&mut self, edit: Option<&Edit>) {
+        if self.unconfirmed.as_ref() != edit {
+            self.unconfirmed = edit.cloned();
+            self.copy_unsaved();
+        }
     }
 
     /// From now on, unsaved work is copied into `folder`.
@@ -306,7 +337,7 @@ impl Workspace {
     /// Takes up work that was never saved, as unsaved edits. An asset whose file has changed since is a conflict.
     pub fn recover(&mut self, unsaved: Unsaved) {
         let mut project = self.project().clone();
-        for (key, base, document) in unsaved.assets.iter().cloned() {
+        for UnsavedAsset { key, base, document } in unsaved.assets.iter().cloned() {
             if base != self.folder.fingerprint_of(&key) {
                 self.conflicts.insert(key.clone(), base);
             }
@@ -316,11 +347,12 @@ impl Workspace {
             };
         }
         self.step("Recover unsaved work", project);
-        if self.recovery.as_ref().is_some_and(|recovery| {
+        // The old copy goes only once this editor has written its own.
+        if let Some(recovery) = &self.recovery {
             recovery.flush();
-            recovery.failure().is_none()
-        }) {
-            unsaved.discard();
+            if recovery.failure().is_none() {
+                unsaved.discard();
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use combowright_project::editing::graph::{Graph, Node};
 use combowright_project::storage::{RealDisk, Watcher};
-use combowright_project::{DiffLine, SaveError};
+use combowright_project::{DiffLine, OnDisk, SaveError};
 use serde_json::json;
 
 use crate::fixture::{Fixture, place, sample, small};
@@ -47,6 +47,21 @@ fn saving_never_overwrites_a_change_that_was_not_seen() {
         fixture.saved();
         assert!(fixture.text(JAB).contains(if keeps_mine { ": 12" } else { ": 11" }));
     }
+}
+
+#[test]
+fn a_file_that_is_deleted_under_unsaved_edits_is_reported_as_deleted_and_can_be_kept() {
+    let mut fixture = small().with(json!({ "ability/jab/hits/0/damage": 12 }));
+    let key = place("ability/jab").key;
+
+    fs::remove_file(fixture.path(JAB)).unwrap();
+    let error = fixture.save(&RealDisk).unwrap_err();
+
+    assert!(error.to_string().starts_with("ability \"jab\" was deleted on disk"), "{error}");
+    assert_eq!(fixture.on_disk(&key), OnDisk::Missing);
+    fixture.keep_mine(&key);
+    fixture.saved();
+    assert!(fixture.text(JAB).contains(": 12"));
 }
 
 #[test]

@@ -15,9 +15,9 @@ use egui::{Color32, TextStyle, Ui, Vec2, vec2};
 use egui_node_graph2 as graphs;
 use graphs::{AnyParameterId, InputParamKind, NodeId, NodeResponse};
 
-use super::Sketches;
+use super::CanvasMeshes;
 use super::model::{END_HEIGHT, ROW};
-use super::scene::Scene;
+use super::scene::{NamesOnly, Scene};
 
 /// The library's margins, in canvas units: at each side of a node's contents, after its title, and above its first row.
 const SIDE: f32 = 15.0;
@@ -26,12 +26,12 @@ const ABOVE: f32 = 10.0 + TITLE;
 /// Its title bar is left all but empty, and painted over.
 const TITLE: f32 = 4.0;
 
-type Graph = graphs::Graph<Shown, Port, Head>;
-type Responses = Vec<NodeResponse<Never, Shown>>;
+type Graph = graphs::Graph<NodeData, Port, HeaderSpace>;
+type Responses = Vec<NodeResponse<Unused, NodeData>>;
 
 #[derive(Default)]
 pub struct View {
-    state: graphs::GraphEditorState<Shown, Port, Head, Never, Scene>,
+    state: graphs::GraphEditorState<NodeData, Port, HeaderSpace, Unused, Scene>,
     ids: BTreeMap<Node, NodeId>,
     /// The last row that a connection was dragged from.
     connecting: Option<Wire>,
@@ -39,7 +39,7 @@ pub struct View {
 
 /// What the designer did in one frame.
 #[derive(Default)]
-pub struct Report {
+pub struct Interactions {
     pub clicked: Option<Node>,
     pub moved: Option<Node>,
     /// The row whose port is being dragged. One past the last is the `+` row.
@@ -51,13 +51,25 @@ pub struct Report {
 
 impl View {
     /// `held` stays, even off screen.
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, sketches: &mut Sketches, held: Option<&Node>) -> Report {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &mut Scene,
+        meshes: &mut CanvasMeshes,
+        held: Option<&Node>,
+    ) -> Interactions {
         let area = ui.max_rect();
         self.follow(scene, area, held);
         let at_rest: Vec<_> = scene.rects.keys().filter(|node| !self.ids.contains_key(node)).cloned().collect();
-        at_rest.iter().for_each(|node| scene.paint_face(ui.painter(), sketches, node));
+        for node in &at_rest {
+            scene.paint_face(ui.painter(), meshes, node);
+        }
+        if NamesOnly::is_set(ui.ctx()) {
+            scene.name_controls(ui, &at_rest);
+        }
         let mut style = (**ui.style()).clone();
-        (style.spacing.item_spacing, style.spacing.interact_size) = (Vec2::ZERO, Vec2::ZERO);
+        style.spacing.item_spacing = Vec2::ZERO;
+        style.spacing.interact_size = Vec2::ZERO;
         style.text_styles.insert(TextStyle::Button, egui::FontId::proportional(1.0));
         self.state.pan_zoom = graphs::PanZoom {
             pan: Vec2::ZERO,
@@ -68,21 +80,21 @@ impl View {
         };
         self.state.selected_nodes.clear();
 
-        let responses = self.state.draw_graph_editor(ui, Never, scene, Vec::new()).node_responses;
+        let responses = self.state.draw_graph_editor(ui, Unused, scene, Vec::new()).node_responses;
         self.state.node_finder = None;
         // The library starts a box where it noticed the drag, which for a quick one is far from the press.
         self.state.ongoing_box_selection =
             self.state.ongoing_box_selection.and(ui.input(|input| input.pointer.press_origin()));
 
         let node = |id: NodeId| self.state.graph.nodes.get(id).map(|node| node.user_data.0.clone());
-        let mut report = Report { pan: self.state.pan_zoom.pan, ..Report::default() };
+        let mut interactions = Interactions { pan: self.state.pan_zoom.pan, ..Interactions::default() };
         for response in responses {
             match response {
-                NodeResponse::SelectNode(id) => report.clicked = node(id),
+                NodeResponse::SelectNode(id) => interactions.clicked = node(id),
                 NodeResponse::MoveNode { node: id, .. } if ui.input(|input| input.pointer.primary_down()) => {
-                    report.moved = node(id)
+                    interactions.moved = node(id)
                 }
-                NodeResponse::MoveNode { drag_delta, .. } => report.pan += drag_delta,
+                NodeResponse::MoveNode { drag_delta, .. } => interactions.pan += drag_delta,
                 NodeResponse::ConnectEventStarted(id, AnyParameterId::Output(port)) => {
                     self.connecting = node(id)
                         .zip(self.state.graph[id].output_ids().position(|output| output == port))
@@ -91,13 +103,13 @@ impl View {
                 _ => {}
             }
         }
-        report.connecting = self.state.connection_in_progress.and(self.connecting.clone());
-        report.boxed = self
+        interactions.connecting = self.state.connection_in_progress.and(self.connecting.clone());
+        interactions.boxed = self
             .state
             .ongoing_box_selection
             .zip(ui.ctx().pointer_latest_pos())
             .map(|(start, now)| egui::Rect::from_two_pos(start, now));
-        report
+        interactions
     }
 
     /// For when the drag on the background has turned out to be a wire's.
@@ -114,7 +126,7 @@ impl View {
         let state = &mut self.state;
         let connecting = state.connection_in_progress.map(|(id, _)| id);
         let ports =
-            |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].leads.len() + 1 };
+            |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].targets.len() + 1 };
         let is_wanted =
             |node: &Node| scene.rects.get(node).is_some_and(|rect| scene.is_in_reach(*rect) || held == Some(node));
         self.ids.retain(|node, &mut id| {
@@ -130,11 +142,13 @@ impl View {
         });
         for (node, rect) in scene.rects.iter().filter(|(node, _)| is_wanted(node)) {
             let id = *self.ids.entry(node.clone()).or_insert_with(|| {
-                let id = state.graph.add_node(String::new(), Shown(node.clone()), |graph, id| {
+                let id = state.graph.add_node(String::new(), NodeData(node.clone()), |graph, id| {
                     if ports(node) > 0 {
-                        graph.add_input_param(id, String::new(), Port, Head, InputParamKind::ConstantOnly, true);
+                        graph.add_input_param(id, String::new(), Port, HeaderSpace, InputParamKind::ConstantOnly, true);
                     }
-                    (0..ports(node)).for_each(|_| _ = graph.add_output_param(id, String::new(), Port));
+                    for _ in 0..ports(node) {
+                        graph.add_output_param(id, String::new(), Port);
+                    }
                 });
                 state.node_order.push(id);
                 id
@@ -144,13 +158,14 @@ impl View {
     }
 }
 
-struct Shown(Node);
+/// What the library keeps for each of its nodes.
+struct NodeData(Node);
 
-impl graphs::NodeDataTrait for Shown {
-    type Response = Never;
+impl graphs::NodeDataTrait for NodeData {
+    type Response = Unused;
     type UserState = Scene;
     type DataType = Port;
-    type ValueType = Head;
+    type ValueType = HeaderSpace;
 
     fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
         ui.allocate_space(vec2(scene.model.faces[&self.0].rect.width() - 2.0 * SIDE - AFTER_TITLE, TITLE) * scene.zoom);
@@ -178,14 +193,21 @@ impl graphs::NodeDataTrait for Shown {
 
 /// Takes up the room of a node's title and timeline, so that the ports fall beside its rows.
 #[derive(Default)]
-struct Head;
+struct HeaderSpace;
 
-impl graphs::WidgetValueTrait for Head {
-    type Response = Never;
+impl graphs::WidgetValueTrait for HeaderSpace {
+    type Response = Unused;
     type UserState = Scene;
-    type NodeData = Shown;
+    type NodeData = NodeData;
 
-    fn value_widget(&mut self, _: &str, _: NodeId, ui: &mut Ui, scene: &mut Scene, Shown(node): &Shown) -> Vec<Never> {
+    fn value_widget(
+        &mut self,
+        _: &str,
+        _: NodeId,
+        ui: &mut Ui,
+        scene: &mut Scene,
+        NodeData(node): &NodeData,
+    ) -> Vec<Unused> {
         let bottom = scene.rects[node].top() + scene.model.faces[node].head * scene.zoom;
         ui.allocate_space(vec2(0.0, (bottom - ui.cursor().top()).max(0.0)));
         Vec::new()
@@ -208,11 +230,11 @@ impl graphs::DataTypeTrait<Scene> for Port {
 
 /// Fills the library's slots for custom responses and for its node finder, which the canvas has no use for.
 #[derive(Clone, Debug)]
-struct Never;
+struct Unused;
 
-impl graphs::UserResponseTrait for Never {}
+impl graphs::UserResponseTrait for Unused {}
 
-impl graphs::NodeTemplateIter for Never {
+impl graphs::NodeTemplateIter for Unused {
     type Item = Self;
 
     fn all_kinds(&self) -> Vec<Self> {
@@ -220,10 +242,10 @@ impl graphs::NodeTemplateIter for Never {
     }
 }
 
-impl graphs::NodeTemplateTrait for Never {
-    type NodeData = Shown;
+impl graphs::NodeTemplateTrait for Unused {
+    type NodeData = NodeData;
     type DataType = Port;
-    type ValueType = Head;
+    type ValueType = HeaderSpace;
     type UserState = Scene;
     type CategoryType = ();
 
@@ -235,8 +257,8 @@ impl graphs::NodeTemplateTrait for Never {
         String::new()
     }
 
-    fn user_data(&self, _: &mut Scene) -> Shown {
-        Shown(Node::Entry)
+    fn user_data(&self, _: &mut Scene) -> NodeData {
+        NodeData(Node::Entry)
     }
 
     fn build_node(&self, _: &mut Graph, _: &mut Scene, _: NodeId) {}

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub use advantage::{on_hit_advantage, transition_advantages};
 use combowright_runtime::assets::{Ability, Hit};
 use combowright_runtime::{AttributeName, Time};
-pub use ripple::Ripple;
+pub use ripple::{Retime, Ripple, Span};
 
 use crate::{Edit, Key, Project, Refusal, Timebase, parse_number};
 
@@ -274,31 +274,19 @@ impl Move {
         let change = Time::from_seconds(new) - Time::from_seconds(old);
         let length = ability.montage.length;
         let by = change.scaled(stats.play_rate);
-        // A Startup or an Active that is set says where in a clip the blow lands, so Recovery gives or takes the time.
-        let keeps_length = factor == 0.0
-            && matches!(column, Column::Startup | Column::Active)
-            && self.clip_length == self.figures.get(&Column::Total).copied()
-            && self.phases.is_some_and(|phases| phases[2] + by < length)
-            && ability.hits.iter().all(|hit| hit.until.unwrap_or(hit.at) + by < length);
-        let end = if keeps_length { length } else { Time::NEVER };
-        let ripple = |pivot, from_boundary| Ripple { pivot, by, from_boundary }.edit_before(end, project, &self.key);
+        // A Startup or an Active that is set says where in a clip the blow lands, and one that is shifted adds time.
+        let keeps_clip_length = factor == 0.0;
+        let retime = |span| Retime { span, by, phases: self.phases, keeps_clip_length }.edit(project, &self.key);
         let hits = self.key.at("hits");
         Ok(match column {
             _ if self.is_being_laid_out(ability, column) => self
                 .lay_out(project, ability, column, Time::from_seconds(new).scaled(stats.play_rate))
                 .ok_or_else(|| refusal("does not fit in its montage"))?,
-            Column::Startup => ripple(
-                self.phases.map_or_else(
-                    || ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(),
-                    // A gap before Active keeps its length, for as long as Startup has time to give.
-                    |phases| phases[usize::from(phases[0] + by < Time::ZERO)],
-                ),
-                0,
-            ),
-            Column::Active => ripple(self.phases.map_or(length, |phases| phases[2]), 2),
-            Column::Recovery => ripple(self.phases.map_or(length, |phases| phases[3].min(length)), 3),
+            Column::Startup => retime(Span::Startup),
+            Column::Active => retime(Span::Active),
+            Column::Recovery => retime(Span::Recovery),
             Column::Total if new == 0.0 => return Err(refusal("must be above zero")),
-            Column::Total => ripple(length, 3),
+            Column::Total => retime(Span::Total),
             Column::Cost(attribute) if new == 0.0 => ability
                 .cost
                 .get(attribute)

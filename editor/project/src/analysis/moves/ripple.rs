@@ -1,11 +1,12 @@
 //! The ripple retime: time added to or taken out of an ability, with everything later following.
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Fire, Phases, StepMoment, Transition, Window};
+use combowright_runtime::assets::{Ability, Fire, Phases, StepMoment, Transition, Window};
 
 use crate::editing::graph::{Graph, Node};
 use crate::{Edit, Key, Place, Project};
 
+/// Time that is added or taken out at one point of an ability.
 #[derive(Clone, Copy, Debug)]
 pub struct Ripple {
     /// Times from here on move.
@@ -14,6 +15,64 @@ pub struct Ripple {
     /// Of the phase boundaries that stand right on the pivot, the first that moves. This tells the end of an empty
     /// phase from its start.
     pub from_boundary: usize,
+}
+
+/// A stretch of a move whose length can be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    Startup,
+    Active,
+    Recovery,
+    /// The whole montage.
+    Total,
+}
+
+/// A change to the length of one span of a move. The other phases keep their lengths, and all that comes later follows.
+///
+/// This is the one rule behind a typed boundary, a dragged boundary and a cell of the moves table.
+#[derive(Clone, Copy, Debug)]
+pub struct Retime {
+    pub span: Span,
+    /// The time to add, or below zero to take out, in montage time.
+    pub by: Time,
+    /// The boundaries of the phases that the span is measured by, which may be a step's.
+    pub phases: Option<[Time; 4]>,
+    /// Whether a montage that is as long as its clip stays so, for as long as Recovery has the time to give.
+    pub keeps_clip_length: bool,
+}
+
+impl Retime {
+    /// The edit to an ability, and to every step that plays it.
+    pub fn edit(self, project: &Project, key: &Key) -> Edit {
+        let Some(ability) = project.ability(&key.id) else { return Edit::Many(Vec::new()) };
+        let end = if self.recovery_makes_room(ability) { ability.montage.length } else { Time::NEVER };
+        self.ripple(ability).edit_before(end, project, key)
+    }
+
+    fn ripple(self, ability: &Ability) -> Ripple {
+        let length = ability.montage.length;
+        let (pivot, from_boundary) = match (self.span, self.phases) {
+            (Span::Startup, None) => (ability.hits.iter().map(|hit| hit.at).min().unwrap_or_default(), 0),
+            // A gap before Active keeps its length, for as long as Startup has time to give.
+            (Span::Startup, Some([startup_end, ..])) if startup_end + self.by >= Time::ZERO => (startup_end, 0),
+            (Span::Startup, Some([_, active_start, ..])) => (active_start, 0),
+            (Span::Active, Some([_, _, active_end, _])) => (active_end, 2),
+            (Span::Recovery, Some([.., recovery_end])) => (recovery_end.min(length), 3),
+            (Span::Active | Span::Recovery, None) | (Span::Total, _) => (length, 3),
+        };
+        Ripple { pivot, by: self.by, from_boundary }
+    }
+
+    /// Whether Recovery gives or takes the time, so that the montage keeps the length of its clip.
+    fn recovery_makes_room(self, ability: &Ability) -> bool {
+        let length = ability.montage.length;
+        let fits_clip = ability.montage.clip.as_ref().is_some_and(|clip| clip.length == Some(length));
+        self.keeps_clip_length
+            && fits_clip
+            && matches!(self.span, Span::Startup | Span::Active)
+            && self.phases.is_some_and(|[_, _, active_end, _]| active_end + self.by < length)
+            && ability.hits.iter().all(|hit| hit.until.unwrap_or(hit.at) + self.by < length)
+    }
 }
 
 struct Shifts {
@@ -30,7 +89,7 @@ impl Ripple {
     }
 
     /// The same, for what comes before `end` alone.
-    pub(super) fn edit_before(self, end: Time, project: &Project, key: &Key) -> Edit {
+    fn edit_before(self, end: Time, project: &Project, key: &Key) -> Edit {
         let mut shifts = Shifts { ripple: self, end, edits: Vec::new() };
         let Some(ability) = project.ability(&key.id) else { return Edit::Many(Vec::new()) };
         shifts.time(key.at("montage").at("length"), ability.montage.length);

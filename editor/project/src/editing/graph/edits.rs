@@ -33,7 +33,7 @@ impl<'a> Graph<'a> {
     }
 
     /// An edit to the graph, after storing the positions that were only laid out, so that nothing jumps.
-    pub(crate) fn pinned(self, edits: impl IntoIterator<Item = Edit>) -> Edit {
+    pub(crate) fn with_positions_stored(self, edits: impl IntoIterator<Item = Edit>) -> Edit {
         let loose = positions(self.combo).into_iter().filter(|(node, _)| node.position(self.combo).is_none());
         loose.map(|(node, position)| self.placed(&node, position)).chain(edits).collect()
     }
@@ -43,7 +43,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn move_nodes(self, moved: &BTreeMap<Node, Position>) -> Edit {
-        self.pinned(moved.iter().map(|(node, &position)| self.placed(node, position)))
+        self.with_positions_stored(moved.iter().map(|(node, &position)| self.placed(node, position)))
     }
 
     /// Lays the whole graph out afresh. Each comment frame goes round the nodes that it held.
@@ -70,7 +70,8 @@ impl<'a> Graph<'a> {
     /// Lets an ability open the combo. It gets phases if it has none, and the window that a new step would have,
     /// unless it has one of its own or its hits already time another combo.
     pub fn add_opener(self, ability: &str) -> Edit {
-        let (key, step) = (AssetKind::Ability.key(ability), starters::step(self.project, ability));
+        let key = AssetKind::Ability.key(ability);
+        let step = starters::step(self.project, ability);
         let needs_window = self.project.ability(ability).is_some_and(|ability| {
             ability.combo.window == Default::default() && (ability.hits.is_empty() || ability.combo.defaults.is_empty())
         });
@@ -87,29 +88,36 @@ impl<'a> Graph<'a> {
     }
 
     /// A step whose phases and window work at once. An ability that the project lacks is made too.
+    ///
+    /// An ability with no phases gets them, unless that would change another step: then they are the new step's own.
     pub fn add_step(self, ability: &str, position: Position) -> (Node, Edit) {
         let node = Node::Step(self.free_id(ability));
         let key = AssetKind::Ability.key(ability);
-        let create = self
-            .project
-            .ability(ability)
-            .is_none()
-            .then(|| Edit::Create(key.clone(), starters::asset(self.project, AssetKind::Ability)));
-        let with_ability = create.as_ref().and_then(|create| self.project.edited(create).ok());
-        let mut step = starters::step(with_ability.as_ref().unwrap_or(self.project), ability);
+        let mut edits = Vec::new();
+        let mut project = self.project.clone();
+        if project.ability(ability).is_none() {
+            let create = Edit::Create(key.clone(), starters::asset(&project, AssetKind::Ability));
+            project = project.edited(&create).unwrap_or(project);
+            edits.push(create);
+        }
+        let mut step = starters::step(&project, ability);
+        let is_inherited = starters::steps_playing(&project, ability).any(|other| !other.phases.is_set());
+        if !is_inherited && let Some(phases) = step.as_object_mut().and_then(|step| step.shift_remove("phases")) {
+            edits.push(Edit::Set(key.at("phases"), phases));
+        }
         step["position"] = json!(position.map(f64::round));
-        let add = Edit::Set(node.place(self.key), step);
-        (node, self.pinned(create.into_iter().chain([add])))
+        edits.push(Edit::Set(node.place(self.key), step));
+        (node, self.with_positions_stored(edits))
     }
 
     pub fn add_end(self, position: Position) -> (Node, Edit) {
         let node = Node::End(self.free_id("done"));
         let add = Edit::Set(node.place(self.key), json!({ "position": position.map(f64::round) }));
-        (node, self.pinned([add]))
+        (node, self.with_positions_stored([add]))
     }
 
     pub fn add_any_step(self, position: Position) -> (Node, Edit) {
-        (Node::AnyStep, self.pinned([self.placed(&Node::AnyStep, position)]))
+        (Node::AnyStep, self.with_positions_stored([self.placed(&Node::AnyStep, position)]))
     }
 
     /// Lines nodes up with the first of them along an axis: 0 for their left edges, 1 for their tops.
@@ -117,7 +125,9 @@ impl<'a> Graph<'a> {
         let mut moved = positions(self.combo);
         moved.retain(|node, _| nodes.contains(node));
         let edge = moved.values().map(|position| position[axis]).fold(f64::MAX, f64::min);
-        moved.values_mut().for_each(|position| position[axis] = edge);
+        for position in moved.values_mut() {
+            position[axis] = edge;
+        }
         self.move_nodes(&moved)
     }
 
@@ -125,7 +135,7 @@ impl<'a> Graph<'a> {
         let comment = json!({ "text": "Comment", "position": position.map(f64::round), "size": size.map(f64::round) });
         (
             self.key.at("comments").at(self.combo.comments.len()),
-            self.pinned([Edit::Push(self.key.at("comments"), comment)]),
+            self.with_positions_stored([Edit::Push(self.key.at("comments"), comment)]),
         )
     }
 
@@ -138,7 +148,7 @@ impl<'a> Graph<'a> {
             .collect();
         wires.reverse();
         let any_step = nodes.contains(&Node::AnyStep).then(|| Edit::Remove(Node::AnyStep.position_place(self.key)));
-        self.pinned(
+        self.with_positions_stored(
             wires
                 .into_iter()
                 .chain(nodes.iter().filter(|&node| *node != Node::Entry).map(|node| Edit::Remove(node.place(self.key))))
@@ -155,7 +165,8 @@ impl<'a> Graph<'a> {
         let siblings = from.transitions(self.combo);
         let mut transition = json!({ "id": random_id(), "to": to.id()? });
         if matches!(to, Node::End(_)) {
-            (transition["kind"], transition["fire"]) = (json!(InputKind::Auto), json!("window_close"));
+            transition["kind"] = json!(InputKind::Auto);
+            transition["fire"] = json!("window_close");
         } else {
             let inputs = self.project.settings().inputs.iter().filter(|input| !input.native).map(|input| &input.id);
             let arriving = Wire::all(self.combo)
@@ -169,20 +180,21 @@ impl<'a> Graph<'a> {
             if let Some(charge) =
                 from.id().and_then(|id| self.combo.steps.get(id)?.charge.as_ref()).filter(|_| siblings.is_empty())
             {
-                (transition["kind"], transition["input"]) = (json!(InputKind::Release), json!(charge.input));
+                transition["kind"] = json!(InputKind::Release);
+                transition["input"] = json!(charge.input);
             }
         }
         let wire = Wire { from: from.clone(), index: siblings.len() };
-        Some((wire, self.pinned([Edit::Push(from.transitions_place(self.key), transition)])))
+        Some((wire, self.with_positions_stored([Edit::Push(from.transitions_place(self.key), transition)])))
     }
 
     /// Leads a transition elsewhere. It keeps its settings.
     pub fn retarget(self, wire: &Wire, to: &Node) -> Option<Edit> {
-        Some(self.pinned([Edit::set(wire.place(self.key).at("to"), to.id()?)]))
+        Some(self.with_positions_stored([Edit::set(wire.place(self.key).at("to"), to.id()?)]))
     }
 
-    pub fn delete_wire(self, wire: &Wire) -> Edit {
-        self.pinned([Edit::Remove(wire.place(self.key))])
+    pub fn delete_transition(self, wire: &Wire) -> Edit {
+        self.with_positions_stored([Edit::Remove(wire.place(self.key))])
     }
 }
 

@@ -48,7 +48,9 @@ impl Label {
             Fire::At(time) => remarks.push(format!("fires at {}", timebase.in_frames(time))),
             _ => {}
         }
-        remarks.extend((transition.priority != 0).then(|| format!("priority {}", transition.priority)));
+        if transition.priority != 0 {
+            remarks.push(format!("priority {}", transition.priority));
+        }
         for grant in &transition.grants {
             let augments =
                 grant.augments.iter().map(|granted| format!("+{}", granted.augment)).collect::<Vec<_>>().join(" ");

@@ -84,6 +84,7 @@ pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position>
     positions
 }
 
+/// A node in its column, before the columns are folded into bands.
 struct Placed<'a> {
     node: &'a Node,
     column: usize,
@@ -111,7 +112,9 @@ fn forward_edges(onward: &[Vec<u32>]) -> Vec<(u32, u32)> {
     let nodes: Vec<_> = onward.iter().map(|_| graph.add_node(())).collect();
     for (from, targets) in onward.iter().enumerate() {
         // Neighbours are visited newest first.
-        targets.iter().rev().for_each(|&to| _ = graph.update_edge(nodes[from], nodes[to as usize], ()));
+        for &to in targets.iter().rev() {
+            graph.update_edge(nodes[from], nodes[to as usize], ());
+        }
     }
     let mut edges = Vec::new();
     depth_first_search(&graph, nodes, |event| {

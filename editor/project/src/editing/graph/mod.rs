@@ -1,9 +1,10 @@
-//! A combo as a graph: its nodes and wires, and where each stands in the asset.
+//! A combo as a graph: its nodes and transitions, and where each stands in the asset.
 
 mod edits;
 mod labels;
 mod layout;
-mod together;
+mod multi_edit;
+mod sharing;
 
 use combowright_runtime::assets::{Combo, Position, Transition};
 use combowright_runtime::{Library, NodeName, Origin, TransitionRef};
@@ -11,10 +12,12 @@ pub use edits::Graph;
 pub(crate) use edits::random_id;
 pub use labels::{Label, direction_words};
 pub use layout::positions;
-pub use together::Together;
+pub use multi_edit::MultiEdit;
+pub use sharing::{AbilityUser, ability_users, count_ability_users};
 
 use crate::{AssetKind, Key, Place, Segment};
 
+/// A node of a combo's graph.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node {
     /// The starting handshake.
@@ -151,4 +154,11 @@ pub fn comment_of(place: &Place) -> Option<Place> {
     let pointer = place.pointer.first(2);
     matches!(pointer.segments(), [list, Segment::Index(_)] if list.key() == Some("comments"))
         .then(|| Place { key: place.key.clone(), pointer })
+}
+
+/// The transition, node, comment frame or else asset that holds a place. The inspector shows one of these at a time.
+pub fn owner_of(place: &Place) -> Place {
+    let transition = Wire::of(place).map(|wire| wire.place(&place.key));
+    let node = Node::of(place).map(|node| node.place(&place.key));
+    transition.or(node).or_else(|| comment_of(place)).unwrap_or_else(|| place.key.root())
 }

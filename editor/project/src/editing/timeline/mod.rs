@@ -3,13 +3,14 @@
 //! All times are into the montage, at play rate 1.
 
 mod moving;
+mod retiming;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
 use combowright_runtime::{BufferSource, Phase, Time};
-pub use moving::set_time;
+pub use retiming::{is_boundary, set_time};
 
 use crate::editing::graph::{Graph, Node};
 use crate::{AssetKind, Key, Place, Project, Timebase};

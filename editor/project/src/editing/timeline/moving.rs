@@ -1,9 +1,9 @@
-//! What dragging a mark, or typing its time, does.
+//! Moving one mark by itself, between its neighbours.
 
 use combowright_runtime::Time;
 
-use super::{BOUNDARIES, Mark, Part, Range, Timeline};
-use crate::{Edit, Place, Project, Timebase};
+use super::{Mark, Part, Range, Timeline};
+use crate::{Edit, Timebase};
 
 impl Timeline {
     /// The shortest montage that still holds its phases, hits and windows.
@@ -81,38 +81,6 @@ impl Timeline {
             _ => None,
         };
         let moved = [(now, place)].into_iter().chain(follower).filter(|_| to != now);
-        let is_start = matches!(mark, Mark::Strike | Mark::ActiveStart);
-        let pushed = self.pushed(if is_start { now..to.min(length) } else { now..now });
-        Some(moved.map(|(time, place)| Edit::set(place, time + (to - now))).chain(pushed).collect())
-    }
-
-    /// Takes the hits within a stretch to its end, so that Active's start does not leave them behind.
-    fn pushed(&self, stretch: std::ops::Range<Time>) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for (index, hit) in self.ability.hits.iter().enumerate().filter(|(_, hit)| stretch.contains(&hit.at)) {
-            let place = self.key.at("hits").at(index);
-            let until =
-                hit.until.map(|until| (until + (stretch.end - hit.at)).min(self.ability.montage.length.max(until)));
-            edits.extend([Edit::set(place.at("at"), stretch.end), Edit::set(place.at("until"), until)]);
-        }
-        edits
-    }
-}
-
-/// Sets a time that was typed. Startup End and Active Start go together while they stand together, as when dragged,
-/// except that lowering Startup End parts them: that is how a gap is made on purpose.
-pub fn set_time(project: &Project, place: &Place, time: Time) -> Edit {
-    let phases = place
-        .parent()
-        .filter(|parent| parent.pointer.split_last().is_some_and(|(_, last)| last.key() == Some("phases")));
-    let joined =
-        phases.filter(|phases| project.value(&phases.at(BOUNDARIES[0])) == project.value(&phases.at(BOUNDARIES[1])));
-    let is_raised =
-        project.value(place).and_then(serde_json::Value::as_f64).is_some_and(|now| time > Time::from_seconds(now));
-    match joined {
-        Some(phases) if *place == phases.at(BOUNDARIES[1]) || (*place == phases.at(BOUNDARIES[0]) && is_raised) => {
-            BOUNDARIES[..2].iter().map(|&boundary| Edit::set(phases.at(boundary), time)).collect()
-        }
-        _ => Edit::set(place.clone(), time),
+        Some(moved.map(|(time, place)| Edit::set(place, time + (to - now))).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Painting that is tessellated once, and then placed on each frame wherever the camera has taken it.
 //!
-//! A sketch travels as the mesh of a galley. That is the one shape that egui shares rather than copies, and whose
+//! A cached mesh travels as the mesh of a galley. That is the one shape that egui shares rather than copies, and whose
 //! texture coordinates it scales at the end of the frame, when the font atlas has stopped growing.
 
 use std::collections::HashMap;
@@ -13,62 +13,64 @@ use egui::epaint::{Tessellator, TextureAtlas};
 use egui::text::LayoutJob;
 use egui::{Color32, Context, Galley, Id, LayerId, Mesh, Order, Painter, Pos2, Rect, Shape, TextureId, vec2};
 
-/// The sketches of this frame and the last, by what they show. `Stamp` is all else that they depend on.
-pub struct Sketchbook<Subject, Stamp> {
-    stamp: Option<Stamp>,
+/// The meshes of this frame and the last, by what they show. `Inputs` is all else that they depend on.
+pub struct MeshCache<Item, Inputs> {
+    inputs: Option<Inputs>,
     /// egui starts a new one when it is full, or when the fonts or the scale change.
     atlas: Weak<Mutex<TextureAtlas>>,
-    /// While the stamp changes on every frame, as in a drag, a sketch would never be used twice.
+    /// While the inputs change on every frame, as in a drag, a mesh would never be used twice.
     is_steady: bool,
-    last: HashMap<Subject, Sketch>,
-    present: HashMap<Subject, Sketch>,
+    last: HashMap<Item, CachedMesh>,
+    present: HashMap<Item, CachedMesh>,
 }
 
-impl<Subject, Stamp> Default for Sketchbook<Subject, Stamp> {
+impl<Item, Inputs> Default for MeshCache<Item, Inputs> {
     fn default() -> Self {
-        Self { stamp: None, atlas: Weak::new(), is_steady: false, last: HashMap::new(), present: HashMap::new() }
+        Self { inputs: None, atlas: Weak::new(), is_steady: false, last: HashMap::new(), present: HashMap::new() }
     }
 }
 
-impl<Subject: Eq + Hash, Stamp: PartialEq> Sketchbook<Subject, Stamp> {
+impl<Item: Eq + Hash, Inputs: PartialEq> MeshCache<Item, Inputs> {
     /// Begins a frame, and drops what the last one did not show.
-    pub fn turn(&mut self, context: &Context, stamp: Stamp) {
+    pub fn begin_frame(&mut self, context: &Context, inputs: Inputs) {
         let atlas = Arc::downgrade(&context.fonts(|fonts| fonts.texture_atlas()));
-        self.is_steady = self.stamp.as_ref() == Some(&stamp) && self.atlas.ptr_eq(&atlas);
+        self.is_steady = self.inputs.as_ref() == Some(&inputs) && self.atlas.ptr_eq(&atlas);
         if !self.is_steady {
             self.present.clear();
         }
-        (self.stamp, self.atlas) = (Some(stamp), atlas);
+        self.inputs = Some(inputs);
+        self.atlas = atlas;
         std::mem::swap(&mut self.last, &mut self.present);
         self.present.clear();
     }
 
-    /// What `paint` paints, if it is not known yet. `at` is a point on the screen that the subject moves with.
-    pub fn shape(&mut self, context: &Context, subject: Subject, at: Pos2, paint: impl FnOnce(&Painter)) -> Shape {
+    /// What `paint` paints, if it is not known yet. `at` is a point on the screen that the item moves with.
+    pub fn shape(&mut self, context: &Context, item: Item, at: Pos2, paint: impl FnOnce(&Painter)) -> Shape {
         if !self.is_steady {
             return Shape::Vec(painted(context, paint));
         }
-        let sketch = self.last.remove(&subject).unwrap_or_else(|| Sketch::new(context, at, painted(context, paint)));
-        let shape = sketch.placed(at);
-        self.present.insert(subject, sketch);
+        let mesh = self.last.remove(&item).unwrap_or_else(|| CachedMesh::new(context, at, painted(context, paint)));
+        let shape = mesh.placed(at);
+        self.present.insert(item, mesh);
         shape
     }
 }
 
 fn painted(context: &Context, paint: impl FnOnce(&Painter)) -> Vec<Shape> {
-    let layer = LayerId::new(Order::Background, Id::new("sketch"));
+    let layer = LayerId::new(Order::Background, Id::new("mesh cache"));
     paint(&Painter::new(context.clone(), layer, Rect::EVERYTHING));
     let list = context.graphics_mut(|layers| std::mem::take(layers.entry(layer)));
     list.all_entries().map(|clipped| clipped.shape.clone()).collect()
 }
 
-struct Sketch {
+/// One thing, tessellated.
+struct CachedMesh {
     body: Arc<Galley>,
     /// What has a texture of its own, which lies on top.
     images: Vec<Mesh>,
 }
 
-impl Sketch {
+impl CachedMesh {
     fn new(context: &Context, at: Pos2, shapes: Vec<Shape>) -> Self {
         let pixels_per_point = context.pixels_per_point();
         let (mut tessellator, mut body, mut images) = (in_texels(context), Mesh::default(), Vec::new());
@@ -156,19 +158,19 @@ mod tests {
     }
 
     #[test]
-    fn a_sketch_looks_as_if_painted_afresh_wherever_it_is_placed_and_whatever_happens_to_the_atlas() {
-        let (context, mut book, mut painted) = (Context::default(), Sketchbook::default(), Vec::new());
+    fn a_cached_mesh_looks_as_if_painted_afresh_wherever_it_is_placed_and_whatever_happens_to_the_atlas() {
+        let (context, mut cache, mut painted) = (Context::default(), MeshCache::default(), Vec::new());
         let mut atlases = Vec::new();
         for step in 0..10_u8 {
             context.set_pixels_per_point(if step < 4 { 1.0 } else { 2.0 });
             let at = pos2(20.0 + 7.0 * f32::from(step), 30.0);
             let placed = frame(&context, |painter| {
-                book.turn(&context, step < 7);
-                painter.add(book.shape(&context, (), at, |painter| {
+                cache.begin_frame(&context, step < 7);
+                painter.add(cache.shape(&context, (), at, |painter| {
                     painted.push(step);
                     figure(painter, at);
                 }));
-                // Text of a new size, after the sketch is placed.
+                // Text of a new size, after the mesh is placed.
                 let size = FontId::proportional(20.0 + 30.0 * f32::from(step % 4));
                 _ = painter.layout_no_wrap(('A'..='Z').collect(), size, Color32::WHITE);
                 atlases.push(context.fonts(|fonts| fonts.font_image_size()));
