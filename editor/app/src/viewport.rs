@@ -65,10 +65,15 @@ pub fn has_models(cx: &Cx<'_>) -> bool {
 fn selected(cx: &Cx<'_>) -> Option<Posing> {
     let subject = cx.selection.subject.as_ref()?;
     let timeline = match Graph::new(cx.project, &subject.key) {
-        Some(graph) => Timeline::of_node(graph, &Node::of(subject)?, cx.preview.opener(graph), None),
-        None => {
-            Timeline::of_ability(cx.project, Some(&subject.key).filter(|key| key.kind == AssetKind::Ability)?, None)
+        Some(graph) => {
+            Timeline::of_node(graph, cx.workspace.library(), &Node::of(subject)?, cx.preview.opener(graph), None)
         }
+        None => Timeline::of_ability(
+            cx.project,
+            cx.workspace.library(),
+            Some(&subject.key).filter(|key| key.kind == AssetKind::Ability)?,
+            None,
+        ),
     }?;
     let strike = timeline.phases.map(|phases| phases[1]).or(timeline.ability.hits.first().map(|hit| hit.at));
     Some(Posing::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))

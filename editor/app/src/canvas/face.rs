@@ -1,7 +1,7 @@
 //! How a node looks, and the parts of it that can be clicked.
 
 use combowright_project::editing::graph::{Node, Wire};
-use combowright_project::editing::timeline::Range;
+use combowright_project::editing::timeline::Bar;
 use combowright_runtime::Time;
 use egui::{Align2, Id, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 
@@ -101,10 +101,10 @@ impl Scene {
         };
         let mut rows = Rows::small(&timeline.ability, x, rect.top() + TITLE * zoom, zoom);
         for (index, _) in
-            timeline.transitions.iter().enumerate().filter(|(_, (transition, _))| has_own_timing(transition))
+            timeline.transitions.iter().enumerate().filter(|(_, listed)| has_own_timing(&listed.transition))
         {
             let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
-            rows.ranges.push((Range::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
+            rows.ranges.push((Bar::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
         }
         let selected = self.selected_mark(node).cloned();
         let strip = Strip {

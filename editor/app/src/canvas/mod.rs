@@ -128,7 +128,7 @@ impl Canvas {
             dragged_positions: self.gesture.dragged_positions(),
         };
         self.model.take_if(|model| model.inputs != inputs);
-        self.model.get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace.problems(), inputs))).clone()
+        self.model.get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace, inputs))).clone()
     }
 
     /// The large timeline of the selected step, below the graph.

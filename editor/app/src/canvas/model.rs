@@ -7,9 +7,9 @@ use combowright_project::analysis::moves::transition_advantages;
 use combowright_project::editing::graph::{Graph, Label, Node, Wire, count_ability_users, positions};
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::wording::number;
-use combowright_project::{AssetKind, Key, Problem, Project, Severity};
-use combowright_runtime::Time;
+use combowright_project::{AssetKind, Key, Problem, Project, Severity, Workspace};
 use combowright_runtime::assets::{InputKind, Position};
+use combowright_runtime::{Library, Time};
 use egui::{Pos2, Rect, pos2, vec2};
 
 use super::wires::Path;
@@ -43,6 +43,7 @@ pub struct ModelInputs {
 pub struct Model {
     pub inputs: ModelInputs,
     pub project: Project,
+    library: Arc<Library>,
     pub faces: BTreeMap<Node, Face>,
     /// The faces' rectangles, in order.
     pub rects: Vec<Rect>,
@@ -112,8 +113,8 @@ impl<'a> WorstProblems<'a> {
 }
 
 impl Model {
-    pub fn new(graph: Graph<'_>, problems: &[Problem], inputs: ModelInputs) -> Self {
-        let worst = WorstProblems::among(problems, graph.key);
+    pub fn new(graph: Graph<'_>, workspace: &Workspace, inputs: ModelInputs) -> Self {
+        let worst = WorstProblems::among(workspace.problems(), graph.key);
         let faces = positions(graph.combo).into_iter().map(|(node, position)| {
             let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
             let face = Face::new(graph, &node, pos2(x as f32, y as f32), inputs.root.as_ref(), &worst);
@@ -135,6 +136,7 @@ impl Model {
         Self {
             inputs,
             project: graph.project.clone(),
+            library: workspace.library().clone(),
             faces,
             rects,
             paths,
@@ -215,7 +217,7 @@ impl Face {
 impl Detail {
     fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
         let ModelInputs { root, character, .. } = &model.inputs;
-        let timeline = Timeline::of_node(graph, node, root.as_ref(), character.as_deref());
+        let timeline = Timeline::of_node(graph, &model.library, node, root.as_ref(), character.as_deref());
         let advantages = transition_advantages(graph, node, root.as_ref());
         let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
             label: Label::of(transition, graph.project.timebase()),

@@ -1,30 +1,34 @@
 //! What a time that is not set comes to, and from where.
 
 use combowright_project::editing::graph::{Graph, Node, Wire};
-use combowright_project::editing::timeline::{BufferChain, Range, Timeline};
+use combowright_project::editing::timeline::{Bar, Timeline, buffer_lifetime_at};
 use combowright_project::{Place, in_units};
-use combowright_runtime::{BufferSource, Time};
+use combowright_runtime::{BufferLifetime, BufferSource, Time};
 
 use crate::command::Cx;
 
 /// The timeline of the node that holds a place, or of its ability.
 pub fn timeline(cx: &Cx<'_>, place: &Place) -> Option<Timeline> {
+    let library = cx.workspace.library();
     match Graph::new(cx.project, &place.key) {
-        Some(graph) => Timeline::of_node(graph, &Node::of(place)?, cx.preview.opener(graph), cx.preview.character()),
-        None => Timeline::of_ability(cx.project, &place.key, cx.preview.character()),
+        Some(graph) => {
+            Timeline::of_node(graph, library, &Node::of(place)?, cx.preview.opener(graph), cx.preview.character())
+        }
+        None => Timeline::of_ability(cx.project, library, &place.key, cx.preview.character()),
     }
 }
 
 /// When the transition that holds a place is open.
 pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<(Time, Time)> {
-    timeline(cx, place)?.range(Range::Transition(Wire::of(place)?.index)).map(|[(open, _), (close, _)]| (open, close))
+    timeline(cx, place)?.bar_times(Bar::Transition(Wire::of(place)?.index)).map(|times| (times.start, times.end))
 }
 
 /// "150 ms, from the combo".
 pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
     let field = place.pointer.split_last()?.1.key()?;
     if field == "buffer_ttl" {
-        let (lifetime, source) = BufferChain::at(cx.project, place, cx.preview.character()).resolve(cx.project);
+        let BufferLifetime { lifetime, source, .. } =
+            buffer_lifetime_at(cx.project, cx.workspace.library(), place, cx.preview.character());
         let source = match source {
             BufferSource::Combo => "combo",
             BufferSource::Ability => "opener",

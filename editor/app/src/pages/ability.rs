@@ -14,7 +14,9 @@ use crate::widgets::{caption, dim};
 const FIGURE: f32 = 104.0;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
-    let Some(timeline) = Timeline::of_ability(cx.project, key, cx.preview.character()) else { return };
+    let Some(timeline) = Timeline::of_ability(cx.project, cx.workspace.library(), key, cx.preview.character()) else {
+        return;
+    };
     let actor = cx.preview.moment().map(|moment| moment.actor());
     let playing =
         actor.and_then(|actor| actor.playing().filter(|playing| actor.library().name(playing.ability) == &*key.id));

@@ -75,8 +75,8 @@ impl Grab {
     /// The mark that moves, which for boundaries on one spot depends on the keys held and on the direction.
     fn moving_mark(&self, from: Time, wanted: Time, modifiers: Modifiers) -> Mark {
         match self.mark {
-            Mark::Strike if modifiers.alt && wanted < from => Mark::StartupEnd,
-            Mark::Strike if modifiers.alt => Mark::ActiveStart,
+            Mark::StartupIntoActive if modifiers.alt && wanted < from => Mark::StartupEnd,
+            Mark::StartupIntoActive if modifiers.alt => Mark::ActiveStart,
             mark if modifiers.shift && wanted != from => self.timeline.free_towards(mark, wanted),
             mark => mark,
         }

@@ -5,7 +5,7 @@ pub mod ladder;
 mod paint;
 mod rows;
 
-use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
+use combowright_project::editing::timeline::{Bar, Mark, Part, Timeline};
 use combowright_project::{Place, Project};
 use combowright_runtime::Time;
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
@@ -59,7 +59,7 @@ impl Strip<'_> {
 
     /// The step whose timeline it is, unless it is an ability's own or a handshake's.
     fn step(&self) -> Option<Place> {
-        step_of(&self.timeline.window.as_ref()?.2)
+        step_of(&self.timeline.window.as_ref()?.place)
     }
 
     /// Outlines the mark that the keys act on. A range is outlined whole, whichever end was selected.
@@ -67,7 +67,7 @@ impl Strip<'_> {
         let Some(selected) = self.selected else { return };
         let is_selected = |&mark: &Mark| {
             self.timeline.locate(mark).is_some_and(|(_, place)| match mark {
-                Mark::Hit(_) | Mark::Range(_, Part::Whole) => {
+                Mark::Hit(_) | Mark::Bar(_, Part::Whole) => {
                     place.parent().is_some_and(|whole| selected.is_within(&whole))
                 }
                 _ => place == *selected,
@@ -87,12 +87,11 @@ impl Strip<'_> {
         Some(match mark {
             Mark::Hit(_) | Mark::HitEnd(_) => around(rows.hits),
             Mark::Length => around(rows.ruler),
-            Mark::Fire(index) => around(rows.of(Range::Transition(index))?.expand(3.0)),
-            Mark::Range(range, Part::Whole) => Rect::from_x_y_ranges(
-                x..=axis.x_of(self.timeline.time(Mark::Range(range, Part::End))?),
-                rows.of(range)?,
-            ),
-            Mark::Range(range, _) => around(rows.of(range)?.expand(2.0 * rows.scale)),
+            Mark::Fire(index) => around(rows.of(Bar::Transition(index))?.expand(3.0)),
+            Mark::Bar(range, Part::Whole) => {
+                Rect::from_x_y_ranges(x..=axis.x_of(self.timeline.time(Mark::Bar(range, Part::End))?), rows.of(range)?)
+            }
+            Mark::Bar(range, _) => around(rows.of(range)?.expand(2.0 * rows.scale)),
             // Two boundaries on one spot each keep their own side of it.
             Mark::ActiveEnd if self.timeline.time(Mark::ActiveStart) == self.timeline.time(mark) => {
                 around(rows.phases).translate(vec2(reach, 0.0))
@@ -108,7 +107,7 @@ impl Strip<'_> {
         let Some((rect, (time, place))) = self.grip(axis, mark).zip(self.timeline.locate(mark)) else { return };
         let name = self.timeline.name(mark);
         let cursor =
-            if matches!(mark, Mark::Range(_, Part::Whole)) { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
+            if matches!(mark, Mark::Bar(_, Part::Whole)) { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
         let response = ui
             .interact(rect, self.id.with(mark), Sense { click: true, drag: true, focusable: false })
             .named(&format!("{}: {name}", self.name))
@@ -126,7 +125,7 @@ impl Strip<'_> {
             commands.push(Command::Inspect(place));
         }
         let hint = match mark {
-            Mark::Strike => {
+            Mark::StartupIntoActive => {
                 "\nWhat comes later follows. Shift+drag moves it alone, and Alt+drag parts it from Startup end."
             }
             _ if mark.retimes() => "\nWhat comes later follows. Shift+drag moves it alone.",

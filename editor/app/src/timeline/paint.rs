@@ -1,7 +1,7 @@
 //! How a timeline looks.
 
 use combowright_project::editing::graph::Label;
-use combowright_project::editing::timeline::{Mark, Range};
+use combowright_project::editing::timeline::{Bar, Mark};
 use combowright_project::wording::{leaf, number};
 use combowright_runtime::assets::Window;
 use combowright_runtime::{Phase, Time};
@@ -102,19 +102,19 @@ impl Strip<'_> {
         }
     }
 
-    fn range(&self, painter: &Painter, axis: Axis, range: Range, y: Rangef) {
+    fn range(&self, painter: &Painter, axis: Axis, range: Bar, y: Rangef) {
         let (timeline, scale) = (self.timeline, self.rows.scale);
         let (bar, corner) = (
             |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y),
             (y.span() / 2.0).min(4.0),
         );
         painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, theme::CONTROL);
-        let Some([(start, _), (end, _)]) = timeline.range(range) else { return };
+        let Some(std::ops::Range { start, end }) = timeline.bar_times(range) else { return };
         if end < start {
             painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD));
             return;
         }
-        if let Range::Montage(index) = range {
+        if let Bar::Montage(index) = range {
             let tag = &timeline.ability.montage.windows[index].tag;
             painter.rect_filled(bar(start, end), corner, theme::MONTAGE_WINDOW);
             return self.caption(
@@ -125,10 +125,9 @@ impl Strip<'_> {
                 TEXT,
             );
         }
-        let inherits =
-            matches!(range, Range::Transition(index) if timeline.transitions[index].0.window == Window::default());
+        let inherits = matches!(range, Bar::Transition(index) if timeline.transitions[index].transition.window == Window::default());
         let fade = if inherits { 0.4 } else { 1.0 };
-        painter.rect_filled(bar(start - timeline.reach, end), corner, WINDOW.gamma_multiply(0.3 * fade));
+        painter.rect_filled(bar(start - timeline.buffer, end), corner, WINDOW.gamma_multiply(0.3 * fade));
         painter.rect_filled(bar(start, end), corner, WINDOW.gamma_multiply(fade));
         if self.rows.is_large && !inherits {
             self.caption(
@@ -138,10 +137,15 @@ impl Strip<'_> {
                 theme::strong(TINY),
                 INK,
             );
-            self.caption(painter, bar(start - timeline.reach, start), &["buffer".into()], theme::regular(TINY), WINDOW);
+            self.caption(
+                painter,
+                bar(start - timeline.buffer, start),
+                &["buffer".into()],
+                theme::regular(TINY),
+                WINDOW,
+            );
         }
-        if let Some(fires) = if let Range::Transition(index) = range { timeline.time(Mark::Fire(index)) } else { None }
-        {
+        if let Some(fires) = if let Bar::Transition(index) = range { timeline.time(Mark::Fire(index)) } else { None } {
             painter.vline(axis.x_of(fires), y.expand(2.0 * scale), (2.5 * scale, Color32::WHITE));
         }
     }
@@ -159,11 +163,11 @@ impl Strip<'_> {
     }
 
     pub(super) fn paint_names(&self, painter: &Painter, left: f32, width: f32) {
-        let name = |range: Range| match range {
-            Range::Window => "Window".into(),
-            Range::Montage(index) => leaf(&self.timeline.ability.montage.windows[index].tag).into(),
-            Range::Transition(index) => {
-                let transition = &self.timeline.transitions[index].0;
+        let name = |range: Bar| match range {
+            Bar::Window => "Window".into(),
+            Bar::Montage(index) => leaf(&self.timeline.ability.montage.windows[index].tag).into(),
+            Bar::Transition(index) => {
+                let transition = &self.timeline.transitions[index].transition;
                 format!(
                     "{} {} {}",
                     Label::of(transition, self.project.timebase()).input(),

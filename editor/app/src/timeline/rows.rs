@@ -1,6 +1,6 @@
 //! Where a timeline's rows stand on the screen.
 
-use combowright_project::editing::timeline::{Range, Timeline};
+use combowright_project::editing::timeline::{Bar, Timeline};
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
 use egui::Rangef;
 
@@ -11,7 +11,7 @@ pub struct Rows {
     pub is_large: bool,
     pub hits: Rangef,
     pub phases: Rangef,
-    pub ranges: Vec<(Range, Rangef)>,
+    pub ranges: Vec<(Bar, Rangef)>,
     pub ruler: Rangef,
 }
 
@@ -31,8 +31,8 @@ impl Rows {
             })
         };
         let (hits, phases) = (row(0.0, 10.0), row(0.0, 18.0));
-        let mut ranges = vec![(Range::Window, row(4.0, 8.0))];
-        ranges.extend((0..ability.montage.windows.len()).map(|index| (Range::Montage(index), row(3.0, 11.0))));
+        let mut ranges = vec![(Bar::Window, row(4.0, 8.0))];
+        ranges.extend((0..ability.montage.windows.len()).map(|index| (Bar::Montage(index), row(3.0, 11.0))));
         Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
     }
 
@@ -45,13 +45,13 @@ impl Rows {
             })
         };
         let (ruler, hits, phases) = (row(0.0, 18.0), row(0.0, 14.0), row(1.0, 24.0));
-        let own = (0..timeline.transitions.len()).map(Range::Transition);
+        let own = (0..timeline.transitions.len()).map(Bar::Transition);
         let ranges = timeline
             .window
             .iter()
-            .map(|_| Range::Window)
+            .map(|_| Bar::Window)
             .chain(own)
-            .chain((0..timeline.ability.montage.windows.len()).map(Range::Montage));
+            .chain((0..timeline.ability.montage.windows.len()).map(Bar::Montage));
         Self {
             x,
             scale: 1.0,
@@ -63,7 +63,7 @@ impl Rows {
         }
     }
 
-    pub fn of(&self, range: Range) -> Option<Rangef> {
+    pub fn of(&self, range: Bar) -> Option<Rangef> {
         self.ranges.iter().find(|(known, _)| *known == range).map(|&(_, y)| y)
     }
 

@@ -11,6 +11,7 @@ use crate::schema::NameKind;
 use crate::wording::{is_under, same_tag};
 use crate::{Asset, AssetKind, Document, Edit, Key, Place, Project, Refusal};
 
+/// Something that has a name, and so can be looked up and renamed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Symbol {
     Asset(Key),
@@ -185,7 +186,9 @@ impl Project {
                     .filter_map(|range| Some((range.clone(), symbol.renaming(&text[range], new)?)))
                     .collect();
                 let mut text = text.clone();
-                tokens.iter().rev().for_each(|(range, name)| text.replace_range(range.clone(), name));
+                for (range, name) in tokens.iter().rev() {
+                    text.replace_range(range.clone(), name);
+                }
                 (!tokens.is_empty()).then(|| (Place { key: key.clone(), pointer: pointer.clone() }, text))
             })
     }
@@ -219,23 +222,21 @@ impl Project {
     /// The edits to every mention that a rename takes. An attribute takes its `Max` along.
     pub(crate) fn rewrites(&self, symbol: &Symbol, new: &str) -> Result<Edit, Refusal> {
         self.check_rename(symbol, new)?;
+        let mut edits = Vec::new();
+        for (key, mention) in self.mentions(symbol) {
+            let place = Place { key: key.clone(), pointer: mention.pointer.clone() };
+            if let Some(name) = symbol.renaming(&mention.name, new) {
+                edits.push(if mention.is_key { Edit::Rekey(place, name) } else { Edit::set(place, name) });
+            }
+        }
+        edits.extend(self.tooltips(symbol, new).map(|(place, text)| Edit::set(place, text)));
         // Backwards, so that a map's key changes only after everything inside its entry has.
-        let mut edits: Vec<_> = self
-            .mentions(symbol)
-            .filter_map(|(key, mention)| {
-                let (place, name) = (
-                    Place { key: key.clone(), pointer: mention.pointer.clone() },
-                    symbol.renaming(&mention.name, new)?,
-                );
-                Some(if mention.is_key { Edit::Rekey(place, name) } else { Edit::set(place, name) })
-            })
-            .chain(self.tooltips(symbol, new).map(|(place, text)| Edit::set(place, text)))
-            .collect();
         edits.reverse();
         edits.extend(self.recorded_redirects(symbol, new));
         if let Symbol::Attribute(old) = symbol {
-            let (limit, new_limit, catalog) =
-                (format!("Max{old}"), format!("Max{new}"), self.catalog(NameKind::Attribute, &Key::settings()));
+            let limit = format!("Max{old}");
+            let new_limit = format!("Max{new}");
+            let catalog = self.catalog(NameKind::Attribute, &Key::settings());
             if catalog.contains(&limit.as_str()) && !catalog.contains(&new_limit.as_str()) {
                 edits.push(Edit::Rename(Symbol::Attribute(limit), new_limit));
             }

@@ -1,15 +1,14 @@
 //! Every move's frame data as CSV, in the columns that `import moves` reads.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use combowright_runtime::assets::{Combo, Direction, InputKind, Step, Transition};
+use combowright_runtime::assets::{Combo, Direction, InputKind, Step, Transition, Window};
 use combowright_runtime::{InputName, Time};
 
-use crate::analysis::moves::{Column, Figure, Move, cancel_window, poise};
+use crate::analysis::moves::{Column, Figure, Move, played_window, poise};
 use crate::editing::graph::direction_words;
 use crate::import::table::as_text;
-use crate::{Asset, AssetKind, Document, Key, Project};
+use crate::{Key, Project};
 
 /// The byte-order mark is how Excel knows UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -111,24 +110,12 @@ impl<'a> MoveSheet<'a> {
 
     /// The numbers of the first and the last frame on which a move can be cancelled.
     fn cancel_frames(&self, key: &Key) -> Option<[String; 2]> {
-        let (open, close, _) = cancel_window(&self.with_first_step_alone(key), key)?;
-        Some([self.frames(open + self.project.timebase().frame()), self.frames(close)])
-    }
-
-    /// A project of one ability and the first step that plays it, whose window is the one that counts. Asking the
-    /// whole project would search every step for every row.
-    fn with_first_step_alone(&self, key: &Key) -> Project {
-        let mut alone = Project::default();
-        alone.adopt(self.project, &Key::settings());
-        alone.adopt(self.project, key);
-        if let Some(&step) = self.first_steps.get(&*key.id) {
-            let mut combo = Combo::default();
-            combo.steps.insert((*key.id).into(), step.clone());
-            let combo_key = AssetKind::Combo.key(&key.id);
-            let document = Document::new(combo_key.kind, combo_key.default_path(), Asset::Combo(combo.into()), None);
-            alone.documents_mut().insert(combo_key, Arc::new(document));
-        }
-        alone
+        let ability = self.project.ability(&key.id)?;
+        let own = &ability.combo.window;
+        let is_opener = !ability.combo.defaults.is_empty() || *own != Window::default();
+        let window = if is_opener { own } else { &self.first_steps.get(&*key.id)?.window };
+        let times = played_window(ability, window);
+        Some([self.frames(times.start + self.project.timebase().frame()), self.frames(times.end)])
     }
 
     fn frames(&self, time: Time) -> String {

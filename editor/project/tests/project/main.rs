@@ -7,6 +7,7 @@ mod exporting;
 mod files;
 mod fixture;
 mod frame_data;
+mod fuzz;
 mod importing;
 mod models;
 mod moves;

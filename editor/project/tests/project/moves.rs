@@ -3,7 +3,7 @@
 use combowright_project::Severity;
 use combowright_project::analysis::moves::{Adjustment, Column, Move, transition_advantages};
 use combowright_project::editing::graph::{Graph, Node};
-use combowright_project::editing::timeline::{Mark, Part, Range, Timeline};
+use combowright_project::editing::timeline::{Bar, Mark, Part, Timeline};
 use combowright_runtime::Time;
 use serde_json::json;
 
@@ -12,6 +12,7 @@ use crate::fixture::{Fixture, place, small};
 fn timeline(fixture: &Fixture) -> Timeline {
     Timeline::of_node(
         Graph::new(fixture.project(), &place("combo/c").key).unwrap(),
+        fixture.library(),
         &Node::Step("two".into()),
         None,
         None,
@@ -31,16 +32,16 @@ fn drag(fixture: &mut Fixture, mark: Mark, millis: i64) {
 #[test]
 fn startup_end_and_active_start_move_together_until_they_are_parted() {
     let mut fixture = small();
-    drag(&mut fixture, Mark::Strike, 900);
+    drag(&mut fixture, Mark::StartupIntoActive, 900);
     assert_eq!(timeline(&fixture).phases, Some([400, 400, 400, 1000].map(Time::from_millis)));
     drag(&mut fixture, Mark::StartupEnd, 100);
-    assert!(!timeline(&fixture).marks().contains(&Mark::Strike));
+    assert!(!timeline(&fixture).marks().contains(&Mark::StartupIntoActive));
 }
 
 #[test]
 fn a_transitions_window_is_its_own_once_it_is_dragged() {
     let mut fixture = small();
-    drag(&mut fixture, Mark::Range(Range::Transition(0), Part::Start), 600);
+    drag(&mut fixture, Mark::Bar(Bar::Transition(0), Part::Start), 600);
     assert_eq!(fixture.value("combo/c/steps/two/transitions/0/window"), json!({ "open": 0.6, "close": null }));
 }
 

@@ -1,18 +1,22 @@
 //! The balance pass: every move's frame data, and edits to it.
 
+mod adjusting;
 mod advantage;
 mod ripple;
 mod unphased;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
+pub use adjusting::Adjustment;
 pub use advantage::{on_hit_advantage, transition_advantages};
-use combowright_runtime::assets::{Ability, Hit};
+use combowright_runtime::assets::{Ability, Hit, Window};
 use combowright_runtime::{AttributeName, Time};
 pub use ripple::{Retime, Ripple, Span};
 
-use crate::{Edit, Key, Project, Refusal, Timebase, parse_number};
+use crate::{Key, Place, Project};
 
+/// A column of the moves table.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Column {
     Startup,
@@ -24,6 +28,7 @@ pub enum Column {
     Advantage,
 }
 
+/// The value in a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {
     Time(Time),
@@ -43,8 +48,7 @@ pub struct Move {
 
 impl Column {
     pub fn all(project: &Project) -> Vec<Self> {
-        let costs: std::collections::BTreeSet<_> =
-            project.abilities().flat_map(|(_, ability)| ability.cost.keys().cloned()).collect();
+        let costs: BTreeSet<_> = project.abilities().flat_map(|(_, ability)| ability.cost.keys().cloned()).collect();
         let before = [Self::Startup, Self::Active, Self::Recovery, Self::Total, Self::Damage];
         before.into_iter().chain(costs.into_iter().map(Self::Cost)).chain([Self::Advantage]).collect()
     }
@@ -98,38 +102,6 @@ impl Figure {
     }
 }
 
-/// What is typed into a cell: `12f` sets it, `+2f` and `-2f` shift it, `*1.1` and `+10%` scale it, and `=-3f` sets it
-/// below zero. A bare number in a time's cell is frames, as the table shows them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Adjustment {
-    factor: f64,
-    /// In seconds, for a time.
-    offset: f64,
-}
-
-impl Adjustment {
-    pub fn to(figure: Figure) -> Self {
-        Self { factor: 0.0, offset: figure.amount() }
-    }
-
-    pub fn parse(text: &str, column: &Column, timebase: Timebase) -> Result<Self, String> {
-        let text = text.trim().replace('−', "-");
-        let amount = |text: &str| match parse_number(text) {
-            Ok(frames) if column.is_time() => Ok(timebase.time(frames).seconds()),
-            Err(_) if column.is_time() => timebase.parse(text).map(Time::seconds),
-            number => number,
-        };
-        let is_relative = text.starts_with(['+', '-']);
-        Ok(if let Some(share) = text.strip_suffix('%') {
-            Self { factor: parse_number(share)? / 100.0 + f64::from(u8::from(is_relative)), offset: 0.0 }
-        } else if let Some(factor) = text.strip_prefix(['*', 'x', '×']) {
-            Self { factor: parse_number(factor)?, offset: 0.0 }
-        } else {
-            Self { factor: f64::from(u8::from(is_relative)), offset: amount(text.trim_start_matches('='))? }
-        })
-    }
-}
-
 /// The poise damage of the hits that land, as played.
 pub fn poise(ability: &Ability) -> Option<f64> {
     let total = landing(ability).iter().map(|(_, hit)| hit.poise).reduce(|sum, poise| sum + poise)?;
@@ -146,22 +118,37 @@ pub fn damage_factor(ability: &Ability) -> f64 {
     ability.multiplier * ability.stats().damage_scale
 }
 
-/// As played: when an ability can be cancelled into another, and the windows that say so. The first one's times count.
-pub fn cancel_window(project: &Project, key: &Key) -> Option<(Time, Time, Vec<crate::Place>)> {
+/// When an ability can be cancelled into another.
+pub struct CancelWindows {
+    /// The times of the first window, as played.
+    pub times: Range<Time>,
+    /// Every window that says so: the ability's own, and then those of the steps that play it.
+    pub places: Vec<Place>,
+}
+
+/// An ability's cancel windows, unless nothing can follow it.
+pub fn cancel_windows(project: &Project, key: &Key) -> Option<CancelWindows> {
     let ability = project.ability(&key.id)?;
-    let root = (!ability.combo.defaults.is_empty() || ability.combo.window != Default::default())
-        .then(|| (&ability.combo.window, key.at("combo").at("window")));
-    let steps = project.combos().flat_map(|(combo, graph)| {
-        graph
-            .steps
-            .iter()
-            .filter(|(_, step)| *step.ability == *key.id)
-            .map(|(id, step)| (&step.window, combo.at("steps").at(id).at("window")))
-    });
-    let (windows, places): (Vec<_>, Vec<_>) = root.into_iter().chain(steps).unzip();
-    let (open, close) = ability.window_bounds(windows.first()?);
+    let mut first = None;
+    let mut places = Vec::new();
+    if !ability.combo.defaults.is_empty() || ability.combo.window != Window::default() {
+        first = Some(&ability.combo.window);
+        places.push(key.at("combo").at("window"));
+    }
+    for (combo_key, combo) in project.combos() {
+        for (id, step) in combo.steps.iter().filter(|(_, step)| *step.ability == *key.id) {
+            first.get_or_insert(&step.window);
+            places.push(combo_key.at("steps").at(id).at("window"));
+        }
+    }
+    Some(CancelWindows { times: played_window(ability, first?), places })
+}
+
+/// When a step's or an opener's window is open, as the ability plays.
+pub fn played_window(ability: &Ability, window: &Window) -> Range<Time> {
+    let authored = ability.effective_window(window);
     let play_rate = ability.stats().play_rate;
-    Some((open.at_rate(play_rate), close.at_rate(play_rate), places))
+    authored.start.at_rate(play_rate)..authored.end.at_rate(play_rate)
 }
 
 /// The hits that lie within the montage, in time order, each with its place in the list.
@@ -221,17 +208,6 @@ impl Move {
         Self { key: key.clone(), figures, clip_length, phases }
     }
 
-    /// Whether its cell in a column takes a value.
-    pub fn can_change(&self, column: &Column) -> bool {
-        *column != Column::Advantage || self.figures.contains_key(&Column::Damage)
-    }
-
-    /// Whether an adjustment means anything for it. A time or a damage that it lacks can be set, but not shifted or scaled.
-    pub fn takes(&self, column: &Column, adjustment: Adjustment) -> bool {
-        let starts_from_nothing = matches!(column, Column::Cost(_) | Column::Advantage) || adjustment.factor == 0.0;
-        self.can_change(column) && (starts_from_nothing || self.figures.contains_key(column))
-    }
-
     /// Whether a column is a phase that it does not have.
     pub(crate) fn lacks_phase(&self, column: &Column) -> bool {
         matches!(column, Column::Startup | Column::Active | Column::Recovery) && !self.figures.contains_key(column)
@@ -240,90 +216,5 @@ impl Move {
     /// Whether its phases are a step's, as the ability has none.
     pub fn borrows_phases(&self, project: &Project) -> bool {
         self.phases.is_some() && project.ability(&self.key.id).is_some_and(|ability| !ability.phases.is_set())
-    }
-
-    /// The edit that changes one of its figures. A scaled time lands on a frame.
-    pub fn adjust(
-        &self,
-        project: &Project,
-        column: &Column,
-        adjustment @ Adjustment { factor, offset }: Adjustment,
-    ) -> Result<Edit, Refusal> {
-        let refusal = |cause: &str| Refusal(format!("{} of {} {cause}.", column.title(), self.key.id));
-        let ability = project
-            .ability(&self.key.id)
-            .filter(|_| self.takes(column, adjustment))
-            .ok_or_else(|| refusal("has no value to change"))?;
-        let stats = ability.stats();
-        let last_hit = landing(ability).pop();
-        // With no hitstun yet, the target is free from the moment of the hit.
-        let unstunned = last_hit
-            .filter(|_| *column == Column::Advantage)
-            .map(|(_, hit)| Figure::Time((hit.at - ability.montage.length).at_rate(stats.play_rate)));
-        let old = self.figures.get(column).copied().or(unstunned).map_or(0.0, Figure::amount);
-        let tidy = |number: f64| (number * 1e6).round() / 1e6;
-        let new = match old * factor + offset {
-            scaled if column.is_time() && factor != 0.0 && factor != 1.0 => {
-                project.timebase().snap(Time::from_seconds(scaled)).seconds()
-            }
-            new => new,
-        };
-        if new < 0.0 && *column != Column::Advantage {
-            return Err(refusal("cannot be below zero"));
-        }
-        let change = Time::from_seconds(new) - Time::from_seconds(old);
-        let length = ability.montage.length;
-        let by = change.scaled(stats.play_rate);
-        // A Startup or an Active that is set says where in a clip the blow lands, and one that is shifted adds time.
-        let keeps_clip_length = factor == 0.0;
-        let retime = |span| Retime { span, by, phases: self.phases, keeps_clip_length }.edit(project, &self.key);
-        let hits = self.key.at("hits");
-        Ok(match column {
-            _ if self.is_being_laid_out(ability, column) => self
-                .lay_out(project, ability, column, Time::from_seconds(new).scaled(stats.play_rate))
-                .ok_or_else(|| refusal("does not fit in its montage"))?,
-            Column::Startup => retime(Span::Startup),
-            Column::Active => retime(Span::Active),
-            Column::Recovery => retime(Span::Recovery),
-            Column::Total if new == 0.0 => return Err(refusal("must be above zero")),
-            Column::Total => retime(Span::Total),
-            Column::Cost(attribute) if new == 0.0 => ability
-                .cost
-                .get(attribute)
-                .map(|_| Edit::Remove(self.key.at("cost").at(attribute)))
-                .into_iter()
-                .collect(),
-            Column::Cost(_) if stats.cost_scale == 0.0 => return Err(refusal("has a cost scale of zero")),
-            Column::Cost(attribute) => Edit::set(self.key.at("cost").at(attribute), tidy(new / stats.cost_scale)),
-            Column::Damage if damage_factor(ability) == 0.0 => return Err(refusal("has a multiplier of zero")),
-            Column::Damage if ability.hits.is_empty() => {
-                let at = self.phases.map_or(project.timebase().snap(length.scaled(1.0 / 3.0)), |phases| phases[1]);
-                Edit::Push(hits, serde_json::json!({ "at": at, "damage": tidy(new / damage_factor(ability)) }))
-            }
-            Column::Damage => {
-                let even = new / damage_factor(ability) / ability.hits.len() as f64;
-                let damage = |damage: f64| tidy(if old == 0.0 { even } else { damage * new / old });
-                ability
-                    .hits
-                    .iter()
-                    .enumerate()
-                    .map(|(index, hit)| Edit::set(hits.at(index).at("damage"), damage(hit.damage)))
-                    .collect()
-            }
-            Column::Advantage => {
-                // The last hit gives the advantage, and an earlier one may not outlast it.
-                let (mut edits, mut frozen) = (Vec::new(), Time::ZERO);
-                for (index, hit) in landing(ability).into_iter().rev() {
-                    let hitstun = Time::from_seconds(new) + (length - hit.at).at_rate(stats.play_rate) + frozen;
-                    if hitstun < Time::ZERO {
-                        return Err(refusal("would need a hitstun below zero"));
-                    } else if edits.is_empty() || hit.hitstun > hitstun {
-                        edits.push(Edit::set(hits.at(index).at("hitstun"), hitstun));
-                    }
-                    frozen += hit.hitstop;
-                }
-                Edit::Many(edits)
-            }
-        })
     }
 }

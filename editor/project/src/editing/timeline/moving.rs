@@ -2,85 +2,118 @@
 
 use combowright_runtime::Time;
 
-use super::{Mark, Part, Range, Timeline};
+use super::{Bar, Mark, Part, Timeline};
 use crate::{Edit, Timebase};
 
-impl Timeline {
-    /// The shortest montage that still holds its phases, hits and windows.
-    fn shortest(&self, frame: Time) -> Time {
-        let ends = self.marks().into_iter().filter_map(|mark| match mark {
-            Mark::RecoveryEnd | Mark::Hit(_) | Mark::HitEnd(_) | Mark::Range(Range::Montage(_), Part::End) => {
-                self.time(mark)
-            }
-            // A window that closes with the montage may be borrowing its end.
-            Mark::Range(range, Part::Start) => self
-                .range(range)
-                .filter(|[_, (close, _)]| *close == self.ability.montage.length)
-                .map(|[(open, _), _]| open + frame),
-            _ => None,
-        });
-        ends.fold(frame, Time::max)
-    }
+/// How far a mark may be dragged each way.
+struct Limits {
+    earliest: Time,
+    latest: Time,
+}
 
+fn between(earliest: Time, latest: Time) -> Limits {
+    Limits { earliest, latest }
+}
+
+impl Timeline {
     /// Of the boundaries that stand on one spot with a mark, the one that is free to go towards a time.
     pub fn free_towards(&self, mark: Mark, wanted: Time) -> Mark {
-        let start =
-            if self.time(Mark::StartupEnd) == self.time(Mark::ActiveStart) { Mark::Strike } else { Mark::ActiveStart };
-        let boundaries = [start, Mark::ActiveEnd, Mark::RecoveryEnd];
-        let mut together =
-            boundaries.into_iter().filter(|&other| boundaries.contains(&mark) && self.time(other) == self.time(mark));
-        if Some(wanted) > self.time(mark) {
-            // Recovery cannot end later than the montage does.
-            together
-                .rfind(|&other| other != Mark::RecoveryEnd || self.time(other) < self.time(Mark::Length))
-                .unwrap_or(mark)
-        } else {
-            together.next().unwrap_or(mark)
+        let has_gap = self.time(Mark::StartupEnd) != self.time(Mark::ActiveStart);
+        let active_start = if has_gap { Mark::ActiveStart } else { Mark::StartupIntoActive };
+        let boundaries = [active_start, Mark::ActiveEnd, Mark::RecoveryEnd];
+        if !boundaries.contains(&mark) {
+            return mark;
         }
+        let mut on_one_spot = boundaries.into_iter().filter(|&other| self.time(other) == self.time(mark));
+        // Recovery cannot end later than the montage does.
+        let can_go_later = |other: &Mark| *other != Mark::RecoveryEnd || self.time(*other) < self.time(Mark::Length);
+        let free = if Some(wanted) > self.time(mark) { on_one_spot.rfind(can_go_later) } else { on_one_spot.next() };
+        free.unwrap_or(mark)
     }
 
-    /// The edit that takes a mark as near to a time as its neighbours allow. Ranges stay at least a frame long.
+    /// The edit that takes a mark as near to a time as its neighbours allow. A window stays at least a frame long.
     pub fn drag(&self, mark: Mark, wanted: Time, timebase: Timebase) -> Option<Edit> {
-        let (now, place) = self.locate(mark)?;
-        let (frame, length, phases) = (timebase.frame(), self.ability.montage.length, self.phases.unwrap_or_default());
-        let (least, most) = match mark {
-            Mark::Strike => (Time::ZERO, phases[2]),
-            Mark::StartupEnd => (Time::ZERO, phases[1]),
-            Mark::ActiveStart => (phases[0], phases[2]),
-            Mark::ActiveEnd => (phases[1], phases[3]),
-            Mark::RecoveryEnd => (phases[2].max(frame), length.max(now)),
-            Mark::Length => (self.shortest(frame).min(now.max(frame)), Time::LIMIT),
-            Mark::Hit(index) => {
-                let end = self.time(Mark::HitEnd(index)).unwrap_or(now);
-                (Time::ZERO, length.max(end) - (end - now))
-            }
-            Mark::HitEnd(index) => (self.ability.hits[index].at + frame, length.max(now)),
-            Mark::Fire(index) => self.range(Range::Transition(index)).map(|[(open, _), (close, _)]| (open, close))?,
-            Mark::Range(range, part) => {
-                let [(start, _), (end, _)] = self.range(range)?;
-                // A transition window may outlast its montage.
-                let last = if matches!(range, Range::Montage(_)) { length.max(end) } else { Time::LIMIT };
-                // A transition with only one end of its own borrows the other, which must not cross it either.
-                let own = self.transitions.iter().filter(|_| range == Range::Window).map(|(own, _)| &own.window);
-                let opens = own.clone().filter(|own| own.close.is_none()).filter_map(|own| own.open);
-                let closes = own.filter(|own| own.open.is_none()).filter_map(|own| own.close);
-                let (earliest_end, latest_start) =
-                    (opens.fold(Time::ZERO, Time::max) + frame, closes.fold(Time::LIMIT, Time::min) - frame);
-                match part {
-                    Part::Start => (Time::ZERO, latest_start.min(end - frame)),
-                    Part::End => (earliest_end.max(start + frame), last),
-                    Part::Whole => ((earliest_end - (end - start)).min(start), latest_start.min(last - (end - start))),
-                }
-            }
-        };
-        let to = wanted.min(most).max(least).max(Time::ZERO);
+        let now = self.time(mark)?;
+        let limits = self.limits(mark, timebase.frame())?;
+        let by = wanted.min(limits.latest).max(limits.earliest).max(Time::ZERO) - now;
         let follower = match mark {
-            Mark::Strike => self.locate(Mark::StartupEnd),
-            Mark::Hit(index) => self.locate(Mark::HitEnd(index)),
-            Mark::Range(range, Part::Whole) => self.locate(Mark::Range(range, Part::End)),
+            Mark::StartupIntoActive => Some(Mark::StartupEnd),
+            Mark::Hit(index) => Some(Mark::HitEnd(index)),
+            Mark::Bar(bar, Part::Whole) => Some(Mark::Bar(bar, Part::End)),
             _ => None,
         };
-        let moved = [(now, place)].into_iter().chain(follower).filter(|_| to != now);
-        Some(moved.map(|(time, place)| Edit::set(place, time + (to - now))).collect())
+        let mut edits = Vec::new();
+        if by != Time::ZERO {
+            for (time, place) in [mark].into_iter().chain(follower).filter_map(|moved| self.locate(moved)) {
+                edits.push(Edit::set(place, time + by));
+            }
+        }
+        Some(Edit::Many(edits))
+    }
+
+    /// A mark that is already past the montage's end is not pulled back to it.
+    fn limits(&self, mark: Mark, frame: Time) -> Option<Limits> {
+        let now = self.time(mark)?;
+        let length = self.ability.montage.length;
+        let [startup_end, active_start, active_end, recovery_end] = self.phases.unwrap_or_default();
+        Some(match mark {
+            Mark::StartupIntoActive => between(Time::ZERO, active_end),
+            Mark::StartupEnd => between(Time::ZERO, active_start),
+            Mark::ActiveStart => between(startup_end, active_end),
+            Mark::ActiveEnd => between(active_start, recovery_end),
+            Mark::RecoveryEnd => between(active_end.max(frame), length.max(now)),
+            Mark::Length => between(self.shortest_montage(frame).min(now.max(frame)), Time::LIMIT),
+            Mark::Hit(index) => {
+                let end = self.time(Mark::HitEnd(index)).unwrap_or(now);
+                between(Time::ZERO, length.max(end) - (end - now))
+            }
+            Mark::HitEnd(index) => between(self.ability.hits[index].at + frame, length.max(now)),
+            Mark::Fire(index) => {
+                let window = self.bar_times(Bar::Transition(index))?;
+                between(window.start, window.end)
+            }
+            Mark::Bar(bar, part) => self.bar_limits(bar, part, frame)?,
+        })
+    }
+
+    fn bar_limits(&self, bar: Bar, part: Part, frame: Time) -> Option<Limits> {
+        let times = self.bar_times(bar)?;
+        let width = times.end - times.start;
+        // A transition window may outlast its montage.
+        let latest_end = match bar {
+            Bar::Montage(_) => self.ability.montage.length.max(times.end),
+            Bar::Window | Bar::Transition(_) => Time::LIMIT,
+        };
+        // A transition with only one end of its own inherits the other, which must not cross it either.
+        let mut earliest_end = frame;
+        let mut latest_start = Time::LIMIT - frame;
+        for listed in self.transitions.iter().filter(|_| bar == Bar::Window) {
+            match (listed.transition.window.open, listed.transition.window.close) {
+                (Some(open), None) => earliest_end = earliest_end.max(open + frame),
+                (None, Some(close)) => latest_start = latest_start.min(close - frame),
+                _ => {}
+            }
+        }
+        Some(match part {
+            Part::Start => between(Time::ZERO, latest_start.min(times.end - frame)),
+            Part::End => between(earliest_end.max(times.start + frame), latest_end),
+            Part::Whole => between((earliest_end - width).min(times.start), latest_start.min(latest_end - width)),
+        })
+    }
+
+    /// The shortest montage that still holds its phases, hits and windows.
+    fn shortest_montage(&self, frame: Time) -> Time {
+        let needs = |mark: Mark| match mark {
+            Mark::RecoveryEnd | Mark::Hit(_) | Mark::HitEnd(_) | Mark::Bar(Bar::Montage(_), Part::End) => {
+                self.time(mark)
+            }
+            // A window that closes with the montage may be inheriting that end.
+            Mark::Bar(bar, Part::Start) => {
+                let times = self.bar_times(bar)?;
+                (times.end == self.ability.montage.length).then(|| times.start + frame)
+            }
+            _ => None,
+        };
+        self.marks().into_iter().filter_map(needs).fold(frame, Time::max)
     }
 }

@@ -107,7 +107,12 @@ impl Mark {
     pub fn retimes(self) -> bool {
         matches!(
             self,
-            Self::Strike | Self::StartupEnd | Self::ActiveStart | Self::ActiveEnd | Self::RecoveryEnd | Self::Length
+            Self::StartupIntoActive
+                | Self::StartupEnd
+                | Self::ActiveStart
+                | Self::ActiveEnd
+                | Self::RecoveryEnd
+                | Self::Length
         )
     }
 }

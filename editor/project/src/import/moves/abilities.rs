@@ -1,12 +1,14 @@
 //! A row's numbers in its ability. An ability that is there already is retimed, so that its windows follow.
 
+use std::ops::Range;
+
 use combowright_runtime::Time;
 use serde_json::json;
 
 use super::rows::Row;
 use super::timing::{CancelWindow, Timing};
 use super::{Draft, hits};
-use crate::analysis::moves::{Adjustment, Column, Figure, Move, cancel_window};
+use crate::analysis::moves::{Adjustment, CancelWindows, Column, Figure, Move, cancel_windows, played_window};
 use crate::editing::starters::phases_json;
 use crate::schema::NameKind;
 use crate::{Edit, Key, Place, Project};
@@ -122,7 +124,7 @@ fn set_total(draft: &mut Draft, row: &Row, timing: &Timing) -> Result<(), String
 
 /// The windows that say when a move can be cancelled: its own, and those of the steps that play it.
 pub(super) fn cancel_window_places(project: &Project, key: &Key) -> Vec<Place> {
-    cancel_window(project, key).map(|(_, _, places)| places).unwrap_or_default()
+    cancel_windows(project, key).map(|windows| windows.places).unwrap_or_default()
 }
 
 /// Sets a row's cancel window in each step that plays its move, and in the ability itself if that opens a combo or
@@ -134,10 +136,11 @@ pub(super) fn set_cancel_window(draft: &mut Draft, row: &Row) -> Result<(), Stri
         return Ok(());
     };
     let clock = MontageClock::of(&draft.project, key);
-    let (open, close, places) = cancel_window(&draft.project, key).unwrap_or_else(|| {
-        let (open, close) = ability.window_bounds(&ability.combo.window);
-        (clock.played(open), clock.played(close), vec![key.at("combo").at("window")])
+    let CancelWindows { times, places } = cancel_windows(&draft.project, key).unwrap_or_else(|| CancelWindows {
+        times: played_window(ability, &ability.combo.window),
+        places: vec![key.at("combo").at("window")],
     });
+    let Range { start: open, end: close } = times;
     let mut edits = Vec::new();
     for (field, new, old) in [("open", wanted.open, open), ("close", wanted.close, close)] {
         if let Some(new) = new.filter(|&new| new != old) {
@@ -194,7 +197,7 @@ impl Draft {
         if current.lacks_phase(column) || (amount - figure.amount()).abs() <= NEGLIGIBLE {
             return Ok(());
         }
-        self.apply(current.adjust(&self.project, column, Adjustment::to(figure)).map_err(|refusal| refusal.0)?)
+        self.apply(current.adjust(&self.project, column, Adjustment::Set(figure)).map_err(|refusal| refusal.0)?)
     }
 
     fn adjust_time(&mut self, key: &Key, column: Column, time: Option<Time>) -> Result<(), String> {
