@@ -5,6 +5,7 @@ mod broken;
 mod canvas;
 mod crowd;
 mod editing;
+mod exports;
 mod projects;
 mod recordings;
 mod routes;
@@ -55,13 +56,14 @@ fn middle(mut times: Vec<Duration>) -> Duration {
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 8] = [
+    let benchmarks: [(&str, fn()); 9] = [
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
         ("project", editing::project),
         ("crowd", crowd::run),
         ("routes", routes::run),
         ("tags", editing::tags),
+        ("exports", exports::run),
         ("broken", broken::run),
         ("recording", recordings::run),
     ];

@@ -1,6 +1,6 @@
 //! A project's assets at one moment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use combowright_runtime::assets::{Ability, Augment, Bundle, Character, Combo, Effect, Recording, Settings, Weapon};
@@ -119,7 +119,24 @@ impl Project {
 
     /// An id like `wanted` that no asset of the kind has.
     pub fn free_id(&self, kind: AssetKind, wanted: &str) -> String {
-        free_name(wanted, |id| self.of_kind(kind).any(|(key, _)| crate::wording::same_tag(&key.id, id)))
+        free_name(wanted, |id| !self.keys_in_any_case(kind, id).is_empty())
+    }
+
+    /// The assets of a kind whose ids differ from `id` in case at most. Some file systems cannot tell those apart.
+    pub(crate) fn keys_in_any_case(&self, kind: AssetKind, id: &str) -> Vec<Key> {
+        // Following the sorted ids a letter at a time costs the same however many assets there are.
+        let begins_an_id = |start: &String| {
+            let next = self.documents.get_next(&kind.key(start));
+            next.is_some_and(|(key, _)| key.kind == kind && key.id.starts_with(start.as_str()))
+        };
+        let mut starts = vec![String::new()];
+        for letter in id.chars() {
+            let cases =
+                BTreeSet::from([letter.into(), letter.to_lowercase().to_string(), letter.to_uppercase().to_string()]);
+            let longer = starts.iter().flat_map(|start| cases.iter().map(move |case| format!("{start}{case}")));
+            starts = longer.filter(begins_an_id).collect();
+        }
+        starts.iter().map(|id| kind.key(id)).filter(|key| self.documents.contains_key(key)).collect()
     }
 }
 

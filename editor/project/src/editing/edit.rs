@@ -179,11 +179,8 @@ impl Project {
         if key.kind != AssetKind::Settings {
             check_id(&key.id).map_err(Refusal)?;
         }
-        match self
-            .of_kind(key.kind)
-            .find(|(other, _)| Some(*other) != renamed && crate::wording::same_tag(&other.id, &key.id))
-        {
-            Some((other, _)) => Err(Refusal(format!("The project already has {other}."))),
+        match self.keys_in_any_case(key.kind, &key.id).iter().find(|&other| Some(other) != renamed) {
+            Some(other) => Err(Refusal(format!("The project already has {other}."))),
             None => Ok(()),
         }
     }
