@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_project::editing::graph::{Node, Wire, comment_of, owner_of};
+use combowright_project::editing::graph::{Node, TransitionKey, comment_of, owner_of};
 use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
 use combowright_runtime::assets::Cue;
 
@@ -156,7 +156,7 @@ impl Selection {
         let owner = owner_of(place);
         self.field = (*place != owner).then(|| place.clone());
         self.part = self.field.clone().map(Part::Field);
-        self.nodes = Node::of(place).filter(|_| Wire::of(place).is_none()).into_iter().collect();
+        self.nodes = Node::of(place).filter(|_| TransitionKey::of(place).is_none()).into_iter().collect();
         if place.key.kind != AssetKind::Ability {
             self.step = step_of(place);
         }
@@ -178,8 +178,8 @@ impl Selection {
         if let Some(Part::Field(place)) = &self.part { Some(place) } else { None }
     }
 
-    pub fn transition(&self) -> Option<Wire> {
-        Wire::of(self.subject.as_ref()?)
+    pub fn transition(&self) -> Option<TransitionKey> {
+        TransitionKey::of(self.subject.as_ref()?)
     }
 
     pub fn comment(&self) -> Option<Place> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::Replay;
 use combowright_project::{AssetKind, Edit, Workspace, import};
 use serde_json::Value;
 
@@ -45,7 +45,7 @@ pub fn project() {
     let drag = median(101, || {
         frame += 1;
         workspace.drag("Drag", &start, &Edit::set(place.clone(), 0.3 + f64::from(frame) / 1000.0));
-        last = Run::new(workspace.library(), workspace.project().recording("minute").unwrap()).ok();
+        last = Replay::new(workspace.library(), workspace.project().recording("minute").unwrap()).ok();
     });
     println!(
         "  a drag, with {} events replayed: {drag:.2?}, 1/{:.0} of opening",

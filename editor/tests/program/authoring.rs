@@ -99,7 +99,7 @@ fn a_great_sword_hold_with_a_way_out_from_any_step_is_authored() {
     desk.add_from("Any step", vec2(0.0, 600.0), "tackle");
     desk.act("Any step: Transition 1; Input = Heavy");
     play(&mut desk, "0 Light; 0.4 Light 2");
-    assert_eq!((desk.abilities(), desk.run().lanes.blows.last().unwrap().damage), (vec!["jab", "hold", "swing"], 16.0));
+    assert_eq!((desk.abilities(), desk.run().lanes.hits.last().unwrap().damage), (vec!["jab", "hold", "swing"], 16.0));
     play(&mut desk, "0 Light; 0.4 Light 2; 0.78 Heavy");
     assert_eq!(desk.abilities(), ["jab", "hold", "tackle"]);
 }

@@ -1,6 +1,6 @@
 //! How a node looks, and the parts of it that can be clicked.
 
-use combowright_project::editing::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, TransitionKey};
 use combowright_project::editing::timeline::Bar;
 use combowright_runtime::Time;
 use egui::{Align2, Id, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
@@ -75,11 +75,11 @@ impl Scene {
         }
         let x = rect.x_range().shrink(13.0 * zoom);
         for (index, row) in detail.rows.iter().enumerate() {
-            let wire = Wire { from: node.clone(), index };
+            let wire = TransitionKey { from: node.clone(), index };
             let is_hovered = ui.is_some_and(|ui| self.sense_transition(ui, id.with(("transition", index)), &wire, row));
             self.transition(painter, &wire, row, x, is_hovered);
         }
-        let plus = self.row(&Wire { from: node.clone(), index: detail.rows.len() }).right_center();
+        let plus = self.row(&TransitionKey { from: node.clone(), index: detail.rows.len() }).right_center();
         painter.text(
             plus - vec2(17.0 * zoom, 0.0),
             Align2::CENTER_CENTER,
@@ -103,7 +103,7 @@ impl Scene {
         for (index, _) in
             timeline.transitions.iter().enumerate().filter(|(_, listed)| has_own_timing(&listed.transition))
         {
-            let bottom = self.row(&Wire { from: node.clone(), index }).bottom();
+            let bottom = self.row(&TransitionKey { from: node.clone(), index }).bottom();
             rows.ranges.push((Bar::Transition(index), Rangef::new(bottom - 3.5 * zoom, bottom + 0.5 * zoom)));
         }
         let selected = self.selected_mark(node).cloned();
@@ -180,11 +180,11 @@ impl Scene {
     }
 
     /// The part of a row that is clicked.
-    fn inner(&self, wire: &Wire) -> Rect {
+    fn inner(&self, wire: &TransitionKey) -> Rect {
         self.row(wire).shrink2(vec2(7.0 * self.zoom, 0.0))
     }
 
-    fn transition(&self, painter: &Painter, wire: &Wire, row: &Row, x: Rangef, is_hovered: bool) {
+    fn transition(&self, painter: &Painter, wire: &TransitionKey, row: &Row, x: Rangef, is_hovered: bool) {
         let (zoom, rect, is_selected) = (self.zoom, self.row(wire), self.selected_transition.as_ref() == Some(wire));
         if is_selected || is_hovered {
             painter.rect_filled(
@@ -259,7 +259,7 @@ impl Scene {
     }
 
     /// Says whether the pointer is on it.
-    fn sense_transition(&mut self, ui: &Ui, id: Id, wire: &Wire, row: &Row) -> bool {
+    fn sense_transition(&mut self, ui: &Ui, id: Id, wire: &TransitionKey, row: &Row) -> bool {
         let name = format!("{}: Transition {}", wire.from.title(), wire.index + 1);
         let response =
             ui.interact(self.inner(wire), id, Sense { click: true, drag: false, focusable: false }).named(&name);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::{Edit, Project};
 use combowright_runtime::assets::Position;
 use egui::{Pos2, Ui};
@@ -19,7 +19,7 @@ use crate::theme;
 pub struct UnderPointer {
     pub pointer: Option<Pos2>,
     pub node: Option<Node>,
-    pub wire: Option<Wire>,
+    pub wire: Option<TransitionKey>,
     /// Inside the selection box.
     pub boxed: Option<std::collections::BTreeSet<Node>>,
 }
@@ -35,7 +35,7 @@ pub enum Gesture {
         nodes: BTreeMap<Node, Position>,
     },
     /// A wire has been pressed, and may yet be clicked or dragged.
-    OnWire(Wire),
+    OnWire(TransitionKey),
     Moving {
         held: Node,
         from: BTreeMap<Node, Position>,
@@ -45,7 +45,7 @@ pub enum Gesture {
     Cancelled,
     /// A row's wire is looking for a node. A small wiggle must not make a self-loop, so it has to leave its port first.
     Connecting {
-        wire: Wire,
+        wire: TransitionKey,
         has_left: bool,
     },
 }
@@ -63,7 +63,7 @@ impl Gesture {
         if let Self::Moving { to, .. } = self { to.clone() } else { Arc::default() }
     }
 
-    pub fn lifted_wire(&self) -> Option<&Wire> {
+    pub fn lifted_wire(&self) -> Option<&TransitionKey> {
         if let Self::Connecting { wire, has_left: true } = self { Some(wire) } else { None }
     }
 }
@@ -191,7 +191,7 @@ impl Canvas {
     }
 
     /// Connects a wire that was let go on a node, or on empty space offers to add one.
-    fn drop_wire(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire, under: &UnderPointer) {
+    fn drop_wire(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &TransitionKey, under: &UnderPointer) {
         match (&under.node, under.pointer) {
             (Some(Node::End(_)), _) if wire.from == Node::Entry => {
                 cx.send(Command::Complain("A starting transition must lead to a step.".into()))
@@ -209,7 +209,7 @@ impl Canvas {
 }
 
 /// Leads a transition to a node, or for the `+` row makes one.
-pub fn connect_or_retarget(graph: Graph<'_>, wire: &Wire, to: &Node) -> Option<(&'static str, Edit)> {
+pub fn connect_or_retarget(graph: Graph<'_>, wire: &TransitionKey, to: &Node) -> Option<(&'static str, Edit)> {
     match wire.transition(graph.combo) {
         Some(_) => Some(("Lead a transition elsewhere", graph.retarget(wire, to)?)),
         None => Some(("Add a transition", graph.connect(&wire.from, to)?.1)),

@@ -1,6 +1,6 @@
 //! The canvas's menus: adding a node, and what can be done to one.
 
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use egui::{Pos2, Rect, Ui, vec2};
@@ -17,7 +17,7 @@ pub struct Menu {
     /// Whether the toolbar opened it, so that the node has no place yet.
     is_from_toolbar: bool,
     /// The wire that was dropped on empty space, and leads to the new node.
-    wire: Option<Wire>,
+    wire: Option<TransitionKey>,
     actions: &'static [Action],
 }
 
@@ -32,7 +32,7 @@ fn adder() -> Picker {
 }
 
 impl Menu {
-    pub fn add_at(&mut self, context: &egui::Context, at: Pos2, wire: Option<Wire>) {
+    pub fn add_at(&mut self, context: &egui::Context, at: Pos2, wire: Option<TransitionKey>) {
         *self = Self { at, wire, ..Self::default() };
         adder().open(context);
     }

@@ -24,7 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use combowright_project::Key;
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;
@@ -275,11 +275,11 @@ impl Canvas {
 }
 
 /// The transitions of a combo that the preview has taken by the playhead.
-fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<Wire> {
+fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<TransitionKey> {
     let mut taken = BTreeSet::new();
     let Some(run) = cx.preview.run() else { return taken };
     for &(_, transition) in run.lanes.fired.iter().take_while(|&&(t, _)| t <= cx.preview.playhead()) {
-        let (key, transition) = Wire::of_event(transition, &run.library);
+        let (key, transition) = TransitionKey::of_event(transition, &run.library);
         if key == *combo {
             taken.insert(transition);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use combowright_project::analysis::moves::transition_advantages;
-use combowright_project::editing::graph::{Graph, Label, Node, Wire, count_ability_users, positions};
+use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, count_ability_users, positions};
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::wording::number;
 use combowright_project::{AssetKind, Key, Problem, Project, Severity, Workspace};
@@ -49,7 +49,7 @@ pub struct Model {
     pub rects: Vec<Rect>,
     pub paths: Vec<Path>,
     /// The worst problem of each transition that has one.
-    transition_problems: BTreeMap<Wire, Severity>,
+    transition_problems: BTreeMap<TransitionKey, Severity>,
     /// How many nodes of the project play each ability of this graph's steps.
     ability_users: OnceLock<BTreeMap<String, usize>>,
 }
@@ -91,7 +91,7 @@ pub struct Row {
 struct WorstProblems<'a> {
     of_node: BTreeMap<Node, &'a Problem>,
     of_ability: BTreeMap<&'a str, &'a Problem>,
-    of_transition: BTreeMap<Wire, Severity>,
+    of_transition: BTreeMap<TransitionKey, Severity>,
 }
 
 impl<'a> WorstProblems<'a> {
@@ -103,7 +103,7 @@ impl<'a> WorstProblems<'a> {
             let place = &problem.place;
             if place.key == *combo {
                 worst.of_node.extend(Node::of(place).map(|node| (node, problem)));
-                worst.of_transition.extend(Wire::of(place).map(|wire| (wire, problem.severity())));
+                worst.of_transition.extend(TransitionKey::of(place).map(|wire| (wire, problem.severity())));
             } else if place.key.kind == AssetKind::Ability {
                 worst.of_ability.insert(&place.key.id, problem);
             }
@@ -126,7 +126,7 @@ impl Model {
             .flat_map(|(from, face)| face.targets.iter().enumerate().map(move |(index, to)| (from, face, index, to)));
         let paths = rows.filter_map(|(from, face, index, to)| {
             Some(Path {
-                transition: Wire { from: from.clone(), index },
+                transition: TransitionKey { from: from.clone(), index },
                 start: face.rect.right_top() + vec2(0.0, face.head + ROW * (index as f32 + 0.5)),
                 end: faces.get(to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
                 routed: Default::default(),
@@ -145,7 +145,7 @@ impl Model {
         }
     }
 
-    pub fn target_of(&self, wire: &Wire) -> Option<&Node> {
+    pub fn target_of(&self, wire: &TransitionKey) -> Option<&Node> {
         self.faces.get(&wire.from)?.targets.get(wire.index)?.as_ref()
     }
 
@@ -223,12 +223,12 @@ impl Detail {
             label: Label::of(transition, graph.project.timebase()),
             kind: transition.kind,
             advantage: advantages[index],
-            problem: model.transition_problems.get(&Wire { from: node.clone(), index }).copied(),
+            problem: model.transition_problems.get(&TransitionKey { from: node.clone(), index }).copied(),
         });
         let rows = rows.collect();
         let step = node.id().and_then(|id| graph.combo.steps.get(id));
         let (mut parts, remark) = match (node, step) {
-            (Node::Entry, _) => match graph.roots().count() {
+            (Node::Entry, _) => match graph.openers().count() {
                 0 => (Vec::new(), "Click to choose the ability that opens it."),
                 1 => (vec!["handshake".into()], ""),
                 roots => (vec![format!("handshake, +{}", roots - 1)], ""),

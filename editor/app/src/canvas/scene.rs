@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use combowright_project::editing::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, TransitionKey};
 use combowright_project::{Place, Timebase};
 use combowright_runtime::Time;
 use egui::{Color32, Pos2, Rect, vec2};
@@ -60,11 +60,11 @@ pub struct Scene {
     pub rects: BTreeMap<Node, Rect>,
     pub zoom: f32,
     pub selected: BTreeSet<Node>,
-    pub selected_transition: Option<Wire>,
+    pub selected_transition: Option<TransitionKey>,
     /// The field that the keys act on, and the node on whose timeline it was selected.
     pub selected_field: Option<(Node, Place)>,
     pub live: Option<(Node, Time)>,
-    pub taken: BTreeSet<Wire>,
+    pub taken: BTreeSet<TransitionKey>,
     pub glyphs: Arc<Glyphs>,
     pub timebase: Timebase,
     pub snaps: bool,
@@ -86,7 +86,7 @@ impl Scene {
         self.selected_field.as_ref().filter(|(owner, _)| owner == node).map(|(_, field)| field)
     }
 
-    pub fn row(&self, wire: &Wire) -> Rect {
+    pub fn row(&self, wire: &TransitionKey) -> Rect {
         let (rect, face) = (self.rects[&wire.from], &self.model.faces[&wire.from]);
         Rect::from_min_size(
             rect.min + vec2(0.0, face.head + ROW * wire.index as f32) * self.zoom,
@@ -95,13 +95,13 @@ impl Scene {
     }
 
     /// The row whose port, or whose `+`, is all but under a point.
-    pub fn port_near(&self, at: Pos2) -> Option<Wire> {
+    pub fn port_near(&self, at: Pos2) -> Option<TransitionKey> {
         let nodes = self.rects.keys().filter(|node| !matches!(node, Node::End(_)));
         let mut rows = nodes.flat_map(|from| {
             let plus = self.model.faces[from].targets.len();
-            (0..=plus).map(move |index| (Wire { from: from.clone(), index }, index == plus))
+            (0..=plus).map(move |index| (TransitionKey { from: from.clone(), index }, index == plus))
         });
-        let is_near = |(wire, is_plus): &(Wire, bool)| {
+        let is_near = |(wire, is_plus): &(TransitionKey, bool)| {
             let row = self.row(wire);
             row.with_min_x(row.right() - if *is_plus { 26.0 * self.zoom.max(0.5) } else { 6.0 })
                 .with_max_x(row.right() + 9.0)
@@ -115,7 +115,7 @@ impl Scene {
         self.rects[node].left_top() + vec2(0.0, INLET * self.zoom)
     }
 
-    pub fn wire_color(&self, wire: &Wire) -> Color32 {
+    pub fn wire_color(&self, wire: &TransitionKey) -> Color32 {
         if self.selected_transition.as_ref() == Some(wire) {
             TEXT
         } else if self.taken.contains(wire) {

@@ -1,6 +1,6 @@
 //! The wires: their routes, their colours, and which is under the pointer.
 
-use combowright_project::editing::graph::Wire;
+use combowright_project::editing::graph::TransitionKey;
 use egui::epaint::{CubicBezierShape, QuadraticBezierShape};
 use egui::{Color32, Context, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
@@ -13,7 +13,7 @@ use crate::theme;
 
 /// One wire in canvas units. It is routed when it first comes into view.
 pub struct Path {
-    pub transition: Wire,
+    pub transition: TransitionKey,
     pub start: Pos2,
     pub end: Pos2,
     pub routed: OnceLock<(Rect, Vec<Pos2>)>,
@@ -83,7 +83,7 @@ fn detour(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
 struct VisibleWire<'a> {
     /// Its place among all the graph's paths.
     index: usize,
-    transition: &'a Wire,
+    transition: &'a TransitionKey,
     /// In canvas units.
     points: &'a [Pos2],
 }
@@ -111,7 +111,7 @@ impl<'a> VisibleWires<'a> {
         Self { shown: shown.collect(), camera, area }
     }
 
-    pub fn nearest(&self, pointer: Pos2) -> Option<Wire> {
+    pub fn nearest(&self, pointer: Pos2) -> Option<TransitionKey> {
         let (pointer, reach) = (self.camera.to_canvas(self.area, pointer), 7.0 / self.camera.zoom);
         let to_segment = |ends: &[Pos2]| {
             let along = ends[1] - ends[0];
@@ -134,8 +134,8 @@ impl<'a> VisibleWires<'a> {
         context: &Context,
         meshes: &mut CanvasMeshes,
         scene: &Scene,
-        hovered: Option<&Wire>,
-        lifted: Option<&Wire>,
+        hovered: Option<&TransitionKey>,
+        lifted: Option<&TransitionKey>,
     ) -> Shape {
         let on_screen = |&point: &Pos2| self.camera.point_on_screen(self.area, point);
         let (mut resting, mut lit) = (Vec::new(), Vec::new());

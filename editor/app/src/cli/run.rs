@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use combowright_project::analysis::network::{Link, NetRun, Side};
+use combowright_project::analysis::network::{Connection, OnlineReplay, Side};
 use combowright_project::analysis::preview::Verdicts;
 use combowright_project::storage::text;
 use combowright_project::wording::{nearest, number};
@@ -38,9 +38,9 @@ fn within(text: &str, most: f64) -> Result<f64, String> {
 }
 
 impl Network {
-    fn link(&self) -> Option<Link> {
+    fn connection(&self) -> Option<Connection> {
         let time = |millis: Option<f64>| Time::from_seconds(millis.unwrap_or_default() / 1000.0);
-        self.ping.or(self.jitter).or(self.loss).map(|_| Link {
+        self.ping.or(self.jitter).or(self.loss).map(|_| Connection {
             ping: time(self.ping),
             jitter: time(self.jitter),
             loss: self.loss.unwrap_or_default() / 100.0,
@@ -56,13 +56,13 @@ pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, net
         let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
         (workspace.library().clone(), find(Some(workspace.project()), name)?)
     };
-    let sided = |link| {
-        NetRun::new(&library, &recording, link, 0, EVENT_LIMIT)
+    let sided = |connection| {
+        OnlineReplay::new(&library, &recording, connection, 0, EVENT_LIMIT)
             .map(|run| run.events.into_iter().map(|(side, event)| (Some(side), event)).unzip())
     };
     let alone =
         || Playback::new(library.clone(), &recording)?.finish().map(|events| (vec![None; events.len()], events));
-    let (sides, events): (Vec<_>, Vec<_>) = match network.link().map_or_else(alone, sided) {
+    let (sides, events): (Vec<_>, Vec<_>) = match network.connection().map_or_else(alone, sided) {
         Err(error @ PlaybackError::Endless(_)) => {
             eprintln!("combowright: {}: {error}", name.display());
             return Ok(Status::Failed);
@@ -111,7 +111,7 @@ fn find(project: Option<&Project>, name: &Path) -> Result<Arc<Recording>> {
     let document = text::read_bytes(name)
         .and_then(|bytes| text::parse(AssetKind::Recording, name, &bytes))
         .with_context(|| id.to_string())?;
-    for (pointer, near) in &document.survey().unknown {
+    for (pointer, near) in &document.scan().unknown {
         eprintln!(
             "warning: {id} {pointer}: This is not a known field.{}",
             near.map(|near| format!(" Did you mean \"{near}\"?")).unwrap_or_default()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
-use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::analysis::preview::outcome::{Outcome, TestResult, uncovered};
 use combowright_project::editing::graph::Label;
 use combowright_project::storage::{RealDisk, portable};
 use combowright_project::{Edit, Project};
@@ -20,18 +20,18 @@ pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -
     let (mut covered, mut edits, mut results) = (BTreeSet::new(), Vec::new(), Vec::new());
     for (key, recording) in workspace.project().recordings() {
         let outcome = Outcome::of(workspace.library(), recording);
-        let standing = outcome
+        let test_result = outcome
             .as_ref()
-            .map_or_else(|error| Standing::Unplayable(error.to_string()), |outcome| outcome.standing(recording));
-        let (result, cause) = match (standing, &outcome) {
-            (Standing::Passes, _) => (RESULTS[0], None),
-            (Standing::Unplayable(cause), _) => (RESULTS[2], Some(cause)),
+            .map_or_else(|error| TestResult::Unplayable(error.to_string()), |outcome| outcome.test_result(recording));
+        let (result, cause) = match (test_result, &outcome) {
+            (TestResult::Passes, _) => (RESULTS[0], None),
+            (TestResult::Unplayable(cause), _) => (RESULTS[2], Some(cause)),
             (_, Ok(outcome)) if accept => {
                 edits.push(outcome.accept(key));
                 (RESULTS[4], None)
             }
-            (Standing::Changed { difference, .. }, _) => (RESULTS[1], Some(difference)),
-            (Standing::Unaccepted, _) => (RESULTS[3], None),
+            (TestResult::Changed { difference, .. }, _) => (RESULTS[1], Some(difference)),
+            (TestResult::Unaccepted, _) => (RESULTS[3], None),
         };
         covered.extend(outcome.into_iter().flat_map(|outcome| outcome.covered));
         results.push((key.id.clone(), result, cause));
@@ -64,23 +64,23 @@ pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -
 fn list_uncovered(
     out: &mut Output,
     project: &Project,
-    covered: &BTreeSet<(combowright_project::Key, combowright_project::editing::graph::Wire)>,
+    covered: &BTreeSet<(combowright_project::Key, combowright_project::editing::graph::TransitionKey)>,
     json: bool,
 ) -> Result<()> {
-    for (key, wire) in uncovered(project, covered) {
+    for (key, transition_key) in uncovered(project, covered) {
         let Some((document, transition)) =
-            project.document(&key).zip(project.combo(&key.id).and_then(|combo| wire.transition(combo)))
+            project.document(&key).zip(project.combo(&key.id).and_then(|combo| transition_key.transition(combo)))
         else {
             continue;
         };
         let words = format!(
             "{}: {} to {} ({})",
             key.id,
-            wire.from.title(),
+            transition_key.from.title(),
             transition.to,
             Label::of(transition, project.timebase()).input()
         );
-        let object = json!({ "result": "uncovered", "file": portable(&document.path), "pointer": wire.place(&key).pointer.to_string(), "message": words });
+        let object = json!({ "result": "uncovered", "file": portable(&document.path), "pointer": transition_key.place(&key).pointer.to_string(), "message": words });
         out.line(if json { object.to_string() } else { format!("{:10} {words}", "uncovered") })?;
     }
     Ok(())

@@ -8,7 +8,7 @@ pub mod canvas;
 use std::path::Path;
 
 use combowright_project::Workspace;
-use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::Replay;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 
 use crate::Embedded;
@@ -287,7 +287,7 @@ impl Harness {
         &self.session().workspace
     }
 
-    pub fn run(&self) -> &Run {
+    pub fn run(&self) -> &Replay {
         self.session().preview.run().unwrap_or_else(|| panic!("the preview has no run"))
     }
 

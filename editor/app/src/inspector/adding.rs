@@ -1,6 +1,6 @@
 //! The + buttons of a form. Each asks first for what the new thing cannot do without.
 
-use combowright_project::document::survey::{Mention, Survey};
+use combowright_project::document::scan::{AssetScan, Mention};
 use combowright_project::schema::{Definition, NameKind, Record, Shape};
 use combowright_project::{Edit, Place, Segment};
 use egui::Ui;
@@ -31,7 +31,7 @@ pub(super) fn kinds(definition: Definition) -> Vec<Entry<Value>> {
 
 /// The first name that a value needs and does not have.
 fn blank(shape: &Shape, value: &Value) -> Option<Mention> {
-    Survey::of(shape, value).mentions.into_iter().find(|mention| mention.matters && mention.name.is_empty())
+    AssetScan::of(shape, value).mentions.into_iter().find(|mention| mention.matters && mention.name.is_empty())
 }
 
 /// Opens the picker of a new record's own field that is still blank.
@@ -82,7 +82,7 @@ impl<'a> Form<'_, 'a> {
     pub(super) fn add_card(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape, items: &[Value]) {
         let Some((mut fresh, declare)) = self.new_record(ui, slot, shape) else { return };
         // The ladder shows the new level, and stays in view for the next.
-        if slot.field.is_ladder {
+        if slot.field.is_charge_levels {
             self.unfold(ui, &slot.place);
             return self.cx.edit("Add a charge level", Edit::Push(slot.place.clone(), ladder::next_level(items)));
         }

@@ -197,12 +197,13 @@ impl<'a> Form<'_, 'a> {
         rule(ui, slot.name == slot.title);
         let is_open = self
             .fold(ui, slot, "", (!items.is_empty()).then_some(true), |form, ui| form.add_card(ui, slot, shape, items));
-        if let Some(charge) = slot.place.parent().filter(|_| is_open && slot.field.is_ladder) {
+        if let Some(charge) = slot.place.parent().filter(|_| is_open && slot.field.is_charge_levels) {
             ladder::show(ui, self.cx, &charge, &slot.name, (ui.available_width() * 0.3).min(150.0));
         }
         for index in (0..items.len()).filter(|_| is_open) {
-            let above =
-                index.checked_sub(1).filter(|_| !slot.field.is_ladder && slot.place.key.kind != AssetKind::Recording);
+            let above = index
+                .checked_sub(1)
+                .filter(|_| !slot.field.is_charge_levels && slot.place.key.kind != AssetKind::Recording);
             let raise = above.map(|above| {
                 [(above, index), (index, above)]
                     .into_iter()
@@ -210,7 +211,12 @@ impl<'a> Form<'_, 'a> {
                     .collect()
             });
             ui.push_id(index, |ui| {
-                self.card(ui, &item(index, (index + 1).to_string()), items.len() <= FEW && !slot.field.is_ladder, raise)
+                self.card(
+                    ui,
+                    &item(index, (index + 1).to_string()),
+                    items.len() <= FEW && !slot.field.is_charge_levels,
+                    raise,
+                )
             });
         }
     }

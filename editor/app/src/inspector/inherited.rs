@@ -1,6 +1,6 @@
 //! What a time that is not set comes to, and from where.
 
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::editing::timeline::{Bar, Timeline, buffer_lifetime_at};
 use combowright_project::{Place, in_units};
 use combowright_runtime::{BufferLifetime, BufferSource, Time};
@@ -20,7 +20,9 @@ pub fn timeline(cx: &Cx<'_>, place: &Place) -> Option<Timeline> {
 
 /// When the transition that holds a place is open.
 pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<(Time, Time)> {
-    timeline(cx, place)?.bar_times(Bar::Transition(Wire::of(place)?.index)).map(|times| (times.start, times.end))
+    timeline(cx, place)?
+        .bar_times(Bar::Transition(TransitionKey::of(place)?.index))
+        .map(|times| (times.start, times.end))
 }
 
 /// "150 ms, from the combo".
@@ -38,11 +40,12 @@ pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
         return Some(format!("{}, from the {source}", in_units(lifetime)));
     }
     let end = ["open", "close"].iter().position(|&end| end == field)?;
-    let (bounds, source) = match Wire::of(place) {
-        Some(wire) if wire.from == Node::AnyStep => return Some("As each step's".into()),
-        Some(wire) => {
-            (transition_window(cx, place)?, if wire.from == Node::Entry { "from the opener" } else { "from the step" })
-        }
+    let (bounds, source) = match TransitionKey::of(place) {
+        Some(transition_key) if transition_key.from == Node::AnyStep => return Some("As each step's".into()),
+        Some(transition_key) => (
+            transition_window(cx, place)?,
+            if transition_key.from == Node::Entry { "from the opener" } else { "from the step" },
+        ),
         None => {
             let ability = timeline(cx, place)?.ability;
             let opens = if ability.hits.is_empty() { "the start" } else { "the last hit" };

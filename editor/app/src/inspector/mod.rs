@@ -11,7 +11,7 @@ mod scalars;
 mod strip;
 mod texts;
 
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::wording::capitalised;
 use combowright_project::{AssetKind, Key, Place, Symbol};
 
@@ -68,7 +68,7 @@ impl Inspector {
         if selection.nodes.len() > 1 {
             return nodes::several(ui, cx, &subject.key);
         }
-        match (Graph::new(cx.project, &subject.key), Node::of(subject), Wire::of(subject)) {
+        match (Graph::new(cx.project, &subject.key), Node::of(subject), TransitionKey::of(subject)) {
             _ if selection.comment().is_some() => {
                 heading(ui, cx, "Comment", &[Action::Delete]);
                 Form::show(ui, cx, subject);
@@ -78,7 +78,7 @@ impl Inspector {
                     .filter(|_| selection.is_revealing)
                     .for_each(|text| ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text))));
             }
-            (Some(graph), _, Some(wire)) => nodes::transition(ui, cx, graph, &wire),
+            (Some(graph), _, Some(transition_key)) => nodes::transition(ui, cx, graph, &transition_key),
             (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
             _ if is_page && holds_form(subject.key.kind) => {
                 if subject.key.kind == AssetKind::Augment {

@@ -1,7 +1,7 @@
 //! The inspector for the parts of a graph.
 
 use combowright_project::analysis::moves::transition_advantages;
-use combowright_project::editing::graph::{Graph, Label, MultiEdit, Node, Wire};
+use combowright_project::editing::graph::{Graph, Label, MultiEdit, Node, TransitionKey};
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use combowright_runtime::{NodeName, Time};
@@ -65,8 +65,9 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
             TEXT,
             row.rect.width() - GAP,
         );
-        cx.commands
-            .extend(row.clicked().then(|| Command::Inspect(Wire { from: node.clone(), index }.place(graph.key))));
+        cx.commands.extend(
+            row.clicked().then(|| Command::Inspect(TransitionKey { from: node.clone(), index }.place(graph.key))),
+        );
     }
 }
 
@@ -115,7 +116,7 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
     ui.separator();
     ui.label(caption("Opened by"));
     let list = |ability: &str| AssetKind::Ability.key(ability).at("combo").at("defaults");
-    for root in graph.roots() {
+    for root in graph.openers() {
         let (mut is_removed, mut is_opened) = (false, false);
         split_row(
             ui,
@@ -143,27 +144,32 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         Picker::new("opener").of_names(NameKind::Asset(AssetKind::Ability), None, "").under(&button, |search| {
             let abilities =
                 name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
-            abilities.filter(|entry| graph.roots().all(|root| *root.id != *entry.title)).collect()
+            abilities.filter(|entry| graph.openers().all(|root| *root.id != *entry.title)).collect()
         });
     picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
 }
 
-pub fn transition_title(graph: Graph<'_>, wire: &Wire) -> String {
-    let to = wire.transition(graph.combo).map_or("", |transition| &transition.to);
-    format!("{} {} {to}", wire.from.title(), icon::ARROW_RIGHT_LINE)
+pub fn transition_title(graph: Graph<'_>, transition_key: &TransitionKey) -> String {
+    let to = transition_key.transition(graph.combo).map_or("", |transition| &transition.to);
+    format!("{} {} {to}", transition_key.from.title(), icon::ARROW_RIGHT_LINE)
 }
 
-pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, wire: &Wire) {
-    let (Some(transition), place) = (wire.transition(graph.combo), wire.place(graph.key)) else { return };
-    heading(ui, cx, &transition_title(graph, wire), &[Action::Delete]);
-    if let Some(advantage) = transition_advantages(graph, &wire.from, cx.preview.opener(graph))[wire.index] {
+pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, transition_key: &TransitionKey) {
+    let (Some(transition), place) = (transition_key.transition(graph.combo), transition_key.place(graph.key)) else {
+        return;
+    };
+    heading(ui, cx, &transition_title(graph, transition_key), &[Action::Delete]);
+    if let Some(advantage) =
+        transition_advantages(graph, &transition_key.from, cx.preview.opener(graph))[transition_key.index]
+    {
         let words =
             format!("{}. {}", signed_frames(cx.timebase(), advantage), advantage_words(cx.timebase(), advantage));
         ui.label(RichText::new(words).size(SMALL).color(if advantage > Time::ZERO { theme::GOOD } else { theme::DIM }));
     }
     Form::show(ui, cx, &place);
-    let siblings = wire.from.transitions(graph.combo);
-    if let Some(above) = wire.index.checked_sub(1).map(|index| Wire { index, ..wire.clone() })
+    let siblings = transition_key.from.transitions(graph.combo);
+    if let Some(above) =
+        transition_key.index.checked_sub(1).map(|index| TransitionKey { index, ..transition_key.clone() })
         && ui.button("Move it up the list").on_hover_text("On equal priority the earlier transition wins.").clicked()
     {
         cx.edit(

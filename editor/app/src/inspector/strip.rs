@@ -1,6 +1,6 @@
 //! Once the inspector's heading has scrolled away, a strip still says whose fields these are, and leads to their problems.
 
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::wording::counted;
 use combowright_project::{Place, Problem};
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
@@ -30,8 +30,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, subject: &Place, strip: Rect) {
 }
 
 fn title(cx: &Cx<'_>, subject: &Place) -> String {
-    match (Node::of(subject), Graph::new(cx.project, &subject.key).zip(Wire::of(subject))) {
-        (_, Some((graph, wire))) => transition_title(graph, &wire),
+    match (Node::of(subject), Graph::new(cx.project, &subject.key).zip(TransitionKey::of(subject))) {
+        (_, Some((graph, transition_key))) => transition_title(graph, &transition_key),
         _ if cx.selection.nodes.len() > 1 => format!("{} nodes", cx.selection.nodes.len()),
         (Some(node), _) => node.title().into(),
         _ => Page::of(subject).title(),

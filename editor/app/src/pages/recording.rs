@@ -1,7 +1,7 @@
 //! A recording's page: its presses as text, and how it stands as a test.
 
 use combowright_project::Key;
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::analysis::preview::{notation, strokes};
 use egui::{RichText, Ui};
 
@@ -38,17 +38,17 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     });
     ui.add_space(2.0 * GAP);
     ui.label(caption("As a test"));
-    let standing = cx.preview.standings().get(key).unwrap_or(&Standing::Unaccepted);
-    ui.label(match standing {
-        Standing::Unaccepted => dim("Accept its outcome, and every edit will check that it still holds."),
-        Standing::Passes => RichText::new("It does what was accepted.").color(theme::GOOD),
-        Standing::Changed { difference, .. } => {
+    let test_result = cx.preview.test_results().get(key).unwrap_or(&TestResult::Unaccepted);
+    ui.label(match test_result {
+        TestResult::Unaccepted => dim("Accept its outcome, and every edit will check that it still holds."),
+        TestResult::Passes => RichText::new("It does what was accepted.").color(theme::GOOD),
+        TestResult::Changed { difference, .. } => {
             RichText::new(format!("Not as accepted: {difference}.")).color(theme::WARNING)
         }
-        Standing::Unplayable(cause) => RichText::new(format!("It cannot be played: {cause}.")).color(theme::BAD),
+        TestResult::Unplayable(cause) => RichText::new(format!("It cannot be played: {cause}.")).color(theme::BAD),
     });
     ui.horizontal(|ui| {
-        if *standing != Standing::Passes
+        if *test_result != TestResult::Passes
             && ui.button(Action::Accept.title()).on_hover_text(Action::Accept.tooltip(ui.ctx())).clicked()
         {
             cx.transport(Transport::Choose(key.clone()));

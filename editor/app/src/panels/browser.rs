@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::wording::capitalised;
 use combowright_project::{AssetKind, Key, Severity};
 use egui::{Align, Align2, Color32, Layout, Ui, UiBuilder, vec2};
@@ -125,14 +125,14 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         row = row.interact(egui::Sense::drag()).named(&name);
         row.dnd_set_drag_payload(ability.clone());
     }
-    let standing = key.and_then(|key| cx.preview.standings().get(key));
+    let test_result = key.and_then(|key| cx.preview.test_results().get(key));
     let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
         key.and_then(|key| worst.get(key))
             .map(|&severity| theme::severity(severity))
             .map(|(color, icon)| (color, icon, theme::regular(14.0))),
-        standing.and_then(|standing| match standing {
-            Standing::Unaccepted => None,
-            Standing::Passes => Some((theme::GOOD, icon::CHECK_LINE, theme::regular(14.0))),
+        test_result.and_then(|test_result| match test_result {
+            TestResult::Unaccepted => None,
+            TestResult::Passes => Some((theme::GOOD, icon::CHECK_LINE, theme::regular(14.0))),
             _ => Some((theme::WARNING, icon::ERROR_WARNING_LINE, theme::regular(14.0))),
         }),
         page.is_unsaved(cx.workspace).then(|| (TEXT, icon::CIRCLE_FILL, theme::regular(7.0))),
@@ -153,7 +153,7 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         TEXT,
         right.x - left.x - 15.0,
     );
-    if let Some(Standing::Changed { difference: cause, .. } | Standing::Unplayable(cause)) = standing {
+    if let Some(TestResult::Changed { difference: cause, .. } | TestResult::Unplayable(cause)) = test_result {
         row = row.on_hover_text(format!("Its outcome has changed: {cause}."));
     }
     if row.clicked() || row.secondary_clicked() {

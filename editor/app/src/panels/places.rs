@@ -1,6 +1,6 @@
 //! Places in a project, in words.
 
-use combowright_project::editing::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, TransitionKey};
 use combowright_project::{Place, Project, Segment};
 use egui::{Align2, Ui, vec2};
 
@@ -15,12 +15,15 @@ pub fn path_words(project: &Project, place: &Place) -> String {
         .and_then(|document| document.shape().trace(document.json(), &place.pointer))
         .map(|(fields, _)| fields)
         .unwrap_or_default();
-    let (node, wire) = (Node::of(place), Wire::of(place));
-    let holder = wire.as_ref().map(|wire| wire.place(&place.key)).or(node.as_ref().map(|node| node.place(&place.key)));
+    let (node, transition_key) = (Node::of(place), TransitionKey::of(place));
+    let holder = transition_key
+        .as_ref()
+        .map(|transition_key| transition_key.place(&place.key))
+        .or(node.as_ref().map(|node| node.place(&place.key)));
     let mut words: Vec<_> = node
         .iter()
         .map(|node| node.title().to_owned())
-        .chain(wire.map(|wire| format!("Transition {}", wire.index + 1)))
+        .chain(transition_key.map(|transition_key| format!("Transition {}", transition_key.index + 1)))
         .collect();
     for (index, segment) in
         place.pointer.segments().iter().enumerate().skip(holder.map_or(0, |holder| holder.pointer.segments().len()))

@@ -1,6 +1,6 @@
 //! The list of problems, and after them the recordings that no longer do what was accepted.
 
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::{Key, Problem};
 use egui::{Align, Align2, Color32, Layout, Response, Ui, UiBuilder, vec2};
 
@@ -13,8 +13,8 @@ use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
 use crate::widgets::{advice, fix_button, list_row, paint_line};
 
 fn changed<'a>(cx: &Cx<'a>) -> impl Iterator<Item = (&'a Key, &'a String)> {
-    cx.preview.standings().iter().filter_map(|(key, standing)| match standing {
-        Standing::Changed { difference, .. } => Some((key, difference)),
+    cx.preview.test_results().iter().filter_map(|(key, test_result)| match test_result {
+        TestResult::Changed { difference, .. } => Some((key, difference)),
         _ => None,
     })
 }

@@ -1,7 +1,7 @@
 //! The menus, the search for assets and commands, the project's health, and Export.
 
 use combowright_project::Severity;
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::wording::counted;
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, vec2};
 
@@ -57,10 +57,11 @@ fn title(workspace: &combowright_project::Workspace, action: Action) -> String {
 fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let tests: Vec<_> =
-        cx.preview.standings().iter().filter(|(_, standing)| **standing != Standing::Unaccepted).collect();
-    let failing = tests.iter().find(|(_, standing)| **standing != Standing::Passes).map(|(key, _)| (*key).clone());
+        cx.preview.test_results().iter().filter(|(_, test_result)| **test_result != TestResult::Unaccepted).collect();
+    let failing =
+        tests.iter().find(|(_, test_result)| **test_result != TestResult::Passes).map(|(key, _)| (*key).clone());
     if !tests.is_empty() {
-        let passing = tests.iter().filter(|(_, standing)| **standing == Standing::Passes).count();
+        let passing = tests.iter().filter(|(_, test_result)| **test_result == TestResult::Passes).count();
         let text = match (passing, tests.len()) {
             (1, 1) => "1 recording passes".into(),
             (_, 1) => "1 recording fails".into(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::{Key, Project, Workspace};
 use combowright_runtime::Library;
 use combowright_runtime::assets::Recording;
@@ -18,12 +18,12 @@ struct Request {
     library: Arc<Library>,
 }
 
-type Standings = BTreeMap<Key, Standing>;
+type TestResults = BTreeMap<Key, TestResult>;
 
 pub struct Checks {
-    pub standings: Standings,
+    pub test_results: TestResults,
     requests: Sender<Request>,
-    results: Receiver<(u64, Standings)>,
+    results: Receiver<(u64, TestResults)>,
     /// The revisions last asked about and last answered for.
     asked: Option<u64>,
     answered: Option<u64>,
@@ -32,53 +32,53 @@ pub struct Checks {
 /// The thread's side of the checks.
 struct Worker {
     context: egui::Context,
-    check: fn(&Arc<Library>, &Recording) -> Standing,
+    check: fn(&Arc<Library>, &Recording) -> TestResult,
     /// The recordings whose crash has been shown, so that it does not come up again on every edit.
     crashed: BTreeSet<Key>,
 }
 
 impl Worker {
-    fn run(mut self, requests: &Receiver<Request>, results: &Sender<(u64, Standings)>) {
+    fn run(mut self, requests: &Receiver<Request>, results: &Sender<(u64, TestResults)>) {
         let mut next = None;
         'requests: while let Some(request) = next.take().or_else(|| requests.recv().ok()) {
-            let mut standings = Standings::new();
+            let mut test_results = TestResults::new();
             for (key, recording) in request.project.recordings() {
                 // A newer edit makes the rest of this request pointless.
                 next = requests.try_iter().last();
                 if next.is_some() {
                     continue 'requests;
                 }
-                standings.insert(key.clone(), self.standing(&request.library, key, recording));
+                test_results.insert(key.clone(), self.test_result(&request.library, key, recording));
             }
-            if results.send((request.revision, standings)).is_ok() {
+            if results.send((request.revision, test_results)).is_ok() {
                 self.context.request_repaint();
             }
         }
     }
 
     /// A recording whose check panics fails, and the others are still checked.
-    fn standing(&mut self, library: &Arc<Library>, key: &Key, recording: &Recording) -> Standing {
+    fn test_result(&mut self, library: &Arc<Library>, key: &Key, recording: &Recording) -> TestResult {
         crash::catch(&format!("Checking {key}"), || (self.check)(library, recording)).unwrap_or_else(|crash| {
             let cause = format!("checking it met a fault in Combowright ({})", crash.message);
             if self.crashed.insert(key.clone()) {
                 crash.show(&self.context);
             }
-            Standing::Unplayable(cause)
+            TestResult::Unplayable(cause)
         })
     }
 }
 
 impl Checks {
     pub fn start(context: &egui::Context) -> Self {
-        Self::start_with(context, Standing::of)
+        Self::start_with(context, TestResult::of)
     }
 
-    fn start_with(context: &egui::Context, check: fn(&Arc<Library>, &Recording) -> Standing) -> Self {
+    fn start_with(context: &egui::Context, check: fn(&Arc<Library>, &Recording) -> TestResult) -> Self {
         let (requests, inbox) = channel();
         let (outbox, results) = channel();
         let worker = Worker { context: context.clone(), check, crashed: BTreeSet::new() };
         std::thread::spawn(move || worker.run(&inbox, &outbox));
-        Self { standings: Standings::new(), requests, results, asked: None, answered: None }
+        Self { test_results: TestResults::new(), requests, results, asked: None, answered: None }
     }
 
     pub fn follow(&mut self, workspace: &Workspace) {
@@ -90,8 +90,8 @@ impl Checks {
                 library: workspace.library().clone(),
             });
         }
-        if let Some((revision, standings)) = self.results.try_iter().last() {
-            (self.answered, self.standings) = (Some(revision), standings);
+        if let Some((revision, test_results)) = self.results.try_iter().last() {
+            (self.answered, self.test_results) = (Some(revision), test_results);
         }
     }
 
@@ -120,10 +120,10 @@ mod tests {
 
         for revision in [1, 2] {
             checks.requests.send(Request { revision, project: project.clone(), library: library.clone() }).unwrap();
-            let (answered, standings) = checks.results.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
+            let (answered, test_results) = checks.results.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
 
             assert_eq!(answered, revision);
-            assert!(matches!(&standings[&key], Standing::Unplayable(cause) if cause.contains("on purpose")));
+            assert!(matches!(&test_results[&key], TestResult::Unplayable(cause) if cause.contains("on purpose")));
         }
         assert_eq!(Crash::take_all(&context).len(), 1);
     }

@@ -1,7 +1,7 @@
 //! The recording's own lanes, on which it is edited: presses, and everything else.
 
-use combowright_project::analysis::preview::Run;
-use combowright_project::analysis::preview::strokes::{self, Stroke, pressed};
+use combowright_project::analysis::preview::Replay;
+use combowright_project::analysis::preview::strokes::{self, Keystroke, pressed};
 use combowright_project::editing::graph::direction_words;
 use combowright_project::wording::{capitalised, sentence_case};
 use combowright_runtime::assets::{Cue, CueAction, Direction};
@@ -29,7 +29,7 @@ pub struct Cues {
 /// A stroke being dragged, among the cues as they were.
 struct Held {
     cues: Vec<Cue>,
-    stroke: Stroke,
+    stroke: Keystroke,
     by_end: bool,
 }
 
@@ -67,7 +67,7 @@ fn select(cx: &mut Cx<'_>, cue: &Cue) {
 }
 
 impl Cues {
-    pub fn show(&mut self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, run: &Run) {
+    pub fn show(&mut self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, run: &Replay) {
         let Some(cues) = cx.preview.recording.as_ref().map(|recording| &recording.inputs) else { return };
         let (presses, others): (Vec<_>, Vec<_>) =
             strokes::strokes(cues).into_iter().partition(|stroke| pressed(&cues[stroke.cue]).is_some());
@@ -94,10 +94,10 @@ impl Cues {
         &mut self,
         sheet: &mut Sheet<'_>,
         cx: &mut Cx<'_>,
-        run: &Run,
+        run: &Replay,
         name: &str,
         cues: &[Cue],
-        strokes: &[Stroke],
+        strokes: &[Keystroke],
     ) {
         let view = sheet.view;
         let shown = strokes.iter().enumerate().filter(|(_, stroke)| {

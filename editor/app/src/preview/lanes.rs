@@ -1,7 +1,7 @@
 //! The lanes that show what a run did.
 
-use combowright_project::analysis::preview::{Lanes, Run, Span};
-use combowright_project::editing::graph::Wire;
+use combowright_project::analysis::preview::{Lanes, Replay, Span};
+use combowright_project::editing::graph::TransitionKey;
 use combowright_project::{AssetKind, Place, in_units};
 use combowright_runtime::Time;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
@@ -161,11 +161,11 @@ impl Sheet<'_> {
         (lane, painter)
     }
 
-    pub fn run(&mut self, cx: &mut Cx<'_>, run: &Run) {
+    pub fn run(&mut self, cx: &mut Cx<'_>, run: &Replay) {
         let (lanes, library, ghost) = (&run.lanes, &run.library, cx.preview.ghost.as_deref());
         let asset = |kind: AssetKind, name: &str| (name.to_owned(), Some(kind.key(name).root()));
         let abilities =
-            |run: &Run| bars(&run.lanes.abilities, |&ability| asset(AssetKind::Ability, run.library.name(ability)));
+            |run: &Replay| bars(&run.lanes.abilities, |&ability| asset(AssetKind::Ability, run.library.name(ability)));
         self.bars(cx, "Abilities", &abilities(run), 20.0, (theme::HOVER, TEXT));
         ghost.into_iter().for_each(|ghost| self.bars(cx, "  pinned", &abilities(ghost), 13.0, (theme::RAISED, DIM)));
         self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
@@ -224,12 +224,15 @@ impl Sheet<'_> {
 }
 
 /// Transitions that are open through the same time share a bar, which lists their inputs.
-fn windows(cx: &Cx<'_>, run: &Run) -> Vec<Bar> {
+fn windows(cx: &Cx<'_>, run: &Replay) -> Vec<Bar> {
     let mut merged = std::collections::BTreeMap::<_, (Vec<String>, Place)>::new();
     for span in &run.lanes.windows {
-        let (combo, wire) = Wire::of_event(span.what, &run.library);
-        let Some(transition) = cx.project.combo(&combo.id).and_then(|combo| wire.transition(combo)) else { continue };
-        let (inputs, _) = merged.entry((span.start, span.end)).or_insert_with(|| (Vec::new(), wire.place(&combo)));
+        let (combo, transition_key) = TransitionKey::of_event(span.what, &run.library);
+        let Some(transition) = cx.project.combo(&combo.id).and_then(|combo| transition_key.transition(combo)) else {
+            continue;
+        };
+        let (inputs, _) =
+            merged.entry((span.start, span.end)).or_insert_with(|| (Vec::new(), transition_key.place(&combo)));
         let input = combowright_project::editing::graph::Label::of(transition, cx.timebase()).input();
         inputs.extend((!inputs.contains(&input)).then_some(input));
     }

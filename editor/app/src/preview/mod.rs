@@ -19,8 +19,8 @@ use std::sync::Arc;
 
 pub use bar::transport_bar;
 pub use bindings::{Bindings, Role};
-use combowright_project::analysis::preview::Run;
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::Replay;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::editing::graph::Graph;
 use combowright_project::{Key, Workspace};
 use combowright_runtime::assets::{Cue, Moment, Recording};
@@ -72,10 +72,10 @@ pub struct Preview {
     /// All that was played live since the project was opened.
     takes: Vec<Arc<Recording>>,
     recording: Option<Arc<Recording>>,
-    run: Result<Arc<Run>, String>,
+    run: Result<Arc<Replay>, String>,
     /// The project's revision that was run, unless something else has changed since.
     revision: Option<u64>,
-    ghost: Option<Arc<Run>>,
+    ghost: Option<Arc<Replay>>,
     playhead: Time,
     moment: Option<Playback>,
     is_playing: bool,
@@ -121,7 +121,7 @@ impl Preview {
         self.key.as_ref().filter(|_| self.trial.is_none())
     }
 
-    pub fn run(&self) -> Option<&Run> {
+    pub fn run(&self) -> Option<&Replay> {
         self.run.as_deref().ok()
     }
 
@@ -171,8 +171,8 @@ impl Preview {
     }
 
     /// How each recording compares with its accepted outcome, as far as the checks have got.
-    pub fn standings(&self) -> &BTreeMap<Key, Standing> {
-        &self.checks.standings
+    pub fn test_results(&self) -> &BTreeMap<Key, TestResult> {
+        &self.checks.test_results
     }
 
     #[cfg(feature = "harness")]
@@ -182,7 +182,7 @@ impl Preview {
 
     /// The ability that a combo's handshake shows: of those that open it, the first that this run plays.
     pub fn opener<'a>(&self, graph: Graph<'a>) -> Option<&'a Key> {
-        let roots: Vec<_> = graph.roots().collect();
+        let roots: Vec<_> = graph.openers().collect();
         let played = self.run().and_then(|run| {
             run.lanes
                 .abilities
@@ -216,7 +216,7 @@ impl Preview {
             self.recording = self.key.as_ref().and_then(|key| project.recording(&key.id)).cloned();
         }
         self.run = match &self.recording {
-            Some(recording) => Run::new(workspace.library(), recording).map(Arc::new),
+            Some(recording) => Replay::new(workspace.library(), recording).map(Arc::new),
             None if project.characters().next().is_none() => {
                 Err("To preview, make a character and give it an ability with an input.".into())
             }

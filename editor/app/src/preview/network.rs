@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use combowright_project::analysis::network::{Link, NetRun, Side};
-use combowright_project::analysis::preview::{LIMIT, Lanes, Run, Verdicts};
+use combowright_project::analysis::network::{Connection, OnlineReplay, Side};
+use combowright_project::analysis::preview::{LIMIT, Lanes, Replay, Verdicts};
 use combowright_project::in_units;
 use combowright_project::wording::counted;
 use combowright_runtime::{EventKind, Time};
@@ -18,16 +18,16 @@ use crate::theme::{self, DIM, GAP, INK, PADDING, SMALL, TEXT};
 use crate::widgets::{Named, advice, caption, dim, paint_diamond, tab};
 
 pub struct NetworkPanel {
-    link: Link,
+    connection: Connection,
     view: View,
     /// With the offline run and the link that it was played for.
-    online: Option<(Arc<Run>, Link, Result<Online, String>)>,
+    online: Option<(Arc<Replay>, Connection, Result<Online, String>)>,
     sweep: SweepView,
     shows_sweep: bool,
 }
 
 struct Online {
-    run: NetRun,
+    run: OnlineReplay,
     client: Lanes,
     server: Lanes,
     /// Rejections and rollbacks, in words.
@@ -36,13 +36,13 @@ struct Online {
 
 impl Default for NetworkPanel {
     fn default() -> Self {
-        let link = Link { ping: Time::from_millis(100), jitter: Time::from_millis(20), loss: 0.0 };
-        Self { link, view: View::default(), online: None, sweep: SweepView::default(), shows_sweep: false }
+        let connection = Connection { ping: Time::from_millis(100), jitter: Time::from_millis(20), loss: 0.0 };
+        Self { connection, view: View::default(), online: None, sweep: SweepView::default(), shows_sweep: false }
     }
 }
 
 impl Online {
-    fn new(offline: &Run, character: &str, run: NetRun) -> Self {
+    fn new(offline: &Replay, character: &str, run: OnlineReplay) -> Self {
         let verdicts = Verdicts::new(&offline.library, character);
         let incidents = run.events.iter().filter_map(|&(side, event)| {
             let words = match event.kind {
@@ -83,7 +83,7 @@ impl Online {
         }
     }
 
-    fn lanes(&self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, offline: &Run) {
+    fn lanes(&self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, offline: &Replay) {
         let mut side = |sheet: &mut Sheet<'_>, name: &str, lanes: &Lanes| {
             let abilities = bars(&lanes.abilities, |&ability| (offline.library.name(ability).into(), None));
             if abilities.is_empty() {
@@ -92,8 +92,8 @@ impl Online {
             sheet.bars(cx, name, &abilities, 20.0, (theme::HOVER, TEXT));
             sheet.ui.push_id(name, |ui| {
                 let (lane, painter) = Sheet { ui, view: sheet.view }.meter(cx, "", lanes, 12.0, 1.0);
-                lanes.blows.iter().filter(|blow| blow.landed).for_each(|blow| {
-                    paint_diamond(&painter, pos2(sheet.view.x_of(blow.t), lane.center().y), 5.0, TEXT, INK)
+                lanes.hits.iter().filter(|hit| hit.landed).for_each(|hit| {
+                    paint_diamond(&painter, pos2(sheet.view.x_of(hit.t), lane.center().y), 5.0, TEXT, INK)
                 });
             });
         };
@@ -106,7 +106,7 @@ impl Online {
                 pos2(view.x_of(flight.arrives), lane.top() + lane.bottom() - y(flight.from)),
             );
             let color = match flight.from {
-                _ if !flight.matters => theme::FAINT,
+                _ if !flight.has_request => theme::FAINT,
                 Side::Client => theme::ACCENT,
                 _ => theme::BAD,
             };
@@ -134,7 +134,7 @@ impl NetworkPanel {
         Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 self.conditions(ui);
-                self.shows_sweep |= self.sweep.button(ui, run, recording, self.link);
+                self.shows_sweep |= self.sweep.button(ui, run, recording, self.connection);
                 if self.sweep.has_result() {
                     for (title, is_sweep) in [("Lanes", false), ("Sweep plots", true)] {
                         if tab(ui, title, self.shows_sweep == is_sweep).clicked() {
@@ -145,13 +145,13 @@ impl NetworkPanel {
             });
         });
         if self.shows_sweep && self.sweep.has_result() {
-            return self.sweep.show(ui, run, self.link);
+            return self.sweep.show(ui, run, self.connection);
         }
-        self.online.take_if(|(known, link, _)| !Arc::ptr_eq(known, run) || *link != self.link);
+        self.online.take_if(|(known, connection, _)| !Arc::ptr_eq(known, run) || *connection != self.connection);
         let (.., online) = self.online.get_or_insert_with(|| {
-            let online = NetRun::new(&run.library, recording, self.link, 0, LIMIT)
+            let online = OnlineReplay::new(&run.library, recording, self.connection, 0, LIMIT)
                 .map(|online| Online::new(run, &recording.character, online));
-            (run.clone(), self.link, online.map_err(|error| format!("It cannot be played online: {error}.")))
+            (run.clone(), self.connection, online.map_err(|error| format!("It cannot be played online: {error}.")))
         });
         let online = match online {
             Ok(online) => online,
@@ -187,8 +187,8 @@ impl NetworkPanel {
                 .on_hover_text(help);
             value
         };
-        let Link { ping, jitter, loss } = self.link;
-        self.link = Link {
+        let Connection { ping, jitter, loss } = self.connection;
+        self.connection = Connection {
             ping: Time::from_millis(field("Ping", ping.seconds() * 1e3, 1000.0, " ms", "The round trip.") as i64),
             jitter: Time::from_millis(field(
                 "Jitter",

@@ -1,7 +1,7 @@
 //! The preview's panel: the ruler, the lanes or the plots, and beside them the verdicts.
 
-use combowright_project::analysis::preview::Run;
-use combowright_project::analysis::preview::outcome::Standing;
+use combowright_project::analysis::preview::Replay;
+use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_runtime::Time;
 use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 
@@ -44,7 +44,7 @@ impl PreviewPanel {
         });
     }
 
-    fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
+    fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
         let (area, preview) = (ui.available_rect_before_wrap(), cx.preview);
         self.view.x = (area.left() + NAMES..=area.right() - 2.0 * PADDING).into();
         if preview.is_live() {
@@ -89,7 +89,7 @@ impl PreviewPanel {
             sheet.run(cx, run);
         });
         let painter = ui.painter_at(track);
-        if let Some(&Standing::Changed { at, .. }) = preview.key().and_then(|key| preview.standings().get(key)) {
+        if let Some(&TestResult::Changed { at, .. }) = preview.key().and_then(|key| preview.test_results().get(key)) {
             let x = view.x_of(at);
             painter.extend(egui::Shape::dashed_line(
                 &[egui::pos2(x, ruler.bottom()), egui::pos2(x, area.bottom())],
@@ -103,9 +103,9 @@ impl PreviewPanel {
 }
 
 /// What the run left out, and how it differs from what was accepted. It floats, so that the lanes stay put in a drag.
-fn notes(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
-    let changed = match cx.preview.key().and_then(|key| cx.preview.standings().get(key)) {
-        Some(Standing::Changed { difference, .. }) => Some(format!("Not as accepted: {difference}.")),
+fn notes(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+    let changed = match cx.preview.key().and_then(|key| cx.preview.test_results().get(key)) {
+        Some(TestResult::Changed { difference, .. }) => Some(format!("Not as accepted: {difference}.")),
         _ => None,
     };
     if changed.is_none() && run.caveats.is_empty() {

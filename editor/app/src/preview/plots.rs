@@ -1,6 +1,6 @@
 //! Damage, poise and attributes against time.
 
-use combowright_project::analysis::preview::{Blow, Run};
+use combowright_project::analysis::preview::{LaneHit, Replay};
 use combowright_project::wording::number;
 use combowright_runtime::Time;
 use egui::{Align2, Rect, RichText, Ui, UiBuilder};
@@ -25,17 +25,17 @@ fn stairs(values: &[(Time, f64)], end: Time) -> Line {
 }
 
 /// From 0, the sum after each blow.
-fn running(run: &Run, amount: fn(&Blow) -> f64) -> Vec<(Time, f64)> {
-    let sums = run.lanes.blows.iter().scan(0.0, |sum, blow| {
-        *sum += amount(blow);
-        Some((blow.t, *sum))
+fn running(run: &Replay, amount: fn(&LaneHit) -> f64) -> Vec<(Time, f64)> {
+    let sums = run.lanes.hits.iter().scan(0.0, |sum, hit| {
+        *sum += amount(hit);
+        Some((hit.t, *sum))
     });
     [(Time::ZERO, 0.0)].into_iter().chain(sums).collect()
 }
 
 /// The damage lane, in step with the lanes above it. Each hit is a diamond, hollow if it missed.
-pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run>) {
-    let (sums, top) = (running(run, |blow| blow.damage), run.damage().max(ghost.map_or(0.0, Run::damage)).max(1.0));
+pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Replay, ghost: Option<&Replay>) {
+    let (sums, top) = (running(run, |hit| hit.damage), run.damage().max(ghost.map_or(0.0, Replay::damage)).max(1.0));
     let plot = Plot::new("damage lane")
         .show_axes(false)
         .show_grid(false)
@@ -59,24 +59,19 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run
         ));
         ghost.into_iter().for_each(|ghost| {
             plot.line(
-                stairs(&running(ghost, |blow| blow.damage), ghost.end).color(FAINT).style(LineStyle::dashed_dense()),
+                stairs(&running(ghost, |hit| hit.damage), ghost.end).color(FAINT).style(LineStyle::dashed_dense()),
             )
         });
         plot.line(stairs(&sums, run.end).color(theme::ACCENT));
-        let shown: Vec<_> =
-            run.lanes.blows.iter().zip(&sums[1..]).filter(|(blow, _)| view.shows(blow.t, blow.t)).collect();
-        for (index, &(blow, &(t, sum))) in shown.iter().enumerate() {
-            let color = if blow.augment.is_some() { theme::SERIES[5] } else { theme::TEXT };
+        let shown: Vec<_> = run.lanes.hits.iter().zip(&sums[1..]).filter(|(hit, _)| view.shows(hit.t, hit.t)).collect();
+        for (index, &(hit, &(t, sum))) in shown.iter().enumerate() {
+            let color = if hit.augment.is_some() { theme::SERIES[5] } else { theme::TEXT };
             plot.points(
-                Points::new([t.seconds(), sum])
-                    .shape(MarkerShape::Diamond)
-                    .radius(4.5)
-                    .filled(blow.landed)
-                    .color(color),
+                Points::new([t.seconds(), sum]).shape(MarkerShape::Diamond).radius(4.5).filled(hit.landed).color(color),
             );
             if shown.get(index + 1).is_none_or(|(next, _)| view.x_of(next.t) - view.x_of(t) > 34.0) {
-                let text = if blow.landed {
-                    format!("{}{}", number((sum * 10.0).round() / 10.0), if blow.critical { " critical" } else { "" })
+                let text = if hit.landed {
+                    format!("{}{}", number((sum * 10.0).round() / 10.0), if hit.critical { " critical" } else { "" })
                 } else {
                     "missed".into()
                 };
@@ -94,12 +89,11 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Run, ghost: Option<&Run
 }
 
 /// What was dealt, beside the attributes that changed.
-pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
+pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
     type Series = Vec<(String, Vec<(Time, f64)>)>;
-    let dealt: fn(&Run) -> Series = |run| {
-        vec![("Damage".into(), running(run, |blow| blow.damage)), ("Poise".into(), running(run, |blow| blow.poise))]
-    };
-    let attributes: fn(&Run) -> Series =
+    let dealt: fn(&Replay) -> Series =
+        |run| vec![("Damage".into(), running(run, |hit| hit.damage)), ("Poise".into(), running(run, |hit| hit.poise))];
+    let attributes: fn(&Replay) -> Series =
         |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
     egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
         let mut plots = vec![("dealt", dealt, dealt(run)), ("attributes", attributes, attributes(run))];

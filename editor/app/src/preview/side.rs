@@ -1,6 +1,6 @@
 //! Beside the lanes: what happened to each press, or the state at the playhead.
 
-use combowright_project::analysis::preview::{Run, Verdict};
+use combowright_project::analysis::preview::{Replay, Verdict};
 use combowright_project::in_units;
 use combowright_project::wording::number;
 use combowright_runtime::{Playback, Time};
@@ -19,7 +19,7 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Run) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
         ui.horizontal(|ui| {
             for (title, is_state) in [("What each press did", false), ("State", true)] {
                 if tab(ui, title, self.shows_state == is_state).clicked() {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use combowright_project::analysis::network::{Link, Stress, Sweep};
-use combowright_project::analysis::preview::Run;
-use combowright_project::editing::graph::Wire;
+use combowright_project::analysis::network::{Connection, Stress, Sweep};
+use combowright_project::analysis::preview::Replay;
+use combowright_project::editing::graph::TransitionKey;
 use combowright_project::in_units;
 use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
@@ -16,7 +16,7 @@ use crate::widgets::{Named, advice, caption, dim, split_row, still_plot};
 
 /// With the run and the link that it was made for.
 #[derive(Default)]
-pub struct SweepView(Job<(Sweep, Arc<Run>, Link)>);
+pub struct SweepView(Job<(Sweep, Arc<Replay>, Connection)>);
 
 impl SweepView {
     pub fn has_result(&self) -> bool {
@@ -24,7 +24,7 @@ impl SweepView {
     }
 
     /// Says whether a sweep has just finished.
-    pub fn button(&mut self, ui: &mut Ui, run: &Arc<Run>, recording: &Arc<Recording>, link: Link) -> bool {
+    pub fn button(&mut self, ui: &mut Ui, run: &Arc<Replay>, recording: &Arc<Recording>, link: Connection) -> bool {
         let is_new = self.0.poll();
         if self.0.button(
             ui,
@@ -37,17 +37,18 @@ impl SweepView {
         is_new
     }
 
-    pub fn show(&self, ui: &mut Ui, present: &Arc<Run>, present_link: Link) {
-        let Some((sweep, run, link)) = self.0.result.as_ref().filter(|(sweep, ..)| !sweep.links.is_empty()) else {
+    pub fn show(&self, ui: &mut Ui, present: &Arc<Replay>, present_link: Connection) {
+        let Some((sweep, run, link)) = self.0.result.as_ref().filter(|(sweep, ..)| !sweep.transitions.is_empty())
+        else {
             return advice(ui, "This recording makes no transition by a press. Choose one that does.");
         };
         let names: Vec<_> = sweep
-            .links
+            .transitions
             .iter()
             .map(|&(t, transition)| {
                 format!(
                     "{} to {} at {}",
-                    Wire::of_event(transition, &run.library).1.from.title(),
+                    TransitionKey::of_event(transition, &run.library).1.from.title(),
                     run.library.name(transition.to),
                     in_units(t)
                 )

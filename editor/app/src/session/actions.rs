@@ -167,10 +167,10 @@ impl Session {
         }
         let project = self.workspace.project();
         let (label, edit) = match (self.graph(), self.selection.transition(), self.selection.symbol()) {
-            (Some(graph), Some(wire), _) => {
+            (Some(graph), Some(transition_key), _) => {
                 return Some(vec![
-                    Command::Edit("Delete transition".into(), graph.delete_transition(&wire)),
-                    Command::Inspect(wire.from.place(graph.key)),
+                    Command::Edit("Delete transition".into(), graph.delete_transition(&transition_key)),
+                    Command::Inspect(transition_key.from.place(graph.key)),
                 ]);
             }
             (Some(graph), ..) if !self.selection.nodes.is_empty() => {

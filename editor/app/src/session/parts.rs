@@ -1,7 +1,7 @@
 //! What Delete, Cut, Copy and Duplicate do while a part is selected: a hit, a window, a card or a press.
 
 use combowright_project::analysis::preview::strokes;
-use combowright_project::editing::graph::{Wire, owner_of};
+use combowright_project::editing::graph::{TransitionKey, owner_of};
 use combowright_project::{AssetKind, Edit, Place, Segment};
 use combowright_runtime::assets::Cue;
 use serde_json::Value;
@@ -60,7 +60,7 @@ impl Session {
             }
         }
         // A transition or a comment is small enough to be meant by any of its fields.
-        let is_small = Wire::of(field).is_some() || self.selection.comment().is_some();
+        let is_small = TransitionKey::of(field).is_some() || self.selection.comment().is_some();
         if is_small && self.selection.subject == Some(owner_of(field)) {
             KeyTarget::Subject
         } else {

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 use super::recording_json::{self, RecordingFile};
 use crate::AssetKind;
-use crate::document::survey::Survey;
+use crate::document::scan::AssetScan;
 use crate::schema::{Purpose, Shape};
 use crate::storage::text;
 
@@ -89,7 +89,7 @@ pub struct Document {
     pub(crate) schema: Option<Value>,
     /// The file that it was read from, so that undoing a saved edit restores that to the byte.
     pub(crate) source: Option<Arc<[u8]>>,
-    survey: OnceLock<Survey>,
+    scan: OnceLock<AssetScan>,
     pub(crate) tags: OnceLock<crate::TagTree>,
     pub(crate) settings_without_tags: OnceLock<Box<Settings>>,
 }
@@ -110,7 +110,7 @@ impl Document {
             asset,
             schema,
             source: None,
-            survey: OnceLock::new(),
+            scan: OnceLock::new(),
             tags: OnceLock::new(),
             settings_without_tags: OnceLock::new(),
         }
@@ -147,19 +147,19 @@ impl Document {
     }
 
     /// With the survey of the JSON that it was read from, which spares most assets ever having their defaults filled in.
-    pub(crate) fn surveyed(self, json: &Value) -> Self {
-        Self { survey: Survey::of(self.shape(), json).into(), ..self }
+    pub(crate) fn with_scan_of(self, json: &Value) -> Self {
+        Self { scan: AssetScan::of(self.shape(), json).into(), ..self }
     }
 
     pub fn shape(&self) -> &'static Shape {
         Shape::of(self.kind)
     }
 
-    pub fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| match self.json.get() {
+    pub fn scan(&self) -> &AssetScan {
+        self.scan.get_or_init(|| match self.json.get() {
             // A long outcome's JSON is large, and is kept only once something else needs it.
-            None if self.accepted_recording().is_some() => Survey::of(self.shape(), &self.new_json()),
-            _ => Survey::of(self.shape(), self.json()),
+            None if self.accepted_recording().is_some() => AssetScan::of(self.shape(), &self.new_json()),
+            _ => AssetScan::of(self.shape(), self.json()),
         })
     }
 

@@ -5,7 +5,7 @@ mod key;
 mod pointer;
 mod project;
 mod recording_json;
-pub mod survey;
+pub mod scan;
 mod tags;
 
 pub use asset::*;

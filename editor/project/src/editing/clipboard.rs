@@ -99,7 +99,7 @@ impl Clipping {
     fn with_what_is_named(mut self, project: &Project, mut open: Vec<Place>) -> Self {
         let mut seen: BTreeSet<_> = open.iter().map(|place| place.key.clone()).collect();
         while let Some(place) = open.pop() {
-            let mentions = project.document(&place.key).into_iter().flat_map(|document| &document.survey().mentions);
+            let mentions = project.document(&place.key).into_iter().flat_map(|document| &document.scan().mentions);
             for mention in mentions
                 .filter(|mention| mention.matters && mention.pointer.segments().starts_with(place.pointer.segments()))
             {

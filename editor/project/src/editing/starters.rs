@@ -6,7 +6,7 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::Step;
 use serde_json::{Value, json};
 
-use crate::editing::graph::{Wire, random_id};
+use crate::editing::graph::{TransitionKey, random_id};
 use crate::{Asset, AssetKind, Document, Edit, Key, Project};
 
 /// A project with nothing but its settings.
@@ -42,7 +42,10 @@ pub fn duplicate(project: &Project, original: &Key, copy: &Key) -> Option<Edit> 
     let mut edits = vec![Edit::Create(copy.clone(), document.json().clone())];
     match &document.asset {
         Asset::Combo(combo) => {
-            edits.extend(Wire::all(combo).map(|(wire, _)| Edit::Set(wire.place(copy).at("id"), random_id())));
+            edits.extend(
+                TransitionKey::all(combo)
+                    .map(|(transition_key, _)| Edit::Set(transition_key.place(copy).at("id"), random_id())),
+            );
         }
         Asset::Ability(ability) if !ability.phases.is_set() => {
             if let Some(phases) = phases_of_first_step(project, &original.id) {

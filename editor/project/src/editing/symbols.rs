@@ -6,7 +6,7 @@ use combowright_runtime::assets::{Augment, CueAction, TagRedirect};
 use combowright_runtime::{Input, builtin};
 use serde_json::json;
 
-use crate::document::survey::Mention;
+use crate::document::scan::Mention;
 use crate::schema::NameKind;
 use crate::wording::{is_under, same_tag};
 use crate::{Asset, AssetKind, Document, Edit, Key, Place, Project, Refusal};
@@ -93,7 +93,7 @@ impl Project {
                 nodes.map(|node| node.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
             }
             NameKind::Label => {
-                let mentions = self.documents().flat_map(|(_, document)| &document.survey().mentions);
+                let mentions = self.documents().flat_map(|(_, document)| &document.scan().mentions);
                 let labels = mentions.filter(|mention| mention.kind == kind && !mention.name.is_empty());
                 labels.map(|mention| mention.name.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
             }
@@ -141,7 +141,7 @@ impl Project {
                     && symbol.renaming(&mention.name, "").is_some()
                     && self.is_in_scope(symbol, key, document, mention)
             };
-            document.survey().mentions.iter().filter(names_it).map(move |mention| (key, mention))
+            document.scan().mentions.iter().filter(names_it).map(move |mention| (key, mention))
         })
     }
 
@@ -177,7 +177,7 @@ impl Project {
     fn tooltips<'a>(&'a self, symbol: &'a Symbol, new: &'a str) -> impl Iterator<Item = (Place, String)> + 'a {
         let documents = self.documents().filter(move |_| symbol.kind() == NameKind::Tag);
         documents
-            .flat_map(|(key, document)| document.survey().templates.iter().map(move |template| (key, template)))
+            .flat_map(|(key, document)| document.scan().templates.iter().map(move |template| (key, template)))
             .filter_map(move |(key, (pointer, text))| {
                 // The name of one of the augment's own numbers means that number, whatever tags there are.
                 let numbers = self.augment(&key.id)?.tooltip_tokens();
@@ -251,7 +251,7 @@ impl Project {
         if recorded.is_empty() {
             return Vec::new();
         }
-        let mentions = self.documents().flat_map(|(_, document)| &document.survey().mentions);
+        let mentions = self.documents().flat_map(|(_, document)| &document.scan().mentions);
         let tags = mentions.filter(|mention| mention.kind == NameKind::Tag);
         let in_use: BTreeSet<_> = tags.map(|mention| mention.name.to_lowercase()).collect();
         let is_well_formed = |redirect: &&TagRedirect| check_tag(&redirect.old).and(check_tag(&redirect.new)).is_ok();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Export;
 use super::json::{LazyObject, file_text};
-use crate::analysis::preview::outcome::{Outcome, Standing};
+use crate::analysis::preview::outcome::{Outcome, TestResult};
 use crate::schema::files;
 use crate::schema::{Purpose, Shape};
 use crate::{AssetKind, Document, Key, Project, Workspace};
@@ -54,7 +54,7 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
         let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();
         let Some(events) =
-            events.filter(|events| Outcome::of_events(library, events).standing(recording) == Standing::Passes)
+            events.filter(|events| Outcome::of_events(library, events).test_result(recording) == TestResult::Passes)
         else {
             export.notes.push(format!("{} does not play as it was accepted, so no proof is made of it.", key.id));
             continue;

@@ -169,7 +169,7 @@ impl Reader<'_> {
             on_graph: schema["x-graph"] == true,
             declares: schema["x-declares"] == true,
             is_record: schema["x-record"] == true,
-            is_ladder: schema["x-type"] == "ladder",
+            is_charge_levels: schema["x-type"] == "ladder",
         }
     }
 }

@@ -133,7 +133,7 @@ pub struct Field {
     /// Its names are declared here, rather than used.
     pub declares: bool,
     /// It is a list of charge levels, which the inspector also draws as a strip.
-    pub is_ladder: bool,
+    pub is_charge_levels: bool,
     /// It records what once happened. Its names follow a rename, but need not exist.
     pub(crate) is_record: bool,
 }

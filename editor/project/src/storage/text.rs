@@ -90,7 +90,9 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
     let schema = object.shift_remove("$schema");
     let json = Value::Object(object);
     match Asset::deserialize(kind, &json) {
-        Ok(asset) => Ok(Document::new(kind, path.into(), asset, schema).surveyed(&json).read_from(Some(bytes.into()))),
+        Ok(asset) => {
+            Ok(Document::new(kind, path.into(), asset, schema).with_scan_of(&json).read_from(Some(bytes.into())))
+        }
         Err(error) => {
             // Only the text knows lines.
             let (mut track, mut source) =

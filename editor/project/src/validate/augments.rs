@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     fn bindings(&mut self, key: &Key, augment: &Augment, declared: &BTreeSet<String>) {
-        let mentions = self.project.document(key).into_iter().flat_map(|document| &document.survey().mentions);
+        let mentions = self.project.document(key).into_iter().flat_map(|document| &document.scan().mentions);
         for mention in mentions.filter(|mention| mention.field.key == "bind" && !mention.name.is_empty()) {
             let tag = &mention.name;
             if !declared.contains(&tag.to_lowercase())
@@ -100,7 +100,7 @@ impl Checker<'_> {
 
     fn tooltips(&mut self, key: &Key, augment: &Augment, declared: &BTreeSet<String>) {
         for (pointer, template) in
-            self.project.document(key).into_iter().flat_map(|document| &document.survey().templates)
+            self.project.document(key).into_iter().flat_map(|document| &document.scan().templates)
         {
             let tokens = augment.tooltip_tokens();
             for name in Augment::tokens_in(template).map(|range| &template[range]) {

@@ -7,7 +7,7 @@ use combowright_runtime::assets::{Ability, Character, Charge, ChargeLevel, Combo
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::editing::graph::Wire;
+use crate::editing::graph::TransitionKey;
 use crate::wording::{number, same_tag};
 use crate::{Edit, Key, Place};
 
@@ -135,8 +135,8 @@ impl<'a> Checker<'a> {
                 continue;
             }
             for combo in self.combos_opened_by(&entry.ability) {
-                let on_input =
-                    Wire::all(combo).filter(|(_, transition)| transition.input.as_ref() == Some(&charge.input));
+                let on_input = TransitionKey::all(combo)
+                    .filter(|(_, transition)| transition.input.as_ref() == Some(&charge.input));
                 let steps = on_input.filter_map(|(_, transition)| combo.steps.get(&transition.to));
                 chained.extend(steps.map(|step| step.ability.as_str()));
             }

@@ -8,7 +8,7 @@ use combowright_runtime::{Input, NodeName, Time};
 
 use super::dead::ProjectFacts;
 use super::{Checker, Code};
-use crate::editing::graph::{Graph, Node, Wire};
+use crate::editing::graph::{Graph, Node, TransitionKey};
 use crate::{AssetKind, Edit, Place, Project};
 
 /// The combos that recordings grant, as a game would.
@@ -62,8 +62,8 @@ impl<'a> Checker<'a> {
         for (id, step) in &graph.combo.steps {
             self.step(graph, id, step);
         }
-        for (wire, transition) in Wire::all(graph.combo) {
-            self.transition(graph, &wire, transition, openers);
+        for (transition_key, transition) in TransitionKey::all(graph.combo) {
+            self.transition(graph, &transition_key, transition, openers);
         }
         self.grants(graph);
         self.dead_transitions(graph, openers, facts);
@@ -78,8 +78,10 @@ impl<'a> Checker<'a> {
             );
         }
         let mut seen = BTreeSet::new();
-        for (wire, transition) in Wire::all(combo).filter(|(_, transition)| !seen.insert(&transition.id)) {
-            let place = wire.place(key).at("id");
+        for (transition_key, transition) in
+            TransitionKey::all(combo).filter(|(_, transition)| !seen.insert(&transition.id))
+        {
+            let place = transition_key.place(key).at("id");
             // An id that is left out is derived afresh.
             let edit = Edit::Remove(place.clone());
             self.report(Code::DuplicateId, place, format!("Another transition has the id \"{}\".", transition.id))
@@ -156,9 +158,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn transition(&mut self, graph: Graph<'_>, wire: &Wire, transition: &Transition, openers: &[Opener<'_>]) {
-        let place = wire.place(graph.key);
-        if wire.from == Node::Entry && matches!(Node::named(graph.combo, &transition.to), Some(Node::End(_))) {
+    fn transition(
+        &mut self,
+        graph: Graph<'_>,
+        transition_key: &TransitionKey,
+        transition: &Transition,
+        openers: &[Opener<'_>],
+    ) {
+        let place = transition_key.place(graph.key);
+        if transition_key.from == Node::Entry && matches!(Node::named(graph.combo, &transition.to), Some(Node::End(_)))
+        {
             self.report(Code::EntryToEnd, place.at("to"), "A starting transition must lead to a step, not to an end.")
                 .fix("Remove it", Edit::Remove(place.clone()));
         }
@@ -167,7 +176,7 @@ impl<'a> Checker<'a> {
         }
         self.hold_range(&place, transition.kind, transition.min_hold, transition.max_hold);
         if transition.window != Window::default() {
-            self.window(&place.at("window"), widest_window(graph, &wire.from, transition, openers));
+            self.window(&place.at("window"), widest_window(graph, &transition_key.from, transition, openers));
         }
     }
 

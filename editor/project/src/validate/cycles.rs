@@ -9,7 +9,7 @@ use petgraph::graphmap::DiGraphMap;
 use super::conditions::Known;
 use super::exits::{Exit, tag_ids};
 use super::{Checker, Code, Rules};
-use crate::editing::graph::Wire;
+use crate::editing::graph::TransitionKey;
 use crate::{Asset, Place};
 
 /// A step, named by its combo and its id.
@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
     /// Whether a combo in scope has a transition that could be part of a cycle.
     pub(super) fn could_cycle(&self) -> bool {
         self.assets().any(|(_, document)| match &document.asset {
-            Asset::Combo(combo) => Wire::all(combo).any(|(_, transition)| uses_nothing_up(transition)),
+            Asset::Combo(combo) => TransitionKey::all(combo).any(|(_, transition)| uses_nothing_up(transition)),
             _ => false,
         })
     }
@@ -59,10 +59,10 @@ fn instant_transitions(library: &Library) -> DiGraphMap<StepName<'_>, Place> {
             for exit in possible_exits(library, combo_name, combo, step_name, ability) {
                 if is_instant(&exit, step, ability) && !always_cools_down(&exit) {
                     let reference = exit.resolved.reference();
-                    let (key, wire) = Wire::of_event(reference, library);
+                    let (key, transition_key) = TransitionKey::of_event(reference, library);
                     let from = StepName { combo: combo_name, step: step_name };
                     let to = StepName { combo: library.name(reference.combo), step: library.name(reference.to) };
-                    graph.add_edge(from, to, wire.place(&key));
+                    graph.add_edge(from, to, transition_key.place(&key));
                 }
             }
         }
@@ -164,7 +164,7 @@ fn always_cools_down(exit: &Exit<'_>) -> bool {
 fn arriving_augments<'a>(exit: &Exit<'a>) -> impl Iterator<Item = &'a AugmentName> {
     let granted_by = |transition: &'a Transition| transition.grants.iter().flat_map(|grant| &grant.augments);
     let combo = &exit.library.bundle().combos[exit.library.name(exit.resolved.reference().combo)];
-    let of_combo = Wire::all(combo).flat_map(move |(_, transition)| granted_by(transition));
+    let of_combo = TransitionKey::all(combo).flat_map(move |(_, transition)| granted_by(transition));
     let travelling = of_combo.filter(|granted| granted.lifetime == Lifetime::UntilComboEnds);
     granted_by(exit.transition).chain(travelling).map(|granted| &granted.augment)
 }

@@ -42,10 +42,10 @@ impl Checker<'_> {
     pub(super) fn fields(&mut self) {
         for (key, document) in self.assets() {
             let at = |pointer: &Pointer| Place { key: key.clone(), pointer: pointer.clone() };
-            for (pointer, nearest) in &document.survey().unknown {
+            for (pointer, nearest) in &document.scan().unknown {
                 self.unknown_field(at(pointer), *nearest);
             }
-            for (pointer, field) in &document.survey().negative_times {
+            for (pointer, field) in &document.scan().negative_times {
                 let place = at(pointer);
                 let has_default = field.default.as_ref().and_then(Value::as_f64).is_some_and(|default| default > 0.0);
                 let (label, edit) = match field.key.as_str() {

@@ -7,7 +7,7 @@ use combowright_runtime::{AbilityView, Library, NodeName, Time};
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::editing::graph::{Graph, Node, Wire};
+use crate::editing::graph::{Graph, Node, TransitionKey};
 use crate::{AssetKind, Edit, Place, Project};
 
 /// Paths multiply, so a step is followed on with no more than this many different sets of travelling augments.
@@ -62,20 +62,27 @@ impl<'a> Paths<'a> {
             unvisited: VecDeque::new(),
             missing_slots: BTreeMap::new(),
         };
-        for (wire, transition) in Wire::all(graph.combo).filter(|(_, transition)| !transition.grants.is_empty()) {
-            paths.take(&wire, transition, &[]);
+        for (transition_key, transition) in
+            TransitionKey::all(graph.combo).filter(|(_, transition)| !transition.grants.is_empty())
+        {
+            paths.take(&transition_key, transition, &[]);
         }
         while let Some((step, travelling)) = paths.unvisited.pop_front() {
             for from in [Node::Step(step.clone()), Node::AnyStep] {
                 for (index, transition) in from.transitions(graph.combo).iter().enumerate() {
-                    paths.take(&Wire { from: from.clone(), index }, transition, &travelling);
+                    paths.take(&TransitionKey { from: from.clone(), index }, transition, &travelling);
                 }
             }
         }
         paths.missing_slots
     }
 
-    fn take(&mut self, wire: &Wire, transition: &'a Transition, travelling: &[GrantedAt<'a>]) -> Option<()> {
+    fn take(
+        &mut self,
+        transition_key: &TransitionKey,
+        transition: &'a Transition,
+        travelling: &[GrantedAt<'a>],
+    ) -> Option<()> {
         let ability = self.graph.combo.steps.get(&transition.to)?.ability.as_str();
         let view = AbilityView::new(self.library, ability, 1).ok()?;
         let mut always =
@@ -87,8 +94,13 @@ impl<'a> Paths<'a> {
             // Grants with conditions may exclude each other, so each need only fit beside those that have none.
             let mut tried = always.clone();
             for (index, granted) in grant.augments.iter().enumerate() {
-                let place =
-                    wire.place(self.graph.key).at("grants").at(grant_index).at("augments").at(index).at("augment");
+                let place = transition_key
+                    .place(self.graph.key)
+                    .at("grants")
+                    .at(grant_index)
+                    .at("augments")
+                    .at(index)
+                    .at("augment");
                 let granted_at = GrantedAt { place, augment: &granted.augment };
                 self.equip(&mut tried, &granted_at, false);
                 if granted.lifetime == Lifetime::UntilComboEnds
@@ -127,10 +139,10 @@ impl<'a> Paths<'a> {
 
 impl Checker<'_> {
     pub(super) fn grants(&mut self, graph: Graph<'_>) {
-        for (wire, transition) in Wire::all(graph.combo) {
+        for (transition_key, transition) in TransitionKey::all(graph.combo) {
             for (grant_index, grant) in transition.grants.iter().enumerate() {
                 for (index, granted) in grant.augments.iter().enumerate() {
-                    let entry = wire.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
+                    let entry = transition_key.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
                     self.lifetime(&entry, granted);
                     if graph.combo.ends.contains_key(&transition.to) {
                         let message = "A transition to an end has no ability to grant an augment to.";

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use combowright_runtime::builtin;
 
 use super::{Checker, Code};
-use crate::document::survey::Mention;
+use crate::document::scan::Mention;
 use crate::editing::starters;
 use crate::schema::NameKind;
 use crate::wording::{Spellings, is_under};
@@ -45,7 +45,7 @@ impl Checker<'_> {
         // With the settings unreadable, every input, attribute and tag would be reported, and hide the cause.
         let has_settings = project.document(&Key::settings()).is_some();
         for (key, document) in project.documents() {
-            for mention in document.survey().mentions.iter().filter(|mention| mention.matters) {
+            for mention in document.scan().mentions.iter().filter(|mention| mention.matters) {
                 let name = mention.name.as_str();
                 let place = || Place { key: key.clone(), pointer: mention.pointer.clone() };
                 match mention.kind {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use combowright_project::analysis::moves::{Column, Move, transition_advantages};
-use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::routes::{Bound, Routes};
-use combowright_project::editing::graph::{Graph, Node, Wire};
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::{Code, Place, Problem};
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{EventKind, Phase, ResetReason, Time};
@@ -235,10 +235,10 @@ fn on_random_projects_no_transition_that_is_called_dead_ever_fires() {
         let dead = dead(&fixture);
         called_dead += dead.len();
         for _ in 0..if dead.is_empty() { 0 } else { 20 } {
-            let run = Run::new(fixture.library(), &random::play(random, 60, &random::game_cues())).unwrap();
+            let run = Replay::new(fixture.library(), &random::play(random, 60, &random::game_cues())).unwrap();
             for &(_, transition) in &run.lanes.fired {
-                let (key, wire) = Wire::of_event(transition, fixture.library());
-                assert!(!dead.contains(&wire.place(&key)), "seed {seed}: {wire:?} fired");
+                let (key, transition_key) = TransitionKey::of_event(transition, fixture.library());
+                assert!(!dead.contains(&transition_key.place(&key)), "seed {seed}: {transition_key:?} fired");
             }
         }
     }
@@ -246,7 +246,7 @@ fn on_random_projects_no_transition_that_is_called_dead_ever_fires() {
 }
 
 /// The hitstun left as the second ability of a run first hits, read from the target itself.
-fn played_advantage(run: &Run) -> Option<Time> {
+fn played_advantage(run: &Replay) -> Option<Time> {
     let is_activation = |kind: &EventKind| matches!(kind, EventKind::AbilityActivated { .. });
     let second = run.events.iter().enumerate().filter(|(_, event)| is_activation(&event.kind)).nth(1)?.0;
     let after = run.events[second + 1..].iter().take_while(|event| !is_activation(&event.kind));
@@ -268,7 +268,7 @@ fn on_random_projects_each_advantage_is_that_of_the_route_replayed() {
         let shown = advantages(&fixture, &Node::Entry);
         let bound = Bound { depth: 1, ..Bound::default() };
         for route in Routes::search(fixture.library(), "hero", bound, &|_| true).unwrap().routes {
-            let run = Run::new(fixture.library(), route.recording()).unwrap();
+            let run = Replay::new(fixture.library(), route.recording()).unwrap();
             let Some(&(_, first)) = run.lanes.fired.first() else { continue };
             // A route whose opener does not come at once had to be retimed, and is not the earliest.
             if route.title(fixture.library()).starts_with("jab > ")
@@ -287,7 +287,7 @@ fn on_random_projects_each_advantage_is_that_of_the_route_replayed() {
 fn played_figures(fixture: &Fixture, ability: &str) -> Vec<(Column, f64)> {
     let recording: Recording =
         serde_json::from_value(json!({ "character": "tester", "inputs": [{ "t": 0, "activate": ability }] })).unwrap();
-    let run = Run::new(fixture.library(), &recording).unwrap();
+    let run = Replay::new(fixture.library(), &recording).unwrap();
     let time_of = |is_it: &dyn Fn(&EventKind) -> bool| run.events.iter().find(|event| is_it(&event.kind)).unwrap().t;
     let entered = |wanted| time_of(&|kind| matches!(kind, EventKind::PhaseEntered { phase, .. } if *phase == wanted));
     let end = time_of(&|kind| matches!(kind, EventKind::AbilityEnded { .. }));

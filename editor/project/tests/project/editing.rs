@@ -1,7 +1,7 @@
 //! Undo, graph edits and renaming.
 
-use combowright_project::analysis::preview::outcome::Standing;
-use combowright_project::editing::graph::{Graph, Node, Wire, positions};
+use combowright_project::analysis::preview::outcome::TestResult;
+use combowright_project::editing::graph::{Graph, Node, TransitionKey, positions};
 use combowright_project::editing::starters;
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit, Key, Place, Project, Symbol};
@@ -46,7 +46,7 @@ fn deleting_a_node_takes_its_wires_and_moves_no_other_node() {
     fixture.apply(&Graph::new(fixture.project(), &key).unwrap().delete_nodes(&[three.clone()].into()));
     before.remove(&three);
     let combo = fixture.project().combo("c").unwrap();
-    assert_eq!((positions(combo), Wire::all(combo).count()), (before, 1));
+    assert_eq!((positions(combo), TransitionKey::all(combo).count()), (before, 1));
 }
 
 fn symbols(project: &Project) -> Vec<Symbol> {
@@ -84,7 +84,7 @@ fn renaming_anything_keeps_every_reference_and_outcome_and_is_one_step() {
                 fixture
                     .project()
                     .recordings()
-                    .all(|(_, recording)| Standing::of(fixture.library(), recording) == Standing::Passes),
+                    .all(|(_, recording)| TestResult::of(fixture.library(), recording) == TestResult::Passes),
                 "{symbol:?}"
             );
             fixture.undo();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::Replay;
 use combowright_project::{Edit, Workspace};
 use serde_json::json;
 
@@ -113,7 +113,7 @@ fn randomly_damaged_files_never_panic() {
             .project()
             .recordings()
             .take(2)
-            .for_each(|(_, recording)| drop(Run::new(workspace.library(), recording)));
+            .for_each(|(_, recording)| drop(Replay::new(workspace.library(), recording)));
         fs::write(fixture.folder.path().join(path), bytes).unwrap();
     }
     assert!((40..150).contains(&unreadable), "{unreadable}");

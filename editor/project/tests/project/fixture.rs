@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
-use combowright_project::analysis::preview::{Run, notation};
+use combowright_project::analysis::preview::{Replay, notation};
 use combowright_project::editing::starters;
 use combowright_project::storage::{Folder, RealDisk};
 use combowright_project::{AssetKind, Edit, Key, Place, Workspace};
@@ -149,10 +149,10 @@ impl Fixture {
     }
 
     /// The hero plays the notation.
-    pub fn play(&self, presses: &str) -> Run {
+    pub fn play(&self, presses: &str) -> Replay {
         let mut recording = Recording::default();
         (recording.character, recording.inputs) =
             ("hero".into(), notation::read(self.project(), presses, &[]).unwrap());
-        Run::new(self.library(), &recording).unwrap()
+        Replay::new(self.library(), &recording).unwrap()
     }
 }

@@ -1,6 +1,6 @@
 //! The client, the server and the proxy over a simulated link.
 
-use combowright_project::analysis::network::{Link, NetRun, Side, Stress, Sweep};
+use combowright_project::analysis::network::{Connection, OnlineReplay, Side, Stress, Sweep};
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{Actor, Event, EventKind, Playback, Time};
 use fastrand::Rng;
@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use crate::fixture::{Fixture, SAMPLES, sample, small};
 use crate::random;
 
-fn online(fixture: &Fixture, recording: &Recording, link: Link) -> NetRun {
-    NetRun::new(fixture.library(), recording, link, 0, 1_000_000).unwrap()
+fn online(fixture: &Fixture, recording: &Recording, link: Connection) -> OnlineReplay {
+    OnlineReplay::new(fixture.library(), recording, link, 0, 1_000_000).unwrap()
 }
 
-fn steady(millis: i64) -> Link {
-    Link { ping: Time::from_millis(millis), ..Link::default() }
+fn steady(millis: i64) -> Connection {
+    Connection { ping: Time::from_millis(millis), ..Connection::default() }
 }
 
 /// What happened to the character, leaving out what only one role reports.
@@ -115,7 +115,7 @@ fn under_jitter_the_sides_agree_once_the_link_is_quiet_and_everything_exits_in_o
         let run = online(
             &fixture,
             &recording,
-            Link {
+            Connection {
                 jitter: Time::from_millis(random.i64(1..150)),
                 loss: random.f64() * 0.2,
                 ..steady(random.i64(0..300))
@@ -151,7 +151,7 @@ fn under_jitter_the_sides_agree_once_the_link_is_quiet_and_everything_exits_in_o
     assert!(rollbacks > 300, "{rollbacks}");
 }
 
-fn lines(fixture: &Fixture, run: &NetRun, side: Side) -> Vec<String> {
+fn lines(fixture: &Fixture, run: &OnlineReplay, side: Side) -> Vec<String> {
     run.of(side)
         .map(|event| event.to_json(fixture.library()))
         .map(|event| format!("{} {}", event["t"], event["event"].as_str().unwrap()))
@@ -218,9 +218,9 @@ fn a_client_that_reads_only_the_steps_window_is_rejected_by_the_override() {
 fn the_sweep_names_the_tight_link() {
     let fixture = small().with(json!({ "combo/c/steps/two/transitions/0/window": { "open": 0.49, "close": 0.51 }, "combo/c/steps/two/buffer_ttl": 0 }));
     let (recording, link) =
-        (fixture.project().recording("string").unwrap(), Link { jitter: Time::from_millis(30), ..steady(100) });
+        (fixture.project().recording("string").unwrap(), Connection { jitter: Time::from_millis(30), ..steady(100) });
     let sweep = Sweep::new(fixture.library(), recording, link, &|_| true).unwrap();
-    assert_eq!((sweep.links.len(), sweep.weakest()), (2, Some(1)));
+    assert_eq!((sweep.transitions.len(), sweep.weakest()), (2, Some(1)));
     let held = |stress: Stress, point: usize| sweep.curves[stress as usize][1][point].1;
     assert!(
         held(Stress::Ping, 0) < 0.8
@@ -241,7 +241,7 @@ fn the_sweep_blames_the_link_that_lost_its_press_and_not_the_end_of_the_string()
     let fixture = small().with(json!({ "settings/buffer_ttl": 0, "recording/string/inputs": presses,
         "ability/jab/montage/length": 2, "ability/jab/combo/window": { "open": 0.42, "close": 2 } }));
     let (recording, link) =
-        (fixture.project().recording("string").unwrap(), Link { jitter: Time::from_millis(60), ..steady(20) });
+        (fixture.project().recording("string").unwrap(), Connection { jitter: Time::from_millis(60), ..steady(20) });
     let sweep = Sweep::new(fixture.library(), recording, link, &|_| true).unwrap();
     assert_eq!(sweep.weakest(), Some(0));
     for (stress, point) in [(Stress::TimingError, 3), (Stress::FrameRate, 0), (Stress::Ping, 0)] {

@@ -1,7 +1,7 @@
 //! The notation, the lanes, "preview from here", and recordings as tests.
 
-use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
-use combowright_project::analysis::preview::{Run, notation};
+use combowright_project::analysis::preview::outcome::{Outcome, TestResult, uncovered};
+use combowright_project::analysis::preview::{Replay, notation};
 use combowright_project::analysis::routes::reach;
 use combowright_runtime::Time;
 use serde_json::json;
@@ -31,7 +31,7 @@ fn every_sample_recording_plays_the_same_after_going_through_the_notation() {
                 &recording.inputs,
             )
             .unwrap();
-            assert_eq!(Standing::of(fixture.library(), &again), Standing::Passes, "{key}");
+            assert_eq!(TestResult::of(fixture.library(), &again), TestResult::Passes, "{key}");
         }
     }
 }
@@ -67,7 +67,7 @@ fn the_presses_that_reach_a_step_are_found() {
             .flat_map(|(key, combo)| combo.steps.keys().map(move |step| (&*key.id, step.as_str())))
         {
             let enters = |recording| {
-                Run::new(fixture.library(), &recording)
+                Replay::new(fixture.library(), &recording)
                     .unwrap()
                     .lanes
                     .steps
@@ -86,24 +86,26 @@ fn the_presses_that_reach_a_step_are_found() {
 #[test]
 fn an_accepted_outcome_names_the_first_difference() {
     let mut fixture = small();
-    let standing = |fixture: &crate::fixture::Fixture| {
-        Standing::of(fixture.library(), fixture.project().recording("string").unwrap())
+    let test_result = |fixture: &crate::fixture::Fixture| {
+        TestResult::of(fixture.library(), fixture.project().recording("string").unwrap())
     };
-    assert_eq!(standing(&fixture), Standing::Unaccepted);
+    assert_eq!(test_result(&fixture), TestResult::Unaccepted);
     let outcome = Outcome::of(fixture.library(), fixture.project().recording("string").unwrap()).unwrap();
     fixture.apply(&outcome.accept(&place("recording/string").key));
-    assert_eq!(standing(&fixture), Standing::Passes);
+    assert_eq!(test_result(&fixture), TestResult::Passes);
     fixture
         .patch(json!({ "combo/c/steps/two/window/open": 0.55, "combo/c/any_step": [{ "to": "done", "input": "H" }] }));
     assert_eq!(
-        standing(&fixture),
-        Standing::Changed {
+        test_result(&fixture),
+        TestResult::Changed {
             at: Time::from_millis(1000),
             difference: "L starts hook at 1.05 s, 50 ms later than accepted".into()
         }
     );
-    let missed: Vec<_> =
-        uncovered(fixture.project(), &outcome.covered).iter().map(|(key, wire)| wire.place(key)).collect();
+    let missed: Vec<_> = uncovered(fixture.project(), &outcome.covered)
+        .iter()
+        .map(|(key, transition_key)| transition_key.place(key))
+        .collect();
     assert_eq!(missed, [place("combo/c/any_step/0")]);
 }
 
@@ -119,8 +121,8 @@ fn something_gained_or_lost_is_named_by_itself_and_not_beside_a_later_effect() {
         };
         fixture.apply(&outcome(&fixture).accept(&combowright_project::AssetKind::Recording.key("string")));
         fixture.patch(json!({ "combo/c/entry/0/grants": after }));
-        let Standing::Changed { difference, .. } =
-            outcome(&fixture).standing(fixture.project().recording("string").unwrap())
+        let TestResult::Changed { difference, .. } =
+            outcome(&fixture).test_result(fixture.project().recording("string").unwrap())
         else {
             panic!("it passes")
         };

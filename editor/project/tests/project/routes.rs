@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::analysis::preview::Run;
+use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::routes::{Bound, Routes, Stop};
-use combowright_project::editing::graph::Wire;
+use combowright_project::editing::graph::TransitionKey;
 use combowright_project::{Code, Place};
 use combowright_runtime::{Time, assets::Recording};
 use fastrand::Rng;
@@ -17,8 +17,8 @@ fn search(fixture: &Fixture, character: &str, depth: usize) -> Routes {
     Routes::search(fixture.library(), character, Bound { depth, ..Bound::default() }, &|_| true).unwrap()
 }
 
-fn run(fixture: &Fixture, recording: &Recording) -> Run {
-    Run::new(fixture.library(), recording).unwrap()
+fn run(fixture: &Fixture, recording: &Recording) -> Replay {
+    Replay::new(fixture.library(), recording).unwrap()
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn the_search_says_when_it_reached_its_bound_and_can_be_cancelled() {
 }
 
 fn check_replays(fixture: &Fixture, found: &Routes) {
-    let abilities = |run: &Run| run.lanes.abilities.iter().map(|span| span.what).collect::<Vec<_>>();
+    let abilities = |run: &Replay| run.lanes.abilities.iter().map(|span| span.what).collect::<Vec<_>>();
     let mut checked = BTreeSet::new();
     for route in &found.routes {
         let (played, title) = (run(fixture, route.recording()), route.title(fixture.library()));
@@ -105,7 +105,7 @@ fn check_replays(fixture: &Fixture, found: &Routes) {
             "{title}"
         );
         for link in route.transitions.iter().filter(|link| checked.insert(std::sync::Arc::as_ptr(link))) {
-            let made = |run: &Run| {
+            let made = |run: &Replay| {
                 let levels = run
                     .events
                     .iter()
@@ -223,8 +223,8 @@ fn no_transition_that_is_called_dead_ever_fires() {
         count += dead.len();
         for _ in 0..if dead.is_empty() { 0 } else { 25 } {
             for &(_, transition) in &run(&fixture, &random::play(random, 60, &game)).lanes.fired {
-                let (key, wire) = Wire::of_event(transition, fixture.library());
-                assert!(!dead.contains(&wire.place(&key)), "seed {seed}: {wire:?}");
+                let (key, transition_key) = TransitionKey::of_event(transition, fixture.library());
+                assert!(!dead.contains(&transition_key.place(&key)), "seed {seed}: {transition_key:?}");
             }
         }
     }

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use combowright_project::Workspace;
-use combowright_project::analysis::preview::outcome::{Outcome, Standing, uncovered};
+use combowright_project::analysis::preview::outcome::{Outcome, TestResult, uncovered};
 use combowright_project::editing::graph::{Node, positions};
 use combowright_runtime::Playback;
 use serde_json::Value;
@@ -115,7 +115,7 @@ fn every_recording_has_notes_and_gives_its_accepted_outcome() {
         let workspace = open(sample);
         for (key, recording) in workspace.project().recordings() {
             assert!(!recording.notes.is_empty(), "{sample}: {}", key.id);
-            assert_eq!(Standing::of(workspace.library(), recording), Standing::Passes, "{sample}: {}", key.id);
+            assert_eq!(TestResult::of(workspace.library(), recording), TestResult::Passes, "{sample}: {}", key.id);
         }
     }
 }

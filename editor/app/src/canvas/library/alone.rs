@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use combowright_project::editing::graph::{Graph, Label, Node, Wire, positions};
+use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, positions};
 use egui_node_graph2::{self as graphs, InputParamKind, NodeId};
 
 #[derive(Default)]
@@ -29,12 +29,15 @@ impl LibraryAlone {
             );
             for (index, transition) in node.transitions(graph.combo).iter().enumerate() {
                 let label = Label::of(transition, graph.project.timebase()).input();
-                outputs.insert(Wire { from: node.clone(), index }, state.graph.add_output_param(id, label, Plain));
+                outputs.insert(
+                    TransitionKey { from: node.clone(), index },
+                    state.graph.add_output_param(id, label, Plain),
+                );
             }
             state.node_order.push(id);
             state.node_positions.insert(id, egui::pos2(x as f32, y as f32));
         }
-        for (wire, transition) in Wire::all(graph.combo) {
+        for (wire, transition) in TransitionKey::all(graph.combo) {
             Node::named(graph.combo, &transition.to)
                 .into_iter()
                 .for_each(|to| state.graph.add_connection(outputs[&wire], inputs[&to], 0));

@@ -10,7 +10,7 @@ pub mod alone;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use combowright_project::editing::graph::{Node, Wire};
+use combowright_project::editing::graph::{Node, TransitionKey};
 use egui::{Color32, TextStyle, Ui, Vec2, vec2};
 use egui_node_graph2 as graphs;
 use graphs::{AnyParameterId, InputParamKind, NodeId, NodeResponse};
@@ -34,7 +34,7 @@ pub struct View {
     state: graphs::GraphEditorState<NodeData, Port, HeaderSpace, Unused, Scene>,
     ids: BTreeMap<Node, NodeId>,
     /// The last row that a connection was dragged from.
-    connecting: Option<Wire>,
+    connecting: Option<TransitionKey>,
 }
 
 /// What the designer did in one frame.
@@ -43,7 +43,7 @@ pub struct Interactions {
     pub clicked: Option<Node>,
     pub moved: Option<Node>,
     /// The row whose port is being dragged. One past the last is the `+` row.
-    pub connecting: Option<Wire>,
+    pub connecting: Option<TransitionKey>,
     /// The selection box, on the screen.
     pub boxed: Option<egui::Rect>,
     pub pan: Vec2,
@@ -98,7 +98,7 @@ impl View {
                 NodeResponse::ConnectEventStarted(id, AnyParameterId::Output(port)) => {
                     self.connecting = node(id)
                         .zip(self.state.graph[id].output_ids().position(|output| output == port))
-                        .map(|(from, index)| Wire { from, index });
+                        .map(|(from, index)| TransitionKey { from, index });
                 }
                 _ => {}
             }

@@ -14,7 +14,7 @@ use combowright_runtime::{EventKind, Input, InputName, Library, NodeName, Playba
 
 use crate::analysis::preview::strokes::cue;
 use crate::analysis::routes::{advantages_after, game_setup};
-use crate::editing::graph::{Graph, Node, Wire};
+use crate::editing::graph::{Graph, Node, TransitionKey};
 use crate::schema::NameKind;
 use crate::wording::{is_under, same_tag};
 use crate::{Asset, AssetKind, Key, Project};
@@ -173,7 +173,7 @@ fn arrival_input(graph: Graph<'_>, step: &NodeName) -> InputName {
     if !graph.combo.steps[step].transitions.iter().chain(&graph.combo.any_step).any(is_held) {
         return STAND_IN.into();
     }
-    let arrivals = Wire::all(graph.combo).filter(|(_, transition)| transition.to == *step);
+    let arrivals = TransitionKey::all(graph.combo).filter(|(_, transition)| transition.to == *step);
     let mut presses = arrivals.map(|(_, arrival)| arrival.input.as_ref().filter(|_| arrival.kind == InputKind::Press));
     match presses.next().flatten() {
         Some(first) if presses.all(|other| other == Some(first)) => first.clone(),
@@ -218,7 +218,7 @@ impl<'a> Excerpt<'a> {
             Asset::Effect(effect) => self.bundle.effects.insert((*key.id).into(), effect.clone()).is_none(),
             _ => false,
         };
-        for mention in document.survey().mentions.iter().filter(|_| is_new) {
+        for mention in document.scan().mentions.iter().filter(|_| is_new) {
             if mention.kind == NameKind::Asset(AssetKind::Effect) {
                 self.add_with_effects(&AssetKind::Effect.key(&mention.name));
             }

@@ -108,7 +108,7 @@ impl Ripple {
         shifts.time(key.at("root_motion").at("at"), ability.root_motion.as_ref().map(|motion| motion.at));
         shifts.time(key.at("swap").at("at"), ability.swap.as_ref().map(|swap| swap.at));
         for graph in project.combos().filter_map(|(combo, _)| Graph::new(project, combo)) {
-            if ability.combo.defaults.iter().any(|combo| **combo == *graph.key.id) && graph.roots().eq([key]) {
+            if ability.combo.defaults.iter().any(|combo| **combo == *graph.key.id) && graph.openers().eq([key]) {
                 shifts.transitions(&Node::Entry.place(graph.key), &graph.combo.entry);
             }
             for (id, step) in graph.combo.steps.iter().filter(|(_, step)| *step.ability == *key.id) {

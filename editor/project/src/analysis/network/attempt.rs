@@ -6,7 +6,7 @@ use std::sync::Arc;
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{Event, EventKind, Library, Playback, Time, TransitionRef, Use};
 
-use super::{NetRun, Side};
+use super::{OnlineReplay, Side};
 use crate::analysis::preview::LIMIT;
 
 /// A transition that fired.
@@ -66,7 +66,7 @@ impl Attempt {
     }
 
     /// What the server played of the client's presses.
-    pub fn online(run: &NetRun) -> Self {
+    pub fn online(run: &OnlineReplay) -> Self {
         let rejected_key = |event: &Event| match event.kind {
             EventKind::RequestRejected { key, .. } => Some(key),
             _ => None,

@@ -6,7 +6,7 @@ use combowright_runtime::Time;
 use combowright_runtime::net::Message;
 use fastrand::Rng;
 
-use super::Link;
+use super::Connection;
 
 /// A loss is noticed a round trip and this much later.
 const FRAME: Time = Time::from_millis(16);
@@ -15,7 +15,7 @@ const MOST_LOSS: f64 = 0.99;
 
 /// Messages on their way from one machine to another. They arrive in the order in which they were sent.
 pub(super) struct Channel {
-    link: Link,
+    connection: Connection,
     /// How long a message takes with no jitter and no loss.
     delay: Time,
     random: Rng,
@@ -28,16 +28,16 @@ struct InFlight {
 }
 
 impl Channel {
-    pub fn new(link: Link, delay: Time, random: Rng) -> Self {
-        Self { link, delay, random, in_flight: VecDeque::new() }
+    pub fn new(connection: Connection, delay: Time, random: Rng) -> Self {
+        Self { connection, delay, random, in_flight: VecDeque::new() }
     }
 
     /// Sends a message, and returns when it will arrive.
     pub fn send(&mut self, now: Time, message: Message) -> Time {
-        let jitter = self.link.jitter.scaled(2.0 * self.random.f64() - 1.0);
+        let jitter = self.connection.jitter.scaled(2.0 * self.random.f64() - 1.0);
         let mut arrives = now + (self.delay + jitter).max(Time::ZERO);
-        while self.random.f64() < self.link.loss.min(MOST_LOSS) {
-            arrives += self.link.ping + FRAME;
+        while self.random.f64() < self.connection.loss.min(MOST_LOSS) {
+            arrives += self.connection.ping + FRAME;
         }
         if let Some(earlier) = self.in_flight.back() {
             arrives = arrives.max(earlier.arrives);

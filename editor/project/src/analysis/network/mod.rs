@@ -19,7 +19,7 @@ const RUN_ON: Time = Time::from_millis(60_000);
 
 /// The quality of a connection. It is reliable and ordered, so a loss arrives as a delay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Link {
+pub struct Connection {
     /// The time of a round trip.
     pub ping: Time,
     /// Each message takes up to this much more or less than half the ping.
@@ -53,11 +53,11 @@ pub struct Flight {
     pub sent: Time,
     pub arrives: Time,
     /// Whether it holds a request, or the rejection of one.
-    pub matters: bool,
+    pub has_request: bool,
 }
 
 /// A recording that has been played online.
-pub struct NetRun {
+pub struct OnlineReplay {
     /// Every side's events, timed by a clock that all three share.
     pub events: Vec<(Side, Event)>,
     pub flights: Vec<Flight>,
@@ -67,16 +67,16 @@ pub struct NetRun {
     pub server: Actor,
 }
 
-impl NetRun {
+impl OnlineReplay {
     /// Plays a recording. `attempt` varies the connection's luck, and `limit` is the most instants and events.
     pub fn new(
         library: &Arc<Library>,
         recording: &Recording,
-        link: Link,
+        connection: Connection,
         attempt: u64,
         limit: usize,
     ) -> Result<Self, PlaybackError> {
-        let mut game = OnlineGame::new(library, recording, link, attempt)?;
+        let mut game = OnlineGame::new(library, recording, connection, attempt)?;
         let mut instants = 0;
         while let Some(now) = game.next_instant() {
             if instants + game.events.len() > limit {
@@ -118,13 +118,18 @@ struct OnlineGame {
 }
 
 impl OnlineGame {
-    fn new(library: &Arc<Library>, recording: &Recording, link: Link, attempt: u64) -> Result<Self, PlaybackError> {
+    fn new(
+        library: &Arc<Library>,
+        recording: &Recording,
+        connection: Connection,
+        attempt: u64,
+    ) -> Result<Self, PlaybackError> {
         // A playback refuses whatever a side would.
         Playback::new(library.clone(), recording)?;
         let actor = Actor::spawn(library.clone(), &recording.character, recording.seed, Time::ZERO)
             .map_err(PlaybackError::Character)?;
         let stage = Stage::new(library, &recording.target);
-        let server_lag = Time::from_flicks(link.ping.flicks() / 2);
+        let server_lag = Time::from_flicks(connection.ping.flicks() / 2);
         let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
         let mut random = fastrand::Rng::with_seed(recording.seed.wrapping_add(attempt));
         let mut game = Self {
@@ -133,9 +138,9 @@ impl OnlineGame {
             server: Server::new(actor),
             server_stage: stage,
             proxy: Proxy::new(library.clone()),
-            to_server: Channel::new(link, server_lag, random.fork()),
-            to_client: Channel::new(link, link.ping - server_lag, random.fork()),
-            to_proxy: Channel::new(link, link.ping - server_lag, random.fork()),
+            to_server: Channel::new(connection, server_lag, random.fork()),
+            to_client: Channel::new(connection, connection.ping - server_lag, random.fork()),
+            to_proxy: Channel::new(connection, connection.ping - server_lag, random.fork()),
             server_lag,
             last_cue,
             last_instant: recording.duration.unwrap_or(last_cue + RUN_ON),
@@ -144,7 +149,7 @@ impl OnlineGame {
             events: Vec::new(),
             flights: Vec::new(),
         };
-        game.server.set_ping(link.ping);
+        game.server.set_ping(connection.ping);
         for cue in &recording.inputs {
             game.hand_over(cue);
         }
@@ -203,10 +208,10 @@ impl OnlineGame {
             _ = self.client.receive(message, &mut self.client_stage, &mut events);
         }
         self.client.advance(now.min(self.last_instant) + Time::FLICK, &mut self.client_stage, &mut events);
-        let matters = events.iter().any(|event| matches!(event.kind, EventKind::Predicted { .. }));
+        let has_request = events.iter().any(|event| matches!(event.kind, EventKind::Predicted { .. }));
         for message in self.client.messages() {
             let arrives = self.to_server.send(now, message);
-            self.flights.push(Flight { from: Side::Client, sent: now, arrives, matters });
+            self.flights.push(Flight { from: Side::Client, sent: now, arrives, has_request });
         }
         self.keep(Side::Client, events, Time::ZERO);
     }
@@ -219,10 +224,10 @@ impl OnlineGame {
             _ = self.server.receive(server_now, message);
         }
         self.server.advance(server_now.min(self.last_instant) + Time::FLICK, &mut self.server_stage, &mut events);
-        let matters = events.iter().any(|event| matches!(event.kind, EventKind::RequestRejected { .. }));
+        let has_request = events.iter().any(|event| matches!(event.kind, EventKind::RequestRejected { .. }));
         for message in self.server.messages() {
             let arrives = self.to_client.send(now, message);
-            self.flights.push(Flight { from: Side::Server, sent: now, arrives, matters });
+            self.flights.push(Flight { from: Side::Server, sent: now, arrives, has_request });
         }
         for message in self.server.proxy_messages() {
             self.to_proxy.send(now, message);

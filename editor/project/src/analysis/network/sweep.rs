@@ -8,9 +8,9 @@ use combowright_runtime::{Library, Time, TransitionRef};
 use fastrand::Rng;
 
 use super::attempt::{Attempt, Fired};
-use super::{Link, NetRun};
+use super::{Connection, OnlineReplay};
 use crate::analysis::preview::{LIMIT, strokes};
-use crate::editing::graph::Wire;
+use crate::editing::graph::TransitionKey;
 
 /// How often the recording is played at each amount of each stress.
 const ATTEMPTS: u64 = 60;
@@ -57,7 +57,7 @@ pub type Curve = Vec<(f64, f64)>;
 /// A recording, played many times under each stress.
 pub struct Sweep {
     /// Each transition that a press makes, with when it fires offline.
-    pub links: Vec<(Time, TransitionRef)>,
+    pub transitions: Vec<(Time, TransitionRef)>,
     /// The curves, by stress and then by transition.
     pub curves: [Vec<Curve>; 4],
 }
@@ -68,11 +68,11 @@ impl Sweep {
     pub fn new(
         library: &Arc<Library>,
         recording: &Recording,
-        link: Link,
+        connection: Connection,
         proceed: &dyn Fn(f32) -> bool,
     ) -> Option<Self> {
         let intended = Attempt::offline(library, recording)?.fired;
-        let trial = Trial { library, recording, link, intended: &intended };
+        let trial = Trial { library, recording, connection, intended: &intended };
         let pressed: Vec<_> = (0..intended.len()).filter(|&index| needs_input(library, &intended[index])).collect();
         let point_count: usize = Stress::ALL.iter().map(|stress| stress.amounts().len()).sum();
         let mut points_done = 0;
@@ -90,8 +90,8 @@ impl Sweep {
                 points_done += 1;
             }
         }
-        let links = pressed.into_iter().map(|index| (intended[index].at, intended[index].transition)).collect();
-        Some(Self { links, curves })
+        let transitions = pressed.into_iter().map(|index| (intended[index].at, intended[index].transition)).collect();
+        Some(Self { transitions, curves })
     }
 
     /// The transition that holds least often over all the stresses, unless every one always holds.
@@ -99,14 +99,14 @@ impl Sweep {
         let misses = |index: usize| -> f64 {
             self.curves.iter().flat_map(|curves| &curves[index]).map(|(_, held)| 1.0 - held).sum()
         };
-        let missed = (0..self.links.len()).rev().filter(|&index| misses(index) > 0.0);
+        let missed = (0..self.transitions.len()).rev().filter(|&index| misses(index) > 0.0);
         missed.max_by(|&one, &other| misses(one).total_cmp(&misses(other)))
     }
 }
 
 fn needs_input(library: &Library, fired: &Fired) -> bool {
-    let (combo, wire) = Wire::of_event(fired.transition, library);
-    let transition = library.bundle().combos.get(&*combo.id).and_then(|combo| wire.transition(combo));
+    let (combo, transition_key) = TransitionKey::of_event(fired.transition, library);
+    let transition = library.bundle().combos.get(&*combo.id).and_then(|combo| transition_key.transition(combo));
     transition.is_some_and(|transition| transition.kind != InputKind::Auto)
 }
 
@@ -128,7 +128,7 @@ fn add_points(curves: &mut [Curve], pressed: &[usize], amount: u16, held_counts:
 struct Trial<'a> {
     library: &'a Arc<Library>,
     recording: &'a Recording,
-    link: Link,
+    connection: Connection,
     intended: &'a [Fired],
 }
 
@@ -137,14 +137,14 @@ impl Trial<'_> {
     fn held(&self, stress: Stress, amount: u16, attempt: u64) -> Option<usize> {
         let millis = Time::from_millis(amount.into());
         match stress {
-            Stress::Ping => self.held_online(Link { ping: millis, ..self.link }, attempt),
-            Stress::Jitter => self.held_online(Link { jitter: millis, ..self.link }, attempt),
+            Stress::Ping => self.held_online(Connection { ping: millis, ..self.connection }, attempt),
+            Stress::Jitter => self.held_online(Connection { jitter: millis, ..self.connection }, attempt),
             Stress::TimingError | Stress::FrameRate => self.held_offline(stress, amount.into(), attempt),
         }
     }
 
-    fn held_online(&self, link: Link, attempt: u64) -> Option<usize> {
-        let run = NetRun::new(self.library, self.recording, link, attempt, LIMIT).ok()?;
+    fn held_online(&self, connection: Connection, attempt: u64) -> Option<usize> {
+        let run = OnlineReplay::new(self.library, self.recording, connection, attempt, LIMIT).ok()?;
         Some(Attempt::online(&run).held(self.intended, |at| at))
     }
 

@@ -19,7 +19,7 @@ pub struct Span<T> {
 
 /// A hit that landed or missed, or damage that an augment dealt.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blow {
+pub struct LaneHit {
     pub t: Time,
     pub ability: AbilityId,
     /// The hit's place in its ability, unless an augment dealt it.
@@ -49,7 +49,7 @@ pub struct Lanes {
     /// A wind-up's level.
     pub charge: Vec<Span<usize>>,
     pub hitstops: Vec<Span<()>>,
-    pub blows: Vec<Blow>,
+    pub hits: Vec<LaneHit>,
     pub hits_taken: Vec<(Time, f64, Option<TagId>)>,
     pub fired: Vec<(Time, TransitionRef)>,
     /// Each of the character's attributes, from its starting value.
@@ -102,7 +102,7 @@ impl Lanes {
     fn take_in<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>, library: &Library) {
         for event in events {
             let now = event.t;
-            let blow = |ability| Blow {
+            let hit = |ability| LaneHit {
                 t: now,
                 ability,
                 index: None,
@@ -129,13 +129,13 @@ impl Lanes {
                     self.hitstops.push(Span { start: now, end: now + duration, what: () })
                 }
                 EventKind::Hit { ability, damage, poise, critical, index, .. } => {
-                    self.blows.push(Blow { index: Some(index), damage, poise, critical, ..blow(ability) })
+                    self.hits.push(LaneHit { index: Some(index), damage, poise, critical, ..hit(ability) })
                 }
                 EventKind::HitMissed { ability, index, .. } => {
-                    self.blows.push(Blow { index: Some(index), landed: false, ..blow(ability) })
+                    self.hits.push(LaneHit { index: Some(index), landed: false, ..hit(ability) })
                 }
                 EventKind::AugmentDamage { ability, augment, damage, poise, critical, .. } => {
-                    self.blows.push(Blow { augment: Some(augment), damage, poise, critical, ..blow(ability) })
+                    self.hits.push(LaneHit { augment: Some(augment), damage, poise, critical, ..hit(ability) })
                 }
                 EventKind::HitTaken { damage, defence, .. } => self.hits_taken.push((now, damage, defence)),
                 EventKind::TransitionFired { transition, .. } => self.fired.push((now, transition)),

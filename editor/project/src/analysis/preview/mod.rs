@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use combowright_runtime::assets::{CueAction, Recording};
 use combowright_runtime::{Event, Library, Playback, PlaybackError, Time};
-pub use lanes::{Blow, Lanes, Span};
+pub use lanes::{LaneHit, Lanes, Span};
 
 pub use verdict::{Verdict, Verdicts};
 
@@ -25,7 +25,7 @@ pub const LIMIT: usize = 50_000;
 const CHECKPOINT_EVERY: usize = 128;
 
 /// A recording that has been played for the preview.
-pub struct Run {
+pub struct Replay {
     pub library: Arc<Library>,
     pub events: Vec<Event>,
     pub lanes: Lanes,
@@ -37,7 +37,7 @@ pub struct Run {
     checkpoints: Vec<(Time, Playback)>,
 }
 
-impl Run {
+impl Replay {
     /// Plays as much of a recording as the project allows, or says why none of it can be played.
     pub fn new(library: &Arc<Library>, recording: &Recording) -> Result<Self, String> {
         let playable = without_refused_cues(library, recording);
@@ -96,11 +96,11 @@ impl Run {
     }
 
     pub fn damage(&self) -> f64 {
-        self.lanes.blows.iter().fold(0.0, |sum, blow| sum + blow.damage)
+        self.lanes.hits.iter().fold(0.0, |sum, hit| sum + hit.damage)
     }
 
     pub fn poise(&self) -> f64 {
-        self.lanes.blows.iter().fold(0.0, |sum, blow| sum + blow.poise)
+        self.lanes.hits.iter().fold(0.0, |sum, hit| sum + hit.poise)
     }
 }
 

@@ -7,7 +7,7 @@ use combowright_runtime::assets::{Moment, Recording};
 use combowright_runtime::{Event, EventKind, Library, Playback, PlaybackError, Time};
 
 use super::difference::first_difference;
-use crate::editing::graph::Wire;
+use crate::editing::graph::TransitionKey;
 use crate::{Edit, Key, Project};
 
 /// A recording, played to its end.
@@ -15,11 +15,11 @@ use crate::{Edit, Key, Project};
 pub struct Outcome {
     pub moments: Vec<Moment>,
     /// The transitions that fired.
-    pub covered: BTreeSet<(Key, Wire)>,
+    pub covered: BTreeSet<(Key, TransitionKey)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
+pub enum TestResult {
     /// No outcome has been accepted.
     Unaccepted,
     Passes,
@@ -41,7 +41,7 @@ impl Outcome {
         });
         Self {
             moments: events.iter().filter_map(|event| Moment::of(event, library)).collect(),
-            covered: fired.map(|transition| Wire::of_event(transition, library)).collect(),
+            covered: fired.map(|transition| TransitionKey::of_event(transition, library)).collect(),
         }
     }
 
@@ -49,25 +49,27 @@ impl Outcome {
         Edit::Accept(recording.clone(), self.moments.clone())
     }
 
-    pub fn standing(&self, recording: &Recording) -> Standing {
-        let Some(accepted) = &recording.accepted else { return Standing::Unaccepted };
+    pub fn test_result(&self, recording: &Recording) -> TestResult {
+        let Some(accepted) = &recording.accepted else { return TestResult::Unaccepted };
         first_difference(accepted, &self.moments)
-            .map_or(Standing::Passes, |(at, difference)| Standing::Changed { at, difference })
+            .map_or(TestResult::Passes, |(at, difference)| TestResult::Changed { at, difference })
     }
 }
 
-impl Standing {
+impl TestResult {
     pub fn of(library: &Arc<Library>, recording: &Recording) -> Self {
         match recording.accepted.as_ref().map(|_| Outcome::of(library, recording)) {
             None => Self::Unaccepted,
-            Some(Ok(outcome)) => outcome.standing(recording),
+            Some(Ok(outcome)) => outcome.test_result(recording),
             Some(Err(error)) => Self::Unplayable(error.to_string()),
         }
     }
 }
 
 /// The transitions that are not among those `covered`.
-pub fn uncovered(project: &Project, covered: &BTreeSet<(Key, Wire)>) -> Vec<(Key, Wire)> {
-    let all = project.combos().flat_map(|(key, combo)| Wire::all(combo).map(|(wire, _)| (key.clone(), wire)));
+pub fn uncovered(project: &Project, covered: &BTreeSet<(Key, TransitionKey)>) -> Vec<(Key, TransitionKey)> {
+    let all = project
+        .combos()
+        .flat_map(|(key, combo)| TransitionKey::all(combo).map(|(transition_key, _)| (key.clone(), transition_key)));
     all.filter(|transition| !covered.contains(transition)).collect()
 }

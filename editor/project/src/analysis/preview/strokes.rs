@@ -12,7 +12,7 @@ pub const TAP: Time = Time::from_millis(50);
 
 /// One cue, or a press and its release, by their places in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stroke {
+pub struct Keystroke {
     pub cue: usize,
     pub release: Option<usize>,
 }
@@ -35,8 +35,8 @@ pub fn released(cue: &Cue) -> Option<&InputName> {
 }
 
 /// Pairs each press with its release. Every cue is in exactly one stroke.
-pub fn strokes(cues: &[Cue]) -> Vec<Stroke> {
-    let mut strokes: Vec<Stroke> = Vec::new();
+pub fn strokes(cues: &[Cue]) -> Vec<Keystroke> {
+    let mut strokes: Vec<Keystroke> = Vec::new();
     // The stroke of each button that is down.
     let mut down: BTreeMap<&InputName, usize> = BTreeMap::new();
     for (index, cue) in cues.iter().enumerate() {
@@ -47,7 +47,7 @@ pub fn strokes(cues: &[Cue]) -> Vec<Stroke> {
         if let Some(input) = pressed(cue) {
             down.insert(input, strokes.len());
         }
-        strokes.push(Stroke { cue: index, release: None });
+        strokes.push(Keystroke { cue: index, release: None });
     }
     strokes
 }
@@ -62,7 +62,7 @@ pub fn with_tap(cues: &[Cue], at: Time, input: &InputName) -> Vec<Cue> {
     [cues, &[cue(at, Input::Press(input.clone())), cue(at + TAP, Input::Release(input.clone()))]].concat()
 }
 
-impl Stroke {
+impl Keystroke {
     /// The cues with this stroke starting at another time.
     pub fn moved(self, cues: &[Cue], to: Time) -> Vec<Cue> {
         let by = to.max(Time::ZERO) - cues[self.cue].t;

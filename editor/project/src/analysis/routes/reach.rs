@@ -13,7 +13,7 @@ use super::explorer::Explorer;
 use super::path::Path;
 use super::simulation::Choice;
 use crate::analysis::preview::strokes::cue;
-use crate::editing::graph::Wire;
+use crate::editing::graph::TransitionKey;
 use crate::wording::is_under;
 
 /// How long a wind-up is held when the presses end in one.
@@ -130,7 +130,7 @@ pub(crate) fn advantages_after(
 fn possible_help(library: &Library, character: &Character, combo_name: &str) -> Vec<(GameHelp, Vec<Cue>)> {
     let bundle = library.bundle();
     let Some(combo) = bundle.combos.get(combo_name) else { return Vec::new() };
-    let tags = game_setup(library, combo, Wire::all(combo).map(|(_, transition)| transition));
+    let tags = game_setup(library, combo, TransitionKey::all(combo).map(|(_, transition)| transition));
     let mut help = vec![(GameHelp::Nothing, Vec::new()), (GameHelp::AddsTags, tags.clone())];
     let weapon = character.weapon.as_ref().and_then(|weapon| bundle.weapons.get(weapon));
     let hands = weapon.into_iter().flat_map(|weapon| weapon.charge.keys()).map(|hand| Input::Hand(hand.clone()));

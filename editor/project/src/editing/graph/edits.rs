@@ -7,7 +7,7 @@ use combowright_runtime::assets::{Combo, InputKind, Position};
 use serde_json::{Value, json};
 
 use super::layout::{height, layered, positions};
-use super::{Node, Wire};
+use super::{Node, TransitionKey};
 use crate::document::free_name;
 use crate::editing::starters;
 use crate::{AssetKind, Edit, Key, Place, Project};
@@ -26,7 +26,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The abilities that open it by default.
-    pub fn roots(self) -> impl Iterator<Item = &'a Key> {
+    pub fn openers(self) -> impl Iterator<Item = &'a Key> {
         let opens =
             move |defaults: &[combowright_runtime::ComboName]| defaults.iter().any(|combo| **combo == *self.key.id);
         self.project.abilities().filter(move |(_, ability)| opens(&ability.combo.defaults)).map(|(key, _)| key)
@@ -142,9 +142,9 @@ impl<'a> Graph<'a> {
     /// Removes nodes with the transitions that lead to them. The handshake stays.
     pub fn delete_nodes(self, nodes: &BTreeSet<Node>) -> Edit {
         let leads_there = |to: &NodeName| nodes.iter().any(|node| node.id() == Some(to));
-        let mut wires: Vec<_> = Wire::all(self.combo)
+        let mut wires: Vec<_> = TransitionKey::all(self.combo)
             .filter(|(_, transition)| leads_there(&transition.to))
-            .map(|(wire, _)| Edit::Remove(wire.place(self.key)))
+            .map(|(transition_key, _)| Edit::Remove(transition_key.place(self.key)))
             .collect();
         wires.reverse();
         let any_step = nodes.contains(&Node::AnyStep).then(|| Edit::Remove(Node::AnyStep.position_place(self.key)));
@@ -158,7 +158,7 @@ impl<'a> Graph<'a> {
 
     /// A new transition that works at once: a press of an input that is still free there, or to an end node the close of
     /// the window.
-    pub fn connect(self, from: &Node, to: &Node) -> Option<(Wire, Edit)> {
+    pub fn connect(self, from: &Node, to: &Node) -> Option<(TransitionKey, Edit)> {
         if matches!(from, Node::End(_)) {
             return None;
         }
@@ -169,7 +169,7 @@ impl<'a> Graph<'a> {
             transition["fire"] = json!("window_close");
         } else {
             let inputs = self.project.settings().inputs.iter().filter(|input| !input.native).map(|input| &input.id);
-            let arriving = Wire::all(self.combo)
+            let arriving = TransitionKey::all(self.combo)
                 .filter(|(_, transition)| Some(&transition.to) == from.id())
                 .filter_map(|(_, transition)| transition.input.as_ref());
             let likely: Vec<_> = arriving.chain(inputs).collect();
@@ -184,17 +184,17 @@ impl<'a> Graph<'a> {
                 transition["input"] = json!(charge.input);
             }
         }
-        let wire = Wire { from: from.clone(), index: siblings.len() };
-        Some((wire, self.with_positions_stored([Edit::Push(from.transitions_place(self.key), transition)])))
+        let transition_key = TransitionKey { from: from.clone(), index: siblings.len() };
+        Some((transition_key, self.with_positions_stored([Edit::Push(from.transitions_place(self.key), transition)])))
     }
 
     /// Leads a transition elsewhere. It keeps its settings.
-    pub fn retarget(self, wire: &Wire, to: &Node) -> Option<Edit> {
-        Some(self.with_positions_stored([Edit::set(wire.place(self.key).at("to"), to.id()?)]))
+    pub fn retarget(self, transition_key: &TransitionKey, to: &Node) -> Option<Edit> {
+        Some(self.with_positions_stored([Edit::set(transition_key.place(self.key).at("to"), to.id()?)]))
     }
 
-    pub fn delete_transition(self, wire: &Wire) -> Edit {
-        self.with_positions_stored([Edit::Remove(wire.place(self.key))])
+    pub fn delete_transition(self, transition_key: &TransitionKey) -> Edit {
+        self.with_positions_stored([Edit::Remove(transition_key.place(self.key))])
     }
 }
 

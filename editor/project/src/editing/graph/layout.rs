@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use combowright_runtime::assets::{Combo, Position};
 use rust_sugiyama::configure::Config;
 
-use super::{Node, Wire};
+use super::{Node, TransitionKey};
 
 /// In canvas units, with room for wires, and for nodes growing as the canvas is zoomed out.
 const COLUMN: f64 = 360.0;
@@ -43,9 +43,9 @@ pub fn positions(combo: &Combo) -> BTreeMap<Node, Position> {
 pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position> {
     let numbers: BTreeMap<_, _> = nodes.iter().zip(0_u32..).collect();
     let mut onward = vec![Vec::new(); nodes.len()];
-    for (wire, transition) in Wire::all(combo) {
+    for (transition_key, transition) in TransitionKey::all(combo) {
         if let (Some(&from), Some(&to)) =
-            (numbers.get(&wire.from), Node::named(combo, &transition.to).and_then(|to| numbers.get(&to)))
+            (numbers.get(&transition_key.from), Node::named(combo, &transition.to).and_then(|to| numbers.get(&to)))
         {
             onward[from as usize].push(to);
         }

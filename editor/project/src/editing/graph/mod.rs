@@ -29,7 +29,7 @@ pub enum Node {
 
 /// One transition, by where it is listed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Wire {
+pub struct TransitionKey {
     pub from: Node,
     pub index: usize,
 }
@@ -114,7 +114,7 @@ impl Node {
     }
 }
 
-impl Wire {
+impl TransitionKey {
     pub fn all(combo: &Combo) -> impl Iterator<Item = (Self, &Transition)> {
         Node::all(combo).flat_map(|from| {
             let transitions = from.transitions(combo).iter().enumerate();
@@ -158,7 +158,7 @@ pub fn comment_of(place: &Place) -> Option<Place> {
 
 /// The transition, node, comment frame or else asset that holds a place. The inspector shows one of these at a time.
 pub fn owner_of(place: &Place) -> Place {
-    let transition = Wire::of(place).map(|wire| wire.place(&place.key));
+    let transition = TransitionKey::of(place).map(|transition_key| transition_key.place(&place.key));
     let node = Node::of(place).map(|node| node.place(&place.key));
     transition.or(node).or_else(|| comment_of(place)).unwrap_or_else(|| place.key.root())
 }

@@ -26,7 +26,7 @@ pub fn buffer_lifetime_at(
         AssetKind::Character => scope(library, None, Some(id)),
         AssetKind::Ability => scope(library, Some(id), character),
         AssetKind::Combo => {
-            let opener = Graph::new(project, &place.key).and_then(|graph| graph.roots().next());
+            let opener = Graph::new(project, &place.key).and_then(|graph| graph.openers().next());
             let mut scope = scope(library, opener.map(|opener| &*opener.id), character);
             scope.combo = library.id(id);
             scope.step = Node::of(place).and_then(|node| library.id(node.id()?));

@@ -37,7 +37,7 @@ pub(super) fn put(project: &Project, export: &mut Export) -> Result<(), String> 
 fn commented_tags(project: &Project) -> Result<Vec<(&str, &str)>, String> {
     let declarations = project.settings().tags.iter();
     let declared = declarations.map(|declaration| (declaration.tag.as_str(), declaration.comment.as_str()));
-    let mentions = project.documents().flat_map(|(_, document)| &document.survey().mentions);
+    let mentions = project.documents().flat_map(|(_, document)| &document.scan().mentions);
     let used = mentions.filter(|mention| mention.kind == NameKind::Tag).map(|mention| mention.name.as_str());
     let uncommented = project.declared_tags().chain(used).map(|tag| (tag, ""));
     let mut tags = BTreeMap::new();

@@ -160,32 +160,19 @@ pub(super) fn time_in(current: &Move, column: &Column) -> Option<Time> {
     }
 }
 
-/// Converts between an ability's times as they are played and as they stand in its file.
+/// Turns an ability's times as they are played into the times that stand in its file.
 #[derive(Clone, Copy)]
 pub(super) struct MontageClock {
     rate: f64,
 }
 
 impl MontageClock {
-    /// Takes the rate from the move's Total, so that it is whatever the runtime makes of the ability.
     pub fn of(project: &Project, key: &Key) -> Self {
-        let authored = project.ability(&key.id).map(|ability| ability.montage.length).unwrap_or_default();
-        let played = Move::of(project, key).and_then(|current| time_in(&current, &Column::Total)).unwrap_or_default();
-        if authored <= Time::ZERO || played <= Time::ZERO {
-            return Self { rate: 1.0 };
-        }
-        // The Total is rounded to a flick, so a rate as it was typed is a hair from this ratio.
-        let ratio = authored.seconds() / played.seconds();
-        let typed = (ratio * 1e6).round() / 1e6;
-        Self { rate: if authored.at_rate(typed) == played { typed } else { ratio } }
+        Self { rate: project.ability(&key.id).map_or(1.0, |ability| ability.stats().play_rate) }
     }
 
     pub fn authored(self, played: Time) -> Time {
         played.scaled(self.rate)
-    }
-
-    fn played(self, authored: Time) -> Time {
-        authored.at_rate(self.rate)
     }
 }
 

@@ -105,7 +105,8 @@ impl<'a> ComboBuilder<'a, '_> {
     fn extend_opener(&mut self, opener: &Row, targets: &[usize]) -> Result<(), String> {
         let project = &self.draft.project;
         let opened = project.ability(&opener.key.id).into_iter().flat_map(|ability| &ability.combo.defaults);
-        let is_its_own = |combo: &Key| Graph::new(project, combo).is_some_and(|graph| graph.roots().eq([&opener.key]));
+        let is_its_own =
+            |combo: &Key| Graph::new(project, combo).is_some_and(|graph| graph.openers().eq([&opener.key]));
         let own_combo = opened.map(|id| AssetKind::Combo.key(id)).find(is_its_own);
         match own_combo {
             Some(combo) => self.extend(&combo, Node::Entry, opener, targets),

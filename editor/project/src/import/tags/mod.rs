@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 pub use self::source::holds_tags;
 use self::source::{ListedTag, Source};
 use super::{Effect, Plan};
-use crate::document::survey::Mention;
+use crate::document::scan::Mention;
 use crate::schema::NameKind;
 use crate::wording::{counted, same_tag};
 use crate::{Edit, Key, Place, Project};
@@ -63,10 +63,10 @@ impl<'a> TagImport<'a> {
     fn rename_uses(&self, plan: &mut Plan) {
         for (key, document) in self.project.documents() {
             // Backwards, so that a map's key changes only after everything inside its entry has.
-            for mention in document.survey().mentions.iter().rev().filter(|mention| mention.kind == NameKind::Tag) {
+            for mention in document.scan().mentions.iter().rev().filter(|mention| mention.kind == NameKind::Tag) {
                 self.rename_mention(key, mention, plan);
             }
-            for (pointer, template) in &document.survey().templates {
+            for (pointer, template) in &document.scan().templates {
                 let renamed = self.renamed_tokens(template);
                 if renamed != *template {
                     let place = Place { key: key.clone(), pointer: pointer.clone() };

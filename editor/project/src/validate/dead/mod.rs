@@ -17,7 +17,7 @@ use self::source::Source;
 use super::Checker;
 use super::combos::Opener;
 use super::exits::Exit;
-use crate::editing::graph::{Graph, Wire};
+use crate::editing::graph::{Graph, TransitionKey};
 use crate::wording::is_under;
 
 /// What the rest of the project makes possible for every combo.
@@ -95,8 +95,8 @@ impl<'a> Checker<'a> {
         if findings.is_empty() || self.is_only_driven(openers) {
             return;
         }
-        for (wire, finding) in &findings {
-            self.report_dead(graph, wire, finding);
+        for (transition_key, finding) in &findings {
+            self.report_dead(graph, transition_key, finding);
         }
     }
 
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
 }
 
 /// A handshake or an `any_step` transition leaves several abilities, and is dead only if it is dead from each.
-fn dead_from_every_source<'s, 'a>(sources: &'s [Source<'s, 'a>]) -> BTreeMap<Wire, Finding<'s, 'a>> {
+fn dead_from_every_source<'s, 'a>(sources: &'s [Source<'s, 'a>]) -> BTreeMap<TransitionKey, Finding<'s, 'a>> {
     let mut dead = Vec::new();
     let mut live_exits = HashMap::<TransitionRef, bool>::new();
     for source in sources {
@@ -132,7 +132,7 @@ fn dead_from_every_source<'s, 'a>(sources: &'s [Source<'s, 'a>]) -> BTreeMap<Wir
     for finding in dead {
         let reference = finding.exit.resolved.reference();
         if !live_exits[&reference] {
-            findings.entry(Wire::of_event(reference, finding.exit.library).1).or_insert(finding);
+            findings.entry(TransitionKey::of_event(reference, finding.exit.library).1).or_insert(finding);
         }
     }
     findings

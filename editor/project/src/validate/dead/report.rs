@@ -3,7 +3,7 @@
 use combowright_runtime::{Phase, Time};
 
 use super::{Cause, Finding};
-use crate::editing::graph::{Graph, Label, Wire};
+use crate::editing::graph::{Graph, Label, TransitionKey};
 use crate::validate::exits::Exit;
 use crate::validate::{Checker, Code, Fix};
 use crate::wording::capitalised;
@@ -18,8 +18,8 @@ struct Explanation {
 }
 
 impl Checker<'_> {
-    pub(super) fn report_dead(&mut self, graph: Graph<'_>, wire: &Wire, finding: &Finding<'_, '_>) {
-        let place = wire.place(graph.key);
+    pub(super) fn report_dead(&mut self, graph: Graph<'_>, transition_key: &TransitionKey, finding: &Finding<'_, '_>) {
+        let place = transition_key.place(graph.key);
         let explanation = match &finding.cause {
             Cause::Tags { phases, sooner } => self.explain_tags(&place, phases, *sooner),
             Cause::TargetTags => Explanation {
@@ -92,9 +92,14 @@ impl Checker<'_> {
 
     /// Names a transition as the graph shows it: `transition 1 of Handshake (light to "cross")`.
     fn rival_name(&self, rival: &Exit<'_>) -> String {
-        let (_, wire) = Wire::of_event(rival.resolved.reference(), self.library);
+        let (_, transition_key) = TransitionKey::of_event(rival.resolved.reference(), self.library);
         let input = Label::of(rival.transition, self.project.timebase()).input();
-        format!("transition {} of {} ({input} to \"{}\")", wire.index + 1, wire.from.title(), rival.transition.to)
+        format!(
+            "transition {} of {} ({input} to \"{}\")",
+            transition_key.index + 1,
+            transition_key.from.title(),
+            rival.transition.to
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use combowright_runtime::assets::Recipient;
 use combowright_runtime::{AbilityId, Reason, TransitionRef, builtin};
 
 use super::{Explanation, Verdicts};
-use crate::editing::graph::{Wire, direction_words};
+use crate::editing::graph::{TransitionKey, direction_words};
 use crate::wording::{number, same_tag};
 use crate::{AssetKind, Key, Place, in_units};
 
@@ -72,11 +72,11 @@ impl Verdicts<'_> {
             let listener = name.and_then(|name| self.set_entry(name));
             return Goal { name: name.unwrap_or("It").into(), listener, ability: ability_key };
         };
-        let (key, wire) = Wire::of_event(transition, library);
+        let (key, transition_key) = TransitionKey::of_event(transition, library);
         let name = library.name(transition.to);
         let step = self.combo(&key).and_then(|combo| combo.steps.get(name));
         let of_step = step.map(|step| AssetKind::Ability.key(&step.ability));
-        Goal { name: name.into(), listener: Some(wire.place(&key)), ability: ability_key.or(of_step) }
+        Goal { name: name.into(), listener: Some(transition_key.place(&key)), ability: ability_key.or(of_step) }
     }
 
     fn outranked(&self, winner: TransitionRef, loser: Option<TransitionRef>, goal: &Goal) -> Explanation {
@@ -88,8 +88,8 @@ impl Verdicts<'_> {
             Some(_) => "That came first, and only a higher priority takes its place.".into(),
             None => "That was queued.".into(),
         };
-        let (key, wire) = Wire::of_event(winner, self.library);
-        let place = goal.listener.clone().unwrap_or(wire.place(&key)).at("priority");
+        let (key, transition_key) = TransitionKey::of_event(winner, self.library);
+        let place = goal.listener.clone().unwrap_or(transition_key.place(&key)).at("priority");
         Explanation::failure(format!("lost to {}", self.library.name(winner.to)), detail, Some(place))
     }
 

@@ -4,7 +4,7 @@ use combowright_runtime::assets::{Combo, SetEntry, Transition};
 use combowright_runtime::{AbilityId, BufferScope, BufferSource, TransitionRef};
 
 use super::{Position, Verdicts};
-use crate::editing::graph::{Node, Wire};
+use crate::editing::graph::{Node, TransitionKey};
 use crate::{AssetKind, Key, Place};
 
 /// One end of a window.
@@ -17,19 +17,19 @@ pub(super) enum WindowEnd {
 impl<'a> Verdicts<'a> {
     /// The field that opens or closes a transition's window: its own, or else the one that it inherits.
     pub(super) fn window_field(&self, transition: TransitionRef, end: WindowEnd) -> Place {
-        let (key, wire) = Wire::of_event(transition, self.library);
+        let (key, transition_key) = TransitionKey::of_event(transition, self.library);
         let position = self.position();
         let sets_it_itself = self.transition(transition).is_some_and(|transition| match end {
             WindowEnd::Open => transition.window.open.is_some(),
             WindowEnd::Close => transition.window.close.is_some(),
         });
-        let owner = match &wire.from {
+        let owner = match &transition_key.from {
             _ if sets_it_itself => None,
             Node::Entry => position.ability.map(|ability| self.ability(ability).at("combo")),
             Node::AnyStep => self.step_place(position),
             step => Some(step.place(&key)),
         };
-        let window = owner.unwrap_or_else(|| wire.place(&key)).at("window");
+        let window = owner.unwrap_or_else(|| transition_key.place(&key)).at("window");
         match end {
             WindowEnd::Open => window.at("open"),
             WindowEnd::Close => window.at("close"),
@@ -74,8 +74,8 @@ impl<'a> Verdicts<'a> {
     }
 
     pub(super) fn transition(&self, transition: TransitionRef) -> Option<&'a Transition> {
-        let (key, wire) = Wire::of_event(transition, self.library);
-        wire.transition(self.combo(&key)?)
+        let (key, transition_key) = TransitionKey::of_event(transition, self.library);
+        transition_key.transition(self.combo(&key)?)
     }
 
     /// The charges of the character's weapon.

@@ -5,7 +5,7 @@ use combowright_runtime::{Event, EventKind, Time, TransitionRef, Use};
 
 use super::places::WindowEnd;
 use super::{Explanation, Verdicts};
-use crate::editing::graph::{Node, Wire};
+use crate::editing::graph::{Node, TransitionKey};
 use crate::{Key, in_units};
 
 impl Verdicts<'_> {
@@ -35,14 +35,14 @@ impl Verdicts<'_> {
     }
 
     fn took_transition(&self, transition: TransitionRef, mut sentences: Vec<String>, events: &[Event]) -> Explanation {
-        let (key, wire) = Wire::of_event(transition, self.library);
+        let (key, transition_key) = TransitionKey::of_event(transition, self.library);
         let to = self.library.name(transition.to);
         let caused = caused_by_press(events);
         let is_queued = caused.iter().any(
             |event| matches!(event.kind, EventKind::TransitionQueued { transition: queued, .. } if queued == transition),
         );
         let leads_to_end = self.combo(&key).is_some_and(|combo| !combo.steps.contains_key(to));
-        let headline = match wire.from {
+        let headline = match transition_key.from {
             _ if is_queued => format!("queued {to}"),
             Node::Entry => format!("started {} with {to}", key.id),
             _ if leads_to_end => format!("completed {}", key.id),
@@ -58,7 +58,7 @@ impl Verdicts<'_> {
         let is_denied =
             |event: &Event| matches!(event.kind, EventKind::AugmentRefused { .. } | EventKind::GrantWithheld { .. });
         let place = if caused.iter().any(is_denied) {
-            wire.place(&key).at("grants")
+            transition_key.place(&key).at("grants")
         } else {
             self.window_field(transition, WindowEnd::Open)
         };

@@ -11,7 +11,7 @@ use crate::wording::nearest;
 
 /// The names, the tooltips and the mistakes that one walk through an asset finds.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct AssetScan {
     pub mentions: Vec<Mention>,
     /// Tooltips, with where they stand.
     pub templates: Vec<(Pointer, String)>,
@@ -33,11 +33,11 @@ pub struct Mention {
     pub matters: bool,
 }
 
-impl Survey {
+impl AssetScan {
     pub fn of(shape: &Shape, json: &serde_json::Value) -> Self {
-        let mut survey = Self::default();
-        shape.walk(json, &mut |visit| survey.take_note(&visit));
-        survey
+        let mut scan = Self::default();
+        shape.walk(json, &mut |visit| scan.take_note(&visit));
+        scan
     }
 
     fn take_note(&mut self, visit: &Visit<'_>) {
