@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct GameTags(Vec<(TagName, Option<TagId>)>);
 
 impl GameTags {
+    /// Tags of these names, which must all differ.
+    pub fn named<'a>(library: &Library, names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(|name| (name.into(), library.nearest_tag(name))).collect())
+    }
+
     pub fn add(&mut self, library: &Library, tag: &TagName) {
         self.remove(tag);
         self.0.push((tag.clone(), library.nearest_tag(tag)));

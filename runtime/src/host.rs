@@ -4,7 +4,8 @@ use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time};
 use serde::{Deserialize, Serialize};
 
-/// One of the game's targets, numbered as the game likes.
+/// One of the game's targets, numbered as the game likes. Critical hits are rolled for each target by its number, so a
+/// client and its server must number them alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TargetId(pub u64);
 
@@ -25,6 +26,9 @@ pub struct Context<'a> {
 pub trait Host {
     /// Adds the targets that this ability reaches now. `hit` is the hit's place in the ability's list, or none when
     /// the ability puts an effect on its targets as it activates.
+    ///
+    /// While a hit window is open this is asked several times a frame, about times between the last instant and the
+    /// end of the advance, and not always in order. Answer for `context.now` if you can, or else for the frame.
     fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>);
 
     /// Deals a blow, and returns the damage that it did.
@@ -35,7 +39,8 @@ pub trait Host {
     /// Adds the targets within a radius of the character, nearest first, for an augment's search.
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {}
 
-    /// Whom the character is fighting: the one whose tags transitions ask about.
+    /// Whom the character is fighting: the one whose tags transitions ask about. It also stands in for the attacker of
+    /// an [`IncomingHit`](crate::IncomingHit) that names none.
     fn opponent(&self) -> Option<TargetId> {
         None
     }
@@ -54,10 +59,15 @@ pub trait Host {
     }
 
     /// The next moment at which the host's answers change by themselves, for a host that knows that ahead. The
-    /// character then runs an instant and calls [`Host::catch_up`]. Other hosts push
-    /// [`Command::Recheck`](crate::Command::Recheck) when something has changed.
+    /// character then runs an instant and calls [`Host::catch_up`].
     fn next_change(&self) -> Time {
         Time::NEVER
+    }
+
+    /// Whether the host announces every change to its answers, through [`Host::next_change`] or by pushing
+    /// [`Command::Recheck`](crate::Command::Recheck). Such a host is asked only at instants, and is never polled.
+    fn announces_changes(&self) -> bool {
+        false
     }
 
     /// Makes the changes that are due by now, so that [`Host::next_change`] lies ahead again. Called at every

@@ -7,7 +7,7 @@ use smart_default::SmartDefault;
 use crate::assets::{Direction, GrantedAugment, Pool, Unknown};
 use crate::{
     AbilityName, AttributeName, AugmentName, ComboName, EffectName, InputName, Kind, Library, Name, NodeName, TagName,
-    Time, WeaponName, builtin,
+    TargetId, Time, WeaponName, builtin,
 };
 
 /// Something that the player or the game does to a character at a moment. A recording can hold each of them.
@@ -99,6 +99,10 @@ pub struct IncomingHit {
     pub hitstun: Time,
     /// More tags that the character has for that time.
     pub tags: Vec<TagName>,
+    /// The number of the target that struck, on which a parry acts. The preview's targets count from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<u64>", extend("x-absent" = "The opponent"))]
+    pub attacker: Option<TargetId>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -205,6 +209,10 @@ pub struct Broadcast {
     /// The number that goes with it.
     #[default(1.0)]
     pub magnitude: f64,
+    /// The number of the target that the augments act on. The preview's targets count from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<u64>", extend("x-absent" = "The opponent"))]
+    pub target: Option<TargetId>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

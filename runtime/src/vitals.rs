@@ -150,10 +150,15 @@ impl Effects {
             .any(|ends| ends < Time::NEVER)
     }
 
-    pub fn moved(&self, moving: Move<'_>) -> Self {
+    /// The same effects in another library. One whose period has changed ticks by the new period from `now`.
+    pub fn moved(&self, moving: Move<'_>, now: Time) -> Self {
         let active = |active: &ActiveEffect| {
+            let effect = moving.id(active.effect)?;
+            let period = moving.to.effects[effect].period;
+            let keeps_rhythm = period == moving.from.effects[active.effect].period;
             Some(ActiveEffect {
-                effect: moving.id(active.effect)?,
+                effect,
+                next_tick: if keeps_rhythm { active.next_tick } else { now + period },
                 caller: active.caller.and_then(|caller| moving.id(caller)),
                 ..*active
             })

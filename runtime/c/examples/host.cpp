@@ -87,7 +87,8 @@ static Json play(CwLibrary* library, const Json& bundle, const Json& recording, 
         if (now == end) break;
         cue.erase("t");
         cue.erase("server_only");
-        // What a recording does to its stand-ins, a game does to its world, and then has the character look again.
+        // What a recording does to its stand-ins, a game does to its world. The character would notice by itself:
+        // "recheck" only makes it do so at the same point of the instant as in the preview.
         const char* input = R"({"command": "recheck"})";
         std::string text = cue.dump();
         if (cue.contains("in_reach")) world.in_reach = cue["in_reach"];

@@ -11,8 +11,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The flicks in a second.
-#define CW_SECOND 705600000
+// The flicks in a second. It has 64 bits, as every time has.
+#define CW_SECOND INT64_C(705600000)
 
 // The most targets that a callback can report at once.
 #define CW_MOST_TARGETS 256
@@ -91,11 +91,12 @@ typedef struct CwChange {
 // The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
 // A callback must not throw, and what it is handed lasts only until it returns.
 typedef struct CwHost {
-  // sizeof(CwHost).
+  // sizeof(CwHost). The size that any released header gives is accepted, and callbacks beyond it count as null.
   size_t size;
   // Handed to every callback.
   void *user;
-  // Writes up to CW_MOST_TARGETS that an ability's hit reaches, and returns how many. `hit` is -1 for an effect at activation.
+  // Writes up to CW_MOST_TARGETS that an ability's hit reaches, and returns how many. `hit` is -1 for an effect at
+  // activation. While a hit window is open it is called several times a frame, and `now` is not always in order.
   size_t (*in_reach)(void *user, int64_t now, const char *ability, int32_t hit, uint64_t *targets);
   // Deals a blow, and returns the damage that it did.
   double (*strike)(void *user, int64_t now, const struct CwStrike *strike);
@@ -141,13 +142,17 @@ CwStatus cw_actor_button(struct CwActor *actor, int64_t stamp, const char *input
 
 // Any input, as a recording holds it without its time: {"direction": "forward"}, {"add_tag": "State.Stun"},
 // {"set_attribute": {"attribute": "Stamina", "value": 5}}, {"take_hit": {"damage": 9}}, {"start_combo": "maul"},
-// {"grant_combo": {"ability": "slash", "combo": "sword"}}.
+// {"grant_combo": {"ability": "slash", "combo": "sword"}}. A hit names who struck, for a parry to act on, with
+// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
 CwStatus cw_actor_push(struct CwActor *actor,
                        int64_t stamp,
                        const char *input);
 
-// Runs every instant before `to`. With a null host, hits land on one stand-in.
-CwStatus cw_actor_advance(struct CwActor *actor, int64_t to, const struct CwHost *host);
+// Runs every instant before `to`. With a null host, hits land on one stand-in. While a hit window is open the host is
+// also asked about the time between instants, so a target that comes into reach is hit before this returns.
+CwStatus cw_actor_advance(struct CwActor *actor,
+                          int64_t to,
+                          const struct CwHost *host);
 
 // Moves it to a newer bundle. In the middle of a move `swapped` is false: call it again each frame.
 CwStatus cw_actor_swap_library(struct CwActor *actor,
@@ -170,7 +175,14 @@ const char *cw_event_json(const struct CwEvent *event);
 const char *cw_event_text(const struct CwEvent *event, const char *field);
 
 // A field that is a number, a time in seconds, or true as 1. It is 0 if the event has none.
+// A double cannot hold every target's id: read those with cw_event_id().
 double cw_event_number(const struct CwEvent *event, const char *field);
+
+// Reads a field that is a whole number exactly, such as the id in "target" or "attacker". If the event has no such
+// field it returns false and writes nothing.
+bool cw_event_id(const struct CwEvent *event,
+                 const char *field,
+                 uint64_t *out);
 
 // Compiles the bytes of a bundle.json.
 CwStatus cw_library_load(const uint8_t *json, size_t length, struct CwLibrary **out);

@@ -171,13 +171,15 @@ pub unsafe extern "C" fn cw_actor_button(
 
 /// Any input, as a recording holds it without its time: {"direction": "forward"}, {"add_tag": "State.Stun"},
 /// {"set_attribute": {"attribute": "Stamina", "value": 5}}, {"take_hit": {"damage": 9}}, {"start_combo": "maul"},
-/// {"grant_combo": {"ability": "slash", "combo": "sword"}}.
+/// {"grant_combo": {"ability": "slash", "combo": "sword"}}. A hit names who struck, for a parry to act on, with
+/// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_push(actor: *mut CwActor, stamp: i64, input: *const c_char) -> CwStatus {
     unsafe { push(actor, stamp, || json(input)) }
 }
 
-/// Runs every instant before `to`. With a null host, hits land on one stand-in.
+/// Runs every instant before `to`. With a null host, hits land on one stand-in. While a hit window is open the host is
+/// also asked about the time between instants, so a target that comes into reach is hit before this returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_advance(actor: *mut CwActor, to: i64, host: *const CwHost) -> CwStatus {
     let to = Time::from_flicks(to);

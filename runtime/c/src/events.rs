@@ -59,8 +59,17 @@ pub unsafe extern "C" fn cw_event_text(event: *const CwEvent, field: *const c_ch
 }
 
 /// A field that is a number, a time in seconds, or true as 1. It is 0 if the event has none.
+/// A double cannot hold every target's id: read those with cw_event_id().
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_event_number(event: *const CwEvent, field: *const c_char) -> f64 {
     let found = unsafe { event.as_ref().zip(text(field).ok()) }.and_then(|(event, field)| event.fields.get(field));
     found.map_or(0.0, |value| value.as_f64().unwrap_or(u8::from(*value == true).into()))
+}
+
+/// Reads a field that is a whole number exactly, such as the id in "target" or "attacker". If the event has no such
+/// field it returns false and writes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_event_id(event: *const CwEvent, field: *const c_char, out: *mut u64) -> bool {
+    let found = unsafe { event.as_ref().zip(text(field).ok()) }.and_then(|(event, field)| event.fields.get(field));
+    found.and_then(Value::as_u64).is_some_and(|id| unsafe { give(out, || Ok(id)) }.is_ok())
 }

@@ -1,6 +1,7 @@
 //! The game's callbacks, as the runtime's host.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
 
 use combowright_runtime::{
     AbilityId, Affliction, AttributeId, Context, CustomCondition, Host, Memory, Stage, Strike, TagId, TargetId, Time,
@@ -47,11 +48,12 @@ pub struct CwChange {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CwHost {
-    /// sizeof(CwHost).
+    /// sizeof(CwHost). The size that any released header gives is accepted, and callbacks beyond it count as null.
     pub size: usize,
     /// Handed to every callback.
     pub user: *mut c_void,
-    /// Writes up to CW_MOST_TARGETS that an ability's hit reaches, and returns how many. `hit` is -1 for an effect at activation.
+    /// Writes up to CW_MOST_TARGETS that an ability's hit reaches, and returns how many. `hit` is -1 for an effect at
+    /// activation. While a hit window is open it is called several times a frame, and `now` is not always in order.
     pub in_reach: Option<
         unsafe extern "C" fn(user: *mut c_void, now: i64, ability: *const c_char, hit: i32, targets: *mut u64) -> usize,
     >,
@@ -80,6 +82,19 @@ pub struct CwHost {
         Option<unsafe extern "C" fn(user: *mut c_void, now: i64, condition: *const c_char, memory: *const f64) -> bool>,
 }
 
+/// The size of `CwHost` in the first release: `size`, `user` and eight callbacks. Callbacks are only ever appended.
+const FIRST_HOST_SIZE: usize = 10 * size_of::<usize>();
+
+/// Reads a struct of pointers of which the caller has only `size` bytes. The fields that it lacks are null.
+unsafe fn read_padded<T>(source: *const T, size: usize) -> T {
+    let whole_fields = size.min(size_of::<T>()) / size_of::<usize>();
+    let mut padded = MaybeUninit::<T>::zeroed();
+    unsafe {
+        source.cast::<u8>().copy_to_nonoverlapping(padded.as_mut_ptr().cast(), whole_fields * size_of::<usize>());
+        padded.assume_init()
+    }
+}
+
 struct Game<'a> {
     host: CwHost,
     conditions: Vec<Condition<'a>>,
@@ -99,10 +114,11 @@ pub(crate) unsafe fn with_host(
     if host.is_null() {
         return call(stand_ins);
     }
-    if unsafe { (&raw const (*host).size).read() } < size_of::<CwHost>() {
+    let size = unsafe { (&raw const (*host).size).read() };
+    if size < FIRST_HOST_SIZE {
         return Err(invalid("the host's size must be sizeof(CwHost)"));
     }
-    let host = unsafe { host.read() };
+    let host = unsafe { read_padded(host, size) };
     call(&mut Game { host, conditions: library.conditions.iter().map(|name| Condition { host, name }).collect() })
 }
 
@@ -231,5 +247,34 @@ impl CustomCondition for Condition<'_> {
         self.host.holds.is_some_and(|call| unsafe {
             call(self.host.user, context.now.flicks(), self.name.as_ptr(), memory.as_ptr())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `CwHost` as a later release might have it.
+    #[repr(C)]
+    struct GrownHost {
+        first: CwHost,
+        added: Option<unsafe extern "C" fn()>,
+    }
+
+    unsafe extern "C" fn always(_: *mut c_void, _: i64, _: *const c_char, _: *const f64) -> bool {
+        true
+    }
+
+    unsafe extern "C" fn beyond_the_games_struct() {}
+
+    #[test]
+    fn a_host_of_the_first_size_is_read_with_later_callbacks_null() {
+        let first = CwHost { size: FIRST_HOST_SIZE, holds: Some(always), ..unsafe { std::mem::zeroed() } };
+        let in_memory = GrownHost { first, added: Some(beyond_the_games_struct) };
+
+        let read = unsafe { read_padded(&in_memory, FIRST_HOST_SIZE) };
+
+        assert!(read.first.holds.is_some());
+        assert!(read.added.is_none());
     }
 }

@@ -13,6 +13,3 @@ mod library;
 mod net;
 mod reading;
 mod saving;
-
-/// The flicks in a second.
-pub const CW_SECOND: i64 = 705_600_000;

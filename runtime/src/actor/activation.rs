@@ -63,7 +63,7 @@ impl Run<'_> {
         let (rate, cooldown) = (properties.play_rate(launch.rate_factor), properties.cooldown());
         let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(launch.rung);
 
-        self.state.activations += 1;
+        self.state.activations = self.state.activations.wrapping_add(1);
         self.state.rolls = 0;
         let endless = beside && def.activation == Activation::Passive;
         self.state.runs.push(Running {

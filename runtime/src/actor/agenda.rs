@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Input, Time};
+use crate::{Host, Input, Time};
 
 /// Inputs that have not been applied yet, by their stamps.
 pub(super) type Pending = VecDeque<(Time, Input)>;
@@ -13,12 +13,22 @@ pub(super) type Pending = VecDeque<(Time, Input)>;
 pub(super) struct Agenda {
     /// The earliest stamp that is still accepted.
     pub reached: Time,
-    /// The next instant that the character needs for itself.
+    /// The next instant that the character needs for itself, or [`Agenda::POLLING`].
     pub wake: Time,
     pub pending: Pending,
 }
 
 impl Agenda {
+    /// The `wake` of a character that must poll its host. It is always due, so an idle character needs no other test.
+    pub const POLLING: Time = Time::from_flicks(i64::MIN);
+
+    /// The earliest of a wake time, the next input and the host's next change.
+    #[inline]
+    pub fn next_due(&self, wake: Time, host: &dyn Host) -> Time {
+        let next_input = self.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
+        next_input.min(wake).min(host.next_change()).max(self.reached)
+    }
+
     pub fn starting_at(now: Time) -> Self {
         Self { reached: now, wake: now, pending: Pending::new() }
     }

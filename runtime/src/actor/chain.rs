@@ -38,6 +38,7 @@ impl Link {
             fire,
             stretches,
             kept: false,
+            reserved_by: None,
         }
     }
 }
@@ -150,6 +151,9 @@ impl Run<'_> {
         let (library, ran_out) =
             (self.library, matches!(reason, Some(ResetReason::WindowClosed | ResetReason::GraceEnded)));
         self.state.links.retain(|link| link.edge(library).is_entry() || (ran_out && !link.edge(library).is_auto()));
+        for link in self.state.links.iter_mut().filter(|link| !link.edge(library).is_entry()) {
+            link.reserved_by = None;
+        }
     }
 
     pub fn reset_combo(&mut self, reason: ResetReason) {
@@ -179,8 +183,9 @@ impl Run<'_> {
             belongs && !edge.is_auto() && !is_swing && link.open.max(state.beat) < state.close_of(link)
         };
         let kept = state.links.iter().filter(|link| is_worth_keeping(link));
-        let kept: SmallVec<_> =
-            kept.map(|&link| Link { open, fire: open, stretches: false, kept: true, ..link }).collect();
+        let kept: SmallVec<_> = kept
+            .map(|&link| Link { open, fire: open, stretches: false, kept: true, reserved_by: None, ..link })
+            .collect();
         if kept.is_empty() || until <= open {
             return false;
         }

@@ -49,6 +49,10 @@ impl OwnClock {
         self.world = self.world.max(now + duration.max(Time::ZERO));
     }
 
+    pub fn is_valid(&self) -> bool {
+        (0..=100 * UNIT).contains(&self.rate)
+    }
+
     pub fn rate(&self) -> i64 {
         self.rate
     }

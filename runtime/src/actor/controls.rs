@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
+use super::Move;
 use super::verdict::Verdict;
 use crate::assets::{Direction, InputKind, Motion};
 use crate::library::character::Rung;
@@ -105,7 +106,7 @@ impl Controls {
 
     pub fn steer(&mut self, now: Time, direction: Direction) {
         if direction != self.direction {
-            if self.trail.len() == TRAIL {
+            if self.trail.len() >= TRAIL {
                 self.trail.pop_front();
             }
             self.trail.push_back((self.direction, now));
@@ -181,6 +182,38 @@ impl Controls {
     fn has_traced(&self, motion: &Motion, held: Direction, at: Time) -> bool {
         let recent = self.trail.iter().filter(|&&(_, left)| at - motion.within < left && left <= at);
         let mut visited = recent.map(|&(direction, _)| direction).chain([held]);
-        motion.directions.iter().all(|wanted| visited.any(|direction| wanted.accepts(direction)))
+        let mut previous = None;
+        for &wanted in &motion.directions {
+            // A direction counts twice only if the stick left it in between, and its diagonals are still part of it.
+            if previous == Some(wanted) && visited.all(|direction| wanted.accepts(direction)) {
+                return false;
+            }
+            if !visited.any(|direction| wanted.accepts(direction)) {
+                return false;
+            }
+            previous = Some(wanted);
+        }
+        true
+    }
+
+    /// The same controls in another library. A character changes library only when no press is buffered.
+    pub fn moved(&self, moving: Move<'_>) -> Self {
+        let Self { down, direction, trail, buffer, strokes } = self;
+        let move_held = |held: &Held| Some(Held { input: moving.id(held.input)?, ..*held });
+        let move_release = |entry: &Entry| {
+            Some(Entry {
+                input: moving.id(entry.input)?,
+                down: entry.down.iter().filter_map(|&input| moving.id(input)).collect(),
+                barred: entry.barred.and_then(|tag| moving.id(tag)),
+                ..entry.clone()
+            })
+        };
+        Self {
+            down: down.iter().filter_map(move_held).collect(),
+            direction: *direction,
+            trail: trail.clone(),
+            buffer: buffer.iter().filter_map(move_release).collect(),
+            strokes: *strokes,
+        }
     }
 }

@@ -58,7 +58,7 @@ impl Grants {
     }
 
     fn add(&mut self, pair: Pair) -> GrantHandle {
-        self.handles += 1;
+        self.handles = self.handles.wrapping_add(1);
         self.granted.push((GrantHandle(self.handles), pair));
         GrantHandle(self.handles)
     }

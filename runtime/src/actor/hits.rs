@@ -21,7 +21,7 @@ impl Run<'_> {
             loop {
                 let (own, run) = (self.state.own, &mut self.state.runs[index]);
                 let Some(hit) = hits.get(run.next_hit).filter(|hit| run.at(hit.at) <= own.min(run.ends)) else { break };
-                let mut open = OpenHit { hit: run.next_hit, struck: SmallVec::new() };
+                let mut open = OpenHit { hit: run.next_hit, struck: SmallVec::new(), polled: SmallVec::new() };
                 let lingers = run.at(hit.until) > own;
                 run.next_hit += 1;
                 self.land(index, &mut open);
@@ -60,6 +60,7 @@ impl Run<'_> {
         let hit = &self.library.abilities[ability].hits[open.hit];
         let mut targets = std::mem::take(&mut self.state.spare_targets);
         self.host.in_reach(self.context(), ability, Some(hit.index), &mut targets);
+        targets.extend(open.polled.drain(..));
         for target in targets.drain(..) {
             if open.struck.contains(&target) {
                 continue;

@@ -7,7 +7,7 @@ use super::tags::Seen;
 use super::verdict::Verdict;
 use crate::augments::Term;
 use crate::library::query::Trigger;
-use crate::{Broadcast, BufferLifetime, BufferScope, Command, EventKind, Input, InputId, Time, Use};
+use crate::{Broadcast, BufferLifetime, BufferScope, Command, EventKind, Input, InputId, Use};
 
 /// The most entries that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
 const CAPACITY: usize = 256;
@@ -90,7 +90,7 @@ impl Run<'_> {
         abilities.sort_by_key(|&ability| library.name(ability));
         abilities.dedup();
         let event = library.nearest_tag(&broadcast.event)?;
-        abilities.into_iter().for_each(|ability| self.broadcast(ability, event, broadcast.magnitude, None));
+        abilities.into_iter().for_each(|ability| self.broadcast(ability, event, broadcast.magnitude, broadcast.target));
         Some(())
     }
 
@@ -147,24 +147,6 @@ impl Run<'_> {
         if self.state.set(self.library).any(|entry| entry.ability == ability && entry.input == tag) {
             self.emit(EventKind::AbilityInput { ability, input, pressed });
         }
-    }
-
-    /// Whether another button within the chord grace could still make this one part of a chord.
-    fn could_join_chord(&self, input: InputId) -> bool {
-        let (library, state, grace) = (self.library, &*self.state, self.library.rules.chord_grace);
-        if grace == Time::ZERO {
-            return false;
-        }
-        let joins = |trigger: &Trigger, is_main: bool| {
-            !trigger.chords.is_empty() && (is_main || trigger.chords.contains(&input))
-        };
-        let mut links =
-            state.links.iter().filter(|link| link.open <= state.beat + grace && state.beat < state.close_of(link));
-        links.any(|link| joins(&link.edge(library).trigger, link.edge(library).input == Some(input)))
-            || state.set(library).any(|entry| {
-                joins(&entry.trigger, entry.input == library.rules.tag_of(input))
-                    && self.is_free_for(Some(entry.ability)).is_ok()
-            })
     }
 
     /// An entry that arrives now.

@@ -17,6 +17,8 @@ pub(super) struct Run<'a> {
     pub host: &'a mut dyn Host,
     events: &'a mut Vec<Event>,
     pub role: Role<'a>,
+    /// The time that the host is asked about: the instant's, or a poll's.
+    pub host_time: Time,
     /// How many things have been done at point 4 that need no request.
     pub unrequested: u32,
     /// The beat time one flick before this instant.
@@ -39,6 +41,7 @@ impl<'a> Run<'a> {
     ) -> Self {
         Self {
             last_beat: state.beat,
+            host_time: state.now,
             library,
             state,
             host,
@@ -56,10 +59,15 @@ impl<'a> Run<'a> {
         let (library, state) = (self.library, &mut *self.state);
         self.last_beat = state.beat_at(library, now - Time::FLICK).max(state.beat);
         (state.now, state.own, state.beat) = (now, state.clock.read(now), state.beat_at(library, now));
+        self.host_time = now;
         if self.state.life == Life::Unborn {
             self.spawn();
         }
+        if !self.state.swap_changes.is_empty() {
+            self.apply_swap_changes();
+        }
         self.settle(pending);
+        self.reserve_transitions();
         self.judge_presses();
         self.expire_buffer();
     }
@@ -68,7 +76,10 @@ impl<'a> Run<'a> {
         let mut inputs_applied = false;
         loop {
             self.timed_changes();
-            if self.resolve_due() {
+            // A step that is over lasts for one more round of matching if a press has reserved a transition.
+            let step_waits =
+                !inputs_applied && self.due_reservation().is_some() && self.state.step_over() <= self.state.beat;
+            if !step_waits && self.resolve_due() {
                 continue;
             }
             if !std::mem::replace(&mut inputs_applied, true) {
@@ -81,7 +92,7 @@ impl<'a> Run<'a> {
                 self.land_open_hits();
                 self.enforce();
             }
-            if !self.choose() {
+            if !self.choose() && !step_waits {
                 return;
             }
         }
@@ -111,7 +122,7 @@ impl<'a> Run<'a> {
         let now = self.state.now;
         let chord_pending =
             self.state.controls.buffer.iter().any(|entry| entry.at < entry.waits_until && now <= entry.waits_until);
-        (chord_pending && self.match_pass(Pass::Chords)) || self.match_pass(Pass::All)
+        (chord_pending && self.match_pass(Pass::Chords)) || self.resolve_reservation() || self.match_pass(Pass::All)
     }
 
     fn match_pass(&mut self, pass: Pass) -> bool {
@@ -136,6 +147,6 @@ impl<'a> Run<'a> {
     }
 
     pub fn context(&self) -> Context<'a> {
-        Context { now: self.state.now, library: self.library }
+        Context { now: self.host_time, library: self.library }
     }
 }

@@ -99,7 +99,12 @@ impl Run<'_> {
         let defence = library.rules.defences.iter().find(|defence| self.state.has_tag(library, Seen::All, defence.tag));
         let (damage, flinched) =
             defence.map_or((hit.damage, true), |defence| (finite(hit.damage * defence.damage), defence.flinch));
-        self.emit(EventKind::HitTaken { damage, flinched, defence: defence.map(|defence| defence.tag) });
+        self.emit(EventKind::HitTaken {
+            damage,
+            flinched,
+            defence: defence.map(|defence| defence.tag),
+            attacker: hit.attacker,
+        });
         if self.state.attributes.get(attribute::HEALTH).is_some() {
             self.add_to_attribute(attribute::HEALTH, -damage);
         }
@@ -109,7 +114,7 @@ impl Run<'_> {
         }
         if let Some(defence) = defence {
             self.apply_to_self(&defence.applies, None);
-            if let Some(attacker) = self.host.opponent() {
+            if let Some(attacker) = hit.attacker.or_else(|| self.host.opponent()) {
                 self.apply_to_target(&defence.applies, attacker);
             }
         }

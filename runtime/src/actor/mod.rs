@@ -4,6 +4,7 @@ mod activation;
 mod agenda;
 mod chain;
 mod charge;
+mod chords;
 mod clock;
 mod controls;
 mod dice;
@@ -14,12 +15,14 @@ mod hits;
 mod inputs;
 mod inspect;
 mod instant;
+mod integrity;
 mod life;
 mod montage;
 pub mod net;
 mod observe;
 mod phases;
 mod plain;
+mod polling;
 mod reactions;
 mod resolved;
 mod saving;
@@ -79,32 +82,48 @@ impl Actor {
 
     /// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.
     ///
+    /// While a hit window is open, or a transition waits for a target's tags or a condition of the game's, it also asks
+    /// the host about the time between instants. So a target that comes into reach is hit before this returns.
+    ///
     /// One instant's work is bounded, but their number is not: an effect may tick for ever. To set a budget, advance
     /// to one [`Time::FLICK`] past [`Actor::next_instant`] at a time.
     #[inline]
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
-        loop {
-            let next = self.next_instant(host);
-            if next >= to {
-                break;
-            }
-            self.run(next, host, events, Role::Alone);
+        while let Some(now) = self.find_instant_before(to, host, Role::Alone) {
+            self.run(now, host, events, Role::Alone);
         }
         self.agenda.reach(to);
+    }
+
+    /// The next instant, if there is one before `to`. The caller must run it.
+    #[inline]
+    fn find_instant_before(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Option<Time> {
+        let mut next = self.agenda.next_due(self.agenda.wake, host);
+        if next < to && self.agenda.wake == Agenda::POLLING {
+            next = self.poll_host(to, host, role);
+        }
+        (next < to).then_some(next)
     }
 
     #[inline(never)]
     fn run(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
         Run::new(&self.library, &mut self.state, host, events, role).instant(now, &mut self.agenda.pending);
-        (self.agenda.reached, self.agenda.wake) = (now + Time::FLICK, self.state.plan_wake(&self.library));
+        self.agenda.reached = now + Time::FLICK;
+        self.plan_wake();
     }
 
-    /// The next moment at which anything can happen without a new input, or [`Time::NEVER`].
+    /// Works out when the character next needs attention.
+    fn plan_wake(&mut self) {
+        self.state.planned_wake = self.state.plan_wake(&self.library);
+        let must_poll = self.state.depends_on_host(&self.library);
+        self.agenda.wake = if must_poll { Agenda::POLLING } else { self.state.planned_wake };
+    }
+
+    /// The next moment at which anything can happen without a new input or a change in the game, or [`Time::NEVER`].
     #[inline]
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        let Agenda { reached, wake, pending } = &self.agenda;
-        let input = pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
-        input.min(*wake).min(host.next_change()).max(*reached)
+        let wake = if self.agenda.wake == Agenda::POLLING { self.state.planned_wake } else { self.agenda.wake };
+        self.agenda.next_due(wake, host)
     }
 
     /// Whether nothing is left to happen but cooldowns running out and endless effects ticking.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::Move;
 use super::instant::Run;
 use crate::library::query::ConditionDef;
 use crate::{AbilityId, AttributeId, Context, CustomCondition, LabelId, Memory, TagId, TargetId, Time};
@@ -22,6 +23,20 @@ pub(super) struct Observation {
 impl Observation {
     pub fn stop(&mut self) {
         self.playing = false;
+    }
+
+    /// The same observation in another library.
+    pub fn moved(&self, moving: Move<'_>) -> Self {
+        let Self { ability, playing, hits, damage, ref changes, ref events, ref memories } = *self;
+        Self {
+            ability: ability.and_then(|ability| moving.id(ability)),
+            playing,
+            hits,
+            damage,
+            changes: changes.iter().filter_map(|&(attribute, sum)| Some((moving.id(attribute)?, sum))).collect(),
+            events: events.iter().filter_map(|&(event, count)| Some((moving.id(event)?, count))).collect(),
+            memories: memories.iter().filter_map(|&(name, memory)| Some((moving.id(name)?, memory))).collect(),
+        }
     }
 }
 
@@ -50,7 +65,10 @@ impl Run<'_> {
     }
 
     pub fn observe_hit(&mut self, ability: AbilityId) {
-        self.state.observation.hits += u32::from(self.state.observation.ability == Some(ability));
+        let observation = &mut self.state.observation;
+        if observation.ability == Some(ability) {
+            observation.hits = observation.hits.saturating_add(1);
+        }
     }
 
     pub fn observe_effect(&mut self, ability: AbilityId, target: TargetId, damage: f64) {
@@ -73,7 +91,11 @@ impl Run<'_> {
 
     pub fn observe_event(&mut self, ability: AbilityId, event: TagId, magnitude: f64) {
         if self.state.observation.ability == Some(ability) {
-            tally(&mut self.state.observation.events, event, 1);
+            let events = &mut self.state.observation.events;
+            match events.iter_mut().find(|(other, _)| *other == event) {
+                Some((_, count)) => *count = count.saturating_add(1),
+                None => events.push((event, 1)),
+            }
             self.tell_conditions(|condition, context, memory| {
                 condition.on_augment_event(context, memory, event, magnitude)
             });
@@ -108,7 +130,7 @@ impl Run<'_> {
                     .iter()
                     .filter(|&&(event, _)| self.library.tag_is(event, *wanted))
                     .map(|&(_, count)| count)
-                    .sum::<u32>()
+                    .fold(0, u32::saturating_add)
                     >= *at_least
             }
             ConditionDef::Timing(range) => range.contains(&timing),

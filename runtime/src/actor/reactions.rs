@@ -123,7 +123,7 @@ impl Run<'_> {
     }
 
     fn next_roll(&mut self) -> f64 {
-        self.state.rolls += 1;
+        self.state.rolls = self.state.rolls.wrapping_add(1);
         roll([self.state.seed, self.state.activations, AUGMENT_ROLL, self.state.rolls])
     }
 

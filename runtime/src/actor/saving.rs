@@ -7,6 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Actor;
+use super::agenda::Agenda;
+use super::state::State;
 use crate::{Error, Library};
 
 fn checksum(bytes: &[u8]) -> [u8; 8] {
@@ -34,15 +36,23 @@ impl Actor {
         [&self.library.fingerprint().to_le_bytes()[..], &sealed(&(&self.agenda, &self.state))].concat()
     }
 
-    /// The character that [`Actor::save`] saved. Bytes that are damaged, or from another bundle, are refused. They are
-    /// not checked against forgery, so restore only what the game or its server saved.
+    /// The character that [`Actor::save`] saved. Bytes that are damaged, or from another bundle, are refused. A forged
+    /// save cannot crash the game, but can cheat, so restore only what the game or its server saved.
     pub fn restore(library: Arc<Library>, bytes: &[u8]) -> Result<Self, Error> {
-        match bytes.split_first_chunk() {
-            Some((&bundle, state)) if u64::from_le_bytes(bundle) == library.fingerprint() => {
-                unsealed(state).map(|(agenda, state)| Self { library, agenda, state })
-            }
-            Some((_, state)) => Err(unsealed::<serde::de::IgnoredAny>(state).err().unwrap_or(Error::OtherBundle)),
-            None => Err(Error::Damaged),
+        let (&fingerprint, body) = bytes.split_first_chunk().ok_or(Error::Damaged)?;
+        if u64::from_le_bytes(fingerprint) != library.fingerprint() {
+            unsealed::<serde::de::IgnoredAny>(body)?;
+            return Err(Error::OtherBundle);
         }
+        let (agenda, state): (Agenda, Box<State>) = unsealed(body)?;
+        let has_valid_inputs = agenda.pending.iter().all(|(_, input)| input.check(&library).is_ok());
+        if !has_valid_inputs || !state.is_playable(&library, agenda.reached) {
+            return Err(Error::Damaged);
+        }
+        let mut actor = Self { library, agenda, state };
+        if actor.agenda.wake != actor.agenda.reached {
+            actor.plan_wake();
+        }
+        Ok(actor)
     }
 }

@@ -13,6 +13,7 @@ use super::clock::OwnClock;
 use super::controls::Controls;
 use super::grants::Grants;
 use super::observe::Observation;
+use super::swap::SwapChange;
 use crate::assets::Clock;
 use crate::augments::{Instance, Properties};
 use crate::game_tags::GameTags;
@@ -62,6 +63,12 @@ pub(super) struct State {
     pub finished: bool,
     /// Whether it is a client that reads only a step's window, and not a transition's own.
     pub ignores_overrides: bool,
+    /// What a new library has changed, until the next instant applies it.
+    #[serde(default)]
+    pub swap_changes: Vec<SwapChange>,
+    /// The next instant that the character needs for itself, as the last one planned it.
+    #[serde(skip)]
+    pub planned_wake: Time,
     /// Always empty. It keeps its room from one hit to the next.
     #[serde(skip)]
     pub spare_targets: Vec<TargetId>,
@@ -104,6 +111,9 @@ impl Running {
 pub(super) struct OpenHit {
     pub hit: usize,
     pub struck: SmallVec<[TargetId; 2]>,
+    /// The targets that a poll has just found in reach, until the instant that strikes them.
+    #[serde(skip)]
+    pub polled: SmallVec<[TargetId; 2]>,
 }
 
 /// The phases of the current step, or of an ability that plays outside a combo. In beat time.
@@ -142,7 +152,7 @@ pub(super) struct Opener {
 }
 
 /// A candidate transition, with its times worked out in beat time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Link {
     pub combo: ComboId,
     pub edge: usize,
@@ -156,6 +166,9 @@ pub(super) struct Link {
     pub stretches: bool,
     /// Whether it was kept through a dodge or a movement cancel.
     pub kept: bool,
+    /// The serial of a press that would have taken it, but is waiting for a chord.
+    #[serde(default)]
+    pub reserved_by: Option<u32>,
 }
 
 impl Link {
@@ -235,6 +248,8 @@ impl State {
             rolls: 0,
             finished: false,
             ignores_overrides: false,
+            swap_changes: Vec::new(),
+            planned_wake: now,
         }
     }
 

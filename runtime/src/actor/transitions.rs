@@ -50,7 +50,7 @@ impl Run<'_> {
         link.fire.min(self.state.close_of(link))
     }
 
-    fn recheck(&self, &Queued { link, rung, .. }: &Queued) -> Result<(), Reason> {
+    pub fn recheck(&self, &Queued { link, rung, .. }: &Queued) -> Result<(), Reason> {
         if link.edge(self.library).is_entry() && !self.state.grants.has(self.library, link.from, link.combo) {
             return Err(Reason::Unavailable {});
         }
@@ -69,10 +69,20 @@ impl Run<'_> {
         !self.state.is_winding_weapon() && self.match_transition_with(pass, |_| true)
     }
 
-    /// Matches a transition, if there is one, using only the input that `accepts`.
-    pub fn match_transition_with(&mut self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> bool {
+    /// Whether a transition has a higher priority than the one that is queued, if any is.
+    pub fn outranks_queued(&self, edge: &Edge) -> Result<(), Reason> {
+        match self.state.queued.map(|queued| queued.link.edge(self.library)) {
+            Some(queued) if queued.trigger.priority >= edge.trigger.priority => {
+                Err(Reason::Outranked { winner: queued.reference })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The transition that would match now, using only the input that `accepts`.
+    pub fn find_transition(&self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> Option<(Queued, Option<Fit>)> {
         let (library, state) = (self.library, &*self.state);
-        let found = self.best(|link| {
+        self.best(|link| {
             let edge = link.edge(library);
             if !state.is_open(link) {
                 None
@@ -84,8 +94,14 @@ impl Run<'_> {
             } else {
                 (pass == Pass::All && link.fire <= state.beat).then(|| (self.candidate(link, None), None))
             }
-        });
-        let Some((queued @ Queued { link, timing, .. }, fit)) = found else { return false };
+        })
+    }
+
+    /// Matches a transition, if there is one, using only the input that `accepts`.
+    pub fn match_transition_with(&mut self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> bool {
+        let Some((queued @ Queued { link, timing, .. }, fit)) = self.find_transition(pass, accepts) else {
+            return false;
+        };
         // A tap is part of the request for its release.
         if let Some(fit) = fit.filter(|fit| {
             !fit.entry.is_some_and(|index| matches!(self.state.controls.buffer[index].stroke, Stroke::Tap))
@@ -103,11 +119,10 @@ impl Run<'_> {
         if let Some(fit) = fit {
             let close = self.state.close_of(&link);
             let window = (close < Time::NEVER).then_some(close - link.open);
-            self.use_up(
-                fit,
-                &edge.trigger,
-                Use::Transition { transition, into_window: self.state.beat - link.open, window },
-            );
+            let waited_past_close = link.reserved_by.is_some() && close <= self.state.beat;
+            let into_window =
+                if waited_past_close { queued.timing.max(Time::ZERO) } else { self.state.beat - link.open };
+            self.use_up(fit, &edge.trigger, Use::Transition { transition, into_window, window });
         }
         self.judge_outranked(&link);
         self.drop_queued(Reason::Outranked { winner: transition });
@@ -144,7 +159,7 @@ impl Run<'_> {
     }
 
     /// The highest priority, and the earliest on a tie, among the links that `offers` and that are admitted.
-    fn best(&self, offers: impl Fn(&Link) -> Option<(Queued, Option<Fit>)>) -> Option<(Queued, Option<Fit>)> {
+    pub fn best(&self, offers: impl Fn(&Link) -> Option<(Queued, Option<Fit>)>) -> Option<(Queued, Option<Fit>)> {
         let priority = |link: &Link| link.edge(self.library).trigger.priority;
         let mut floor = self.state.queued.map(|queued| priority(&queued.link));
         let mut best = None;

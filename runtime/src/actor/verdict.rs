@@ -106,6 +106,12 @@ impl Run<'_> {
         }
     }
 
+    /// Tells a press why the transition that it had reserved cannot be taken.
+    pub fn judge_refused(&mut self, press: usize, link: &Link, reason: Reason) {
+        let verdict = self.about(link, Nearness::Refused, reason);
+        self.state.controls.buffer[press].verdict.consider(verdict);
+    }
+
     fn about(&self, link: &Link, nearness: Nearness, reason: Reason) -> Verdict {
         Verdict {
             nearness,

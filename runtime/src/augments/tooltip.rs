@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{AbilityView, BoundTo};
 use crate::assets::{Action, Augment, Bindable, Gate, ListenerKind, Mutation, Operation, Recipient};
 use crate::library::augment::at_level;
+use crate::number::finite;
 use crate::{Error, builtin};
 
 /// One number that an augment's tooltip can show.
@@ -88,7 +89,7 @@ impl AbilityView<'_> {
                 name: number.token,
                 value: bind
                     .and_then(|tag| properties.get(tag))
-                    .unwrap_or_else(|| at_level(binding.value, binding.per_level, level)),
+                    .unwrap_or_else(|| finite(at_level(binding.value, binding.per_level, level))),
                 bound_to: match bind {
                     Some(key) if number.reads == Reads::Blackboard => BoundTo::Blackboard(key),
                     _ => BoundTo::among(bind, properties),
@@ -109,7 +110,7 @@ impl AbilityView<'_> {
             let token = tokens.iter().find(|token| token.name.eq_ignore_ascii_case(name));
             let Some(value) = token.map(|token| token.value).or_else(|| self.property(name)) else { continue };
             // Adding 0 turns a negative zero into a plain one.
-            let shown = (value * if percent { 10_000.0 } else { 100.0 }).round() / 100.0 + 0.0;
+            let shown = finite(value * if percent { 10_000.0 } else { 100.0 }).round() / 100.0 + 0.0;
             text += &template[done..whole.start];
             text +=
                 &format!("{}{shown}{}", if signed && shown >= 0.0 { "+" } else { "" }, if percent { "%" } else { "" });

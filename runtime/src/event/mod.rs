@@ -158,8 +158,8 @@ traced! {
         TagApplied = "tag_applied" { tag: TagId, duration: Time, target: Option<TargetId> },
         /// One of the character's attributes changed.
         AttributeChanged = "attribute_changed" { attribute: AttributeId, from: f64, to: f64 },
-        /// The character was hit. `defence` is the tag that changed the hit.
-        HitTaken = "hit_taken" { damage: f64, flinched: bool, defence: Option<TagId> },
+        /// The character was hit. `defence` is the tag that changed the hit, and `attacker` is there if the game said.
+        HitTaken = "hit_taken" { damage: f64, flinched: bool, defence: Option<TagId>, attacker: Option<TargetId> },
         /// The character's Health reached 0.
         Died = "died" {},
         /// The character came back.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::character::Ladder;
 use super::names::Names;
 use super::query::{ConditionDef, Query, Trigger};
-use crate::assets::{Ability, Bundle, Combo, Fire, InputKind, Step, StepMoment, Transition};
+use crate::assets::{Ability, Bundle, Combo, Fire, InputKind, Step, StepMoment, TagQuery, Transition};
 use crate::augments::Term;
 use crate::{AbilityId, AugmentId, ComboId, InputId, LabelId, NodeId, Origin, TagId, Time, TransitionRef};
 
@@ -64,6 +64,8 @@ pub(crate) struct Edge {
     pub grants: Vec<GrantDef>,
     /// The game's own conditions that it asks.
     pub custom: Vec<LabelId>,
+    /// Whether taking it can depend on the host: on a target's tags, or on one of the game's own conditions.
+    pub asks_host: bool,
 }
 
 #[derive(Debug)]
@@ -187,6 +189,7 @@ fn edge(reference: TransitionRef, step: Option<usize>, transition: &Transition, 
         tags: Query::compile(&transition.tags, names),
         target_tags: Query::compile(&transition.target_tags, names),
         requires: transition.requires.as_ref().map(|condition| ConditionDef::compile(condition, names, &mut custom)),
+        asks_host: !custom.is_empty() || transition.target_tags != TagQuery::default(),
         custom,
     }
 }

@@ -162,6 +162,10 @@ impl Host for Stage {
         self.dummies.iter().map(|dummy| dummy.effects.next_change()).fold(planned, Time::min)
     }
 
+    fn announces_changes(&self) -> bool {
+        true
+    }
+
     fn catch_up(&mut self, Context { now, library }: Context<'_>) {
         for dummy in &mut self.dummies {
             while let Some(due) = dummy.effects.pop_due(library, now) {

@@ -113,6 +113,20 @@ fn a_hit_cancels_what_names_its_tag_unless_a_defence_takes_it() {
 }
 
 #[test]
+fn a_cancelling_tag_keeps_an_ability_from_starting_only_if_it_would_outlast_the_interrupted_one() {
+    let cancelled_by = |tag: &str| scene().ability("dodge", json!({ "tags": { "cancelled_by": [tag] } }));
+    let in_startup = "0 L; 0.5 L; 0.55 add_tag Stun; 0.55 D";
+
+    let by_phase = cancelled_by("Combo.Phase.Startup").play(in_startup);
+    let by_stun = cancelled_by("Stun").play(in_startup);
+    let blocked = scene().ability("dodge", json!({ "tags": { "blocked": ["Combo.Phase.Startup"] } })).play(in_startup);
+
+    assert_eq!(by_phase.of("ability_ended ability cancelled"), "0.5 jab true; 0.55 cross true; 1.55 dodge false");
+    assert_eq!(by_stun.expired(), "0.65 blocked_tag");
+    assert_eq!(blocked.expired(), "0.65 blocked_tag");
+}
+
+#[test]
 fn death_ends_everything_and_respawning_restores_the_attributes() {
     let trace = scene().hero(json!({ "respawn": 2 })).play(r#"0 L; 0.1 take_hit {"damage": 500}; 1 L; 2.2 L"#);
     assert_eq!(trace.of("attribute_changed attribute to"), "0.1 Health 0; 2.1 Health 100");

@@ -90,6 +90,30 @@ fn a_motion_is_its_directions_in_order_within_its_time() {
 }
 
 #[test]
+fn a_direction_counts_twice_in_a_motion_only_if_the_stick_left_it() {
+    let cases = [
+        ("forward forward", "forward neutral forward", "hook"),
+        ("forward forward", "forward_left left forward", "hook"),
+        ("forward forward", "forward forward_left", "jab"),
+        ("forward forward", "forward forward_right forward", "jab"),
+        ("back back", "back_left back back_right", "jab"),
+        ("forward forward forward", "forward neutral forward forward_left", "jab"),
+        ("right forward_right forward", "right forward_right forward", "hook"),
+    ];
+    for (motion, stick, ability) in cases {
+        let directions: Vec<_> = motion.split(' ').collect();
+        let scene = scene().bind(
+            json!({ "ability": "hook", "input": "Input.L", "motion": { "directions": directions }, "priority": 1 }),
+        );
+        let moves = stick.split(' ').enumerate().map(|(index, direction)| format!("0.0{index} direction {direction};"));
+
+        let trace = scene.play(&format!("{} 0.1 L", moves.collect::<String>()));
+
+        assert_eq!(trace.abilities(), format!("0.1 {ability}"), "{motion} by {stick}");
+    }
+}
+
+#[test]
 fn a_set_entry_takes_a_direction_and_a_hold() {
     let scene = scene()
         .bind(json!({ "ability": "hook", "input": "Input.H", "direction": "back" }))

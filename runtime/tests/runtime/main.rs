@@ -2,10 +2,13 @@
 #![cfg(test)]
 
 mod abilities;
+mod arena;
 mod augments;
 mod charge;
+mod chords;
 mod combos;
 mod conditions;
+mod fuzz;
 mod grants;
 mod hits;
 mod input;
@@ -16,3 +19,4 @@ mod random;
 mod reactions;
 mod saving;
 mod scene;
+mod swapping;

@@ -12,7 +12,7 @@ fn spawn(scene: &Scene) -> Actor {
 }
 
 /// The messages of a client that plays a script, as JSON to tamper with.
-fn sent(scene: &Scene, script: &str) -> Vec<Value> {
+pub fn sent(scene: &Scene, script: &str) -> Vec<Value> {
     let mut client = Client::new(spawn(scene));
     for cue in scene.cues(script).inputs {
         let CueAction::Input(input) = cue.action else { unreachable!() };
@@ -23,7 +23,7 @@ fn sent(scene: &Scene, script: &str) -> Vec<Value> {
 }
 
 /// What a server at 100 ms ping makes of messages that arrive at these milliseconds. They are numbered afresh.
-fn served(scene: &Scene, messages: Vec<Value>, arrivals: &[i64]) -> Trace {
+pub fn served(scene: &Scene, messages: Vec<Value>, arrivals: &[i64]) -> Trace {
     let (mut server, library, mut events) = (Server::new(spawn(scene)), scene.library(), Vec::new());
     server.set_ping(Time::from_millis(100));
     assert_eq!(messages.len(), arrivals.len());

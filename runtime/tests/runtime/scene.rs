@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Bundle, Recording};
-use combowright_runtime::{Library, Playback, Time};
+use combowright_runtime::assets::{Bundle, CueAction, Recording};
+use combowright_runtime::{Actor, Event, Input, Library, Playback, Time};
 use serde_json::{Value, json};
 
 /// `jab` opens the combo `c` from 0.4 to 0.8, and L leads on to the step `two`. Every ability lasts a second.
@@ -41,7 +41,7 @@ pub fn scene() -> Scene {
         .ability("jab", json!({ "combo": { "defaults": ["c"], "window": { "open": 0.4, "close": 0.8 } } }))
 }
 
-fn merge(into: &mut Value, patch: Value) {
+pub fn merge(into: &mut Value, patch: Value) {
     match (into, patch) {
         (Value::Object(into), Value::Object(patch)) => {
             patch.into_iter().for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value))
@@ -128,10 +128,28 @@ impl Scene {
         serde_json::from_value(recording).unwrap()
     }
 
+    /// The stamped inputs of a script that changes no stand-in.
+    pub fn inputs(&self, script: &str) -> Vec<(Time, Input)> {
+        let stamped = self.cues(script).inputs.into_iter().map(|cue| match cue.action {
+            CueAction::Input(input) => (cue.t, input),
+            other => panic!("{other:?} is not an input"),
+        });
+        stamped.collect()
+    }
+
+    /// The hero at time 0, with a script's inputs pushed, for a test that brings its own host.
+    pub fn actor(&self, script: &str) -> Actor {
+        let mut actor = Actor::spawn(self.library(), "hero", 0, Time::ZERO).unwrap();
+        for (stamp, input) in self.inputs(script) {
+            actor.push(stamp, input).unwrap();
+        }
+        actor
+    }
+
     pub fn play(&self, script: &str) -> Trace {
         let library = self.library();
         let events = Playback::new(library.clone(), &self.cues(script)).unwrap().finish().unwrap();
-        Trace(events.iter().map(|event| event.to_json(&library)).collect())
+        Trace::new(&events, &library)
     }
 
     /// The character and the targets after the instant at that many milliseconds.
@@ -150,6 +168,10 @@ pub fn scale(op: &str, magnitude: Value) -> Value {
 pub struct Trace(pub Vec<Value>);
 
 impl Trace {
+    pub fn new(events: &[Event], library: &Library) -> Self {
+        Self(events.iter().map(|event| event.to_json(library)).collect())
+    }
+
     /// `query` is an event and some of its fields. For each such event: its time, and those of them that it has.
     pub fn of(&self, query: &str) -> String {
         let (event, fields) = query.split_once(' ').unwrap_or((query, ""));

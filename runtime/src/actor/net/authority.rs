@@ -26,17 +26,25 @@ impl Authority {
     }
 
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        let own = if self.is_deciding() {
+        self.actor.next_instant(host).min(self.next_turn_instant())
+    }
+
+    /// When the present turn must be decided, or else when the next one can begin.
+    fn next_turn_instant(&self) -> Time {
+        let due = if self.is_deciding() {
             self.desk.deadline
         } else {
             self.waiting.front().map_or(Time::NEVER, |&(arrived, _)| arrived)
         };
-        self.actor.next_instant(host).min(own.max(self.actor.agenda.reached))
+        due.max(self.actor.agenda.reached)
     }
 
     /// Runs the next instant, if it comes before `to`.
     pub fn step(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) -> bool {
-        let (now, is_free) = (self.next_instant(host), !self.is_deciding());
+        let is_free = !self.is_deciding();
+        let turn_instant = self.next_turn_instant();
+        let actor_instant = self.actor.find_instant_before(to.min(turn_instant), host, Role::Server(&mut self.desk));
+        let now = actor_instant.unwrap_or(turn_instant);
         if now >= to {
             self.actor.agenda.reach(to);
             return false;

@@ -58,7 +58,7 @@ impl Client {
 
     /// As [`Actor::advance`].
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
-        while let Some(now) = Some(self.actor.next_instant(host)).filter(|&now| now < to) {
+        while let Some(now) = self.actor.find_instant_before(to, host, Role::Client(&mut self.predictions)) {
             let mut turn = Turn::default();
             for (_, input) in self.actor.agenda.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
                 match Forwarded::of(input, &self.actor.library) {
@@ -98,6 +98,10 @@ impl Client {
             return Err(Error::Misdirected);
         };
         let state: Box<State> = unsealed(&state)?;
+        let is_recent = self.actor.agenda.reached - state.now <= Time::LIMIT;
+        if !is_recent || !state.is_playable(&self.actor.library, state.now + Time::FLICK) {
+            return Err(Error::Damaged);
+        }
         self.received += 1;
         if state.now >= self.actor.agenda.reached {
             return Err(Error::ServerAhead);
@@ -124,6 +128,7 @@ impl Client {
         new.controls.buffer.retain(|entry| !entry.is_charged());
         new.controls.buffer.extend(charged);
         new.wind_up.iter_mut().for_each(|wind_up| wind_up.released |= new.controls.held(wind_up.input).is_none());
+        new.keep_struck_targets(old);
         new.resting = false;
         self.actor.agenda.wake_at_once();
         self.standings.clear();
@@ -132,14 +137,12 @@ impl Client {
     }
 
     /// What the server will have by now, if it takes what is on its way.
-    fn caught_up(&self, mut state: Box<State>, host: &mut dyn Host) -> Box<State> {
+    fn caught_up(&self, state: Box<State>, host: &mut dyn Host) -> Box<State> {
         let library = self.actor.library.clone();
-        let agenda = Agenda {
-            reached: state.now + Time::FLICK,
-            wake: state.plan_wake(&library),
-            pending: self.from_game.clone(),
-        };
-        let mut authority = Authority::new(Actor { library, agenda, state });
+        let agenda = Agenda { pending: self.from_game.clone(), ..Agenda::starting_at(state.now + Time::FLICK) };
+        let mut actor = Actor { library, agenda, state };
+        actor.plan_wake();
+        let mut authority = Authority::new(actor);
         authority.desk.leniency = LENIENCY;
         authority.waiting = self.turns.iter().map(|(_, at, turn)| (*at, turn.clone())).collect();
         while authority.step(self.actor.agenda.reached, &mut Bystander(host), &mut Vec::new()) {}

@@ -248,6 +248,16 @@ impl Run<'_> {
     ) -> Result<(), Reason> {
         let (library, leniency) = (self.library, self.leniency());
         let edge = library.combos[named.0].edges.get(named.1).filter(|edge| edge.input.is_some()).ok_or(UNAVAILABLE)?;
+        if let Some(reservation) = self.due_reservation()
+            && let link = reservation.matched.link
+            && (link.combo, link.edge, link.from) == named
+            && is_named(reservation.input)
+        {
+            self.recheck_reservation(&reservation)?;
+            self.accept(key, None);
+            self.take_match(reservation.matched, Some(reservation.input));
+            return Ok(());
+        }
         let fit = self.state.controls.fit(&edge.trigger, Pass::All, self.state.now, library.rules.chord_grace, |fit| {
             Some(fit.input) == edge.input && is_named(fit)
         });
@@ -258,14 +268,7 @@ impl Run<'_> {
             // The client's own timing counts, as far as the link could have changed it.
             let queued =
                 Queued { link, timing: timing.clamp(beat - link.open - leniency, beat - link.open + leniency), rung };
-            if let Some(waiting) = run
-                .state
-                .queued
-                .map(|waiting| waiting.link.edge(library))
-                .filter(|waiting| waiting.trigger.priority >= edge.trigger.priority)
-            {
-                return Err(Reason::Outranked { winner: waiting.reference });
-            }
+            run.outranks_queued(edge)?;
             run.is_live(&link).and_then(|()| run.admit(&queued)).map(|()| queued)
         })?;
         let (fit, root) = (

@@ -65,6 +65,24 @@ impl Host for Bystander<'_> {
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
         self.0.condition(name)
     }
+
+    fn announces_changes(&self) -> bool {
+        self.0.announces_changes()
+    }
+}
+
+impl State {
+    /// Keeps a hit window that is open in both states from landing again on those whom the old one has struck.
+    pub(super) fn keep_struck_targets(&mut self, old: &Self) {
+        for run in &mut self.runs {
+            let Some(old_run) = old.runs.iter().find(|other| other.ability == run.ability) else { continue };
+            for open in &mut run.open_hits {
+                let Some(old_open) = old_run.open_hits.iter().find(|other| other.hit == open.hit) else { continue };
+                open.struck.retain(|target| !old_open.struck.contains(target));
+                open.struck.extend_from_slice(&old_open.struck);
+            }
+        }
+    }
 }
 
 /// What is open on a character, from the outside in, each as the event that opens it and the one that closes it.

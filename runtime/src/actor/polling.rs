@@ -1,0 +1,129 @@
+//! Noticing changes in the game between two instants.
+//!
+//! A target can walk into an open hit window, or gain the tag that a transition waits for, and the game need not say
+//! so. While that is possible the character polls its host. A poll is not an instant: it changes nothing unless it
+//! finds something, so the trace does not depend on how often the game advances.
+
+use smallvec::SmallVec;
+
+use super::Actor;
+use super::controls::Pass;
+use super::instant::Run;
+use super::net::Role;
+use super::state::State;
+use crate::{Host, Library, TargetId, Time};
+
+/// The longest gap between two polls: 1/240 s.
+const POLL_INTERVAL: Time = Time::from_flicks(2_940_000);
+/// The most polls between two instants. Over a stretch of more than 17 s they are spread out.
+const MAX_POLLS: i64 = 4096;
+
+/// Something that a poll found, which needs an instant.
+enum HostChange {
+    /// Targets have come into the reach of an open hit window. The indices are places in the state's lists.
+    TargetsInReach { ability: usize, window: usize, targets: SmallVec<[TargetId; 2]> },
+    /// A transition that was waiting for the host's answer can be taken.
+    TransitionAllowed,
+}
+
+impl State {
+    /// Whether a change in the game could make something happen before the next instant.
+    pub fn depends_on_host(&self, library: &Library) -> bool {
+        self.runs.iter().any(|run| !run.open_hits.is_empty()) || self.has_transition_waiting_for_host(library)
+    }
+
+    fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
+        let has_input = !self.controls.buffer.is_empty() || !self.controls.down.is_empty();
+        self.links.iter().filter(|link| self.is_open(link)).any(|link| {
+            let edge = link.edge(library);
+            edge.asks_host && (has_input || edge.is_auto())
+        })
+    }
+}
+
+impl Actor {
+    /// Polls the host up to the next planned instant or `to`, and returns the time of the next instant to run.
+    #[inline(never)]
+    pub(super) fn poll_host(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Time {
+        let planned = self.next_instant(host);
+        let start = self.agenda.reached;
+        let end = planned.min(to);
+        if end <= start || host.announces_changes() {
+            return planned;
+        }
+        let mut no_events = Vec::new();
+        let mut run = Run::new(&self.library, &mut self.state, host, &mut no_events, role);
+        let Some((time, change)) = run.first_host_change(start, end - Time::FLICK) else { return planned };
+        // The host may report a target only once, so the instant is handed those that the poll saw.
+        if let HostChange::TargetsInReach { ability, window, targets } = change {
+            self.state.runs[ability].open_hits[window].polled = targets;
+        }
+        time
+    }
+}
+
+impl Run<'_> {
+    /// The first change from `first` to `last`, both included.
+    fn first_host_change(&mut self, first: Time, last: Time) -> Option<(Time, HostChange)> {
+        // A game that moves its world once a frame gives the same answer for all of the frame.
+        if let Some(change) = self.poll(first) {
+            return Some((first, change));
+        }
+        let interval = POLL_INTERVAL.max(Time::from_flicks((last - first).flicks() / MAX_POLLS));
+        let mut unchanged_at = first;
+        while unchanged_at < last {
+            let time = (unchanged_at + interval).min(last);
+            if let Some(change) = self.poll(time) {
+                return Some(self.bisect(unchanged_at, time, change));
+            }
+            unchanged_at = time;
+        }
+        None
+    }
+
+    /// Finds the very flick of a change that lies between two polls.
+    fn bisect(&mut self, mut unchanged_at: Time, mut changed_at: Time, mut change: HostChange) -> (Time, HostChange) {
+        while changed_at - unchanged_at > Time::FLICK {
+            let middle = Time::from_flicks(unchanged_at.flicks().midpoint(changed_at.flicks()));
+            match self.poll(middle) {
+                Some(earlier) => {
+                    changed_at = middle;
+                    change = earlier;
+                }
+                None => unchanged_at = middle,
+            }
+        }
+        (changed_at, change)
+    }
+
+    fn poll(&mut self, time: Time) -> Option<HostChange> {
+        self.host_time = time;
+        self.poll_reach().or_else(|| self.poll_transitions())
+    }
+
+    fn poll_reach(&mut self) -> Option<HostChange> {
+        let context = self.context();
+        let State { runs, spare_targets: found, .. } = &mut *self.state;
+        for (ability, run) in runs.iter().enumerate() {
+            for (window, open) in run.open_hits.iter().enumerate() {
+                let hit = &self.library.abilities[run.ability].hits[open.hit];
+                self.host.in_reach(context, run.ability, Some(hit.index), found);
+                let targets: SmallVec<_> = found.drain(..).filter(|target| !open.struck.contains(target)).collect();
+                if !targets.is_empty() {
+                    return Some(HostChange::TargetsInReach { ability, window, targets });
+                }
+            }
+        }
+        None
+    }
+
+    /// The last instant left no transition that could be taken, so one that can now is the host's doing.
+    fn poll_transitions(&self) -> Option<HostChange> {
+        let state = &*self.state;
+        if state.is_dead() || state.is_winding_weapon() || !state.has_transition_waiting_for_host(self.library) {
+            return None;
+        }
+        let matches_input = !matches!(self.role, Role::Server(_));
+        self.find_transition(Pass::All, |_| matches_input).map(|_| HostChange::TransitionAllowed)
+    }
+}
