@@ -19,7 +19,7 @@ pub struct Context<'a> {
     pub library: &'a Library,
 }
 
-/// The game, as a character sees it. The editor's preview uses [`Stage`](crate::Stage).
+/// The game, as a character sees it. The editor's preview uses [`PreviewHost`](crate::PreviewHost).
 ///
 /// The same answers give the same trace. Only [`Host::in_reach`] must be written; the rest have plain defaults.
 #[allow(unused_variables, reason = "the defaults show the parameters' names")]
@@ -51,7 +51,7 @@ pub trait Host {
     }
 
     /// Does something other than damage to a target.
-    fn affect(&mut self, context: Context<'_>, target: TargetId, change: Affliction) {}
+    fn affect(&mut self, context: Context<'_>, target: TargetId, change: TargetChange) {}
 
     /// The game's own condition of this name. One that the game does not know never holds.
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -110,7 +110,7 @@ impl Strike {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "a variant's comment explains its fields")]
-pub enum Affliction {
+pub enum TargetChange {
     /// A tag, for a time.
     #[non_exhaustive]
     Tag { tag: TagId, duration: Time },
@@ -124,22 +124,22 @@ pub enum Affliction {
 
 /// What a game's own condition remembers. It is kept in the character, so it is saved and restored with it, and
 /// starts as zeros at each activation.
-pub type Memory = [f64; 8];
+pub type ConditionState = [f64; 8];
 
 /// A condition that the game implements. It observes each ability from which a transition asks it.
 #[allow(unused_variables, reason = "the defaults show the parameters' names")]
 pub trait CustomCondition {
     /// The observed ability activated.
-    fn on_begin(&self, context: Context<'_>, memory: &mut Memory, ability: AbilityId) {}
+    fn on_begin(&self, context: Context<'_>, state: &mut ConditionState, ability: AbilityId) {}
 
     /// It, or one of its augments, dealt this damage to a target. An effect without a blow deals 0.
-    fn on_effect_applied(&self, context: Context<'_>, memory: &mut Memory, target: TargetId, damage: f64) {}
+    fn on_effect_applied(&self, context: Context<'_>, state: &mut ConditionState, target: TargetId, damage: f64) {}
 
     /// One of the character's attributes changed while it played.
     fn on_attribute_changed(
         &self,
         context: Context<'_>,
-        memory: &mut Memory,
+        state: &mut ConditionState,
         attribute: AttributeId,
         from: f64,
         to: f64,
@@ -147,11 +147,11 @@ pub trait CustomCondition {
     }
 
     /// An augment event was broadcast on it.
-    fn on_augment_event(&self, context: Context<'_>, memory: &mut Memory, event: TagId, magnitude: f64) {}
+    fn on_augment_event(&self, context: Context<'_>, state: &mut ConditionState, event: TagId, magnitude: f64) {}
 
     /// It ended.
-    fn on_end(&self, context: Context<'_>, memory: &mut Memory, cancelled: bool) {}
+    fn on_end(&self, context: Context<'_>, state: &mut ConditionState, cancelled: bool) {}
 
     /// Whether the condition holds.
-    fn holds(&self, context: Context<'_>, memory: &Memory) -> bool;
+    fn holds(&self, context: Context<'_>, state: &ConditionState) -> bool;
 }

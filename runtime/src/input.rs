@@ -6,8 +6,8 @@ use smart_default::SmartDefault;
 
 use crate::assets::{Direction, GrantedAugment, Pool, Unknown};
 use crate::{
-    AbilityName, AttributeName, AugmentName, ComboName, EffectName, InputName, Kind, Library, Name, NodeName, TagName,
-    TargetId, Time, WeaponName, builtin,
+    AbilityName, AttributeName, AugmentName, ComboName, EffectName, Error, InputName, Kind, Library, Name, NodeName,
+    TagId, TagName, TargetId, Time, WeaponName, builtin,
 };
 
 /// Something that the player or the game does to a character at a moment. A recording can hold each of them.
@@ -30,7 +30,7 @@ pub enum Input {
     /// The game sets an attribute.
     SetAttribute(AttributeValue),
     /// The game puts an effect on the character.
-    ApplyEffect(EffectCall),
+    ApplyEffect(EffectApplication),
     /// The game takes an effect off.
     RemoveEffect(EffectName),
     /// The game equips an augment.
@@ -126,7 +126,8 @@ pub struct AttributeValue {
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct EffectCall {
+#[serde(rename = "EffectCall")]
+pub struct EffectApplication {
     /// The effect.
     pub effect: EffectName,
     /// How long it lasts.
@@ -239,96 +240,60 @@ impl ComboGrant {
     }
 }
 
-/// Why a character refuses a call.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The stamp lies before the time that the character has been advanced to.
-    #[error("an input stamped {} s comes too late: time has reached {} s", .stamp.seconds(), .reached.seconds())]
-    #[non_exhaustive]
-    InThePast {
-        /// The input's stamp.
-        stamp: Time,
-        /// The earliest stamp that is accepted.
-        reached: Time,
-    },
-    /// The library has nothing of that name.
-    #[error("there is no {kind} named \"{name}\"")]
-    #[non_exhaustive]
-    Unknown {
-        /// What was looked for, such as `ability`.
-        kind: &'static str,
-        /// Its name.
-        name: String,
-    },
-    /// The tag is one that only the runtime may set.
-    #[error("\"{0}\" is under Combo.Phase, which only the runtime may set")]
-    ReservedTag(TagName),
-    /// The tag is not an augment event.
-    #[error("\"{0}\" is not under Augment.Event")]
-    NotAnEvent(TagName),
-    /// A number is infinite or not a number.
-    #[error("a number is not finite")]
-    NotFinite,
-    /// A save or a message comes from another bundle, or another version of the runtime.
-    #[error("it comes from another bundle, or another version of the runtime")]
-    OtherBundle,
-    /// A save or a message is damaged.
-    #[error("its bytes are damaged")]
-    Damaged,
-    /// A message is repeated, or one before it is missing.
-    #[error("the message is repeated or out of order")]
-    OutOfOrder,
-    /// A message is meant for another role.
-    #[error("the message is meant for another role")]
-    Misdirected,
-    /// A client has sent more than any player could.
-    #[error("the client has sent more than any player could")]
-    Flood,
-    /// A snapshot comes from a time that the client has not reached.
-    #[error("the server's clock for the character is ahead of the client's, and must run behind it")]
-    ServerAhead,
-}
-
 impl Input {
     /// Says why a character of this library would refuse the input, whenever it came.
     pub fn check(&self, library: &Library) -> Result<(), Error> {
-        fn known<K: Kind>(library: &Library, name: &Name<K>) -> Result<(), Error> {
-            library.require::<K>(name).map(drop)
-        }
-        let finite = |number: f64| if number.is_finite() { Ok(()) } else { Err(Error::NotFinite) };
-        let is_under = |tag: &str, parent| library.nearest_tag(tag).is_some_and(|tag| library.tag_is(tag, parent));
-        let unreserved = |tag: &TagName| {
-            if is_under(tag, builtin::tag::PHASE) { Err(Error::ReservedTag(tag.clone())) } else { Ok(()) }
-        };
         match self {
-            Self::Press(input) | Self::Release(input) => known(library, input),
-            Self::AddTag(tag) | Self::RemoveTag(tag) => unreserved(tag),
-            Self::TakeHit(hit) => finite(hit.damage).and(hit.tags.iter().try_for_each(unreserved)),
-            Self::SetAttribute(set) => known(library, &set.attribute).and(finite(set.value)),
-            Self::ApplyEffect(call) => known(library, &call.effect).and(finite(call.magnitude)),
-            Self::RemoveEffect(effect) => known(library, effect),
+            Self::Press(input) | Self::Release(input) => check_known(library, input),
+            Self::AddTag(tag) | Self::RemoveTag(tag) => check_not_reserved(library, tag),
+            Self::TakeHit(hit) => {
+                check_finite(hit.damage)?;
+                hit.tags.iter().try_for_each(|tag| check_not_reserved(library, tag))
+            }
+            Self::SetAttribute(set) => check_known(library, &set.attribute).and(check_finite(set.value)),
+            Self::ApplyEffect(call) => check_known(library, &call.effect).and(check_finite(call.magnitude)),
+            Self::RemoveEffect(effect) => check_known(library, effect),
             Self::Equip(Equip { ability, augment, .. }) | Self::Unequip(Unequip { ability, augment, .. }) => {
-                known(library, ability).and(known(library, augment))
+                check_known(library, ability).and(check_known(library, augment))
             }
-            Self::SetLevel(AbilityLevel { ability, .. }) | Self::Activate(ability) => known(library, ability),
-            Self::Broadcast(broadcast) if !is_under(&broadcast.event, builtin::tag::EVENT) => {
-                Err(Error::NotAnEvent(broadcast.event.clone()))
-            }
-            Self::Broadcast(broadcast) => broadcast
-                .ability
-                .iter()
-                .try_for_each(|ability| known(library, ability))
-                .and(finite(broadcast.magnitude)),
+            Self::SetLevel(AbilityLevel { ability, .. }) | Self::Activate(ability) => check_known(library, ability),
+            Self::Broadcast(broadcast) => check_broadcast(library, broadcast),
             Self::GrantCombo(grant) | Self::RevokeCombo(grant) | Self::LockCombo(grant) | Self::UnlockCombo(grant) => {
-                known(library, &grant.ability).and(known(library, &grant.combo))
+                check_known(library, &grant.ability).and(check_known(library, &grant.combo))
             }
-            Self::StartCombo(combo) => known(library, combo),
-            Self::RequestTransition(node) => known(library, node),
-            Self::Weapon(weapon) => known(library, weapon),
-            Self::Dilation(rate) => finite(*rate),
-            Self::Hand(hand) if library.nearest_tag(hand).is_none() => known(library, hand),
+            Self::StartCombo(combo) => check_known(library, combo),
+            Self::RequestTransition(node) => check_known(library, node),
+            Self::Weapon(weapon) => check_known(library, weapon),
+            Self::Dilation(rate) => check_finite(*rate),
+            Self::Hand(hand) if library.nearest_tag(hand).is_none() => check_known(library, hand),
             Self::Direction(_) | Self::Hand(_) | Self::Hitstop(_) | Self::Command(_) => Ok(()),
         }
     }
+}
+
+fn check_known<K: Kind>(library: &Library, name: &Name<K>) -> Result<(), Error> {
+    library.require::<K>(name)?;
+    Ok(())
+}
+
+fn check_finite(number: f64) -> Result<(), Error> {
+    if number.is_finite() { Ok(()) } else { Err(Error::NotFinite) }
+}
+
+fn is_under(library: &Library, tag: &str, parent: TagId) -> bool {
+    library.nearest_tag(tag).is_some_and(|tag| library.tag_is(tag, parent))
+}
+
+fn check_not_reserved(library: &Library, tag: &TagName) -> Result<(), Error> {
+    if is_under(library, tag, builtin::tag::PHASE) { Err(Error::ReservedTag(tag.clone())) } else { Ok(()) }
+}
+
+fn check_broadcast(library: &Library, broadcast: &Broadcast) -> Result<(), Error> {
+    if !is_under(library, &broadcast.event, builtin::tag::EVENT) {
+        return Err(Error::NotAnEvent(broadcast.event.clone()));
+    }
+    if let Some(ability) = &broadcast.ability {
+        check_known(library, ability)?;
+    }
+    check_finite(broadcast.magnitude)
 }

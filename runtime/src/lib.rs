@@ -58,7 +58,9 @@
 //! let mut boxer = Actor::spawn(library.clone(), "Boxer", 0, Time::ZERO)?;
 //! let mut arena = Arena { enemies: vec![Enemy { distance: 1.0, armor: 100.0, health: 50.0 }] };
 //!
-//! let (mut now, mut events, mut montages) = (Time::ZERO, Vec::new(), Vec::new());
+//! let mut now = Time::ZERO;
+//! let mut events = Vec::new();
+//! let mut montages = Vec::new();
 //! for frame in 0..60 {
 //!     // The second press comes before Jab's window opens, and waits in the buffer.
 //!     if frame == 0 || frame == 9 {
@@ -89,17 +91,33 @@
 //! | Ask what an asset resolves to, without playing it | [`Library::ability_stats`], [`Library::step_transitions`], [`Library::buffer_lifetime`] |
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
-//! | Play a recording against stand-in targets | [`Playback`], [`Stage`] |
-//! | Write a trace | [`Event::to_json`] |
+//! | Play a recording against stand-in targets | [`Playback`], [`PreviewHost`] |
+//! | Write a trace | [`Event::to_trace_line`], [`Event::to_json`] |
 //!
 //! Structs and enums that may grow are `#[non_exhaustive]`: match them with `..` and a wildcard arm, and build one
 //! from its `Default` or from JSON.
+//!
+//! # Features
+//!
+//! Both are on by default, and a game needs neither. Switching them off changes no event and no trace line.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `schema` | `schemars::JsonSchema` for the asset types. It turns on `preserve_order` too |
+//! | `preserve_order` | `serde_json`'s feature of that name, so that custom data and [`Event::to_json`] keep their keys in order |
 #![warn(missing_docs)]
+
+// Without the feature, `#[derive(JsonSchema)]` and its attributes are accepted and do nothing.
+#[cfg(not(feature = "schema"))]
+extern crate combowright_no_schema as schemars;
 
 mod actor;
 pub mod assets;
+mod attributes;
 mod augments;
 pub mod builtin;
+mod effects;
+mod error;
 mod event;
 mod game_tags;
 mod host;
@@ -108,16 +126,25 @@ mod library;
 mod name;
 mod number;
 mod playback;
+#[cfg(feature = "schema")]
+mod schema;
 mod time;
-mod vitals;
 
 pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, ResolvedTransition, SavedGrants, Window, net};
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
+pub use error::Error;
 pub use event::*;
 pub use host::*;
 pub use input::*;
 pub use library::Library;
 pub use library::resolve::{AbilityStats, BufferLifetime, BufferScope};
 pub use name::*;
-pub use playback::{Playback, PlaybackError, Stage};
+pub use playback::{Playback, PlaybackError, PreviewHost};
 pub use time::Time;
+
+// The names that these were released under.
+#[doc(hidden)]
+pub use {
+    ConditionState as Memory, EffectApplication as EffectCall, PressUse as Use, PreviewHost as Stage,
+    TargetChange as Affliction, TransitionSource as Origin,
+};

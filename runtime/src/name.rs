@@ -1,12 +1,11 @@
 //! Typed names, as assets and inputs hold them, and the interned ids that a library turns them into.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 /// What a [`Name`] or an [`Id`] refers to. The kinds are in [`kind`].
@@ -104,20 +103,6 @@ impl<K> fmt::Display for Name<K> {
 impl<K> fmt::Debug for Name<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-impl<K: Kind> JsonSchema for Name<K> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        K::WORD.into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "string", "x-names": K::WORD })
     }
 }
 

@@ -1,9 +1,7 @@
 //! Time as a whole number of flicks.
 
-use std::borrow::Cow;
 use std::ops::{Add, AddAssign, Sub};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A moment or a duration, counted in flicks (1/705,600,000 s).
@@ -118,20 +116,6 @@ impl<'de> Deserialize<'de> for Time {
         } else {
             i64::deserialize(deserializer).map(Self)
         }
-    }
-}
-
-impl JsonSchema for Time {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        "Time".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "number", "maximum": 86400, "x-type": "time" })
     }
 }
 

@@ -7,6 +7,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <string>
+#include <vector>
 
 #include "combowright.h"
 
@@ -25,10 +27,13 @@ inline CwLibrary* load(const std::string& text) {
     return library;
 }
 
-inline void drain(CwActor* actor, Json& trace) {
+// A trace as its lines of text, so that comparing two compares their bytes.
+using Trace = std::vector<std::string>;
+
+inline void drain(CwActor* actor, Trace& trace) {
     for (const CwEvent* event = nullptr;;) {
         OK(cw_actor_next_event(actor, &event));
         if (!event) return;
-        trace.push_back(Json::parse(cw_event_json(event)));
+        trace.push_back(cw_event_json(event));
     }
 }

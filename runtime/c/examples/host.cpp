@@ -1,5 +1,5 @@
 // A small game that proves an export: it plays each recording in FOLDER/proofs at 60 Hz, against targets of its own,
-// and compares what happens with the editor's trace. Usage: host FOLDER
+// and compares what happens with the editor's trace, byte for byte. Usage: host FOLDER
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -67,13 +67,13 @@ static CwHost host_of(Arena& world) {
 
 static int64_t flicks(const Json& seconds) { return std::llround(seconds.get<double>() * CW_SECOND); }
 
-static Json play(CwLibrary* library, const Json& bundle, const Json& recording, int64_t end) {
+static Trace play(CwLibrary* library, const Json& bundle, const Json& recording, int64_t end) {
     Arena world{bundle["effects"], {}};
     world.add(recording.value("target", Json::object()));
     CwHost host = host_of(world);
     CwActor* actor = nullptr;
     OK(cw_actor_spawn(library, recording["character"].get<std::string>().c_str(), recording.value("seed", 0ULL), 0, &actor));
-    Json trace = Json::array();
+    Trace trace;
     int64_t now = 0;
     auto run_until = [&](int64_t until) {
         while (now < until) {
@@ -104,9 +104,9 @@ static Json play(CwLibrary* library, const Json& bundle, const Json& recording, 
 }
 
 // The shortest proof: the runtime plays the recording itself, against the editor's stand-ins.
-static Json replay(CwLibrary* library, const Json& recording) {
+static Trace replay(CwLibrary* library, const Json& recording) {
     CwActor* actor = nullptr;
-    Json trace = Json::array();
+    Trace trace;
     OK(cw_actor_spawn_recording(library, recording.dump().c_str(), &actor));
     OK(cw_actor_advance(actor, INT64_MAX, nullptr));
     drain(actor, trace);
@@ -125,11 +125,13 @@ int main(int count, char** arguments) {
     for (auto& file : std::filesystem::directory_iterator(folder / "proofs")) {
         if (file.path().extension() != ".jsonl") continue;
         std::string name = file.path().stem().stem().string();
-        Json recording = Json::parse(std::ifstream(folder / "proofs" / (name + ".recording.json"))), expected = Json::array();
+        Json recording = Json::parse(std::ifstream(folder / "proofs" / (name + ".recording.json")));
+        Trace expected;
         std::ifstream lines(file.path());
-        for (std::string line; std::getline(lines, line);) expected.push_back(Json::parse(line));
-        for (auto& trace : {replay(library, recording), play(library, bundle, recording, flicks(expected.back()["t"]) + 1)}) {
-            if (trace != expected) std::cerr << name << " differs: " << Json::diff(expected, trace)[0] << "\n";
+        for (std::string line; std::getline(lines, line);) expected.push_back(line);
+        int64_t end = flicks(Json::parse(expected.back())["t"]) + 1;
+        for (auto& trace : {replay(library, recording), play(library, bundle, recording, end)}) {
+            if (trace != expected) std::cerr << name << " differs: " << Json::diff(Json(expected), Json(trace))[0] << "\n";
             (trace == expected ? passed : failed)++;
         }
     }

@@ -184,6 +184,32 @@ bool cw_event_id(const struct CwEvent *event,
                  const char *field,
                  uint64_t *out);
 
+// Whether it has a tag, or a child of it.
+CwStatus cw_actor_has_tag(struct CwActor *actor, const char *tag, bool *out);
+
+// "startup", "active", "recovery" or "".
+CwStatus cw_actor_phase(struct CwActor *actor, const char **out);
+
+// One of its attributes.
+CwStatus cw_actor_attribute(struct CwActor *actor, const char *attribute, double *out);
+
+// A property of one of its abilities, with its augments applied.
+CwStatus cw_actor_property(struct CwActor *actor,
+                           const char *ability,
+                           const char *property,
+                           double *out);
+
+// Whether an ability opens a combo.
+CwStatus cw_actor_is_granted(struct CwActor *actor,
+                             const char *ability,
+                             const char *combo,
+                             bool *out);
+
+// A JSON object: "ability", "combo", "step" and "charge_level", each of which may be null, and unless it is a proxy
+// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle".
+CwStatus cw_actor_state(struct CwActor *actor,
+                        const char **out);
+
 // Compiles the bytes of a bundle.json.
 CwStatus cw_library_load(const uint8_t *json, size_t length, struct CwLibrary **out);
 
@@ -218,32 +244,6 @@ CwStatus cw_actor_receive(struct CwActor *actor,
                           const uint8_t *message,
                           size_t length,
                           const struct CwHost *host);
-
-// Whether it has a tag, or a child of it.
-CwStatus cw_actor_has_tag(struct CwActor *actor, const char *tag, bool *out);
-
-// "startup", "active", "recovery" or "".
-CwStatus cw_actor_phase(struct CwActor *actor, const char **out);
-
-// One of its attributes.
-CwStatus cw_actor_attribute(struct CwActor *actor, const char *attribute, double *out);
-
-// A property of one of its abilities, with its augments applied.
-CwStatus cw_actor_property(struct CwActor *actor,
-                           const char *ability,
-                           const char *property,
-                           double *out);
-
-// Whether an ability opens a combo.
-CwStatus cw_actor_is_granted(struct CwActor *actor,
-                             const char *ability,
-                             const char *combo,
-                             bool *out);
-
-// A JSON object: "ability", "combo", "step" and "charge_level", each of which may be null, and unless it is a proxy
-// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle".
-CwStatus cw_actor_state(struct CwActor *actor,
-                        const char **out);
 
 // Its whole state, for the same bundle and the same version of the runtime.
 CwStatus cw_actor_save(struct CwActor *actor, const uint8_t **out, size_t *length);

@@ -3,12 +3,15 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ffi::{CString, c_char};
+use std::sync::Arc;
 
 use combowright_runtime::assets::Recording;
 use combowright_runtime::net::{Client, Message, Proxy, Server};
-use combowright_runtime::{Actor, Event, Input, Playback, Stage, Time};
+use combowright_runtime::{Actor, Event, Input, Library, Playback, PreviewHost, Time};
 
-use crate::boundary::{CwStatus, Failure, Outcome, borrowed, c_text, free, give, guarded, json, text};
+use crate::boundary::{
+    CallError, CallResult, CwStatus, c_string, catch_errors, free, read_json, read_ref, read_str, write_out,
+};
 use crate::events::CwEvent;
 use crate::host::{CwHost, with_host};
 use crate::library::CwLibrary;
@@ -17,37 +20,39 @@ use crate::library::CwLibrary;
 pub struct CwActor(RefCell<Character>);
 
 pub(crate) enum Role {
-    Alone(Box<Actor>),
+    Standalone(Box<Actor>),
     Client(Box<Client>),
     Server(Box<Server>),
     Proxy(Box<Proxy>),
     Recording(Box<Playback>),
 }
 
+/// What is behind a `CwActor`: the runtime's character in its role, and the buffers that the game reads from.
 pub(crate) struct Character {
     pub library: CwLibrary,
     pub role: Role,
-    /// For a game that gives no host.
-    pub stand_ins: Stage,
-    pub events: Vec<Event>,
-    /// The events that are being read, each with the library whose ids it holds.
-    pub unread: VecDeque<(Event, CwLibrary)>,
-    /// For the peer, and for the proxies.
-    pub outboxes: [VecDeque<Message>; 2],
-    /// What was last handed out.
-    pub event: Option<Box<CwEvent>>,
-    pub text: CString,
-    pub bytes: Vec<u8>,
+    /// The host for a game that gives none.
+    pub default_host: PreviewHost,
+    /// The events that have not been queued for reading yet. Their ids are those of `library`.
+    pub new_events: Vec<Event>,
+    /// The events that wait to be read, each with the library whose ids it holds.
+    pub unread_events: VecDeque<(Event, Arc<Library>)>,
+    pub to_peer: VecDeque<Message>,
+    pub to_proxies: VecDeque<Message>,
+    // The game holds pointers into these three.
+    pub last_event: Box<CwEvent>,
+    pub last_text: CString,
+    pub last_bytes: Vec<u8>,
 }
 
-pub(crate) fn wrong_role() -> Failure {
-    Failure(CwStatus::WrongRole, "the actor's role cannot do that".into())
+pub(crate) fn wrong_role() -> CallError {
+    CallError(CwStatus::WrongRole, "the actor's role cannot do that".into())
 }
 
 impl Character {
-    pub fn actor(&self) -> Outcome<&Actor> {
+    pub fn actor(&self) -> CallResult<&Actor> {
         match &self.role {
-            Role::Alone(actor) => Ok(actor),
+            Role::Standalone(actor) => Ok(actor),
             Role::Client(client) => Ok(client.actor()),
             Role::Server(server) => Ok(server.actor()),
             Role::Recording(playback) => Ok(playback.actor()),
@@ -55,51 +60,74 @@ impl Character {
         }
     }
 
-    pub fn alone(&mut self) -> Outcome<&mut Actor> {
-        if let Role::Alone(actor) = &mut self.role { Ok(actor) } else { Err(wrong_role()) }
+    pub fn standalone(&mut self) -> CallResult<&mut Actor> {
+        if let Role::Standalone(actor) = &mut self.role { Ok(actor) } else { Err(wrong_role()) }
     }
 
-    pub fn lend(&mut self, text: &str) -> *const c_char {
-        self.text = c_text(text);
-        self.text.as_ptr()
+    /// Keeps a text for the game to read, until the next one is handed out.
+    pub fn hand_out_text(&mut self, text: &str) -> *const c_char {
+        self.last_text = c_string(text);
+        self.last_text.as_ptr()
     }
 
-    pub fn queue_events(&mut self) {
-        self.unread.extend(self.events.drain(..).map(|event| (event, self.library.clone())));
+    /// Keeps bytes for the game to read, until the next are handed out. `None` is a null pointer.
+    pub unsafe fn hand_out_bytes(
+        &mut self,
+        out: *mut *const u8,
+        length: *mut usize,
+        make_bytes: impl FnOnce(&mut Self) -> CallResult<Option<Vec<u8>>>,
+    ) -> CallResult {
+        unsafe {
+            write_out(length, || {
+                write_out(out, || {
+                    self.last_bytes = make_bytes(self)?.unwrap_or_default();
+                    Ok(if self.last_bytes.is_empty() { std::ptr::null() } else { self.last_bytes.as_ptr() })
+                })?;
+                Ok(self.last_bytes.len())
+            })
+        }
+    }
+
+    pub fn queue_new_events(&mut self) {
+        for event in self.new_events.drain(..) {
+            self.unread_events.push_back((event, self.library.library.clone()));
+        }
     }
 }
 
-pub(crate) unsafe fn make(
+/// Runs the body of a call that makes an actor in some role.
+pub(crate) unsafe fn new_actor(
     library: *const CwLibrary,
     out: *mut *mut CwActor,
-    role: impl FnOnce(&CwLibrary) -> Outcome<Role>,
+    make_role: impl FnOnce(&CwLibrary) -> CallResult<Role>,
 ) -> CwStatus {
-    guarded(|| unsafe {
-        give(out, || {
-            let library = borrowed(library)?.clone();
+    catch_errors(|| unsafe {
+        write_out(out, || {
+            let library = read_ref(library)?.clone();
             let character = Character {
-                role: role(&library)?,
-                stand_ins: Stage::new(&library.library, &Default::default()),
+                role: make_role(&library)?,
+                default_host: PreviewHost::new(&library.library, &Default::default()),
                 library,
-                events: Vec::new(),
-                unread: VecDeque::new(),
-                outboxes: Default::default(),
-                event: None,
-                text: CString::default(),
-                bytes: Vec::new(),
+                new_events: Vec::new(),
+                unread_events: VecDeque::new(),
+                to_peer: VecDeque::new(),
+                to_proxies: VecDeque::new(),
+                last_event: Box::default(),
+                last_text: CString::default(),
+                last_bytes: Vec::new(),
             };
             Ok(Box::into_raw(Box::new(CwActor(character.into()))))
         })
     })
 }
 
-pub(crate) unsafe fn with(actor: *mut CwActor, call: impl FnOnce(&mut Character) -> Outcome) -> CwStatus {
-    guarded(|| {
-        let character = unsafe { borrowed(actor) }?.0.try_borrow_mut();
-        call(
-            &mut *character
-                .map_err(|_| Failure(CwStatus::Busy, "an actor cannot be called from its own callbacks".into()))?,
-        )
+/// Runs the body of a call on an actor, unless one of that actor's own callbacks is making the call.
+pub(crate) unsafe fn with_character(actor: *mut CwActor, call: impl FnOnce(&mut Character) -> CallResult) -> CwStatus {
+    catch_errors(|| {
+        let Ok(mut character) = unsafe { read_ref(actor) }?.0.try_borrow_mut() else {
+            return Err(CallError(CwStatus::Busy, "an actor cannot be called from its own callbacks".into()));
+        };
+        call(&mut character)
     })
 }
 
@@ -113,10 +141,9 @@ pub unsafe extern "C" fn cw_actor_spawn(
     out: *mut *mut CwActor,
 ) -> CwStatus {
     unsafe {
-        make(library, out, |library| {
-            Ok(Role::Alone(
-                Actor::spawn(library.library.clone(), text(character)?, seed, Time::from_flicks(at))?.into(),
-            ))
+        new_actor(library, out, |library| {
+            let actor = Actor::spawn(library.library.clone(), read_str(character)?, seed, Time::from_flicks(at))?;
+            Ok(Role::Standalone(actor.into()))
         })
     }
 }
@@ -129,9 +156,9 @@ pub unsafe extern "C" fn cw_actor_spawn_recording(
     out: *mut *mut CwActor,
 ) -> CwStatus {
     unsafe {
-        make(library, out, |library| {
-            let playback = Playback::new(library.library.clone(), &json::<Recording>(recording)?);
-            Ok(Role::Recording(playback.map_err(|error| Failure(CwStatus::Refused, error.to_string()))?.into()))
+        new_actor(library, out, |library| {
+            let playback = Playback::new(library.library.clone(), &read_json::<Recording>(recording)?);
+            Ok(Role::Recording(playback.map_err(|error| CallError(CwStatus::Refused, error.to_string()))?.into()))
         })
     }
 }
@@ -142,16 +169,17 @@ pub unsafe extern "C" fn cw_actor_free(actor: *mut CwActor) {
     unsafe { free(actor) }
 }
 
-unsafe fn push(actor: *mut CwActor, stamp: i64, input: impl FnOnce() -> Outcome<Input>) -> CwStatus {
+unsafe fn push(actor: *mut CwActor, stamp: i64, input: impl FnOnce() -> CallResult<Input>) -> CwStatus {
     let stamp = Time::from_flicks(stamp);
     unsafe {
-        with(actor, |character| {
-            Ok(match &mut character.role {
-                Role::Alone(actor) => actor.push(stamp, input()?),
-                Role::Client(client) => client.push(stamp, input()?),
-                Role::Server(server) => server.push(stamp, input()?),
+        with_character(actor, |character| {
+            match &mut character.role {
+                Role::Standalone(actor) => actor.push(stamp, input()?)?,
+                Role::Client(client) => client.push(stamp, input()?)?,
+                Role::Server(server) => server.push(stamp, input()?)?,
                 Role::Proxy(_) | Role::Recording(_) => return Err(wrong_role()),
-            }?)
+            }
+            Ok(())
         })
     }
 }
@@ -165,7 +193,10 @@ pub unsafe extern "C" fn cw_actor_button(
     is_down: bool,
 ) -> CwStatus {
     unsafe {
-        push(actor, stamp, || text(input).map(Into::into).map(if is_down { Input::Press } else { Input::Release }))
+        push(actor, stamp, || {
+            let input = read_str(input)?.into();
+            Ok(if is_down { Input::Press(input) } else { Input::Release(input) })
+        })
     }
 }
 
@@ -175,7 +206,7 @@ pub unsafe extern "C" fn cw_actor_button(
 /// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_push(actor: *mut CwActor, stamp: i64, input: *const c_char) -> CwStatus {
-    unsafe { push(actor, stamp, || json(input)) }
+    unsafe { push(actor, stamp, || read_json(input)) }
 }
 
 /// Runs every instant before `to`. With a null host, hits land on one stand-in. While a hit window is open the host is
@@ -184,15 +215,15 @@ pub unsafe extern "C" fn cw_actor_push(actor: *mut CwActor, stamp: i64, input: *
 pub unsafe extern "C" fn cw_actor_advance(actor: *mut CwActor, to: i64, host: *const CwHost) -> CwStatus {
     let to = Time::from_flicks(to);
     unsafe {
-        with(actor, |Character { library, role, stand_ins, events, .. }| {
-            with_host(host, library, stand_ins, |host| {
+        with_character(actor, |Character { library, role, default_host, new_events: events, .. }| {
+            with_host(host, library, default_host, |host| {
                 match role {
-                    Role::Alone(actor) => actor.advance(to, host, events),
+                    Role::Standalone(actor) => actor.advance(to, host, events),
                     Role::Client(client) => client.advance(to, host, events),
                     Role::Server(server) => server.advance(to, host, events),
                     Role::Recording(playback) => playback
                         .run_through(to - Time::FLICK, events)
-                        .map_err(|error| Failure(CwStatus::Refused, error.to_string()))?,
+                        .map_err(|error| CallError(CwStatus::Refused, error.to_string()))?,
                     Role::Proxy(_) => {}
                 }
                 Ok(())
@@ -209,14 +240,14 @@ pub unsafe extern "C" fn cw_actor_swap_library(
     swapped: *mut bool,
 ) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            give(swapped, || {
-                let library = borrowed(library)?;
-                let swapped = character.alone()?.swap_library(&library.library)?;
+        with_character(actor, |character| {
+            write_out(swapped, || {
+                let library = read_ref(library)?;
+                let swapped = character.standalone()?.swap_library(&library.library)?;
                 if swapped {
-                    character.queue_events();
-                    (character.stand_ins, character.library) =
-                        (Stage::new(&library.library, &Default::default()), library.clone());
+                    character.queue_new_events();
+                    character.default_host = PreviewHost::new(&library.library, &Default::default());
+                    character.library = library.clone();
                 }
                 Ok(swapped)
             })

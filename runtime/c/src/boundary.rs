@@ -31,11 +31,12 @@ pub enum CwStatus {
     Panic = 9,
 }
 
-pub struct Failure(pub CwStatus, pub String);
+/// Why a call failed: the code that it returns, and the message for `cw_last_error`.
+pub struct CallError(pub CwStatus, pub String);
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CallResult<T = ()> = Result<T, CallError>;
 
-impl From<Error> for Failure {
+impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Unknown { .. } => CwStatus::UnknownName,
@@ -57,48 +58,60 @@ pub extern "C" fn cw_last_error() -> *const c_char {
     LAST_ERROR.try_with(|error| error.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-pub fn guarded(call: impl FnOnce() -> Outcome) -> CwStatus {
-    let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+/// Runs the body of a call, and turns its error or its panic into a status and the thread's last error.
+pub fn catch_errors(call: impl FnOnce() -> CallResult) -> CwStatus {
+    let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
+        Err(CallError(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
     });
-    outcome.err().map_or(CwStatus::Ok, |Failure(status, message)| {
-        _ = LAST_ERROR.try_with(|error| error.replace(c_text(&message)));
-        status
-    })
+    let Err(CallError(status, message)) = result else { return CwStatus::Ok };
+    // This fails only while the thread is ending, when nobody can read the message.
+    _ = LAST_ERROR.try_with(|error| error.replace(c_string(&message)));
+    status
 }
 
-pub fn invalid(cause: impl ToString) -> Failure {
-    Failure(CwStatus::InvalidArgument, cause.to_string())
+pub fn invalid_argument(cause: impl ToString) -> CallError {
+    CallError(CwStatus::InvalidArgument, cause.to_string())
 }
 
-pub fn c_text(text: &str) -> CString {
+pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }
 
-pub unsafe fn borrowed<'a, T>(pointer: *const T) -> Outcome<&'a T> {
-    unsafe { pointer.as_ref() }.ok_or_else(|| invalid("a pointer is null"))
+fn check_not_null<T>(pointer: *const T) -> CallResult {
+    if pointer.is_null() { Err(invalid_argument("a pointer is null")) } else { Ok(()) }
 }
 
-pub unsafe fn text<'a>(pointer: *const c_char) -> Outcome<&'a str> {
-    unsafe { borrowed(pointer).map(|_| CStr::from_ptr(pointer)) }?.to_str().map_err(invalid)
+pub unsafe fn read_ref<'a, T>(pointer: *const T) -> CallResult<&'a T> {
+    check_not_null(pointer)?;
+    Ok(unsafe { &*pointer })
 }
 
-pub unsafe fn json<T: serde::de::DeserializeOwned>(pointer: *const c_char) -> Outcome<T> {
-    serde_json::from_str(unsafe { text(pointer) }?).map_err(invalid)
+pub unsafe fn read_str<'a>(pointer: *const c_char) -> CallResult<&'a str> {
+    check_not_null(pointer)?;
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(invalid_argument)
 }
 
-pub unsafe fn bytes<'a>(pointer: *const u8, length: usize) -> Outcome<&'a [u8]> {
-    if pointer.is_null() {
-        Err(invalid("a pointer is null"))
-    } else {
-        Ok(unsafe { std::slice::from_raw_parts(pointer, length) })
-    }
+pub unsafe fn read_json<T: serde::de::DeserializeOwned>(pointer: *const c_char) -> CallResult<T> {
+    serde_json::from_str(unsafe { read_str(pointer) }?).map_err(invalid_argument)
 }
 
-/// The value is made only once there is somewhere to put it.
-pub unsafe fn give<T>(out: *mut T, value: impl FnOnce() -> Outcome<T>) -> Outcome {
-    if out.is_null() { Err(invalid("a pointer is null")) } else { value().map(|value| unsafe { out.write(value) }) }
+pub unsafe fn read_bytes<'a>(pointer: *const u8, length: usize) -> CallResult<&'a [u8]> {
+    check_not_null(pointer)?;
+    Ok(unsafe { std::slice::from_raw_parts(pointer, length) })
+}
+
+/// Writes a result to an out parameter. The value is made only once there is somewhere to put it.
+pub unsafe fn write_out<T>(out: *mut T, make_value: impl FnOnce() -> CallResult<T>) -> CallResult {
+    check_not_null(out)?;
+    let value = make_value()?;
+    unsafe { out.write(value) };
+    Ok(())
+}
+
+/// Writes a value as JSON text. A struct's keys keep their order, whichever features `serde_json` has.
+pub fn to_json(value: &impl serde::Serialize) -> CallResult<String> {
+    serde_json::to_string(value).map_err(|error| CallError(CwStatus::Panic, error.to_string()))
 }
 
 pub unsafe fn free<T>(pointer: *mut T) {
@@ -113,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_code_with_its_message() {
-        assert!(guarded(|| panic!("out of {}", "range")) == CwStatus::Panic);
+        assert!(catch_errors(|| panic!("out of {}", "range")) == CwStatus::Panic);
         assert_eq!(unsafe { CStr::from_ptr(cw_last_error()) }, c"out of range");
     }
 }

@@ -4,10 +4,11 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 
 use combowright_runtime::{
-    AbilityId, Affliction, AttributeId, Context, CustomCondition, Host, Memory, Stage, Strike, TagId, TargetId, Time,
+    AbilityId, AttributeId, ConditionState, Context, CustomCondition, Host, PreviewHost, Strike, TagId, TargetChange,
+    TargetId, Time,
 };
 
-use crate::boundary::{Outcome, c_text, invalid};
+use crate::boundary::{CallResult, c_string, invalid_argument};
 use crate::library::CwLibrary;
 
 /// The most targets that a callback can report at once.
@@ -95,45 +96,64 @@ unsafe fn read_padded<T>(source: *const T, size: usize) -> T {
     }
 }
 
-struct Game<'a> {
+/// The runtime's host for one call, made of the game's callbacks.
+struct CallbackHost<'a> {
     host: CwHost,
-    conditions: Vec<Condition<'a>>,
+    conditions: Vec<CallbackCondition<'a>>,
 }
 
-struct Condition<'a> {
+/// One of the game's own conditions.
+struct CallbackCondition<'a> {
     host: CwHost,
     name: &'a CStr,
 }
 
+/// Calls `call` with the game's host, or with the default one if that is null.
 pub(crate) unsafe fn with_host(
     host: *const CwHost,
     library: &CwLibrary,
-    stand_ins: &mut Stage,
-    call: impl FnOnce(&mut dyn Host) -> Outcome,
-) -> Outcome {
+    default_host: &mut PreviewHost,
+    call: impl FnOnce(&mut dyn Host) -> CallResult,
+) -> CallResult {
     if host.is_null() {
-        return call(stand_ins);
+        return call(default_host);
     }
     let size = unsafe { (&raw const (*host).size).read() };
     if size < FIRST_HOST_SIZE {
-        return Err(invalid("the host's size must be sizeof(CwHost)"));
+        return Err(invalid_argument("the host's size must be sizeof(CwHost)"));
     }
     let host = unsafe { read_padded(host, size) };
-    call(&mut Game { host, conditions: library.conditions.iter().map(|name| Condition { host, name }).collect() })
+    call(&mut CallbackHost {
+        host,
+        conditions: library.conditions.iter().map(|name| CallbackCondition { host, name }).collect(),
+    })
 }
 
-fn gather(found: &mut Vec<TargetId>, fill: impl FnOnce(*mut u64) -> usize) {
+fn collect_targets(found: &mut Vec<TargetId>, fill: impl FnOnce(*mut u64) -> usize) {
     let mut targets = [0; CW_MOST_TARGETS];
     let count = fill(targets.as_mut_ptr());
     found.extend(targets.into_iter().take(count).map(TargetId));
 }
 
-fn change(kind: &CStr, name: &str, (target, amount, duration): (u64, f64, Time), tell: impl FnOnce(&CwChange)) {
-    let name = c_text(name);
-    tell(&CwChange { kind: kind.as_ptr(), name: name.as_ptr(), target, amount, duration: duration.flicks() });
+/// A `CwChange` before its texts have been made into C strings.
+#[derive(Default)]
+struct Change<'a> {
+    kind: &'a CStr,
+    name: &'a str,
+    target: u64,
+    amount: f64,
+    duration: Time,
 }
 
-impl Host for Game<'_> {
+impl Change<'_> {
+    fn pass_to(self, callback: impl FnOnce(&CwChange)) {
+        let Self { kind, name, target, amount, duration } = self;
+        let name = c_string(name);
+        callback(&CwChange { kind: kind.as_ptr(), name: name.as_ptr(), target, amount, duration: duration.flicks() });
+    }
+}
+
+impl Host for CallbackHost<'_> {
     fn in_reach(
         &mut self,
         Context { now, library, .. }: Context<'_>,
@@ -142,14 +162,15 @@ impl Host for Game<'_> {
         found: &mut Vec<TargetId>,
     ) {
         let Some(call) = self.host.in_reach else { return };
-        let (ability, hit) = (c_text(library.name(ability)), hit.map_or(-1, |hit| hit as i32));
-        gather(found, |targets| unsafe { call(self.host.user, now.flicks(), ability.as_ptr(), hit, targets) });
+        let ability = c_string(library.name(ability));
+        let hit = hit.map_or(-1, |hit| hit as i32);
+        collect_targets(found, |targets| unsafe { call(self.host.user, now.flicks(), ability.as_ptr(), hit, targets) });
     }
 
     fn strike(&mut self, Context { now, library, .. }: Context<'_>, strike: &Strike) -> f64 {
         let Some(call) = self.host.strike else { return strike.damage_against(0.0) };
-        let [ability, augment] =
-            [library.name(strike.ability), strike.augment.map_or("", |augment| library.name(augment))].map(c_text);
+        let ability = c_string(library.name(strike.ability));
+        let augment = c_string(strike.augment.map_or("", |augment| library.name(augment)));
         let Strike { damage, poise, armor_penetration, critical, .. } = *strike;
         let strike = CwStrike {
             target: strike.target.0,
@@ -167,7 +188,7 @@ impl Host for Game<'_> {
 
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
         let Some(call) = self.host.within else { return };
-        gather(found, |targets| unsafe { call(self.host.user, context.now.flicks(), radius, targets) });
+        collect_targets(found, |targets| unsafe { call(self.host.user, context.now.flicks(), radius, targets) });
     }
 
     fn opponent(&self) -> Option<TargetId> {
@@ -177,28 +198,26 @@ impl Host for Game<'_> {
 
     fn has_tag(&self, Context { now, library, .. }: Context<'_>, target: TargetId, tag: TagId) -> bool {
         self.host.has_tag.is_some_and(|call| unsafe {
-            call(self.host.user, now.flicks(), target.0, c_text(library.name(tag)).as_ptr())
+            call(self.host.user, now.flicks(), target.0, c_string(library.name(tag)).as_ptr())
         })
     }
 
-    fn affect(
-        &mut self,
-        Context { now, library, .. }: Context<'_>,
-        TargetId(target): TargetId,
-        affliction: Affliction,
-    ) {
+    fn affect(&mut self, Context { now, library, .. }: Context<'_>, TargetId(target): TargetId, change: TargetChange) {
         let Some(call) = self.host.affect else { return };
-        let tell = |change: &CwChange| unsafe { call(self.host.user, now.flicks(), change) };
-        match affliction {
-            Affliction::Tag { tag, duration, .. } => change(c"tag", library.name(tag), (target, 0.0, duration), tell),
-            Affliction::Effect { effect, duration, magnitude, .. } => {
-                change(c"effect", library.name(effect), (target, magnitude, duration), tell)
+        let blank = Change { target, ..Change::default() };
+        let change = match change {
+            TargetChange::Tag { tag, duration, .. } => {
+                Change { kind: c"tag", name: library.name(tag), duration, ..blank }
             }
-            Affliction::Attribute { attribute, amount, .. } => {
-                change(c"attribute", library.name(attribute), (target, amount, Time::ZERO), tell)
+            TargetChange::Effect { effect, duration, magnitude, .. } => {
+                Change { kind: c"effect", name: library.name(effect), amount: magnitude, duration, ..blank }
             }
-            _ => {}
-        }
+            TargetChange::Attribute { attribute, amount, .. } => {
+                Change { kind: c"attribute", name: library.name(attribute), amount, ..blank }
+            }
+            _ => return,
+        };
+        change.pass_to(|change| unsafe { call(self.host.user, now.flicks(), change) });
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -206,46 +225,51 @@ impl Host for Game<'_> {
     }
 }
 
-impl Condition<'_> {
-    fn observe(&self, context: Context<'_>, memory: &mut Memory, kind: &CStr, name: &str, target: u64, amount: f64) {
+impl CallbackCondition<'_> {
+    fn observe(&self, context: Context<'_>, state: &mut ConditionState, change: Change<'_>) {
         let Some(call) = self.host.observe else { return };
-        change(kind, name, (target, amount, Time::ZERO), |change| unsafe {
-            call(self.host.user, context.now.flicks(), self.name.as_ptr(), change, memory.as_mut_ptr())
+        change.pass_to(|change| unsafe {
+            call(self.host.user, context.now.flicks(), self.name.as_ptr(), change, state.as_mut_ptr());
         });
     }
 }
 
-impl CustomCondition for Condition<'_> {
-    fn on_begin(&self, context: Context<'_>, memory: &mut Memory, ability: AbilityId) {
-        self.observe(context, memory, c"begin", context.library.name(ability), 0, 0.0);
+impl CustomCondition for CallbackCondition<'_> {
+    fn on_begin(&self, context: Context<'_>, state: &mut ConditionState, ability: AbilityId) {
+        let name = context.library.name(ability);
+        self.observe(context, state, Change { kind: c"begin", name, ..Change::default() });
     }
 
-    fn on_effect_applied(&self, context: Context<'_>, memory: &mut Memory, target: TargetId, damage: f64) {
-        self.observe(context, memory, c"effect_applied", "", target.0, damage);
+    fn on_effect_applied(&self, context: Context<'_>, state: &mut ConditionState, target: TargetId, damage: f64) {
+        let change = Change { kind: c"effect_applied", target: target.0, amount: damage, ..Change::default() };
+        self.observe(context, state, change);
     }
 
     fn on_attribute_changed(
         &self,
         context: Context<'_>,
-        memory: &mut Memory,
+        state: &mut ConditionState,
         attribute: AttributeId,
         from: f64,
         to: f64,
     ) {
-        self.observe(context, memory, c"attribute_changed", context.library.name(attribute), 0, to - from);
+        let name = context.library.name(attribute);
+        let change = Change { kind: c"attribute_changed", name, amount: to - from, ..Change::default() };
+        self.observe(context, state, change);
     }
 
-    fn on_augment_event(&self, context: Context<'_>, memory: &mut Memory, event: TagId, magnitude: f64) {
-        self.observe(context, memory, c"augment_event", context.library.name(event), 0, magnitude);
+    fn on_augment_event(&self, context: Context<'_>, state: &mut ConditionState, event: TagId, magnitude: f64) {
+        let name = context.library.name(event);
+        self.observe(context, state, Change { kind: c"augment_event", name, amount: magnitude, ..Change::default() });
     }
 
-    fn on_end(&self, context: Context<'_>, memory: &mut Memory, cancelled: bool) {
-        self.observe(context, memory, c"end", "", 0, u8::from(cancelled).into());
+    fn on_end(&self, context: Context<'_>, state: &mut ConditionState, cancelled: bool) {
+        self.observe(context, state, Change { kind: c"end", amount: f64::from(cancelled), ..Change::default() });
     }
 
-    fn holds(&self, context: Context<'_>, memory: &Memory) -> bool {
+    fn holds(&self, context: Context<'_>, state: &ConditionState) -> bool {
         self.host.holds.is_some_and(|call| unsafe {
-            call(self.host.user, context.now.flicks(), self.name.as_ptr(), memory.as_ptr())
+            call(self.host.user, context.now.flicks(), self.name.as_ptr(), state.as_ptr())
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The C interface to the runtime. `include/combowright.h` is generated from it, and says what every caller must keep to.
+//! The C interface to the runtime. `include/combowright.h` is generated from it, and says what callers must keep to.
 #![allow(
     unsafe_code,
     clippy::missing_safety_doc,
@@ -9,7 +9,7 @@ mod actor;
 mod boundary;
 mod events;
 mod host;
+mod inspect;
 mod library;
 mod net;
-mod reading;
 mod saving;

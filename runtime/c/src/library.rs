@@ -7,7 +7,7 @@ use std::sync::Arc;
 use combowright_runtime::Library;
 use combowright_runtime::assets::{Bundle, Condition};
 
-use crate::boundary::{CwStatus, Failure, bytes, c_text, free, give, guarded};
+use crate::boundary::{CallError, CwStatus, c_string, catch_errors, free, read_bytes, write_out};
 
 /// A compiled bundle.
 #[derive(Clone)]
@@ -21,15 +21,17 @@ fn custom_conditions(bundle: &Bundle) -> Arc<[CString]> {
     let transitions = bundle.combos.values().flat_map(|combo| {
         combo.steps.values().flat_map(|step| &step.transitions).chain(&combo.entry).chain(&combo.any_step)
     });
-    let mut open: Vec<_> = transitions
+    let mut unvisited: Vec<_> = transitions
         .flat_map(|transition| transition.grants.iter().flat_map(|grant| &grant.condition).chain(&transition.requires))
         .collect();
     let mut names = BTreeSet::new();
-    while let Some(condition) = open.pop() {
+    while let Some(condition) = unvisited.pop() {
         match condition {
-            Condition::All { of, .. } | Condition::Any { of, .. } => open.extend(of),
-            Condition::Not { condition, .. } => open.push(condition),
-            Condition::Custom { name, .. } => _ = names.insert(c_text(name)),
+            Condition::All { of, .. } | Condition::Any { of, .. } => unvisited.extend(of),
+            Condition::Not { condition, .. } => unvisited.push(condition),
+            Condition::Custom { name, .. } => {
+                names.insert(c_string(name));
+            }
             _ => {}
         }
     }
@@ -39,12 +41,12 @@ fn custom_conditions(bundle: &Bundle) -> Arc<[CString]> {
 /// Compiles the bytes of a bundle.json.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_library_load(json: *const u8, length: usize, out: *mut *mut CwLibrary) -> CwStatus {
-    guarded(|| unsafe {
-        give(out, || {
-            let refusal = |cause: String| Failure(CwStatus::BadBundle, cause);
-            let text = std::str::from_utf8(bytes(json, length)?).map_err(|error| refusal(error.to_string()))?;
-            let bundle =
-                Bundle::from_json(text.trim_start_matches('\u{feff}')).map_err(|error| refusal(error.to_string()))?;
+    catch_errors(|| unsafe {
+        write_out(out, || {
+            let bad_bundle = |cause: String| CallError(CwStatus::BadBundle, cause);
+            let text = std::str::from_utf8(read_bytes(json, length)?).map_err(|error| bad_bundle(error.to_string()))?;
+            let bundle = Bundle::from_json(text.trim_start_matches('\u{feff}'))
+                .map_err(|error| bad_bundle(error.to_string()))?;
             Ok(Box::into_raw(Box::new(CwLibrary {
                 library: Library::new(&bundle).into(),
                 conditions: custom_conditions(&bundle),

@@ -3,8 +3,8 @@
 use combowright_runtime::Time;
 use combowright_runtime::net::{Client, Message, Proxy, Server};
 
-use crate::actor::{Character, CwActor, Role, make, with, wrong_role};
-use crate::boundary::{CwStatus, bytes};
+use crate::actor::{Character, CwActor, Role, new_actor, with_character, wrong_role};
+use crate::boundary::{CallResult, CwStatus, read_bytes};
 use crate::host::{CwHost, with_host};
 use crate::library::CwLibrary;
 
@@ -12,8 +12,10 @@ use crate::library::CwLibrary;
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_become_client(actor: *mut CwActor) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            character.alone().cloned().map(|actor| character.role = Role::Client(Client::new(actor).into()))
+        with_character(actor, |character| {
+            let actor = character.standalone()?.clone();
+            character.role = Role::Client(Client::new(actor).into());
+            Ok(())
         })
     }
 }
@@ -22,8 +24,10 @@ pub unsafe extern "C" fn cw_actor_become_client(actor: *mut CwActor) -> CwStatus
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_become_server(actor: *mut CwActor) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            character.alone().cloned().map(|actor| character.role = Role::Server(Server::new(actor).into()))
+        with_character(actor, |character| {
+            let actor = character.standalone()?.clone();
+            character.role = Role::Server(Server::new(actor).into());
+            Ok(())
         })
     }
 }
@@ -31,16 +35,21 @@ pub unsafe extern "C" fn cw_actor_become_server(actor: *mut CwActor) -> CwStatus
 /// Another player's character, which only shows what a server's messages say.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_spawn_proxy(library: *const CwLibrary, out: *mut *mut CwActor) -> CwStatus {
-    unsafe { make(library, out, |library| Ok(Role::Proxy(Proxy::new(library.library.clone()).into()))) }
+    unsafe { new_actor(library, out, |library| Ok(Role::Proxy(Proxy::new(library.library.clone()).into()))) }
 }
 
 /// Tells a server the round trip to its client.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_set_ping(actor: *mut CwActor, ping: i64) -> CwStatus {
-    unsafe { with(actor, |character| server(character).map(|server| server.set_ping(Time::from_flicks(ping)))) }
+    unsafe {
+        with_character(actor, |character| {
+            server(character)?.set_ping(Time::from_flicks(ping));
+            Ok(())
+        })
+    }
 }
 
-fn server(character: &mut Character) -> crate::boundary::Outcome<&mut Server> {
+fn server(character: &mut Character) -> CallResult<&mut Server> {
     if let Role::Server(server) = &mut character.role { Ok(server) } else { Err(wrong_role()) }
 }
 
@@ -54,9 +63,9 @@ pub unsafe extern "C" fn cw_actor_next_message(
     length: *mut usize,
 ) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            character.lend_bytes(out, length, |Character { role, outboxes, .. }| {
-                let outbox = &mut outboxes[usize::from(for_proxies)];
+        with_character(actor, |character| {
+            character.hand_out_bytes(out, length, |Character { role, to_peer, to_proxies, .. }| {
+                let outbox = if for_proxies { to_proxies } else { to_peer };
                 outbox.extend(match (role, for_proxies) {
                     (Role::Client(client), false) => client.messages(),
                     (Role::Server(server), false) => server.messages(),
@@ -77,8 +86,9 @@ pub unsafe extern "C" fn cw_actor_present_view(
     length: *mut usize,
 ) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            character.lend_bytes(out, length, |character| Ok(Some(server(character)?.present_view().to_bytes())))
+        with_character(actor, |character| {
+            character
+                .hand_out_bytes(out, length, |character| Ok(Some(server(character)?.late_join_message().to_bytes())))
         })
     }
 }
@@ -93,15 +103,16 @@ pub unsafe extern "C" fn cw_actor_receive(
     host: *const CwHost,
 ) -> CwStatus {
     unsafe {
-        with(actor, |Character { library, role, stand_ins, events, .. }| {
-            let (arrived, message) = (Time::from_flicks(arrived), Message::from_bytes(bytes(message, length)?)?);
+        with_character(actor, |Character { library, role, default_host, new_events: events, .. }| {
+            let arrived = Time::from_flicks(arrived);
+            let message = Message::from_bytes(read_bytes(message, length)?)?;
             match role {
                 Role::Client(client) => {
-                    with_host(host, library, stand_ins, |host| Ok(client.receive(message, host, events)?))
+                    with_host(host, library, default_host, |host| Ok(client.receive(message, host, events)?))
                 }
                 Role::Server(server) => Ok(server.receive(arrived, message)?),
                 Role::Proxy(proxy) => Ok(proxy.receive(arrived, message, events)?),
-                Role::Alone(_) | Role::Recording(_) => Err(wrong_role()),
+                Role::Standalone(_) | Role::Recording(_) => Err(wrong_role()),
             }
         })
     }

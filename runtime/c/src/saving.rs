@@ -4,35 +4,17 @@ use std::ffi::c_char;
 
 use combowright_runtime::Actor;
 
-use crate::actor::{Character, CwActor, Role, make, with};
-use crate::boundary::{CwStatus, Outcome, bytes, give, json};
+use crate::actor::{CwActor, Role, new_actor, with_character};
+use crate::boundary::{CwStatus, read_bytes, read_json, to_json, write_out};
 use crate::library::CwLibrary;
-
-impl Character {
-    /// None is a null pointer.
-    pub(crate) unsafe fn lend_bytes(
-        &mut self,
-        out: *mut *const u8,
-        length: *mut usize,
-        make: impl FnOnce(&mut Self) -> Outcome<Option<Vec<u8>>>,
-    ) -> Outcome {
-        unsafe {
-            give(length, || {
-                give(out, || {
-                    self.bytes = make(self)?.unwrap_or_default();
-                    Ok(if self.bytes.is_empty() { std::ptr::null() } else { self.bytes.as_ptr() })
-                })?;
-                Ok(self.bytes.len())
-            })
-        }
-    }
-}
 
 /// Its whole state, for the same bundle and the same version of the runtime.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_save(actor: *mut CwActor, out: *mut *const u8, length: *mut usize) -> CwStatus {
     unsafe {
-        with(actor, |character| character.lend_bytes(out, length, |character| Ok(Some(character.actor()?.save()))))
+        with_character(actor, |character| {
+            character.hand_out_bytes(out, length, |character| Ok(Some(character.actor()?.save())))
+        })
     }
 }
 
@@ -45,8 +27,8 @@ pub unsafe extern "C" fn cw_actor_restore(
     out: *mut *mut CwActor,
 ) -> CwStatus {
     unsafe {
-        make(library, out, |library| {
-            Ok(Role::Alone(Actor::restore(library.library.clone(), bytes(save, length)?)?.into()))
+        new_actor(library, out, |library| {
+            Ok(Role::Standalone(Actor::restore(library.library.clone(), read_bytes(save, length)?)?.into()))
         })
     }
 }
@@ -55,8 +37,11 @@ pub unsafe extern "C" fn cw_actor_restore(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_save_grants(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            give(out, || Ok(character.lend(&serde_json::json!(character.actor()?.saved_grants()).to_string())))
+        with_character(actor, |character| {
+            write_out(out, || {
+                let grants = to_json(&character.actor()?.saved_grants())?;
+                Ok(character.hand_out_text(&grants))
+            })
         })
     }
 }
@@ -65,8 +50,10 @@ pub unsafe extern "C" fn cw_actor_save_grants(actor: *mut CwActor, out: *mut *co
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_restore_grants(actor: *mut CwActor, grants: *const c_char) -> CwStatus {
     unsafe {
-        with(actor, |character| {
-            json(grants).and_then(|saved| character.alone().map(|actor| _ = actor.restore_grants(&saved)))
+        with_character(actor, |character| {
+            let saved = read_json(grants)?;
+            character.standalone()?.restore_grants(&saved);
+            Ok(())
         })
     }
 }

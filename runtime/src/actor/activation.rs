@@ -2,149 +2,197 @@
 
 use smallvec::SmallVec;
 
-use super::instant::Run;
-use super::state::{Chain, Opener, Running};
-use super::tags::Seen;
+use super::simulation::Simulation;
+use super::state::{AbilityStart, ActiveAbility, ActiveCombo, PhaseOwner};
+use super::tags::TagScope;
 use crate::assets::{Activation, Recipient};
 use crate::builtin::tag;
-use crate::library::character::Rung;
+use crate::library::weapon::ChargeLevelDef;
 use crate::{AbilityId, ComboId, EventKind, InputId, Reason, ResetReason, Time};
 
 /// How an ability is being activated.
 #[derive(Clone, Copy)]
-pub(super) struct Launch {
-    pub rung: Option<Rung>,
+pub(super) struct ActivationOptions {
+    pub charge_level: Option<ChargeLevelDef>,
+    /// A factor on the ability's play rate.
     pub rate_factor: f64,
+    /// The input whose release ends it.
     pub held_by: Option<InputId>,
-    /// The combo, its root and the step's index.
-    pub step: Option<(ComboId, Option<AbilityId>, usize)>,
+    pub step: Option<StepToEnter>,
 }
 
-impl Default for Launch {
+/// The step as which an ability plays.
+#[derive(Clone, Copy)]
+pub(super) struct StepToEnter {
+    pub combo: ComboId,
+    /// The ability that opened the combo.
+    pub opener: Option<AbilityId>,
+    pub index: usize,
+}
+
+impl Default for ActivationOptions {
     fn default() -> Self {
-        Self { rung: None, rate_factor: 1.0, held_by: None, step: None }
+        Self { charge_level: None, rate_factor: 1.0, held_by: None, step: None }
     }
 }
 
 /// The factor that a charge level puts on a cost.
-pub(super) fn cost_factor(rung: Option<Rung>) -> f64 {
-    rung.map_or(1.0, |rung| rung.cost.max(0.0))
+pub(super) fn cost_factor(level: Option<ChargeLevelDef>) -> f64 {
+    level.map_or(1.0, |level| level.cost.max(0.0))
 }
 
-impl Run<'_> {
+impl Simulation<'_> {
     /// Activates an ability in place of whatever is going on. Its gates have been checked.
-    pub fn take_over(&mut self, ability: AbilityId, launch: Launch) {
-        let def = &self.library.abilities[ability];
-        if def.runs_beside() {
-            return self.activate(ability, launch);
+    pub fn interrupt_and_activate(&mut self, ability: AbilityId, options: ActivationOptions) {
+        if !self.library.abilities[ability].runs_in_background() {
+            self.cancel_weapon_wind_up();
+            self.drop_queued(Reason::Interrupted {});
+            if !self.keep_combo_through(ability, options.rate_factor) {
+                self.abandon_combo(ResetReason::Interrupted);
+            }
+            self.cancel_playing_ability_only();
         }
-        self.cancel_weapon_wind_up();
-        self.drop_queued(Reason::Interrupted {});
-        let kept = def.keep_combo.is_some_and(|grace| {
-            let ends = self.state.beat
-                + def.length.at_rate(self.state.properties(self.library, ability).play_rate(launch.rate_factor));
-            self.keep_chain(ends, ends + grace)
-        });
-        if !kept {
-            self.reset_combo(ResetReason::Interrupted);
-            self.state.forget_links();
-        }
-        self.end_playing(true);
-        self.activate(ability, launch);
+        self.activate(ability, options);
     }
 
-    /// Activates an ability. Unless it runs beside, nothing is playing.
-    pub fn activate(&mut self, ability: AbilityId, launch: Launch) {
-        let library = self.library;
-        let def = &library.abilities[ability];
-        let (now, own, beat, beside) =
-            (self.state.now, self.state.own, self.state.beat, def.runs_beside() && launch.step.is_none());
-        let properties = self.state.properties(library, ability);
-        let (rate, cooldown) = (properties.play_rate(launch.rate_factor), properties.cooldown());
-        let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(launch.rung);
+    /// Keeps the combo's place through an interrupting ability with `keep_combo`, and says whether it did.
+    fn keep_combo_through(&mut self, ability: AbilityId, rate_factor: f64) -> bool {
+        let def = &self.library.abilities[ability];
+        let Some(grace) = def.keep_combo else { return false };
+        let rate = self.state.properties(self.library, ability).play_rate(rate_factor);
+        let ends = self.state.combo_time + def.length.at_rate(rate);
+        self.keep_combo(ends, ends + grace)
+    }
 
-        self.state.activations = self.state.activations.wrapping_add(1);
-        self.state.rolls = 0;
-        let endless = beside && def.activation == Activation::Passive;
-        self.state.runs.push(Running {
-            ability,
-            beside,
-            activation: self.state.activations,
-            started: own,
-            rate,
-            ends: if endless { Time::NEVER } else { own + def.length.at_rate(rate).max(Time::FLICK) },
-            next_mark: 0,
-            next_hit: 0,
-            open_windows: SmallVec::new(),
-            open_hits: SmallVec::new(),
-            pushing: false,
-            rung: launch.rung,
-            held_by: launch.held_by,
-        });
-        self.emit(EventKind::AbilityActivated { ability, play_rate: rate, beside });
-        if cooldown > Time::ZERO || self.state.instance(ability).is_some() {
-            let instance = self.state.instance_mut(library, ability);
-            instance.ready_at = now + cooldown;
-            instance.augments.iter_mut().for_each(|equipped| equipped.uses = equipped.uses.saturating_add(1));
-        }
-        if !beside {
+    /// Activates an ability. Unless it runs in the background, nothing else may be playing.
+    pub fn activate(&mut self, ability: AbilityId, options: ActivationOptions) {
+        let def = &self.library.abilities[ability];
+        let in_background = def.runs_in_background() && options.step.is_none();
+        let properties = self.state.properties(self.library, ability);
+        let rate = properties.play_rate(options.rate_factor);
+        let cooldown = properties.cooldown();
+        let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(options.charge_level);
+
+        self.start_montage(ability, rate, in_background, options);
+        self.start_cooldown_and_count_use(ability, cooldown);
+        if !in_background {
             self.state.observation.stop();
         }
-        for &(attribute, amount) in def.cost.iter().filter(|&&(_, amount)| amount * cost_scale != 0.0) {
-            let has = self.state.attributes.get(attribute).unwrap_or(0.0);
-            self.set_attribute(attribute, (has - amount * cost_scale).max(has.min(0.0)));
-        }
-        if !beside {
-            self.state.opener = Some(Opener { ability, started: beat, rate });
-            if let Some((combo, root, step)) = launch.step {
-                let chain =
-                    Chain { combo, root, step, entered: beat, rate, next_event: 0, over: beat, held_open: beat };
-                self.state.link_step(library, chain);
-            }
-            self.state.link_entries(library);
+        self.pay_cost(ability, cost_scale);
+        if !in_background {
+            self.open_transitions(AbilityStart { ability, started: self.state.combo_time, rate }, options.step);
             self.begin_observing(ability);
         }
-        self.apply_on_activation(ability);
+        self.apply_activation_effects(ability);
         self.broadcast(ability, tag::ON_ACTIVATE, 1.0, None);
-        if launch.step.is_some() {
+        if options.step.is_some() {
             self.enter_step();
-        } else if !beside {
-            self.begin_phases(def.phases, rate, false);
+        } else if !in_background {
+            self.begin_phases(def.phases, rate, PhaseOwner::Ability);
         }
     }
 
-    fn apply_on_activation(&mut self, ability: AbilityId) {
+    fn start_montage(&mut self, ability: AbilityId, rate: f64, in_background: bool, options: ActivationOptions) {
+        let def = &self.library.abilities[ability];
+        let state = &mut *self.state;
+        let is_endless = in_background && def.activation == Activation::Passive;
+        state.activation_count = state.activation_count.wrapping_add(1);
+        state.roll_count = 0;
+        state.active_abilities.push(ActiveAbility {
+            ability,
+            in_background,
+            activation: state.activation_count,
+            started: state.local_time,
+            rate,
+            ends: if is_endless { Time::NEVER } else { state.local_time + def.length.at_rate(rate).max(Time::FLICK) },
+            next_notify: 0,
+            next_hit: 0,
+            open_windows: SmallVec::new(),
+            hit_windows: SmallVec::new(),
+            has_root_motion: false,
+            charge_level: options.charge_level,
+            held_by: options.held_by,
+        });
+        self.emit(EventKind::ability_activated(ability, rate, in_background));
+    }
+
+    fn start_cooldown_and_count_use(&mut self, ability: AbilityId, cooldown: Time) {
+        if cooldown <= Time::ZERO && self.state.instance(ability).is_none() {
+            return;
+        }
+        let ready_at = self.state.now + cooldown;
+        let instance = self.state.instance_mut(self.library, ability);
+        instance.ready_at = ready_at;
+        for augment in &mut instance.augments {
+            augment.uses = augment.uses.saturating_add(1);
+        }
+    }
+
+    /// Takes the ability's cost. That never takes an attribute below 0.
+    fn pay_cost(&mut self, ability: AbilityId, scale: f64) {
+        for &(attribute, amount) in &self.library.abilities[ability].cost {
+            let cost = amount * scale;
+            if cost != 0.0 {
+                let has = self.state.attributes.get(attribute).unwrap_or(0.0);
+                self.set_attribute(attribute, (has - cost).max(has.min(0.0)));
+            }
+        }
+    }
+
+    /// Makes candidates of the transitions that leave a new playing ability: its step's, and its combos' handshakes.
+    fn open_transitions(&mut self, start: AbilityStart, step: Option<StepToEnter>) {
+        self.state.opener = Some(start);
+        if let Some(StepToEnter { combo, opener, index }) = step {
+            let combo = ActiveCombo {
+                combo,
+                opener,
+                step: index,
+                step_entered: start.started,
+                rate: start.rate,
+                next_event: 0,
+                step_ends: start.started,
+                held_open_until: start.started,
+            };
+            self.state.set_current_step(self.library, combo);
+        }
+        self.state.refresh_handshakes(self.library);
+    }
+
+    fn apply_activation_effects(&mut self, ability: AbilityId) {
         let applies = &self.library.abilities[ability].applies;
         self.apply_to_self(applies, Some(ability));
-        if applies.iter().any(|application| application.on == Recipient::Target) {
-            let mut targets = std::mem::take(&mut self.state.spare_targets);
-            self.host.in_reach(self.context(), ability, None, &mut targets);
-            for target in targets.drain(..) {
-                self.broadcast(ability, tag::ON_EFFECT_APPLYING, 0.0, Some(target));
-                self.apply_to_target(applies, target);
-                self.observe_effect(ability, target, 0.0);
-            }
-            self.state.spare_targets = targets;
+        if applies.iter().all(|application| application.on != Recipient::Target) {
+            return;
+        }
+        let mut targets = std::mem::take(&mut self.state.target_buffer);
+        self.host.in_reach(self.context(), ability, None, &mut targets);
+        for target in targets.drain(..) {
+            self.broadcast(ability, tag::ON_EFFECT_APPLYING, 0.0, Some(target));
+            self.apply_to_target(applies, target);
+            self.observe_effect(ability, target, 0.0);
+        }
+        self.state.target_buffer = targets;
+    }
+
+    /// Cancels the playing ability, and leaves its combo and candidates to the caller.
+    pub fn cancel_playing_ability_only(&mut self) {
+        if let Some(index) = self.state.active_abilities.iter().position(|active| !active.in_background) {
+            self.end_ability(index, true);
         }
     }
 
-    pub fn end_playing(&mut self, cancelled: bool) {
-        if let Some(index) = self.state.runs.iter().position(|run| !run.beside) {
-            self.end_run(index, cancelled);
+    /// Ends the active ability at an index.
+    pub fn end_ability(&mut self, index: usize, cancelled: bool) {
+        if !self.state.active_abilities[index].in_background {
+            self.end_phases_of(PhaseOwner::Ability);
         }
-    }
-
-    pub fn end_run(&mut self, index: usize, cancelled: bool) {
-        if !self.state.runs[index].beside && self.state.phasing.is_some_and(|phasing| !phasing.of_step) {
-            self.end_phases();
-        }
-        let run = self.state.runs.remove(index);
-        let ability = run.ability;
-        self.close_montage(&run, cancelled);
+        let ended = self.state.active_abilities.remove(index);
+        let ability = ended.ability;
+        self.close_montage(&ended, cancelled);
         self.emit(EventKind::AbilityEnded { ability, cancelled });
         self.broadcast(ability, tag::ON_END, 1.0, None);
-        if !run.beside {
-            self.state.finished = !cancelled;
+        if !ended.in_background {
+            self.state.last_ability_finished = !cancelled;
             self.observe_end(cancelled);
         }
         self.remove_used_augments(ability);
@@ -153,29 +201,33 @@ impl Run<'_> {
     /// Cancels the playing ability, its combo and everything that would have followed.
     pub fn cancel_playing(&mut self) {
         self.drop_queued(Reason::Interrupted {});
-        self.reset_combo(ResetReason::Cancelled);
-        self.state.forget_links();
-        self.end_playing(true);
+        self.abandon_combo(ResetReason::Cancelled);
+        self.cancel_playing_ability_only();
     }
 
     /// Ends what may not go on: for death, or for a tag that cancels it. Augments hear of each ending, and what they
     /// do about it may end something else.
-    pub fn enforce(&mut self) {
-        let library = self.library;
-        let is_cancelled = |run: &Self, ability: AbilityId| {
-            let def = &library.abilities[ability];
-            let is_foreign =
-                |tag| !def.owned.contains(&tag) && def.cancelled_by.iter().any(|&wanted| library.tag_is(tag, wanted));
-            !def.cancelled_by.is_empty() && run.state.find_tag(library, Seen::All, is_foreign).is_some()
-        };
+    pub fn apply_cancellations(&mut self) {
         loop {
-            self.die_if_spent();
-            match self.state.runs.iter().position(|run| is_cancelled(self, run.ability)) {
-                Some(index) if self.state.runs[index].beside => self.end_run(index, true),
+            self.die_if_out_of_health();
+            let abilities = &self.state.active_abilities;
+            match abilities.iter().position(|active| self.has_cancelling_tag(active.ability)) {
+                Some(index) if abilities[index].in_background => self.end_ability(index, true),
                 Some(_) => self.cancel_playing(),
-                None if self.swings().any(|ability| is_cancelled(self, ability)) => self.cancel_weapon_wind_up(),
+                None if self.possible_swings().any(|swing| self.has_cancelling_tag(swing)) => {
+                    self.cancel_weapon_wind_up();
+                }
                 None => return,
             }
         }
+    }
+
+    /// Whether the character has one of an ability's `cancelled_by` tags, other than those that the ability owns.
+    fn has_cancelling_tag(&self, ability: AbilityId) -> bool {
+        let library = self.library;
+        let def = &library.abilities[ability];
+        let cancels =
+            |tag| !def.owned.contains(&tag) && def.cancelled_by.iter().any(|&wanted| library.tag_is(tag, wanted));
+        !def.cancelled_by.is_empty() && self.state.find_tag(library, TagScope::All, cancels).is_some()
     }
 }

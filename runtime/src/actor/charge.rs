@@ -2,129 +2,133 @@
 
 use std::sync::Arc;
 
-use super::activation::{Launch, cost_factor};
-use super::controls::{Fit, Pass, Stroke};
-use super::instant::Run;
-use super::net::Action;
-use super::plain::Scope;
+use super::ability_set::{AbilityFilter, AbilityMatch};
+use super::activation::{ActivationOptions, cost_factor};
+use super::controls::{BufferedKind, MatchPass};
+use super::net::RequestedAction;
+use super::simulation::Simulation;
 use super::state::{WindUp, WindUpKind};
-use super::tags::Seen;
-use crate::library::character::{ChargeDef, Ladder, SetEntryDef};
+use super::tags::TagScope;
 use crate::library::combo::StepChargeDef;
-use crate::{AbilityId, EventKind, InputId, ResetReason, Time, Use};
+use crate::library::weapon::{ChargeDef, ChargeLevelDef, ChargeTable};
+use crate::{AbilityId, EventKind, InputId, PressUse, ResetReason, Time};
 
 /// The time between progress updates.
-const UPDATE: Time = Time::from_millis(100);
+const UPDATE_INTERVAL: Time = Time::from_millis(100);
 
-impl<'a> Run<'a> {
-    /// The weapon's charge and the oldest press that could begin it, when the character is free for that.
-    fn charge_press(&self) -> Option<(&'a ChargeDef, usize)> {
-        let charge = self.state.charge(self.library)?;
-        self.is_free_for(None).ok()?;
-        let now = self.state.now;
-        let presses = &self.state.controls.buffer;
-        let press = presses.iter().position(|entry| {
-            entry.is_press() && entry.input == charge.input && entry.barred.is_none() && entry.waits_until <= now
+impl<'a> Simulation<'a> {
+    /// Finds the weapon's charge and the oldest press that could begin it, if the character is free for that.
+    fn find_charge_press(&self) -> Option<(&'a ChargeDef, usize)> {
+        let charge = self.state.weapon_charge(self.library)?;
+        self.check_not_busy(None).ok()?;
+        let press_index = self.state.controls.buffer.iter().position(|press| {
+            let is_free = press.charge_blocked_by.is_none() && press.waits_until <= self.state.now;
+            press.is_press() && press.input == charge.input && is_free
         })?;
-        Some((charge, press))
+        Some((charge, press_index))
     }
 
-    /// What a tap of an input would swing.
-    pub fn ordinary(&self, input: InputId) -> impl Iterator<Item = AbilityId> + use<'a> {
-        let (library, tag) = (self.library, self.library.rules.tag_of(input));
+    /// The abilities that a tap of an input could swing.
+    pub fn tap_abilities(&self, input: InputId) -> impl Iterator<Item = AbilityId> + use<'a> {
+        let library = self.library;
+        let tag = library.settings.input_tag(input);
         self.state
-            .set(library)
+            .ability_set(library)
             .filter(move |entry| entry.input == tag && entry.trigger.is_bare_press())
             .map(|entry| entry.ability)
-            .filter(move |&ability| !library.abilities[ability].runs_beside())
+            .filter(move |&ability| !library.abilities[ability].runs_in_background())
     }
 
-    /// Begins a wind-up in place of the plain activation that was `found`, if that is the charge input's.
-    pub fn wind_up_instead(&mut self, found: Option<(&SetEntryDef, Fit)>, scope: Scope) -> bool {
-        let Some((charge, press)) = self.charge_press() else { return false };
-        let ordinary = match found {
-            Some((entry, fit)) if fit.entry == Some(press) && entry.trigger.is_bare_press() => Some(entry.ability),
-            None if scope == Scope::Any && self.ordinary(charge.input).next().is_none() => None,
-            _ => return false,
+    /// Begins a wind-up in place of the ability that was `found`, if that is the charge input's. Says whether it did.
+    pub fn wind_up_instead(&mut self, found: Option<AbilityMatch<'_>>, filter: AbilityFilter) -> bool {
+        let Some((charge, press_index)) = self.find_charge_press() else { return false };
+        let is_the_charges = match found {
+            Some(found) => found.input.buffer_index == Some(press_index) && found.entry.trigger.is_bare_press(),
+            None => filter == AbilityFilter::Any && self.tap_abilities(charge.input).next().is_none(),
         };
-        self.wind_up_weapon(charge, press, ordinary);
+        if is_the_charges {
+            self.begin_weapon_wind_up(charge, press_index, found.map(|found| found.entry.ability));
+        }
+        is_the_charges
+    }
+
+    /// Begins a wind-up while the combo keeps its place, before the press could continue it. Says whether it did.
+    pub fn wind_up_during_grace(&mut self, pass: MatchPass) -> bool {
+        if pass != MatchPass::All || self.state.kept_until.is_none() {
+            return false;
+        }
+        let Some((charge, press_index)) = self.find_charge_press() else { return false };
+        let tap_ability =
+            self.tap_abilities(charge.input).find(|&ability| self.check_gates(ability, TagScope::All, 1.0).is_ok());
+        self.begin_weapon_wind_up(charge, press_index, tap_ability);
         true
     }
 
-    /// While a place is kept, the charge input winds up before it would continue the chain.
-    pub fn wind_up_in_grace(&mut self, pass: Pass) -> bool {
-        let is_kept = pass == Pass::All && self.state.kept_until.is_some();
-        let Some((charge, press)) = self.charge_press().filter(|_| is_kept) else { return false };
-        let ordinary = self.ordinary(charge.input).find(|&ability| self.gates(ability, Seen::All, 1.0).is_ok());
-        self.wind_up_weapon(charge, press, ordinary);
-        true
-    }
-
-    pub fn wind_up_weapon(&mut self, charge: &ChargeDef, press: usize, ordinary: Option<AbilityId>) {
-        self.predict(Some(press), Action::WindUp { ordinary });
-        let pressed_at = self.state.controls.buffer.remove(press).at;
-        self.emit(EventKind::PressUsed { input: charge.input, pressed_at, used_for: Use::WindUp {} });
+    pub fn begin_weapon_wind_up(&mut self, charge: &ChargeDef, press_index: usize, tap_ability: Option<AbilityId>) {
+        self.predict(Some(press_index), RequestedAction::WindUp { tap_ability });
+        let pressed_at = self.state.controls.buffer.remove(press_index).at;
+        self.emit(EventKind::PressUsed { input: charge.input, pressed_at, used_for: PressUse::WindUp {} });
         if self.state.kept_until.is_some() {
             self.state.keep_until(Time::NEVER);
         } else {
-            self.abandon_chain();
+            self.abandon_combo(ResetReason::Interrupted);
         }
-        self.wind_up(charge.input, &charge.ladder, WindUpKind::Weapon { ordinary });
+        self.begin_wind_up(charge.input, &charge.table, WindUpKind::Weapon { tap_ability });
     }
 
-    pub fn wind_up_step(&mut self, charge: &StepChargeDef) {
+    pub fn begin_step_wind_up(&mut self, charge: &StepChargeDef) {
         // The release of an earlier tap would otherwise take the step's release transition in mid-hold.
-        self.state.controls.buffer.retain(|entry| entry.is_press() || entry.input != charge.input);
+        self.state.controls.discard_releases(charge.input);
         self.hold_step_open(Time::NEVER);
-        self.wind_up(charge.input, &charge.ladder, WindUpKind::Step { release_at_top: charge.release_at_top });
+        self.begin_wind_up(charge.input, &charge.table, WindUpKind::Step { release_at_top: charge.release_at_top });
     }
 
-    fn wind_up(&mut self, input: InputId, ladder: &Arc<Ladder>, kind: WindUpKind) {
-        let (began, released) = (self.state.now, self.state.controls.held(input).is_none());
+    fn begin_wind_up(&mut self, input: InputId, table: &Arc<ChargeTable>, kind: WindUpKind) {
         self.state.wind_up = Some(WindUp {
             input,
-            ladder: ladder.clone(),
-            began,
-            next_update: began + UPDATE,
+            table: table.clone(),
+            began: self.state.now,
+            next_update: self.state.now + UPDATE_INTERVAL,
             level: 0,
-            released,
+            released: self.state.controls.held(input).is_none(),
             kind,
         });
         self.emit(EventKind::ChargeStarted { input });
     }
 
     fn hold_step_open(&mut self, until: Time) {
-        self.state.chain.iter_mut().for_each(|chain| chain.held_open = until);
+        if let Some(combo) = &mut self.state.active_combo {
+            combo.held_open_until = until;
+        }
     }
 
-    fn abandon_chain(&mut self) {
-        self.reset_combo(ResetReason::Interrupted);
-        self.state.forget_links();
+    /// The shortest hold that is not a tap. A step's wind-up has no taps.
+    fn tap_threshold(&self) -> Time {
+        match self.state.weapon_charge(self.library) {
+            Some(charge) if self.state.is_winding_up_weapon() => charge.threshold.max(Time::FLICK),
+            _ => Time::ZERO,
+        }
     }
 
-    /// The shortest hold that is not a tap.
-    fn threshold(&self) -> Time {
-        self.state
-            .charge(self.library)
-            .filter(|_| self.state.is_winding_weapon())
-            .map_or(Time::ZERO, |charge| charge.threshold.max(Time::FLICK))
-    }
-
-    pub fn report_charge(&mut self) {
+    /// Makes a progress update if one is due, and reports a new level.
+    pub fn report_charge_level(&mut self) {
         let now = self.state.now;
         if self.state.wind_up.as_ref().is_none_or(|wind_up| wind_up.next_update > now) {
             return;
         }
-        let threshold = self.threshold();
+        let threshold = self.tap_threshold();
         let Some(wind_up) = &mut self.state.wind_up else { return };
-        let (held, ladder) = (now - wind_up.began, &wind_up.ladder);
-        let improves = held < ladder.ceiling().max(threshold) && ladder.ceiling() < Time::NEVER;
-        wind_up.next_update = if improves { now + UPDATE } else { Time::NEVER };
-        let level = if held < threshold { 0 } else { ladder.level(held) };
+        let held = now - wind_up.began;
+        let table = &wind_up.table;
+        let can_improve = held < table.ceiling().max(threshold) && table.ceiling() < Time::NEVER;
+        wind_up.next_update = if can_improve { now + UPDATE_INTERVAL } else { Time::NEVER };
+        let level = if held < threshold { 0 } else { table.level_for(held) };
         let previous = std::mem::replace(&mut wind_up.level, level);
-        if let Some(rung) = ladder.rung(level).filter(|_| level != previous) {
-            let socket = ladder.socket;
-            self.emit(EventKind::ChargeLevel { level, previous, effect: rung.effect, audio: rung.audio, socket });
+        if level != previous
+            && let Some(ChargeLevelDef { effect, audio, .. }) = table.level(level)
+        {
+            let socket = table.socket;
+            self.emit(EventKind::ChargeLevel { level, previous, effect, audio, socket });
         }
     }
 
@@ -133,92 +137,88 @@ impl<'a> Run<'a> {
         if self.release_at_top() {
             return true;
         }
-        let Some(held) = self
-            .state
-            .wind_up
-            .as_ref()
-            .filter(|wind_up| wind_up.released)
-            .map(|wind_up| self.state.now - wind_up.began)
-        else {
-            return false;
-        };
-        self.predict(None, Action::Release { held });
+        let Some(wind_up) = self.state.wind_up.as_ref().filter(|wind_up| wind_up.released) else { return false };
+        let held = self.state.now - wind_up.began;
+        self.predict(None, RequestedAction::Release { held });
         self.release_after(held);
         true
     }
 
+    /// Ends a step's wind-up that lets itself go on reaching its last level, and says whether it did.
     pub fn release_at_top(&mut self) -> bool {
-        let letting_go =
-            self.state.wind_up.as_ref().filter(|wind_up| wind_up.kind == WindUpKind::Step { release_at_top: true });
-        let held = letting_go
-            .and_then(|wind_up| Some(self.state.now - wind_up.began).filter(|&held| held >= wind_up.ladder.ceiling()));
-        held.map(|held| self.release_after(held)).is_some()
+        let Some(wind_up) = &self.state.wind_up else { return false };
+        let held = self.state.now - wind_up.began;
+        let lets_go = wind_up.kind == WindUpKind::Step { release_at_top: true } && held >= wind_up.table.ceiling();
+        if lets_go {
+            self.release_after(held);
+        }
+        lets_go
     }
 
+    /// Ends the wind-up as a hold of this length.
     pub fn release_after(&mut self, held: Time) {
-        let threshold = self.threshold();
-        let Some(wind_up) = self.state.wind_up.take() else { return };
-        let input = wind_up.input;
-        let charged = held >= threshold;
-        let level = if charged { wind_up.ladder.level(held) } else { 0 };
-        let rung = wind_up.ladder.rung(level);
+        let charged = held >= self.tap_threshold();
+        let Some(WindUp { input, table, kind, .. }) = self.state.wind_up.take() else { return };
+        let level = if charged { table.level_for(held) } else { 0 };
         self.emit(EventKind::ChargeReleased { held, charged, level });
-        self.state.controls.buffer.retain(|entry| entry.is_press() || entry.input != input);
-        match wind_up.kind {
-            WindUpKind::Step { .. } => {
-                self.hold_step_open(self.state.beat + Time::FLICK);
-                // However early it was let go, the release waits for the step's window.
-                let lifetime = self.state.step_over() - self.state.beat - Time::FLICK;
-                let entry = self.entry(input, Stroke::Charged { held, rung });
-                self.state.controls.buffer.push(super::controls::Entry { lifetime, ..entry });
-            }
-            WindUpKind::Weapon { ordinary } if charged => {
-                let charge = self.state.charge(self.library);
-                let ability =
-                    charge.and_then(|charge| charge.ability).filter(|&ability| self.library.abilities.has(ability));
-                self.swing(
-                    ability.or(ordinary),
-                    Launch { rung, rate_factor: charge.map_or(1.0, |charge| charge.play_rate), ..Launch::default() },
-                );
-            }
-            WindUpKind::Weapon { ordinary } => {
-                if !self.tap_kept_chain(input) {
-                    self.swing(ordinary, Launch::default());
+        self.state.controls.discard_releases(input);
+        match kind {
+            WindUpKind::Step { .. } => self.buffer_charged_release(input, held, table.level(level)),
+            WindUpKind::Weapon { tap_ability } if charged => self.swing_charged(tap_ability, table.level(level)),
+            WindUpKind::Weapon { tap_ability } => {
+                if !self.continue_kept_combo_by_tap(input) {
+                    self.swing(tap_ability, ActivationOptions::default());
                 }
             }
         }
     }
 
-    fn tap_kept_chain(&mut self, input: InputId) -> bool {
+    fn buffer_charged_release(&mut self, input: InputId, held: Time, level: Option<ChargeLevelDef>) {
+        self.hold_step_open(self.state.combo_time + Time::FLICK);
+        let mut release = self.new_buffered_input(input, BufferedKind::ChargedRelease { held, level });
+        // However early it was let go, the release waits for the step's window.
+        release.lifetime = self.state.step_ends() - self.state.combo_time - Time::FLICK;
+        self.state.controls.buffer.push(release);
+    }
+
+    fn continue_kept_combo_by_tap(&mut self, input: InputId) -> bool {
         if self.state.kept_until.is_none() {
             return false;
         }
-        let library = self.library;
-        self.state.links.retain(|link| !link.edge(library).is_auto());
-        let (entry, place) = (self.entry(input, Stroke::Tap), self.state.controls.buffer.len());
-        self.state.controls.buffer.push(entry);
-        let continued = self.match_transition_with(Pass::All, |fit| fit.entry == Some(place));
-        self.state.controls.buffer.retain(|entry| !matches!(entry.stroke, Stroke::Tap));
+        self.state.candidates.retain(|candidate| !candidate.def(self.library).is_auto());
+        let tap = self.new_buffered_input(input, BufferedKind::Tap);
+        let tap_index = self.state.controls.buffer.len();
+        self.state.controls.buffer.push(tap);
+        let continued = self.match_transition_using(MatchPass::All, |input| input.buffer_index == Some(tap_index));
+        self.state.controls.buffer.retain(|buffered| !buffered.is_tap());
         if continued && self.state.kept_until.is_some() {
-            self.abandon_chain();
+            self.abandon_combo(ResetReason::Interrupted);
         }
         continued
     }
 
-    fn swing(&mut self, ability: Option<AbilityId>, launch: Launch) {
-        self.abandon_chain();
+    /// Swings the charge's own ability, or the tap's if it has none.
+    fn swing_charged(&mut self, tap_ability: Option<AbilityId>, charge_level: Option<ChargeLevelDef>) {
+        let charge = self.state.weapon_charge(self.library);
+        let ability = charge.and_then(|charge| charge.ability).filter(|&it| self.library.abilities.contains(it));
+        let rate_factor = charge.map_or(1.0, |charge| charge.play_rate);
+        self.swing(ability.or(tap_ability), ActivationOptions { charge_level, rate_factor, ..Default::default() });
+    }
+
+    fn swing(&mut self, ability: Option<AbilityId>, options: ActivationOptions) {
+        self.abandon_combo(ResetReason::Interrupted);
         let Some(ability) = ability else { return };
-        match self.gates(ability, Seen::All, cost_factor(launch.rung)) {
-            Ok(()) => self.take_over(ability, launch),
+        match self.check_gates(ability, TagScope::All, cost_factor(options.charge_level)) {
+            Ok(()) => self.interrupt_and_activate(ability, options),
             Err(reason) => self.emit(EventKind::SwingRefused { ability, reason }),
         }
     }
 
     /// The abilities that the weapon's wind-up may end in.
-    pub fn swings(&self) -> impl Iterator<Item = AbilityId> + use<> {
+    pub fn possible_swings(&self) -> impl Iterator<Item = AbilityId> + use<> {
         let swings = match self.state.wind_up.as_ref().map(|wind_up| wind_up.kind) {
-            Some(WindUpKind::Weapon { ordinary }) => {
-                [ordinary, self.state.charge(self.library).and_then(|charge| charge.ability)]
+            Some(WindUpKind::Weapon { tap_ability }) => {
+                [tap_ability, self.state.weapon_charge(self.library).and_then(|charge| charge.ability)]
             }
             _ => [None; 2],
         };
@@ -227,23 +227,27 @@ impl<'a> Run<'a> {
 
     /// Abandons either kind of wind-up, and with a step's its ability and combo.
     pub fn cancel_wind_up(&mut self) {
-        if self.state.is_winding_step() { self.cancel_playing() } else { self.cancel_weapon_wind_up() }
+        if self.state.is_winding_up_step() {
+            self.cancel_playing();
+        } else {
+            self.cancel_weapon_wind_up();
+        }
     }
 
     pub fn cancel_weapon_wind_up(&mut self) {
-        if self.state.is_winding_weapon() {
+        if self.state.is_winding_up_weapon() {
             self.state.wind_up = None;
             self.emit(EventKind::ChargeCancelled {});
-            self.abandon_chain();
+            self.abandon_combo(ResetReason::Interrupted);
         }
     }
 
     /// Abandons a step's charge, whether it is still held or is waiting for the window.
     pub fn cancel_step_wind_up(&mut self) {
-        self.state.controls.buffer.retain(|entry| !entry.is_charged());
-        if self.state.is_winding_step() {
+        self.state.controls.buffer.retain(|buffered| !buffered.is_charged_release());
+        if self.state.is_winding_up_step() {
             self.state.wind_up = None;
-            self.hold_step_open(self.state.beat);
+            self.hold_step_open(self.state.combo_time);
             self.emit(EventKind::ChargeCancelled {});
         }
     }

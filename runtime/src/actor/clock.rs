@@ -1,70 +1,71 @@
-//! A character's own time, which hitstop freezes and dilation stretches.
+//! A character's local time, which hitstop freezes and dilation stretches.
 
-use crate::Time;
 use serde::{Deserialize, Serialize};
 
-const UNIT: i64 = 1_000_000;
+use crate::Time;
 
-/// A line from world time to the character's time. Before `world` the character stands still at `own`.
+/// The rate of a clock that is not dilated. Rates count millionths, so that the arithmetic is exact.
+const NORMAL_RATE: i64 = 1_000_000;
+const MAX_DILATION: i64 = 100;
+
+/// A line from world time to local time. Before `world_start` the character stands still at `local_start`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct OwnClock {
-    world: Time,
-    own: Time,
-    /// In millionths, so that the line is exact.
+pub(super) struct LocalClock {
+    world_start: Time,
+    local_start: Time,
     rate: i64,
 }
 
-impl OwnClock {
+impl LocalClock {
     pub fn starting_at(now: Time) -> Self {
-        Self { world: now, own: now, rate: UNIT }
+        Self { world_start: now, local_start: now, rate: NORMAL_RATE }
     }
 
-    pub fn read(&self, world: Time) -> Time {
-        let elapsed = (world - self.world).max(Time::ZERO);
-        self.own
-            + if self.rate == UNIT {
-                elapsed
-            } else {
-                flicks(i128::from(elapsed.flicks()) * i128::from(self.rate) / i128::from(UNIT))
-            }
-    }
-
-    /// The first world time at which this clock shows a time that is still to come.
-    pub fn reaches(&self, own: Time) -> Time {
-        let left = (own - self.own).max(Time::ZERO);
-        match self.rate {
-            _ if own == Time::NEVER => Time::NEVER,
-            0 => Time::NEVER,
-            UNIT => self.world + left,
-            rate => {
-                self.world
-                    + flicks((i128::from(left.flicks()) * i128::from(UNIT) + i128::from(rate - 1)) / i128::from(rate))
-            }
+    pub fn local_time_at(&self, world_time: Time) -> Time {
+        let elapsed = (world_time - self.world_start).max(Time::ZERO);
+        if self.rate == NORMAL_RATE {
+            return self.local_start + elapsed;
         }
+        let dilated = i128::from(elapsed.flicks()) * i128::from(self.rate) / i128::from(NORMAL_RATE);
+        self.local_start + saturating_time(dilated)
     }
 
-    /// Freezes do not add up: the later end counts.
+    /// The first world time at which this clock shows a local time that is still to come.
+    pub fn world_time_of(&self, local_time: Time) -> Time {
+        if local_time == Time::NEVER || self.rate == 0 {
+            return Time::NEVER;
+        }
+        let left = (local_time - self.local_start).max(Time::ZERO);
+        if self.rate == NORMAL_RATE {
+            return self.world_start + left;
+        }
+        let rate = i128::from(self.rate);
+        let rounded_up = (i128::from(left.flicks()) * i128::from(NORMAL_RATE) + rate - 1) / rate;
+        self.world_start + saturating_time(rounded_up)
+    }
+
+    /// Stops the clock for a time. Freezes do not add up: the later end counts.
     pub fn freeze(&mut self, now: Time, duration: Time) {
-        self.own = self.read(now);
-        self.world = self.world.max(now + duration.max(Time::ZERO));
+        self.local_start = self.local_time_at(now);
+        self.world_start = self.world_start.max(now + duration.max(Time::ZERO));
+    }
+
+    pub fn dilate(&mut self, now: Time, rate: f64) {
+        self.freeze(now, Time::ZERO);
+        self.rate = (rate.clamp(0.0, MAX_DILATION as f64) * NORMAL_RATE as f64).round() as i64;
     }
 
     pub fn is_valid(&self) -> bool {
-        (0..=100 * UNIT).contains(&self.rate)
+        (0..=MAX_DILATION * NORMAL_RATE).contains(&self.rate)
     }
 
     pub fn rate(&self) -> i64 {
         self.rate
     }
-
-    pub fn dilate(&mut self, now: Time, rate: f64) {
-        self.freeze(now, Time::ZERO);
-        self.rate = (rate.clamp(0.0, 100.0) * UNIT as f64).round() as i64;
-    }
 }
 
-fn flicks(count: i128) -> Time {
-    i64::try_from(count).map_or(Time::NEVER, Time::from_flicks)
+fn saturating_time(flicks: i128) -> Time {
+    i64::try_from(flicks).map_or(Time::NEVER, Time::from_flicks)
 }
 
 #[cfg(test)]
@@ -75,12 +76,15 @@ mod tests {
     fn a_time_is_reached_at_the_first_flick_that_shows_it() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..2000 {
-            let mut clock = OwnClock::starting_at(Time::ZERO);
+            let mut clock = LocalClock::starting_at(Time::ZERO);
             clock.dilate(Time::from_millis(random.i64(0..50)), 0.01 + random.f64() * 4.0);
             clock.freeze(Time::from_millis(60), Time::from_millis(random.i64(0..90)));
-            let own = Time::from_flicks(random.i64(400_000_000..900_000_000));
-            let world = clock.reaches(own);
-            assert!(clock.read(world) >= own && clock.read(world - Time::FLICK) < own);
+            let local_time = Time::from_flicks(random.i64(400_000_000..900_000_000));
+
+            let world_time = clock.world_time_of(local_time);
+
+            assert!(clock.local_time_at(world_time) >= local_time);
+            assert!(clock.local_time_at(world_time - Time::FLICK) < local_time);
         }
     }
 }

@@ -1,186 +1,232 @@
-//! What is held, where the stick has been, and the buffer.
+//! The player's controls: which buttons are down, where the stick has been, and what is in the input buffer.
 
-use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Move;
-use super::verdict::Verdict;
+use super::IdRemap;
+use super::expiry::ExpiryReason;
 use crate::assets::{Direction, InputKind, Motion};
-use crate::library::character::Rung;
 use crate::library::query::Trigger;
+use crate::library::weapon::ChargeLevelDef;
 use crate::{BufferSource, InputId, Reason, TagId, Time};
 
 /// How many changes of direction a motion can look back over.
-const TRAIL: usize = 32;
+const STICK_HISTORY_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Controls {
-    pub down: SmallVec<[Held; 2]>,
+    pub down: SmallVec<[HeldInput; 2]>,
     pub direction: Direction,
     /// Each direction that the stick has left, with when it did, oldest first.
-    trail: VecDeque<(Direction, Time)>,
-    /// Oldest first.
-    pub buffer: Vec<Entry>,
-    /// How many presses and releases there have been.
-    pub strokes: u32,
+    stick_history: VecDeque<(Direction, Time)>,
+    /// The input buffer, oldest first.
+    pub buffer: Vec<BufferedInput>,
+    /// How many presses and releases have been buffered.
+    pub next_serial: u32,
 }
 
+/// A button that is down.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Held {
+pub(super) struct HeldInput {
     pub input: InputId,
     pub since: Time,
     /// Whether this hold has activated an entry of the ability set.
-    pub spent: bool,
+    pub is_used: bool,
 }
 
-/// A buffered press or release.
+/// A press or a release in the input buffer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct BufferedInput {
     pub input: InputId,
-    pub stroke: Stroke,
-    /// The count of presses and releases when it came, by which a request names it.
+    pub kind: BufferedKind,
+    /// Its number among all presses and releases, by which a request names it.
     pub serial: u32,
+    /// When it came, in world time.
     pub at: Time,
-    pub beat: Time,
+    /// When it came, in combo time.
+    pub combo_time: Time,
     pub lifetime: Time,
     pub source: BufferSource,
+    /// Where the stick was when it came.
     pub direction: Direction,
+    /// The buttons that were down when it came.
     pub down: SmallVec<[InputId; 4]>,
-    /// Until then, only a chord may use it.
+    /// The end of its chord grace. Until then only a chord may use it.
     pub waits_until: Time,
     /// The tag that keeps it from a wind-up or a swing.
-    pub barred: Option<TagId>,
-    pub verdict: Verdict,
+    pub charge_blocked_by: Option<TagId>,
+    pub expiry_reason: ExpiryReason,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Stroke {
+pub(super) enum BufferedKind {
     Press,
-    /// A wind-up let go early. It acts as a press, but its own press is already accounted for.
+    /// A weapon's wind-up was let go early. It acts as a press, but its own press is already accounted for.
     Tap,
     Release {
         held: Time,
     },
-    /// A step's wind-up let go. It acts as a release, for transitions alone, until the step is left.
-    Charged {
+    /// A step's wind-up was let go. It acts as a release, for transitions alone, until the step is left.
+    ChargedRelease {
         held: Time,
-        rung: Option<Rung>,
+        level: Option<ChargeLevelDef>,
     },
 }
 
 /// The part of the player's input that satisfies a trigger.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fit {
+pub(super) struct InputMatch {
     pub input: InputId,
-    /// The place in the buffer of the entry that it uses up.
-    pub entry: Option<usize>,
+    /// The place in the buffer of the press or release that it uses up.
+    pub buffer_index: Option<usize>,
 }
 
 /// Which triggers a round of matching looks at.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Pass {
+pub(super) enum MatchPass {
     Chords,
     All,
 }
 
-impl Entry {
+impl BufferedInput {
+    /// The last combo time at which it can be used.
     pub fn expires(&self) -> Time {
-        self.beat + self.lifetime
+        self.combo_time + self.lifetime
     }
 
     pub fn is_press(&self) -> bool {
-        matches!(self.stroke, Stroke::Press)
+        matches!(self.kind, BufferedKind::Press)
     }
 
-    pub fn is_charged(&self) -> bool {
-        matches!(self.stroke, Stroke::Charged { .. })
+    pub fn is_tap(&self) -> bool {
+        matches!(self.kind, BufferedKind::Tap)
+    }
+
+    pub fn is_charged_release(&self) -> bool {
+        matches!(self.kind, BufferedKind::ChargedRelease { .. })
+    }
+
+    /// Whether it is the kind of press or release that a trigger asks for.
+    fn has_kind_for(&self, trigger: &Trigger) -> bool {
+        match (trigger.kind, self.kind) {
+            (InputKind::Press, BufferedKind::Press | BufferedKind::Tap) => true,
+            (InputKind::Release, BufferedKind::Release { held } | BufferedKind::ChargedRelease { held, .. }) => {
+                (trigger.min_hold..trigger.max_hold).contains(&held)
+            }
+            _ => false,
+        }
     }
 }
 
 impl Controls {
-    pub fn held(&self, input: InputId) -> Option<&Held> {
+    /// Whether anything is buffered or down.
+    pub fn has_input(&self) -> bool {
+        !self.buffer.is_empty() || !self.down.is_empty()
+    }
+
+    pub fn held(&self, input: InputId) -> Option<&HeldInput> {
         self.down.iter().find(|held| held.input == input)
     }
 
-    pub fn steer(&mut self, now: Time, direction: Direction) {
-        if direction != self.direction {
-            if self.trail.len() >= TRAIL {
-                self.trail.pop_front();
-            }
-            self.trail.push_back((self.direction, now));
-            self.direction = direction;
-        }
+    /// The buffered press or release that a match uses up.
+    pub fn buffered(&self, matched: InputMatch) -> Option<&BufferedInput> {
+        matched.buffer_index.map(|index| &self.buffer[index])
     }
 
-    /// The oldest input that satisfies a trigger, among those that `accepts`.
-    pub fn fit(
+    pub fn move_stick(&mut self, now: Time, direction: Direction) {
+        if direction == self.direction {
+            return;
+        }
+        if self.stick_history.len() >= STICK_HISTORY_LENGTH {
+            self.stick_history.pop_front();
+        }
+        self.stick_history.push_back((self.direction, now));
+        self.direction = direction;
+    }
+
+    /// Drops an input's buffered releases.
+    pub fn discard_releases(&mut self, input: InputId) {
+        self.buffer.retain(|buffered| buffered.is_press() || buffered.input != input);
+    }
+
+    /// Finds the oldest input that satisfies a trigger, among those that `accepts`.
+    pub fn find_match(
         &self,
         trigger: &Trigger,
-        pass: Pass,
+        pass: MatchPass,
         now: Time,
-        grace: Time,
-        accepts: impl Fn(Fit) -> bool,
-    ) -> Option<Fit> {
-        if pass == Pass::Chords && trigger.chords.is_empty() {
+        chord_grace: Time,
+        accepts: impl Fn(InputMatch) -> bool,
+    ) -> Option<InputMatch> {
+        if pass == MatchPass::Chords && trigger.chords.is_empty() {
             return None;
         }
         if trigger.kind == InputKind::Hold {
-            let ready = self.down.iter().filter(|held| now - held.since >= trigger.min_hold);
-            let fit = ready.map(|held| self.fit_of_hold(held)).find(|&fit| accepts(fit))?;
-            return self.form(trigger, None, now, grace).is_ok().then_some(fit);
+            let long_enough = self.down.iter().filter(|held| now - held.since >= trigger.min_hold);
+            let matched = long_enough.map(|held| self.match_of_hold(held)).find(|&matched| accepts(matched))?;
+            return self.check_modifiers(trigger, None, now, chord_grace).is_ok().then_some(matched);
         }
-        self.buffer.iter().enumerate().find_map(|(index, entry)| {
-            let stroke_fits = match (trigger.kind, entry.stroke) {
-                (InputKind::Press, Stroke::Press | Stroke::Tap) => true,
-                (InputKind::Release, Stroke::Release { held } | Stroke::Charged { held, .. }) => {
-                    (trigger.min_hold..trigger.max_hold).contains(&held)
-                }
-                _ => false,
-            };
-            let fit = Fit { input: entry.input, entry: Some(index) };
-            let is_free = !trigger.chords.is_empty() || entry.waits_until <= now;
-            (stroke_fits && is_free && accepts(fit) && self.form(trigger, Some(entry), now, grace).is_ok())
-                .then_some(fit)
-        })
+        for (index, buffered) in self.buffer.iter().enumerate() {
+            let matched = InputMatch { input: buffered.input, buffer_index: Some(index) };
+            let waits_for_chord = trigger.chords.is_empty() && now < buffered.waits_until;
+            if buffered.has_kind_for(trigger)
+                && !waits_for_chord
+                && accepts(matched)
+                && self.check_modifiers(trigger, Some(buffered), now, chord_grace).is_ok()
+            {
+                return Some(matched);
+            }
+        }
+        None
     }
 
-    /// A hold uses up the press that began it, if that is still buffered.
-    pub fn fit_of_hold(&self, held: &Held) -> Fit {
-        let began = |entry: &Entry| entry.is_press() && entry.input == held.input && entry.at == held.since;
-        Fit { input: held.input, entry: self.buffer.iter().rposition(began) }
+    /// The match that a hold makes. It uses up the press that began it, if that is still buffered.
+    pub fn match_of_hold(&self, held: &HeldInput) -> InputMatch {
+        let began_it = |press: &BufferedInput| press.is_press() && press.input == held.input && press.at == held.since;
+        InputMatch { input: held.input, buffer_index: self.buffer.iter().rposition(began_it) }
     }
 
-    /// Checks direction, chords and motion, for an entry or else for the present.
-    pub fn form(&self, trigger: &Trigger, entry: Option<&Entry>, now: Time, grace: Time) -> Result<(), Reason> {
-        let (held, at) = entry.map_or((self.direction, now), |entry| (entry.direction, entry.at));
-        if let Some(needs) = trigger.direction.filter(|needs| !needs.accepts(held)) {
-            return Err(Reason::Direction { needs, held });
+    /// Checks a trigger's direction, chords and motion, for a buffered input or else for the present.
+    pub fn check_modifiers(
+        &self,
+        trigger: &Trigger,
+        buffered: Option<&BufferedInput>,
+        now: Time,
+        chord_grace: Time,
+    ) -> Result<(), Reason> {
+        let direction = buffered.map_or(self.direction, |buffered| buffered.direction);
+        let at = buffered.map_or(now, |buffered| buffered.at);
+        if let Some(needs) = trigger.direction.filter(|needs| !needs.accepts(direction)) {
+            return Err(Reason::Direction { needs, held: direction });
         }
         let is_down = |input: InputId| {
             self.held(input).is_some()
-                || entry.is_some_and(|entry| entry.down.contains(&input))
-                || self.partner(input, at, grace).is_some()
+                || buffered.is_some_and(|buffered| buffered.down.contains(&input))
+                || self.chord_partner(input, at, chord_grace).is_some()
         };
         if let Some(&needs) = trigger.chords.iter().find(|&&input| !is_down(input)) {
             return Err(Reason::Chord { needs });
         }
         match &trigger.motion {
-            Some(motion) if !self.has_traced(motion, held, at) => Err(Reason::Motion {}),
+            Some(motion) if !self.has_entered_motion(motion, direction, at) => Err(Reason::Motion {}),
             _ => Ok(()),
         }
     }
 
-    /// A buffered press that came within the chord grace of a moment.
-    pub fn partner(&self, input: InputId, at: Time, grace: Time) -> Option<usize> {
-        let is_near = |entry: &Entry| grace > Time::ZERO && (entry.at - at).max(at - entry.at) <= grace;
-        self.buffer.iter().position(|entry| entry.is_press() && entry.input == input && is_near(entry))
+    /// Finds a buffered press of an input that came within the chord grace of a moment.
+    pub fn chord_partner(&self, input: InputId, at: Time, chord_grace: Time) -> Option<usize> {
+        if chord_grace == Time::ZERO {
+            return None;
+        }
+        let is_near = |press: &BufferedInput| (press.at - at).max(at - press.at) <= chord_grace;
+        self.buffer.iter().position(|press| press.is_press() && press.input == input && is_near(press))
     }
 
     /// Whether the stick was in each of a motion's directions, in order, during the time before `at`.
-    fn has_traced(&self, motion: &Motion, held: Direction, at: Time) -> bool {
-        let recent = self.trail.iter().filter(|&&(_, left)| at - motion.within < left && left <= at);
+    fn has_entered_motion(&self, motion: &Motion, held: Direction, at: Time) -> bool {
+        let recent = self.stick_history.iter().filter(|&&(_, left)| at - motion.within < left && left <= at);
         let mut visited = recent.map(|&(direction, _)| direction).chain([held]);
         let mut previous = None;
         for &wanted in &motion.directions {
@@ -197,23 +243,23 @@ impl Controls {
     }
 
     /// The same controls in another library. A character changes library only when no press is buffered.
-    pub fn moved(&self, moving: Move<'_>) -> Self {
-        let Self { down, direction, trail, buffer, strokes } = self;
-        let move_held = |held: &Held| Some(Held { input: moving.id(held.input)?, ..*held });
-        let move_release = |entry: &Entry| {
-            Some(Entry {
-                input: moving.id(entry.input)?,
-                down: entry.down.iter().filter_map(|&input| moving.id(input)).collect(),
-                barred: entry.barred.and_then(|tag| moving.id(tag)),
-                ..entry.clone()
+    pub fn remapped(&self, remap: IdRemap<'_>) -> Self {
+        let Self { down, direction, stick_history, buffer, next_serial } = self;
+        let remap_held = |held: &HeldInput| Some(HeldInput { input: remap.id(held.input)?, ..*held });
+        let remap_release = |release: &BufferedInput| {
+            Some(BufferedInput {
+                input: remap.id(release.input)?,
+                down: release.down.iter().filter_map(|&input| remap.id(input)).collect(),
+                charge_blocked_by: release.charge_blocked_by.and_then(|tag| remap.id(tag)),
+                ..release.clone()
             })
         };
         Self {
-            down: down.iter().filter_map(move_held).collect(),
+            down: down.iter().filter_map(remap_held).collect(),
             direction: *direction,
-            trail: trail.clone(),
-            buffer: buffer.iter().filter_map(move_release).collect(),
-            strokes: *strokes,
+            stick_history: stick_history.clone(),
+            buffer: buffer.iter().filter_map(remap_release).collect(),
+            next_serial: *next_serial,
         }
     }
 }

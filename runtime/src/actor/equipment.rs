@@ -1,18 +1,18 @@
 //! Putting augments on abilities and taking them off, and changing weapon.
 
-use super::instant::Run;
+use super::simulation::Simulation;
 use super::state::State;
 use crate::assets::Pool;
-use crate::augments::{Equipped, Granted, Term};
+use crate::augments::{AugmentInstance, AugmentLifetime, GrantResult};
 use crate::builtin::tag;
 use crate::library::character::SetEntryDef;
-use crate::{AbilityId, AugmentId, EventKind, Library, RemovalReason, TagId, WeaponId};
+use crate::{AbilityId, AugmentId, EquippedAugment, EventKind, Library, RemovalReason, TagId, WeaponId};
 
 impl State {
     /// The entries that give abilities their levels and loadouts: the first for each ability.
-    fn outfits<'a>(&self, library: &'a Library) -> Vec<&'a SetEntryDef> {
+    fn loadout_entries<'a>(&self, library: &'a Library) -> Vec<&'a SetEntryDef> {
         let mut firsts: Vec<&SetEntryDef> = Vec::new();
-        for entry in self.set(library) {
+        for entry in self.ability_set(library) {
             if firsts.iter().all(|first| first.ability != entry.ability) {
                 firsts.push(entry);
             }
@@ -20,46 +20,56 @@ impl State {
         firsts
     }
 
-    /// Sets levels and loadouts, so that they can be read before the first instant announces them.
-    pub fn outfit(&mut self, library: &Library) {
+    /// Sets levels and loadouts, so that they can be read before the first instant reports them.
+    pub fn equip_loadouts(&mut self, library: &Library) {
         let now = self.now;
-        for entry in self.outfits(library).into_iter().filter(|entry| entry.level != 1 || !entry.loadout.is_empty()) {
+        for entry in self.loadout_entries(library) {
+            if entry.level == 1 && entry.loadout.is_empty() {
+                continue;
+            }
             let instance = self.instance_mut(library, entry.ability);
             instance.level = entry.level;
-            instance.rebuild(library);
-            for &augment in entry.loadout.iter().filter(|&&augment| library.augments.has(augment)) {
-                instance.grant(library, augment, Pool::Fixed, Term::Permanent, now);
+            instance.rebuild_properties(library);
+            for &augment in entry.loadout.iter().filter(|&&augment| library.augments.contains(augment)) {
+                instance.grant(library, augment, Pool::Fixed, AugmentLifetime::Permanent, now);
             }
         }
+    }
+
+    /// Every augment on every ability.
+    pub fn equipped_augments<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = EquippedAugment> + 'a {
+        self.instances.iter().flat_map(|instance| instance.equipped(library))
     }
 }
 
-impl Run<'_> {
-    pub fn announce_loadouts(&mut self) {
-        let library = self.library;
-        let equipped: Vec<_> = self.state.instances.iter().flat_map(|instance| instance.equipped(library)).collect();
-        for crate::EquippedAugment { ability, augment, pool, stacks, .. } in equipped {
+impl Simulation<'_> {
+    /// Reports the augments that the character has spawned with, and tells each that it was granted.
+    pub fn report_loadouts(&mut self) {
+        let equipped: Vec<_> = self.state.equipped_augments(self.library).collect();
+        for EquippedAugment { ability, augment, pool, stacks, .. } in equipped {
             self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
-            self.tell(ability, augment, pool, tag::ON_GRANTED);
+            self.notify_augment(ability, augment, pool, tag::ON_GRANTED);
         }
     }
 
-    pub fn equip(&mut self, ability: AbilityId, augment: AugmentId, pool: Pool, term: Term) {
-        let (library, now) = (self.library, self.state.now);
-        if !library.augments.has(augment) {
+    pub fn equip(&mut self, ability: AbilityId, augment: AugmentId, pool: Pool, lifetime: AugmentLifetime) {
+        let library = self.library;
+        let now = self.state.now;
+        if !library.augments.contains(augment) {
             return;
         }
         let instance = self.state.instance_mut(library, ability);
-        match instance.grant(library, augment, pool, term, now) {
-            Granted::Ignored => {}
-            Granted::NoSlot => self.emit(EventKind::AugmentRefused { ability, augment, pool }),
-            granted @ (Granted::New(index) | Granted::Again(index)) => {
+        let result = instance.grant(library, augment, pool, lifetime, now);
+        match result {
+            GrantResult::Ignored => {}
+            GrantResult::NoSlot => self.emit(EventKind::AugmentRefused { ability, augment, pool }),
+            GrantResult::Added(index) | GrantResult::Refreshed(index) => {
                 let stacks = instance.augments[index].stacks;
                 self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
-                if matches!(granted, Granted::New(_)) {
-                    self.tell(ability, augment, pool, tag::ON_GRANTED);
-                }
             }
+        }
+        if matches!(result, GrantResult::Added(_)) {
+            self.notify_augment(ability, augment, pool, tag::ON_GRANTED);
         }
     }
 
@@ -74,94 +84,103 @@ impl Run<'_> {
         self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.ends <= now);
     }
 
-    pub fn remove_augments_lasting(&mut self, term: Term) {
-        self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.term == term);
+    pub fn remove_augments_lasting(&mut self, lifetime: AugmentLifetime) {
+        self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.lifetime == lifetime);
     }
 
     pub fn remove_used_augments(&mut self, ability: AbilityId) {
-        let is_spent = |equipped: &Equipped| matches!(equipped.term, Term::Uses(uses) if equipped.uses >= uses.max(1));
-        self.remove_augments(RemovalReason::Expired, |owner, equipped| owner == ability && is_spent(equipped));
+        self.remove_augments(RemovalReason::Expired, |owner, equipped| owner == ability && equipped.is_used_up());
     }
 
-    fn remove_augments(&mut self, reason: RemovalReason, goes: impl Fn(AbilityId, &Equipped) -> bool) {
+    fn remove_augments(&mut self, reason: RemovalReason, should_remove: impl Fn(AbilityId, &AugmentInstance) -> bool) {
         for instance in 0..self.state.instances.len() {
             let ability = self.state.instances[instance].ability;
             while let Some(index) =
-                self.state.instances[instance].augments.iter().position(|equipped| goes(ability, equipped))
+                self.state.instances[instance].augments.iter().position(|equipped| should_remove(ability, equipped))
             {
-                self.take_off(ability, index, reason);
+                self.remove_augment(ability, index, reason);
             }
         }
     }
 
-    /// No action equips or removes an augment, so `index` still holds after the augment has been told.
-    fn take_off(&mut self, ability: AbilityId, index: usize, reason: RemovalReason) -> Equipped {
+    /// Takes one augment off. No action equips or removes one, so `index` still holds after it has been notified.
+    fn remove_augment(&mut self, ability: AbilityId, index: usize, reason: RemovalReason) -> AugmentInstance {
         let library = self.library;
-        let Equipped { augment, pool, .. } = self.state.instance_mut(library, ability).augments[index];
+        let AugmentInstance { augment, pool, .. } = self.state.instance_mut(library, ability).augments[index];
         if reason != RemovalReason::Moved {
-            self.tell(ability, augment, pool, tag::ON_REMOVED);
+            self.notify_augment(ability, augment, pool, tag::ON_REMOVED);
         }
         self.emit(EventKind::AugmentRemoved { ability, augment, pool, reason });
-        self.state.instance_mut(library, ability).take(library, index)
+        self.state.instance_mut(library, ability).remove(library, index)
     }
 
-    /// Moves the augments that travel with a combo to its next ability.
+    /// Moves the augments that last until the combo ends to its next ability.
     pub fn carry_augments(&mut self, from: AbilityId, to: AbilityId) {
-        let library = self.library;
-        while let Some(source) = self.state.instance(from).filter(|_| from != to) {
-            let Some(index) = source.augments.iter().position(|equipped| equipped.term == Term::Combo) else { return };
-            if self.state.instance_or_resting(library, to).has_room_for(library, &source.augments[index]) {
-                let traveller = self.take_off(from, index, RemovalReason::Moved);
-                let (augment, pool) = (traveller.augment, traveller.pool);
-                let stacks = self.state.instance_mut(library, to).receive(library, traveller);
-                self.emit(EventKind::AugmentEquipped { ability: to, augment, pool, stacks });
+        if from == to {
+            return;
+        }
+        while let Some(source) = self.state.instance(from)
+            && let Some(index) = source.augments.iter().position(|it| it.lifetime == AugmentLifetime::Combo)
+        {
+            if self.state.instance_or_default(self.library, to).has_room_for(self.library, &source.augments[index]) {
+                let carried = self.remove_augment(from, index, RemovalReason::Moved);
+                self.receive_carried_augment(to, carried);
             } else {
-                self.take_off(from, index, RemovalReason::Lost);
+                self.remove_augment(from, index, RemovalReason::Lost);
             }
         }
     }
 
-    /// Changes whichever of the two is given.
+    /// Puts an augment that travels with the combo on an ability that has room for it.
+    pub fn receive_carried_augment(&mut self, ability: AbilityId, carried: AugmentInstance) {
+        let AugmentInstance { augment, pool, .. } = carried;
+        let stacks = self.state.instance_mut(self.library, ability).receive(self.library, carried);
+        self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
+    }
+
+    /// Changes the weapon, the hand or both. One that is `None` stays as it is.
     pub fn change_weapon(&mut self, weapon: Option<WeaponId>, hand: Option<TagId>) {
         let library = self.library;
-        let (weapon, hand) =
-            (weapon.filter(|&weapon| library.weapons.has(weapon)).or(self.state.weapon), hand.or(self.state.hand));
-        if (weapon, hand) == (self.state.weapon, self.state.hand) {
+        let weapon = weapon.filter(|&weapon| library.weapons.contains(weapon)).or(self.state.weapon);
+        let hand = hand.or(self.state.hand);
+        if weapon == self.state.weapon && hand == self.state.hand {
             return;
         }
         self.cancel_wind_up();
-        let before = self.state.outfits(library);
-        (self.state.weapon, self.state.hand) = (weapon, hand);
+        let before = self.state.loadout_entries(library);
+        self.state.weapon = weapon;
+        self.state.hand = hand;
         self.emit(EventKind::WeaponChanged { weapon, hand });
-        let after = self.state.outfits(library);
+        let after = self.state.loadout_entries(library);
         let is_among =
             |entry: &SetEntryDef, entries: &[&SetEntryDef]| entries.iter().any(|&other| std::ptr::eq(entry, other));
         for entry in before.iter().filter(|entry| !is_among(entry, &after)) {
-            let is_loadout =
-                |equipped: &Equipped| equipped.pool == Pool::Fixed && entry.loadout.contains(&equipped.augment);
-            self.remove_augments(RemovalReason::Unequipped, |owner, equipped| {
-                owner == entry.ability && is_loadout(equipped)
-            });
-            let stays = after.iter().any(|other| other.ability == entry.ability);
-            if let Some(index) =
-                self.state.runs.iter().position(|run| run.beside && run.ability == entry.ability && !stays)
-            {
-                self.end_run(index, true);
+            self.unequip_loadout(entry);
+            if after.iter().all(|other| other.ability != entry.ability) {
+                self.end_background_ability(entry.ability);
             }
         }
         for entry in after.iter().filter(|entry| !is_among(entry, &before)) {
-            let instance = self.state.instance_mut(library, entry.ability);
-            instance.level = entry.level;
-            instance.rebuild(library);
-            entry.loadout.iter().for_each(|&augment| self.equip(entry.ability, augment, Pool::Fixed, Term::Permanent));
-            // One that the same instant started could swap the weapon back, and so on without end.
-            if library.abilities[entry.ability]
-                .marks
-                .iter()
-                .all(|(_, mark)| !matches!(mark, crate::library::ability::Mark::Swap(..)))
-            {
-                self.start_beside(entry.ability);
+            self.equip_loadout(entry);
+            // One that swaps the weapon could swap it back in this same instant, and so on without end.
+            if !library.abilities[entry.ability].swaps_weapon() {
+                self.start_background_ability(entry.ability);
             }
+        }
+    }
+
+    fn unequip_loadout(&mut self, entry: &SetEntryDef) {
+        self.remove_augments(RemovalReason::Unequipped, |owner, equipped| {
+            owner == entry.ability && equipped.pool == Pool::Fixed && entry.loadout.contains(&equipped.augment)
+        });
+    }
+
+    fn equip_loadout(&mut self, entry: &SetEntryDef) {
+        let instance = self.state.instance_mut(self.library, entry.ability);
+        instance.level = entry.level;
+        instance.rebuild_properties(self.library);
+        for &augment in &entry.loadout {
+            self.equip(entry.ability, augment, Pool::Fixed, AugmentLifetime::Permanent);
         }
     }
 }

@@ -4,10 +4,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::state::State;
-use super::{Actor, Move};
+use super::{Actor, IdRemap};
 use crate::{AbilityId, ComboGrant, ComboId, Error, Library};
-
-type Pair = (AbilityId, ComboId);
 
 /// Names one grant, so that whoever made it can revoke that one alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,87 +22,111 @@ pub struct SavedGrants {
     pub locked: Vec<ComboGrant>,
 }
 
+/// A [`ComboGrant`] with ids in place of names.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+struct GrantIds {
+    ability: AbilityId,
+    combo: ComboId,
+}
+
+impl GrantIds {
+    fn of(library: &Library, grant: &ComboGrant) -> Result<Self, Error> {
+        Ok(Self { ability: library.require(&grant.ability)?, combo: library.require(&grant.combo)? })
+    }
+
+    fn named(self, library: &Library) -> ComboGrant {
+        ComboGrant::new(library.name(self.ability), library.name(self.combo))
+    }
+
+    fn remapped(self, remap: IdRemap<'_>) -> Option<Self> {
+        Some(Self { ability: remap.id(self.ability)?, combo: remap.id(self.combo)? })
+    }
+}
+
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(super) struct Grants {
-    granted: Vec<(GrantHandle, Pair)>,
-    locked: Vec<Pair>,
-    handles: u64,
+    granted: Vec<(GrantHandle, GrantIds)>,
+    locked: Vec<GrantIds>,
+    last_handle: u64,
 }
 
 impl Grants {
     /// An ability's combos in grant order, each once.
-    pub fn of(&self, library: &Library, ability: AbilityId) -> SmallVec<[ComboId; 4]> {
-        let granted = self.granted.iter().filter(|(_, pair)| pair.0 == ability).map(|(_, pair)| pair.1);
+    pub fn combos_of(&self, library: &Library, ability: AbilityId) -> SmallVec<[ComboId; 4]> {
+        let granted = self.granted.iter().filter(|(_, grant)| grant.ability == ability).map(|(_, grant)| grant.combo);
         let mut combos = SmallVec::new();
         for combo in library.abilities[ability].combos.iter().copied().chain(granted) {
-            if !combos.contains(&combo) && !self.locked.contains(&(ability, combo)) {
+            if !combos.contains(&combo) && !self.locked.contains(&GrantIds { ability, combo }) {
                 combos.push(combo);
             }
         }
         combos
     }
 
-    pub fn has(&self, library: &Library, ability: AbilityId, combo: ComboId) -> bool {
-        self.of(library, ability).contains(&combo)
+    /// Whether an ability opens a combo.
+    pub fn opens(&self, library: &Library, ability: AbilityId, combo: ComboId) -> bool {
+        self.combos_of(library, ability).contains(&combo)
     }
 
-    pub fn moved(&self, moving: Move<'_>) -> Self {
-        let pair = |&(ability, combo): &Pair| moving.id(ability).zip(moving.id(combo));
+    /// The same grants in another library.
+    pub fn remapped(&self, remap: IdRemap<'_>) -> Self {
         Self {
-            granted: self.granted.iter().filter_map(|(handle, granted)| Some((*handle, pair(granted)?))).collect(),
-            locked: self.locked.iter().filter_map(pair).collect(),
-            handles: self.handles,
+            granted: self
+                .granted
+                .iter()
+                .filter_map(|&(handle, grant)| Some((handle, grant.remapped(remap)?)))
+                .collect(),
+            locked: self.locked.iter().filter_map(|lock| lock.remapped(remap)).collect(),
+            last_handle: self.last_handle,
         }
     }
 
-    fn add(&mut self, pair: Pair) -> GrantHandle {
-        self.handles = self.handles.wrapping_add(1);
-        self.granted.push((GrantHandle(self.handles), pair));
-        GrantHandle(self.handles)
+    fn add(&mut self, grant: GrantIds) -> GrantHandle {
+        self.last_handle = self.last_handle.wrapping_add(1);
+        let handle = GrantHandle(self.last_handle);
+        self.granted.push((handle, grant));
+        handle
     }
 }
 
-fn pair(library: &Library, grant: &ComboGrant) -> Result<Pair, Error> {
-    Ok((library.require(&grant.ability)?, library.require(&grant.combo)?))
-}
-
+/// Each of these also updates the handshakes that are live.
 impl State {
-    /// Changes the grants, and with them the handshakes that are live.
-    fn regrant<T>(&mut self, library: &Library, change: impl FnOnce(&mut Grants) -> T) -> T {
-        let result = change(&mut self.grants);
-        self.link_entries(library);
-        result
+    pub fn grant_combo(&mut self, library: &Library, grant: &ComboGrant) -> Result<GrantHandle, Error> {
+        let handle = self.grants.add(GrantIds::of(library, grant)?);
+        self.refresh_handshakes(library);
+        Ok(handle)
     }
 
-    pub fn grant(&mut self, library: &Library, grant: &ComboGrant) -> Result<GrantHandle, Error> {
-        pair(library, grant).map(|pair| self.regrant(library, |grants| grants.add(pair)))
-    }
-
-    pub fn revoke_oldest(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-        let pair = pair(library, grant)?;
-        if let Some(index) = self.grants.granted.iter().position(|&(_, granted)| granted == pair) {
-            self.regrant(library, |grants| grants.granted.remove(index));
+    pub fn revoke_oldest_grant(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let grant = GrantIds::of(library, grant)?;
+        if let Some(index) = self.grants.granted.iter().position(|&(_, granted)| granted == grant) {
+            self.revoke_grant_at(library, index);
         }
         Ok(())
     }
 
-    pub fn lock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-        let pair = pair(library, grant)?;
-        if !self.grants.locked.contains(&pair) {
-            self.regrant(library, |grants| grants.locked.push(pair));
+    fn revoke_grant_at(&mut self, library: &Library, index: usize) {
+        self.grants.granted.remove(index);
+        self.refresh_handshakes(library);
+    }
+
+    pub fn lock_combo(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let grant = GrantIds::of(library, grant)?;
+        if !self.grants.locked.contains(&grant) {
+            self.grants.locked.push(grant);
+            self.refresh_handshakes(library);
         }
         Ok(())
     }
 
     /// Takes a lock away, and grants the combo if nothing has.
-    pub fn unlock(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
-        let pair = pair(library, grant)?;
-        self.regrant(library, |grants| {
-            grants.locked.retain(|&locked| locked != pair);
-            if !grants.has(library, pair.0, pair.1) {
-                grants.add(pair);
-            }
-        });
+    pub fn unlock_combo(&mut self, library: &Library, grant: &ComboGrant) -> Result<(), Error> {
+        let grant = GrantIds::of(library, grant)?;
+        self.grants.locked.retain(|&locked| locked != grant);
+        if !self.grants.opens(library, grant.ability, grant.combo) {
+            self.grants.add(grant);
+        }
+        self.refresh_handshakes(library);
         Ok(())
     }
 }
@@ -113,7 +135,9 @@ impl State {
 impl Actor {
     /// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
     pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
-        self.state.grant(&self.library, grant).inspect(|_| self.agenda.wake_at_once())
+        let handle = self.state.grant_combo(&self.library, grant)?;
+        self.schedule.wake_at_once();
+        Ok(handle)
     }
 
     /// Revokes one grant, and says whether it still stood. A running combo finishes.
@@ -121,35 +145,37 @@ impl Actor {
         let Some(index) = self.state.grants.granted.iter().position(|&(other, _)| other == handle) else {
             return false;
         };
-        self.state.regrant(&self.library, |grants| grants.granted.remove(index));
-        self.agenda.wake_at_once();
+        self.state.revoke_grant_at(&self.library, index);
+        self.schedule.wake_at_once();
         true
     }
 
     /// Whether an ability opens a combo now.
     pub fn is_granted(&self, grant: &ComboGrant) -> bool {
-        pair(&self.library, grant).is_ok_and(|(ability, combo)| self.state.grants.has(&self.library, ability, combo))
+        let Ok(GrantIds { ability, combo }) = GrantIds::of(&self.library, grant) else { return false };
+        self.state.grants.opens(&self.library, ability, combo)
     }
 
     /// The grants and locks, for a saved game.
     pub fn saved_grants(&self) -> SavedGrants {
-        let named = |&(ability, combo): &Pair| ComboGrant::new(self.library.name(ability), self.library.name(combo));
         let Grants { granted, locked, .. } = &self.state.grants;
         SavedGrants {
-            granted: granted.iter().map(|(_, pair)| named(pair)).collect(),
-            locked: locked.iter().map(named).collect(),
+            granted: granted.iter().map(|(_, grant)| grant.named(&self.library)).collect(),
+            locked: locked.iter().map(|lock| lock.named(&self.library)).collect(),
         }
     }
 
     /// Replaces the grants and locks with saved ones, and returns those whose names the library no longer has.
     pub fn restore_grants(&mut self, saved: &SavedGrants) -> Vec<ComboGrant> {
-        let library = &*self.library;
-        self.state.regrant(library, |grants| {
-            grants.granted.clear();
-            saved.granted.iter().flat_map(|grant| pair(library, grant)).for_each(|pair| _ = grants.add(pair));
-            grants.locked = saved.locked.iter().flat_map(|grant| pair(library, grant)).collect();
-        });
-        self.agenda.wake_at_once();
-        saved.granted.iter().chain(&saved.locked).filter(|grant| pair(library, grant).is_err()).cloned().collect()
+        let ids = |grant: &ComboGrant| GrantIds::of(&self.library, grant).ok();
+        let grants = &mut self.state.grants;
+        grants.granted.clear();
+        for grant in saved.granted.iter().filter_map(ids) {
+            grants.add(grant);
+        }
+        grants.locked = saved.locked.iter().filter_map(ids).collect();
+        self.state.refresh_handshakes(&self.library);
+        self.schedule.wake_at_once();
+        saved.granted.iter().chain(&saved.locked).filter(|grant| ids(grant).is_none()).cloned().collect()
     }
 }

@@ -1,215 +1,153 @@
-//! Applying what the host has pushed, and the life of a buffered entry.
+//! Applying the inputs that the host has pushed.
 
-use super::agenda::Pending;
-use super::controls::{Entry, Fit, Held, Stroke};
-use super::instant::Run;
-use super::tags::Seen;
-use super::verdict::Verdict;
-use crate::augments::Term;
-use crate::library::query::Trigger;
-use crate::{Broadcast, BufferLifetime, BufferScope, Command, EventKind, Input, InputId, Use};
+use super::controls::{BufferedKind, HeldInput};
+use super::schedule::PendingInputs;
+use super::simulation::Simulation;
+use super::tags::TagScope;
+use crate::augments::AugmentLifetime;
+use crate::{AbilityId, Broadcast, Command, Error, EventKind, Input, InputId, PressUse};
 
-/// The most entries that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
-const CAPACITY: usize = 256;
-
-impl Run<'_> {
-    pub fn apply_inputs(&mut self, pending: &mut Pending) {
-        let (library, now) = (self.library, self.state.now);
-        let mut any = false;
+impl Simulation<'_> {
+    pub fn apply_inputs(&mut self, pending: &mut PendingInputs) {
+        let now = self.state.now;
+        let mut has_applied = false;
         while let Some((_, input)) = pending.pop_front_if(|(stamp, _)| *stamp <= now) {
-            self.apply(&input);
-            any = true;
+            let result = self.apply_input(&input);
+            debug_assert_eq!(result, Ok(()), "an input's names are checked when it is pushed");
+            has_applied = true;
         }
-        if any {
-            let bar = self
-                .state
-                .charge(library)
-                .and_then(|charge| Some((charge.input, self.state.any_of(library, Seen::All, &charge.blocked)?)));
-            let controls = &mut self.state.controls;
-            for entry in controls.buffer.iter_mut().filter(|entry| entry.at == now) {
-                entry.barred = bar.filter(|&(input, _)| input == entry.input).map(|(_, tag)| tag);
-                entry.direction = controls.direction;
-                entry.down = controls.down.iter().map(|held| held.input).collect();
-            }
+        if has_applied {
+            self.record_controls_in_new_inputs();
         }
     }
 
-    /// Its names were checked when it was pushed, so none is missing here.
-    fn apply(&mut self, input: &Input) -> Option<()> {
-        let (library, now) = (self.library, self.state.now);
+    /// Gives this instant's presses and releases the controls as they stand after all of its inputs.
+    fn record_controls_in_new_inputs(&mut self) {
+        let charge = self.state.weapon_charge(self.library);
+        let charge_input = charge.map(|charge| charge.input);
+        let blocking_tag =
+            charge.and_then(|charge| self.state.first_tag_of(self.library, TagScope::All, &charge.blocked));
+        let now = self.state.now;
+        let controls = &mut self.state.controls;
+        for buffered in controls.buffer.iter_mut().filter(|buffered| buffered.at == now) {
+            buffered.charge_blocked_by = blocking_tag.filter(|_| charge_input == Some(buffered.input));
+            buffered.direction = controls.direction;
+            buffered.down = controls.down.iter().map(|held| held.input).collect();
+        }
+    }
+
+    fn apply_input(&mut self, input: &Input) -> Result<(), Error> {
+        let library = self.library;
+        let now = self.state.now;
         match input {
-            Input::Press(input) => self.press(library.id(input)?),
-            Input::Release(input) => self.release(library.id(input)?),
-            Input::Direction(direction) => self.state.controls.steer(now, *direction),
+            Input::Press(input) => self.press(library.require(input)?),
+            Input::Release(input) => self.release(library.require(input)?),
+            Input::Direction(direction) => self.state.controls.move_stick(now, *direction),
             Input::AddTag(tag) => self.state.game_tags.add(library, tag),
             Input::RemoveTag(tag) => self.state.game_tags.remove(tag),
             Input::TakeHit(hit) => self.take_hit(hit),
-            Input::SetAttribute(set) => self.set_attribute(library.id(&set.attribute)?, set.value),
+            Input::SetAttribute(set) => self.set_attribute(library.require(&set.attribute)?, set.value),
             Input::ApplyEffect(call) => {
-                self.apply_effect(library.id(&call.effect)?, call.seconds, call.magnitude, None)
+                self.apply_effect(library.require(&call.effect)?, call.seconds, call.magnitude, None);
             }
-            Input::RemoveEffect(effect) => self.remove_effect(library.id(effect)?),
+            Input::RemoveEffect(effect) => self.remove_effect(library.require(effect)?),
             Input::Equip(equip) => {
-                let term = Term::new(equip.lifetime, equip.seconds, equip.uses);
-                self.equip(library.id(&equip.ability)?, library.id(&equip.augment)?, equip.pool, term);
+                let lifetime = AugmentLifetime::new(equip.lifetime, equip.seconds, equip.uses);
+                self.equip(library.require(&equip.ability)?, library.require(&equip.augment)?, equip.pool, lifetime);
             }
-            Input::Unequip(unequip) => self.unequip(library.id(&unequip.ability)?, library.id(&unequip.augment)?),
-            Input::SetLevel(set) => self.state.instance_mut(library, library.id(&set.ability)?).level = set.level,
+            Input::Unequip(unequip) => {
+                self.unequip(library.require(&unequip.ability)?, library.require(&unequip.augment)?);
+            }
+            Input::SetLevel(set) => self.state.instance_mut(library, library.require(&set.ability)?).level = set.level,
             Input::Broadcast(broadcast) => self.broadcast_from_game(broadcast)?,
-            Input::GrantCombo(grant) => drop(self.state.grant(library, grant).ok()?),
-            Input::RevokeCombo(grant) => self.state.revoke_oldest(library, grant).ok()?,
-            Input::LockCombo(grant) => self.state.lock(library, grant).ok()?,
-            Input::UnlockCombo(grant) => self.state.unlock(library, grant).ok()?,
-            Input::Activate(ability) => self.request(|run| run.request_activation(library.id(ability))),
-            Input::StartCombo(combo) => self.request(|run| run.request_combo(library.id(combo))),
-            Input::RequestTransition(node) => self.request(|run| run.request_transition(library.id(node))),
+            Input::GrantCombo(grant) => {
+                self.state.grant_combo(library, grant)?;
+            }
+            Input::RevokeCombo(grant) => self.state.revoke_oldest_grant(library, grant)?,
+            Input::LockCombo(grant) => self.state.lock_combo(library, grant)?,
+            Input::UnlockCombo(grant) => self.state.unlock_combo(library, grant)?,
+            Input::Activate(ability) => self.request_activation(library.require(ability)?),
+            Input::StartCombo(combo) => self.request_combo(library.require(combo)?),
+            Input::RequestTransition(node) => self.request_transition(library.require(node)?),
             Input::Weapon(weapon) => self.change_weapon(library.id(weapon), None),
             Input::Hand(hand) => self.change_weapon(None, library.nearest_tag(hand)),
-            Input::Hitstop(duration) => self.freeze(*duration),
+            Input::Hitstop(duration) => self.start_hitstop(*duration),
             Input::Dilation(rate) => self.state.clock.dilate(now, *rate),
             Input::Command(Command::CancelCharge) => self.cancel_wind_up(),
             Input::Command(Command::CancelAbility) => self.cancel_playing(),
             Input::Command(Command::Respawn) => self.respawn(),
             Input::Command(Command::Recheck) => {}
         }
-        Some(())
+        Ok(())
     }
 
-    fn broadcast_from_game(&mut self, broadcast: &Broadcast) -> Option<()> {
-        let library = self.library;
-        let mut abilities = match &broadcast.ability {
-            Some(ability) => vec![library.id(ability)?],
-            None => self
-                .state
-                .instances
-                .iter()
-                .map(|instance| instance.ability)
-                .chain(self.state.observation.ability)
-                .collect(),
+    fn broadcast_from_game(&mut self, broadcast: &Broadcast) -> Result<(), Error> {
+        let Some(event) = self.library.nearest_tag(&broadcast.event) else { return Ok(()) };
+        let abilities = match &broadcast.ability {
+            Some(ability) => vec![self.library.require(ability)?],
+            None => self.abilities_that_listen(),
         };
-        abilities.sort_by_key(|&ability| library.name(ability));
+        for ability in abilities {
+            self.broadcast(ability, event, broadcast.magnitude, broadcast.target);
+        }
+        Ok(())
+    }
+
+    /// The abilities on which an augment or a condition could hear an event, in the order of their names.
+    fn abilities_that_listen(&self) -> Vec<AbilityId> {
+        let with_instances = self.state.instances.iter().map(|instance| instance.ability);
+        let mut abilities: Vec<_> = with_instances.chain(self.state.observation.ability).collect();
+        abilities.sort_by_key(|&ability| self.library.name(ability));
         abilities.dedup();
-        let event = library.nearest_tag(&broadcast.event)?;
-        abilities.into_iter().for_each(|ability| self.broadcast(ability, event, broadcast.magnitude, broadcast.target));
-        Some(())
+        abilities
     }
 
     fn press(&mut self, input: InputId) {
-        let (library, now) = (self.library, self.state.now);
+        let settings = &self.library.settings;
+        let now = self.state.now;
         self.state.controls.down.retain(|held| held.input != input);
-        self.state.controls.down.push(Held { input, since: now, spent: false });
-        if library.rules.inputs[input.index()].native {
-            self.emit(EventKind::PressUsed { input, pressed_at: now, used_for: Use::Native {} });
-            return self.emit(EventKind::NativeInput { input, pressed: true });
+        self.state.controls.down.push(HeldInput { input, since: now, is_used: false });
+        if settings.inputs[input.index()].native {
+            self.emit(EventKind::PressUsed { input, pressed_at: now, used_for: PressUse::Native {} });
+            self.emit(EventKind::NativeInput { input, pressed: true });
+            return;
         }
-        let mut entry = self.entry(input, Stroke::Press);
+        let mut press = self.new_buffered_input(input, BufferedKind::Press);
         if self.could_join_chord(input) {
-            entry.waits_until = now + library.rules.chord_grace;
-            entry.lifetime = entry.lifetime.max(library.rules.chord_grace);
+            press.waits_until = now + settings.chord_grace;
+            press.lifetime = press.lifetime.max(settings.chord_grace);
         }
-        self.buffer(entry);
-        self.tell_playing(input, true);
+        self.add_to_buffer(press);
+        self.notify_playing_ability(input, true);
     }
 
     fn release(&mut self, input: InputId) {
         let down = &mut self.state.controls.down;
-        let Some(place) = down.iter().position(|held| held.input == input) else { return };
-        let held = self.state.now - down.remove(place).since;
-        if self.library.rules.inputs[input.index()].native {
-            return self.emit(EventKind::NativeInput { input, pressed: false });
+        let Some(index) = down.iter().position(|held| held.input == input) else { return };
+        let held = self.state.now - down.remove(index).since;
+        if self.library.settings.inputs[input.index()].native {
+            self.emit(EventKind::NativeInput { input, pressed: false });
+            return;
         }
-        let entry = self.entry(input, Stroke::Release { held });
-        self.buffer(entry);
-        self.state
-            .wind_up
-            .iter_mut()
-            .filter(|wind_up| wind_up.input == input)
-            .for_each(|wind_up| wind_up.released = true);
-        self.tell_playing(input, false);
-        if self.state.playing().is_some_and(|run| run.held_by == Some(input)) {
-            self.end_playing(true);
+        let release = self.new_buffered_input(input, BufferedKind::Release { held });
+        self.add_to_buffer(release);
+        if let Some(wind_up) = &mut self.state.wind_up
+            && wind_up.input == input
+        {
+            wind_up.released = true;
+        }
+        self.notify_playing_ability(input, false);
+        if self.state.playing().is_some_and(|playing| playing.held_by == Some(input)) {
+            self.cancel_playing_ability_only();
         }
     }
 
-    fn buffer(&mut self, entry: Entry) {
-        if self.state.controls.buffer.len() >= CAPACITY {
-            self.expire(0);
-        }
-        self.state.controls.strokes = self.state.controls.strokes.wrapping_add(1);
-        // A server keeps it for as long as the request that names it may be delayed.
-        let entry = Entry { lifetime: entry.lifetime + self.leniency(), ..entry };
-        self.state.controls.buffer.push(entry);
-    }
-
-    fn tell_playing(&mut self, input: InputId, pressed: bool) {
-        let Some(ability) = self.state.playing().map(|run| run.ability) else { return };
-        let tag = self.library.rules.tag_of(input);
-        if self.state.set(self.library).any(|entry| entry.ability == ability && entry.input == tag) {
+    /// Reports a press or a release of the playing ability's own input.
+    fn notify_playing_ability(&mut self, input: InputId, pressed: bool) {
+        let Some(ability) = self.state.playing().map(|playing| playing.ability) else { return };
+        let tag = self.library.settings.input_tag(input);
+        if self.state.ability_set(self.library).any(|entry| entry.ability == ability && entry.input == tag) {
             self.emit(EventKind::AbilityInput { ability, input, pressed });
-        }
-    }
-
-    /// An entry that arrives now.
-    pub fn entry(&self, input: InputId, stroke: Stroke) -> Entry {
-        let state = &*self.state;
-        let BufferLifetime { lifetime, source } = self.lifetime();
-        Entry {
-            input,
-            stroke,
-            serial: state.controls.strokes,
-            at: state.now,
-            beat: state.beat,
-            lifetime,
-            source,
-            direction: state.controls.direction,
-            down: state.controls.down.iter().map(|held| held.input).collect(),
-            waits_until: state.now,
-            barred: None,
-            verdict: Verdict::default(),
-        }
-    }
-
-    /// How long a press that arrives now waits.
-    fn lifetime(&self) -> BufferLifetime {
-        let (library, chain) = (self.library, self.state.chain.as_ref());
-        let scope = BufferScope {
-            combo: chain.map(|chain| chain.combo),
-            ability: chain.map_or(self.state.playing().map(|run| run.ability), |chain| chain.root),
-            character: Some(self.state.character),
-            ..BufferScope::default()
-        };
-        library.buffer_lifetime_in(chain.map(|chain| chain.step(library)), scope)
-    }
-
-    /// Takes a fit's entry out of the buffer, and the presses that completed its chord within the grace.
-    pub fn use_up(&mut self, fit: Fit, trigger: &Trigger, used_for: Use) {
-        let Some(entry) = fit.entry.map(|index| self.state.controls.buffer.remove(index)) else { return };
-        if entry.is_press() {
-            self.emit(EventKind::PressUsed { input: entry.input, pressed_at: entry.at, used_for });
-        }
-        for &input in &trigger.chords {
-            if let Some(index) = self.state.controls.partner(input, entry.at, self.library.rules.chord_grace) {
-                let pressed_at = self.state.controls.buffer.remove(index).at;
-                self.emit(EventKind::PressUsed { input, pressed_at, used_for: Use::Chord {} });
-            }
-        }
-    }
-
-    pub fn expire_buffer(&mut self) {
-        let (now, beat) = (self.state.now, self.state.beat);
-        // The chord grace is in world time, which a hastened character's buffer would outrun.
-        let is_over = |entry: &Entry| entry.expires() <= beat && entry.waits_until <= now;
-        while let Some(index) = self.state.controls.buffer.iter().position(is_over) {
-            self.expire(index);
-        }
-    }
-
-    fn expire(&mut self, index: usize) {
-        let entry = self.state.controls.buffer.remove(index);
-        if entry.is_press() {
-            let Entry { input, at: pressed_at, lifetime: buffer, source: buffer_from, verdict, .. } = entry;
-            let Verdict { reason, transition, ability, .. } = verdict;
-            self.emit(EventKind::PressExpired { input, pressed_at, reason, transition, ability, buffer, buffer_from });
         }
     }
 }

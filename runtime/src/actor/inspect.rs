@@ -1,7 +1,7 @@
 //! Reading a character's state.
 
 use super::Actor;
-use super::tags::Seen;
+use super::tags::TagScope;
 use crate::{
     AbilityId, AbilityView, AttributeId, ComboId, EffectId, EquippedAugment, Error, InputId, NodeId, Phase, TagId,
     Time, TransitionRef, WeaponId,
@@ -59,51 +59,55 @@ pub struct Charging {
     pub loop_position: Time,
 }
 
+/// The time into a loop of some length. A loop with no length stays at its start.
+fn looped(time: Time, length: Time) -> Time {
+    Time::from_flicks(time.flicks().checked_rem(length.flicks()).unwrap_or(0))
+}
+
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
     fn present(&self) -> Time {
-        (self.agenda.reached - Time::FLICK).max(self.state.now)
+        (self.schedule.reached - Time::FLICK).max(self.state.now)
     }
 
     /// The playing ability.
     pub fn playing(&self) -> Option<Montage> {
-        let run = self.state.playing()?;
-        let position = (self.state.clock.read(self.present()) - run.started).scaled(run.rate);
-        let length = self.library.abilities[run.ability].length.flicks().max(1);
-        let position =
-            if self.state.is_winding_step() { Time::from_flicks(position.flicks() % length) } else { position };
-        Some(Montage { ability: run.ability, position, play_rate: run.rate })
+        let playing = self.state.playing()?;
+        let mut position = (self.state.clock.local_time_at(self.present()) - playing.started).scaled(playing.rate);
+        if self.state.is_winding_up_step() {
+            position = looped(position, self.library.abilities[playing.ability].length.max(Time::FLICK));
+        }
+        Some(Montage { ability: playing.ability, position, play_rate: playing.rate })
     }
 
     /// The running combo and its current step.
     pub fn step(&self) -> Option<(ComboId, NodeId)> {
-        self.state.chain.map(|chain| (chain.combo, chain.step(&self.library).node))
+        self.state.active_combo.map(|combo| (combo.combo, combo.step(&self.library).node))
     }
 
     /// The live phase.
     pub fn phase(&self) -> Option<Phase> {
-        self.state.phasing?.live
+        self.state.phases?.current
     }
 
     /// Whether the character has a tag, or a child of it.
     pub fn has_tag(&self, tag: &str) -> bool {
-        let (library, wanted) = (&*self.library, format!("{}.", tag.to_lowercase()));
-        library.id(tag).is_some_and(|tag| self.state.has_tag(library, Seen::All, tag))
-            || self.state.game_tags.names().any(|name| format!("{}.", name.to_lowercase()).starts_with(&wanted))
+        let library = &*self.library;
+        let prefix = format!("{}.", tag.to_lowercase());
+        library.id(tag).is_some_and(|tag| self.state.has_tag(library, TagScope::All, tag))
+            || self.state.game_tags.names().any(|name| format!("{}.", name.to_lowercase()).starts_with(&prefix))
     }
 
     /// Every tag on the character, in alphabetical order.
     pub fn tags(&self) -> Vec<&str> {
-        let mut from_game = self.state.game_tags.ids().count();
-        let mut tags: Vec<_> = self.state.game_tags.names().collect();
-        // The game's come first, and are already here under their own names.
-        self.state.find_tag(&self.library, Seen::All, |tag| {
-            match from_game.checked_sub(1) {
-                Some(left) => from_game = left,
-                None => tags.push(self.library.name(tag)),
-            }
+        let mut ids = Vec::new();
+        self.state.find_tag(&self.library, TagScope::All, |tag| {
+            ids.push(tag);
             false
         });
+        // The game's tags come first among the ids. They are listed under their own names, which may be longer.
+        let others = ids.into_iter().skip(self.state.game_tags.ids().count()).map(|tag| self.library.name(tag));
+        let mut tags: Vec<_> = self.state.game_tags.names().chain(others).collect();
         tags.sort_by_key(|tag| tag.to_lowercase());
         tags.dedup_by_key(|tag| tag.to_lowercase());
         tags
@@ -126,42 +130,40 @@ impl Actor {
 
     /// The presses in the buffer, oldest first.
     pub fn buffer(&self) -> impl Iterator<Item = BufferedPress> {
-        self.state.controls.buffer.iter().filter(|entry| entry.is_press()).map(|entry| BufferedPress {
-            input: entry.input,
-            pressed_at: entry.at,
-            expires: self.state.world_of_beat(&self.library, entry.expires()),
+        self.state.controls.buffer.iter().filter(|press| press.is_press()).map(|press| BufferedPress {
+            input: press.input,
+            pressed_at: press.at,
+            expires: self.state.world_time_of(&self.library, press.expires()),
         })
     }
 
     /// The candidate transitions whose windows are open, in order.
     pub fn windows(&self) -> impl Iterator<Item = Window> {
-        self.state.links.iter().filter(|link| self.state.is_open(link)).map(|link| Window {
-            transition: link.edge(&self.library).reference,
-            input: link.edge(&self.library).input,
-            closes: self.state.world_of_beat(&self.library, self.state.close_of(link)),
+        self.state.candidates.iter().filter(|candidate| self.state.is_open(candidate)).map(|candidate| Window {
+            transition: candidate.def(&self.library).reference,
+            input: candidate.def(&self.library).input,
+            closes: self.state.world_time_of(&self.library, self.state.close_of(candidate)),
         })
     }
 
     /// The transition that is waiting for its fire time.
     pub fn queued(&self) -> Option<TransitionRef> {
-        self.state.queued.map(|queued| queued.link.edge(&self.library).reference)
+        self.state.queued.map(|queued| queued.candidate.def(&self.library).reference)
     }
 
     /// The wind-up.
     pub fn charging(&self) -> Option<Charging> {
         let wind_up = self.state.wind_up.as_ref()?;
         let held = self.present() - wind_up.began;
-        let length = self
-            .state
-            .charge(&self.library)
-            .filter(|_| self.state.is_winding_weapon())
-            .map_or(0, |charge| charge.loop_length.flicks());
-        let loop_position = Time::from_flicks(held.flicks().checked_rem(length).unwrap_or(0));
+        let loop_position = match self.state.weapon_charge(&self.library) {
+            Some(charge) if self.state.is_winding_up_weapon() => looped(held, charge.loop_length),
+            _ => Time::ZERO,
+        };
         Some(Charging {
             input: wind_up.input,
             held,
             level: wind_up.level,
-            ceiling: wind_up.ladder.ceiling(),
+            ceiling: wind_up.table.ceiling(),
             loop_position,
         })
     }
@@ -173,18 +175,18 @@ impl Actor {
 
     /// Every augment on every ability.
     pub fn augments(&self) -> impl Iterator<Item = EquippedAugment> {
-        self.state.instances.iter().flat_map(|instance| instance.equipped(&self.library))
+        self.state.equipped_augments(&self.library)
     }
 
     /// This character's instance of an ability: its level, augments, properties and scoped modifiers.
     pub fn ability(&self, ability: &str) -> Result<AbilityView<'_>, Error> {
-        let instance = self.state.instance_or_resting(&self.library, self.library.require(ability)?);
+        let instance = self.state.instance_or_default(&self.library, self.library.require(ability)?);
         Ok(AbilityView::of(&self.library, instance, &self.state.effects.active))
     }
 
     /// How long an ability's cooldown still has to run.
     pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
         let instance = self.state.instance(self.library.require(ability)?);
-        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.agenda.reached).max(Time::ZERO)))
+        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.schedule.reached).max(Time::ZERO)))
     }
 }

@@ -3,51 +3,88 @@
 //! A checksum catches accidents. These checks catch the rest of what would make an instant panic or never end: an
 //! index that points outside its list, or a timer that is long overdue.
 
-use super::state::{Link, Running, State};
-use crate::augments::Instance;
+use super::candidates::Candidate;
+use super::state::{ActiveAbility, State};
+use crate::augments::AbilityInstance;
 use crate::{Library, Time};
 
 impl State {
     /// Whether it can be played with this library from `reached` on.
     pub fn is_playable(&self, library: &Library, reached: Time) -> bool {
-        let mut links = self.links.iter().chain(self.queued.as_ref().map(|queued| &queued.link));
-        library.characters.has(self.character)
-            && self.now <= reached
-            && self.clock.is_valid()
-            && self.effects.next_change() >= reached
-            && self.effects.active.iter().all(|active| library.effects.has(active.effect))
-            && self.chain.is_none_or(|chain| chain.step < library.combos[chain.combo].steps.len())
-            && links.all(|link| is_valid_link(link, library))
-            && self.runs.iter().all(|run| is_valid_run(run, library))
-            && self.instances.iter().all(|instance| is_valid_instance(instance, library))
-            && self.has_one_instance_of_each_ability()
+        // Every field is named, so that a new one does not compile until someone has thought about its bad values.
+        let Self {
+            character,
+            now,
+            clock,
+            effects,
+            instances,
+            active_abilities,
+            active_combo,
+            candidates,
+            queued,
+            // Any value of these is safe. An id that names nothing reads as an empty asset.
+            seed: _,
+            life: _,
+            local_time: _,
+            combo_time: _,
+            is_idle: _,
+            controls: _,
+            attributes: _,
+            game_tags: _,
+            weapon: _,
+            hand: _,
+            grants: _,
+            phases: _,
+            opener: _,
+            kept_until: _,
+            wind_up: _,
+            observation: _,
+            activation_count: _,
+            roll_count: _,
+            last_ability_finished: _,
+            ignores_window_overrides: _,
+            swap_changes: _,
+            planned_wake: _,
+            target_buffer: _,
+        } = self;
+        let mut candidates = candidates.iter().chain(queued.as_ref().map(|queued| &queued.candidate));
+        library.characters.contains(*character)
+            && *now <= reached
+            && clock.is_valid()
+            && effects.next_change() >= reached
+            && effects.active.iter().all(|active| library.effects.contains(active.effect))
+            && active_combo.is_none_or(|combo| combo.step < library.combos[combo.combo].steps.len())
+            && candidates.all(|candidate| is_valid_candidate(candidate, library))
+            && active_abilities.iter().all(|active| is_valid_ability(active, library))
+            && instances.iter().all(|instance| is_valid_instance(instance, library))
+            && are_of_different_abilities(instances)
     }
-
-    fn has_one_instance_of_each_ability(&self) -> bool {
-        let mut abilities: Vec<_> = self.instances.iter().map(|instance| instance.ability.index()).collect();
-        abilities.sort_unstable();
-        abilities.windows(2).all(|pair| pair[0] != pair[1])
-    }
 }
 
-fn is_valid_link(link: &Link, library: &Library) -> bool {
-    link.edge < library.combos[link.combo].edges.len()
+fn are_of_different_abilities(instances: &[AbilityInstance]) -> bool {
+    let mut abilities: Vec<_> = instances.iter().map(|instance| instance.ability.index()).collect();
+    abilities.sort_unstable();
+    abilities.windows(2).all(|pair| pair[0] != pair[1])
 }
 
-fn is_valid_run(run: &Running, library: &Library) -> bool {
-    let def = &library.abilities[run.ability];
-    library.abilities.has(run.ability)
-        && run.rate > 0.0
-        && run.rate.is_finite()
-        && run.open_windows.iter().all(|&window| (window as usize) < def.windows.len())
-        && run.open_hits.iter().all(|open| open.hit < def.hits.len())
+fn is_valid_candidate(candidate: &Candidate, library: &Library) -> bool {
+    candidate.index < library.combos[candidate.combo].transitions.len()
 }
 
-fn is_valid_instance(instance: &Instance, library: &Library) -> bool {
+fn is_valid_ability(active: &ActiveAbility, library: &Library) -> bool {
+    let def = &library.abilities[active.ability];
+    library.abilities.contains(active.ability)
+        && active.rate > 0.0
+        && active.rate.is_finite()
+        && active.open_windows.iter().all(|&window| (window as usize) < def.window_tags.len())
+        && active.hit_windows.iter().all(|window| window.hit < def.hits.len())
+}
+
+fn is_valid_instance(instance: &AbilityInstance, library: &Library) -> bool {
     instance.augments.iter().all(|equipped| {
         let def = &library.augments[equipped.augment];
         equipped.stacks > 0
-            && equipped.last_run.len() == def.groups.len()
-            && equipped.tallies.len() == def.listeners.len()
+            && equipped.last_triggered.len() == def.groups.len()
+            && equipped.listener_totals.len() == def.listeners.len()
     })
 }

@@ -1,36 +1,43 @@
-//! One character: the only simulator.
+//! One character in play. This is the only simulator: the editor's preview and a game both run it.
+//!
+//! `state.rs` has what a character remembers, and `simulation.rs` the order of things within one instant. Most other
+//! modules add the methods for one part of the rules to those two types.
 
+mod ability_set;
 mod activation;
-mod agenda;
-mod chain;
+mod augment_events;
+mod buffer;
+mod candidates;
 mod charge;
 mod chords;
 mod clock;
+mod combo;
+mod conditions;
 mod controls;
-mod dice;
 mod driven;
+mod effects;
 mod equipment;
+mod expiry;
+mod gates;
 mod grants;
 mod hits;
 mod inputs;
 mod inspect;
-mod instant;
 mod integrity;
-mod life;
+mod lifecycle;
 mod montage;
 pub mod net;
-mod observe;
 mod phases;
-mod plain;
 mod polling;
-mod reactions;
+mod random;
 mod resolved;
 mod saving;
+mod schedule;
+mod simulation;
 mod state;
 mod swap;
 mod tags;
 mod transitions;
-mod verdict;
 mod wake;
 
 use std::sync::Arc;
@@ -39,29 +46,29 @@ pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
 pub use resolved::ResolvedTransition;
 
-use self::agenda::Agenda;
-use self::instant::Run;
 use self::net::Role;
+use self::schedule::Schedule;
+use self::simulation::Simulation;
 use self::state::State;
-pub(crate) use self::swap::Move;
+pub(crate) use self::swap::IdRemap;
 use crate::{Error, Event, Host, Input, Library, Time};
 
 /// One character in play. Clone it to save its whole state, and assign the clone to restore it.
 #[derive(Clone, Debug)]
-// An idle frame reads only the agenda. With the state out of line, that is one cache line a character, side by side.
+// An idle frame reads only the schedule. With the state out of line, that is one cache line a character, side by side.
 #[repr(align(64))]
 pub struct Actor {
     library: Arc<Library>,
-    agenda: Agenda,
+    schedule: Schedule,
     state: Box<State>,
 }
 
 impl Actor {
-    /// A character that comes to life at `at`. The seed decides its critical hits and chances.
+    /// Makes a character that comes to life at `at`. The seed decides its critical hits and chances.
     pub fn spawn(library: Arc<Library>, character: &str, seed: u64, at: Time) -> Result<Self, Error> {
         let mut state = State::new(&library, library.require(character)?, seed, at);
-        state.outfit(&library);
-        Ok(Self { library, agenda: Agenda::starting_at(at), state: state.into() })
+        state.equip_loadouts(&library);
+        Ok(Self { library, schedule: Schedule::starting_at(at), state: state.into() })
     }
 
     /// The library that it plays.
@@ -71,12 +78,13 @@ impl Actor {
 
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
-        let Agenda { reached, pending, .. } = &mut self.agenda;
+        let Schedule { reached, pending, .. } = &mut self.schedule;
         if stamp < *reached {
             return Err(Error::InThePast { stamp, reached: *reached });
         }
         input.check(&self.library)?;
-        pending.insert(pending.partition_point(|&(other, _)| other <= stamp), (stamp, input));
+        let index = pending.partition_point(|&(other, _)| other <= stamp);
+        pending.insert(index, (stamp, input));
         Ok(())
     }
 
@@ -89,26 +97,27 @@ impl Actor {
     /// to one [`Time::FLICK`] past [`Actor::next_instant`] at a time.
     #[inline]
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
-        while let Some(now) = self.find_instant_before(to, host, Role::Alone) {
-            self.run(now, host, events, Role::Alone);
+        while let Some(now) = self.find_instant_before(to, host, Role::Standalone) {
+            self.run_instant(now, host, events, Role::Standalone);
         }
-        self.agenda.reach(to);
+        self.schedule.reach(to);
     }
 
-    /// The next instant, if there is one before `to`. The caller must run it.
+    /// Finds the next instant, if there is one before `to`. The caller must run it.
     #[inline]
     fn find_instant_before(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Option<Time> {
-        let mut next = self.agenda.next_due(self.agenda.wake, host);
-        if next < to && self.agenda.wake == Agenda::POLLING {
+        let mut next = self.schedule.next_due(self.schedule.wake, host);
+        if next < to && self.schedule.wake == Schedule::POLLING {
             next = self.poll_host(to, host, role);
         }
         (next < to).then_some(next)
     }
 
     #[inline(never)]
-    fn run(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
-        Run::new(&self.library, &mut self.state, host, events, role).instant(now, &mut self.agenda.pending);
-        self.agenda.reached = now + Time::FLICK;
+    fn run_instant(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
+        let simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
+        simulation.run_instant(now, &mut self.schedule.pending);
+        self.schedule.reached = now + Time::FLICK;
         self.plan_wake();
     }
 
@@ -116,18 +125,20 @@ impl Actor {
     fn plan_wake(&mut self) {
         self.state.planned_wake = self.state.plan_wake(&self.library);
         let must_poll = self.state.depends_on_host(&self.library);
-        self.agenda.wake = if must_poll { Agenda::POLLING } else { self.state.planned_wake };
+        self.schedule.wake = if must_poll { Schedule::POLLING } else { self.state.planned_wake };
     }
 
     /// The next moment at which anything can happen without a new input or a change in the game, or [`Time::NEVER`].
     #[inline]
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        let wake = if self.agenda.wake == Agenda::POLLING { self.state.planned_wake } else { self.agenda.wake };
-        self.agenda.next_due(wake, host)
+        let wake = if self.schedule.wake == Schedule::POLLING { self.state.planned_wake } else { self.schedule.wake };
+        self.schedule.next_due(wake, host)
     }
 
     /// Whether nothing is left to happen but cooldowns running out and endless effects ticking.
     pub fn is_idle(&self) -> bool {
-        self.state.resting && self.agenda.pending.is_empty()
+        self.state.is_idle && self.schedule.pending.is_empty()
     }
 }
+
+const _: () = assert!(size_of::<Actor>() == 64, "an idle actor must fit one cache line");

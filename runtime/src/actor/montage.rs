@@ -1,54 +1,73 @@
-//! A running ability's timeline, apart from its hits.
+//! An active ability's timeline, apart from its hits: montage windows, root motion, a weapon swap and its end.
 
-use super::instant::Run;
-use super::state::Running;
-use crate::EventKind;
-use crate::library::ability::Mark;
+use super::simulation::Simulation;
+use super::state::ActiveAbility;
+use crate::assets::RootMotion;
+use crate::library::ability::{AbilityDef, Notify};
+use crate::{AbilityId, EventKind, Time};
 
-impl Run<'_> {
-    pub fn run_marks(&mut self) {
+/// The event that starts a root motion which has `duration` left to run.
+pub(super) fn root_motion_started(ability: AbilityId, motion: &RootMotion, duration: Time) -> EventKind {
+    let RootMotion { strength, direction, gravity, .. } = *motion;
+    EventKind::RootMotionStarted { ability, strength, duration, direction, gravity }
+}
+
+impl ActiveAbility {
+    /// Takes the next notify if its time has come. One that would begin something as the ability ends is skipped.
+    fn pop_due_notify(&mut self, def: &AbilityDef, now: Time) -> Option<Notify> {
+        loop {
+            let &(offset, notify) = def.notifies.get(self.next_notify)?;
+            let time = self.time_of(offset);
+            if now < time {
+                return None;
+            }
+            self.next_notify += 1;
+            let begins_something = matches!(notify, Notify::OpenWindow(_) | Notify::StartRootMotion);
+            if !begins_something || time < self.ends {
+                return Some(notify);
+            }
+        }
+    }
+
+    /// Opens or closes what a notify says, and returns the event for that. A weapon swap is left to the caller.
+    fn apply_notify(&mut self, def: &AbilityDef, notify: Notify) -> Option<EventKind> {
+        let ability = self.ability;
+        match notify {
+            Notify::OpenWindow(window) => {
+                self.open_windows.push(window as u32);
+                Some(EventKind::MontageWindowOpened { ability, tag: def.window_tags[window] })
+            }
+            Notify::CloseWindow(window) => {
+                let index = self.open_windows.iter().position(|&open| open as usize == window)?;
+                self.open_windows.remove(index);
+                Some(EventKind::MontageWindowClosed { ability, tag: def.window_tags[window] })
+            }
+            Notify::StartRootMotion => {
+                let motion = def.root_motion.as_ref()?;
+                self.has_root_motion = true;
+                Some(root_motion_started(ability, motion, motion.duration.at_rate(self.rate)))
+            }
+            Notify::StopRootMotion => {
+                let was_moving = std::mem::take(&mut self.has_root_motion);
+                was_moving.then_some(EventKind::RootMotionStopped { ability, cancelled: false })
+            }
+            Notify::SwapWeapon { .. } => None,
+        }
+    }
+}
+
+impl Simulation<'_> {
+    pub fn run_notifies(&mut self) {
+        let now = self.state.local_time;
         let mut swap = None;
-        for index in 0..self.state.runs.len() {
-            let ability = self.state.runs[index].ability;
-            let def = &self.library.abilities[ability];
-            loop {
-                let (own, run) = (self.state.own, &mut self.state.runs[index]);
-                let Some(&(at, mark)) = def.marks.get(run.next_mark).filter(|&&(at, _)| run.at(at) <= own) else {
-                    break;
-                };
-                run.next_mark += 1;
-                let event = match mark {
-                    // What would begin as the ability ends never does.
-                    Mark::Open(_) | Mark::StartPush if run.at(at) >= run.ends => None,
-                    Mark::Open(window) => {
-                        run.open_windows.push(window as u32);
-                        Some(EventKind::MontageWindowOpened { ability, tag: def.windows[window] })
-                    }
-                    Mark::Close(window) => {
-                        run.open_windows.iter().position(|&open| open as usize == window).map(|place| {
-                            run.open_windows.remove(place);
-                            EventKind::MontageWindowClosed { ability, tag: def.windows[window] }
-                        })
-                    }
-                    Mark::StartPush => def.root_motion.as_ref().map(|push| {
-                        run.pushing = true;
-                        let (strength, direction, gravity) = (push.strength, push.direction, push.gravity);
-                        EventKind::RootMotionStarted {
-                            ability,
-                            strength,
-                            duration: push.duration.at_rate(run.rate),
-                            direction,
-                            gravity,
-                        }
-                    }),
-                    Mark::StopPush => std::mem::take(&mut run.pushing)
-                        .then_some(EventKind::RootMotionStopped { ability, cancelled: false }),
-                    Mark::Swap(weapon, hand) => {
-                        swap = Some((weapon, hand));
-                        None
-                    }
-                };
-                event.into_iter().for_each(|event| self.emit(event));
+        for index in 0..self.state.active_abilities.len() {
+            let def = &self.library.abilities[self.state.active_abilities[index].ability];
+            while let Some(notify) = self.state.active_abilities[index].pop_due_notify(def, now) {
+                if let Notify::SwapWeapon { weapon, hand } = notify {
+                    swap = Some((weapon, hand));
+                } else if let Some(event) = self.state.active_abilities[index].apply_notify(def, notify) {
+                    self.emit(event);
+                }
             }
         }
         // A swap can start and end abilities, so it waits until they have all been walked.
@@ -58,23 +77,26 @@ impl Run<'_> {
     }
 
     /// Ends the abilities that have reached their length. A step's wind-up loops until it is let go.
-    pub fn end_finished(&mut self) {
-        let (own, looping) = (self.state.own, self.state.is_winding_step());
-        while let Some(index) = self.state.runs.iter().position(|run| run.ends <= own && (run.beside || !looping)) {
-            self.end_run(index, false);
+    pub fn end_finished_abilities(&mut self) {
+        let now = self.state.local_time;
+        let is_looping = self.state.is_winding_up_step();
+        let is_finished = |active: &ActiveAbility| active.ends <= now && (active.in_background || !is_looping);
+        while let Some(index) = self.state.active_abilities.iter().position(is_finished) {
+            self.end_ability(index, false);
         }
     }
 
     /// Reports the end of all that an ability leaves open.
-    pub fn close_montage(&mut self, run: &Running, cancelled: bool) {
-        let (ability, def) = (run.ability, &self.library.abilities[run.ability]);
-        for open in run.open_hits.iter().filter(|open| !cancelled && open.struck.is_empty()) {
-            self.emit(EventKind::HitMissed { ability, index: def.hits[open.hit].index });
+    pub fn close_montage(&mut self, ended: &ActiveAbility, cancelled: bool) {
+        let ability = ended.ability;
+        let def = &self.library.abilities[ability];
+        for window in ended.hit_windows.iter().filter(|window| !cancelled && window.struck.is_empty()) {
+            self.emit(EventKind::HitMissed { ability, index: def.hits[window.hit].index });
         }
-        for &window in &run.open_windows {
-            self.emit(EventKind::MontageWindowClosed { ability, tag: def.windows[window as usize] });
+        for &window in &ended.open_windows {
+            self.emit(EventKind::MontageWindowClosed { ability, tag: def.window_tags[window as usize] });
         }
-        if run.pushing {
+        if ended.has_root_motion {
             self.emit(EventKind::RootMotionStopped { ability, cancelled });
         }
     }

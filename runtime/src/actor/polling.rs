@@ -7,9 +7,9 @@
 use smallvec::SmallVec;
 
 use super::Actor;
-use super::controls::Pass;
-use super::instant::Run;
+use super::controls::MatchPass;
 use super::net::Role;
+use super::simulation::Simulation;
 use super::state::State;
 use crate::{Host, Library, TargetId, Time};
 
@@ -29,14 +29,15 @@ enum HostChange {
 impl State {
     /// Whether a change in the game could make something happen before the next instant.
     pub fn depends_on_host(&self, library: &Library) -> bool {
-        self.runs.iter().any(|run| !run.open_hits.is_empty()) || self.has_transition_waiting_for_host(library)
+        self.active_abilities.iter().any(|active| !active.hit_windows.is_empty())
+            || self.has_transition_waiting_for_host(library)
     }
 
     fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
-        let has_input = !self.controls.buffer.is_empty() || !self.controls.down.is_empty();
-        self.links.iter().filter(|link| self.is_open(link)).any(|link| {
-            let edge = link.edge(library);
-            edge.asks_host && (has_input || edge.is_auto())
+        let has_input = self.controls.has_input();
+        self.candidates.iter().filter(|candidate| self.is_open(candidate)).any(|candidate| {
+            let def = candidate.def(library);
+            def.asks_host && (has_input || def.is_auto())
         })
     }
 }
@@ -46,23 +47,23 @@ impl Actor {
     #[inline(never)]
     pub(super) fn poll_host(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Time {
         let planned = self.next_instant(host);
-        let start = self.agenda.reached;
+        let start = self.schedule.reached;
         let end = planned.min(to);
         if end <= start || host.announces_changes() {
             return planned;
         }
         let mut no_events = Vec::new();
-        let mut run = Run::new(&self.library, &mut self.state, host, &mut no_events, role);
-        let Some((time, change)) = run.first_host_change(start, end - Time::FLICK) else { return planned };
+        let mut simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
+        let Some((time, change)) = simulation.first_host_change(start, end - Time::FLICK) else { return planned };
         // The host may report a target only once, so the instant is handed those that the poll saw.
         if let HostChange::TargetsInReach { ability, window, targets } = change {
-            self.state.runs[ability].open_hits[window].polled = targets;
+            self.state.active_abilities[ability].hit_windows[window].polled = targets;
         }
         time
     }
 }
 
-impl Run<'_> {
+impl Simulation<'_> {
     /// The first change from `first` to `last`, both included.
     fn first_host_change(&mut self, first: Time, last: Time) -> Option<(Time, HostChange)> {
         // A game that moves its world once a frame gives the same answer for all of the frame.
@@ -103,11 +104,11 @@ impl Run<'_> {
 
     fn poll_reach(&mut self) -> Option<HostChange> {
         let context = self.context();
-        let State { runs, spare_targets: found, .. } = &mut *self.state;
-        for (ability, run) in runs.iter().enumerate() {
-            for (window, open) in run.open_hits.iter().enumerate() {
-                let hit = &self.library.abilities[run.ability].hits[open.hit];
-                self.host.in_reach(context, run.ability, Some(hit.index), found);
+        let State { active_abilities, target_buffer: found, .. } = &mut *self.state;
+        for (ability, active) in active_abilities.iter().enumerate() {
+            for (window, open) in active.hit_windows.iter().enumerate() {
+                let hit = &self.library.abilities[active.ability].hits[open.hit];
+                self.host.in_reach(context, active.ability, Some(hit.index), found);
                 let targets: SmallVec<_> = found.drain(..).filter(|target| !open.struck.contains(target)).collect();
                 if !targets.is_empty() {
                     return Some(HostChange::TargetsInReach { ability, window, targets });
@@ -120,10 +121,10 @@ impl Run<'_> {
     /// The last instant left no transition that could be taken, so one that can now is the host's doing.
     fn poll_transitions(&self) -> Option<HostChange> {
         let state = &*self.state;
-        if state.is_dead() || state.is_winding_weapon() || !state.has_transition_waiting_for_host(self.library) {
+        if state.is_dead() || state.is_winding_up_weapon() || !state.has_transition_waiting_for_host(self.library) {
             return None;
         }
         let matches_input = !matches!(self.role, Role::Server(_));
-        self.find_transition(Pass::All, |_| matches_input).map(|_| HostChange::TransitionAllowed)
+        self.find_transition(MatchPass::All, |_| matches_input).map(|_| HostChange::TransitionAllowed)
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::chain::step_links;
-use super::state::{Link, Opener};
+use super::candidates::{Candidate, step_candidates};
+use super::state::AbilityStart;
 use super::tags::phase_tag;
 use crate::{AbilityId, ComboId, Library, NodeId, Phase, TagId, Time, TransitionRef};
 
@@ -14,7 +14,7 @@ use crate::{AbilityId, ComboId, Library, NodeId, Phase, TagId, Time, TransitionR
 #[derive(Clone, Copy, Debug)]
 pub struct ResolvedTransition<'a> {
     library: &'a Library,
-    link: Link,
+    candidate: Candidate,
     leaves_wind_up: bool,
 }
 
@@ -24,19 +24,23 @@ impl Library {
     pub fn step_transitions(&self, combo: ComboId, step: NodeId) -> Vec<ResolvedTransition<'_>> {
         let Some(index) = self.combos[combo].step_index(step) else { return Vec::new() };
         let step = &self.combos[combo].steps[index];
-        let from = Opener { ability: step.ability, started: Time::ZERO, rate: 1.0 };
-        let mut links = SmallVec::new();
-        step_links(self, combo, step, from, false, &mut links);
+        let from = AbilityStart { ability: step.ability, started: Time::ZERO, rate: 1.0 };
+        let mut candidates = SmallVec::new();
+        step_candidates(self, combo, step, from, false, &mut candidates);
         let leaves_wind_up = step.charge.is_some();
-        links.into_iter().map(|link| ResolvedTransition { library: self, link, leaves_wind_up }).collect()
+        candidates
+            .into_iter()
+            .map(|candidate| ResolvedTransition { library: self, candidate, leaves_wind_up })
+            .collect()
     }
 
     /// The transitions of a combo's handshake, as they leave one opener.
     pub fn entry_transitions(&self, combo: ComboId, opener: AbilityId) -> Vec<ResolvedTransition<'_>> {
-        let from = Opener { ability: opener, started: Time::ZERO, rate: 1.0 };
+        let from = AbilityStart { ability: opener, started: Time::ZERO, rate: 1.0 };
         let window = self.abilities[opener].window;
-        let links = self.combos[combo].entry.clone().map(|edge| Link::new(self, combo, edge, from, window, false));
-        links.map(|link| ResolvedTransition { library: self, link, leaves_wind_up: false }).collect()
+        let candidates =
+            self.combos[combo].entry.clone().map(|index| Candidate::new(self, combo, index, from, window, false));
+        candidates.map(|candidate| ResolvedTransition { library: self, candidate, leaves_wind_up: false }).collect()
     }
 
     /// The tag that is on a character during a phase.
@@ -48,37 +52,37 @@ impl Library {
 impl ResolvedTransition<'_> {
     /// Which transition it is.
     pub fn reference(&self) -> TransitionRef {
-        self.link.edge(self.library).reference
+        self.candidate.def(self.library).reference
     }
 
     /// The ability that it activates, unless it leads to an end node.
     pub fn target(&self) -> Option<AbilityId> {
-        self.link.target(self.library)
+        self.candidate.target(self.library)
     }
 
     /// When it can be matched.
     pub fn window(&self) -> Range<Time> {
-        self.link.open..self.link.close
+        self.candidate.open..self.candidate.close
     }
 
     /// Whether its window stays open past its end for as long as the step's wind-up is held.
     pub fn is_held_open(&self) -> bool {
-        self.leaves_wind_up && self.link.stretches
+        self.leaves_wind_up && self.candidate.closes_with_step
     }
 
     /// The earliest time at which it fires. For one that waits for its window to close, that is the window's end.
     pub fn earliest_fire(&self) -> Time {
-        self.link.fire.max(self.link.open).min(self.link.close)
+        self.candidate.fire.max(self.candidate.open).min(self.candidate.close)
     }
 
     /// Whether its `tags` query passes. `has` says whether the character has a tag, or a child of it.
     pub fn tags_pass(&self, has: &dyn Fn(TagId) -> bool) -> bool {
-        self.link.edge(self.library).tags.test(has).0
+        self.candidate.def(self.library).tags.test(has).passes
     }
 
     /// Whether its `target_tags` query passes. `has` says whether the opponent has a tag, or a child of it.
     pub fn target_tags_pass(&self, has: &dyn Fn(TagId) -> bool) -> bool {
-        self.link.edge(self.library).target_tags.test(has).0
+        self.candidate.def(self.library).target_tags.test(has).passes
     }
 
     /// Whether the `required` and `blocked` tags of its target let that ability activate. `keeps` is like `has`, but

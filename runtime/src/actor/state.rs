@@ -1,39 +1,49 @@
 //! Everything that one character remembers.
 //!
-//! There are three clocks. *World* time is the host's. *Own* time stops for hitstop, and runs the montage. *Beat* time
-//! runs phases, transition windows and the buffer, and is one of the other two, as the project's `clock` says.
+//! There are three clocks. *World* time is the host's. *Local* time stops for hitstop, and runs the montage. *Combo*
+//! time runs phases, transition windows and the buffer, and is one of the other two, as the project's `clock` says.
 
-use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::clock::OwnClock;
+use super::candidates::{Candidate, Candidates};
+use super::clock::LocalClock;
+use super::conditions::Observation;
 use super::controls::Controls;
 use super::grants::Grants;
-use super::observe::Observation;
 use super::swap::SwapChange;
+use super::transitions::TransitionMatch;
 use crate::assets::Clock;
-use crate::augments::{Instance, Properties};
+use crate::attributes::Attributes;
+use crate::augments::{AbilityInstance, Properties};
+use crate::effects::Effects;
 use crate::game_tags::GameTags;
-use crate::library::character::{ChargeDef, Ladder, Rung, SetEntryDef};
-use crate::library::combo::{Edge, StepDef};
-use crate::vitals::{Attributes, Effects};
+use crate::library::character::SetEntryDef;
+use crate::library::combo::StepDef;
+use crate::library::weapon::{ChargeDef, ChargeLevelDef, ChargeTable};
 use crate::{AbilityId, CharacterId, ComboId, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
 
+/// The whole state of one character.
+///
+/// Swapping the library (`swap.rs`), checking a save (`integrity.rs`) and rolling back (`net/rollback.rs`) each name
+/// every field. A new one does not compile until they all say what becomes of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
     pub character: CharacterId,
     pub seed: u64,
     pub life: Life,
-    /// The last instant that was run, on each clock.
+    /// The last instant that was run, in world time.
     pub now: Time,
-    pub own: Time,
-    pub beat: Time,
-    pub clock: OwnClock,
+    /// The same instant in local time.
+    pub local_time: Time,
+    /// The same instant in combo time.
+    pub combo_time: Time,
+    pub clock: LocalClock,
     /// Whether nothing but cooldowns and endless effects is still to come.
-    pub resting: bool,
+    pub is_idle: bool,
     pub controls: Controls,
     pub attributes: Attributes,
     pub effects: Effects,
@@ -41,74 +51,80 @@ pub(super) struct State {
     pub weapon: Option<WeaponId>,
     pub hand: Option<TagId>,
     pub grants: Grants,
-    /// Only the abilities that have been touched; any other is as its asset says.
-    pub instances: Vec<Instance>,
-    /// The playing ability and those beside it, oldest first.
-    pub runs: SmallVec<[Running; 1]>,
-    pub phasing: Option<Phasing>,
-    pub chain: Option<Chain>,
+    /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
+    pub instances: Vec<AbilityInstance>,
+    /// The playing ability and those in the background, oldest first.
+    pub active_abilities: SmallVec<[ActiveAbility; 1]>,
+    pub phases: Option<ActivePhases>,
+    pub active_combo: Option<ActiveCombo>,
     /// The last ability to activate, whose combos' handshakes are live.
-    pub opener: Option<Opener>,
+    pub opener: Option<AbilityStart>,
     /// The candidate transitions, in order. Closed ones stay, to tell a late press how late it was.
-    pub links: SmallVec<[Link; 4]>,
-    pub queued: Option<Queued>,
-    /// Until when, in beat time, the chain keeps its place.
+    pub candidates: Candidates,
+    /// The transition that has matched, and waits for its fire time.
+    pub queued: Option<TransitionMatch>,
+    /// The combo time until which the combo keeps its place after a dodge or a movement cancel.
     pub kept_until: Option<Time>,
     pub wind_up: Option<WindUp>,
     pub observation: Observation,
-    /// Rolls are keyed by these two counts; the second restarts with each activation.
-    pub activations: u64,
-    pub rolls: u64,
+    /// How many abilities have activated. Random rolls are keyed by it.
+    pub activation_count: u64,
+    /// How many rolls augments have made since the last activation.
+    pub roll_count: u64,
     /// Whether the last playing ability to end reached its length.
-    pub finished: bool,
+    pub last_ability_finished: bool,
     /// Whether it is a client that reads only a step's window, and not a transition's own.
-    pub ignores_overrides: bool,
+    pub ignores_window_overrides: bool,
     /// What a new library has changed, until the next instant applies it.
-    #[serde(default)]
     pub swap_changes: Vec<SwapChange>,
     /// The next instant that the character needs for itself, as the last one planned it.
     #[serde(skip)]
     pub planned_wake: Time,
-    /// Always empty. It keeps its room from one hit to the next.
+    /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
     #[serde(skip)]
-    pub spare_targets: Vec<TargetId>,
+    pub target_buffer: Vec<TargetId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Life {
-    Unborn,
+    NotSpawned,
     Alive,
     Dead { respawns: Time },
 }
 
-/// An ability in progress. Its times are own time.
+/// An ability in progress. Its times are local time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Running {
+pub(super) struct ActiveAbility {
     pub ability: AbilityId,
-    pub beside: bool,
+    /// Whether it is passive or on-spawn, and so does not count as playing.
+    pub in_background: bool,
+    /// The character's activation count as it started.
     pub activation: u64,
     pub started: Time,
     pub rate: f64,
     pub ends: Time,
-    pub next_mark: usize,
+    pub next_notify: usize,
     pub next_hit: usize,
+    /// The indices of its montage windows that are open.
     pub open_windows: SmallVec<[u32; 4]>,
-    pub open_hits: SmallVec<[OpenHit; 1]>,
-    pub pushing: bool,
-    pub rung: Option<Rung>,
+    pub hit_windows: SmallVec<[HitWindow; 1]>,
+    pub has_root_motion: bool,
+    pub charge_level: Option<ChargeLevelDef>,
     /// The input whose release ends it.
     pub held_by: Option<InputId>,
 }
 
-impl Running {
-    pub fn at(&self, offset: Time) -> Time {
+impl ActiveAbility {
+    /// The local time at which an offset into its montage comes.
+    pub fn time_of(&self, offset: Time) -> Time {
         self.started + offset.at_rate(self.rate)
     }
 }
 
-/// A hit with a length, and whom it has struck so far.
+/// A hit that is still open, and whom it has struck so far.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct OpenHit {
+pub(super) struct HitWindow {
+    /// The hit's index in the compiled ability.
     pub hit: usize,
     pub struck: SmallVec<[TargetId; 2]>,
     /// The targets that a poll has just found in reach, until the instant that strikes them.
@@ -116,88 +132,70 @@ pub(super) struct OpenHit {
     pub polled: SmallVec<[TargetId; 2]>,
 }
 
-/// The phases of the current step, or of an ability that plays outside a combo. In beat time.
+/// The phases of the current step, or of an ability that plays outside a combo. Its times are combo time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Phasing {
+pub(super) struct ActivePhases {
     pub boundaries: [Time; 4],
-    pub live: Option<Phase>,
-    pub of_step: bool,
+    pub current: Option<Phase>,
+    pub owner: PhaseOwner,
 }
 
-/// A running combo. In beat time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum PhaseOwner {
+    Step,
+    Ability,
+}
+
+/// A running combo. Its times are combo time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Chain {
+pub(super) struct ActiveCombo {
     pub combo: ComboId,
-    pub root: Option<AbilityId>,
+    /// The ability that opened it.
+    pub opener: Option<AbilityId>,
+    /// The index of the current step.
     pub step: usize,
-    pub entered: Time,
+    pub step_entered: Time,
     pub rate: f64,
     pub next_event: usize,
-    pub over: Time,
+    pub step_ends: Time,
     /// The step's own window stays open at least until then: for as long as its wind-up is held.
-    pub held_open: Time,
+    pub held_open_until: Time,
 }
 
-impl Chain {
+impl ActiveCombo {
     pub fn step<'a>(&self, library: &'a Library) -> &'a StepDef {
         &library.combos[self.combo].steps[self.step]
     }
+
+    /// The combo time at which an offset into the current step comes.
+    pub fn time_of(&self, offset: Time) -> Time {
+        self.step_entered + offset.at_rate(self.rate)
+    }
 }
 
+/// When an ability started, in combo time, and how fast it plays. The transitions that leave it are timed from this.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Opener {
+pub(super) struct AbilityStart {
     pub ability: AbilityId,
     pub started: Time,
     pub rate: f64,
 }
 
-/// A candidate transition, with its times worked out in beat time.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Link {
-    pub combo: ComboId,
-    pub edge: usize,
-    /// The ability from which it leads.
-    pub from: AbilityId,
-    pub open: Time,
-    pub close: Time,
-    /// [`Time::NEVER`] for `window_close`.
-    pub fire: Time,
-    /// Whether its close is the step's own, which a wind-up holds open.
-    pub stretches: bool,
-    /// Whether it was kept through a dodge or a movement cancel.
-    pub kept: bool,
-    /// The serial of a press that would have taken it, but is waiting for a chord.
-    #[serde(default)]
-    pub reserved_by: Option<u32>,
-}
-
-impl Link {
-    pub fn edge<'a>(&self, library: &'a Library) -> &'a Edge {
-        &library.combos[self.combo].edges[self.edge]
-    }
-
-    pub fn target(&self, library: &Library) -> Option<AbilityId> {
-        self.edge(library).step.map(|step| library.combos[self.combo].steps[step].ability)
+impl AbilityStart {
+    /// The combo time at which an offset into the ability comes.
+    pub fn time_of(&self, offset: Time) -> Time {
+        self.started + offset.at_rate(self.rate)
     }
 }
 
-/// A transition that has matched.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Queued {
-    pub link: Link,
-    /// How long after the window opened its input came. Negative for a buffered one.
-    pub timing: Time,
-    pub rung: Option<Rung>,
-}
-
-/// A hold in progress. In world time.
+/// A charge that is being held. Its times are world time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct WindUp {
     pub input: InputId,
-    pub ladder: Arc<Ladder>,
+    pub table: Arc<ChargeTable>,
     pub began: Time,
     pub next_update: Time,
-    /// The last level reported.
+    /// The last level that was reported.
     pub level: usize,
     pub released: bool,
     pub kind: WindUpKind,
@@ -205,13 +203,8 @@ pub(super) struct WindUp {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum WindUpKind {
-    /// `ordinary` is what a tap swings.
-    Weapon {
-        ordinary: Option<AbilityId>,
-    },
-    Step {
-        release_at_top: bool,
-    },
+    Weapon { tap_ability: Option<AbilityId> },
+    Step { release_at_top: bool },
 }
 
 impl State {
@@ -220,12 +213,12 @@ impl State {
         Self {
             character,
             seed,
-            life: Life::Unborn,
+            life: Life::NotSpawned,
             now,
-            own: now,
-            beat: now,
-            clock: OwnClock::starting_at(now),
-            resting: false,
+            local_time: now,
+            combo_time: now,
+            clock: LocalClock::starting_at(now),
+            is_idle: false,
             controls: Controls::default(),
             attributes: Attributes::new(library, def.attributes.iter().copied()),
             effects: Effects::default(),
@@ -234,103 +227,107 @@ impl State {
             hand: def.hand,
             grants: Grants::default(),
             instances: Vec::new(),
-            spare_targets: Vec::new(),
-            runs: SmallVec::new(),
-            phasing: None,
-            chain: None,
+            active_abilities: SmallVec::new(),
+            phases: None,
+            active_combo: None,
             opener: None,
-            links: SmallVec::new(),
+            candidates: Candidates::new(),
             queued: None,
             kept_until: None,
             wind_up: None,
             observation: Observation::default(),
-            activations: 0,
-            rolls: 0,
-            finished: false,
-            ignores_overrides: false,
+            activation_count: 0,
+            roll_count: 0,
+            last_ability_finished: false,
+            ignores_window_overrides: false,
             swap_changes: Vec::new(),
             planned_wake: now,
+            target_buffer: Vec::new(),
         }
     }
 
-    pub fn playing(&self) -> Option<&Running> {
-        self.runs.iter().find(|run| !run.beside)
+    pub fn playing(&self) -> Option<&ActiveAbility> {
+        self.active_abilities.iter().find(|active| !active.in_background)
+    }
+
+    /// Whether an ability is playing, or is running in the background.
+    pub fn is_active(&self, ability: AbilityId) -> bool {
+        self.active_abilities.iter().any(|active| active.ability == ability)
     }
 
     pub fn is_dead(&self) -> bool {
         matches!(self.life, Life::Dead { .. })
     }
 
-    pub fn instance(&self, ability: AbilityId) -> Option<&Instance> {
+    pub fn instance(&self, ability: AbilityId) -> Option<&AbilityInstance> {
         self.instances.iter().find(|instance| instance.ability == ability)
     }
 
-    pub fn instance_or_resting(&self, library: &Library, ability: AbilityId) -> Cow<'_, Instance> {
-        self.instance(ability).map_or_else(|| Cow::Owned(Instance::new(library, ability)), Cow::Borrowed)
+    pub fn instance_or_default(&self, library: &Library, ability: AbilityId) -> Cow<'_, AbilityInstance> {
+        match self.instance(ability) {
+            Some(instance) => Cow::Borrowed(instance),
+            None => Cow::Owned(AbilityInstance::new(library, ability)),
+        }
     }
 
-    pub fn instance_mut(&mut self, library: &Library, ability: AbilityId) -> &mut Instance {
-        let index = self.instances.iter().position(|instance| instance.ability == ability).unwrap_or_else(|| {
-            self.instances.push(Instance::new(library, ability));
-            self.instances.len() - 1
-        });
-        &mut self.instances[index]
+    /// An ability's instance, which is made if there is none yet.
+    pub fn instance_mut(&mut self, library: &Library, ability: AbilityId) -> &mut AbilityInstance {
+        match self.instances.iter().position(|instance| instance.ability == ability) {
+            Some(index) => &mut self.instances[index],
+            None => self.instances.push_mut(AbilityInstance::new(library, ability)),
+        }
     }
 
     pub fn properties<'a>(&'a self, library: &'a Library, ability: AbilityId) -> &'a Properties {
-        self.instance(ability).map_or(&library.abilities[ability].resting, |instance| &instance.properties)
+        self.instance(ability).map_or(&library.abilities[ability].base_properties, |instance| &instance.properties)
     }
 
-    /// The ability set: the weapon's entries, then the character's.
-    pub fn set<'a>(&self, library: &'a Library) -> impl Iterator<Item = &'a SetEntryDef> + use<'a> {
-        let weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities);
-        weapon
-            .iter()
-            .chain(&library.characters[self.character].abilities)
-            .filter(|entry| library.abilities.has(entry.ability))
+    /// The entries of the ability set: the weapon's, then the character's.
+    pub fn ability_set<'a>(&self, library: &'a Library) -> impl Iterator<Item = &'a SetEntryDef> + use<'a> {
+        let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities);
+        let of_character = &library.characters[self.character].abilities;
+        of_weapon.iter().chain(of_character).filter(|entry| library.abilities.contains(entry.ability))
     }
 
-    /// The weapon's charge for the hand that holds it. With no hand named, its first.
-    pub fn charge<'a>(&self, library: &'a Library) -> Option<&'a ChargeDef> {
+    /// The weapon's charge for the hand that holds it. With no hand named, it is the weapon's first.
+    pub fn weapon_charge<'a>(&self, library: &'a Library) -> Option<&'a ChargeDef> {
         let charges = &library.weapons[self.weapon?].charges;
-        let charge = match self.hand {
-            Some(hand) => library.lineage(hand).find_map(|hand| charges.iter().find(|(tag, _)| *tag == hand)),
-            None => charges.first(),
-        };
-        charge.map(|(_, charge)| charge)
+        let Some(hand) = self.hand else { return charges.first() };
+        library.tag_and_parents(hand).find_map(|hand| charges.iter().find(|charge| charge.hand == hand))
     }
 
-    pub fn is_winding_weapon(&self) -> bool {
+    pub fn is_winding_up_weapon(&self) -> bool {
         self.wind_up.as_ref().is_some_and(|wind_up| matches!(wind_up.kind, WindUpKind::Weapon { .. }))
     }
 
-    pub fn is_winding_step(&self) -> bool {
-        self.wind_up.is_some() && !self.is_winding_weapon()
+    pub fn is_winding_up_step(&self) -> bool {
+        self.wind_up.is_some() && !self.is_winding_up_weapon()
     }
 
-    pub fn close_of(&self, link: &Link) -> Time {
-        match &self.chain {
-            Some(chain) if link.stretches => link.close.max(chain.held_open),
-            _ => link.close,
+    /// When a candidate's window closes, given that a wind-up may be holding it open.
+    pub fn close_of(&self, candidate: &Candidate) -> Time {
+        match &self.active_combo {
+            Some(combo) if candidate.closes_with_step => candidate.close.max(combo.held_open_until),
+            _ => candidate.close,
         }
     }
 
-    pub fn is_open(&self, link: &Link) -> bool {
-        link.open <= self.beat && self.beat < self.close_of(link)
+    pub fn is_open(&self, candidate: &Candidate) -> bool {
+        candidate.open <= self.combo_time && self.combo_time < self.close_of(candidate)
     }
 
-    pub fn beat_at(&self, library: &Library, world: Time) -> Time {
-        match library.rules.clock {
-            Clock::World => world,
-            Clock::Actor => self.clock.read(world),
+    pub fn combo_time_at(&self, library: &Library, world_time: Time) -> Time {
+        match library.settings.clock {
+            Clock::World => world_time,
+            Clock::Actor => self.clock.local_time_at(world_time),
         }
     }
 
-    /// The world time at which a beat time comes, unless more hitstop does first.
-    pub fn world_of_beat(&self, library: &Library, beat: Time) -> Time {
-        match library.rules.clock {
-            Clock::World => beat,
-            Clock::Actor => self.clock.reaches(beat),
+    /// The world time at which a combo time comes, unless more hitstop comes first.
+    pub fn world_time_of(&self, library: &Library, combo_time: Time) -> Time {
+        match library.settings.clock {
+            Clock::World => combo_time,
+            Clock::Actor => self.clock.world_time_of(combo_time),
         }
     }
 }

@@ -5,26 +5,26 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Actor;
-use super::instant::Run;
-use super::state::{Life, Opener, Running, State};
+use super::simulation::Simulation;
+use super::state::{AbilityStart, ActiveAbility, Life, State};
 use crate::assets::{Activation, Pool};
-use crate::augments::{Equipped, Granted, Instance};
+use crate::attributes::Attributes;
+use crate::augments::{AbilityInstance, AugmentInstance, GrantResult};
 use crate::builtin::tag;
 use crate::game_tags::GameTags;
 use crate::library::character::CharacterDef;
-use crate::vitals::Attributes;
 use crate::{
     AbilityId, AttributeId, AugmentId, CharacterId, EffectId, Error, EventKind, Id, Kind, Library, RemovalReason, Time,
 };
 
 /// Carries ids from one library to another by their names.
 #[derive(Clone, Copy)]
-pub(crate) struct Move<'a> {
+pub(crate) struct IdRemap<'a> {
     pub from: &'a Library,
     pub to: &'a Library,
 }
 
-impl Move<'_> {
+impl IdRemap<'_> {
     pub fn id<K: Kind>(self, id: Id<K>) -> Option<Id<K>> {
         self.to.id(self.from.name(id))
     }
@@ -53,14 +53,14 @@ pub(super) enum SwapChange {
 }
 
 impl SwapChange {
-    fn moved(self, moving: Move<'_>) -> Option<Self> {
+    fn remapped(self, remap: IdRemap<'_>) -> Option<Self> {
         Some(match self {
-            Self::EndAbility(ability) => Self::EndAbility(moving.id(ability)?),
-            Self::EndEffect(effect) => Self::EndEffect(moving.id(effect)?),
-            Self::Unequipped(ability, augment) => Self::Unequipped(moving.id(ability)?, moving.id(augment)?),
-            Self::Equipped(ability, augment) => Self::Equipped(moving.id(ability)?, moving.id(augment)?),
-            Self::StartEffect(effect) => Self::StartEffect(moving.id(effect)?),
-            Self::StartAbility(ability) => Self::StartAbility(moving.id(ability)?),
+            Self::EndAbility(ability) => Self::EndAbility(remap.id(ability)?),
+            Self::EndEffect(effect) => Self::EndEffect(remap.id(effect)?),
+            Self::Unequipped(ability, augment) => Self::Unequipped(remap.id(ability)?, remap.id(augment)?),
+            Self::Equipped(ability, augment) => Self::Equipped(remap.id(ability)?, remap.id(augment)?),
+            Self::StartEffect(effect) => Self::StartEffect(remap.id(effect)?),
+            Self::StartAbility(ability) => Self::StartAbility(remap.id(ability)?),
         })
     }
 }
@@ -73,41 +73,42 @@ impl Actor {
     /// each attribute whose starting value is unchanged. Its loadouts are the new library's.
     ///
     /// The next [`Actor::advance`] starts the passive abilities, on-spawn abilities and starting effects that the new
-    /// library adds, and ends those that it takes away. A passive ability that was edited starts again.
+    /// library adds, and ends those that it takes away. A passive ability that was edited starts again, and so does
+    /// a starting effect whose duration has changed.
     pub fn swap_library(&mut self, library: &Arc<Library>) -> Result<bool, Error> {
         let character = library.require(self.library.name(self.state.character))?;
         if !self.state.is_between_moves() {
             return Ok(false);
         }
-        let moving = Move { from: &self.library, to: library };
-        *self.state = self.state.moved(moving, character, self.agenda.reached);
+        let remap = IdRemap { from: &self.library, to: library };
+        *self.state = self.state.remapped(remap, character, self.schedule.reached);
         self.library = library.clone();
-        self.agenda.pending.retain(|(_, input)| input.check(library).is_ok());
-        self.agenda.wake_at_once();
+        self.schedule.pending.retain(|(_, input)| input.check(library).is_ok());
+        self.schedule.wake_at_once();
         Ok(true)
     }
 }
 
 impl State {
     fn is_between_moves(&self) -> bool {
-        self.runs.iter().all(|run| run.ends == Time::NEVER)
-            && self.chain.is_none()
+        self.active_abilities.iter().all(|active| active.ends == Time::NEVER)
+            && self.active_combo.is_none()
             && self.queued.is_none()
             && self.kept_until.is_none()
             && self.wind_up.is_none()
-            && !self.controls.buffer.iter().any(|entry| entry.is_press())
+            && !self.controls.buffer.iter().any(|buffered| buffered.is_press())
     }
 
     /// This character in the new library, as of `swap_time`.
-    fn moved(&self, moving: Move<'_>, new_character: CharacterId, swap_time: Time) -> Self {
+    fn remapped(&self, remap: IdRemap<'_>, new_character: CharacterId, swap_time: Time) -> Self {
         // Every field is named, so that a new one does not compile until a swap knows what to do with it.
         let Self {
             character,
             seed,
             life,
             now,
-            own,
-            beat,
+            local_time,
+            combo_time,
             clock,
             ref controls,
             ref attributes,
@@ -117,84 +118,84 @@ impl State {
             hand,
             ref grants,
             ref instances,
-            ref runs,
+            ref active_abilities,
             opener,
             ref observation,
-            activations,
-            rolls,
-            finished,
-            ignores_overrides,
+            activation_count,
+            roll_count,
+            last_ability_finished,
+            ignores_window_overrides,
             ref swap_changes,
             // Between moves there are none of these.
-            phasing: _,
-            chain: _,
+            phases: _,
+            active_combo: _,
             queued: _,
             kept_until: _,
             wind_up: _,
             // These are worked out again.
-            links: _,
-            resting: _,
+            candidates: _,
+            is_idle: _,
             planned_wake: _,
-            spare_targets: _,
+            target_buffer: _,
         } = *self;
-        let old_def = &moving.from.characters[character];
-        let new_def = &moving.to.characters[new_character];
+        let old_def = &remap.from.characters[character];
+        let new_def = &remap.to.characters[new_character];
         let has_starting_weapon = weapon == old_def.weapon && hand == old_def.hand;
         let mut new = Self {
             seed,
             life,
-            own,
-            beat,
+            local_time,
+            combo_time,
             clock,
-            controls: controls.moved(moving),
-            attributes: moved_attributes(attributes, moving, old_def, new_def),
-            effects: effects.moved(moving, swap_time),
-            game_tags: GameTags::named(moving.to, game_tags.names()),
-            weapon: if has_starting_weapon { new_def.weapon } else { weapon.and_then(|weapon| moving.id(weapon)) },
-            hand: if has_starting_weapon { new_def.hand } else { hand.and_then(|hand| moving.id(hand)) },
-            grants: grants.moved(moving),
-            runs: runs.iter().filter_map(|run| run.moved(moving)).collect(),
-            opener: opener.and_then(|opener| Some(Opener { ability: moving.id(opener.ability)?, ..opener })),
-            observation: observation.moved(moving),
-            activations,
-            rolls,
-            finished,
-            ignores_overrides,
-            swap_changes: swap_changes.iter().filter_map(|change| change.moved(moving)).collect(),
-            ..Self::new(moving.to, new_character, seed, now)
+            controls: controls.remapped(remap),
+            attributes: remapped_attributes(attributes, remap, old_def, new_def),
+            effects: effects.remapped(remap, swap_time),
+            game_tags: GameTags::named(remap.to, game_tags.names()),
+            weapon: if has_starting_weapon { new_def.weapon } else { weapon.and_then(|weapon| remap.id(weapon)) },
+            hand: if has_starting_weapon { new_def.hand } else { hand.and_then(|hand| remap.id(hand)) },
+            grants: grants.remapped(remap),
+            active_abilities: active_abilities.iter().filter_map(|active| active.remapped(remap)).collect(),
+            opener: opener.and_then(|opener| Some(AbilityStart { ability: remap.id(opener.ability)?, ..opener })),
+            observation: observation.remapped(remap),
+            activation_count,
+            roll_count,
+            last_ability_finished,
+            ignores_window_overrides,
+            swap_changes: swap_changes.iter().filter_map(|change| change.remapped(remap)).collect(),
+            ..Self::new(remap.to, new_character, seed, now)
         };
-        new.outfit(moving.to);
+        new.equip_loadouts(remap.to);
         for instance in instances {
-            new.take_instance(self, instance, moving);
+            new.take_instance(self, instance, remap);
         }
-        new.link_entries(moving.to);
+        new.refresh_handshakes(remap.to);
         // Spawning starts and reports everything by itself.
-        if life != Life::Unborn {
-            let changes = changes_between(self, &new, moving);
+        if life != Life::NotSpawned {
+            let changes = changes_between(self, &new, remap);
             new.swap_changes.extend(changes);
         }
         new
     }
 
     /// Takes over an ability's cooldown, its level if the game changed that, and the augments that it has gained.
-    fn take_instance(&mut self, old_state: &Self, old: &Instance, moving: Move<'_>) {
-        let Some(ability) = moving.id(old.ability) else { return };
-        let old_entry = old_state.set(moving.from).find(|entry| entry.ability == old.ability);
-        let instance = self.instance_mut(moving.to, ability);
+    fn take_instance(&mut self, old_state: &Self, old: &AbilityInstance, remap: IdRemap<'_>) {
+        let Some(ability) = remap.id(old.ability) else { return };
+        let old_entry = old_state.ability_set(remap.from).find(|entry| entry.ability == old.ability);
+        let instance = self.instance_mut(remap.to, ability);
         instance.ready_at = old.ready_at;
         if old.level != old_entry.map_or(1, |entry| entry.level) {
             instance.level = old.level;
         }
         for equipped in &old.augments {
-            let Some(augment) = moving.id(equipped.augment) else { continue };
+            let Some(augment) = remap.id(equipped.augment) else { continue };
             let is_loadout = equipped.pool == Pool::Fixed
                 && old_entry.is_some_and(|entry| entry.loadout.contains(&equipped.augment));
             if !is_loadout
-                && let Granted::New(index) =
-                    instance.grant(moving.to, augment, equipped.pool, equipped.term, old_state.now)
+                && let GrantResult::Added(index) =
+                    instance.grant(remap.to, augment, equipped.pool, equipped.lifetime, old_state.now)
             {
                 let kept = &mut instance.augments[index];
-                kept.stacks = equipped.stacks.min(moving.to.augments[augment].max_stacks);
+                kept.stacks = equipped.stacks.min(remap.to.augments[augment].max_stacks);
                 kept.ends = equipped.ends;
                 kept.uses = equipped.uses;
             }
@@ -202,12 +203,13 @@ impl State {
                 keep_counters(equipped, &mut instance.augments[index]);
             }
         }
-        instance.rebuild(moving.to);
+        instance.rebuild_properties(remap.to);
     }
 
     /// Whether the ability set has this ability, and starts it in this way.
     fn has_ability_that_starts(&self, library: &Library, ability: AbilityId, activation: Activation) -> bool {
-        library.abilities[ability].activation == activation && self.set(library).any(|entry| entry.ability == ability)
+        library.abilities[ability].activation == activation
+            && self.ability_set(library).any(|entry| entry.ability == ability)
     }
 
     fn fixed_augments(&self) -> impl Iterator<Item = (AbilityId, AugmentId)> {
@@ -218,43 +220,43 @@ impl State {
     }
 }
 
-impl Running {
+impl ActiveAbility {
     /// A passive ability in the new library. An edited one is about to end, and its old timeline means nothing there.
-    fn moved(&self, moving: Move<'_>) -> Option<Self> {
-        let mut moved = Self { ability: moving.id(self.ability)?, ..self.clone() };
-        if !moving.is_unchanged(self.ability) {
-            let old_tags = &moving.from.abilities[self.ability].windows;
-            let new_tags = &moving.to.abilities[moved.ability].windows;
+    fn remapped(&self, remap: IdRemap<'_>) -> Option<Self> {
+        let mut moved = Self { ability: remap.id(self.ability)?, ..self.clone() };
+        if !remap.is_unchanged(self.ability) {
+            let old_tags = &remap.from.abilities[self.ability].window_tags;
+            let new_tags = &remap.to.abilities[moved.ability].window_tags;
             moved.open_windows.retain(|&mut window| {
-                let old_tag = moving.id(old_tags[window as usize]);
+                let old_tag = remap.id(old_tags[window as usize]);
                 new_tags.get(window as usize).is_some_and(|&tag| Some(tag) == old_tag)
             });
-            moved.next_mark = usize::MAX;
+            moved.next_notify = usize::MAX;
             moved.next_hit = usize::MAX;
-            moved.open_hits.clear();
+            moved.hit_windows.clear();
         }
         Some(moved)
     }
 }
 
 /// Keeps the groups' cooldowns and the listeners' sums, where the augment still has as many of each.
-fn keep_counters(old: &Equipped, new: &mut Equipped) {
-    if new.last_run.len() == old.last_run.len() {
-        new.last_run.clone_from(&old.last_run);
+fn keep_counters(old: &AugmentInstance, new: &mut AugmentInstance) {
+    if new.last_triggered.len() == old.last_triggered.len() {
+        new.last_triggered.clone_from(&old.last_triggered);
     }
-    if new.tallies.len() == old.tallies.len() {
-        new.tallies.clone_from(&old.tallies);
+    if new.listener_totals.len() == old.listener_totals.len() {
+        new.listener_totals.clone_from(&old.listener_totals);
     }
 }
 
 /// The new starting values, but the present value of each attribute whose starting value is unchanged.
-fn moved_attributes(present: &Attributes, moving: Move<'_>, old: &CharacterDef, new: &CharacterDef) -> Attributes {
+fn remapped_attributes(present: &Attributes, remap: IdRemap<'_>, old: &CharacterDef, new: &CharacterDef) -> Attributes {
     let starting_value = |character: &CharacterDef, wanted: AttributeId| {
         character.attributes.iter().find(|&&(attribute, _)| attribute == wanted).map(|&(_, value)| value)
     };
     let mut values = new.attributes.clone();
     for (old_id, value) in present.iter() {
-        let Some(new_id) = moving.id(old_id) else { continue };
+        let Some(new_id) = remap.id(old_id) else { continue };
         if starting_value(old, old_id) != starting_value(new, new_id) {
             continue;
         }
@@ -263,80 +265,94 @@ fn moved_attributes(present: &Attributes, moving: Move<'_>, old: &CharacterDef, 
             None => values.push((new_id, value)),
         }
     }
-    Attributes::new(moving.to, values)
+    Attributes::new(remap.to, values)
 }
 
 /// What must end and then what must start, in the order in which spawning starts things.
-fn changes_between(old: &State, new: &State, moving: Move<'_>) -> Vec<SwapChange> {
-    let back = moving.reversed();
-    let goes_on = |ability: AbilityId, activation: Activation| {
-        let Some(old_id) = back.id(ability) else { return false };
-        old.has_ability_that_starts(moving.from, old_id, activation)
-            && new.has_ability_that_starts(moving.to, ability, activation)
-            && (activation == Activation::OnSpawn || moving.is_unchanged(old_id))
-    };
-    let old_effects: Vec<_> =
-        moving.from.characters[old.character].effects.iter().filter_map(|&effect| moving.id(effect)).collect();
-    let new_effects = &moving.to.characters[new.character].effects;
-    let old_augments: Vec<_> =
-        old.fixed_augments().filter_map(|(ability, augment)| moving.id(ability).zip(moving.id(augment))).collect();
-    let new_augments: Vec<_> = new.fixed_augments().collect();
-
+fn changes_between(old: &State, new: &State, remap: IdRemap<'_>) -> Vec<SwapChange> {
+    let back = remap.reversed();
     let mut changes = Vec::new();
-    for run in new.runs.iter().filter(|run| !goes_on(run.ability, Activation::Passive)) {
-        changes.push(SwapChange::EndAbility(run.ability));
+    for active in &new.active_abilities {
+        if !ability_goes_on(active.ability, Activation::Passive, old, new, remap) {
+            changes.push(SwapChange::EndAbility(active.ability));
+        }
     }
-    for &effect in old_effects.iter().filter(|effect| !new_effects.contains(effect)) {
+    for effect in starting_effects_lost(old, new, remap).filter_map(|effect| remap.id(effect)) {
         changes.push(SwapChange::EndEffect(effect));
     }
-    for &(ability, augment) in old_augments.iter().filter(|pair| !new_augments.contains(pair)) {
-        changes.push(SwapChange::Unequipped(ability, augment));
+    for (ability, augment) in fixed_augments_lost(old, new, remap) {
+        if let Some((ability, augment)) = remap.id(ability).zip(remap.id(augment)) {
+            changes.push(SwapChange::Unequipped(ability, augment));
+        }
     }
-    for &(ability, augment) in new_augments.iter().filter(|pair| !old_augments.contains(pair)) {
+    // What would be lost in going back is what is gained.
+    for (ability, augment) in fixed_augments_lost(new, old, back) {
         changes.push(SwapChange::Equipped(ability, augment));
     }
-    for &effect in new_effects.iter().filter(|effect| !old_effects.contains(effect)) {
+    for effect in starting_effects_lost(new, old, back) {
         changes.push(SwapChange::StartEffect(effect));
     }
-    for entry in new.set(moving.to) {
-        let def = &moving.to.abilities[entry.ability];
-        if def.runs_beside() && !goes_on(entry.ability, def.activation) {
+    for entry in new.ability_set(remap.to) {
+        let def = &remap.to.abilities[entry.ability];
+        if def.runs_in_background() && !ability_goes_on(entry.ability, def.activation, old, new, remap) {
             changes.push(SwapChange::StartAbility(entry.ability));
         }
     }
     changes
 }
 
-impl Run<'_> {
+/// Whether an ability of the new library starts in this way in both, and so needs neither ending nor starting.
+fn ability_goes_on(ability: AbilityId, activation: Activation, old: &State, new: &State, remap: IdRemap<'_>) -> bool {
+    let Some(old_id) = remap.reversed().id(ability) else { return false };
+    old.has_ability_that_starts(remap.from, old_id, activation)
+        && new.has_ability_that_starts(remap.to, ability, activation)
+        && (activation == Activation::OnSpawn || remap.is_unchanged(old_id))
+}
+
+/// The starting effects of `from` that `to` does not start with, or starts with for another duration.
+fn starting_effects_lost(from: &State, to: &State, remap: IdRemap<'_>) -> impl Iterator<Item = EffectId> {
+    let is_kept = move |effect: EffectId| {
+        let Some(new_id) = remap.id(effect) else { return false };
+        remap.to.characters[to.character].effects.contains(&new_id)
+            && remap.to.effects[new_id].duration == remap.from.effects[effect].duration
+    };
+    remap.from.characters[from.character].effects.iter().copied().filter(move |&effect| !is_kept(effect))
+}
+
+/// The augments in fixed slots that `from` has and `to` lacks, each with its ability.
+fn fixed_augments_lost(from: &State, to: &State, remap: IdRemap<'_>) -> impl Iterator<Item = (AbilityId, AugmentId)> {
+    from.fixed_augments().filter(move |&(ability, augment)| {
+        let remapped = remap.id(ability).zip(remap.id(augment));
+        to.fixed_augments().all(|kept| Some(kept) != remapped)
+    })
+}
+
+impl Simulation<'_> {
     /// Applies and reports what a new library has changed.
     pub fn apply_swap_changes(&mut self) {
         for change in std::mem::take(&mut self.state.swap_changes) {
             match change {
-                SwapChange::EndAbility(ability) => {
-                    if let Some(index) = self.state.runs.iter().position(|run| run.ability == ability) {
-                        self.end_run(index, true);
-                    }
-                }
+                SwapChange::EndAbility(ability) => self.end_background_ability(ability),
                 SwapChange::EndEffect(effect) => self.remove_effect(effect),
                 SwapChange::Unequipped(ability, augment) => {
                     let reason = RemovalReason::Unequipped;
                     self.emit(EventKind::AugmentRemoved { ability, augment, pool: Pool::Fixed, reason });
                 }
-                SwapChange::Equipped(ability, augment) => self.announce_new_loadout_augment(ability, augment),
+                SwapChange::Equipped(ability, augment) => self.report_new_loadout_augment(ability, augment),
                 // Respawning starts both of these.
                 SwapChange::StartEffect(_) | SwapChange::StartAbility(_) if self.state.is_dead() => {}
                 SwapChange::StartEffect(effect) => self.apply_effect(effect, None, 1.0, None),
-                SwapChange::StartAbility(ability) => self.start_beside(ability),
+                SwapChange::StartAbility(ability) => self.start_background_ability(ability),
             }
         }
     }
 
-    fn announce_new_loadout_augment(&mut self, ability: AbilityId, augment: AugmentId) {
+    fn report_new_loadout_augment(&mut self, ability: AbilityId, augment: AugmentId) {
         let pool = Pool::Fixed;
         let Some(instance) = self.state.instance(ability) else { return };
         let Some(index) = instance.find(augment, pool) else { return };
         let stacks = instance.augments[index].stacks;
         self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
-        self.tell(ability, augment, pool, tag::ON_GRANTED);
+        self.notify_augment(ability, augment, pool, tag::ON_GRANTED);
     }
 }

@@ -1,23 +1,40 @@
 //! Matching, queueing and firing transitions.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::activation::{Launch, cost_factor};
-use super::controls::{Fit, Pass, Stroke};
-use super::instant::Run;
-use super::net::Action;
-use super::state::{Link, Queued};
-use super::tags::Seen;
+use super::activation::{ActivationOptions, StepToEnter, cost_factor};
+use super::candidates::Candidate;
+use super::controls::{BufferedInput, BufferedKind, InputMatch, MatchPass};
+use super::net::RequestedAction;
+use super::simulation::Simulation;
+use super::tags::TagScope;
 use crate::assets::{InputKind, Pool, Recipient};
-use crate::library::character::Rung;
-use crate::library::combo::Edge;
-use crate::{EventKind, Reason, ResetReason, Time, Use};
+use crate::library::combo::{GrantDef, TransitionDef};
+use crate::library::weapon::ChargeLevelDef;
+use crate::{AbilityId, EventKind, PressUse, Reason, ResetReason, Time};
 
-impl Run<'_> {
-    /// Point 2 of an instant. Says whether anything fired.
-    pub fn resolve_due(&mut self) -> bool {
+/// A transition that has matched, with what its input carries.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct TransitionMatch {
+    pub candidate: Candidate,
+    /// How long after the window opened its input came. It is negative for a press that was buffered before.
+    pub timing: Time,
+    pub charge_level: Option<ChargeLevelDef>,
+}
+
+/// A transition that can be taken, and the input that it would use. An `auto` transition uses none.
+#[derive(Clone, Copy)]
+pub(super) struct FoundTransition {
+    pub matched: TransitionMatch,
+    pub input: Option<InputMatch>,
+}
+
+impl Simulation<'_> {
+    /// Runs stage 2 of an instant, and says whether a transition fired.
+    pub fn fire_due_transition(&mut self) -> bool {
         if let Some(queued) = self.state.queued {
-            if self.state.beat < self.due(&queued.link) {
+            if self.state.combo_time < self.fire_time(&queued.candidate) {
                 return false;
             }
             match self.recheck(&queued) {
@@ -29,195 +46,246 @@ impl Run<'_> {
                 Err(reason) => self.drop_queued(reason),
             }
         }
-        let is_free = !self.state.is_winding_weapon();
-        let closing = self.best(|link| {
-            let close = self.state.close_of(link);
-            let closes_now = link.open < close && self.last_beat < close && close <= self.state.beat;
-            let is_tried = is_free && closes_now && close <= link.fire && link.edge(self.library).is_auto();
-            is_tried.then(|| (self.candidate(link, None), None))
-        });
-        match closing {
-            Some((queued, _)) => self.fire(queued),
-            None => {
-                self.reset_if_over();
-                self.enforce();
-            }
+        if let Some(closing) = self.find_closing_auto_transition() {
+            self.fire(closing.matched);
+            return true;
         }
-        closing.is_some()
+        self.reset_combo_if_over();
+        self.apply_cancellations();
+        false
     }
 
-    pub fn due(&self, link: &Link) -> Time {
-        link.fire.min(self.state.close_of(link))
+    /// Finds the best `auto` transition that fires as its window closes, if that is now.
+    fn find_closing_auto_transition(&self) -> Option<FoundTransition> {
+        if self.state.is_winding_up_weapon() {
+            return None;
+        }
+        self.best_transition(|candidate| {
+            let close = self.state.close_of(candidate);
+            let closes_now =
+                candidate.open < close && self.previous_combo_time < close && close <= self.state.combo_time;
+            let fires_now = closes_now && close <= candidate.fire && candidate.def(self.library).is_auto();
+            fires_now.then(|| FoundTransition { matched: self.match_of(candidate, None), input: None })
+        })
     }
 
-    pub fn recheck(&self, &Queued { link, rung, .. }: &Queued) -> Result<(), Reason> {
-        if link.edge(self.library).is_entry() && !self.state.grants.has(self.library, link.from, link.combo) {
+    /// When a candidate fires, once it has matched.
+    pub fn fire_time(&self, candidate: &Candidate) -> Time {
+        candidate.fire.min(self.state.close_of(candidate))
+    }
+
+    /// Checks again what may have changed since a transition matched: its grant, outside tags and its cost.
+    pub fn recheck(&self, matched: &TransitionMatch) -> Result<(), Reason> {
+        let library = self.library;
+        let candidate = &matched.candidate;
+        if candidate.def(library).is_entry() && !self.state.grants.opens(library, candidate.from, candidate.combo) {
             return Err(Reason::Unavailable {});
         }
-        let Some(ability) = link.target(self.library) else { return Ok(()) };
-        self.unblocked(ability, Seen::Outside)?;
-        self.affordable(ability, cost_factor(rung))
+        let Some(ability) = candidate.target(library) else { return Ok(()) };
+        self.check_not_blocked(ability, TagScope::External)?;
+        self.check_cost(ability, cost_factor(matched.charge_level))
     }
 
     pub fn drop_queued(&mut self, reason: Reason) {
         if let Some(queued) = self.state.queued.take() {
-            self.emit(EventKind::TransitionDropped { transition: queued.link.edge(self.library).reference, reason });
+            self.emit(EventKind::TransitionDropped {
+                transition: queued.candidate.def(self.library).reference,
+                reason,
+            });
         }
     }
 
-    pub fn match_transition(&mut self, pass: Pass) -> bool {
-        !self.state.is_winding_weapon() && self.match_transition_with(pass, |_| true)
-    }
-
-    /// Whether a transition has a higher priority than the one that is queued, if any is.
-    pub fn outranks_queued(&self, edge: &Edge) -> Result<(), Reason> {
-        match self.state.queued.map(|queued| queued.link.edge(self.library)) {
-            Some(queued) if queued.trigger.priority >= edge.trigger.priority => {
+    /// Checks that a transition has a higher priority than the one that is queued, if any is.
+    pub fn check_outranks_queued(&self, def: &TransitionDef) -> Result<(), Reason> {
+        match self.state.queued.map(|queued| queued.candidate.def(self.library)) {
+            Some(queued) if queued.trigger.priority >= def.trigger.priority => {
                 Err(Reason::Outranked { winner: queued.reference })
             }
             _ => Ok(()),
         }
     }
 
-    /// The transition that would match now, using only the input that `accepts`.
-    pub fn find_transition(&self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> Option<(Queued, Option<Fit>)> {
-        let (library, state) = (self.library, &*self.state);
-        self.best(|link| {
-            let edge = link.edge(library);
-            if !state.is_open(link) {
-                None
-            } else if let Some(input) = edge.input {
-                let fit = state.controls.fit(&edge.trigger, pass, state.now, library.rules.chord_grace, |fit| {
-                    fit.input == input && accepts(fit)
-                })?;
-                Some((self.candidate(link, fit.entry), Some(fit)))
-            } else {
-                (pass == Pass::All && link.fire <= state.beat).then(|| (self.candidate(link, None), None))
-            }
-        })
+    pub fn match_transition(&mut self, pass: MatchPass) -> bool {
+        !self.state.is_winding_up_weapon() && self.match_transition_using(pass, |_| true)
     }
 
-    /// Matches a transition, if there is one, using only the input that `accepts`.
-    pub fn match_transition_with(&mut self, pass: Pass, accepts: impl Fn(Fit) -> bool) -> bool {
-        let Some((queued @ Queued { link, timing, .. }, fit)) = self.find_transition(pass, accepts) else {
-            return false;
-        };
+    /// Takes the best transition, using only the input that `accepts`, and says whether there was one.
+    pub fn match_transition_using(&mut self, pass: MatchPass, accepts: impl Fn(InputMatch) -> bool) -> bool {
+        let Some(found) = self.find_transition(pass, accepts) else { return false };
         // A tap is part of the request for its release.
-        if let Some(fit) = fit.filter(|fit| {
-            !fit.entry.is_some_and(|index| matches!(self.state.controls.buffer[index].stroke, Stroke::Tap))
-        }) {
-            self.predict(fit.entry, Action::Transition { combo: link.combo, edge: link.edge, from: link.from, timing });
+        if let Some(input) = found.input
+            && !self.state.controls.buffered(input).is_some_and(BufferedInput::is_tap)
+        {
+            self.predict(input.buffer_index, RequestedAction::transition(&found.matched));
         }
-        self.take_match(queued, fit);
+        self.take_transition(found);
         true
     }
 
-    /// Uses a match's input, and fires or queues it.
-    pub fn take_match(&mut self, queued: Queued, fit: Option<Fit>) {
-        let (link, edge) = (queued.link, queued.link.edge(self.library));
-        let transition = edge.reference;
-        if let Some(fit) = fit {
-            let close = self.state.close_of(&link);
-            let window = (close < Time::NEVER).then_some(close - link.open);
-            let waited_past_close = link.reserved_by.is_some() && close <= self.state.beat;
-            let into_window =
-                if waited_past_close { queued.timing.max(Time::ZERO) } else { self.state.beat - link.open };
-            self.use_up(fit, &edge.trigger, Use::Transition { transition, into_window, window });
-        }
-        self.judge_outranked(&link);
-        self.drop_queued(Reason::Outranked { winner: transition });
-        if self.due(&link) <= self.state.beat {
-            self.fire(queued);
-        } else {
-            self.state.queued = Some(queued);
-            self.emit(EventKind::TransitionQueued { transition });
-        }
+    /// Finds the transition that would match now, using only the input that `accepts`.
+    pub fn find_transition(&self, pass: MatchPass, accepts: impl Fn(InputMatch) -> bool) -> Option<FoundTransition> {
+        let state = &*self.state;
+        let chord_grace = self.library.settings.chord_grace;
+        self.best_transition(|candidate| {
+            if !state.is_open(candidate) {
+                return None;
+            }
+            let def = candidate.def(self.library);
+            let Some(wanted) = def.input else {
+                let is_due = pass == MatchPass::All && candidate.fire <= state.combo_time;
+                return is_due.then(|| FoundTransition { matched: self.match_of(candidate, None), input: None });
+            };
+            let is_usable = |input: InputMatch| input.input == wanted && accepts(input);
+            let input = state.controls.find_match(&def.trigger, pass, state.now, chord_grace, is_usable)?;
+            Some(FoundTransition { matched: self.match_of(candidate, input.buffer_index), input: Some(input) })
+        })
     }
 
-    /// A link as it would be taken by a buffered entry, or else by nothing, now.
-    pub fn candidate(&self, link: &Link, entry: Option<usize>) -> Queued {
-        let (beat, rung) = self.made_with(link.edge(self.library), entry);
-        Queued { link: *link, timing: beat - link.open, rung }
-    }
-
-    /// When the input for a transition came, and the charge level that it carries.
-    pub fn made_with(&self, edge: &Edge, entry: Option<usize>) -> (Time, Option<Rung>) {
-        let entry =
-            entry.filter(|_| edge.trigger.kind != InputKind::Hold).map(|index| &self.state.controls.buffer[index]);
-        let rung = entry.and_then(|entry| if let Stroke::Charged { rung, .. } = entry.stroke { rung } else { None });
-        (entry.map_or(self.state.beat, |entry| entry.beat), rung)
-    }
-
-    /// Whether a link that is asked for by name can be taken at this time.
-    pub fn is_live(&self, link: &Link) -> Result<(), Reason> {
-        match (self.state.beat, self.state.close_of(link)) {
-            (beat, _) if beat < link.open => Err(Reason::Early { by: link.open - beat }),
-            (beat, close) if close <= beat => Err(Reason::Late { by: beat - close }),
-            _ if self.state.is_winding_weapon() => Err(Reason::WindingUp {}),
-            _ => Ok(()),
-        }
-    }
-
-    /// The highest priority, and the earliest on a tie, among the links that `offers` and that are admitted.
-    pub fn best(&self, offers: impl Fn(&Link) -> Option<(Queued, Option<Fit>)>) -> Option<(Queued, Option<Fit>)> {
-        let priority = |link: &Link| link.edge(self.library).trigger.priority;
-        let mut floor = self.state.queued.map(|queued| priority(&queued.link));
+    /// Picks among the candidates that `try_match` accepts and whose requirements pass. The highest priority wins, and
+    /// on a tie the earliest.
+    pub fn best_transition(
+        &self,
+        try_match: impl Fn(&Candidate) -> Option<FoundTransition>,
+    ) -> Option<FoundTransition> {
+        let priority = |candidate: &Candidate| candidate.def(self.library).trigger.priority;
+        let mut priority_to_beat = self.state.queued.map(|queued| priority(&queued.candidate));
         let mut best = None;
-        for link in &self.state.links {
-            if floor.is_none_or(|floor| priority(link) > floor)
-                && let Some(offer) = offers(link).filter(|(queued, _)| self.admit(queued).is_ok())
+        for candidate in &self.state.candidates {
+            if priority_to_beat.is_none_or(|to_beat| priority(candidate) > to_beat)
+                && let Some(found) = try_match(candidate)
+                && self.check_requirements(&found.matched).is_ok()
             {
-                (floor, best) = (Some(priority(link)), Some(offer));
+                priority_to_beat = Some(priority(candidate));
+                best = Some(found);
             }
         }
         best
     }
 
-    /// Everything that a transition asks, apart from its window and its input.
-    pub fn admit(&self, &Queued { link, timing, rung }: &Queued) -> Result<(), Reason> {
-        let edge = link.edge(self.library);
-        self.query(&edge.tags, Recipient::Character, None)?;
-        self.query(&edge.target_tags, Recipient::Target, self.host.opponent())?;
-        if edge.requires.as_ref().is_some_and(|condition| !self.holds(condition, timing)) {
-            return Err(Reason::Condition {});
-        }
-        link.target(self.library).map_or(Ok(()), |ability| self.gates(ability, Seen::Lasting, cost_factor(rung)))
+    /// The match that a candidate would make with a buffered input, or else with the present.
+    pub fn match_of(&self, candidate: &Candidate, buffer_index: Option<usize>) -> TransitionMatch {
+        let (input_time, charge_level) = self.input_time_and_level(candidate.def(self.library), buffer_index);
+        TransitionMatch { candidate: *candidate, timing: input_time - candidate.open, charge_level }
     }
 
-    pub fn fire(&mut self, Queued { link, timing, rung }: Queued) {
-        let library = self.library;
-        let (edge, combo) = (link.edge(library), link.combo);
-        let transition = edge.reference;
-        self.emit(EventKind::TransitionFired { transition });
-        let earned: SmallVec<[bool; 8]> = edge
-            .grants
-            .iter()
-            .map(|grant| grant.condition.as_ref().is_none_or(|condition| self.holds(condition, timing)))
-            .collect();
-        let left = self.leave_step();
-        let Some((step, ability)) = edge.step.zip(link.target(library)) else {
-            self.close_combo(combo, None);
-            return self.count_firing();
+    /// When a transition's input came, and the charge level that it carries. A `hold` is timed by the present.
+    pub fn input_time_and_level(
+        &self,
+        def: &TransitionDef,
+        buffer_index: Option<usize>,
+    ) -> (Time, Option<ChargeLevelDef>) {
+        let Some(index) = buffer_index.filter(|_| def.trigger.kind != InputKind::Hold) else {
+            return (self.state.combo_time, None);
         };
-        let carried = left.filter(|_| !edge.is_entry());
-        if let (Some(chain), None) = (left, carried) {
-            self.close_combo(chain.combo, Some(ResetReason::Branched));
+        let buffered = &self.state.controls.buffer[index];
+        match buffered.kind {
+            BufferedKind::ChargedRelease { level, .. } => (buffered.combo_time, level),
+            _ => (buffered.combo_time, None),
         }
-        self.state.forget_links();
-        self.end_playing(true);
-        match carried {
-            Some(chain) => self.carry_augments(chain.step(library).ability, ability),
+    }
+
+    /// Checks that a candidate which is asked for by name can be taken at this time.
+    pub fn check_window(&self, candidate: &Candidate) -> Result<(), Reason> {
+        let now = self.state.combo_time;
+        let close = self.state.close_of(candidate);
+        if now < candidate.open {
+            Err(Reason::Early { by: candidate.open - now })
+        } else if close <= now {
+            Err(Reason::Late { by: now - close })
+        } else if self.state.is_winding_up_weapon() {
+            Err(Reason::WindingUp {})
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks everything that a transition asks, apart from its window and its input.
+    pub fn check_requirements(&self, matched: &TransitionMatch) -> Result<(), Reason> {
+        let def = matched.candidate.def(self.library);
+        self.check_tag_query(&def.tags, Recipient::Character, None)?;
+        self.check_tag_query(&def.target_tags, Recipient::Target, self.host.opponent())?;
+        if def.requires.as_ref().is_some_and(|condition| !self.condition_holds(condition, matched.timing)) {
+            return Err(Reason::Condition {});
+        }
+        match matched.candidate.target(self.library) {
+            Some(ability) => self.check_gates(ability, TagScope::WithoutOwned, cost_factor(matched.charge_level)),
+            None => Ok(()),
+        }
+    }
+
+    /// Uses a transition's input, and fires or queues it.
+    pub fn take_transition(&mut self, FoundTransition { matched, input }: FoundTransition) {
+        let candidate = &matched.candidate;
+        let def = candidate.def(self.library);
+        if let Some(input) = input {
+            self.consume_input(input, &def.trigger, self.press_use(&matched));
+        }
+        self.note_outranked_presses(candidate);
+        self.drop_queued(Reason::Outranked { winner: def.reference });
+        if self.fire_time(candidate) <= self.state.combo_time {
+            self.fire(matched);
+        } else {
+            self.state.queued = Some(matched);
+            self.emit(EventKind::TransitionQueued { transition: def.reference });
+        }
+    }
+
+    /// Says where in its window a transition was matched.
+    fn press_use(&self, TransitionMatch { candidate, timing, .. }: &TransitionMatch) -> PressUse {
+        let now = self.state.combo_time;
+        let close = self.state.close_of(candidate);
+        let waited_past_close = candidate.reserved_by.is_some() && close <= now;
+        PressUse::Transition {
+            transition: candidate.def(self.library).reference,
+            into_window: if waited_past_close { Time::ZERO.max(*timing) } else { now - candidate.open },
+            window: (close < Time::NEVER).then_some(close - candidate.open),
+        }
+    }
+
+    pub fn fire(&mut self, TransitionMatch { candidate, timing, charge_level }: TransitionMatch) {
+        let library = self.library;
+        let def = candidate.def(library);
+        let combo = candidate.combo;
+        self.emit(EventKind::TransitionFired { transition: def.reference });
+        let is_earned = |grant: &GrantDef| grant.condition.as_ref().is_none_or(|it| self.condition_holds(it, timing));
+        let earned: SmallVec<[bool; 8]> = def.grants.iter().map(is_earned).collect();
+        let left = self.leave_step();
+        let Some(index) = def.step else {
+            self.end_combo(combo, None);
+            self.count_firing();
+            return;
+        };
+        if let Some(left) = left
+            && def.is_entry()
+        {
+            self.end_combo(left.combo, Some(ResetReason::Branched));
+        }
+        self.state.clear_candidates();
+        self.cancel_playing_ability_only();
+
+        let ability = library.combos[combo].steps[index].ability;
+        let continued = left.filter(|_| !def.is_entry());
+        match continued {
+            Some(left) => self.carry_augments(left.step(library).ability, ability),
             None => self.emit(EventKind::ComboStarted { combo }),
         }
-        for (index, grant) in edge.grants.iter().enumerate() {
-            if earned[index] {
-                grant.augments.iter().for_each(|&(augment, term)| self.equip(ability, augment, Pool::Temp, term));
-            } else {
-                self.emit(EventKind::GrantWithheld { transition, grant: index });
+        self.equip_grants(def, &earned, ability);
+        let opener = continued.map_or(Some(candidate.from), |left| left.opener);
+        let step = Some(StepToEnter { combo, opener, index });
+        self.activate(ability, ActivationOptions { charge_level, step, ..ActivationOptions::default() });
+        self.count_firing();
+    }
+
+    /// Equips the augments of each grant whose condition held, and reports the others.
+    fn equip_grants(&mut self, def: &TransitionDef, earned: &[bool], ability: AbilityId) {
+        for (index, grant) in def.grants.iter().enumerate() {
+            if !earned[index] {
+                self.emit(EventKind::GrantWithheld { transition: def.reference, grant: index });
+                continue;
+            }
+            for &(augment, lifetime) in &grant.augments {
+                self.equip(ability, augment, Pool::Temp, lifetime);
             }
         }
-        let root = carried.map_or(Some(link.from), |chain| chain.root);
-        self.activate(ability, Launch { rung, step: Some((combo, root, step)), ..Launch::default() });
-        self.count_firing();
     }
 }

@@ -1,17 +1,18 @@
 //! When a character next needs an instant.
 
+use super::controls::HeldInput;
 use super::state::{Life, State, WindUpKind};
 use crate::assets::{Activation, InputKind};
-use crate::library::query::Trigger;
+use crate::library::character::SetEntryDef;
 use crate::{Library, Time};
 
 /// The earliest of the times offered that lie after a moment.
-struct Next {
+struct NextTime {
     after: Time,
     earliest: Time,
 }
 
-impl Next {
+impl NextTime {
     fn after(after: Time) -> Self {
         Self { after, earliest: Time::NEVER }
     }
@@ -24,96 +25,134 @@ impl Next {
 }
 
 impl State {
-    /// Notes whether the character is resting, and gives its next instant.
+    /// Notes whether the character is idle, and returns its next instant.
     pub fn plan_wake(&mut self, library: &Library) -> Time {
-        let own = self.clock.reaches(self.next_own(library));
-        let beat = self.world_of_beat(library, self.next_beat(library));
-        let needed = self.next_world(library).min(own).min(beat);
+        let by_local_clock = self.clock.world_time_of(self.next_local_time(library));
+        let by_combo_clock = self.world_time_of(library, self.next_combo_time(library));
+        let next_action = self.next_world_time(library).min(by_local_clock).min(by_combo_clock);
+        self.is_idle =
+            next_action == Time::NEVER && !self.effects.is_running_out() && !self.is_holding_for_cooldown(library);
+        next_action.min(self.next_tick_or_cooldown())
+    }
 
-        let mut ambient = Next::after(self.now);
-        ambient.offer(self.effects.next_change());
+    /// The next of the timers that run even on an idle character.
+    fn next_tick_or_cooldown(&self) -> Time {
+        let mut next = NextTime::after(self.now);
+        next.offer(self.effects.next_change());
         // A cooldown matters only to a match, so it needs an instant only while something could match.
-        if !(self.controls.buffer.is_empty() && self.controls.down.is_empty() && self.links.is_empty()) {
-            self.instances.iter().for_each(|instance| ambient.offer(instance.ready_at));
+        if self.controls.has_input() || !self.candidates.is_empty() {
+            for instance in &self.instances {
+                next.offer(instance.ready_at);
+            }
         }
-        self.resting = needed == Time::NEVER && !self.effects.is_running_out() && !self.holds_for_cooldown(library);
-        needed.min(ambient.earliest)
+        next.earliest
     }
 
     /// Whether an input that is down will activate an ability once that ability's cooldown has run out.
-    fn holds_for_cooldown(&self, library: &Library) -> bool {
+    fn is_holding_for_cooldown(&self, library: &Library) -> bool {
+        let is_waiting = |held: &HeldInput, entry: &SetEntryDef| {
+            let acts_on_hold = match entry.trigger.kind {
+                InputKind::Hold => !held.is_used,
+                _ => library.abilities[entry.ability].activation == Activation::WhileHeld,
+            };
+            acts_on_hold && self.instance(entry.ability).is_some_and(|instance| instance.ready_at > self.now)
+        };
         self.controls.down.iter().any(|held| {
-            self.set(library).filter(|entry| entry.input == library.rules.tag_of(held.input)).any(|entry| {
-                let waits = match entry.trigger.kind {
-                    InputKind::Hold => !held.spent,
-                    _ => library.abilities[entry.ability].activation == Activation::WhileHeld,
-                };
-                waits && self.instance(entry.ability).is_some_and(|instance| instance.ready_at > self.now)
-            })
+            let tag = library.settings.input_tag(held.input);
+            self.ability_set(library).any(|entry| entry.input == tag && is_waiting(held, entry))
         })
     }
 
-    fn next_own(&self, library: &Library) -> Time {
-        let mut next = Next::after(self.own);
-        for run in &self.runs {
-            let def = &library.abilities[run.ability];
-            let mark = def.marks.get(run.next_mark).map(|&(at, _)| at);
-            let hit = def.hits.get(run.next_hit).map(|hit| hit.at);
-            let closing = run.open_hits.iter().map(|open| def.hits[open.hit].until);
+    fn next_local_time(&self, library: &Library) -> Time {
+        let mut next = NextTime::after(self.local_time);
+        for active in &self.active_abilities {
+            let def = &library.abilities[active.ability];
             if let Some(cancel) = &def.move_cancel {
-                next.offer(run.at(cancel.from).max(run.started + Time::FLICK));
+                next.offer(active.time_of(cancel.from).max(active.started + Time::FLICK));
             }
-            mark.into_iter().chain(hit).chain(closing).for_each(|offset| next.offer(run.at(offset)));
-            next.offer(run.ends);
+            if let Some(&(offset, _)) = def.notifies.get(active.next_notify) {
+                next.offer(active.time_of(offset));
+            }
+            if let Some(hit) = def.hits.get(active.next_hit) {
+                next.offer(active.time_of(hit.at));
+            }
+            for window in &active.hit_windows {
+                next.offer(active.time_of(def.hits[window.hit].until));
+            }
+            next.offer(active.ends);
         }
         next.earliest
     }
 
-    fn next_beat(&self, library: &Library) -> Time {
-        let mut next = Next::after(self.beat);
-        self.phasing.iter().flat_map(|phasing| phasing.boundaries).for_each(|boundary| next.offer(boundary));
-        if let Some(chain) = &self.chain {
-            next.offer(self.step_over());
-            if let Some(&(at, _)) = chain.step(library).timed_events.get(chain.next_event) {
-                next.offer(chain.entered + at.at_rate(chain.rate));
+    fn next_combo_time(&self, library: &Library) -> Time {
+        let mut next = NextTime::after(self.combo_time);
+        if let Some(phases) = &self.phases {
+            for boundary in phases.boundaries {
+                next.offer(boundary);
             }
         }
-        for link in self.links.iter().chain(self.queued.as_ref().map(|queued| &queued.link)) {
-            let close = self.close_of(link);
-            [link.open.min(close), link.fire.min(close), close].into_iter().for_each(|time| next.offer(time));
+        if let Some(combo) = &self.active_combo {
+            next.offer(self.step_ends());
+            if let Some(&(offset, _)) = combo.step(library).timed_events.get(combo.next_event) {
+                next.offer(combo.time_of(offset));
+            }
+        }
+        for candidate in self.candidates.iter().chain(self.queued.as_ref().map(|queued| &queued.candidate)) {
+            let close = self.close_of(candidate);
+            next.offer(candidate.open.min(close));
+            next.offer(candidate.fire.min(close));
+            next.offer(close);
             // A `hold` or `auto` transition is timed by the present, so waiting can be enough to satisfy it.
-            if let Some(condition) = &link.edge(library).requires {
-                condition.turning_points(&mut |offset| next.offer((link.open + offset).min(close)));
+            if let Some(condition) = &candidate.def(library).requires {
+                condition.visit_timing_bounds(&mut |offset| next.offer((candidate.open + offset).min(close)));
             }
         }
-        self.controls.buffer.iter().for_each(|entry| next.offer(entry.expires()));
-        self.kept_until.into_iter().for_each(|until| next.offer(until));
+        for buffered in &self.controls.buffer {
+            next.offer(buffered.expires());
+        }
+        if let Some(until) = self.kept_until {
+            next.offer(until);
+        }
         next.earliest
     }
 
-    fn next_world(&self, library: &Library) -> Time {
-        let mut next = Next::after(self.now);
-        self.instances.iter().flat_map(|instance| &instance.augments).for_each(|equipped| next.offer(equipped.ends));
-        self.controls.buffer.iter().for_each(|entry| next.offer(entry.waits_until));
+    fn next_world_time(&self, library: &Library) -> Time {
+        let mut next = NextTime::after(self.now);
+        for instance in &self.instances {
+            for augment in &instance.augments {
+                next.offer(augment.ends);
+            }
+        }
+        for buffered in &self.controls.buffer {
+            next.offer(buffered.waits_until);
+        }
         if let Life::Dead { respawns } = self.life {
             next.offer(respawns);
         }
         if let Some(wind_up) = &self.wind_up {
             next.offer(wind_up.next_update);
             if wind_up.kind == (WindUpKind::Step { release_at_top: true }) {
-                next.offer(wind_up.began + wind_up.ladder.ceiling());
+                next.offer(wind_up.began + wind_up.table.ceiling());
             }
         }
         for held in &self.controls.down {
-            let links = self.links.iter().map(|link| link.edge(library)).filter(|edge| edge.input == Some(held.input));
-            let entries = self
-                .set(library)
-                .filter(|entry| entry.input.is_some() && entry.input == library.rules.tag_of(held.input));
-            let triggers = links.map(|edge| &edge.trigger).chain(entries.map(|entry| &entry.trigger));
-            triggers
-                .filter(|trigger: &&Trigger| trigger.kind == InputKind::Hold)
-                .for_each(|trigger| next.offer(held.since + trigger.min_hold));
+            self.offer_hold_times(library, held, &mut next);
         }
         next.earliest
+    }
+
+    /// Offers each time at which a button will have been down long enough for a `hold` trigger.
+    fn offer_hold_times(&self, library: &Library, held: &HeldInput, next: &mut NextTime) {
+        for def in self.candidates.iter().map(|candidate| candidate.def(library)) {
+            if def.input == Some(held.input) && def.trigger.kind == InputKind::Hold {
+                next.offer(held.since + def.trigger.min_hold);
+            }
+        }
+        let Some(tag) = library.settings.input_tag(held.input) else { return };
+        for entry in self.ability_set(library) {
+            if entry.input == Some(tag) && entry.trigger.kind == InputKind::Hold {
+                next.offer(held.since + entry.trigger.min_hold);
+            }
+        }
     }
 }

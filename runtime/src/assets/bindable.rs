@@ -1,8 +1,6 @@
 //! A number that can grow with an augment's level or follow a property.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_untagged::UntaggedEnumVisitor;
 use smart_default::SmartDefault;
@@ -55,20 +53,6 @@ impl<'de> Deserialize<'de> for Bindable {
             .f64(|value| Ok(Self::from(value)))
             .map(|binding| binding.deserialize().map(Self))
             .deserialize(deserializer)
-    }
-}
-
-impl JsonSchema for Bindable {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        "Bindable".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [{ "type": "number" }, generator.subschema_for::<Binding>()], "x-type": "bindable" })
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Character {
     #[schemars(title = "Respawns after", extend("x-absent" = "When the game says"))]
     pub respawn: Option<Time>,
     /// Its ability set. A combo's steps come with the combo: list one only to give it an input, a level or augments.
-    pub abilities: Vec<SetEntry>,
+    pub abilities: Vec<AbilitySetEntry>,
     /// Its starting values. An attribute `X` stays between 0 and `MaxX` where it has that.
     #[schemars(extend("x-keys" = "attribute"))]
     pub attributes: BTreeMap<AttributeName, f64>,
@@ -64,7 +64,8 @@ pub enum Control {
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct SetEntry {
+#[serde(rename = "SetEntry")]
+pub struct AbilitySetEntry {
     /// The ability.
     pub ability: AbilityName,
     /// The input tag that activates it.

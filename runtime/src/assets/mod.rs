@@ -36,6 +36,10 @@ pub use settings::*;
 pub use transition::*;
 pub use weapon::*;
 
+// The names that these were released under.
+#[doc(hidden)]
+pub use {AbilitySetEntry as SetEntry, OutcomeEvent as Moment, OutcomeKind as Milestone, PreviewChange as StageChange};
+
 /// Free data that a project keeps for its game. The runtime never reads it.
 pub type Custom = serde_json::Map<String, serde_json::Value>;
 

@@ -10,11 +10,12 @@ use crate::{AbilityName, AugmentName, ComboName, Event, InputName, Library, Node
 /// One line of a trace, cut down to a fixed set of events and fields, so that those added later fail no test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Moment {
+#[serde(rename = "Moment")]
+pub struct OutcomeEvent {
     /// When.
     pub t: Time,
     /// What happened.
-    pub event: Milestone,
+    pub event: OutcomeKind,
     /// The input that was pressed.
     #[serde(default)]
     pub input: Option<InputName>,
@@ -54,7 +55,8 @@ pub struct Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Milestone {
+#[serde(rename = "Milestone")]
+pub enum OutcomeKind {
     /// A press did something.
     PressUsed,
     /// A press did nothing.
@@ -85,17 +87,17 @@ pub enum Milestone {
     Died,
 }
 
-impl Moment {
+impl OutcomeEvent {
     /// An event as an outcome holds it, if it holds that kind.
     pub fn of(event: &Event, library: &Library) -> Option<Self> {
-        let moment = Self::deserialize(event.to_json(library)).ok()?;
+        let outcome = Self::deserialize(event.to_json(library)).ok()?;
         let rounded = |number: f64| finite((number * 1e6).round()) / 1e6;
         Some(Self {
             t: event.t,
-            damage: moment.damage.map(rounded),
-            poise: moment.poise.map(rounded),
+            damage: outcome.damage.map(rounded),
+            poise: outcome.poise.map(rounded),
             unknown: Unknown::default(),
-            ..moment
+            ..outcome
         })
     }
 }

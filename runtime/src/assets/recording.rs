@@ -1,13 +1,15 @@
-//! A recording: stamped inputs for one character, and the stage on which they are played.
+//! A recording: stamped inputs for one character, and the stand-ins against which they are played.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
 use smart_default::SmartDefault;
 
-use super::{Custom, Moment, Unknown};
+use super::{Custom, OutcomeEvent, Unknown};
 use crate::{AttributeName, CharacterName, Input, LabelName, TagName, Time};
 
 /// Inputs to play against a stand-in target.
@@ -34,7 +36,7 @@ pub struct Recording {
     pub custom: Custom,
     /// The outcome that a designer has accepted, which makes the recording a test.
     #[schemars(extend("x-graph" = true, "x-record" = true))]
-    pub accepted: Option<Vec<Moment>>,
+    pub accepted: Option<Vec<OutcomeEvent>>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -89,14 +91,15 @@ pub enum CueAction {
     /// Something that a game would push to the character.
     Input(Input),
     /// A change to the stand-ins for the game.
-    Stage(StageChange),
+    Stage(PreviewChange),
 }
 
 /// A change to the preview's stand-ins for the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum StageChange {
+#[serde(rename = "StageChange")]
+pub enum PreviewChange {
     /// Whether hits reach the first target.
     InReach(bool),
     /// Adds a target, which only augments that search can find.
@@ -129,21 +132,11 @@ impl<'de> Deserialize<'de> for Cue {
         let mut found: Option<(String, CueAction)> = None;
         let mut unknown = Unknown::default();
         for (key, value) in rest {
-            let field = || {
-                de::value::MapAccessDeserializer::new(de::value::MapDeserializer::new(
-                    [(key.as_str(), &value)].into_iter(),
-                ))
-            };
-            let action = if variants::<Input>().contains(&key.as_str()) {
-                Input::deserialize(field()).map(CueAction::Input)
-            } else if variants::<StageChange>().contains(&key.as_str()) {
-                StageChange::deserialize(field()).map(CueAction::Stage)
-            } else {
+            let Some(action) = read_action(&key, &value) else {
                 unknown.0.insert(key, value);
                 continue;
             };
-            let action =
-                action.map_err(|error: serde_json::Error| de::Error::custom(format_args!("`{key}`: {error}")))?;
+            let action = action.map_err(|error| de::Error::custom(format_args!("`{key}`: {error}")))?;
             if let Some((first, _)) = &found {
                 return Err(de::Error::custom(format_args!("`{first}` and `{key}` need an entry each")));
             }
@@ -155,6 +148,14 @@ impl<'de> Deserialize<'de> for Cue {
     }
 }
 
-fn variants<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
-    serde_aux::serde_introspection::serde_introspect::<T>()
+/// Reads one field of a cue as its action, if the key is that of an action.
+fn read_action(key: &str, value: &Value) -> Option<serde_json::Result<CueAction>> {
+    let field = MapAccessDeserializer::new(MapDeserializer::new([(key, value)].into_iter()));
+    if serde_introspect::<Input>().contains(&key) {
+        Some(Input::deserialize(field).map(CueAction::Input))
+    } else if serde_introspect::<PreviewChange>().contains(&key) {
+        Some(PreviewChange::deserialize(field).map(CueAction::Stage))
+    } else {
+        None
+    }
 }

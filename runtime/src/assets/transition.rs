@@ -1,8 +1,6 @@
-//! A transition: an edge of a combo's graph, and what it asks of the input.
+//! A transition from one node of a combo to another, and what it asks of the input.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_untagged::UntaggedEnumVisitor;
 use smart_default::SmartDefault;
@@ -178,21 +176,6 @@ impl<'de> Deserialize<'de> for Fire {
             .i64(|seconds| Time::read(seconds as f64).map(Self::At))
             .f64(|seconds| Time::read(seconds).map(Self::At))
             .deserialize(deserializer)
-    }
-}
-
-impl JsonSchema for Fire {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        "Fire".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let time = Time::json_schema(generator);
-        json_schema!({ "anyOf": [{ "enum": ["immediate", "window_close"] }, time], "x-type": "fire" })
     }
 }
 

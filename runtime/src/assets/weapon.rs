@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Custom, SetEntry, Unknown};
+use super::{AbilitySetEntry, Custom, Unknown};
 use crate::{AbilityName, InputName, TagName, Time};
 
 /// What a character holds.
@@ -23,7 +23,7 @@ pub struct Weapon {
     #[schemars(title = "Charge per hand", extend("x-keys" = "tag", "x-under" = "Hand"))]
     pub charge: BTreeMap<TagName, Charge>,
     /// Abilities that the character has while it holds the weapon, ahead of its own.
-    pub abilities: Vec<SetEntry>,
+    pub abilities: Vec<AbilitySetEntry>,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
     pub notes: String,

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 use super::Modifier;
 use crate::assets::Operation;
 use crate::builtin::tag;
-use crate::library::augment::{AugmentDef, Number, PropertyDef, at_level};
+use crate::library::augment::{AugmentDef, MutationDef, PropertyDef, at_level};
 use crate::number::finite;
 use crate::{AugmentId, TagId, Time};
 
 /// An equipped augment at its effective level. Lists of these are ranked: highest priority first, then by name.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct RankedAugment<'a> {
     pub id: AugmentId,
     pub def: &'a AugmentDef,
     pub level: u32,
@@ -22,34 +22,27 @@ pub(crate) struct Source<'a> {
 pub(crate) struct Properties(SmallVec<[(TagId, f64); 6]>);
 
 impl Properties {
-    pub fn evaluate(own: &[PropertyDef], level: u32, sources: &[Source<'_>]) -> Self {
-        let first = Self::pass(own, level, sources, None);
-        let has_bindings =
-            sources.iter().flat_map(|source| &source.def.property_mutations).any(|(.., number)| number.bind.is_some());
-        if has_bindings { Self::pass(own, level, sources, Some(&first)) } else { first }
+    pub fn evaluate(declared: &[PropertyDef], level: u32, augments: &[RankedAugment<'_>]) -> Self {
+        let first_pass = Self::pass(declared, level, augments, None);
+        let mut mutations = augments.iter().flat_map(|augment| &augment.def.property_mutations);
+        if mutations.any(|mutation| mutation.magnitude.bind.is_some()) {
+            Self::pass(declared, level, augments, Some(&first_pass))
+        } else {
+            first_pass
+        }
     }
 
-    /// Without a first pass to read, bound mutations are left out.
-    pub fn pass(own: &[PropertyDef], level: u32, sources: &[Source<'_>], first: Option<&Self>) -> Self {
-        let value = |property: &PropertyDef| {
-            let mut modifier = Modifier::default();
-            let mut replacement = None;
-            for (source, op, number) in mutations_of(property.tag, sources) {
-                let magnitude = match first {
-                    Some(first) => number.resolve(source.level, |tag| first.get(tag)),
-                    None if number.bind.is_some() => continue,
-                    None => number.literal(source.level),
-                };
-                if op == Operation::Override {
-                    replacement.get_or_insert(magnitude);
-                }
-                modifier.add(op, magnitude);
-            }
-            let value =
-                replacement.unwrap_or_else(|| modifier.apply(at_level(property.base, property.per_level, level)));
-            finite(if property.integer { value.round() } else { value })
-        };
-        Self(declarations(own, sources).iter().map(|(property, _)| (property.tag, value(property))).collect())
+    /// Works out every property once. Without a first pass to read, bound mutations are left out.
+    pub fn pass(
+        declared: &[PropertyDef],
+        level: u32,
+        augments: &[RankedAugment<'_>],
+        first_pass: Option<&Self>,
+    ) -> Self {
+        let properties = declarations(declared, augments);
+        let values =
+            properties.iter().map(|(property, _)| (property.tag, value_of(property, level, augments, first_pass)));
+        Self(values.collect())
     }
 
     pub fn get(&self, tag: TagId) -> Option<f64> {
@@ -72,28 +65,52 @@ impl Properties {
     }
 }
 
+fn value_of(
+    property: &PropertyDef,
+    level: u32,
+    augments: &[RankedAugment<'_>],
+    first_pass: Option<&Properties>,
+) -> f64 {
+    let mut modifier = Modifier::default();
+    let mut first_override = None;
+    for (augment, mutation) in mutations_of(property.tag, augments) {
+        let magnitude = match first_pass {
+            Some(first_pass) => mutation.magnitude.resolve(augment.level, |tag| first_pass.get(tag)),
+            None if mutation.magnitude.bind.is_some() => continue,
+            None => mutation.magnitude.literal(augment.level),
+        };
+        if mutation.op == Operation::Override && first_override.is_none() {
+            first_override = Some(magnitude);
+        }
+        modifier.add(mutation.op, magnitude);
+    }
+    let value = first_override.unwrap_or_else(|| modifier.apply(at_level(property.base, property.per_level, level)));
+    finite(if property.integer { value.round() } else { value })
+}
+
 /// Each property once, with the augment that declares it unless the ability does.
 pub(super) fn declarations(
-    own: &[PropertyDef],
-    sources: &[Source<'_>],
+    declared: &[PropertyDef],
+    augments: &[RankedAugment<'_>],
 ) -> SmallVec<[(PropertyDef, Option<AugmentId>); 8]> {
-    let mut all: SmallVec<_> = own.iter().map(|&property| (property, None)).collect();
-    for source in sources {
-        for &property in &source.def.properties {
+    let mut all: SmallVec<_> = declared.iter().map(|&property| (property, None)).collect();
+    for augment in augments {
+        for &property in &augment.def.properties {
             if all.iter().all(|(known, _): &(PropertyDef, _)| known.tag != property.tag) {
-                all.push((property, Some(source.id)));
+                all.push((property, Some(augment.id)));
             }
         }
     }
     all
 }
 
+/// The mutations of one property, each with its augment, highest priority first.
 pub(super) fn mutations_of<'a>(
     tag: TagId,
-    sources: &[Source<'a>],
-) -> impl Iterator<Item = (Source<'a>, Operation, Number)> {
-    sources.iter().flat_map(move |&source| {
-        let mutations = source.def.property_mutations.iter().filter(move |&&(target, ..)| target == tag);
-        mutations.map(move |&(_, op, number)| (source, op, number))
+    augments: &[RankedAugment<'a>],
+) -> impl Iterator<Item = (RankedAugment<'a>, &'a MutationDef<TagId>)> {
+    augments.iter().flat_map(move |&augment| {
+        let mutations = augment.def.property_mutations.iter().filter(move |mutation| mutation.target == tag);
+        mutations.map(move |mutation| (augment, mutation))
     })
 }

@@ -3,17 +3,17 @@
 use std::borrow::Cow;
 
 use super::properties::{Properties, declarations, mutations_of};
-use super::{Granted, Instance, Term};
+use super::{AbilityInstance, AugmentLifetime, GrantResult};
 use crate::assets::{Operation, Pool};
-use crate::library::augment::at_level;
-use crate::vitals::ActiveEffect;
+use crate::effects::ActiveEffect;
+use crate::library::augment::{PropertyDef, at_level};
 use crate::{AbilityId, AbilityStats, AttributeId, AugmentId, Error, Library, TagId, Time};
 
 /// One ability as one character has it, or as a loadout would make it.
 #[derive(Clone, Debug)]
 pub struct AbilityView<'a> {
     pub(super) library: &'a Library,
-    pub(super) instance: Cow<'a, Instance>,
+    pub(super) instance: Cow<'a, AbilityInstance>,
     effects: &'a [ActiveEffect],
 }
 
@@ -108,32 +108,31 @@ pub enum BoundTo {
 
 impl BoundTo {
     pub(super) fn among(bind: Option<TagId>, properties: &Properties) -> Self {
-        bind.map_or(
-            Self::Nothing,
-            |tag| if properties.get(tag).is_some() { Self::Property(tag) } else { Self::Missing(tag) },
-        )
+        match bind {
+            None => Self::Nothing,
+            Some(tag) if properties.get(tag).is_some() => Self::Property(tag),
+            Some(tag) => Self::Missing(tag),
+        }
     }
 }
 
 impl<'a> AbilityView<'a> {
-    pub(crate) fn of(library: &'a Library, instance: Cow<'a, Instance>, effects: &'a [ActiveEffect]) -> Self {
+    pub(crate) fn of(library: &'a Library, instance: Cow<'a, AbilityInstance>, effects: &'a [ActiveEffect]) -> Self {
         Self { library, instance, effects }
     }
 
     /// An ability at a level with no augments and no character, to try loadouts on: for a shop, or a bench.
     pub fn new(library: &'a Library, ability: &str, level: u32) -> Result<Self, Error> {
-        let mut instance = Instance { level, ..Instance::new(library, library.require(ability)?) };
-        instance.rebuild(library);
+        let mut instance = AbilityInstance { level, ..AbilityInstance::new(library, library.require(ability)?) };
+        instance.rebuild_properties(library);
         Ok(Self::of(library, Cow::Owned(instance), &[]))
     }
 
     /// Grants an augment in this view alone, and says whether it found a slot. Granting it again stacks it.
     pub fn equip(&mut self, augment: &str, pool: Pool) -> Result<bool, Error> {
         let augment = self.library.require(augment)?;
-        Ok(!matches!(
-            self.instance.to_mut().grant(self.library, augment, pool, Term::Permanent, Time::ZERO),
-            Granted::NoSlot
-        ))
+        let result = self.instance.to_mut().grant(self.library, augment, pool, AugmentLifetime::Permanent, Time::ZERO);
+        Ok(!matches!(result, GrantResult::NoSlot))
     }
 
     /// The ability's level.
@@ -170,31 +169,31 @@ impl<'a> AbilityView<'a> {
 
     /// Every property, with how it came to its value.
     pub fn explain(&self) -> Vec<Explanation> {
-        let Instance { ability, cached_level: level, ref properties, .. } = *self.instance;
-        let own = &self.library.abilities[ability].properties;
-        let sources = self.instance.sources(self.library);
-        let first = Properties::pass(own, level, &sources, None);
-        let explain = |&(property, declared_by): &(crate::library::augment::PropertyDef, _)| Explanation {
+        let AbilityInstance { ability, cached_level: level, ref properties, .. } = *self.instance;
+        let declared = &self.library.abilities[ability].properties;
+        let augments = self.instance.ranked_augments(self.library);
+        let first_pass = Properties::pass(declared, level, &augments, None);
+        let explain = |&(property, declared_by): &(PropertyDef, _)| Explanation {
             property: property.tag,
             declared_by,
             base: at_level(property.base, property.per_level, level),
-            mutations: mutations_of(property.tag, &sources)
-                .map(|(source, op, number)| Contribution {
-                    augment: source.id,
-                    level: source.level,
-                    op,
-                    magnitude: number.resolve(source.level, |tag| first.get(tag)),
-                    bound_to: BoundTo::among(number.bind, &first),
+            mutations: mutations_of(property.tag, &augments)
+                .map(|(augment, mutation)| Contribution {
+                    augment: augment.id,
+                    level: augment.level,
+                    op: mutation.op,
+                    magnitude: mutation.magnitude.resolve(augment.level, |tag| first_pass.get(tag)),
+                    bound_to: BoundTo::among(mutation.magnitude.bind, &first_pass),
                 })
                 .collect(),
             integer: property.integer,
             value: properties.get(property.tag).unwrap_or_default(),
         };
-        declarations(own, &sources).iter().map(explain).collect()
+        declarations(declared, &augments).iter().map(explain).collect()
     }
 }
 
-impl Instance {
+impl AbilityInstance {
     pub(crate) fn equipped<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = EquippedAugment> + 'a {
         self.augments.iter().map(|equipped| EquippedAugment {
             ability: self.ability,
@@ -206,13 +205,16 @@ impl Instance {
     }
 
     fn attribute_mutations<'a>(&self, library: &'a Library) -> impl Iterator<Item = (AttributeId, Contribution)> + 'a {
-        self.sources(library).into_iter().flat_map(|source| {
-            source.def.attribute_mutations.iter().map(move |&(attribute, op, number)| {
-                let (augment, level) = (source.id, source.level);
-                (
-                    attribute,
-                    Contribution { augment, level, op, magnitude: number.literal(level), bound_to: BoundTo::Nothing },
-                )
+        self.ranked_augments(library).into_iter().flat_map(|augment| {
+            augment.def.attribute_mutations.iter().map(move |mutation| {
+                let contribution = Contribution {
+                    augment: augment.id,
+                    level: augment.level,
+                    op: mutation.op,
+                    magnitude: mutation.magnitude.literal(augment.level),
+                    bound_to: BoundTo::Nothing,
+                };
+                (mutation.target, contribution)
             })
         })
     }
@@ -227,7 +229,7 @@ impl Instance {
         for active in effects {
             for modifier in &library.effects[active.effect].modifiers {
                 if modifier.attribute == attribute && modifier.ability.or(active.caller) == Some(self.ability) {
-                    total.add(modifier.op, modifier.amount.with(active.magnitude));
+                    total.add(modifier.op, modifier.amount.at_magnitude(active.magnitude));
                 }
             }
         }

@@ -1,17 +1,19 @@
 //! What a character reports: plain data, in the order in which it happened.
 
-mod json;
+mod fields;
 mod reason;
 
+use serde::{Deserialize, Serialize};
+
+pub use fields::FieldValue;
 pub use reason::*;
 
-use self::json::{Traced, traced};
+use self::fields::{Named, TraceField, trace_enum};
 use crate::assets::{Direction, Pool};
 use crate::{
     AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time,
     WeaponId,
 };
-use serde::{Deserialize, Serialize};
 
 /// One thing that happened to a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +26,28 @@ pub struct Event {
 }
 
 impl Event {
-    /// The event as one line of a trace: `t`, `event`, and its fields with names in place of ids.
+    /// Writes the event as one line of a trace, without the line break: a JSON object with `t`, `event`, and its fields
+    /// with names in place of ids. The bytes are the same whichever features are on.
+    pub fn to_trace_line(&self, library: &Library) -> String {
+        // Writing text keys and plain values to memory cannot fail.
+        serde_json::to_string(&Named(self, library)).unwrap_or_default()
+    }
+
+    /// The same as a JSON value. Its keys are in the trace's order only with the `preserve_order` feature.
     pub fn to_json(&self, library: &Library) -> serde_json::Value {
-        let mut object = serde_json::Map::new();
-        self.t.write("t", &mut object, library);
-        self.kind.write("event", &mut object, library);
-        object.into()
+        serde_json::to_value(Named(self, library)).unwrap_or_default()
+    }
+
+    /// Calls `visit` with the name and the value of each field of that line, in order. It allocates nothing.
+    pub fn visit_fields<'a>(&self, library: &'a Library, mut visit: impl FnMut(&'static str, FieldValue<'a>)) {
+        self.t.visit("t", library, &mut visit);
+        self.kind.visit("event", library, &mut visit);
+    }
+}
+
+impl EventKind {
+    pub(crate) fn ability_activated(ability: AbilityId, play_rate: f64, in_background: bool) -> Self {
+        Self::AbilityActivated { ability, play_rate, in_background, beside: in_background }
     }
 }
 
@@ -40,7 +58,7 @@ pub struct TransitionRef {
     /// Its combo.
     pub combo: ComboId,
     /// The list that it stands in.
-    pub from: Origin,
+    pub from: TransitionSource,
     /// Its place in that list.
     pub index: usize,
     /// The node that it leads to.
@@ -50,7 +68,7 @@ pub struct TransitionRef {
 /// A list of transitions in a combo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Origin {
+pub enum TransitionSource {
     /// The starting handshake.
     Entry,
     /// Those that every step has.
@@ -59,11 +77,11 @@ pub enum Origin {
     Step(NodeId),
 }
 
-traced! {
+trace_enum! {
     /// What happened. A `target` that is absent means the character itself.
     EventKind {
         /// A press did something. Every press ends in this or in `PressExpired`.
-        PressUsed = "press_used" { input: InputId, pressed_at: Time, used_for: Use },
+        PressUsed = "press_used" { input: InputId, pressed_at: Time, used_for: PressUse },
         /// A press did nothing before its `buffer`, which `buffer_from` set, ran out. `transition` or `ability` is
         /// what it came nearest to.
         PressExpired = "press_expired" {
@@ -74,8 +92,11 @@ traced! {
         NativeInput = "native_input" { input: InputId, pressed: bool },
         /// The playing ability's own input went down or up.
         AbilityInput = "ability_input" { ability: AbilityId, input: InputId, pressed: bool },
-        /// An ability started: play its montage at `play_rate`. One that runs `beside` does not count as playing.
-        AbilityActivated = "ability_activated" { ability: AbilityId, play_rate: f64, beside: bool },
+        /// An ability started: play its montage at `play_rate`. A passive or on-spawn one runs `in_background`, and
+        /// does not count as playing. A trace calls that field `beside`.
+        AbilityActivated = "ability_activated" {
+            ability: AbilityId, play_rate: f64, #[doc(hidden)] beside: bool,
+        } untraced { in_background: bool },
         /// An ability reached its length, or was cancelled.
         AbilityEnded = "ability_ended" { ability: AbilityId, cancelled: bool },
         /// A montage window put its tag on the character.
@@ -106,7 +127,7 @@ traced! {
         ComboCompleted = "combo_completed" { combo: ComboId },
         /// A combo ended short of an end node.
         ComboReset = "combo_reset" { combo: ComboId, reason: ResetReason },
-        /// The chain keeps its place through a movement cancel or a dodge.
+        /// The combo keeps its place through a movement cancel or a dodge.
         ChainKept = "chain_kept" {},
         /// A step became the current one.
         StepEntered = "step_entered" { combo: ComboId, step: NodeId },

@@ -1,11 +1,11 @@
 //! The words with which events say why.
 
 use super::TransitionRef;
-use super::json::{traced, words};
+use super::fields::{trace_enum, word_enum};
 use crate::assets::{Direction, Recipient};
 use crate::{AbilityId, AttributeId, InputId, TagId, Time};
 
-words! {
+word_enum! {
     /// Where a step or an ability is in its own timeline.
     Phase {
         /// Before the blow.
@@ -17,12 +17,12 @@ words! {
     }
 }
 
-words! {
+word_enum! {
     /// Why a combo ended short of an end node.
     ResetReason {
         /// Its step was over.
         WindowClosed = "window_closed",
-        /// A plain activation or a wind-up took over.
+        /// An activation from the ability set or a wind-up took over.
         Interrupted = "interrupted",
         /// A starting transition began another combo.
         Branched = "branched",
@@ -30,7 +30,7 @@ words! {
         Runaway = "runaway",
         /// A tag, the game or death cancelled its ability.
         Cancelled = "cancelled",
-        /// Movement cancelled its ability, and there was no chain to keep.
+        /// Movement cancelled its ability, and there was no transition to keep.
         Moved = "moved",
         /// Its place was kept, and the time for that ran out.
         GraceEnded = "grace_ended",
@@ -39,7 +39,7 @@ words! {
     }
 }
 
-words! {
+word_enum! {
     /// Why an augment came off an ability.
     RemovalReason {
         /// Its lifetime ended.
@@ -55,7 +55,7 @@ words! {
     }
 }
 
-words! {
+word_enum! {
     /// Which of the five levels set a press's lifetime.
     BufferSource {
         /// The current step.
@@ -71,10 +71,10 @@ words! {
     }
 }
 
-traced! {
+trace_enum! {
     /// What a press was used for.
-    Use {
-        /// A plain activation.
+    PressUse {
+        /// An activation from the ability set.
         Ability = "ability" { ability: AbilityId },
         /// A transition, matched `into_window` after its window opened. A wind-up's window has no length.
         Transition = "transition" { transition: TransitionRef, into_window: Time, window: Option<Time> },
@@ -87,7 +87,7 @@ traced! {
     }
 }
 
-traced! {
+trace_enum! {
     /// What stood in the way of a press, a request or a queued transition.
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(rename_all = "snake_case")]

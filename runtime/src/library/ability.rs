@@ -1,9 +1,10 @@
 //! An ability, compiled.
 
 use super::augment::PropertyDef;
+use super::combo::WindowDef;
 use super::effect::ApplicationDef;
 use super::names::Names;
-use crate::assets::{Ability, Activation, MoveCancel, Pool, RootMotion};
+use crate::assets::{Ability, Activation, Hit, MoveCancel, Pool, RootMotion};
 use crate::augments::Properties;
 use crate::builtin::tag;
 use crate::{AttributeId, ComboId, TagId, TagName, Time, WeaponId, builtin};
@@ -13,10 +14,10 @@ pub(crate) struct AbilityDef {
     pub length: Time,
     pub phases: Option<[Time; 4]>,
     /// The tag of each montage window.
-    pub windows: Vec<TagId>,
-    /// In time order.
-    pub marks: Vec<(Time, Mark)>,
-    /// In time order, and in authored order at one time.
+    pub window_tags: Vec<TagId>,
+    /// The notifies, in time order.
+    pub notifies: Vec<(Time, Notify)>,
+    /// The hits, in time order, and in authored order at one time.
     pub hits: Vec<HitDef>,
     pub multiplier: f64,
     pub poise_multiplier: f64,
@@ -29,7 +30,7 @@ pub(crate) struct AbilityDef {
     pub blocked: Vec<TagId>,
     pub cancelled_by: Vec<TagId>,
     pub combos: Vec<ComboId>,
-    pub window: (Time, Time),
+    pub window: WindowDef,
     pub buffer: Option<Time>,
     pub applies: Vec<ApplicationDef>,
     pub move_cancel: Option<MoveCancel>,
@@ -37,18 +38,22 @@ pub(crate) struct AbilityDef {
     /// The five built-in properties, then the contract's.
     pub properties: Vec<PropertyDef>,
     /// Their values at level 1 with no augments.
-    pub resting: Properties,
+    pub base_properties: Properties,
     pub slots: Vec<(TagId, Pool)>,
 }
 
 /// Something other than a hit that happens at a time in a montage.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Mark {
-    Close(usize),
-    Open(usize),
-    StartPush,
-    StopPush,
-    Swap(Option<WeaponId>, Option<TagId>),
+pub(crate) enum Notify {
+    /// The montage window of this index opens.
+    OpenWindow(usize),
+    CloseWindow(usize),
+    StartRootMotion,
+    StopRootMotion,
+    SwapWeapon {
+        weapon: Option<WeaponId>,
+        hand: Option<TagId>,
+    },
 }
 
 #[derive(Debug)]
@@ -67,13 +72,13 @@ pub(crate) struct HitDef {
 
 impl AbilityDef {
     pub(super) fn compile(ability: &Ability, names: &mut Names) -> Self {
-        let properties = properties(ability, names);
+        let properties = compile_properties(ability, names);
         Self {
             length: ability.montage.length,
             phases: ability.phases.is_set().then(|| ability.phases.boundaries()),
-            windows: ability.montage.windows.iter().map(|window| names.intern(&window.tag)).collect(),
-            marks: marks(ability, names),
-            hits: hits(ability, names),
+            window_tags: ability.montage.windows.iter().map(|window| names.intern(&window.tag)).collect(),
+            notifies: compile_notifies(ability, names),
+            hits: compile_hits(ability, names),
             multiplier: ability.multiplier,
             poise_multiplier: ability.poise_multiplier,
             cost: ability.cost.iter().map(|(attribute, &amount)| (names.intern(attribute), amount)).collect(),
@@ -85,12 +90,12 @@ impl AbilityDef {
             blocked: names.intern_all(&ability.tags.blocked),
             cancelled_by: names.intern_all(&ability.tags.cancelled_by),
             combos: names.intern_all(&ability.combo.defaults),
-            window: ability.window_bounds(&ability.combo.window),
+            window: WindowDef::over(ability, &ability.combo.window),
             buffer: Some(ability.combo.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
             applies: ApplicationDef::compile_all(&ability.applies, names),
             move_cancel: ability.move_cancel.clone(),
             root_motion: ability.root_motion.clone(),
-            resting: Properties::evaluate(&properties, 1, &[]),
+            base_properties: Properties::evaluate(&properties, 1, &[]),
             properties,
             slots: ability.slots.iter().map(|slot| (names.intern(&slot.category), slot.pool)).collect(),
         }
@@ -106,28 +111,37 @@ impl AbilityDef {
         self.blocked.iter().copied().find(|&tag| has(tag))
     }
 
-    /// Whether it runs beside the playing ability, and never counts as playing.
-    pub fn runs_beside(&self) -> bool {
+    /// Whether it is passive or on-spawn, and so never counts as playing.
+    pub fn runs_in_background(&self) -> bool {
         matches!(self.activation, Activation::OnSpawn | Activation::Passive)
     }
+
+    pub fn swaps_weapon(&self) -> bool {
+        self.notifies.iter().any(|(_, notify)| matches!(notify, Notify::SwapWeapon { .. }))
+    }
 }
 
-fn marks(ability: &Ability, names: &mut Names) -> Vec<(Time, Mark)> {
-    let windows = || ability.montage.windows.iter().enumerate().filter(|(_, window)| window.start < window.end);
-    let mut marks: Vec<_> = windows().map(|(index, window)| (window.end, Mark::Close(index))).collect();
-    marks.extend(windows().map(|(index, window)| (window.start, Mark::Open(index))));
-    if let Some(push) = ability.root_motion.as_ref().filter(|push| push.duration > Time::ZERO) {
-        marks.extend([(push.at, Mark::StartPush), (push.at + push.duration, Mark::StopPush)]);
+fn compile_notifies(ability: &Ability, names: &mut Names) -> Vec<(Time, Notify)> {
+    let windows = ability.montage.windows.iter().enumerate().filter(|(_, window)| window.start < window.end);
+    let mut notifies = Vec::new();
+    // The sort is stable, so at one time windows close before others open.
+    notifies.extend(windows.clone().map(|(index, window)| (window.end, Notify::CloseWindow(index))));
+    notifies.extend(windows.map(|(index, window)| (window.start, Notify::OpenWindow(index))));
+    if let Some(motion) = ability.root_motion.as_ref().filter(|motion| motion.duration > Time::ZERO) {
+        notifies.push((motion.at, Notify::StartRootMotion));
+        notifies.push((motion.at + motion.duration, Notify::StopRootMotion));
     }
     if let Some(swap) = &ability.swap {
-        marks.push((swap.at, Mark::Swap(names.intern_some(&swap.weapon), names.intern_some(&swap.hand))));
+        let weapon = names.intern_some(&swap.weapon);
+        let hand = names.intern_some(&swap.hand);
+        notifies.push((swap.at, Notify::SwapWeapon { weapon, hand }));
     }
-    marks.sort_by_key(|&(at, _)| at);
-    marks
+    notifies.sort_by_key(|&(at, _)| at);
+    notifies
 }
 
-fn hits(ability: &Ability, names: &mut Names) -> Vec<HitDef> {
-    let compile = |(index, hit): (usize, &crate::assets::Hit)| HitDef {
+fn compile_hits(ability: &Ability, names: &mut Names) -> Vec<HitDef> {
+    let compile = |(index, hit): (usize, &Hit)| HitDef {
         index,
         at: hit.at,
         until: hit.until.unwrap_or(hit.at),
@@ -161,7 +175,7 @@ pub(super) fn built_in_properties(ability: &Ability) -> [PropertyDef; 5] {
     ]
 }
 
-fn properties(ability: &Ability, names: &mut Names) -> Vec<PropertyDef> {
+fn compile_properties(ability: &Ability, names: &mut Names) -> Vec<PropertyDef> {
     let mut properties = Vec::from(built_in_properties(ability));
     for declared in PropertyDef::compile_all(&ability.properties, names) {
         match properties.iter_mut().find(|property| property.tag == declared.tag) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names::Names;
-use super::query::Query;
+use super::query::TagQueryDef;
 use crate::assets::{
     Action, Augment, Bindable, Gate, ListenerKind, Mutation, NumberType, Operation, Property, Recipient, Stacking,
 };
@@ -17,8 +17,8 @@ pub(crate) struct AugmentDef {
     pub stacking: Stacking,
     pub max_stacks: u32,
     pub properties: Vec<PropertyDef>,
-    pub property_mutations: Vec<(TagId, Operation, Number)>,
-    pub attribute_mutations: Vec<(AttributeId, Operation, Number)>,
+    pub property_mutations: Vec<MutationDef<TagId>>,
+    pub attribute_mutations: Vec<MutationDef<AttributeId>>,
     pub groups: Vec<GroupDef>,
     pub listeners: Vec<ListenerDef>,
 }
@@ -31,9 +31,17 @@ pub(crate) struct PropertyDef {
     pub per_level: f64,
 }
 
+/// A change to a property or to an attribute.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MutationDef<Target> {
+    pub target: Target,
+    pub op: Operation,
+    pub magnitude: BindableDef,
+}
+
 /// A bindable number.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Number {
+pub(crate) struct BindableDef {
     value: f64,
     per_level: f64,
     pub bind: Option<TagId>,
@@ -50,30 +58,30 @@ pub(crate) struct GroupDef {
 pub(crate) struct ListenerDef {
     pub on: TagId,
     pub kind: ListenerKind,
-    pub threshold: Number,
+    pub threshold: BindableDef,
     pub actions: Vec<ActionDef>,
 }
 
 #[derive(Debug)]
 pub(crate) enum GateDef {
-    Chance(Number),
-    Tags(Recipient, Query),
-    Threshold { attribute: Option<AttributeId>, below: bool, threshold: Number },
-    Cooldown(Number),
+    Chance(BindableDef),
+    Tags(Recipient, TagQueryDef),
+    Threshold { attribute: Option<AttributeId>, below: bool, threshold: BindableDef },
+    Cooldown(BindableDef),
 }
 
 #[derive(Debug)]
 pub(crate) enum ActionDef {
-    FindTargets { max_targets: Number, radius: Number },
-    DealDamage { damage: Number, poise: Number },
-    ChangeAttribute { on: Recipient, attribute: AttributeId, amount: Number },
-    ApplyEffect { on: Recipient, effect: EffectId, magnitude: Number, seconds: Number },
-    Write { key: TagId, value: Number, times: Number },
-    Broadcast { event: TagId, magnitude: Number },
-    Custom { name: LabelId, magnitude: Number },
+    FindTargets { max_targets: BindableDef, radius: BindableDef },
+    DealDamage { damage: BindableDef, poise: BindableDef },
+    ChangeAttribute { on: Recipient, attribute: AttributeId, amount: BindableDef },
+    ApplyEffect { on: Recipient, effect: EffectId, magnitude: BindableDef, seconds: BindableDef },
+    Write { key: TagId, value: BindableDef, times: BindableDef },
+    Broadcast { event: TagId, magnitude: BindableDef },
+    Custom { name: LabelId, magnitude: BindableDef },
 }
 
-impl Number {
+impl BindableDef {
     fn compile(Bindable(binding): &Bindable, names: &mut Names) -> Self {
         Self { value: binding.value, per_level: binding.per_level, bind: names.intern_some(&binding.bind) }
     }
@@ -105,14 +113,25 @@ impl PropertyDef {
 
 impl AugmentDef {
     pub(super) fn compile(augment: &Augment, names: &mut Names) -> Self {
-        let (mut property_mutations, mut attribute_mutations) = (Vec::new(), Vec::new());
+        let mut property_mutations = Vec::new();
+        let mut attribute_mutations = Vec::new();
         for mutation in &augment.mutations {
             match mutation {
                 Mutation::Property { target, op, magnitude, .. } => {
-                    property_mutations.push((names.intern(target), *op, Number::compile(magnitude, names)));
+                    let target = names.intern(target);
+                    property_mutations.push(MutationDef {
+                        target,
+                        op: *op,
+                        magnitude: BindableDef::compile(magnitude, names),
+                    });
                 }
                 Mutation::Attribute { target, op, magnitude, .. } => {
-                    attribute_mutations.push((names.intern(target), *op, Number::compile(magnitude, names)));
+                    let target = names.intern(target);
+                    attribute_mutations.push(MutationDef {
+                        target,
+                        op: *op,
+                        magnitude: BindableDef::compile(magnitude, names),
+                    });
                 }
             }
         }
@@ -128,27 +147,27 @@ impl AugmentDef {
             groups: (augment.events.iter())
                 .map(|group| GroupDef {
                     on: names.intern(&group.on),
-                    gates: group.gates.iter().map(|part| gate(part, names)).collect(),
-                    actions: group.actions.iter().map(|part| action(part, names)).collect(),
+                    gates: group.gates.iter().map(|gate| compile_gate(gate, names)).collect(),
+                    actions: group.actions.iter().map(|action| compile_action(action, names)).collect(),
                 })
                 .collect(),
             listeners: (augment.listeners.iter())
                 .map(|listener| ListenerDef {
                     on: names.intern(&listener.on),
                     kind: listener.kind,
-                    threshold: Number::compile(&listener.threshold, names),
-                    actions: listener.actions.iter().map(|part| action(part, names)).collect(),
+                    threshold: BindableDef::compile(&listener.threshold, names),
+                    actions: listener.actions.iter().map(|action| compile_action(action, names)).collect(),
                 })
                 .collect(),
         }
     }
 }
 
-fn gate(gate: &Gate, names: &mut Names) -> GateDef {
-    let number = Number::compile;
+fn compile_gate(gate: &Gate, names: &mut Names) -> GateDef {
+    let number = BindableDef::compile;
     match gate {
         Gate::Chance { chance, .. } => GateDef::Chance(number(chance, names)),
-        Gate::Tags { of, tags, .. } => GateDef::Tags(*of, Query::compile(tags, names)),
+        Gate::Tags { of, tags, .. } => GateDef::Tags(*of, TagQueryDef::compile(tags, names)),
         Gate::Threshold { attribute, below, threshold, .. } => GateDef::Threshold {
             attribute: names.intern_some(attribute),
             below: *below,
@@ -158,8 +177,8 @@ fn gate(gate: &Gate, names: &mut Names) -> GateDef {
     }
 }
 
-fn action(action: &Action, names: &mut Names) -> ActionDef {
-    let number = Number::compile;
+fn compile_action(action: &Action, names: &mut Names) -> ActionDef {
+    let number = BindableDef::compile;
     match action {
         Action::FindTargets { max_targets, radius, .. } => {
             ActionDef::FindTargets { max_targets: number(max_targets, names), radius: number(radius, names) }

@@ -1,70 +1,9 @@
-//! The settings, characters and weapons, compiled.
+//! A character and its ability set, compiled.
 
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-
-use super::effect::ApplicationDef;
 use super::names::Names;
 use super::query::Trigger;
-use crate::assets::{Character, ChargeLevel, Clock, Control, SetEntry, Settings, Weapon};
-use crate::{AbilityId, AttributeId, AugmentId, EffectId, InputId, LabelId, TagId, Time, WeaponId};
-
-#[derive(Debug)]
-pub(crate) struct Rules {
-    pub buffer: Time,
-    pub chord_grace: Time,
-    pub clock: Clock,
-    /// By input id: the catalog is interned before anything else that names an input.
-    pub inputs: Vec<InputDef>,
-    pub defences: Vec<DefenceDef>,
-}
-
-#[derive(Debug)]
-pub(crate) struct InputDef {
-    pub tag: TagId,
-    pub native: bool,
-}
-
-#[derive(Debug)]
-pub(crate) struct DefenceDef {
-    pub tag: TagId,
-    pub damage: f64,
-    pub flinch: bool,
-    pub applies: Vec<ApplicationDef>,
-}
-
-impl Rules {
-    pub(super) fn compile(settings: &Settings, names: &mut Names) -> Self {
-        // The catalog's spelling of a tag is the one that events show.
-        for declaration in &settings.tags {
-            names.intern(&declaration.tag);
-        }
-        names.intern_all(&settings.attributes);
-        let mut inputs = Vec::new();
-        for input in &settings.inputs {
-            if names.intern(&input.id).index() == inputs.len() {
-                inputs.push(InputDef { tag: names.intern(&input.tag), native: input.native });
-            }
-        }
-        let defences = settings.defences.iter().map(|defence| DefenceDef {
-            tag: names.intern(&defence.tag),
-            damage: defence.damage,
-            flinch: defence.flinch,
-            applies: ApplicationDef::compile_all(&defence.applies, names),
-        });
-        Self {
-            buffer: settings.buffer_ttl.max(Time::ZERO),
-            chord_grace: settings.chord_grace.max(Time::ZERO),
-            clock: settings.clock,
-            inputs,
-            defences: defences.collect(),
-        }
-    }
-
-    pub fn tag_of(&self, input: InputId) -> Option<TagId> {
-        self.inputs.get(input.index()).map(|input| input.tag)
-    }
-}
+use crate::assets::{AbilitySetEntry, Character, Control};
+use crate::{AbilityId, AttributeId, AugmentId, EffectId, TagId, Time, WeaponId};
 
 #[derive(Debug, Default)]
 pub(crate) struct CharacterDef {
@@ -78,13 +17,14 @@ pub(crate) struct CharacterDef {
     pub effects: Vec<EffectId>,
 }
 
+/// One entry of an ability set.
 #[derive(Debug)]
 pub(crate) struct SetEntryDef {
     pub ability: AbilityId,
     pub input: Option<TagId>,
     pub trigger: Trigger,
     pub level: u32,
-    /// In the order of their names, so that a loadout's own order decides nothing.
+    /// Its augments, in the order of their names, so that a loadout's own order decides nothing.
     pub loadout: Vec<AugmentId>,
 }
 
@@ -96,7 +36,7 @@ impl CharacterDef {
             weapon: names.intern_some(&character.weapon),
             hand: names.intern_some(&character.hand),
             respawn: character.respawn,
-            abilities: ability_set(&character.abilities, names),
+            abilities: SetEntryDef::compile_all(&character.abilities, names),
             attributes: character
                 .attributes
                 .iter()
@@ -107,11 +47,15 @@ impl CharacterDef {
     }
 }
 
-fn ability_set(entries: &[SetEntry], names: &mut Names) -> Vec<SetEntryDef> {
-    let compile = |entry: &SetEntry| {
+impl SetEntryDef {
+    pub(super) fn compile_all(entries: &[AbilitySetEntry], names: &mut Names) -> Vec<Self> {
+        entries.iter().map(|entry| Self::compile(entry, names)).collect()
+    }
+
+    fn compile(entry: &AbilitySetEntry, names: &mut Names) -> Self {
         let mut loadout = entry.augments.clone();
         loadout.sort();
-        SetEntryDef {
+        Self {
             ability: names.intern(&entry.ability),
             input: names.intern_some(&entry.input),
             trigger: Trigger {
@@ -126,96 +70,5 @@ fn ability_set(entries: &[SetEntry], names: &mut Names) -> Vec<SetEntryDef> {
             level: entry.level,
             loadout: names.intern_all(&loadout),
         }
-    };
-    entries.iter().map(compile).collect()
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct WeaponDef {
-    pub damage: f64,
-    pub tags: Vec<TagId>,
-    pub charges: Vec<(TagId, ChargeDef)>,
-    pub abilities: Vec<SetEntryDef>,
-}
-
-#[derive(Debug)]
-pub(crate) struct ChargeDef {
-    pub input: InputId,
-    pub ability: Option<AbilityId>,
-    pub threshold: Time,
-    pub play_rate: f64,
-    pub blocked: Vec<TagId>,
-    pub ladder: Arc<Ladder>,
-    pub loop_length: Time,
-    pub tags: Vec<TagId>,
-}
-
-impl WeaponDef {
-    pub(super) fn compile(weapon: &Weapon, names: &mut Names) -> Self {
-        let charges = weapon.charge.iter().map(|(hand, charge)| {
-            let charge = ChargeDef {
-                input: names.intern(&charge.input),
-                ability: names.intern_some(&charge.ability),
-                threshold: charge.threshold,
-                play_rate: charge.play_rate,
-                blocked: names.intern_all(&charge.blocked),
-                ladder: Ladder::compile(&charge.levels, charge.rate, &charge.socket, names),
-                loop_length: charge.wind_up.length,
-                tags: names.intern_all(&charge.wind_up.tags),
-            };
-            (names.intern(hand), charge)
-        });
-        Self {
-            charges: charges.collect(),
-            damage: weapon.damage,
-            tags: names.intern_all(&weapon.tags),
-            abilities: ability_set(&weapon.abilities, names),
-        }
-    }
-}
-
-/// The levels of a charge.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Ladder {
-    pub levels: Vec<Rung>,
-    pub socket: Option<LabelId>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Rung {
-    /// The hold that reaches it, with the charge's rate taken into account.
-    pub hold: Time,
-    pub damage: f64,
-    pub poise: f64,
-    pub cost: f64,
-    pub effect: Option<TagId>,
-    pub audio: Option<TagId>,
-}
-
-impl Ladder {
-    pub(super) fn compile(levels: &[ChargeLevel], rate: f64, socket: &str, names: &mut Names) -> Arc<Self> {
-        let levels = levels.iter().map(|level| Rung {
-            hold: if rate > 0.0 { level.min.at_rate(rate) } else { Time::NEVER },
-            damage: level.damage,
-            poise: level.poise,
-            cost: level.stamina,
-            effect: names.intern_some(&level.effect),
-            audio: names.intern_some(&level.audio),
-        });
-        Arc::new(Self { levels: levels.collect(), socket: (!socket.is_empty()).then(|| names.intern(&socket.into())) })
-    }
-
-    /// The last level that a hold reaches, counted from 1; 0 for none.
-    pub fn level(&self, held: Time) -> usize {
-        self.levels.iter().rposition(|level| level.hold <= held).map_or(0, |index| index + 1)
-    }
-
-    pub fn rung(&self, level: usize) -> Option<Rung> {
-        self.levels.get(level.checked_sub(1)?).copied()
-    }
-
-    /// The hold beyond which nothing improves.
-    pub fn ceiling(&self) -> Time {
-        self.levels.last().map_or(Time::ZERO, |level| level.hold)
     }
 }

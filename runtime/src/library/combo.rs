@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::character::Ladder;
 use super::names::Names;
-use super::query::{ConditionDef, Query, Trigger};
-use crate::assets::{Ability, Bundle, Combo, Fire, InputKind, Step, StepMoment, TagQuery, Transition};
-use crate::augments::Term;
-use crate::{AbilityId, AugmentId, ComboId, InputId, LabelId, NodeId, Origin, TagId, Time, TransitionRef};
+use super::query::{ConditionDef, TagQueryDef, Trigger};
+use super::weapon::ChargeTable;
+use crate::assets::{Ability, Bundle, Combo, Fire, InputKind, Step, StepMoment, TagQuery, Transition, Window};
+use crate::augments::AugmentLifetime;
+use crate::{AbilityId, AugmentId, ComboId, InputId, LabelId, NodeId, TagId, Time, TransitionRef, TransitionSource};
 
 #[derive(Debug, Default)]
 pub(crate) struct ComboDef {
     pub buffer: Option<Time>,
     /// Every transition; the lists below are ranges of it.
-    pub edges: Vec<Edge>,
+    pub transitions: Vec<TransitionDef>,
     pub entry: Range<usize>,
     pub any_step: Range<usize>,
     pub steps: Vec<StepDef>,
@@ -30,40 +30,54 @@ pub(crate) struct StepDef {
     pub node: NodeId,
     pub ability: AbilityId,
     pub phases: Option<[Time; 4]>,
-    pub window: (Time, Time),
+    pub window: WindowDef,
     pub buffer: Option<Time>,
     pub tags: Vec<TagId>,
     pub events: Vec<(StepMoment, TagId)>,
-    /// In time order.
+    /// The events that have a time, in time order.
     pub timed_events: Vec<(Time, TagId)>,
     pub charge: Option<StepChargeDef>,
-    pub edges: Range<usize>,
+    pub transitions: Range<usize>,
+}
+
+/// The window of a step or an opener, as offsets into its ability, with the defaults filled in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WindowDef {
+    pub open: Time,
+    pub close: Time,
+}
+
+impl WindowDef {
+    pub(super) fn over(ability: &Ability, window: &Window) -> Self {
+        let (open, close) = ability.window_bounds(window);
+        Self { open, close }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct StepChargeDef {
     pub input: InputId,
-    pub ladder: Arc<Ladder>,
+    pub table: Arc<ChargeTable>,
     pub release_at_top: bool,
 }
 
 #[derive(Debug)]
-pub(crate) struct Edge {
+pub(crate) struct TransitionDef {
     pub reference: TransitionRef,
     /// The index of the step that it leads to, or none for an end node.
     pub step: Option<usize>,
-    /// None for an `auto` transition.
+    /// Its input, unless it is `auto`.
     pub input: Option<InputId>,
     pub trigger: Trigger,
     pub fire: Fire,
     pub open: Option<Time>,
     pub close: Option<Time>,
-    pub tags: Query,
-    pub target_tags: Query,
+    pub tags: TagQueryDef,
+    pub target_tags: TagQueryDef,
     pub requires: Option<ConditionDef>,
     pub grants: Vec<GrantDef>,
     /// The game's own conditions that it asks.
-    pub custom: Vec<LabelId>,
+    pub custom_conditions: Vec<LabelId>,
     /// Whether taking it can depend on the host: on a target's tags, or on one of the game's own conditions.
     pub asks_host: bool,
 }
@@ -71,12 +85,12 @@ pub(crate) struct Edge {
 #[derive(Debug)]
 pub(crate) struct GrantDef {
     pub condition: Option<ConditionDef>,
-    pub augments: Vec<(AugmentId, Term)>,
+    pub augments: Vec<(AugmentId, AugmentLifetime)>,
 }
 
-impl Edge {
+impl TransitionDef {
     pub fn is_entry(&self) -> bool {
-        self.reference.from == Origin::Entry
+        self.reference.from == TransitionSource::Entry
     }
 
     pub fn is_auto(&self) -> bool {
@@ -93,43 +107,26 @@ impl ComboDef {
     }
 
     pub(super) fn compile(id: ComboId, combo: &Combo, bundle: &Bundle, names: &mut Names) -> Self {
-        let playable: Vec<_> = combo
-            .steps
-            .iter()
-            .filter_map(|(node, step)| Some((node, step, bundle.abilities.get(&step.ability)?)))
-            .collect();
-        let mut targets: BTreeMap<&str, Option<usize>> = combo.ends.keys().map(|end| (end.as_str(), None)).collect();
-        targets.extend(playable.iter().enumerate().map(|(index, (node, ..))| (node.as_str(), Some(index))));
+        let is_playable = |step: &Step| bundle.abilities.contains_key(&step.ability);
+        let playable: Vec<_> = combo.steps.iter().filter(|(_, step)| is_playable(step)).collect();
+        let mut targets: BTreeMap<_, _> = combo.ends.keys().map(|end| (end.as_str(), None)).collect();
+        targets.extend(playable.iter().enumerate().map(|(index, (node, _))| (node.as_str(), Some(index))));
 
-        let mut edges = Vec::new();
-        let mut add = |from: Origin, transitions: &[Transition], names: &mut Names| {
-            let start = edges.len();
-            for (index, transition) in transitions.iter().enumerate() {
-                let reference = TransitionRef { combo: id, from, index, to: names.intern(&transition.to) };
-                let complete = transition.kind == InputKind::Auto || transition.input.is_some();
-                match targets.get(transition.to.as_str()) {
-                    Some(&step) if complete && (step.is_some() || from != Origin::Entry) => {
-                        edges.push(edge(reference, step, transition, names));
-                    }
-                    _ => {}
-                }
-            }
-            start..edges.len()
-        };
-        let entry = add(Origin::Entry, &combo.entry, names);
-        let any_step = add(Origin::AnyStep, &combo.any_step, names);
+        let mut list = TransitionList { combo: id, targets, compiled: Vec::new() };
+        let entry = list.add(TransitionSource::Entry, &combo.entry, names);
+        let any_step = list.add(TransitionSource::AnyStep, &combo.any_step, names);
         let mut steps = Vec::new();
-        for (node, step, ability) in playable {
+        for (node, step) in playable {
             let node = names.intern(node);
-            let own = add(Origin::Step(node), &step.transitions, names);
-            steps.push(compile_step(node, step, ability, own, names));
+            let transitions = list.add(TransitionSource::Step(node), &step.transitions, names);
+            steps.push(compile_step(node, step, &bundle.abilities[&step.ability], transitions, names));
         }
         let mut steps_by_node: Vec<usize> = (0..steps.len()).collect();
         steps_by_node.sort_by_key(|&index| steps[index].node.index());
         Self {
             steps_by_node,
             buffer: Some(combo.buffer_ttl).filter(|&ttl| ttl > Time::ZERO),
-            edges,
+            transitions: list.compiled,
             entry,
             any_step,
             steps,
@@ -138,7 +135,32 @@ impl ComboDef {
     }
 }
 
-fn compile_step(node: NodeId, step: &Step, ability: &Ability, edges: Range<usize>, names: &mut Names) -> StepDef {
+/// The transitions of a combo, as they are being compiled into one list.
+struct TransitionList<'a> {
+    combo: ComboId,
+    /// Each node that can be reached, with its step's index unless it is an end node.
+    targets: BTreeMap<&'a str, Option<usize>>,
+    compiled: Vec<TransitionDef>,
+}
+
+impl TransitionList<'_> {
+    /// Adds those of the transitions that can play, and returns where they are in the list.
+    fn add(&mut self, from: TransitionSource, transitions: &[Transition], names: &mut Names) -> Range<usize> {
+        let start = self.compiled.len();
+        for (index, transition) in transitions.iter().enumerate() {
+            let reference = TransitionRef { combo: self.combo, from, index, to: names.intern(&transition.to) };
+            let Some(&step) = self.targets.get(transition.to.as_str()) else { continue };
+            let lacks_input = transition.kind != InputKind::Auto && transition.input.is_none();
+            let ends_at_once = from == TransitionSource::Entry && step.is_none();
+            if !lacks_input && !ends_at_once {
+                self.compiled.push(compile_transition(reference, step, transition, names));
+            }
+        }
+        start..self.compiled.len()
+    }
+}
+
+fn compile_step(node: NodeId, step: &Step, ability: &Ability, transitions: Range<usize>, names: &mut Names) -> StepDef {
     let (timed, events): (Vec<_>, Vec<_>) = step.events.iter().partition(|event| event.on == StepMoment::Time);
     let mut timed_events: Vec<_> = timed.iter().map(|event| (event.at, names.intern(&event.tag))).collect();
     timed_events.sort_by_key(|&(at, _)| at);
@@ -147,29 +169,36 @@ fn compile_step(node: NodeId, step: &Step, ability: &Ability, edges: Range<usize
         node,
         ability: names.intern(&step.ability),
         phases: phases.is_set().then(|| phases.boundaries()),
-        window: ability.window_bounds(&step.window),
+        window: WindowDef::over(ability, &step.window),
         buffer: Some(step.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
         tags: names.intern_all(&step.tags),
         events: events.iter().map(|event| (event.on, names.intern(&event.tag))).collect(),
         timed_events,
         charge: step.charge.as_ref().map(|charge| StepChargeDef {
             input: names.intern(&charge.input),
-            ladder: Ladder::compile(&charge.levels, charge.rate, &charge.socket, names),
+            table: ChargeTable::compile(&charge.levels, charge.rate, &charge.socket, names),
             release_at_top: charge.release_at_top,
         }),
-        edges,
+        transitions,
     }
 }
 
-fn edge(reference: TransitionRef, step: Option<usize>, transition: &Transition, names: &mut Names) -> Edge {
+fn compile_transition(
+    reference: TransitionRef,
+    step: Option<usize>,
+    transition: &Transition,
+    names: &mut Names,
+) -> TransitionDef {
     let mut custom = Vec::new();
     let grants = transition.grants.iter().map(|grant| GrantDef {
         condition: grant.condition.as_ref().map(|condition| ConditionDef::compile(condition, names, &mut custom)),
         augments: (grant.augments.iter())
-            .map(|granted| (names.intern(&granted.augment), Term::new(granted.lifetime, granted.seconds, granted.uses)))
+            .map(|granted| {
+                (names.intern(&granted.augment), AugmentLifetime::new(granted.lifetime, granted.seconds, granted.uses))
+            })
             .collect(),
     });
-    Edge {
+    TransitionDef {
         grants: grants.collect(),
         reference,
         step,
@@ -186,10 +215,10 @@ fn edge(reference: TransitionRef, step: Option<usize>, transition: &Transition, 
         fire: transition.fire,
         open: transition.window.open,
         close: transition.window.close,
-        tags: Query::compile(&transition.tags, names),
-        target_tags: Query::compile(&transition.target_tags, names),
+        tags: TagQueryDef::compile(&transition.tags, names),
+        target_tags: TagQueryDef::compile(&transition.target_tags, names),
         requires: transition.requires.as_ref().map(|condition| ConditionDef::compile(condition, names, &mut custom)),
         asks_host: !custom.is_empty() || transition.target_tags != TagQuery::default(),
-        custom,
+        custom_conditions: custom,
     }
 }

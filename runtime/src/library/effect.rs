@@ -29,7 +29,7 @@ pub(crate) struct Amount {
 }
 
 impl Amount {
-    pub fn with(self, magnitude: f64) -> f64 {
+    pub fn at_magnitude(self, magnitude: f64) -> f64 {
         if self.from_caller { self.value * magnitude } else { self.value }
     }
 }

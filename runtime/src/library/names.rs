@@ -24,11 +24,17 @@ struct Table {
 struct Tables {
     tables: [Table; TABLES],
     tag_parents: Vec<Option<TagId>>,
-    /// Each attribute `X` with its `MaxX`.
-    limits: Vec<(AttributeId, AttributeId)>,
+    limits: Vec<Limit>,
 }
 
-/// Names are only ever added, so an id keeps its meaning when an asset is recompiled.
+/// An attribute `X` and its `MaxX`.
+#[derive(Clone, Copy, Debug)]
+struct Limit {
+    attribute: AttributeId,
+    maximum: AttributeId,
+}
+
+/// All of a library's names. They are only ever added, so an id keeps its meaning when an asset is recompiled.
 #[derive(Clone, Debug)]
 pub(crate) struct Names(Arc<Tables>);
 
@@ -40,7 +46,7 @@ impl Names {
             names.add::<kind::Tag>(tag);
         }
         for (index, tag) in builtin::TAGS.iter().enumerate() {
-            names.link_parent(Id::new(index), tag);
+            names.add_parents(Id::new(index), tag);
         }
         for attribute in builtin::ATTRIBUTES {
             names.intern_text::<kind::Attribute>(attribute);
@@ -78,9 +84,14 @@ impl Names {
         self.0.tag_parents.get(tag.index()).copied().flatten()
     }
 
-    /// Pairs of an attribute and the attribute that is its upper limit.
-    pub fn limits(&self) -> &[(AttributeId, AttributeId)] {
-        &self.0.limits
+    /// The attribute `MaxX` for an attribute `X`, if there is one.
+    pub fn maximum_of(&self, attribute: AttributeId) -> Option<AttributeId> {
+        self.0.limits.iter().find(|limit| limit.attribute == attribute).map(|limit| limit.maximum)
+    }
+
+    /// The attribute `X` for an attribute `MaxX`, if there is one.
+    pub fn limited_by(&self, maximum: AttributeId) -> Option<AttributeId> {
+        self.0.limits.iter().find(|limit| limit.maximum == maximum).map(|limit| limit.attribute)
     }
 
     fn intern_text<K: Kind>(&mut self, name: &str) -> Id<K> {
@@ -89,14 +100,21 @@ impl Names {
         }
         let id = self.add::<K>(name);
         if K::TABLE == kind::Tag::TABLE {
-            self.link_parent(Id::new(id.index()), name);
+            self.add_parents(Id::new(id.index()), name);
         } else if K::TABLE == kind::Attribute::TABLE {
-            let this = Id::new(id.index());
-            let limit = self.find(&format!("Max{name}")).map(|limit| (this, limit));
-            let limited = name.strip_prefix("Max").and_then(|rest| self.find(rest)).map(|limited| (limited, this));
-            Arc::make_mut(&mut self.0).limits.extend(limit.into_iter().chain(limited));
+            self.add_limits(Id::new(id.index()), name);
         }
         id
+    }
+
+    /// Pairs a new attribute with its maximum, and with the attribute whose maximum it is.
+    fn add_limits(&mut self, new: AttributeId, name: &str) {
+        if let Some(maximum) = self.find(&format!("Max{name}")) {
+            Arc::make_mut(&mut self.0).limits.push(Limit { attribute: new, maximum });
+        }
+        if let Some(attribute) = name.strip_prefix("Max").and_then(|rest| self.find(rest)) {
+            Arc::make_mut(&mut self.0).limits.push(Limit { attribute, maximum: new });
+        }
     }
 
     fn add<K: Kind>(&mut self, name: &str) -> Id<K> {
@@ -114,7 +132,7 @@ impl Names {
         Id::new(table.names.len() - 1)
     }
 
-    fn link_parent(&mut self, mut child: TagId, mut name: &str) {
+    fn add_parents(&mut self, mut child: TagId, mut name: &str) {
         while let Some(parent_name) = parent_of(name) {
             let known = self.find(parent_name);
             let parent = known.unwrap_or_else(|| self.add(parent_name));
@@ -122,7 +140,8 @@ impl Names {
             if known.is_some() {
                 return;
             }
-            (child, name) = (parent, parent_name);
+            child = parent;
+            name = parent_name;
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::assets::{Condition, Direction, InputKind, Motion, TagQuery, TagTest};
 use crate::{AttributeId, InputId, LabelId, TagId, Time};
 
 #[derive(Debug, Default)]
-pub(crate) struct Query {
+pub(crate) struct TagQueryDef {
     all: Vec<Test>,
     any: Vec<Test>,
     none: Vec<Test>,
@@ -14,17 +14,35 @@ pub(crate) struct Query {
 #[derive(Debug)]
 enum Test {
     Tag(TagId),
-    Query(Query),
+    Query(TagQueryDef),
 }
 
-/// A tag that made a query fail, by being there or by not being there.
+/// A tag that decided a query, by being there or by not being there.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Culprit {
+pub(crate) struct DecidingTag {
     pub tag: TagId,
     pub present: bool,
 }
 
-impl Query {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct QueryResult {
+    pub passes: bool,
+    pub decided_by: Option<DecidingTag>,
+}
+
+impl Test {
+    fn run(&self, has: &dyn Fn(TagId) -> bool) -> QueryResult {
+        match *self {
+            Self::Tag(tag) => {
+                let present = has(tag);
+                QueryResult { passes: present, decided_by: Some(DecidingTag { tag, present }) }
+            }
+            Self::Query(ref query) => query.test(has),
+        }
+    }
+}
+
+impl TagQueryDef {
     pub(super) fn compile(query: &TagQuery, names: &mut Names) -> Self {
         let mut tests = |tests: &[TagTest]| {
             let compile = |test: &TagTest| match test {
@@ -36,27 +54,22 @@ impl Query {
         Self { all: tests(&query.all), any: tests(&query.any), none: tests(&query.none) }
     }
 
-    /// Whether it passes, and a tag that decided that.
-    pub fn test(&self, has: &dyn Fn(TagId) -> bool) -> (bool, Option<Culprit>) {
-        let run = |test: &Test| match test {
-            &Test::Tag(tag) => {
-                let present = has(tag);
-                (present, Some(Culprit { tag, present }))
-            }
-            Test::Query(query) => query.test(has),
-        };
-        let mut decided = None;
-        for (tests, wanted) in [(&self.all, true), (&self.none, false)] {
-            for (holds, culprit) in tests.iter().map(run) {
-                if holds != wanted {
-                    return (false, culprit);
+    /// Tests it. `has` says whether a tag, or a child of it, is present.
+    pub fn test(&self, has: &dyn Fn(TagId) -> bool) -> QueryResult {
+        let mut decided_by = None;
+        for (tests, must_pass) in [(&self.all, true), (&self.none, false)] {
+            for test in tests {
+                let result = test.run(has);
+                if result.passes != must_pass {
+                    return QueryResult { passes: false, ..result };
                 }
-                decided = decided.or(culprit);
+                decided_by = decided_by.or(result.decided_by);
             }
         }
-        match self.any.iter().map(run).find(|&(holds, _)| holds) {
-            Some((_, culprit)) => (true, decided.or(culprit)),
-            None => self.any.first().map_or((true, decided), run),
+        let Some(first_alternative) = self.any.first() else { return QueryResult { passes: true, decided_by } };
+        match self.any.iter().map(|test| test.run(has)).find(|result| result.passes) {
+            Some(passed) => QueryResult { passes: true, decided_by: decided_by.or(passed.decided_by) },
+            None => first_alternative.run(has),
         }
     }
 }
@@ -95,11 +108,18 @@ pub(crate) enum ConditionDef {
 
 impl ConditionDef {
     /// Offers each time into a window at which its answer may change.
-    pub fn turning_points(&self, offer: &mut impl FnMut(Time)) {
+    pub fn visit_timing_bounds(&self, offer: &mut impl FnMut(Time)) {
         match self {
-            Self::Timing(range) => [range.start, range.end].into_iter().for_each(offer),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.turning_points(offer)),
-            Self::Not(part) => part.turning_points(offer),
+            Self::Timing(range) => {
+                offer(range.start);
+                offer(range.end);
+            }
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.visit_timing_bounds(offer);
+                }
+            }
+            Self::Not(part) => part.visit_timing_bounds(offer),
             Self::Hits(_) | Self::Damage(_) | Self::AttributeChange(..) | Self::Events(..) | Self::Custom(_) => {}
         }
     }

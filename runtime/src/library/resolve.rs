@@ -68,7 +68,7 @@ impl Library {
     /// An ability's play rate, cooldown and scales at level 1, with no augments. For another level or a loadout, see
     /// [`AbilityView::stats`](crate::AbilityView::stats).
     pub fn ability_stats(&self, ability: AbilityId) -> AbilityStats {
-        AbilityStats::of(&self.abilities[ability].resting)
+        AbilityStats::of(&self.abilities[ability].base_properties)
     }
 
     /// How long a press that arrives in a scope waits in the buffer.
@@ -92,7 +92,7 @@ impl Library {
         } else if let Some(lifetime) = scope.character.and_then(|character| self.characters[character].buffer) {
             (lifetime, BufferSource::Character)
         } else {
-            (self.rules.buffer, BufferSource::Project)
+            (self.settings.buffer, BufferSource::Project)
         };
         BufferLifetime { lifetime, source }
     }

@@ -1,29 +1,29 @@
 //! Playing a recording.
 
-mod stage;
+mod preview_host;
 
 use std::sync::Arc;
 
-pub use stage::Stage;
+pub use preview_host::PreviewHost;
 
-use crate::assets::{CueAction, Recording};
-use crate::{Actor, Error, Event, Library, Time};
+use crate::assets::{Cue, CueAction, Recording};
+use crate::{Actor, Error, Event, Input, Library, Time};
 
 /// How long a recording with no duration may run on after its last cue.
-const RUN_ON: Time = Time::from_millis(60_000);
+const MAX_TAIL: Time = Time::from_millis(60_000);
 /// Instants and events, together, after which a recording counts as endless.
 const LIMIT: usize = 5_000_000;
 
-/// A recording being played by an [`Actor`] on a [`Stage`]. Clone it to come back to a moment.
+/// A recording being played by an [`Actor`] against a [`PreviewHost`]. Clone it to come back to a moment.
 #[derive(Clone, Debug)]
 pub struct Playback {
     actor: Actor,
-    stage: Stage,
+    host: PreviewHost,
     /// The last instant that may be run.
     last: Time,
     stops_when_idle: bool,
     /// The instants and events so far.
-    spent: usize,
+    work_done: usize,
 }
 
 /// Why a recording cannot be played.
@@ -47,42 +47,54 @@ pub enum PlaybackError {
     Endless(Time),
 }
 
+impl Cue {
+    /// Hands the cue to whoever acts on it. A change to the stand-ins is scheduled on the host, and an input goes to
+    /// `push`, which is usually that of an [`Actor`] or of one of the [network's roles](crate::net).
+    pub fn dispatch(
+        &self,
+        host: &mut PreviewHost,
+        push: impl FnOnce(Time, Input) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match &self.action {
+            CueAction::Input(input) => push(self.t, input.clone())?,
+            CueAction::Stage(change) => host.schedule(self.t, change.clone()),
+        }
+        Ok(())
+    }
+}
+
 impl Playback {
     /// A recording at its start.
     pub fn new(library: Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
-        let mut stage = Stage::new(&library, &recording.target);
+        let mut host = PreviewHost::new(&library, &recording.target);
         let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO)
             .map_err(PlaybackError::Character)?;
         for (index, cue) in recording.inputs.iter().enumerate() {
-            match &cue.action {
-                CueAction::Input(input) => {
-                    actor.push(cue.t, input.clone()).map_err(|error| PlaybackError::Cue { index, error })?
-                }
-                CueAction::Stage(change) => stage.schedule(cue.t, change.clone()),
-            }
+            cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input))
+                .map_err(|error| PlaybackError::Cue { index, error })?;
         }
         let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
         Ok(Self {
             actor,
-            stage,
-            last: recording.duration.unwrap_or(last_cue + RUN_ON),
+            host,
+            last: recording.duration.unwrap_or(last_cue + MAX_TAIL),
             stops_when_idle: recording.duration.is_none(),
-            spent: 0,
+            work_done: 0,
         })
     }
 
     /// The next instant, unless the recording is over.
     pub fn next_instant(&self) -> Option<Time> {
-        let is_over = self.stops_when_idle && self.actor.is_idle() && self.stage.is_idle();
-        Some(self.actor.next_instant(&self.stage)).filter(|&next| next <= self.last && !is_over)
+        let is_over = self.stops_when_idle && self.actor.is_idle() && self.host.is_idle();
+        Some(self.actor.next_instant(&self.host)).filter(|&next| next <= self.last && !is_over)
     }
 
     /// Runs the next instant, and returns its time. A caller that loops on this must set its own limit.
     pub fn step(&mut self, events: &mut Vec<Event>) -> Option<Time> {
         let now = self.next_instant()?;
         let before = events.len();
-        self.actor.advance(now + Time::FLICK, &mut self.stage, events);
-        self.spent += 1 + events.len() - before;
+        self.actor.advance(now + Time::FLICK, &mut self.host, events);
+        self.work_done += 1 + events.len() - before;
         Some(now)
     }
 
@@ -91,20 +103,21 @@ impl Playback {
     /// The limit counts over all calls, so a run may be streamed in slices.
     pub fn run_through(&mut self, until: Time, events: &mut Vec<Event>) -> Result<(), PlaybackError> {
         while let Some(now) = self.next_instant().filter(|&next| next <= until) {
-            if self.spent > LIMIT {
+            if self.work_done > LIMIT {
                 return Err(PlaybackError::Endless(now));
             }
             self.step(events);
         }
-        let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.stage));
-        self.actor.advance(quiet_until, &mut self.stage, events);
+        let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.host));
+        self.actor.advance(quiet_until, &mut self.host, events);
         Ok(())
     }
 
     /// Plays the rest, and returns its events.
     pub fn finish(mut self) -> Result<Vec<Event>, PlaybackError> {
         let mut events = Vec::new();
-        self.run_through(Time::NEVER, &mut events).map(|()| events)
+        self.run_through(Time::NEVER, &mut events)?;
+        Ok(events)
     }
 
     /// The character.
@@ -113,7 +126,13 @@ impl Playback {
     }
 
     /// The targets.
-    pub fn stage(&self) -> &Stage {
-        &self.stage
+    pub fn host(&self) -> &PreviewHost {
+        &self.host
+    }
+
+    /// The name that [`Playback::host`] was released under.
+    #[doc(hidden)]
+    pub fn stage(&self) -> &PreviewHost {
+        self.host()
     }
 }

@@ -2,11 +2,11 @@
 
 use combowright_runtime::net::{Client, Server};
 use combowright_runtime::{
-    AbilityId, Actor, Affliction, Context, Event, EventKind, Host, IncomingHit, Input, Strike, TagId, TargetId, Time,
+    AbilityId, Actor, Context, Event, EventKind, Host, IncomingHit, Input, Strike, TagId, TargetChange, TargetId, Time,
 };
 use serde_json::json;
 
-use crate::scene::{Scene, Trace, scene};
+use crate::fixture::{Fixture, Trace, fixture};
 
 const FRAME_RATES: [u32; 3] = [30, 60, 144];
 
@@ -67,14 +67,14 @@ impl Host for Arena {
         self.tagged_from.is_some_and(|from| from <= context.now)
     }
 
-    fn affect(&mut self, _: Context<'_>, target: TargetId, _: Affliction) {
+    fn affect(&mut self, _: Context<'_>, target: TargetId, _: TargetChange) {
         self.affected.push(target);
     }
 }
 
 /// The jab's hit is a window from 0.2 to 0.4.
-fn sweeping() -> Scene {
-    scene().ability("jab", json!({ "hits": [{ "at": 0.2, "until": 0.4, "damage": 10 }] }))
+fn sweeping() -> Fixture {
+    fixture().ability("jab", json!({ "hits": [{ "at": 0.2, "until": 0.4, "damage": 10 }] }))
 }
 
 /// The start and end of each frame of two seconds.
@@ -91,8 +91,8 @@ fn play_events(mut actor: Actor, arena: &mut Arena, rate: u32) -> Vec<Event> {
     events
 }
 
-fn play(scene: &Scene, script: &str, arena: &mut Arena, rate: u32) -> Trace {
-    Trace::new(&play_events(scene.actor(script), arena, rate), &scene.library())
+fn play(fixture: &Fixture, script: &str, arena: &mut Arena, rate: u32) -> Trace {
+    Trace::new(&play_events(fixture.actor(script), arena, rate), &fixture.library())
 }
 
 #[test]
@@ -114,13 +114,13 @@ fn each_target_that_walks_into_a_hit_window_is_hit_once_as_it_arrives() {
 
 #[test]
 fn a_game_with_a_moving_target_gives_the_previews_trace() {
-    let scene = sweeping().ability("jab", json!({ "hits": [{ "at": 0.2, "until": 0.4, "hitstop": 0.07 }] }));
+    let fixture = sweeping().ability("jab", json!({ "hits": [{ "at": 0.2, "until": 0.4, "hitstop": 0.07 }] }));
     for (arrival, seconds) in [(300, "0.3"), (400, "0.4")] {
-        let preview = scene.play(&format!("0 in_reach false; 0 L; {seconds} in_reach true; 0.5 L"));
+        let preview = fixture.play(&format!("0 in_reach false; 0 L; {seconds} in_reach true; 0.5 L"));
         for rate in FRAME_RATES {
             let mut arena = Arena::visited_by([visit(TargetId(0), arrival, 9000)]);
 
-            let game = play(&scene, "0 L; 0.5 L", &mut arena, rate);
+            let game = play(&fixture, "0 L; 0.5 L", &mut arena, rate);
 
             assert_eq!(game.0, preview.0, "{rate} Hz");
         }
@@ -150,20 +150,20 @@ fn a_target_that_the_game_reports_only_once_is_hit() {
             found.append(&mut self.0);
         }
     }
-    let scene = sweeping();
-    let mut actor = scene.actor("0 L");
+    let fixture = sweeping();
+    let mut actor = fixture.actor("0 L");
     let mut events = Vec::new();
     actor.advance(ms(300), &mut Overlaps(Vec::new()), &mut events);
 
     actor.advance(ms(316), &mut Overlaps(vec![RUNNER, ARCHER]), &mut events);
 
-    assert_eq!(Trace::new(&events, &scene.library()).hits(), "0.3 10; 0.3 10");
+    assert_eq!(Trace::new(&events, &fixture.library()).hits(), "0.3 10; 0.3 10");
 }
 
 #[test]
 fn the_host_is_polled_only_while_a_window_is_open_and_a_bounded_number_of_times() {
     let mut arena = Arena::default();
-    play(&scene(), "0 L", &mut arena, 60);
+    play(&fixture(), "0 L", &mut arena, 60);
     assert_eq!(arena.questions, 1);
 
     let mut frozen_in_its_window = sweeping().actor("0 L; 0.3 dilation 0");
@@ -173,12 +173,12 @@ fn the_host_is_polled_only_while_a_window_is_open_and_a_bounded_number_of_times(
 
 #[test]
 fn a_character_restored_in_a_hit_window_still_finds_new_targets() {
-    let scene = sweeping();
-    let mut actor = scene.actor("0 L");
+    let fixture = sweeping();
+    let mut actor = fixture.actor("0 L");
     let mut arena = Arena::visited_by([visit(OPPONENT, 0, 900), visit(RUNNER, 300, 350)]);
     actor.advance(ms(250), &mut arena, &mut Vec::new());
 
-    let restored = Actor::restore(scene.library(), &actor.save()).unwrap();
+    let restored = Actor::restore(fixture.library(), &actor.save()).unwrap();
     play_events(restored, &mut arena, 60);
 
     assert_eq!(arena.struck, [OPPONENT, RUNNER]);
@@ -187,13 +187,13 @@ fn a_character_restored_in_a_hit_window_still_finds_new_targets() {
 #[test]
 fn a_transition_fires_as_the_target_gains_the_tag_that_it_waits_for() {
     let target_tags = json!({ "all": ["Airborne"] });
-    let buffered = scene().entry(json!({ "target_tags": target_tags }));
-    let automatic = scene().entry(json!({ "kind": "auto", "target_tags": target_tags }));
-    for (scene, script) in [(buffered, "0 L; 0.5 L"), (automatic, "0 L")] {
+    let buffered = fixture().entry(json!({ "target_tags": target_tags }));
+    let automatic = fixture().entry(json!({ "kind": "auto", "target_tags": target_tags }));
+    for (fixture, script) in [(buffered, "0 L; 0.5 L"), (automatic, "0 L")] {
         for rate in FRAME_RATES {
             let mut arena = Arena { tagged_from: Some(ms(555)), ..Arena::default() };
 
-            let trace = play(&scene, script, &mut arena, rate);
+            let trace = play(&fixture, script, &mut arena, rate);
 
             assert_eq!(trace.steps(), "0.555 two", "{script} at {rate} Hz");
         }
@@ -203,33 +203,33 @@ fn a_transition_fires_as_the_target_gains_the_tag_that_it_waits_for() {
 #[test]
 fn a_parry_acts_on_whoever_struck_or_else_on_the_opponent() {
     let stagger = json!({ "on": "target", "tags": ["Staggered"], "seconds": 1 });
-    let scene = scene().settings(json!({ "defences": [{ "tag": "Parrying", "damage": 0, "applies": [stagger] }] }));
+    let fixture = fixture().settings(json!({ "defences": [{ "tag": "Parrying", "damage": 0, "applies": [stagger] }] }));
     for rate in FRAME_RATES {
-        let mut actor = scene.actor("0 add_tag Parrying");
+        let mut actor = fixture.actor("0 add_tag Parrying");
         for attacker in [Some(ARCHER), Some(RUNNER), None] {
             let mut hit = IncomingHit::default();
             hit.attacker = attacker;
             actor.push(ms(100), Input::TakeHit(hit)).unwrap();
         }
-        let restored = Actor::restore(scene.library(), &actor.save()).unwrap();
+        let restored = Actor::restore(fixture.library(), &actor.save()).unwrap();
         let mut arena = Arena::default();
 
         let events = play_events(restored, &mut arena, rate);
 
         assert_eq!(arena.affected, [ARCHER, RUNNER, OPPONENT]);
-        assert_eq!(events[0].to_json(&scene.library())["attacker"], ARCHER.0);
+        assert_eq!(events[0].to_json(&fixture.library())["attacker"], ARCHER.0);
     }
 }
 
 #[test]
 fn augments_act_on_the_target_that_the_games_event_names() {
     let counter = json!({ "on": "Augment.Event.Parry", "actions": [{ "kind": "deal_damage", "damage": 5 }] });
-    let scene = scene().augment("thorns", json!({ "events": [counter] })).loadout(&["thorns"]);
+    let fixture = fixture().augment("thorns", json!({ "events": [counter] })).loadout(&["thorns"]);
     let named = json!({ "event": "Augment.Event.Parry", "target": ARCHER.0 });
     let unnamed = json!({ "event": "Augment.Event.Parry" });
     let mut arena = Arena::default();
 
-    play(&scene, &format!("0.1 broadcast {named}; 0.2 broadcast {unnamed}"), &mut arena, 60);
+    play(&fixture, &format!("0.1 broadcast {named}; 0.2 broadcast {unnamed}"), &mut arena, 60);
 
     assert_eq!(arena.struck, [ARCHER, OPPONENT]);
 }

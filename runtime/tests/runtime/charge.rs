@@ -3,16 +3,26 @@
 use combowright_runtime::Time;
 use serde_json::{Value, json};
 
-use crate::scene::{Scene, scene};
+use crate::fixture::{Fixture, fixture};
 
 fn levels() -> Value {
-    json!([{ "min": 0.45, "damage": 2, "stamina": 1.5, "effect": "Cue.One" }, { "min": 1, "damage": 3, "audio": "Cue.Two" }])
+    json!([
+        { "min": 0.45, "damage": 2, "stamina": 1.5, "effect": "Cue.One" },
+        { "min": 1, "damage": 3, "audio": "Cue.Two" }
+    ])
 }
 
-fn armed(patch: Value) -> Scene {
-    let charge = json!({ "input": "L", "ability": "hook", "socket": "tip", "blocked": ["Rolling"], "levels": levels(), "wind_up": { "length": 0.4, "tags": ["Winding"] } });
+fn armed(patch: Value) -> Fixture {
+    let charge = json!({
+        "input": "L",
+        "ability": "hook",
+        "socket": "tip",
+        "blocked": ["Rolling"],
+        "levels": levels(),
+        "wind_up": { "length": 0.4, "tags": ["Winding"] }
+    });
     let weapon = |charge: Value| json!({ "weapons": { "sword": { "charge": { "Hand.One": charge } } } });
-    scene()
+    fixture()
         .with(weapon(charge))
         .with(weapon(patch))
         .hero(json!({ "weapon": "sword", "hand": "Hand.One" }))
@@ -27,6 +37,7 @@ fn the_hold_picks_a_tap_or_a_level_whose_multiplier_replaces_the_abilitys() {
         (0.45, "true 1", "hook 60"),
         (5.0, "true 2", "hook 90"),
     ];
+
     for (held, released, hit) in holds {
         let trace = armed(json!({})).play(&format!("0 L; {held} release L"));
         assert_eq!(trace.of("charge_released charged level"), format!("{held} {released}"));
@@ -45,26 +56,31 @@ fn levels_are_reported_on_updates_with_their_cues_and_scale_the_cost() {
 
 #[test]
 fn the_game_reads_the_wind_up_and_its_ceiling_follows_the_rate() {
-    let playback = armed(json!({ "rate": 2 })).at("0 L; 2 release L", 500);
+    let playback = armed(json!({ "rate": 2 })).played_to("0 L; 2 release L", 500);
+
     let charging = playback.actor().charging().unwrap();
-    assert_eq!(
-        (charging.level, charging.ceiling, charging.loop_position),
-        (2, Time::from_millis(500), Time::from_millis(100))
-    );
+
+    assert_eq!(charging.level, 2);
+    assert_eq!(charging.ceiling, Time::from_millis(500));
+    assert_eq!(charging.loop_position, Time::from_millis(100));
     assert!(playback.actor().has_tag("Winding"));
 }
 
 #[test]
 fn with_no_swing_of_its_own_it_swings_the_ordinary_one_at_its_play_rate() {
     let trace = armed(json!({ "ability": null, "play_rate": 2 })).play("0 L; 1 release L");
+
     assert_eq!(trace.of("hit ability damage"), "1.1 jab 30");
 }
 
 #[test]
 fn a_transition_goes_before_a_wind_up_and_a_blocked_press_makes_none() {
     assert_eq!(armed(json!({})).play("0 L; 0.1 release L; 0.6 L; 2 release L").abilities(), "0.1 jab; 0.6 cross");
+
     let blocked = armed(json!({})).play("0 add_tag Rolling; 0 L; 0.05 remove_tag Rolling; 1 release L");
-    assert_eq!((blocked.abilities(), blocked.expired()), (String::new(), "0.1 charge_blocked".into()));
+
+    assert_eq!(blocked.abilities(), "");
+    assert_eq!(blocked.expired(), "0.1 charge_blocked");
 }
 
 #[test]
@@ -73,32 +89,38 @@ fn a_cancelled_wind_up_swings_nothing_later() {
         let trace = armed(json!({}))
             .with(json!({ "weapons": { "sword": { "charge": { "Hand.Two": { "input": "H" } } } } }))
             .play(&format!("0 L; 0.6 {cancel}; 3 release L"));
-        assert_eq!((trace.of("charge_cancelled"), trace.hits()), ("0.6".into(), String::new()), "{cancel}");
+        assert_eq!(trace.of("charge_cancelled"), "0.6", "{cancel}");
+        assert_eq!(trace.hits(), "", "{cancel}");
     }
 }
 
 #[test]
 fn a_swing_whose_gates_fail_at_release_is_refused() {
     let trace = armed(json!({})).hero(json!({ "attributes": { "Stamina": 12 } })).play("0 L; 0.5 release L");
-    assert_eq!((trace.of("swing_refused reason needs"), trace.abilities()), ("0.5 cost 15".into(), String::new()));
+
+    assert_eq!(trace.of("swing_refused reason needs"), "0.5 cost 15");
+    assert_eq!(trace.abilities(), "");
 }
 
 #[test]
 fn a_hold_begun_in_the_grace_keeps_the_chain_for_a_tap_only() {
-    let scene = armed(json!({})).ability("jab", json!({ "move_cancel": { "from": 0.5, "grace": 0.3 } }));
+    let fixture = armed(json!({})).ability("jab", json!({ "move_cancel": { "from": 0.5, "grace": 0.3 } }));
     let play = |release: f64| {
-        scene
+        fixture
             .play(&format!("0 L; 0 release L; 0.5 direction left; 0.6 direction neutral; 0.75 L; {release} release L"))
             .abilities()
     };
+
     assert_eq!([play(0.9), play(1.5)], ["0 jab; 0.9 cross", "0 jab; 1.5 hook"]);
 }
 
-fn winding_step(release_at_top: bool) -> Scene {
-    scene()
+fn winding_step(release_at_top: bool) -> Fixture {
+    fixture()
         .step("two", json!({ "charge": { "input": "L", "levels": levels(), "release_at_top": release_at_top } }))
         .ability("cross", json!({ "hits": [] }))
-        .onward(json!([{ "to": "three", "kind": "release", "input": "L" }, { "to": "three", "input": "H" }]))
+        .step_two_transitions(
+            json!([{ "to": "three", "kind": "release", "input": "L" }, { "to": "three", "input": "H" }]),
+        )
 }
 
 #[test]
@@ -111,5 +133,7 @@ fn a_step_winds_up_from_its_entry_for_as_long_as_it_is_held() {
 #[test]
 fn a_steps_other_transitions_stay_live_in_the_hold_and_take_no_level() {
     let trace = winding_step(false).play("0 L; 0.5 L; 3 H; 3.1 release L");
-    assert_eq!((trace.of("charge_cancelled"), trace.hits()), ("3".into(), "0.2 10; 3.3 30".into()));
+
+    assert_eq!(trace.of("charge_cancelled"), "3");
+    assert_eq!(trace.hits(), "0.2 10; 3.3 30");
 }

@@ -1,20 +1,23 @@
 //! Conditions on grants and transitions, ready-made and the game's own.
 
 use combowright_runtime::{
-    AbilityId, Actor, AttributeId, Context, CustomCondition, EventKind, Host, Input, Memory, TagId, TargetId, Time,
+    AbilityId, Actor, AttributeId, ConditionState, Context, CustomCondition, EventKind, Host, Input, TagId, TargetId,
+    Time,
 };
 use serde_json::{Value, json};
 
-use crate::scene::scene;
+use crate::fixture::fixture;
 
 fn passes(condition: &Value, script: &str) -> bool {
-    !scene().entry(json!({ "requires": condition })).play(script).steps().is_empty()
+    !fixture().entry(json!({ "requires": condition })).play(script).steps().is_empty()
 }
 
 #[test]
 fn each_ready_made_condition_passes_and_fails() {
-    let (plain, miss) = ("0 L; 0.5 L", "0 in_reach false; 0 L; 0.5 L");
-    let (hit, never) = (json!({ "kind": "hits" }), json!({ "kind": "hits", "at_least": 2 }));
+    let plain = "0 L; 0.5 L";
+    let miss = "0 in_reach false; 0 L; 0.5 L";
+    let hit = json!({ "kind": "hits" });
+    let never = json!({ "kind": "hits", "at_least": 2 });
     let cases = [
         (hit.clone(), plain, miss),
         (json!({ "kind": "damage", "at_least": 10 }), plain, miss),
@@ -34,55 +37,58 @@ fn each_ready_made_condition_passes_and_fails() {
         (json!({ "kind": "any", "of": [never, hit] }), plain, miss),
         (json!({ "kind": "custom", "name": "mine" }), "0 answer_yes mine; 0 L; 0.5 L", plain),
     ];
+
     for (condition, passing, failing) in cases {
-        assert_eq!((passes(&condition, passing), passes(&condition, failing)), (true, false), "{condition}");
+        assert!(passes(&condition, passing), "{condition}");
+        assert!(!passes(&condition, failing), "{condition}");
     }
 }
 
 #[test]
 fn a_grant_is_decided_when_its_transition_fires() {
     let grants = json!([{ "condition": { "kind": "hits" }, "augments": [{ "augment": "prize" }] }]);
-    let scene = scene()
+    let fixture = fixture()
         .augment("prize", json!({}))
         .ability("jab", json!({ "hits": [{ "at": 0.7 }] }))
         .entry(json!({ "grants": grants }));
-    assert_eq!(scene.play("0 L; 0.5 L").of("grant_withheld"), "0.5");
+
+    assert_eq!(fixture.play("0 L; 0.5 L").of("grant_withheld"), "0.5");
     assert_eq!(
-        scene.entry(json!({ "fire": "window_close" })).play("0 L; 0.5 L").of("augment_equipped augment"),
+        fixture.entry(json!({ "fire": "window_close" })).play("0 L; 0.5 L").of("augment_equipped augment"),
         "0.8 prize"
     );
 }
 
 /// Holds once each of its hooks has been called.
-struct Witness;
+struct HookRecorder;
 
-impl CustomCondition for Witness {
-    fn on_begin(&self, _: Context<'_>, memory: &mut Memory, _: AbilityId) {
-        memory[0] = 1.0;
+impl CustomCondition for HookRecorder {
+    fn on_begin(&self, _: Context<'_>, state: &mut ConditionState, _: AbilityId) {
+        state[0] = 1.0;
     }
 
-    fn on_effect_applied(&self, _: Context<'_>, memory: &mut Memory, _: TargetId, damage: f64) {
-        memory[1] = damage;
+    fn on_effect_applied(&self, _: Context<'_>, state: &mut ConditionState, _: TargetId, damage: f64) {
+        state[1] = damage;
     }
 
-    fn on_attribute_changed(&self, _: Context<'_>, memory: &mut Memory, _: AttributeId, from: f64, to: f64) {
-        memory[2] = from - to;
+    fn on_attribute_changed(&self, _: Context<'_>, state: &mut ConditionState, _: AttributeId, from: f64, to: f64) {
+        state[2] = from - to;
     }
 
-    fn on_augment_event(&self, _: Context<'_>, memory: &mut Memory, _: TagId, _: f64) {
-        memory[3] = 1.0;
+    fn on_augment_event(&self, _: Context<'_>, state: &mut ConditionState, _: TagId, _: f64) {
+        state[3] = 1.0;
     }
 
-    fn on_end(&self, _: Context<'_>, memory: &mut Memory, _: bool) {
-        memory[4] = 1.0;
+    fn on_end(&self, _: Context<'_>, state: &mut ConditionState, _: bool) {
+        state[4] = 1.0;
     }
 
-    fn holds(&self, _: Context<'_>, memory: &Memory) -> bool {
-        memory[..5] == [1.0, 10.0, 7.0, 1.0, 1.0]
+    fn holds(&self, _: Context<'_>, state: &ConditionState) -> bool {
+        state[..5] == [1.0, 10.0, 7.0, 1.0, 1.0]
     }
 }
 
-impl Host for Witness {
+impl Host for HookRecorder {
     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
         found.push(TargetId(9));
     }
@@ -94,18 +100,20 @@ impl Host for Witness {
 
 #[test]
 fn the_games_own_condition_sees_every_hook_and_its_memory_is_saved_with_the_character() {
-    let scene = scene().entry(json!({ "requires": { "kind": "custom", "name": "witness" }, "window": { "close": 2 } }));
-    let mut actor = Actor::spawn(scene.library(), "hero", 0, Time::ZERO).unwrap();
+    let fixture =
+        fixture().entry(json!({ "requires": { "kind": "custom", "name": "witness" }, "window": { "close": 2 } }));
+    let mut actor = Actor::spawn(fixture.library(), "hero", 0, Time::ZERO).unwrap();
     actor.push(Time::ZERO, Input::Press("L".into())).unwrap();
-    actor.advance(Time::from_millis(500), &mut Witness, &mut Vec::new());
+    actor.advance(Time::from_millis(500), &mut HookRecorder, &mut Vec::new());
     let enters = |mut actor: Actor, damage: u32| {
         let mut events = Vec::new();
         actor
             .push(Time::from_millis(600), serde_json::from_value(json!({ "take_hit": { "damage": damage } })).unwrap())
             .unwrap();
         actor.push(Time::from_millis(1200), Input::Press("L".into())).unwrap();
-        actor.advance(Time::from_millis(1300), &mut Witness, &mut events);
+        actor.advance(Time::from_millis(1300), &mut HookRecorder, &mut events);
         events.iter().any(|event| matches!(event.kind, EventKind::StepEntered { .. }))
     };
+
     assert_eq!([enters(actor.clone(), 3), enters(actor, 7)], [false, true]);
 }

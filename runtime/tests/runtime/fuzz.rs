@@ -1,6 +1,6 @@
 //! Seeded mutation fuzzing of what the runtime parses itself: saves, network messages and tooltip templates.
 //!
-//! Each test runs a few hundred cases, or for `FUZZ_SECONDS` seconds if that is set. `FUZZ_SEED` sets the first seed.
+//! Each test runs 1,500 cases, or for `FUZZ_SECONDS` seconds if that is set. `FUZZ_SEED` sets the first seed.
 //! Most mutated bytes get a correct checksum again, or they would be refused before anything had read them.
 
 use std::hash::Hasher;
@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 use combowright_runtime::assets::{Augment, Pool};
 use combowright_runtime::net::{Client, Message, Proxy, Server};
-use combowright_runtime::{AbilityView, Actor, Event, Input, Library, Stage, Time};
+use combowright_runtime::{AbilityView, Actor, Event, Input, Library, PreviewHost, Time};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::fixture::{Fixture, damage_scale, fixture};
 use crate::random::{GAME, PLAYER, project, script};
-use crate::scene::{Scene, scale, scene};
 
 const QUICK_CASES: u64 = 1500;
 /// A case that takes this long counts as endless.
@@ -140,7 +140,7 @@ fn mutate_checksummed(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
 /// A compiled project, and a character that has a script ahead of it.
 struct Sample {
     library: Arc<Library>,
-    scene: Scene,
+    fixture: Fixture,
     script: String,
 }
 
@@ -151,19 +151,19 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         let damage = json!([{ "kind": "deal_damage", "damage": 1 }]);
         let group = json!({ "on": "Augment.Event", "gates": [{ "kind": "chance", "chance": 0.5 }], "actions": damage });
         let listener = json!({ "on": "Augment.Event", "threshold": 2, "actions": damage });
-        let scene = project(random)
+        let fixture = project(random)
             .augment("spark", json!({ "events": [group], "listeners": [listener] }))
             .loadout(&["spark"])
             .ability("aura", json!({ "activation": "passive" }))
             .bind(json!({ "ability": "aura" }));
         let script = script(random, &[&PLAYER[..], &PLAYER, &GAME[2..]].concat(), 24);
-        Sample { library: scene.library(), scene, script }
+        Sample { library: fixture.library(), fixture, script }
     };
     (0..32).map(sample).collect()
 });
 
-fn stage(library: &Library) -> Stage {
-    Stage::new(library, &Default::default())
+fn host(library: &Library) -> PreviewHost {
+    PreviewHost::new(library, &Default::default())
 }
 
 /// Reads everything that a game can read.
@@ -181,15 +181,15 @@ fn inspect(actor: &Actor, events: &[Event]) {
 
 /// Plays a number of instants, with a press after every few.
 fn play_on(actor: &mut Actor, random: &mut Rng) -> Vec<Event> {
-    let mut stage = stage(actor.library());
+    let mut host = host(actor.library());
     let mut events = Vec::new();
     for _ in 0..60 {
-        let next = actor.next_instant(&stage);
+        let next = actor.next_instant(&host);
         if random.u8(..4) == 0 {
             let input = random.choice(["L", "H", "D"]).unwrap();
             actor.push(next, Input::Press(input.into())).unwrap();
         }
-        actor.advance(next + Time::FLICK, &mut stage, &mut events);
+        actor.advance(next + Time::FLICK, &mut host, &mut events);
     }
     events
 }
@@ -199,10 +199,10 @@ fn a_mutated_save_is_refused_or_plays_on() {
     fuzz("saves", |random| {
         let sample = random.choice(&*SAMPLES).unwrap();
         let mut original = Actor::spawn(sample.library.clone(), "hero", 0, Time::ZERO).unwrap();
-        for (stamp, input) in sample.scene.inputs(&sample.script) {
+        for (stamp, input) in sample.fixture.inputs(&sample.script) {
             original.push(stamp, input).unwrap();
         }
-        original.advance(Time::from_millis(random.i64(0..4000)), &mut stage(&sample.library), &mut Vec::new());
+        original.advance(Time::from_millis(random.i64(0..4000)), &mut host(&sample.library), &mut Vec::new());
         let save = original.save();
         let (fingerprint, body) = save.split_at(8);
         let mutated = [fingerprint, &mutate_checksummed(body, random)].concat();
@@ -255,13 +255,13 @@ impl FaultyTransport {
 #[test]
 fn a_mutated_message_is_refused_or_is_survived_by_every_role() {
     fuzz("messages", |random| {
-        let Sample { library, scene, script } = random.choice(&*SAMPLES).unwrap();
+        let Sample { library, fixture, script } = random.choice(&*SAMPLES).unwrap();
         let actor = Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap();
         let mut client = Client::new(actor.clone());
         let mut server = Server::new(actor);
         let mut proxy = Proxy::new(library.clone());
         server.set_ping(Time::from_millis(60));
-        for (stamp, input) in scene.inputs(script) {
+        for (stamp, input) in fixture.inputs(script) {
             client.push(stamp, input).unwrap();
         }
         // Each of these owes the client a snapshot that differs from what it has.
@@ -270,19 +270,19 @@ fn a_mutated_message_is_refused_or_is_survived_by_every_role() {
         }
         let messages_before_fault = Some(random.u32(..40));
         let mut transport = FaultyTransport { random: random.fork(), messages_before_fault, outcome: Outcome::Refused };
-        let mut stage = stage(library);
+        let mut host = host(library);
         let mut client_events = Vec::new();
         let mut server_events = Vec::new();
 
         for now in (0..4000).step_by(50).map(Time::from_millis) {
             let frame_end = now + Time::from_millis(50);
-            client.advance(frame_end, &mut stage, &mut client_events);
+            client.advance(frame_end, &mut host, &mut client_events);
             for message in client.messages() {
                 transport.deliver(&message, |message| server.receive(now, message));
             }
-            server.advance(frame_end, &mut stage, &mut server_events);
+            server.advance(frame_end, &mut host, &mut server_events);
             for message in server.messages() {
-                transport.deliver(&message, |message| client.receive(message, &mut stage, &mut client_events));
+                transport.deliver(&message, |message| client.receive(message, &mut host, &mut client_events));
             }
             for message in server.proxy_messages() {
                 transport.deliver(&message, |message| proxy.receive(now, message, &mut Vec::new()));
@@ -314,13 +314,16 @@ fn mutated_template(random: &mut Rng) -> String {
 
 #[test]
 fn a_mutated_tooltip_template_shows_finite_numbers_and_keeps_the_rest() {
-    static BUNDLE: LazyLock<combowright_runtime::assets::Bundle> = LazyLock::new(|| scene().compiled());
+    static BUNDLE: LazyLock<combowright_runtime::assets::Bundle> = LazyLock::new(|| fixture().parsed_bundle());
     fuzz("tooltips", |random| {
         let template = mutated_template(random);
         let numbers = [0.0, -0.001, 0.15, 1e15, 1e308, -1e308];
         let mut augment =
-            scale("additive", json!({ "value": random.choice(numbers), "per_level": random.choice(numbers) }));
-        crate::scene::merge(&mut augment, json!({ "category": "A", "level": random.u8(..4), "description": template }));
+            damage_scale("additive", json!({ "value": random.choice(numbers), "per_level": random.choice(numbers) }));
+        crate::fixture::merge(
+            &mut augment,
+            json!({ "category": "A", "level": random.u8(..4), "description": template }),
+        );
         let mut bundle = BUNDLE.clone();
         bundle.augments.insert("charm".into(), serde_json::from_value(augment).unwrap());
         let library = Library::new(&bundle);

@@ -3,11 +3,13 @@
 
 mod abilities;
 mod arena;
+mod augment_events;
 mod augments;
 mod charge;
 mod chords;
 mod combos;
 mod conditions;
+mod fixture;
 mod fuzz;
 mod grants;
 mod hits;
@@ -16,7 +18,5 @@ mod library;
 mod net;
 mod properties;
 mod random;
-mod reactions;
 mod saving;
-mod scene;
 mod swapping;

@@ -1,12 +1,12 @@
 //! Taking a new library while the game runs.
 
-use combowright_runtime::{Actor, Input, Stage, Time};
+use combowright_runtime::{Actor, Input, PreviewHost, Time};
 use serde_json::json;
 
-use crate::scene::{Scene, Trace, scene};
+use crate::fixture::{Fixture, Trace, fixture};
 
 /// Plays a script up to `millis` in the old project, and then swaps in the new one.
-fn swapped(old: &Scene, script: &str, millis: i64, new: &Scene) -> Actor {
+fn swapped(old: &Fixture, script: &str, millis: i64, new: &Fixture) -> Actor {
     let mut actor = old.actor(script);
     play_until(&mut actor, millis);
     assert_eq!(actor.swap_library(&new.library()), Ok(true));
@@ -16,15 +16,15 @@ fn swapped(old: &Scene, script: &str, millis: i64, new: &Scene) -> Actor {
 fn play_until(actor: &mut Actor, millis: i64) -> Trace {
     let library = actor.library().clone();
     let mut events = Vec::new();
-    actor.advance(Time::from_millis(millis), &mut Stage::new(&library, &Default::default()), &mut events);
+    actor.advance(Time::from_millis(millis), &mut PreviewHost::new(&library, &Default::default()), &mut events);
     Trace::new(&events, &library)
 }
 
 /// It has the assets for `gifted`, but the hero has none of them.
-fn bare() -> Scene {
+fn bare() -> Fixture {
     let regen = json!({ "ticks": [{ "attribute": "Stamina", "amount": 1 }] });
     let blessing = json!({ "on": "Augment.Event.OnGranted", "actions": [{ "kind": "custom", "name": "shine" }] });
-    scene()
+    fixture()
         .with(json!({ "effects": { "regen": regen } }))
         .ability("aura", json!({ "activation": "passive", "tags": { "owned": ["Glow"] } }))
         .ability("salute", json!({ "activation": "on_spawn", "montage": { "length": 0.5 } }))
@@ -32,7 +32,7 @@ fn bare() -> Scene {
 }
 
 /// The hero has a passive ability, an on-spawn ability, a starting effect and a loadout.
-fn gifted() -> Scene {
+fn gifted() -> Fixture {
     bare()
         .bind(json!({ "ability": "aura" }))
         .bind(json!({ "ability": "salute" }))
@@ -70,9 +70,9 @@ fn what_a_new_library_takes_away_ends() {
 
 #[test]
 fn what_both_libraries_give_goes_on_undisturbed() {
-    let scene =
+    let fixture =
         gifted().ability("aura", json!({ "montage": { "windows": [{ "tag": "Warm", "start": 0, "end": 9 }] } }));
-    let mut actor = swapped(&scene, "", 1500, &scene.clone().ability("aaa", json!({})));
+    let mut actor = swapped(&fixture, "", 1500, &fixture.clone().ability("aaa", json!({})));
 
     let trace = play_until(&mut actor, 2500);
 
@@ -100,6 +100,14 @@ fn an_effect_that_gains_ticks_begins_to_tick() {
 }
 
 #[test]
+fn a_starting_effect_that_had_run_out_starts_again_with_its_new_duration() {
+    let brief = gifted().with(json!({ "effects": { "regen": { "duration": 0.5 } } }));
+    let mut actor = swapped(&brief, "", 1500, &gifted());
+
+    assert_eq!(play_until(&mut actor, 3000).of("attribute_changed to"), "2.5 51");
+}
+
+#[test]
 fn a_character_that_is_dead_or_not_yet_spawned_starts_everything_once_as_it_comes_alive() {
     let mut dead = swapped(&bare(), r#"0 take_hit {"damage": 500}; 2 command respawn"#, 1000, &gifted());
     let mut unborn = swapped(&bare(), "", 0, &gifted());
@@ -110,8 +118,8 @@ fn a_character_that_is_dead_or_not_yet_spawned_starts_everything_once_as_it_come
 
 #[test]
 fn a_handshake_that_outlasts_its_opener_stays_open() {
-    let scene = scene().entry(json!({ "window": { "close": 2 }, "requires": { "kind": "hits" } }));
-    let mut actor = swapped(&scene, "0 L", 1200, &scene.clone().ability("aaa", json!({})));
+    let fixture = fixture().entry(json!({ "window": { "close": 2 }, "requires": { "kind": "hits" } }));
+    let mut actor = swapped(&fixture, "0 L", 1200, &fixture.clone().ability("aaa", json!({})));
 
     actor.push(Time::from_millis(1500), Input::Press("L".into())).unwrap();
 
@@ -123,7 +131,7 @@ fn an_attribute_keeps_a_value_that_only_its_raised_maximum_allows() {
     let raise = r#"0 set_attribute {"attribute": "MaxHealth", "value": 200};
                    0 set_attribute {"attribute": "Health", "value": 150}"#;
 
-    let actor = swapped(&scene(), raise, 1000, &scene());
+    let actor = swapped(&fixture(), raise, 1000, &fixture());
 
     assert_eq!(actor.attribute("Health"), Some(150.0));
 }

@@ -1,66 +1,89 @@
-//! A character that takes turns instead of matching input: a server's, or a client's while it catches up.
+//! A character that is driven by a client's requests instead of matching input.
+//!
+//! A server has one. So has a client while it replays its own requests on top of a snapshot.
 
 use std::collections::VecDeque;
 
-use super::message::Turn;
-use super::requests::{Desk, Role};
+use super::message::InputPacket;
+use super::requests::{PastState, RequestQueue, Role};
 use crate::actor::state::State;
 use crate::{Actor, Event, EventKind, Host, Time};
 
 #[derive(Clone, Debug)]
 pub(super) struct Authority {
     pub actor: Actor,
-    pub desk: Desk,
-    /// Each with when it arrived. One begins when the one before it is decided, so no input overtakes a request.
-    pub waiting: VecDeque<(Time, Turn)>,
-    pub begun: u64,
+    pub queue: RequestQueue,
+    /// The packets that wait, each with when it arrived. One begins when the one before it is decided, so that no input
+    /// overtakes a request.
+    pub packets: VecDeque<(Time, InputPacket)>,
+    pub packets_begun: u64,
 }
 
 impl Authority {
     pub fn new(actor: Actor) -> Self {
-        Self { actor, desk: Desk::default(), waiting: VecDeque::new(), begun: 0 }
+        Self { actor, queue: RequestQueue::default(), packets: VecDeque::new(), packets_begun: 0 }
     }
 
+    /// Whether a request has been neither accepted nor rejected yet.
     pub fn is_deciding(&self) -> bool {
-        !self.desk.requests.is_empty()
+        !self.queue.requests.is_empty()
     }
 
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        self.actor.next_instant(host).min(self.next_turn_instant())
+        self.actor.next_instant(host).min(self.next_packet_instant())
     }
 
-    /// When the present turn must be decided, or else when the next one can begin.
-    fn next_turn_instant(&self) -> Time {
+    /// When the present packet must be decided, or else when the next one can begin.
+    fn next_packet_instant(&self) -> Time {
         let due = if self.is_deciding() {
-            self.desk.deadline
+            self.queue.deadline
         } else {
-            self.waiting.front().map_or(Time::NEVER, |&(arrived, _)| arrived)
+            self.packets.front().map_or(Time::NEVER, |&(arrived, _)| arrived)
         };
-        due.max(self.actor.agenda.reached)
+        due.max(self.actor.schedule.reached)
     }
 
-    /// Runs the next instant, if it comes before `to`.
+    /// Runs the next instant if it comes before `to`, and says whether it did.
     pub fn step(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) -> bool {
-        let is_free = !self.is_deciding();
-        let turn_instant = self.next_turn_instant();
-        let actor_instant = self.actor.find_instant_before(to.min(turn_instant), host, Role::Server(&mut self.desk));
-        let now = actor_instant.unwrap_or(turn_instant);
+        let packet_instant = self.next_packet_instant();
+        let actor_instant = self.actor.find_instant_before(to.min(packet_instant), host, Role::Server(&mut self.queue));
+        let now = actor_instant.unwrap_or(packet_instant);
         if now >= to {
-            self.actor.agenda.reach(to);
+            self.actor.schedule.reach(to);
             return false;
         }
-        self.desk.past.retain(|&(_, until)| now - until <= self.desk.leniency);
-        self.desk.past.push_back((State::clone(&self.actor.state), now));
-        if let Some((_, turn)) = self.waiting.pop_front_if(|&mut (arrived, _)| is_free && arrived <= now) {
-            // An input that the catalog lacks is dropped.
-            turn.inputs.into_iter().for_each(|input| _ = self.actor.push(now, input.input(&self.actor.library)));
-            (self.desk.requests, self.desk.deadline) = (turn.requests.into(), now + self.desk.leniency);
-            self.begun += 1;
+        self.remember_state_until(now);
+        if !self.is_deciding() {
+            self.begin_packet_if_arrived(now);
         }
-        let before = events.len();
-        self.actor.run(now, host, events, Role::Server(&mut self.desk));
+        let mut index = events.len();
+        self.actor.run_instant(now, host, events, Role::Server(&mut self.queue));
         // What became of a press is the client's to say.
-        events.extract_if(before.., |event| matches!(event.kind, EventKind::PressExpired { .. })).for_each(drop);
+        while let Some(event) = events.get(index) {
+            if matches!(event.kind, EventKind::PressExpired { .. }) {
+                events.remove(index);
+            } else {
+                index += 1;
+            }
+        }
         true
+    }
+
+    /// Keeps the state that ends now, for as long as a late request may be checked against it.
+    fn remember_state_until(&mut self, now: Time) {
+        let leniency = self.queue.leniency;
+        self.queue.history.retain(|past| now - past.until <= leniency);
+        self.queue.history.push_back(PastState { state: State::clone(&self.actor.state), until: now });
+    }
+
+    fn begin_packet_if_arrived(&mut self, now: Time) {
+        let Some((_, packet)) = self.packets.pop_front_if(|&mut (arrived, _)| arrived <= now) else { return };
+        for forwarded in packet.inputs {
+            // An input that the catalog lacks is refused, and so dropped.
+            _ = self.actor.push(now, forwarded.to_input(&self.actor.library));
+        }
+        self.queue.requests = packet.requests.into();
+        self.queue.deadline = now + self.queue.leniency;
+        self.packets_begun += 1;
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::VecDeque;
 
 use super::authority::Authority;
-use super::message::{Body, Forwarded, Message, Snapshot, Turn};
-use super::requests::{Predictions, Role};
-use super::rollback::{Bystander, Standing, retell};
-use super::server::LENIENCY;
-use crate::actor::agenda::{Agenda, Pending};
-use crate::actor::saving::unsealed;
+use super::message::{Body, InputPacket, Message, PlayerInput, Snapshot};
+use super::requests::{Predictions, Rejection, Role};
+use super::rollback::{ReadOnlyHost, StateHash};
+use super::rollback_events::emit_differences;
+use super::server::MAX_LENIENCY;
+use crate::actor::saving::decode;
+use crate::actor::schedule::{PendingInputs, Schedule};
 use crate::actor::state::State;
 use crate::{Actor, Error, Event, EventKind, Host, Input, Time};
 
-/// How long the client remembers what it did. A snapshot that takes longer to come cannot be caught up from exactly.
-const MEMORY: Time = Time::from_millis(10_000);
+/// How long the client remembers what it did. A snapshot that takes longer to come cannot be replayed from exactly.
+const HISTORY_LENGTH: Time = Time::from_millis(10_000);
 
 /// A player's own character. It plays at once, as it would offline, and tells the server what it did.
 #[derive(Clone, Debug)]
@@ -22,26 +23,34 @@ pub struct Client {
     predictions: Predictions,
     sent: u64,
     received: u64,
-    /// What a snapshot may not take in yet: turns by their sequence, and the game's inputs.
-    turns: VecDeque<(u64, Time, Turn)>,
-    from_game: Pending,
-    /// How things stood from each of its recent instants.
-    standings: VecDeque<(Time, Standing)>,
+    /// The packets that a snapshot may not include yet.
+    unacknowledged: VecDeque<SentPacket>,
+    /// The game's own inputs that a snapshot may not include yet.
+    game_inputs: PendingInputs,
+    /// The hash of the state after each recent instant.
+    hashes: VecDeque<(Time, StateHash)>,
     outbox: Vec<Message>,
+}
+
+#[derive(Clone, Debug)]
+struct SentPacket {
+    sequence: u64,
+    at: Time,
+    packet: InputPacket,
 }
 
 impl Client {
     /// Predicts a character, which the server has just as it is.
     pub fn new(mut actor: Actor) -> Self {
-        actor.state.ignores_overrides = !actor.library.bundle().settings.client_reads_overrides;
+        actor.state.ignores_window_overrides = !actor.library.bundle().settings.client_reads_overrides;
         Self {
             actor,
             predictions: Predictions::default(),
             sent: 0,
             received: 0,
-            turns: VecDeque::new(),
-            from_game: VecDeque::new(),
-            standings: VecDeque::new(),
+            unacknowledged: VecDeque::new(),
+            game_inputs: VecDeque::new(),
+            hashes: VecDeque::new(),
             outbox: Vec::new(),
         }
     }
@@ -59,27 +68,40 @@ impl Client {
     /// As [`Actor::advance`].
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         while let Some(now) = self.actor.find_instant_before(to, host, Role::Client(&mut self.predictions)) {
-            let mut turn = Turn::default();
-            for (_, input) in self.actor.agenda.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
-                match Forwarded::of(input, &self.actor.library) {
-                    Some(forwarded) => turn.inputs.push(forwarded),
-                    None => self.from_game.push_back((now, input.clone())),
-                }
+            let inputs = self.record_due_inputs(now);
+            self.actor.run_instant(now, host, events, Role::Client(&mut self.predictions));
+            let requests = std::mem::take(&mut self.predictions.requests);
+            if !inputs.is_empty() || !requests.is_empty() {
+                self.send(now, InputPacket { inputs, requests });
             }
-            self.actor.run(now, host, events, Role::Client(&mut self.predictions));
-            let Actor { library, state, .. } = &self.actor;
-            turn.requests = std::mem::take(&mut self.predictions.requests);
-            if !(turn.inputs.is_empty() && turn.requests.is_empty()) {
-                self.outbox.push(Message::new(library, self.sent, Body::Turn(turn.clone())));
-                self.turns.push_back((self.sent, now, turn));
-                self.sent += 1;
-            }
-            self.standings.push_back((now, Standing::of(state)));
-            while self.standings.pop_front_if(|(at, _)| now - *at > MEMORY).is_some() {}
-            while self.from_game.pop_front_if(|(at, _)| now - *at > MEMORY).is_some() {}
-            while self.turns.pop_front_if(|(_, at, _)| now - *at > MEMORY).is_some() {}
+            self.hashes.push_back((now, StateHash::of(&self.actor.state)));
+            self.forget_before(now - HISTORY_LENGTH);
         }
-        self.actor.agenda.reach(to);
+        self.actor.schedule.reach(to);
+    }
+
+    /// Remembers the game's inputs of an instant, and returns the player's.
+    fn record_due_inputs(&mut self, now: Time) -> Vec<PlayerInput> {
+        let mut of_player = Vec::new();
+        for (_, input) in self.actor.schedule.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
+            match PlayerInput::of(input, &self.actor.library) {
+                Some(input) => of_player.push(input),
+                None => self.game_inputs.push_back((now, input.clone())),
+            }
+        }
+        of_player
+    }
+
+    fn send(&mut self, now: Time, packet: InputPacket) {
+        self.outbox.push(Message::new(&self.actor.library, self.sent, Body::Inputs(packet.clone())));
+        self.unacknowledged.push_back(SentPacket { sequence: self.sent, at: now, packet });
+        self.sent += 1;
+    }
+
+    fn forget_before(&mut self, oldest: Time) {
+        while self.hashes.pop_front_if(|(at, _)| *at < oldest).is_some() {}
+        while self.game_inputs.pop_front_if(|(at, _)| *at < oldest).is_some() {}
+        while self.unacknowledged.pop_front_if(|sent| sent.at < oldest).is_some() {}
     }
 
     /// Takes the messages for the server.
@@ -89,63 +111,76 @@ impl Client {
 
     /// Takes a message from the server, as of the time that the client has been advanced to.
     ///
-    /// If the server's character differs, the client takes it, plays on it what the server has not seen yet, and reports
-    /// `RolledBack` and then the differences. While it catches up it asks the host questions, but strikes nobody.
+    /// If the server's character differs, the client takes it, plays on it what the server has not seen yet, and
+    /// reports `RolledBack` and then the differences. While it replays it asks the host questions, but strikes nobody.
     pub fn receive(&mut self, message: Message, host: &mut dyn Host, events: &mut Vec<Event>) -> Result<(), Error> {
-        let Body::Snapshot(Snapshot { state, turns, rejected, is_from_game }) =
-            message.open(&self.actor.library, self.received..=self.received)?
-        else {
+        let Body::Snapshot(snapshot) = message.into_body(&self.actor.library, self.received..=self.received)? else {
             return Err(Error::Misdirected);
         };
-        let state: Box<State> = unsealed(&state)?;
-        let is_recent = self.actor.agenda.reached - state.now <= Time::LIMIT;
-        if !is_recent || !state.is_playable(&self.actor.library, state.now + Time::FLICK) {
-            return Err(Error::Damaged);
-        }
+        let server_state = self.read_state(&snapshot)?;
         self.received += 1;
-        if state.now >= self.actor.agenda.reached {
+        if server_state.now >= self.actor.schedule.reached {
             return Err(Error::ServerAhead);
         }
-        self.turns.retain(|&(sequence, ..)| sequence >= turns);
-        self.from_game.retain(|&(at, _)| at > state.now);
-        let then = self.standings.iter().rfind(|&&(at, _)| at <= state.now).map(|&(_, standing)| standing);
-        if rejected.is_empty() && then == Some(Standing::of(&state)) {
+        self.unacknowledged.retain(|sent| sent.sequence >= snapshot.packets);
+        self.game_inputs.retain(|&(at, _)| at > server_state.now);
+        if snapshot.rejected.is_empty() && self.had_predicted(&server_state) {
             return Ok(());
         }
-        let (mut new, old) = (self.caught_up(state, host), &self.actor.state);
-        let (ours, theirs) = (Standing::of(old), Standing::of(&new));
-        // By itself, being a little ahead of the server or behind it is no reason to jump.
-        if rejected.is_empty() && ours.has == theirs.has && (ours.does == theirs.does || !is_from_game) {
-            return Ok(());
+        let replayed = self.replay_on(server_state, host);
+        if self.must_roll_back(&replayed, &snapshot) {
+            self.roll_back(replayed, &snapshot.rejected, events);
         }
-        let mut emit = |kind| events.push(Event { t: self.actor.agenda.reached, kind });
-        rejected.iter().for_each(|&(key, reason)| emit(EventKind::RequestRejected { key, reason }));
-        emit(EventKind::RolledBack { key: rejected.first().map(|&(key, _)| key) });
-        retell(&self.actor.library, old, &new, &mut emit);
-        // The buttons are the player's, whatever the server made of them. A charge that waits for its window is not.
-        let charged: Vec<_> = new.controls.buffer.iter().filter(|entry| entry.is_charged()).cloned().collect();
-        (new.controls, new.ignores_overrides) = (old.controls.clone(), old.ignores_overrides);
-        new.controls.buffer.retain(|entry| !entry.is_charged());
-        new.controls.buffer.extend(charged);
-        new.wind_up.iter_mut().for_each(|wind_up| wind_up.released |= new.controls.held(wind_up.input).is_none());
-        new.keep_struck_targets(old);
-        new.resting = false;
-        self.actor.agenda.wake_at_once();
-        self.standings.clear();
-        self.actor.state = new;
         Ok(())
     }
 
-    /// What the server will have by now, if it takes what is on its way.
-    fn caught_up(&self, state: Box<State>, host: &mut dyn Host) -> Box<State> {
-        let library = self.actor.library.clone();
-        let agenda = Agenda { pending: self.from_game.clone(), ..Agenda::starting_at(state.now + Time::FLICK) };
-        let mut actor = Actor { library, agenda, state };
+    fn read_state(&self, snapshot: &Snapshot) -> Result<Box<State>, Error> {
+        let state: Box<State> = decode(&snapshot.state)?;
+        let is_recent = self.actor.schedule.reached - state.now <= Time::LIMIT;
+        if !is_recent || !state.is_playable(&self.actor.library, state.now + Time::FLICK) {
+            return Err(Error::Damaged);
+        }
+        Ok(state)
+    }
+
+    /// Whether the client's own state was the same as the server's, at the server's time.
+    fn had_predicted(&self, server_state: &State) -> bool {
+        let then = self.hashes.iter().rfind(|&&(at, _)| at <= server_state.now);
+        then.is_some_and(|&(_, hash)| hash == StateHash::of(server_state))
+    }
+
+    /// Works out what the server will have by now, if it accepts what is on its way.
+    fn replay_on(&self, state: Box<State>, host: &mut dyn Host) -> Box<State> {
+        let schedule = Schedule { pending: self.game_inputs.clone(), ..Schedule::starting_at(state.now + Time::FLICK) };
+        let mut actor = Actor { library: self.actor.library.clone(), schedule, state };
         actor.plan_wake();
         let mut authority = Authority::new(actor);
-        authority.desk.leniency = LENIENCY;
-        authority.waiting = self.turns.iter().map(|(_, at, turn)| (*at, turn.clone())).collect();
-        while authority.step(self.actor.agenda.reached, &mut Bystander(host), &mut Vec::new()) {}
+        authority.queue.leniency = MAX_LENIENCY;
+        authority.packets = self.unacknowledged.iter().map(|sent| (sent.at, sent.packet.clone())).collect();
+        while authority.step(self.actor.schedule.reached, &mut ReadOnlyHost(host), &mut Vec::new()) {}
         authority.actor.state
+    }
+
+    /// By itself, being a little ahead of the server or behind it is no reason to jump.
+    fn must_roll_back(&self, replayed: &State, snapshot: &Snapshot) -> bool {
+        let ours = StateHash::of(&self.actor.state);
+        let theirs = StateHash::of(replayed);
+        !snapshot.rejected.is_empty()
+            || ours.resources != theirs.resources
+            || (snapshot.is_from_game && ours.action != theirs.action)
+    }
+
+    fn roll_back(&mut self, mut replayed: Box<State>, rejected: &[Rejection], events: &mut Vec<Event>) {
+        let now = self.actor.schedule.reached;
+        let mut emit = |kind| events.push(Event { t: now, kind });
+        for &Rejection { key, reason } in rejected {
+            emit(EventKind::RequestRejected { key, reason });
+        }
+        emit(EventKind::RolledBack { key: rejected.first().map(|rejection| rejection.key) });
+        emit_differences(&self.actor.library, &self.actor.state, &replayed, &mut emit);
+        replayed.keep_client_parts(&self.actor.state);
+        self.actor.state = replayed;
+        self.actor.schedule.wake_at_once();
+        self.hashes.clear();
     }
 }

@@ -1,16 +1,19 @@
 //! What the roles say to each other.
 
+use std::ops::RangeBounds;
+
 use serde::{Deserialize, Serialize};
 
-use super::proxy::View;
-use super::requests::Request;
-use crate::actor::saving::{sealed, unsealed};
+use super::proxy::ProxyState;
+use super::requests::{Rejection, Request};
+use crate::actor::saving::{decode, encode};
 use crate::assets::Direction;
-use crate::{Error, Input, InputId, Library, Reason};
+use crate::{Error, Input, InputId, Library};
 
 /// One message. Its contents are the runtime's own, and only the same version and bundle accept it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
+    /// The fingerprint of the sender's library.
     bundle: u64,
     /// Counts the messages from one role to another.
     pub(super) sequence: u64,
@@ -18,40 +21,46 @@ pub struct Message {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub(super) enum Body {
-    Turn(Turn),
+    /// From a client to its server.
+    #[serde(rename = "turn")]
+    Inputs(InputPacket),
+    /// From a server to its client.
+    #[serde(rename = "snapshot")]
     Snapshot(Snapshot),
-    View(View),
+    /// From a server to the proxies.
+    #[serde(rename = "view")]
+    ProxyState(ProxyState),
 }
 
 /// What a player did in one instant, and what the client made of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Turn {
-    pub inputs: Vec<Forwarded>,
+pub(super) struct InputPacket {
+    pub inputs: Vec<PlayerInput>,
     pub requests: Vec<Request>,
 }
 
 /// The only inputs that a client can give its server.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Forwarded {
+pub(super) enum PlayerInput {
     Press(InputId),
     Release(InputId),
     Direction(Direction),
 }
 
+/// The server's whole state of a character, for the client to compare with its own.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Snapshot {
     pub state: Vec<u8>,
-    /// How many of the client's turns it takes in.
-    pub turns: u64,
-    pub rejected: Vec<(u32, Reason)>,
+    /// How many of the client's packets the state includes.
+    pub packets: u64,
+    pub rejected: Vec<Rejection>,
     /// Whether the game has done something to the character, which the client may not know of.
     pub is_from_game: bool,
 }
 
-impl Forwarded {
+impl PlayerInput {
     pub fn of(input: &Input, library: &Library) -> Option<Self> {
         match input {
             Input::Press(input) => library.id(input).map(Self::Press),
@@ -61,7 +70,7 @@ impl Forwarded {
         }
     }
 
-    pub fn input(self, library: &Library) -> Input {
+    pub fn to_input(self, library: &Library) -> Input {
         match self {
             Self::Press(input) => Input::Press(library.name(input).into()),
             Self::Release(input) => Input::Release(library.name(input).into()),
@@ -75,21 +84,24 @@ impl Message {
         Self { bundle: library.fingerprint(), sequence, body }
     }
 
-    /// Its body, if it is for this library and not one that has been had before.
-    pub(super) fn open(self, library: &Library, expected: impl std::ops::RangeBounds<u64>) -> Result<Body, Error> {
+    /// Takes its body, if it is for this library and its sequence number is one that is expected.
+    pub(super) fn into_body(self, library: &Library, expected: impl RangeBounds<u64>) -> Result<Body, Error> {
         if self.bundle != library.fingerprint() {
             return Err(Error::OtherBundle);
         }
-        if expected.contains(&self.sequence) { Ok(self.body) } else { Err(Error::OutOfOrder) }
+        if !expected.contains(&self.sequence) {
+            return Err(Error::OutOfOrder);
+        }
+        Ok(self.body)
     }
 
-    /// A compact form, with a checksum.
+    /// Writes it in a compact form, with a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        sealed(self)
+        encode(self)
     }
 
-    /// Reads that form.
+    /// Reads what [`Message::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        unsealed(bytes)
+        decode(bytes)
     }
 }

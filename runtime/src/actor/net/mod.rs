@@ -9,16 +9,18 @@
 //!
 //! ```
 //! # use std::sync::Arc;
-//! # use combowright_runtime::{Actor, Input, Library, Stage, Time, assets::Bundle};
+//! # use combowright_runtime::{Actor, Input, Library, PreviewHost, Time, assets::Bundle};
 //! use combowright_runtime::net::{Client, Message, Server};
 //! # let library = Arc::new(Library::new(&Bundle::from_json(r#"{ "format": 1,
 //! #     "settings": { "inputs": [{ "id": "Attack", "tag": "Input.Attack" }] },
 //! #     "abilities": { "Jab": { "montage": { "length": 0.5 } } },
 //! #     "characters": { "Boxer": { "abilities": [{ "ability": "Jab", "input": "Input.Attack" }] } } }"#)?));
-//! # let (mut host, mut events) = (Stage::new(&library, &Default::default()), Vec::new());
+//! # let mut host = PreviewHost::new(&library, &Default::default());
+//! # let mut events = Vec::new();
 //!
 //! let boxer = Actor::spawn(library, "Boxer", 7, Time::ZERO)?;
-//! let (mut client, mut server) = (Client::new(boxer.clone()), Server::new(boxer));
+//! let mut client = Client::new(boxer.clone());
+//! let mut server = Server::new(boxer);
 //! server.set_ping(Time::from_millis(60));
 //!
 //! client.push(Time::ZERO, Input::Press("Attack".into()))?;
@@ -38,10 +40,12 @@ mod message;
 mod proxy;
 mod requests;
 mod rollback;
+mod rollback_events;
 mod server;
+mod validation;
 
 pub use client::Client;
 pub use message::Message;
 pub use proxy::Proxy;
-pub(super) use requests::{Action, Role};
+pub(super) use requests::{RequestedAction, Role};
 pub use server::Server;

@@ -5,45 +5,104 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::message::{Body, Message};
+use crate::actor::state::WindUp;
 use crate::{AbilityId, Actor, ComboId, Error, Event, EventKind, InputId, LabelId, Library, NodeId, TagId, Time};
 
 /// All that a proxy knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct View {
-    /// The ability, the count that tells one activation from the next, and the play rate.
-    playing: Option<(AbilityId, u64, f64)>,
+pub(super) struct ProxyState {
+    playing: Option<ProxyAbility>,
     /// Whether the last ability to end reached its length.
-    finished: bool,
-    /// With when it was entered.
-    step: Option<(ComboId, NodeId, Time)>,
-    charge: Option<Charge>,
+    last_ability_finished: bool,
+    step: Option<ProxyStep>,
+    charge: Option<ProxyCharge>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Charge {
+struct ProxyAbility {
+    ability: AbilityId,
+    /// The count that tells one activation from the next.
+    activation: u64,
+    play_rate: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct ProxyStep {
+    combo: ComboId,
+    step: NodeId,
+    entered: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct ProxyCharge {
     input: InputId,
     began: Time,
     level: usize,
-    cues: (Option<TagId>, Option<TagId>, Option<LabelId>),
+    effect: Option<TagId>,
+    audio: Option<TagId>,
+    socket: Option<LabelId>,
 }
 
-impl View {
+impl ProxyCharge {
+    fn of(wind_up: &WindUp) -> Self {
+        let level = wind_up.table.level(wind_up.level);
+        Self {
+            input: wind_up.input,
+            began: wind_up.began,
+            level: wind_up.level,
+            effect: level.and_then(|level| level.effect),
+            audio: level.and_then(|level| level.audio),
+            socket: wind_up.table.socket,
+        }
+    }
+}
+
+impl ProxyState {
     pub fn of(actor: &Actor) -> Self {
         let state = &actor.state;
-        let charge = state.wind_up.as_ref().map(|wind_up| {
-            let rung = wind_up.ladder.rung(wind_up.level);
-            Charge {
-                input: wind_up.input,
-                began: wind_up.began,
-                level: wind_up.level,
-                cues: (rung.and_then(|rung| rung.effect), rung.and_then(|rung| rung.audio), wind_up.ladder.socket),
-            }
-        });
         Self {
-            playing: state.playing().map(|run| (run.ability, run.activation, run.rate)),
-            finished: state.finished,
-            step: actor.step().zip(state.chain).map(|((combo, step), chain)| (combo, step, chain.entered)),
-            charge,
+            playing: state.playing().map(|playing| ProxyAbility {
+                ability: playing.ability,
+                activation: playing.activation,
+                play_rate: playing.rate,
+            }),
+            last_ability_finished: state.last_ability_finished,
+            step: state.active_combo.map(|combo| ProxyStep {
+                combo: combo.combo,
+                step: combo.step(&actor.library).node,
+                entered: combo.step_entered,
+            }),
+            charge: state.wind_up.as_ref().map(ProxyCharge::of),
+        }
+    }
+
+    /// Reports what has ended since an older state, and then what has begun.
+    fn emit_changes_since(&self, old: &Self, mut emit: impl FnMut(EventKind)) {
+        let is_new_step = old.step != self.step;
+        let is_new_ability = old.playing != self.playing;
+        let is_new_charge = old.charge.map(|charge| charge.began) != self.charge.map(|charge| charge.began);
+        if is_new_charge && old.charge.is_some() {
+            emit(EventKind::ChargeCancelled {});
+        }
+        if is_new_step && let Some(ProxyStep { combo, step, .. }) = old.step {
+            emit(EventKind::StepExited { combo, step });
+        }
+        if is_new_ability && let Some(ProxyAbility { ability, .. }) = old.playing {
+            emit(EventKind::AbilityEnded { ability, cancelled: !self.last_ability_finished });
+        }
+        if is_new_ability && let Some(ProxyAbility { ability, play_rate, .. }) = self.playing {
+            emit(EventKind::ability_activated(ability, play_rate, false));
+        }
+        if is_new_step && let Some(ProxyStep { combo, step, .. }) = self.step {
+            emit(EventKind::StepEntered { combo, step });
+        }
+        let Some(ProxyCharge { input, level, effect, audio, socket, .. }) = self.charge else { return };
+        if is_new_charge {
+            emit(EventKind::ChargeStarted { input });
+        }
+        let previous = old.charge.filter(|_| !is_new_charge).map_or(0, |charge| charge.level);
+        if level != previous {
+            emit(EventKind::ChargeLevel { level, previous, effect, audio, socket });
         }
     }
 }
@@ -53,65 +112,41 @@ impl View {
 #[derive(Clone, Debug)]
 pub struct Proxy {
     library: Arc<Library>,
-    view: View,
-    next: u64,
+    state: ProxyState,
+    next_sequence: u64,
 }
 
 impl Proxy {
-    /// A character that is doing nothing yet.
+    /// Makes a character that is doing nothing yet.
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, view: View::default(), next: 0 }
+        Self { library, state: ProxyState::default(), next_sequence: 0 }
     }
 
     /// Takes a message from the server, and reports what has changed as of `now`. The end of a wind-up is always
     /// `ChargeCancelled`, and a swing that follows is an activation.
     pub fn receive(&mut self, now: Time, message: Message, events: &mut Vec<Event>) -> Result<(), Error> {
         let sequence = message.sequence;
-        let Body::View(new) = message.open(&self.library, self.next..)? else { return Err(Error::Misdirected) };
-        let old = std::mem::replace(&mut self.view, new);
-        self.next = sequence.saturating_add(1);
-        let (is_new_step, is_new_ability) = (old.step != new.step, old.playing != new.playing);
-        let is_new_charge = old.charge.map(|charge| charge.began) != new.charge.map(|charge| charge.began);
-        let previous = old.charge.filter(|_| !is_new_charge).map_or(0, |charge| charge.level);
-        let changes = [
-            old.charge.filter(|_| is_new_charge).map(|_| EventKind::ChargeCancelled {}),
-            old.step.filter(|_| is_new_step).map(|(combo, step, _)| EventKind::StepExited { combo, step }),
-            old.playing
-                .filter(|_| is_new_ability)
-                .map(|(ability, ..)| EventKind::AbilityEnded { ability, cancelled: !new.finished }),
-            new.playing.filter(|_| is_new_ability).map(|(ability, _, play_rate)| EventKind::AbilityActivated {
-                ability,
-                play_rate,
-                beside: false,
-            }),
-            new.step.filter(|_| is_new_step).map(|(combo, step, _)| EventKind::StepEntered { combo, step }),
-            new.charge.filter(|_| is_new_charge).map(|charge| EventKind::ChargeStarted { input: charge.input }),
-            new.charge.filter(|charge| charge.level != previous).map(
-                |Charge { level, cues: (effect, audio, socket), .. }| EventKind::ChargeLevel {
-                    level,
-                    previous,
-                    effect,
-                    audio,
-                    socket,
-                },
-            ),
-        ];
-        events.extend(changes.into_iter().flatten().map(|kind| Event { t: now, kind }));
+        let Body::ProxyState(new) = message.into_body(&self.library, self.next_sequence..)? else {
+            return Err(Error::Misdirected);
+        };
+        new.emit_changes_since(&self.state, |kind| events.push(Event { t: now, kind }));
+        self.state = new;
+        self.next_sequence = sequence.saturating_add(1);
         Ok(())
     }
 
     /// The ability whose montage is playing.
     pub fn playing(&self) -> Option<AbilityId> {
-        self.view.playing.map(|(ability, ..)| ability)
+        self.state.playing.map(|playing| playing.ability)
     }
 
     /// The running combo and its current step.
     pub fn step(&self) -> Option<(ComboId, NodeId)> {
-        self.view.step.map(|(combo, step, _)| (combo, step))
+        self.state.step.map(|current| (current.combo, current.step))
     }
 
     /// The level of the wind-up, if there is one.
     pub fn charge_level(&self) -> Option<usize> {
-        self.view.charge.map(|charge| charge.level)
+        self.state.charge.map(|charge| charge.level)
     }
 }

@@ -1,51 +1,176 @@
-//! Comparing two versions of a character, and telling a game how one became the other.
+//! Deciding whether a client's state differs from its server's, and what the client keeps when it takes the server's.
+//!
+//! Both name every field of [`State`], so that a new one does not compile until it is dealt with here.
 
 use std::hash::{Hash, Hasher};
 
-use crate::actor::state::{Running, State};
-use crate::{
-    AbilityId, Context, CustomCondition, EquippedAugment, EventKind, Host, Library, RemovalReason, ResetReason, TagId,
-    TargetId,
-};
+use fnv::FnvHasher;
 
-/// A character in two hashes, neither of which depends on just when things began.
+use crate::actor::controls::Controls;
+use crate::actor::state::{ActiveAbility, State};
+use crate::augments::AbilityInstance;
+use crate::{AbilityId, Context, CustomCondition, Host, TagId, TargetId, Time};
+
+/// A character's state in two hashes, neither of which depends on just when things began.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Standing {
-    pub has: u64,
-    pub does: u64,
+pub(super) struct StateHash {
+    /// What it has: attributes, augments, cooldowns, tags, effects, grants, its weapon and its life.
+    pub resources: u64,
+    /// What it is doing.
+    pub action: u64,
 }
 
-impl Standing {
+impl StateHash {
     pub fn of(state: &State) -> Self {
-        let (mut has, mut does) = (fnv::FnvHasher::default(), fnv::FnvHasher::default());
-        state.attributes.iter().for_each(|(attribute, value)| (attribute, value.to_bits()).hash(&mut has));
-        for instance in state
-            .instances
-            .iter()
-            .filter(|instance| instance.level != 1 || !instance.augments.is_empty() || instance.ready_at > state.now)
-        {
-            (instance.ability, instance.level).hash(&mut has);
-            instance.augments.iter().for_each(|equipped| (equipped.augment, equipped.stacks).hash(&mut has));
+        let State {
+            attributes,
+            instances,
+            game_tags,
+            effects,
+            grants,
+            weapon,
+            hand,
+            now,
+            active_combo,
+            queued,
+            wind_up,
+            clock,
+            // These are read through `is_dead` and `playing`.
+            life: _,
+            active_abilities: _,
+            // These are the same on both sides from the start.
+            character: _,
+            seed: _,
+            swap_changes: _,
+            // These differ with latency alone, or follow from the fields above.
+            local_time: _,
+            combo_time: _,
+            phases: _,
+            opener: _,
+            candidates: _,
+            kept_until: _,
+            observation: _,
+            activation_count: _,
+            roll_count: _,
+            last_ability_finished: _,
+            // Each side has its own.
+            controls: _,
+            ignores_window_overrides: _,
+            is_idle: _,
+            planned_wake: _,
+            target_buffer: _,
+        } = state;
+
+        let mut resources = FnvHasher::default();
+        for (attribute, value) in attributes.iter() {
+            (attribute, value.to_bits()).hash(&mut resources);
         }
-        state.game_tags.names().for_each(|tag| tag.hash(&mut has));
-        state.effects.hash_names(&mut has);
-        (&state.grants, state.weapon, state.hand, state.is_dead()).hash(&mut has);
-        (
-            state.playing().map(|run| run.ability),
-            state.chain.map(|chain| (chain.combo, chain.step)),
-            state.queued.map(|queued| queued.link.edge),
-            state.wind_up.is_some(),
-            state.clock.rate(),
-        )
-            .hash(&mut does);
-        Self { has: has.finish(), does: does.finish() }
+        for instance in instances {
+            hash_instance(instance, *now, &mut resources);
+        }
+        for tag in game_tags.names() {
+            tag.hash(&mut resources);
+        }
+        effects.hash_ids(&mut resources);
+        grants.hash(&mut resources);
+        (weapon, hand).hash(&mut resources);
+        state.is_dead().hash(&mut resources);
+
+        let mut action = FnvHasher::default();
+        state.playing().map(|playing| playing.ability).hash(&mut action);
+        active_combo.map(|combo| (combo.combo, combo.step)).hash(&mut action);
+        queued.map(|queued| queued.candidate.index).hash(&mut action);
+        wind_up.is_some().hash(&mut action);
+        clock.rate().hash(&mut action);
+        Self { resources: resources.finish(), action: action.finish() }
+    }
+}
+
+/// Hashes an instance, unless it is the same as having none.
+fn hash_instance(instance: &AbilityInstance, now: Time, hasher: &mut impl Hasher) {
+    if instance.level == 1 && instance.augments.is_empty() && instance.ready_at <= now {
+        return;
+    }
+    (instance.ability, instance.level).hash(hasher);
+    for equipped in &instance.augments {
+        (equipped.augment, equipped.stacks).hash(hasher);
+    }
+}
+
+impl State {
+    /// Puts into the server's state what is the client's own, so that the client can go on from it.
+    pub(super) fn keep_client_parts(&mut self, client: &Self) {
+        let Self {
+            controls,
+            wind_up,
+            active_abilities,
+            ignores_window_overrides,
+            is_idle,
+            // The server is right about all of these.
+            character: _,
+            seed: _,
+            life: _,
+            now: _,
+            local_time: _,
+            combo_time: _,
+            clock: _,
+            attributes: _,
+            effects: _,
+            game_tags: _,
+            weapon: _,
+            hand: _,
+            grants: _,
+            instances: _,
+            phases: _,
+            active_combo: _,
+            opener: _,
+            candidates: _,
+            queued: _,
+            kept_until: _,
+            observation: _,
+            activation_count: _,
+            roll_count: _,
+            last_ability_finished: _,
+            swap_changes: _,
+            planned_wake: _,
+            target_buffer: _,
+        } = self;
+        *controls = players_controls(&client.controls, controls);
+        if let Some(wind_up) = wind_up {
+            wind_up.released |= controls.held(wind_up.input).is_none();
+        }
+        for active in active_abilities {
+            if let Some(predicted) = client.active_abilities.iter().find(|other| other.ability == active.ability) {
+                keep_struck_targets(active, predicted);
+            }
+        }
+        *ignores_window_overrides = client.ignores_window_overrides;
+        *is_idle = false;
+    }
+}
+
+/// The buttons are the player's, whatever the server made of them. A charge that waits for its window is the server's.
+fn players_controls(client: &Controls, server: &Controls) -> Controls {
+    let mut controls = client.clone();
+    controls.buffer.retain(|buffered| !buffered.is_charged_release());
+    controls.buffer.extend(server.buffer.iter().filter(|buffered| buffered.is_charged_release()).cloned());
+    controls
+}
+
+/// Keeps a hit window that is open on both sides from landing again on those whom the client has struck.
+fn keep_struck_targets(active: &mut ActiveAbility, predicted: &ActiveAbility) {
+    for window in &mut active.hit_windows {
+        if let Some(predicted) = predicted.hit_windows.iter().find(|other| other.hit == window.hit) {
+            window.struck.retain(|target| !predicted.struck.contains(target));
+            window.struck.extend_from_slice(&predicted.struck);
+        }
     }
 }
 
 /// A host that answers as another does, and lets nothing be done to its targets.
-pub(super) struct Bystander<'a>(pub &'a mut dyn Host);
+pub(super) struct ReadOnlyHost<'a>(pub &'a mut dyn Host);
 
-impl Host for Bystander<'_> {
+impl Host for ReadOnlyHost<'_> {
     fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>) {
         self.0.in_reach(context, ability, hit, found);
     }
@@ -69,119 +194,4 @@ impl Host for Bystander<'_> {
     fn announces_changes(&self) -> bool {
         self.0.announces_changes()
     }
-}
-
-impl State {
-    /// Keeps a hit window that is open in both states from landing again on those whom the old one has struck.
-    pub(super) fn keep_struck_targets(&mut self, old: &Self) {
-        for run in &mut self.runs {
-            let Some(old_run) = old.runs.iter().find(|other| other.ability == run.ability) else { continue };
-            for open in &mut run.open_hits {
-                let Some(old_open) = old_run.open_hits.iter().find(|other| other.hit == open.hit) else { continue };
-                open.struck.retain(|target| !old_open.struck.contains(target));
-                open.struck.extend_from_slice(&old_open.struck);
-            }
-        }
-    }
-}
-
-/// What is open on a character, from the outside in, each as the event that opens it and the one that closes it.
-fn open_things(library: &Library, state: &State) -> Vec<(EventKind, EventKind)> {
-    let of_run = |run: &Running| {
-        let (ability, def) = (run.ability, &library.abilities[run.ability]);
-        let windows = run.open_windows.iter().map(|&window| def.windows[window as usize]).map(|tag| {
-            (EventKind::MontageWindowOpened { ability, tag }, EventKind::MontageWindowClosed { ability, tag })
-        });
-        let push = def.root_motion.iter().filter(|_| run.pushing).map(|push| {
-            (
-                EventKind::RootMotionStarted {
-                    ability,
-                    strength: push.strength,
-                    duration: run.at(push.at + push.duration) - state.own,
-                    direction: push.direction,
-                    gravity: push.gravity,
-                },
-                EventKind::RootMotionStopped { ability, cancelled: true },
-            )
-        });
-        [(
-            EventKind::AbilityActivated { ability, play_rate: run.rate, beside: run.beside },
-            EventKind::AbilityEnded { ability, cancelled: true },
-        )]
-        .into_iter()
-        .chain(windows)
-        .chain(push)
-        .collect::<Vec<_>>()
-    };
-    let mut things: Vec<_> = state.runs.iter().filter(|run| run.beside).flat_map(of_run).collect();
-    things.extend(state.chain.map(|chain| {
-        (
-            EventKind::ComboStarted { combo: chain.combo },
-            EventKind::ComboReset { combo: chain.combo, reason: ResetReason::RolledBack },
-        )
-    }));
-    things.extend(state.playing().into_iter().flat_map(of_run));
-    things.extend(
-        state
-            .chain
-            .map(|chain| (chain.combo, chain.step(library).node))
-            .map(|(combo, step)| (EventKind::StepEntered { combo, step }, EventKind::StepExited { combo, step })),
-    );
-    things.extend(
-        state
-            .phasing
-            .and_then(|phasing| phasing.live)
-            .map(|phase| (EventKind::PhaseEntered { phase }, EventKind::PhaseExited { phase })),
-    );
-    things.extend(
-        state
-            .wind_up
-            .iter()
-            .map(|wind_up| (EventKind::ChargeStarted { input: wind_up.input }, EventKind::ChargeCancelled {})),
-    );
-    things
-}
-
-/// Reports the differences, closing from the inside out and opening from the outside in.
-pub(super) fn retell(library: &Library, old: &State, new: &State, emit: &mut impl FnMut(EventKind)) {
-    let (before, after) = (open_things(library, old), open_things(library, new));
-    let shared = before.iter().zip(&after).take_while(|(before, after)| before.1 == after.1).count();
-    before[shared..].iter().rev().for_each(|&(_, closing)| emit(closing));
-    let augments =
-        |state: &State| state.instances.iter().flat_map(|instance| instance.equipped(library)).collect::<Vec<_>>();
-    let (had, has) = (augments(old), augments(new));
-    for &EquippedAugment { ability, augment, pool, .. } in had.iter().filter(|had| {
-        has.iter().all(|has| (has.ability, has.augment, has.pool) != (had.ability, had.augment, had.pool))
-    }) {
-        emit(EventKind::AugmentRemoved { ability, augment, pool, reason: RemovalReason::RolledBack });
-    }
-    for &EquippedAugment { ability, augment, pool, stacks, .. } in has.iter().filter(|has| !had.contains(has)) {
-        emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
-    }
-    let lacks = |state: &State, effect| state.effects.active.iter().all(|active| active.effect != effect);
-    old.effects
-        .active
-        .iter()
-        .filter(|active| lacks(new, active.effect))
-        .for_each(|active| emit(EventKind::EffectEnded { effect: active.effect }));
-    new.effects
-        .active
-        .iter()
-        .filter(|active| lacks(old, active.effect))
-        .for_each(|active| emit(EventKind::EffectApplied { effect: active.effect, target: None }));
-    for (attribute, from, to) in new
-        .attributes
-        .iter()
-        .map(|(attribute, to)| (attribute, old.attributes.get(attribute).unwrap_or(0.0), to))
-        .filter(|(_, from, to)| from != to)
-    {
-        emit(EventKind::AttributeChanged { attribute, from, to });
-    }
-    if (old.weapon, old.hand) != (new.weapon, new.hand) {
-        emit(EventKind::WeaponChanged { weapon: new.weapon, hand: new.hand });
-    }
-    if old.is_dead() != new.is_dead() {
-        emit(if new.is_dead() { EventKind::Died {} } else { EventKind::Respawned {} });
-    }
-    after[shared..].iter().for_each(|&(opening, _)| emit(opening));
 }

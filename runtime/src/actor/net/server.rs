@@ -2,13 +2,14 @@
 
 use super::authority::Authority;
 use super::message::{Body, Message, Snapshot};
-use super::proxy::View;
-use crate::actor::saving::sealed;
+use super::proxy::ProxyState;
+use crate::actor::saving::encode;
 use crate::{Actor, Error, Event, EventKind, Host, Input, Time};
 
-pub(super) const LENIENCY: Time = Time::from_millis(80);
-/// The most turns that may wait, and the most inputs or requests in one.
-const FLOOD: usize = 1024;
+/// The most by which a request may be early or late, however high the ping is.
+pub(super) const MAX_LENIENCY: Time = Time::from_millis(80);
+/// The most packets that may wait, and the most inputs or requests in one.
+const FLOOD_LIMIT: usize = 1024;
 
 /// The authority over one character. It never matches input itself: it checks what the client names.
 #[derive(Clone, Debug)]
@@ -16,30 +17,36 @@ pub struct Server {
     authority: Authority,
     received: u64,
     /// When the game's own inputs are due.
-    from_game: Vec<Time>,
-    /// Why the client is owed a snapshot.
-    game_acted: bool,
-    gained: bool,
-    was_busy: bool,
-    snapshots: u64,
+    game_input_times: Vec<Time>,
+    since_snapshot: SinceSnapshot,
+    snapshots_sent: u64,
     to_client: Vec<Message>,
-    view: (u64, View),
+    proxy_state: ProxyState,
+    proxy_sequence: u64,
     to_proxies: Vec<Message>,
+}
+
+/// What has happened since the last snapshot that can make the client need another.
+#[derive(Clone, Debug, Default)]
+struct SinceSnapshot {
+    game_acted: bool,
+    /// An augment was granted or withheld.
+    grant_decided: bool,
+    was_busy: bool,
 }
 
 impl Server {
     /// Takes charge of a character, which the client has just as it is.
     pub fn new(actor: Actor) -> Self {
         Self {
-            view: (0, View::of(&actor)),
+            proxy_state: ProxyState::of(&actor),
             authority: Authority::new(actor),
             received: 0,
-            from_game: Vec::new(),
-            game_acted: false,
-            gained: false,
-            was_busy: false,
-            snapshots: 0,
+            game_input_times: Vec::new(),
+            since_snapshot: SinceSnapshot::default(),
+            snapshots_sent: 0,
             to_client: Vec::new(),
+            proxy_sequence: 0,
             to_proxies: Vec::new(),
         }
     }
@@ -49,26 +56,28 @@ impl Server {
         &self.authority.actor
     }
 
-    /// The round trip, as the server measures it. A request may be that much early or late, up to 80 ms.
+    /// Sets the round trip, as the server measures it. A request may be that much early or late, up to 80 ms.
     pub fn set_ping(&mut self, ping: Time) {
-        self.authority.desk.leniency = ping.clamp(Time::ZERO, LENIENCY);
+        self.authority.queue.leniency = ping.clamp(Time::ZERO, MAX_LENIENCY);
     }
 
-    /// An input from the game, as [`Actor::push`] takes it.
+    /// Takes an input from the game, as [`Actor::push`] does.
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
-        self.authority.actor.push(stamp, input).map(|()| self.from_game.push(stamp))
+        self.authority.actor.push(stamp, input)?;
+        self.game_input_times.push(stamp);
+        Ok(())
     }
 
     /// Takes a message from the client, with when it arrived. One that is refused has no effect.
     pub fn receive(&mut self, arrived: Time, message: Message) -> Result<(), Error> {
-        let Body::Turn(turn) = message.open(self.actor().library(), self.received..=self.received)? else {
+        let Body::Inputs(packet) = message.into_body(self.actor().library(), self.received..=self.received)? else {
             return Err(Error::Misdirected);
         };
-        if self.authority.waiting.len().max(turn.inputs.len()).max(turn.requests.len()) > FLOOD {
+        if self.authority.packets.len().max(packet.inputs.len()).max(packet.requests.len()) > FLOOD_LIMIT {
             return Err(Error::Flood);
         }
         self.received += 1;
-        self.authority.waiting.push_back((arrived, turn));
+        self.authority.packets.push_back((arrived, packet));
         Ok(())
     }
 
@@ -79,46 +88,63 @@ impl Server {
 
     /// Whether the character is idle, and no request waits.
     pub fn is_idle(&self) -> bool {
-        self.actor().is_idle() && self.authority.waiting.is_empty() && !self.authority.is_deciding()
+        self.actor().is_idle() && self.authority.packets.is_empty() && !self.authority.is_deciding()
     }
 
     /// As [`Actor::advance`].
     pub fn advance(&mut self, to: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         loop {
-            let (before, begun) = (events.len(), self.authority.begun);
+            let first_new_event = events.len();
+            let packets_before = self.authority.packets_begun;
             if !self.authority.step(to, host, events) {
                 return;
             }
-            let now = self.actor().state.now;
-            self.game_acted |= self.from_game.extract_if(.., |&mut due| due <= now).count() > 0;
-            self.gained |= events[before..]
-                .iter()
-                .any(|event| matches!(event.kind, EventKind::AugmentEquipped { .. } | EventKind::GrantWithheld { .. }));
-            self.was_busy |= self.authority.begun != begun;
-            self.report();
+            self.since_snapshot.was_busy |= self.authority.packets_begun != packets_before;
+            self.since_snapshot.game_acted |= self.take_due_game_inputs();
+            self.since_snapshot.grant_decided |= events[first_new_event..].iter().any(is_grant_decision);
+            self.update_proxies();
+            if self.owes_snapshot() {
+                self.send_snapshot();
+            }
+            self.since_snapshot.was_busy |= !self.actor().state.is_idle;
         }
     }
 
-    fn report(&mut self) {
-        let (view, is_resting) = (View::of(self.actor()), self.actor().state.resting);
-        if view != self.view.1 {
-            self.view = (self.view.0 + 1, view);
-            self.to_proxies.push(self.present_view());
+    /// Says whether the last instant applied an input from the game.
+    fn take_due_game_inputs(&mut self) -> bool {
+        let now = self.actor().state.now;
+        let count_before = self.game_input_times.len();
+        self.game_input_times.retain(|&due| due > now);
+        self.game_input_times.len() < count_before
+    }
+
+    fn update_proxies(&mut self) {
+        let state = ProxyState::of(self.actor());
+        if state != self.proxy_state {
+            self.proxy_state = state;
+            self.proxy_sequence += 1;
+            self.to_proxies.push(self.late_join_message());
         }
+    }
+
+    fn owes_snapshot(&self) -> bool {
+        let SinceSnapshot { game_acted, grant_decided, was_busy } = self.since_snapshot;
+        let has_rejected = !self.authority.queue.rejected.is_empty();
         // Jitter can change an outcome with no rejection, so the two also compare notes whenever things come to rest.
-        let is_owed =
-            self.game_acted || self.gained || !self.authority.desk.rejected.is_empty() || (self.was_busy && is_resting);
-        if is_owed && !self.authority.is_deciding() {
-            let snapshot = Snapshot {
-                state: sealed(&self.authority.actor.state),
-                turns: self.authority.begun,
-                rejected: std::mem::take(&mut self.authority.desk.rejected),
-                is_from_game: self.game_acted,
-            };
-            self.to_client.push(Message::new(self.actor().library(), self.snapshots, Body::Snapshot(snapshot)));
-            (self.snapshots, self.game_acted, self.gained, self.was_busy) = (self.snapshots + 1, false, false, false);
-        }
-        self.was_busy |= !is_resting;
+        let has_come_to_rest = was_busy && self.actor().state.is_idle;
+        !self.authority.is_deciding() && (game_acted || grant_decided || has_rejected || has_come_to_rest)
+    }
+
+    fn send_snapshot(&mut self) {
+        let snapshot = Snapshot {
+            state: encode(&self.authority.actor.state),
+            packets: self.authority.packets_begun,
+            rejected: std::mem::take(&mut self.authority.queue.rejected),
+            is_from_game: self.since_snapshot.game_acted,
+        };
+        self.to_client.push(Message::new(self.actor().library(), self.snapshots_sent, Body::Snapshot(snapshot)));
+        self.snapshots_sent += 1;
+        self.since_snapshot = SinceSnapshot::default();
     }
 
     /// Takes the messages for the owning client.
@@ -132,7 +158,17 @@ impl Server {
     }
 
     /// The first message for a proxy that joins late.
-    pub fn present_view(&self) -> Message {
-        Message::new(self.actor().library(), self.view.0, Body::View(self.view.1))
+    pub fn late_join_message(&self) -> Message {
+        Message::new(self.actor().library(), self.proxy_sequence, Body::ProxyState(self.proxy_state))
     }
+
+    /// The name that [`Server::late_join_message`] was released under.
+    #[doc(hidden)]
+    pub fn present_view(&self) -> Message {
+        self.late_join_message()
+    }
+}
+
+fn is_grant_decision(event: &Event) -> bool {
+    matches!(event.kind, EventKind::AugmentEquipped { .. } | EventKind::GrantWithheld { .. })
 }

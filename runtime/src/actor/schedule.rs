@@ -1,4 +1,4 @@
-//! How far a character has been run, and what is to come.
+//! How far a character has been advanced, and what is due next.
 
 use std::collections::VecDeque;
 
@@ -6,21 +6,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Host, Input, Time};
 
-/// Inputs that have not been applied yet, by their stamps.
-pub(super) type Pending = VecDeque<(Time, Input)>;
+/// The inputs that have not been applied yet, in the order of their stamps.
+pub(super) type PendingInputs = VecDeque<(Time, Input)>;
 
+/// All that `advance` reads to find that a character has nothing to do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Agenda {
+pub(super) struct Schedule {
     /// The earliest stamp that is still accepted.
     pub reached: Time,
-    /// The next instant that the character needs for itself, or [`Agenda::POLLING`].
+    /// The next instant that the character needs for itself, or [`Schedule::POLLING`].
     pub wake: Time,
-    pub pending: Pending,
+    pub pending: PendingInputs,
 }
 
-impl Agenda {
+impl Schedule {
     /// The `wake` of a character that must poll its host. It is always due, so an idle character needs no other test.
     pub const POLLING: Time = Time::from_flicks(i64::MIN);
+
+    pub fn starting_at(now: Time) -> Self {
+        Self { reached: now, wake: now, pending: PendingInputs::new() }
+    }
 
     /// The earliest of a wake time, the next input and the host's next change.
     #[inline]
@@ -29,16 +34,12 @@ impl Agenda {
         next_input.min(wake).min(host.next_change()).max(self.reached)
     }
 
-    pub fn starting_at(now: Time) -> Self {
-        Self { reached: now, wake: now, pending: Pending::new() }
-    }
-
     #[inline]
     pub fn reach(&mut self, to: Time) {
         self.reached = self.reached.max(to);
     }
 
-    /// For when the state has been changed from outside an instant.
+    /// Asks for an instant straight away, after the state has been changed from outside one.
     pub fn wake_at_once(&mut self) {
         self.wake = self.reached;
     }

@@ -8,15 +8,16 @@ use serde_json::{Value, json};
 
 /// `jab` opens the combo `c` from 0.4 to 0.8, and L leads on to the step `two`. Every ability lasts a second.
 #[derive(Clone)]
-pub struct Scene {
+pub struct Fixture {
     pub bundle: Value,
     pub recording: Value,
 }
 
-pub fn scene() -> Scene {
+pub fn fixture() -> Fixture {
+    let slots = ["temp", "fixed", "fixed"].map(|pool| json!({ "category": "A", "pool": pool }));
     let attack = |at: f64, damage: u32| {
-        json!({ "montage": { "length": 1 }, "hits": [{ "at": at, "damage": damage }],
-    "slots": [{ "category": "A", "pool": "temp" }, { "category": "A", "pool": "fixed" }, { "category": "A", "pool": "fixed" }] })
+        let hit = json!({ "at": at, "damage": damage });
+        json!({ "montage": { "length": 1 }, "hits": [hit], "slots": slots })
     };
     let phases = json!({ "startup_end": 0.2, "active_start": 0.2, "active_end": 0.4, "recovery_end": 1 });
     let step = |ability: &str| json!({ "ability": ability, "phases": phases, "window": { "open": 0.4, "close": 1 } });
@@ -37,20 +38,23 @@ pub fn scene() -> Scene {
             "attributes": { "Health": 100, "MaxHealth": 100, "Stamina": 50, "MaxStamina": 100 }
         } }
     });
-    Scene { bundle, recording: json!({ "character": "hero" }) }
+    Fixture { bundle, recording: json!({ "character": "hero" }) }
         .ability("jab", json!({ "combo": { "defaults": ["c"], "window": { "open": 0.4, "close": 0.8 } } }))
 }
 
+/// Puts a patch into a value, object by object.
 pub fn merge(into: &mut Value, patch: Value) {
     match (into, patch) {
         (Value::Object(into), Value::Object(patch)) => {
-            patch.into_iter().for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value))
+            for (key, value) in patch {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
         }
         (into, patch) => *into = patch,
     }
 }
 
-impl Scene {
+impl Fixture {
     pub fn with(mut self, patch: Value) -> Self {
         merge(&mut self.bundle, patch);
         self
@@ -83,7 +87,7 @@ impl Scene {
     }
 
     /// The transitions of the step `two`.
-    pub fn onward(self, transitions: Value) -> Self {
+    pub fn step_two_transitions(self, transitions: Value) -> Self {
         self.step("two", json!({ "transitions": transitions }))
     }
 
@@ -103,21 +107,21 @@ impl Scene {
         self
     }
 
-    pub fn staged(mut self, patch: Value) -> Self {
+    pub fn recording_with(mut self, patch: Value) -> Self {
         merge(&mut self.recording, patch);
         self
     }
 
-    pub fn compiled(&self) -> Bundle {
+    pub fn parsed_bundle(&self) -> Bundle {
         serde_json::from_value(self.bundle.clone()).unwrap()
     }
 
     pub fn library(&self) -> Arc<Library> {
-        Arc::new(Library::new(&self.compiled()))
+        Arc::new(Library::new(&self.parsed_bundle()))
     }
 
     /// `script` is cues between semicolons: a time, then an input to press, or a cue's key and its value.
-    pub fn cues(&self, script: &str) -> Recording {
+    pub fn recording(&self, script: &str) -> Recording {
         let cue = |text: &str| {
             let (t, action) = text.trim().split_once(' ').unwrap();
             let (key, value) = action.split_once(' ').unwrap_or(("press", action));
@@ -130,7 +134,7 @@ impl Scene {
 
     /// The stamped inputs of a script that changes no stand-in.
     pub fn inputs(&self, script: &str) -> Vec<(Time, Input)> {
-        let stamped = self.cues(script).inputs.into_iter().map(|cue| match cue.action {
+        let stamped = self.recording(script).inputs.into_iter().map(|cue| match cue.action {
             CueAction::Input(input) => (cue.t, input),
             other => panic!("{other:?} is not an input"),
         });
@@ -148,23 +152,29 @@ impl Scene {
 
     pub fn play(&self, script: &str) -> Trace {
         let library = self.library();
-        let events = Playback::new(library.clone(), &self.cues(script)).unwrap().finish().unwrap();
+        let events = Playback::new(library.clone(), &self.recording(script)).unwrap().finish().unwrap();
         Trace::new(&events, &library)
     }
 
     /// The character and the targets after the instant at that many milliseconds.
-    pub fn at(&self, script: &str, millis: i64) -> Playback {
-        let mut playback = Playback::new(self.library(), &self.cues(script)).unwrap();
+    pub fn played_to(&self, script: &str, millis: i64) -> Playback {
+        let mut playback = Playback::new(self.library(), &self.recording(script)).unwrap();
         playback.run_through(Time::from_millis(millis), &mut Vec::new()).unwrap();
         playback
     }
 }
 
-/// A mutation of the damage scale.
-pub fn scale(op: &str, magnitude: Value) -> Value {
-    json!({ "mutations": [{ "kind": "property", "target": "Ability.Property.DamageScale", "op": op, "magnitude": magnitude }] })
+/// An augment that mutates the damage scale.
+pub fn damage_scale(op: &str, magnitude: Value) -> Value {
+    json!({ "mutations": [mutation("DamageScale", op, magnitude)] })
 }
 
+/// A mutation of one of the built-in properties.
+pub fn mutation(property: &str, op: &str, magnitude: Value) -> Value {
+    json!({ "kind": "property", "target": format!("Ability.Property.{property}"), "op": op, "magnitude": magnitude })
+}
+
+/// The lines of a trace, with short ways to say what they should be.
 pub struct Trace(pub Vec<Value>);
 
 impl Trace {

@@ -1,4 +1,4 @@
-//! Rolls that depend on what is being rolled for, and not on how many rolls came before.
+//! Random rolls that depend on what is being rolled for, and not on how many rolls came before.
 
 /// A number in `0..1` for a key: SplitMix64 over its parts. Recordings depend on it, so it never changes.
 pub(super) fn roll(key: [u64; 4]) -> f64 {

@@ -2,27 +2,28 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::assets::{StageChange, Target};
+use crate::assets::{PreviewChange, Target};
+use crate::attributes::Attributes;
 use crate::builtin::{attribute, tag};
+use crate::effects::{EffectTimer, Effects};
 use crate::game_tags::GameTags;
 use crate::library::resolve::stun_length;
-use crate::vitals::{Attributes, Due, Effects};
 use crate::{
-    AbilityId, Affliction, AttributeId, Context, CustomCondition, EffectId, Host, LabelName, Library, Memory, Strike,
-    TagId, TargetId, Time,
+    AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectId, Host, LabelName, Library, Strike,
+    TagId, TargetChange, TargetId, Time,
 };
 
 /// A [`Host`] whose targets stand still and never fight back. Hits reach the first target, which is `TargetId(0)`.
 #[derive(Clone, Debug)]
-pub struct Stage {
-    dummies: Vec<Dummy>,
+pub struct PreviewHost {
+    dummies: Vec<TargetDummy>,
     in_reach: bool,
-    answered_yes: BTreeSet<LabelName>,
-    changes: VecDeque<(Time, StageChange)>,
+    conditions_that_hold: BTreeSet<LabelName>,
+    changes: VecDeque<(Time, PreviewChange)>,
 }
 
 #[derive(Clone, Debug)]
-struct Dummy {
+struct TargetDummy {
     distance: f64,
     attributes: Attributes,
     effects: Effects,
@@ -30,15 +31,15 @@ struct Dummy {
 }
 
 /// The stand-in for a game's own condition that a recording has made pass.
-struct Yes;
+struct AlwaysHolds;
 
-impl CustomCondition for Yes {
-    fn holds(&self, _: Context<'_>, _: &Memory) -> bool {
+impl CustomCondition for AlwaysHolds {
+    fn holds(&self, _: Context<'_>, _: &ConditionState) -> bool {
         true
     }
 }
 
-impl Dummy {
+impl TargetDummy {
     fn new(library: &Library, target: &Target) -> Self {
         let values = target.attributes.iter().filter_map(|(name, &value)| Some((library.id(name)?, value)));
         Self {
@@ -54,26 +55,33 @@ impl Dummy {
     }
 
     fn tick(&mut self, library: &Library, effect: EffectId, magnitude: f64) {
-        library.effects[effect]
-            .ticks
-            .iter()
-            .for_each(|&(attribute, amount)| self.add(library, attribute, amount.with(magnitude)));
+        for &(attribute, amount) in &library.effects[effect].ticks {
+            self.add(library, attribute, amount.at_magnitude(magnitude));
+        }
+    }
+
+    fn run_effects(&mut self, library: &Library, now: Time) {
+        while let Some(timer) = self.effects.pop_due(library, now) {
+            if let EffectTimer::Tick { effect, magnitude } = timer {
+                self.tick(library, effect, magnitude);
+            }
+        }
     }
 }
 
-impl Stage {
-    /// A stage with one target, in reach.
+impl PreviewHost {
+    /// Makes a host with one target, in reach.
     pub fn new(library: &Library, target: &Target) -> Self {
         Self {
-            dummies: vec![Dummy::new(library, target)],
+            dummies: vec![TargetDummy::new(library, target)],
             in_reach: true,
-            answered_yes: BTreeSet::new(),
+            conditions_that_hold: BTreeSet::new(),
             changes: VecDeque::new(),
         }
     }
 
     /// Plans a change, which is made with the inputs of that instant.
-    pub fn schedule(&mut self, at: Time, change: StageChange) {
+    pub fn schedule(&mut self, at: Time, change: PreviewChange) {
         self.changes.insert(self.changes.partition_point(|&(other, _)| other <= at), (at, change));
     }
 
@@ -98,18 +106,35 @@ impl Stage {
         self.changes.is_empty() && !self.dummies.iter().any(|dummy| dummy.effects.is_running_out())
     }
 
-    fn dummy(&self, target: TargetId) -> Option<&Dummy> {
+    fn apply(&mut self, library: &Library, change: PreviewChange) {
+        match change {
+            PreviewChange::InReach(in_reach) => self.in_reach = in_reach,
+            PreviewChange::AddTarget(target) => self.dummies.push(TargetDummy::new(library, &target)),
+            PreviewChange::AddTargetTag(tag) => self.dummies[0].tags.add(library, &tag),
+            PreviewChange::RemoveTargetTag(tag) => self.dummies[0].tags.remove(&tag),
+            PreviewChange::AnswerYes(name) => {
+                self.conditions_that_hold.insert(name);
+            }
+            PreviewChange::AnswerNo(name) => {
+                self.conditions_that_hold.remove(&name);
+            }
+        }
+    }
+
+    fn dummy(&self, target: TargetId) -> Option<&TargetDummy> {
         self.dummies.get(usize::try_from(target.0).ok()?)
     }
 
-    fn dummy_mut(&mut self, target: TargetId) -> Option<&mut Dummy> {
+    fn dummy_mut(&mut self, target: TargetId) -> Option<&mut TargetDummy> {
         self.dummies.get_mut(usize::try_from(target.0).ok()?)
     }
 }
 
-impl Host for Stage {
+impl Host for PreviewHost {
     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
-        found.extend(self.in_reach.then_some(TargetId(0)));
+        if self.in_reach {
+            found.push(TargetId(0));
+        }
     }
 
     fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
@@ -141,20 +166,20 @@ impl Host for Stage {
         })
     }
 
-    fn affect(&mut self, Context { now, library }: Context<'_>, target: TargetId, change: Affliction) {
+    fn affect(&mut self, Context { now, library }: Context<'_>, target: TargetId, change: TargetChange) {
         let Some(dummy) = self.dummy_mut(target) else { return };
         match change {
-            Affliction::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
-            Affliction::Effect { effect, duration, magnitude } if duration > Time::ZERO => {
+            TargetChange::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
+            TargetChange::Effect { effect, duration, magnitude } if duration > Time::ZERO => {
                 dummy.effects.add(library, effect, now, duration, magnitude, None)
             }
-            Affliction::Effect { effect, magnitude, .. } => dummy.tick(library, effect, magnitude),
-            Affliction::Attribute { attribute, amount } => dummy.add(library, attribute, amount),
+            TargetChange::Effect { effect, magnitude, .. } => dummy.tick(library, effect, magnitude),
+            TargetChange::Attribute { attribute, amount } => dummy.add(library, attribute, amount),
         }
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
-        self.answered_yes.contains(name).then_some(&Yes)
+        self.conditions_that_hold.contains(name).then_some(&AlwaysHolds)
     }
 
     fn next_change(&self) -> Time {
@@ -168,21 +193,10 @@ impl Host for Stage {
 
     fn catch_up(&mut self, Context { now, library }: Context<'_>) {
         for dummy in &mut self.dummies {
-            while let Some(due) = dummy.effects.pop_due(library, now) {
-                if let Due::Tick(effect, magnitude) = due {
-                    dummy.tick(library, effect, magnitude);
-                }
-            }
+            dummy.run_effects(library, now);
         }
         while let Some((_, change)) = self.changes.pop_front_if(|(at, _)| *at <= now) {
-            match change {
-                StageChange::InReach(in_reach) => self.in_reach = in_reach,
-                StageChange::AddTarget(target) => self.dummies.push(Dummy::new(library, &target)),
-                StageChange::AddTargetTag(tag) => self.dummies[0].tags.add(library, &tag),
-                StageChange::RemoveTargetTag(tag) => self.dummies[0].tags.remove(&tag),
-                StageChange::AnswerYes(name) => drop(self.answered_yes.insert(name)),
-                StageChange::AnswerNo(name) => drop(self.answered_yes.remove(&name)),
-            }
+            self.apply(library, change);
         }
     }
 }

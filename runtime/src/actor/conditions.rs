@@ -1,0 +1,157 @@
+//! Conditions on transitions and grants, and the observation of the last ability that they ask about.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::IdRemap;
+use super::simulation::Simulation;
+use crate::library::query::ConditionDef;
+use crate::{
+    AbilityId, AttributeId, ConditionState, Context, CustomCondition, LabelId, Library, TagId, TargetId, Time,
+};
+
+/// What the last ability to activate has done.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Observation {
+    pub ability: Option<AbilityId>,
+    /// Attributes are watched only while the ability plays.
+    is_playing: bool,
+    hits: u32,
+    damage: f64,
+    attribute_changes: SmallVec<[(AttributeId, f64); 2]>,
+    event_counts: SmallVec<[(TagId, u32); 4]>,
+    /// The state of each of the game's own conditions that a candidate asks.
+    custom_states: Vec<(LabelId, ConditionState)>,
+}
+
+impl Observation {
+    pub fn stop(&mut self) {
+        self.is_playing = false;
+    }
+
+    /// The same observation in another library.
+    pub fn remapped(&self, remap: IdRemap<'_>) -> Self {
+        let Self { ability, is_playing, hits, damage, ref attribute_changes, ref event_counts, ref custom_states } =
+            *self;
+        Self {
+            ability: ability.and_then(|ability| remap.id(ability)),
+            is_playing,
+            hits,
+            damage,
+            attribute_changes: attribute_changes.iter().filter_map(|&(id, sum)| Some((remap.id(id)?, sum))).collect(),
+            event_counts: event_counts.iter().filter_map(|&(id, count)| Some((remap.id(id)?, count))).collect(),
+            custom_states: custom_states.iter().filter_map(|&(id, state)| Some((remap.id(id)?, state))).collect(),
+        }
+    }
+
+    fn add_attribute_change(&mut self, attribute: AttributeId, change: f64) {
+        match self.attribute_changes.iter_mut().find(|(other, _)| *other == attribute) {
+            Some((_, sum)) => *sum += change,
+            None => self.attribute_changes.push((attribute, change)),
+        }
+    }
+
+    fn attribute_change(&self, attribute: AttributeId) -> f64 {
+        self.attribute_changes.iter().find(|&&(other, _)| other == attribute).map_or(0.0, |&(_, sum)| sum)
+    }
+
+    fn count_event(&mut self, event: TagId) {
+        match self.event_counts.iter_mut().find(|(other, _)| *other == event) {
+            Some((_, count)) => *count = count.saturating_add(1),
+            None => self.event_counts.push((event, 1)),
+        }
+    }
+
+    /// How often an event, or a child of it, was broadcast.
+    fn event_count(&self, library: &Library, wanted: TagId) -> u32 {
+        let matching = self.event_counts.iter().filter(|&&(event, _)| library.tag_is(event, wanted));
+        matching.map(|&(_, count)| count).fold(0, u32::saturating_add)
+    }
+
+    fn custom_state(&self, name: LabelId) -> ConditionState {
+        self.custom_states.iter().find(|&&(other, _)| other == name).map(|&(_, state)| state).unwrap_or_default()
+    }
+}
+
+impl Simulation<'_> {
+    pub fn begin_observing(&mut self, ability: AbilityId) {
+        let mut custom_states: Vec<(LabelId, ConditionState)> = Vec::new();
+        for candidate in &self.state.candidates {
+            for &name in &candidate.def(self.library).custom_conditions {
+                if custom_states.iter().all(|&(other, _)| other != name) {
+                    custom_states.push((name, ConditionState::default()));
+                }
+            }
+        }
+        self.state.observation =
+            Observation { ability: Some(ability), is_playing: true, custom_states, ..Observation::default() };
+        self.notify_custom_conditions(|condition, context, state| condition.on_begin(context, state, ability));
+    }
+
+    pub fn observe_hit(&mut self, ability: AbilityId) {
+        let observation = &mut self.state.observation;
+        if observation.ability == Some(ability) {
+            observation.hits = observation.hits.saturating_add(1);
+        }
+    }
+
+    pub fn observe_effect(&mut self, ability: AbilityId, target: TargetId, damage: f64) {
+        if self.state.observation.ability == Some(ability) {
+            self.state.observation.damage += damage;
+            self.notify_custom_conditions(|condition, context, state| {
+                condition.on_effect_applied(context, state, target, damage);
+            });
+        }
+    }
+
+    pub fn observe_attribute(&mut self, attribute: AttributeId, from: f64, to: f64) {
+        if self.state.observation.is_playing {
+            self.state.observation.add_attribute_change(attribute, to - from);
+            self.notify_custom_conditions(|condition, context, state| {
+                condition.on_attribute_changed(context, state, attribute, from, to);
+            });
+        }
+    }
+
+    pub fn observe_event(&mut self, ability: AbilityId, event: TagId, magnitude: f64) {
+        if self.state.observation.ability == Some(ability) {
+            self.state.observation.count_event(event);
+            self.notify_custom_conditions(|condition, context, state| {
+                condition.on_augment_event(context, state, event, magnitude);
+            });
+        }
+    }
+
+    pub fn observe_end(&mut self, cancelled: bool) {
+        self.state.observation.stop();
+        self.notify_custom_conditions(|condition, context, state| condition.on_end(context, state, cancelled));
+    }
+
+    fn notify_custom_conditions(&mut self, notify: impl Fn(&dyn CustomCondition, Context<'_>, &mut ConditionState)) {
+        let context = self.context();
+        for (name, state) in &mut self.state.observation.custom_states {
+            if let Some(condition) = self.host.condition(self.library.name(*name)) {
+                notify(condition, context, state);
+            }
+        }
+    }
+
+    /// Whether a condition holds. `timing` is how long after its window opened the transition's input came.
+    pub fn condition_holds(&self, condition: &ConditionDef, timing: Time) -> bool {
+        let observed = &self.state.observation;
+        match condition {
+            ConditionDef::Hits(at_least) => observed.hits >= *at_least,
+            ConditionDef::Damage(at_least) => observed.damage >= *at_least,
+            ConditionDef::AttributeChange(attribute, range) => range.contains(&observed.attribute_change(*attribute)),
+            ConditionDef::Events(event, at_least) => observed.event_count(self.library, *event) >= *at_least,
+            ConditionDef::Timing(range) => range.contains(&timing),
+            ConditionDef::All(parts) => parts.iter().all(|part| self.condition_holds(part, timing)),
+            ConditionDef::Any(parts) => parts.iter().any(|part| self.condition_holds(part, timing)),
+            ConditionDef::Not(part) => !self.condition_holds(part, timing),
+            ConditionDef::Custom(name) => {
+                let custom = self.host.condition(self.library.name(*name));
+                custom.is_some_and(|custom| custom.holds(self.context(), &observed.custom_state(*name)))
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Changing attributes, and putting timed tags and effects on the character or on a target.
+
+use super::simulation::Simulation;
+use crate::assets::Recipient;
+use crate::attributes::AttributeChange;
+use crate::builtin::tag;
+use crate::effects::EffectTimer;
+use crate::library::effect::ApplicationDef;
+use crate::{AbilityId, AttributeId, EffectId, EventKind, TagId, TargetChange, TargetId, Time};
+
+impl Simulation<'_> {
+    pub fn set_attribute(&mut self, attribute: AttributeId, value: f64) {
+        for AttributeChange { attribute, from, to } in self.state.attributes.set(self.library, attribute, value) {
+            self.emit(EventKind::AttributeChanged { attribute, from, to });
+            self.observe_attribute(attribute, from, to);
+        }
+    }
+
+    pub fn add_to_attribute(&mut self, attribute: AttributeId, amount: f64) {
+        self.set_attribute(attribute, self.state.attributes.get(attribute).unwrap_or(0.0) + amount);
+    }
+
+    pub fn add_timed_tag(&mut self, tag: TagId, duration: Time) {
+        if !self.library.tag_is(tag, tag::PHASE) {
+            self.state.effects.add_tag(tag, self.state.now, duration);
+            self.emit(EventKind::TagApplied { tag, duration, target: None });
+        }
+    }
+
+    /// Puts an effect on the character. One with no duration changes its attributes once, and is gone.
+    pub fn apply_effect(
+        &mut self,
+        effect: EffectId,
+        duration: Option<Time>,
+        magnitude: f64,
+        caller: Option<AbilityId>,
+    ) {
+        if !self.library.effects.contains(effect) {
+            return;
+        }
+        self.emit(EventKind::EffectApplied { effect, target: None });
+        let duration = duration.unwrap_or(self.library.effects[effect].duration);
+        if duration > Time::ZERO {
+            self.state.effects.add(self.library, effect, self.state.now, duration, magnitude, caller);
+        } else {
+            self.tick_effect(effect, magnitude);
+        }
+    }
+
+    pub fn remove_effect(&mut self, effect: EffectId) {
+        if self.state.effects.remove(effect) {
+            self.emit(EventKind::EffectEnded { effect });
+        }
+    }
+
+    pub fn run_effects(&mut self) {
+        while let Some(timer) = self.state.effects.pop_due(self.library, self.state.now) {
+            match timer {
+                EffectTimer::Tick { effect, magnitude } => self.tick_effect(effect, magnitude),
+                EffectTimer::Ended(effect) => self.emit(EventKind::EffectEnded { effect }),
+            }
+        }
+    }
+
+    fn tick_effect(&mut self, effect: EffectId, magnitude: f64) {
+        for &(attribute, amount) in &self.library.effects[effect].ticks {
+            self.add_to_attribute(attribute, amount.at_magnitude(magnitude));
+        }
+    }
+
+    /// Makes those of the applications that are on the character.
+    pub fn apply_to_self(&mut self, applications: &[ApplicationDef], caller: Option<AbilityId>) {
+        for application in applications.iter().filter(|application| application.on == Recipient::Character) {
+            for &tag in &application.tags {
+                self.add_timed_tag(tag, application.duration.unwrap_or_default());
+            }
+            if let Some(effect) = application.effect {
+                self.apply_effect(effect, application.duration, application.magnitude, caller);
+            }
+        }
+    }
+
+    /// Makes those of the applications that are on a target.
+    pub fn apply_to_target(&mut self, applications: &[ApplicationDef], target: TargetId) {
+        for application in applications.iter().filter(|application| application.on == Recipient::Target) {
+            for &tag in &application.tags {
+                let duration = application.duration.unwrap_or_default();
+                self.host.affect(self.context(), target, TargetChange::Tag { tag, duration });
+                self.emit(EventKind::TagApplied { tag, duration, target: Some(target) });
+            }
+            if let Some(effect) = application.effect {
+                self.apply_effect_to_target(target, effect, application.duration, application.magnitude);
+            }
+        }
+    }
+
+    pub fn apply_effect_to_target(
+        &mut self,
+        target: TargetId,
+        effect: EffectId,
+        duration: Option<Time>,
+        magnitude: f64,
+    ) {
+        if self.library.effects.contains(effect) {
+            let duration = duration.unwrap_or(self.library.effects[effect].duration);
+            self.host.affect(self.context(), target, TargetChange::Effect { effect, duration, magnitude });
+            self.emit(EventKind::EffectApplied { effect, target: Some(target) });
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The gates that an ability must pass to activate, and tag queries.
+
+use super::simulation::Simulation;
+use super::tags::TagScope;
+use crate::assets::Recipient;
+use crate::builtin::tag;
+use crate::library::query::TagQueryDef;
+use crate::number::finite;
+use crate::{AbilityId, Reason, TargetId, Time};
+
+/// Sums of costs carry rounding error, which must not make an affordable cost unaffordable.
+const COST_TOLERANCE: f64 = 1e-9;
+
+impl Simulation<'_> {
+    /// Checks an ability's tags, cost and cooldown. `blocked_scope` is what its `blocked` test looks at.
+    pub fn check_gates(&self, ability: AbilityId, blocked_scope: TagScope, cost_factor: f64) -> Result<(), Reason> {
+        let library = self.library;
+        let state = &*self.state;
+        if state.is_dead() {
+            return Err(Reason::Dead {});
+        }
+        if let Some(tag) = library.abilities[ability].missing_tag(|tag| state.has_tag(library, TagScope::All, tag)) {
+            return Err(Reason::RequiredTag { tag });
+        }
+        self.check_not_blocked(ability, blocked_scope)?;
+        self.check_cost(ability, cost_factor)?;
+        match state.instance(ability).map(|instance| instance.ready_at - state.now) {
+            Some(left) if left > Time::ZERO => Err(Reason::Cooldown { left }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks an ability's `blocked` tags. A tag that would cancel it at once keeps it from starting, too.
+    pub fn check_not_blocked(&self, ability: AbilityId, scope: TagScope) -> Result<(), Reason> {
+        let def = &self.library.abilities[ability];
+        let blocking = def.blocking_tag(|tag| self.state.has_tag(self.library, scope, tag));
+        match blocking.or_else(|| self.state.first_tag_of(self.library, TagScope::Persistent, &def.cancelled_by)) {
+            Some(tag) => Err(Reason::BlockedTag { tag }),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_cost(&self, ability: AbilityId, factor: f64) -> Result<(), Reason> {
+        for &(attribute, amount) in &self.library.abilities[ability].cost {
+            let needs = finite(amount * self.state.properties(self.library, ability).scale(tag::COST_SCALE) * factor);
+            let has = self.state.attributes.get(attribute).unwrap_or(0.0);
+            if has + COST_TOLERANCE < needs {
+                return Err(Reason::Cost { attribute, needs, has });
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the character's tags, or a target's. With no target, there are no tags.
+    pub fn check_tag_query(&self, query: &TagQueryDef, of: Recipient, target: Option<TargetId>) -> Result<(), Reason> {
+        let result = query.test(&|tag| match of {
+            Recipient::Character => self.state.has_tag(self.library, TagScope::All, tag),
+            Recipient::Target => target.is_some_and(|target| self.host.has_tag(self.context(), target, tag)),
+        });
+        if result.passes {
+            return Ok(());
+        }
+        let tag = result.decided_by.map(|deciding| deciding.tag);
+        let present = result.decided_by.is_some_and(|deciding| deciding.present);
+        Err(Reason::TagQuery { of, tag, present })
+    }
+}

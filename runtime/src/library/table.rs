@@ -1,0 +1,115 @@
+//! The compiled assets of one kind, and keeping them up to date with an edited bundle.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::names::Names;
+use crate::{Id, Kind, Name};
+
+/// The assets of one kind as a bundle holds them.
+type Assets<K, A> = BTreeMap<Name<K>, Arc<A>>;
+
+/// The compiled assets of one kind, by id. An id that names no asset reads as an empty one.
+#[derive(Debug, Default)]
+pub(crate) struct AssetTable<K, T> {
+    items: Vec<Option<Arc<T>>>,
+    empty: Arc<T>,
+    kind: PhantomData<K>,
+}
+
+impl<K, T> Clone for AssetTable<K, T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), empty: self.empty.clone(), kind: self.kind }
+    }
+}
+
+/// How the assets of one kind differ between two bundles.
+pub(super) struct AssetChanges<'a, K, A> {
+    removed: Vec<&'a Name<K>>,
+    /// Those that are new or edited, in the order of their names.
+    edited: Vec<(&'a Name<K>, &'a Arc<A>)>,
+}
+
+impl<'a, K: Kind, A> AssetChanges<'a, K, A> {
+    /// Walks both sorted maps side by side. An asset counts as edited when it is no longer the same `Arc`.
+    pub fn between(old: &'a Assets<K, A>, new: &'a Assets<K, A>) -> Self {
+        let mut changes = Self { removed: Vec::new(), edited: Vec::new() };
+        let mut old = old.iter().peekable();
+        for (name, asset) in new {
+            while let Some((removed, _)) = old.next_if(|(old_name, _)| *old_name < name) {
+                changes.removed.push(removed);
+            }
+            let before = old.next_if(|(old_name, _)| *old_name == name);
+            if before.is_none_or(|(_, old_asset)| !Arc::ptr_eq(old_asset, asset)) {
+                changes.edited.push((name, asset));
+            }
+        }
+        changes.removed.extend(old.map(|(name, _)| name));
+        changes
+    }
+
+    /// Counts more assets as edited, because something that they depend on was.
+    pub fn add_edited(&mut self, dependants: impl Iterator<Item = (&'a Name<K>, &'a Arc<A>)>) {
+        self.edited.extend(dependants);
+        self.edited.sort_by_key(|&(name, _)| name);
+        self.edited.dedup_by_key(|&mut (name, _)| name);
+    }
+}
+
+impl<K: Kind, T> AssetTable<K, T> {
+    pub fn contains(&self, id: Id<K>) -> bool {
+        matches!(self.items.get(id.index()), Some(Some(_)))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Id<K>, &T)> {
+        self.items.iter().enumerate().filter_map(|(index, item)| Some((Id::new(index), item.as_deref()?)))
+    }
+
+    /// Drops what is removed, compiles what is edited, and returns the ids of both.
+    pub(super) fn apply<A>(
+        &mut self,
+        changes: AssetChanges<'_, K, A>,
+        names: &mut Names,
+        compile: impl Fn(Id<K>, &A, &mut Names) -> T,
+    ) -> Vec<Id<K>> {
+        let mut changed = Vec::new();
+        for name in changes.removed {
+            let id = names.intern(name);
+            self.set(id, None);
+            changed.push(id);
+        }
+        for (name, asset) in changes.edited {
+            let id = names.intern(name);
+            self.set(id, Some(Arc::new(compile(id, asset, names))));
+            changed.push(id);
+        }
+        changed
+    }
+
+    /// Follows an edit to assets that depend on no others, and returns the ids of those that changed.
+    pub(super) fn update<A>(
+        &mut self,
+        old: &Assets<K, A>,
+        new: &Assets<K, A>,
+        names: &mut Names,
+        compile: fn(&A, &mut Names) -> T,
+    ) -> Vec<Id<K>> {
+        self.apply(AssetChanges::between(old, new), names, |_, asset, names| compile(asset, names))
+    }
+
+    fn set(&mut self, id: Id<K>, item: Option<Arc<T>>) {
+        if self.items.len() <= id.index() {
+            self.items.resize(id.index() + 1, None);
+        }
+        self.items[id.index()] = item;
+    }
+}
+
+impl<K, T> std::ops::Index<Id<K>> for AssetTable<K, T> {
+    type Output = T;
+
+    fn index(&self, id: Id<K>) -> &T {
+        self.items.get(id.index()).and_then(Option::as_ref).unwrap_or(&self.empty)
+    }
+}
