@@ -21,19 +21,35 @@ fn strokes(frame: usize) -> impl Iterator<Item = (usize, bool)> {
     })
 }
 
-/// The attacks begun, the damage dealt, and the sum of the hits' times.
-type Outcome = (u64, f64, i64);
+/// What all the characters did, which both ways of playing them must agree on.
+#[derive(Debug, Default, PartialEq)]
+struct Outcome {
+    attacks: u64,
+    damage: f64,
+    sum_of_hit_times: Time,
+}
 
-/// Plays one cycle to warm up, and measures the next: its time a frame, its allocations and its outcome.
-fn measure(mut frame: impl FnMut(usize, &mut Outcome)) -> (Duration, u64, Outcome) {
+/// The figures of one way of playing them.
+struct Measured {
+    frame_time: Duration,
+    allocations: u64,
+    outcome: Outcome,
+}
+
+/// Plays one cycle to warm up, and measures the next.
+fn measure(mut frame: impl FnMut(usize, &mut Outcome)) -> Measured {
     let mut outcome = Outcome::default();
-    (0..CYCLE + CYCLE / 2).for_each(|index| frame(index, &mut Outcome::default()));
+    for index in 0..CYCLE + CYCLE / 2 {
+        frame(index, &mut Outcome::default());
+    }
     let start = Instant::now();
     let allocations = allocation_counter::measure(|| {
-        (CYCLE + CYCLE / 2..2 * CYCLE + CYCLE / 2).for_each(|index| frame(index, &mut outcome))
+        for index in CYCLE + CYCLE / 2..2 * CYCLE + CYCLE / 2 {
+            frame(index, &mut outcome);
+        }
     })
     .count_total;
-    (start.elapsed() / CYCLE as u32, allocations, outcome)
+    Measured { frame_time: start.elapsed() / CYCLE as u32, allocations, outcome }
 }
 
 struct OneTarget;
@@ -47,19 +63,21 @@ impl Host for OneTarget {
 fn runtime(library: &Arc<Library>) -> impl FnMut(usize, &mut Outcome) + use<> {
     let mut actors: Vec<_> =
         (0..CHARACTERS).map(|_| Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap()).collect();
-    let (inputs, mut events) =
-        ([Input::Release("attack".into()), Input::Press("attack".into())], Vec::with_capacity(64));
+    let inputs = [Input::Release("attack".into()), Input::Press("attack".into())];
+    let mut events = Vec::with_capacity(64);
     move |frame, outcome| {
         let now = Time::from_flicks(FRAME.flicks() * frame as i64);
-        strokes(frame)
-            .for_each(|(index, is_down)| actors[index].push(now, inputs[usize::from(is_down)].clone()).unwrap());
+        for (index, is_down) in strokes(frame) {
+            actors[index].push(now, inputs[usize::from(is_down)].clone()).unwrap();
+        }
         for actor in &mut actors {
             actor.advance(now + FRAME, &mut OneTarget, &mut events);
             for event in events.drain(..) {
                 match event.kind {
-                    EventKind::AbilityActivated { .. } => outcome.0 += 1,
+                    EventKind::AbilityActivated { .. } => outcome.attacks += 1,
                     EventKind::Hit { damage, .. } => {
-                        (outcome.1, outcome.2) = (outcome.1 + damage, outcome.2 + event.t.flicks())
+                        outcome.damage += damage;
+                        outcome.sum_of_hit_times += event.t;
                     }
                     _ => {}
                 }
@@ -68,9 +86,33 @@ fn runtime(library: &Arc<Library>) -> impl FnMut(usize, &mut Outcome) + use<> {
     }
 }
 
-/// In milliseconds: the length, the hit, and the window; then the cost and the damage.
-const ATTACKS: [([i64; 4], f64, f64); 3] =
-    [([1500, 590, 646, 1002], 5.0, 10.0), ([1200, 285, 453, 940], 10.0, 10.0), ([2433, 1662, 0, 0], 20.0, 50.0)];
+/// One attack of the string, for the state machine.
+struct Attack {
+    length: Time,
+    hit: Time,
+    window_opens: Time,
+    window_closes: Time,
+    cost: f64,
+    damage: f64,
+}
+
+const fn attack([length, hit, window_opens, window_closes]: [i64; 4], cost: f64, damage: f64) -> Attack {
+    Attack {
+        length: Time::from_millis(length),
+        hit: Time::from_millis(hit),
+        window_opens: Time::from_millis(window_opens),
+        window_closes: Time::from_millis(window_closes),
+        cost,
+        damage,
+    }
+}
+
+const ATTACKS: [Attack; 3] = [
+    attack([1500, 590, 646, 1002], 5.0, 10.0),
+    attack([1200, 285, 453, 940], 10.0, 10.0),
+    attack([2433, 1662, 0, 0], 20.0, 50.0),
+];
+const BUFFER: Time = Time::from_millis(100);
 
 #[derive(Clone, Copy)]
 struct Fighter {
@@ -86,37 +128,37 @@ fn by_hand() -> impl FnMut(usize, &mut Outcome) {
         vec![Fighter { attack: None, began: Time::ZERO, hits: Time::NEVER, pressed: None, stamina: 100.0 }; CHARACTERS];
     move |frame, outcome| {
         let now = Time::from_flicks(FRAME.flicks() * frame as i64);
-        strokes(frame).filter(|&(_, is_down)| is_down).for_each(|(index, _)| fighters[index].pressed = Some(now));
+        for (index, _) in strokes(frame).filter(|&(_, is_down)| is_down) {
+            fighters[index].pressed = Some(now);
+        }
         for fighter in &mut fighters {
             if frame % 60 == 0 {
                 fighter.stamina = (fighter.stamina + 1.0).min(100.0);
             }
             if fighter.hits < now + FRAME {
-                (outcome.1, outcome.2) =
-                    (outcome.1 + ATTACKS[fighter.attack.unwrap_or_default()].2, outcome.2 + fighter.hits.flicks());
+                outcome.damage += ATTACKS[fighter.attack.unwrap_or_default()].damage;
+                outcome.sum_of_hit_times += fighter.hits;
                 fighter.hits = Time::NEVER;
             }
             let Some(pressed) = fighter.pressed else { continue };
-            let playing = fighter
-                .attack
-                .map(|attack| (attack + 1, ATTACKS[attack].0.map(|millis| fighter.began + Time::from_millis(millis))));
-            let (next, at) = match playing {
-                Some((next, [_, _, open, close])) if pressed < close => (next, open.max(pressed)),
-                Some((_, [end, ..])) => (0, end.max(pressed)),
+            let (next, at) = match fighter.attack {
+                Some(playing) if pressed < fighter.began + ATTACKS[playing].window_closes => {
+                    (playing + 1, pressed.max(fighter.began + ATTACKS[playing].window_opens))
+                }
+                Some(playing) => (0, pressed.max(fighter.began + ATTACKS[playing].length)),
                 None => (0, pressed),
             };
-            if at > pressed + Time::from_millis(100) || fighter.stamina < ATTACKS[next].1 {
+            if at > pressed + BUFFER || fighter.stamina < ATTACKS[next].cost {
                 fighter.pressed = None;
             } else if at < now + FRAME {
-                let ([_, hit, ..], cost, _) = ATTACKS[next];
                 *fighter = Fighter {
                     attack: Some(next),
                     began: at,
-                    hits: at + Time::from_millis(hit),
+                    hits: at + ATTACKS[next].hit,
                     pressed: None,
-                    stamina: fighter.stamina - cost,
+                    stamina: fighter.stamina - ATTACKS[next].cost,
                 };
-                outcome.0 += 1;
+                outcome.attacks += 1;
             }
         }
     }
@@ -125,12 +167,13 @@ fn by_hand() -> impl FnMut(usize, &mut Outcome) {
 pub fn run() {
     let workspace =
         Workspace::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-projects/third-person")).unwrap();
-    let ((time, allocations, outcome), (baseline, _, expected)) =
-        (measure(runtime(workspace.library())), measure(by_hand()));
-    assert_eq!(outcome, expected);
+    let Measured { frame_time, allocations, outcome } = measure(runtime(workspace.library()));
+    let baseline = measure(by_hand());
+    assert_eq!(outcome, baseline.outcome);
     println!(
-        "  {CHARACTERS} characters: {time:.2?} a frame with {allocations} allocations, by hand {baseline:.2?}: {:.0} times",
-        time.div_duration_f64(baseline)
+        "  {CHARACTERS} characters: {frame_time:.2?} a frame with {allocations} allocations, by hand {:.2?}: {:.0} times",
+        baseline.frame_time,
+        frame_time.div_duration_f64(baseline.frame_time)
     );
-    println!("  both made {} attacks for {} damage", outcome.0, outcome.1);
+    println!("  both made {} attacks for {} damage", outcome.attacks, outcome.damage);
 }

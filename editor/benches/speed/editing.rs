@@ -38,8 +38,9 @@ pub fn project() {
         open.div_duration_f64(small),
         memory / small_memory
     );
-    let (start, place, mut frame) =
-        (workspace.project().clone(), AssetKind::Ability.key("a0_3").at("phases").at("active_end"), 0);
+    let start = workspace.project().clone();
+    let place = AssetKind::Ability.key("a0_3").at("phases").at("active_end");
+    let mut frame = 0;
     // The editor keeps the last run, and with it the last library, until the next is made.
     let mut last = None;
     let drag = median(101, || {
@@ -56,9 +57,10 @@ pub fn project() {
 
 pub fn tags() {
     let (folder, mut workspace) = generate(1, 8);
-    let (path, line) = (folder.path().join("tags.ini"), |index| {
+    let path = folder.path().join("tags.ini");
+    let line = |index| {
         format!("+GameplayTagList=(Tag=\"Game.Group{}.Tag{index}\",DevComment=\"Number {index}\")\n", index / 100)
-    });
+    };
     std::fs::write(&path, (0..15_000).map(line).collect::<String>()).unwrap();
     let import = median(5, || {
         workspace.undo();

@@ -35,10 +35,13 @@ type Shape = (usize, Vec3, Vec3);
 fn primitive(file: &mut Glb, shapes: &[Shape], material: usize, is_skinned: bool) -> Value {
     const AROUND: u16 = 10;
     const RINGS: u16 = 7;
-    let (mut positions, mut normals, mut joints, mut corners) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut positions = Vec::new();
+    let mut normals = Vec::new();
+    let mut joints = Vec::new();
+    let mut corners = Vec::new();
     for &(joint, centre, radii) in shapes {
-        let (first, along) =
-            (positions.len() as u16, Quat::from_rotation_arc(Vec3::Y, Vec3::AXES[radii.max_position()]));
+        let first = positions.len() as u16;
+        let along = Quat::from_rotation_arc(Vec3::Y, Vec3::AXES[radii.max_position()]);
         for (ring, step) in (0..=RINGS).flat_map(|ring| (0..AROUND).map(move |step| (ring, step))) {
             let turn = Quat::from_rotation_y(f32::from(step) / f32::from(AROUND) * std::f32::consts::TAU);
             let outward = along
@@ -66,7 +69,8 @@ fn primitive(file: &mut Glb, shapes: &[Shape], material: usize, is_skinned: bool
 pub fn mannequin() -> Glb {
     let material =
         |color: [f64; 4]| json!({ "pbrMetallicRoughness": { "baseColorFactor": color, "metallicFactor": 0 } });
-    let (body, sword) = (JOINTS.len(), JOINTS.len() + 1);
+    let body = JOINTS.len();
+    let sword = JOINTS.len() + 1;
     let mut file = Glb::new(json!({
         "asset": { "version": "2.0", "generator": "Combowright" }, "scene": 0, "scenes": [{ "nodes": [0, body] }],
         "materials": [material([0.62, 0.65, 0.72, 1.0]), material([0.15, 0.38, 1.0, 1.0]), material([0.06, 0.07, 0.1, 1.0])]
@@ -118,7 +122,8 @@ pub fn mannequin() -> Glb {
 /// The hips' place, and each joint's turn.
 fn joints(stance: &Stance) -> (Vec3, [Quat; JOINTS.len()]) {
     let [twist, lean, yaw, pitch, elbow, wrist, stride, spin, kick, roll, lift] = stance.map(f32::to_radians);
-    let (up, left) = (|angle: f32| Quat::from_rotation_x(-angle), Quat::from_rotation_y);
+    let up = |angle: f32| Quat::from_rotation_x(-angle);
+    let left = Quat::from_rotation_y;
     // The front knee bends as far as keeps both feet on the floor.
     let back = stride * 0.9;
     let drop = LIMB * (2.0 - (back * 0.7).cos() - (back * 1.3).cos());

@@ -18,7 +18,8 @@ const FILE: &str = "models/mannequin.glb";
 fn main() -> Result<(), Box<dyn Error>> {
     for folder in std::env::args().skip(1) {
         let mut workspace = Workspace::open(Path::new(&folder))?;
-        let (mut file, mut edits) = (body::mannequin(), Vec::new());
+        let mut file = body::mannequin();
+        let mut edits = Vec::new();
         body::animate(&mut file, "idle", &motion::idle());
         for (key, ability) in workspace.project().abilities() {
             body::animate(&mut file, &key.id, &motion::of(&key.id, ability));

@@ -47,8 +47,10 @@ pub fn of(id: &str, ability: &Ability) -> Vec<(f32, Stance)> {
         let end = hits.get(index + 1).map_or((hit + swing).min(hit.midpoint(length)), |&next| hit.midpoint(next));
         keys.extend([(hit, striking), (end, if index % 2 == 0 { through } else { wound })]);
     }
-    let (held, mut end) = (keys[keys.len() - 1], GUARD);
-    (end[7], end[9]) = (held.1[7], held.1[9]);
+    let held = keys[keys.len() - 1];
+    let mut end = GUARD;
+    end[7] = held.1[7];
+    end[9] = held.1[9];
     keys.extend([(held.0.max(last.midpoint(length) - 0.05).midpoint(length).min(held.0 + 0.2), held.1), (length, end)]);
     eased(&keys)
 }

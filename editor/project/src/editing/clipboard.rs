@@ -78,8 +78,9 @@ impl Clipping {
 
     /// Steps and ends, with the transitions between them, and those that lead out if `keeps_exits`.
     pub fn of_nodes(graph: Graph<'_>, nodes: &BTreeSet<Node>, keeps_exits: bool) -> Option<Self> {
-        let (mut clipping, combo, positions) =
-            (Self::default(), pruned(graph.project, graph.key)?, positions(graph.combo));
+        let mut clipping = Self::default();
+        let combo = pruned(graph.project, graph.key)?;
+        let positions = positions(graph.combo);
         for (node, id) in nodes.iter().filter_map(|node| Some((node, node.id()?))) {
             let mut json = node.place(graph.key).pointer.get(&combo)?.clone();
             json["position"] = json!(positions.get(node));
@@ -88,8 +89,8 @@ impl Clipping {
                     keeps_exits || nodes.iter().filter_map(Node::id).any(|id| transition["to"] == id.as_str())
                 });
             }
-            if matches!(node, Node::End(_)) { &mut clipping.ends } else { &mut clipping.steps }
-                .insert(id.to_string(), json);
+            let list = if matches!(node, Node::End(_)) { &mut clipping.ends } else { &mut clipping.steps };
+            list.insert(id.to_string(), json);
         }
         let places =
             nodes.iter().filter(|node| node.id().is_some()).map(|node| node.place(graph.key)).collect::<Vec<_>>();
@@ -109,14 +110,16 @@ impl Clipping {
                         self.assets.extend(pruned(project, &kind.key(name)).map(|json| (kind.key(name), json)));
                         open.push(kind.key(name).root());
                     }
-                    NameKind::Attribute => _ = self.catalogs.attributes.insert(name.into()),
+                    NameKind::Attribute => {
+                        self.catalogs.attributes.insert(name.into());
+                    }
                     NameKind::Input | NameKind::Tag => {
                         let inputs =
                             project.settings().inputs.iter().filter(|input| *input.id == *name || *input.tag == *name);
                         self.catalogs.inputs.extend(inputs.map(|input| (input.id.to_string(), json!(input))));
-                        self.catalogs.tags.extend(
-                            (mention.kind == NameKind::Tag && project.tag_tree().has(name)).then(|| name.into()),
-                        );
+                        if mention.kind == NameKind::Tag && project.tag_tree().has(name) {
+                            self.catalogs.tags.insert(name.into());
+                        }
                     }
                     _ => {}
                 }
@@ -141,27 +144,30 @@ impl Clipping {
         }
     }
 
-    /// Adds what is named and the project lacks.
-    fn supplies(&self, project: &Project) -> Vec<Edit> {
-        let (settings, Catalogs { inputs, attributes, tags }) = (project.settings(), &self.catalogs);
-        let assets = self
-            .assets
-            .iter()
-            .filter(|(key, _)| project.document(key).is_none())
-            .map(|(key, json)| Edit::Create(key.clone(), json.clone()));
-        let attributes = attributes
-            .iter()
-            .filter(|&name| !name.is_empty() && settings.attributes.iter().all(|known| **known != **name))
-            .map(|name| (NameKind::Attribute, name));
-        let tags = tags
-            .iter()
-            .filter(|&tag| !project.tag_tree().has(tag) && inputs.values().all(|input| input["tag"] != **tag))
-            .map(|tag| (NameKind::Tag, tag));
-        let inputs = inputs.iter().filter(|&(id, _)| settings.inputs.iter().all(|known| *known.id != **id));
-        assets
-            .chain(inputs.map(|(_, input)| Edit::Push(Key::settings().at("inputs"), input.clone())))
-            .chain(attributes.chain(tags).filter_map(|(kind, name)| project.declaration(kind, name)))
-            .collect()
+    /// The edits that add whatever the clipping names and the project lacks.
+    fn add_what_is_missing(&self, project: &Project) -> Vec<Edit> {
+        let settings = project.settings();
+        let Catalogs { inputs, attributes, tags } = &self.catalogs;
+        let mut edits = Vec::new();
+        for (key, json) in self.assets.iter().filter(|(key, _)| project.document(key).is_none()) {
+            edits.push(Edit::Create(key.clone(), json.clone()));
+        }
+        for (id, input) in inputs {
+            if settings.inputs.iter().all(|known| *known.id != **id) {
+                edits.push(Edit::Push(Key::settings().at("inputs"), input.clone()));
+            }
+        }
+        for name in attributes {
+            if !name.is_empty() && settings.attributes.iter().all(|known| **known != **name) {
+                edits.extend(project.declaration(NameKind::Attribute, name));
+            }
+        }
+        for tag in tags {
+            if !project.tag_tree().has(tag) && inputs.values().all(|input| input["tag"] != **tag) {
+                edits.extend(project.declaration(NameKind::Tag, tag));
+            }
+        }
+        edits
     }
 
     /// Whether an item of a list was copied.
@@ -174,7 +180,7 @@ impl Clipping {
         let item = self.item.as_ref()?;
         let mut lists = owners.iter().filter_map(|owner| item.list_in(owner));
         let (length, list) = lists.find_map(|list| Some((project.value(&list)?.as_array()?.len(), list)))?;
-        let mut edits = self.supplies(project);
+        let mut edits = self.add_what_is_missing(project);
         edits.push(Edit::Push(list.clone(), item.value.clone()));
         Some((list.at(length), Edit::Many(edits)))
     }
@@ -186,7 +192,7 @@ impl Clipping {
         let create = Edit::Create(key.clone(), json.clone());
         let copy =
             project.edited(&create).ok().and_then(|with| starters::duplicate(&with, &key, &key)).unwrap_or(create);
-        Some((key, [copy].into_iter().chain(self.supplies(project)).collect()))
+        Some((key, [copy].into_iter().chain(self.add_what_is_missing(project)).collect()))
     }
 
     /// The copied nodes with fresh ids, their top left corner at `at` or else a little off where they stood.
@@ -203,9 +209,11 @@ impl Clipping {
             });
             ids.insert(id, free);
         }
-        let (mut nodes, mut edits) = (BTreeSet::new(), self.supplies(graph.project));
+        let mut nodes = BTreeSet::new();
+        let mut edits = self.add_what_is_missing(graph.project);
         for (id, original) in copied() {
-            let (mut json, new) = (original.clone(), ids[id.as_str()].as_str().into());
+            let mut json = original.clone();
+            let new = ids[id.as_str()].as_str().into();
             json["position"] = json!([0, 1].map(|axis| (position(original)[axis] + shift[axis]).round()));
             let transitions = json.get_mut("transitions").and_then(Value::as_array_mut).into_iter().flatten();
             for transition in transitions.filter(|transition| transition.is_object()) {

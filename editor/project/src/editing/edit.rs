@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{Asset, AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
 
+/// A change to a project. [`Project::edited`] is the only place that applies one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Replaces a value, or adds an entry to a map or an object.
@@ -87,7 +88,8 @@ impl Draft {
             }
             Edit::Remove(place) => drop(self.take(place)?),
             Edit::Rekey(place, key) => {
-                let (value, parent) = (self.take(place)?, place.parent().ok_or_else(|| gone(place))?);
+                let value = self.take(place)?;
+                let parent = place.parent().ok_or_else(|| gone(place))?;
                 let object = self.value(&parent)?.as_object_mut().ok_or_else(|| gone(place))?;
                 if object.insert(key.clone(), value).is_some() {
                     return Err(Refusal(format!("There is already an entry named \"{key}\".")));
@@ -107,7 +109,11 @@ impl Draft {
             }
             Edit::Rename(symbol, name) => self.rename(symbol, name)?,
             Edit::Accept(key, moments) => self.accept(key, moments)?,
-            Edit::Many(edits) => edits.iter().try_for_each(|edit| self.apply(edit))?,
+            Edit::Many(edits) => {
+                for edit in edits {
+                    self.apply(edit)?;
+                }
+            }
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ use crate::{Asset, AssetKind, Document, Edit, Key, Project};
 
 /// A project with nothing but its settings.
 pub fn project(name: &str) -> Project {
-    let (key, mut project) = (Key::settings(), Project::default());
+    let key = Key::settings();
+    let mut project = Project::default();
     let settings = Document::from_json(key.kind, key.default_path(), &json!({ "name": name }), None);
     project.documents_mut().extend(settings.map(|settings| (key, Arc::new(settings))));
     project
@@ -70,7 +71,8 @@ fn phases_of_first_step(project: &Project, ability: &str) -> Option<[Time; 4]> {
 /// Phases for an ability: Active round its hits, or through its second third if it has none.
 pub fn phases(project: &Project, ability: &str) -> [Time; 4] {
     let Some(ability) = project.ability(ability) else { return [Time::ZERO; 4] };
-    let (timebase, length) = (project.timebase(), ability.montage.length.max(Time::ZERO));
+    let timebase = project.timebase();
+    let length = ability.montage.length.max(Time::ZERO);
     let hits = || ability.hits.iter().filter(|hit| (Time::ZERO..=length).contains(&hit.at));
     let start = hits().map(|hit| hit.at).min().unwrap_or(timebase.snap(length.scaled(1.0 / 3.0))).min(length);
     let end = hits().map(|hit| hit.until.unwrap_or(timebase.snap(hit.at + Time::from_millis(100)))).max();
@@ -90,7 +92,8 @@ pub fn step(project: &Project, ability: &str) -> Value {
         step["phases"] = phases_json(phases);
     }
     let last_hit = asset.hits.iter().map(|hit| hit.until.unwrap_or(hit.at)).max().unwrap_or_default();
-    let (open, close) = (phases[2].max(last_hit), phases[3].max(asset.montage.length));
+    let open = phases[2].max(last_hit);
+    let close = phases[3].max(asset.montage.length);
     if open < close {
         step["window"] = json!({ "open": open, "close": close });
     }

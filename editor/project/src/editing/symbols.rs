@@ -292,7 +292,8 @@ impl Project {
 
     /// The steps that are named after an ability and play it. They take its new name where that is free.
     pub fn namesakes<'a>(&'a self, symbol: &'a Symbol, new: &'a str) -> impl Iterator<Item = Symbol> + 'a {
-        let (old, is_ability) = (symbol.name(), symbol.kind() == NameKind::Asset(AssetKind::Ability));
+        let old = symbol.name();
+        let is_ability = symbol.kind() == NameKind::Asset(AssetKind::Ability);
         let combos = self
             .combos()
             .filter(move |(_, combo)| is_ability && combo.steps.get(old).is_some_and(|step| *step.ability == *old));

@@ -48,7 +48,8 @@ fn bundled(document: &Document) -> Value {
 }
 
 pub(super) fn put(workspace: &Workspace, export: &mut Export) {
-    let (project, library) = (workspace.project(), workspace.library());
+    let project = workspace.project();
+    let library = workspace.library();
     export.put("bundle.json", project.bundle_text());
     export.put(files::BUNDLE_SCHEMA, files::bundle_schema());
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {

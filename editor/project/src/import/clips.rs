@@ -32,8 +32,10 @@ fn shortened(clip: &str, dropped: &str) -> String {
 /// Each clip's name, with what importing it does. They do not depend on each other, so any of them make a plan.
 /// The `dropped` words are left out of the new abilities' names.
 pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(String, Plan)>, String> {
-    let (project, file) = (workspace.project(), workspace.models().name_of(path));
-    let (model, mut plans) = (workspace.models().get(&file)?, Vec::new());
+    let project = workspace.project();
+    let file = workspace.models().name_of(path);
+    let model = workspace.models().get(&file)?;
+    let mut plans = Vec::new();
     if model.clips.is_empty() {
         return Err("it has no animations".into());
     }

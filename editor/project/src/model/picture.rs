@@ -27,7 +27,8 @@ impl Camera {
         let world = model.world_transforms(&pose);
         // What it holds would throw the frame off its body.
         let has_skin = model.parts.iter().any(|part| part.skin.is_some());
-        let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let mut low = Vec3::INFINITY;
+        let mut high = Vec3::NEG_INFINITY;
         for part in model.parts.iter().filter(|part| part.skin.is_some() == has_skin) {
             let deformer = Deformer::new(model, part, &pose, &world);
             let vertices = part.surfaces.iter().flat_map(|surface| deformer.vertices(surface));

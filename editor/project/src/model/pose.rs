@@ -44,7 +44,8 @@ fn rotation(value: Vec4) -> Quat {
 impl Channel {
     fn sample(&self, now: f32) -> Option<Vec4> {
         let after = self.times.partition_point(|&time| time <= now);
-        let (from, to) = (after.saturating_sub(1), after.min(self.times.len().checked_sub(1)?));
+        let from = after.saturating_sub(1);
+        let to = after.min(self.times.len().checked_sub(1)?);
         let span = self.times[to] - self.times[from];
         let share = if span > 0.0 { (now - self.times[from]) / span } else { 0.0 };
         let value = |index: usize| self.values.get(index).copied();
@@ -66,7 +67,8 @@ impl Pose {
     /// This pose, gone a share of the way to another of the same model.
     pub fn blended(mut self, other: &Self, share: f32) -> Self {
         for (own, other) in self.0.iter_mut().zip(&other.0) {
-            let (from, to) = (own.transform, other.transform);
+            let from = own.transform;
+            let to = other.transform;
             own.transform = Transform {
                 translation: from.translation.lerp(to.translation, share),
                 rotation: from.rotation.slerp(to.rotation, share),

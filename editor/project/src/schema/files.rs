@@ -55,9 +55,15 @@ fn publish(schema: &mut Value) {
             if let Some(Value::String(description)) = object.get_mut("description") {
                 *description = description.replace('\n', " ");
             }
-            object.values_mut().for_each(publish);
+            for value in object.values_mut() {
+                publish(value);
+            }
         }
-        Value::Array(items) => items.iter_mut().for_each(publish),
+        Value::Array(items) => {
+            for item in items {
+                publish(item);
+            }
+        }
         _ => {}
     }
 }

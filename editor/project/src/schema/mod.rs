@@ -235,7 +235,8 @@ impl Shape {
         mut value: &Value,
         pointer: &Pointer,
     ) -> Option<(Vec<Option<&'static Field>>, &'static Self)> {
-        let (mut shape, mut fields) = (self, Vec::new());
+        let mut shape = self;
+        let mut fields = Vec::new();
         for segment in pointer.segments() {
             let field = shape.record(value).zip(segment.key()).and_then(|(record, key)| record.field(key));
             shape = match (field, shape) {

@@ -44,7 +44,8 @@ impl Workspace {
         };
         let theirs = folder.project.document(key).map(|document| document.text()).or_else(unreadable);
         let mine = self.project().document(key).map(|document| document.text());
-        let (theirs, mine) = (theirs.unwrap_or_default(), mine.unwrap_or_default());
+        let theirs = theirs.unwrap_or_default();
+        let mine = mine.unwrap_or_default();
         let diff = TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(&theirs, &mine);
         let mut lines = Vec::new();
         for group in diff.grouped_ops(3) {

@@ -51,7 +51,7 @@ impl Disk for RealDisk {
 }
 
 /// Tries again for about half a second while a virus scanner or an indexer has the file locked.
-pub(super) fn patiently(mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn with_retries(mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const WINDOWS_SHARING_VIOLATION: i32 = 32;
     let is_locked = |error: &io::Error| {
         error.kind() == io::ErrorKind::ResourceBusy

@@ -40,7 +40,7 @@ pub struct Broken {
     pub path: PathBuf,
     pub why: Unreadable,
     /// Whether the trouble is only that another file has its id.
-    pub is_twin: bool,
+    pub has_taken_id: bool,
 }
 
 /// A project's folder as it was last read.
@@ -127,25 +127,25 @@ impl Folder {
 
     fn add(&mut self, key: Key, path: PathBuf, bytes: Result<Vec<u8>, Unreadable>, before: &Self) {
         let document = bytes.and_then(|bytes| {
-            let print = fingerprint(&bytes);
-            self.fingerprints.insert(path.clone(), print);
+            let file_hash = fingerprint(&bytes);
+            self.fingerprints.insert(path.clone(), file_hash);
             match before
                 .project
                 .document(&key)
-                .filter(|old| old.path == path && before.fingerprints.get(&path) == Some(&print))
+                .filter(|old| old.path == path && before.fingerprints.get(&path) == Some(&file_hash))
             {
                 Some(unchanged) => Ok(unchanged.clone()),
                 None => text::parse(key.kind, &path, &bytes).map(Arc::new),
             }
         });
         match (document, self.project.document(&key)) {
-            (Err(why), _) => self.broken.push(Broken { key, path, why, is_twin: false }),
+            (Err(why), _) => self.broken.push(Broken { key, path, why, has_taken_id: false }),
             (Ok(_), Some(first)) => {
                 let why = Unreadable::because(format!(
                     "{} has the same id; rename one of the two files",
                     portable(&first.path)
                 ));
-                self.broken.push(Broken { key, path, why, is_twin: true });
+                self.broken.push(Broken { key, path, why, has_taken_id: true });
             }
             (Ok(document), None) => drop(self.project.documents_mut().insert(key, document)),
         }
@@ -162,23 +162,23 @@ impl Folder {
     }
 
     pub fn unreadable(&self, key: &Key) -> Option<&Broken> {
-        self.broken.iter().find(|broken| broken.key == *key && !broken.is_twin)
+        self.broken.iter().find(|broken| broken.key == *key && !broken.has_taken_id)
     }
 
     /// On some systems a new file would replace one whose name differs only in case.
     pub(crate) fn unreadable_in_any_case(&self, key: &Key) -> Option<&Broken> {
         let is_it = |other: &Key| other.kind == key.kind && other.id.to_lowercase() == key.id.to_lowercase();
-        self.broken.iter().find(|broken| is_it(&broken.key) && !broken.is_twin)
+        self.broken.iter().find(|broken| is_it(&broken.key) && !broken.has_taken_id)
     }
 
     /// Takes note that an asset's file now holds a project's version of it, or is gone.
-    pub(crate) fn wrote(&mut self, project: &Project, key: &Key, print: Option<u64>) {
+    pub(crate) fn wrote(&mut self, project: &Project, key: &Key, file_hash: Option<u64>) {
         self.project.adopt(project, key);
-        self.fingerprints.extend(project.document(key).map(|document| document.path.clone()).zip(print));
+        self.fingerprints.extend(project.document(key).map(|document| document.path.clone()).zip(file_hash));
     }
 
     /// Removes what a save that was cut off before its journal has left behind.
-    pub(crate) fn sweep(&self) {
+    pub(crate) fn remove_leftovers(&self) {
         let _lock = transaction::lock(&self.root);
         if is_interrupted(&self.root) {
             return;
@@ -186,9 +186,9 @@ impl Folder {
         let folders = AssetKind::FOLDERS.map(|kind| self.root.join(kind.folder()));
         let assets = folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).follow_root_links(false));
         let files = walkdir::WalkDir::new(&self.root).max_depth(1).into_iter().chain(assets).flatten();
-        files
-            .filter(|entry| transaction::is_leftover(entry.path()))
-            .for_each(|entry| _ = RealDisk.remove(entry.path()));
+        for leftover in files.filter(|entry| transaction::is_leftover(entry.path())) {
+            _ = RealDisk.remove(leftover.path());
+        }
     }
 }
 

@@ -44,7 +44,8 @@ impl std::error::Error for Unreadable {}
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let failed = |error: std::io::Error| Unreadable::because(error.to_string());
     let file = std::fs::File::open(path).map_err(failed)?;
-    let (length, mut bytes) = (file.metadata().map_err(failed)?.len(), Vec::new());
+    let length = file.metadata().map_err(failed)?.len();
+    let mut bytes = Vec::new();
     // A pipe has no length to go by.
     if length <= LARGEST_FILE {
         bytes.reserve(length as usize + 1);
@@ -95,8 +96,8 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
         }
         Err(error) => {
             // Only the text knows lines.
-            let (mut track, mut source) =
-                (serde_path_to_error::Track::new(), serde_json::Deserializer::from_str(&text));
+            let mut track = serde_path_to_error::Track::new();
+            let mut source = serde_json::Deserializer::from_str(&text);
             let line = Asset::deserialize(kind, serde_path_to_error::Deserializer::new(&mut source, &mut track))
                 .err()
                 .map(|error| line_of_value(&text, &error));
@@ -248,10 +249,13 @@ impl<'de> Visitor<'de> for Strict {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let (inner, mut object) = (self.deeper()?, serde_json::Map::new());
+        let inner = self.deeper()?;
+        let mut object = serde_json::Map::new();
         while let Some(key) = entries.next_key::<String>()? {
             match object.entry(key) {
-                Entry::Vacant(entry) => _ = entry.insert(entries.next_value_seed(inner)?),
+                Entry::Vacant(entry) => {
+                    entry.insert(entries.next_value_seed(inner)?);
+                }
                 Entry::Occupied(entry) => {
                     return Err(de::Error::custom(format_args!(
                         "the key \"{}\" stands twice in one object",

@@ -9,15 +9,15 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::{Disk, patiently};
+use super::disk::{Disk, with_retries};
 use crate::document::fingerprint;
 use crate::storage::text;
 
 const JOURNAL: &str = ".combowright-save";
 const STAGED: &str = "combowright-new";
-const OVERTAKEN: &str = "another program changed it during the save";
+const CHANGED_MEANWHILE: &str = "another program changed it during the save";
 
-/// Paths are relative to the folder being written.
+/// One file to write or delete. Its path is relative to the folder being written.
 pub enum Change {
     Write(PathBuf, Vec<u8>),
     Delete(PathBuf),
@@ -30,39 +30,40 @@ pub struct WriteError {
     pub cause: io::Error,
 }
 
+/// One file of a save, as the journal lists it.
 #[derive(Serialize, Deserialize)]
-struct Step {
+struct JournalEntry {
     path: PathBuf,
     deletes: bool,
     /// What the file held when it was last read. One that holds something else by now is not ours to replace.
     before: Option<u64>,
 }
 
-impl Step {
+impl JournalEntry {
     fn is_untouched(&self, root: &Path) -> bool {
-        content(&root.join(&self.path)).is_none_or(|now| Some(now) == self.before)
+        fingerprint_on_disk(&root.join(&self.path)).is_none_or(|now| Some(now) == self.before)
     }
 
     /// Whether the two rename a file in case alone. On some systems they then name one file.
-    fn is_twin(&self, other: &Self) -> bool {
+    fn is_case_rename_with(&self, other: &Self) -> bool {
         self.deletes != other.deletes
             && self.path.to_string_lossy().to_lowercase() == other.path.to_string_lossy().to_lowercase()
     }
 }
 
-fn at(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
+fn error_at(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
     move |cause| WriteError { path: path.into(), cause }
 }
 
 fn refusal(path: &Path, cause: &str) -> WriteError {
-    at(path)(io::Error::other(cause))
+    error_at(path)(io::Error::other(cause))
 }
 
 fn staged(path: &Path) -> PathBuf {
     path.with_file_name(format!(".{}.{STAGED}", path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
-fn content(path: &Path) -> Option<u64> {
+fn fingerprint_on_disk(path: &Path) -> Option<u64> {
     text::read_bytes(Some(path).filter(|path| path.is_file())?).ok().map(|bytes| fingerprint(&bytes))
 }
 
@@ -94,8 +95,9 @@ pub(super) fn lock(root: &Path) -> Option<File> {
     File::open(Some(root).filter(|root| root.is_dir())?).ok().filter(|folder| folder.lock().is_ok())
 }
 
+/// Makes every change to a folder, or none.
 pub fn commit(disk: &dyn Disk, root: &Path, changes: &[Change]) -> Result<(), WriteError> {
-    commit_over(disk, root, changes, &|path| content(&root.join(path)))
+    commit_over(disk, root, changes, &|path| fingerprint_on_disk(&root.join(path)))
 }
 
 /// Replaces only files that still hold what `seen` says that they held.
@@ -107,23 +109,21 @@ pub(crate) fn commit_over(
 ) -> Result<(), WriteError> {
     let _lock = lock(root);
     finish_interrupted(disk, root)?;
-    let step = |change: &Change| {
+    let entry = |change: &Change| {
         let (Change::Write(path, _) | Change::Delete(path)) = change;
         check(root, path)?;
-        Ok(Step { path: path.clone(), deletes: matches!(change, Change::Delete(_)), before: seen(path) })
+        Ok(JournalEntry { path: path.clone(), deletes: matches!(change, Change::Delete(_)), before: seen(path) })
     };
-    let steps = changes.iter().map(step).collect::<Result<Vec<_>, _>>()?;
-    let unstage = || {
-        let paths = steps.iter().map(|step| step.path.as_path()).chain([Path::new(JOURNAL)]);
-        paths.for_each(|path| _ = disk.remove(&staged(&root.join(path))));
-    };
-    let staging = stage(disk, root, changes, &steps).inspect_err(|_| _ = disk.remove(&root.join(JOURNAL)));
-    let result = staging.and_then(|()| carry_out(disk, root, &steps));
+    let entries = changes.iter().map(entry).collect::<Result<Vec<_>, _>>()?;
+    let staging = stage(disk, root, changes, &entries).inspect_err(|_| _ = disk.remove(&root.join(JOURNAL)));
+    let result = staging.and_then(|()| carry_out(disk, root, &entries));
     // While a journal stands, the staged files are the save, and must stay for it to be finished.
     if result.is_err() && !is_interrupted(root) {
-        unstage();
+        for path in entries.iter().map(|entry| entry.path.as_path()).chain([Path::new(JOURNAL)]) {
+            _ = disk.remove(&staged(&root.join(path)));
+        }
     }
-    result?.map_or(Ok(()), |missed| Err(refusal(&missed, OVERTAKEN)))
+    result?.map_or(Ok(()), |missed| Err(refusal(&missed, CHANGED_MEANWHILE)))
 }
 
 /// Refuses, before anything is written, what could never be finished.
@@ -139,60 +139,66 @@ fn check(root: &Path, path: &Path) -> Result<(), WriteError> {
     Err(refusal(&place, cause))
 }
 
-fn stage(disk: &dyn Disk, root: &Path, changes: &[Change], steps: &[Step]) -> Result<(), WriteError> {
+fn stage(disk: &dyn Disk, root: &Path, changes: &[Change], entries: &[JournalEntry]) -> Result<(), WriteError> {
     for change in changes {
         if let Change::Write(path, bytes) = change {
             let path = root.join(path);
             disk.create_folder(path.parent().unwrap_or(root))
-                .and_then(|()| patiently(|| disk.write(&staged(&path), bytes)))
-                .map_err(at(&path))?;
+                .and_then(|()| with_retries(|| disk.write(&staged(&path), bytes)))
+                .map_err(error_at(&path))?;
         }
     }
-    let is_overtaken =
-        |step: &&Step| !step.is_untouched(root) && (step.deletes || !steps.iter().any(|other| step.is_twin(other)));
-    if let Some(step) = steps.iter().find(is_overtaken) {
-        return Err(refusal(&root.join(&step.path), OVERTAKEN));
+    let has_changed = |entry: &&JournalEntry| {
+        !entry.is_untouched(root) && (entry.deletes || !entries.iter().any(|other| entry.is_case_rename_with(other)))
+    };
+    if let Some(entry) = entries.iter().find(has_changed) {
+        return Err(refusal(&root.join(&entry.path), CHANGED_MEANWHILE));
     }
-    if steps.len() > 1 {
+    if entries.len() > 1 {
         let journal = root.join(JOURNAL);
-        let text = serde_json::to_vec(steps).map_err(io::Error::other).map_err(at(&journal))?;
+        let text = serde_json::to_vec(entries).map_err(io::Error::other).map_err(error_at(&journal))?;
         disk.write(&staged(&journal), &text)
-            .and_then(|()| patiently(|| disk.rename(&staged(&journal), &journal)))
-            .map_err(at(&journal))?;
+            .and_then(|()| with_retries(|| disk.rename(&staged(&journal), &journal)))
+            .map_err(error_at(&journal))?;
     }
     Ok(())
 }
 
-/// Can be run again from any point at which it was cut off. It returns a file that this run did not put in place.
-fn carry_out(disk: &dyn Disk, root: &Path, steps: &[Step]) -> Result<Option<PathBuf>, WriteError> {
-    let delete = |step: &Step| {
-        let path = root.join(&step.path);
-        if step.is_untouched(root) && !path.is_dir() {
-            patiently(|| disk.remove(&path)).map_err(at(&path))?;
+/// Puts the staged files in place, and returns one that it could not. It can be run again from any point at which it
+/// was cut off.
+fn carry_out(disk: &dyn Disk, root: &Path, entries: &[JournalEntry]) -> Result<Option<PathBuf>, WriteError> {
+    let delete = |entry: &JournalEntry| {
+        let path = root.join(&entry.path);
+        if entry.is_untouched(root) && !path.is_dir() {
+            with_retries(|| disk.remove(&path)).map_err(error_at(&path))?;
         }
         Ok(())
     };
-    let (deletions, writes): (Vec<_>, Vec<_>) = steps.iter().partition(|step| step.deletes);
+    let (deletions, writes): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.deletes);
     let mut missed = None;
-    for step in &writes {
-        let path = root.join(&step.path);
+    for entry in &writes {
+        let path = root.join(&entry.path);
         if !staged(&path).exists() {
             missed = Some(path);
             continue;
         }
         // Where file names ignore case, deleting `a` after writing `A` would delete both.
-        deletions.iter().copied().filter(|other| step.is_twin(other)).try_for_each(delete)?;
-        let is_free = step.is_untouched(root) && !path.is_dir();
+        for deletion in deletions.iter().filter(|other| entry.is_case_rename_with(other)) {
+            delete(deletion)?;
+        }
+        let is_free = entry.is_untouched(root) && !path.is_dir();
         let place = if is_free { path.clone() } else { missed.insert(path.clone()).with_extension("json.unsaved") };
-        patiently(|| disk.rename(&staged(&path), &place)).map_err(at(&path))?;
+        with_retries(|| disk.rename(&staged(&path), &place)).map_err(error_at(&path))?;
     }
     // If a staged file has been cleaned away, the file that it was to succeed is all that is left of that asset.
-    if writes.iter().all(|step| root.join(&step.path).exists()) {
-        deletions.into_iter().filter(|step| !writes.iter().any(|other| step.is_twin(other))).try_for_each(delete)?;
+    if writes.iter().all(|entry| root.join(&entry.path).exists()) {
+        for deletion in deletions.iter().filter(|entry| !writes.iter().any(|other| entry.is_case_rename_with(other))) {
+            delete(deletion)?;
+        }
     }
     let journal = root.join(JOURNAL);
     if is_interrupted(root) {
-        patiently(|| disk.remove(&journal)).map_err(at(&journal))?;
+        with_retries(|| disk.remove(&journal)).map_err(error_at(&journal))?;
     }
     Ok(missed)
 }
@@ -208,11 +214,11 @@ pub(super) fn finish_interrupted(disk: &dyn Disk, root: &Path) -> Result<(), Wri
         return Ok(());
     }
     let journal = root.join(JOURNAL);
-    let mut steps: Vec<Step> =
-        serde_json::from_slice(&std::fs::read(&journal).map_err(at(&journal))?).unwrap_or_default();
+    let mut entries: Vec<JournalEntry> =
+        serde_json::from_slice(&std::fs::read(&journal).map_err(error_at(&journal))?).unwrap_or_default();
     // A journal is a file like any other, and could have come with the project.
-    steps.retain(|step| leads_inside(root, &step.path));
-    carry_out(disk, root, &steps).map(drop)
+    entries.retain(|entry| leads_inside(root, &entry.path));
+    carry_out(disk, root, &entries).map(drop)
 }
 
 /// Whether a file is one that a save which never reached its journal has left behind.

@@ -58,7 +58,7 @@ pub enum SaveError {
 impl Workspace {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let folder = Folder::open(path)?;
-        folder.sweep();
+        folder.remove_leftovers();
         let mut workspace = Self {
             history: History::new(folder.project.clone()),
             library: Arc::new(Library::new(&folder.project.bundle())),
@@ -216,7 +216,8 @@ impl Workspace {
         if disk.fingerprints == self.folder.fingerprints && disk.broken == self.folder.broken && !is_finished {
             return Vec::new();
         }
-        let (mut project, mut reloaded) = (self.project().clone(), Vec::new());
+        let mut project = self.project().clone();
+        let mut reloaded = Vec::new();
         let is_ours = |key: &Key| self.half_saved.get(key) == Some(&disk.fingerprint_of(key));
         for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
             if project.agrees(&self.folder.project, &key) {
@@ -260,15 +261,16 @@ impl Workspace {
         // The rest of a save that failed half-way comes first, so that what is read next is whole.
         commit(disk, &self.folder.root, &[])?;
         self.reload();
-        let (changes, count) = (self.changes()?, self.unsaved.len());
+        let changes = self.changes()?;
+        let count = self.unsaved.len();
         let saved = self.project().clone();
-        let print = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
-        self.half_saved = self.unsaved.iter().map(|key| (key.clone(), print(key))).collect();
+        let file_hash = |key| saved.document(key).map(|document| fingerprint(&document.bytes()));
+        self.half_saved = self.unsaved.iter().map(|key| (key.clone(), file_hash(key))).collect();
         let result =
             commit_over(disk, &self.folder.root, &changes, &|path| self.folder.fingerprints.get(path).copied());
         if result.is_ok() {
-            for (key, &print) in &self.half_saved {
-                self.folder.wrote(&saved, key, print);
+            for (key, &file_hash) in &self.half_saved {
+                self.folder.wrote(&saved, key, file_hash);
             }
         }
         self.reload();
@@ -284,12 +286,13 @@ impl Workspace {
     fn changes(&mut self) -> Result<Vec<Change>, SaveError> {
         let mut changes = Vec::new();
         for key in &self.unsaved {
-            let (old, new) = (self.folder.project.document(key), self.history.present().document(key));
+            let old = self.folder.project.document(key);
+            let new = self.history.present().document(key);
             if let Some(new) = new {
-                let print = self.folder.fingerprints.get(&new.path).copied();
+                let file_hash = self.folder.fingerprints.get(&new.path).copied();
                 match self.folder.broken.iter().find(|broken| broken.path == new.path) {
                     Some(broken) if broken.why.is_newer => return Err(SaveError::Newer(new.path.clone())),
-                    Some(_) if !self.replaceable.contains(&(new.path.clone(), print)) => {
+                    Some(_) if !self.replaceable.contains(&(new.path.clone(), file_hash)) => {
                         _ = self.conflicts.entry(key.clone()).or_default()
                     }
                     _ => {}

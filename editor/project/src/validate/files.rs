@@ -16,7 +16,7 @@ const TRIED_DEPTH: usize = 2;
 impl Checker<'_> {
     pub(super) fn files(&mut self) {
         for broken in self.broken {
-            let code = match (broken.is_twin, broken.why.is_newer) {
+            let code = match (broken.has_taken_id, broken.why.is_newer) {
                 (true, _) => Code::DuplicateId,
                 (_, true) => Code::NewerFormat,
                 _ => Code::UnreadableFile,

@@ -80,7 +80,8 @@ impl Checker<'_> {
         let keys: Vec<_> = place.pointer.segments().iter().map(|segment| segment.key()).collect();
         match (place.key.kind, keys.as_slice()) {
             (AssetKind::Character | AssetKind::Weapon, [Some("abilities"), None, Some("ability")]) => {
-                let (entry, index) = (place.parent(), place.pointer.segments()[1].index().unwrap_or_default());
+                let entry = place.parent();
+                let index = place.pointer.segments()[1].index().unwrap_or_default();
                 let message = format!("Entry {} of the ability set (abilities[{index}]) names no ability.", index + 1);
                 self.report(Code::EmptySetEntry, place, message).fix("Remove the entry", entry.map(Edit::Remove));
             }

@@ -54,8 +54,12 @@ impl<'a> Retiming<'a> {
         let mut bundle = before.clone();
         for key in &self.edited {
             match self.project.document(key).map(|document| &document.asset) {
-                Some(Asset::Ability(ability)) => _ = bundle.abilities.insert((*key.id).into(), ability.clone()),
-                Some(Asset::Combo(combo)) => _ = bundle.combos.insert((*key.id).into(), combo.clone()),
+                Some(Asset::Ability(ability)) => {
+                    bundle.abilities.insert((*key.id).into(), ability.clone());
+                }
+                Some(Asset::Combo(combo)) => {
+                    bundle.combos.insert((*key.id).into(), combo.clone());
+                }
                 _ => {}
             }
         }

@@ -98,7 +98,8 @@ fn slips_between(one: &str, other: &str) -> usize {
         pairs.take_while(|(left, right)| left == right).map(|(letter, _)| letter.len_utf8()).sum()
     };
     let start = shared_bytes(&mut one.chars().zip(other.chars()));
-    let (one, other) = (&one[start..], &other[start..]);
+    let one = &one[start..];
+    let other = &other[start..];
     let end = shared_bytes(&mut one.chars().rev().zip(other.chars().rev()));
     strsim::osa_distance(&one[..one.len() - end], &other[..other.len() - end])
 }

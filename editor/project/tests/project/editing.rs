@@ -14,9 +14,9 @@ use crate::fixture::{SAMPLES, place, sample, small};
 fn a_gesture_is_one_step_and_one_that_changes_nothing_is_none() {
     let mut fixture = small();
     for rates in [[2.0, 3.0], [4.0, 3.0]] {
-        rates
-            .into_iter()
-            .for_each(|rate| fixture.edit("Drag", &Edit::set(place("ability/jab/play_rate"), rate)).unwrap());
+        for rate in rates {
+            fixture.edit("Drag", &Edit::set(place("ability/jab/play_rate"), rate)).unwrap();
+        }
         fixture.end_gesture();
     }
     fixture.undo();
@@ -30,7 +30,8 @@ fn a_gesture_is_one_step_and_one_that_changes_nothing_is_none() {
 
 #[test]
 fn a_new_step_and_its_transition_work_at_once() {
-    let (mut fixture, key) = (small(), place("combo/c").key);
+    let mut fixture = small();
+    let key = place("combo/c").key;
     let (node, add) = Graph::new(fixture.project(), &key).unwrap().add_step("kick", [0.0, 900.0]);
     fixture.apply(&add);
     let (_, connect) = Graph::new(fixture.project(), &key).unwrap().connect(&Node::Entry, &node).unwrap();
@@ -41,8 +42,10 @@ fn a_new_step_and_its_transition_work_at_once() {
 
 #[test]
 fn deleting_a_node_takes_its_wires_and_moves_no_other_node() {
-    let (mut fixture, key) = (small(), place("combo/c").key);
-    let (mut before, three) = (positions(fixture.project().combo("c").unwrap()), Node::Step("three".into()));
+    let mut fixture = small();
+    let key = place("combo/c").key;
+    let mut before = positions(fixture.project().combo("c").unwrap());
+    let three = Node::Step("three".into());
     fixture.apply(&Graph::new(fixture.project(), &key).unwrap().delete_nodes(&[three.clone()].into()));
     before.remove(&three);
     let combo = fixture.project().combo("c").unwrap();
@@ -107,7 +110,8 @@ fn renaming_a_tag_takes_its_children_and_tooltips() {
 
 fn random_place(project: &Project, random: &mut Rng) -> Place {
     let (key, document) = random.choice(project.documents().collect::<Vec<_>>()).unwrap();
-    let (mut place, mut value) = (key.root(), document.json());
+    let mut place = key.root();
+    let mut value = document.json();
     loop {
         (place, value) = match value {
             _ if !place.pointer.segments().is_empty() && random.u8(..5) == 0 => return place,
@@ -121,7 +125,8 @@ fn random_place(project: &Project, random: &mut Rng) -> Place {
 }
 
 fn random_edit(project: &Project, random: &mut Rng) -> Edit {
-    let (place, name) = (random_place(project, random), random.choice(["a", "A", "b c", "Ж", "slash", ""]).unwrap());
+    let place = random_place(project, random);
+    let name = random.choice(["a", "A", "b c", "Ж", "slash", ""]).unwrap();
     let kind = random.choice(AssetKind::FOLDERS).unwrap();
     match (random.u8(..10), project.value(&place).unwrap()) {
         (0, _) => Edit::Rename(random.choice(symbols(project)).unwrap(), name.into()),
@@ -138,17 +143,22 @@ fn random_edit(project: &Project, random: &mut Rng) -> Edit {
 #[test]
 fn random_edits_always_save_and_open_and_when_undone_restore_the_same_bytes() {
     for (seed, name) in (0..).zip(SAMPLES) {
-        let (mut fixture, mut random) = (sample(name), Rng::with_seed(seed));
-        let (original, mut made) = (fixture.files(), 0);
+        let mut fixture = sample(name);
+        let mut random = Rng::with_seed(seed);
+        let original = fixture.files();
+        let mut made = 0;
         while made < 20 {
-            let (edit, revision) = (random_edit(fixture.project(), &mut random), fixture.revision());
+            let edit = random_edit(fixture.project(), &mut random);
+            let revision = fixture.revision();
             if fixture.edit("Random", &edit).is_ok() && fixture.revision() != revision {
                 made += 1;
                 fixture.saved();
                 assert_eq!(fixture.reopened().project().differences(fixture.project()), [], "{edit:?}");
             }
         }
-        (0..made).for_each(|_| fixture.undo());
+        for _ in 0..made {
+            fixture.undo();
+        }
         fixture.saved();
         assert!(fixture.files() == original, "{name}");
     }
@@ -159,14 +169,16 @@ fn tidy_keeps_the_branches_of_a_tree_in_the_order_of_their_rows() {
     let mut random = Rng::with_seed(9);
     for _ in 0..30 {
         // Each step's parent, with 0 for the handshake, and never deep enough to be folded.
-        let (mut parents, mut depths) = (Vec::new(), vec![0]);
+        let mut parents = Vec::new();
+        let mut depths = vec![0];
         for _ in 0..random.usize(2..14) {
             parents.extend(random.choice((0..depths.len()).filter(|&node| depths[node] < 4).collect::<Vec<_>>()));
             depths.push(depths[parents[parents.len() - 1]] + 1);
         }
         let mut names: Vec<_> = (0..depths.len()).map(|node| format!("s{node}")).collect();
         random.shuffle(&mut names);
-        let (parents, names) = (&parents, &names);
+        let parents = &parents;
+        let names = &names;
         let children = |parent| (1..names.len()).filter(move |child| parents[child - 1] == parent);
         let rows =
             |parent| children(parent).map(|child| json!({ "to": names[child], "input": "L" })).collect::<Vec<_>>();

@@ -41,12 +41,14 @@ fn a_sheet_imports_again_to_the_same_numbers() {
     };
     for fixture in SAMPLES.map(sample) {
         export(&fixture, Target::Sheet);
-        let (path, mut fresh) = (fixture.path("out/moves.csv"), empty());
+        let path = fixture.path("out/moves.csv");
+        let mut fresh = empty();
         let again = moves(fixture.project(), &path, &Options::default()).unwrap();
         assert!(again.is_empty(), "{:?}", again.lines);
         fresh.import(|project| moves(project, &path, &Options::default()));
         for (key, _) in fixture.project().abilities() {
-            let (before, after) = (numbers(fixture.project(), &key.id), numbers(fresh.project(), &key.id));
+            let before = numbers(fixture.project(), &key.id);
+            let after = numbers(fresh.project(), &key.id);
             assert!(before.iter().all(|number| after.contains(number)), "{key}: {before:?} became {after:?}");
         }
     }
@@ -54,14 +56,14 @@ fn a_sheet_imports_again_to_the_same_numbers() {
 
 #[test]
 fn users_text_stays_text() {
-    let (names, comment) = (
-        ["=SUM(A1)", "+1", "-2", "@home", "'=3", "a, b; c"],
-        "Says \"hi\", it's a \\ (一)\n+GameplayTagList=(Tag=\"Smuggled\")",
-    );
+    let names = ["=SUM(A1)", "+1", "-2", "@home", "'=3", "a, b; c"];
+    let comment = "Says \"hi\", it's a \\ (一)\n+GameplayTagList=(Tag=\"Smuggled\")";
     let mut fixture = small().with(json!({ "settings/tags/0/comment": comment }));
     let header = |fixture: &Fixture| (export(fixture, Target::Unreal), fixture.text("out/CombowrightRows.h")).1;
     let plain = header(&fixture);
-    names.iter().for_each(|name| fixture.patch(json!({ format!("ability/{name}"): { "montage": { "length": 1 } } })));
+    for name in names.iter() {
+        fixture.patch(json!({ format!("ability/{name}"): { "montage": { "length": 1 } } }));
+    }
     assert!(header(&fixture) == plain);
     export(&fixture, Target::Sheet);
     let text = fixture.text("out/moves.csv");
@@ -112,9 +114,9 @@ fn fits(header: &str, kind: &str, value: &Value) -> bool {
                 .lines()
                 .filter(|line| line.ends_with(';'));
             let members: Vec<Vec<_>> = members.map(|line| line.trim().split([' ', ';']).collect()).collect();
-            members
-                .iter()
-                .for_each(|member| assert!(fits(header, member[0], &value[member[1]]), "{kind} {member:?}: {value}"));
+            for member in members.iter() {
+                assert!(fits(header, member[0], &value[member[1]]), "{kind} {member:?}: {value}");
+            }
             members.len() + usize::from(kind.ends_with("Row")) == value.as_object().unwrap().len()
         }
     }
@@ -124,7 +126,8 @@ fn fits(header: &str, kind: &str, value: &Value) -> bool {
 fn every_unreal_row_has_exactly_the_fields_of_its_struct() {
     let mut kinds = std::collections::BTreeSet::new();
     for fixture in SAMPLES.map(sample) {
-        let (files, header) = (export(&fixture, Target::Unreal).files, fixture.text("out/CombowrightRows.h"));
+        let files = export(&fixture, Target::Unreal).files;
+        let header = fixture.text("out/CombowrightRows.h");
         for table in files.iter().filter_map(|(_, path)| path.to_str()?.strip_prefix("DT_")?.strip_suffix(".json")) {
             let rows: Vec<Value> = serde_json::from_str(&fixture.text(&format!("out/DT_{table}.json"))).unwrap();
             assert!(
@@ -147,7 +150,8 @@ fn nested_queries_and_conditions_are_flattened_and_an_empty_query_is_none() {
     export(&fixture, Target::Unreal);
     let row = &serde_json::from_str::<Value>(&fixture.text("out/DT_CombowrightCombo.json")).unwrap()[0];
     let at = |list: &str, index: &Value| &row[list][index.as_u64().unwrap() as usize];
-    let (entry, query) = (&row["Entry"][0], at("Queries", &row["Entry"][0]["Tags"]));
+    let entry = &row["Entry"][0];
+    let query = at("Queries", &row["Entry"][0]["Tags"]);
     assert_eq!(
         (&query["Any"][0]["Tag"]["TagName"], &at("Queries", &query["Any"][1]["Query"])["NoneOf"][0]["Tag"]["TagName"]),
         (&json!("State.Stun"), &json!("Kind"))

@@ -93,11 +93,14 @@ fn an_unknown_field_suggests_a_name_and_survives_saving() {
 
 #[test]
 fn randomly_damaged_files_never_panic() {
-    let (fixture, mut random) = (sample("spellblade"), fastrand::Rng::with_seed(5));
-    let (files, mut unreadable) = (fixture.files().into_iter().collect::<Vec<_>>(), 0);
+    let fixture = sample("spellblade");
+    let mut random = fastrand::Rng::with_seed(5);
+    let files = fixture.files().into_iter().collect::<Vec<_>>();
+    let mut unreadable = 0;
     for _ in 0..150 {
         let (path, bytes) = random.choice(&files).unwrap();
-        let (mut damaged, at) = (bytes.clone(), random.usize(..bytes.len()));
+        let mut damaged = bytes.clone();
+        let at = random.usize(..bytes.len());
         let digit = (at..bytes.len()).find(|&index| bytes[index].is_ascii_digit()).unwrap_or(at);
         match random.u8(..4) {
             0 => damaged.truncate(at),
@@ -109,11 +112,9 @@ fn randomly_damaged_files_never_panic() {
         fs::write(fixture.folder.path().join(path), damaged).unwrap();
         let workspace = Workspace::open(fixture.folder.path()).unwrap();
         unreadable += workspace.folder().broken.len();
-        workspace
-            .project()
-            .recordings()
-            .take(2)
-            .for_each(|(_, recording)| drop(Replay::new(workspace.library(), recording)));
+        for (_, recording) in workspace.project().recordings().take(2) {
+            drop(Replay::new(workspace.library(), recording));
+        }
         fs::write(fixture.folder.path().join(path), bytes).unwrap();
     }
     assert!((40..150).contains(&unreadable), "{unreadable}");

@@ -151,8 +151,8 @@ impl Fixture {
     /// The hero plays the notation.
     pub fn play(&self, presses: &str) -> Replay {
         let mut recording = Recording::default();
-        (recording.character, recording.inputs) =
-            ("hero".into(), notation::read(self.project(), presses, &[]).unwrap());
+        recording.character = "hero".into();
+        recording.inputs = notation::read(self.project(), presses, &[]).unwrap();
         Replay::new(self.library(), &recording).unwrap()
     }
 }

@@ -271,14 +271,17 @@ fn real_tag_lists_and_sheets_give_the_right_answers() {
 #[track_caller]
 pub fn after(sheets: &[&str]) -> Fixture {
     let mut fixture = empty();
-    sheets.iter().for_each(|sheet| _ = fixture.sheet(&sheet.replace(" / ", "\n"), &Options::default()));
+    for sheet in sheets.iter() {
+        _ = fixture.sheet(&sheet.replace(" / ", "\n"), &Options::default());
+    }
     assert_eq!(fixture.count(Severity::Error), 0, "{:?}", fixture.problems());
     fixture
 }
 
 #[test]
 fn sheets_that_each_hold_some_of_the_numbers_add_up() {
-    let (timing, damage) = ("Name,Startup,Active,Recovery / a,6,3,12", "Name,Damage / a,7");
+    let timing = "Name,Startup,Active,Recovery / a,6,3,12";
+    let damage = "Name,Damage / a,7";
     for sheets in [
         &[timing, damage][..],
         &[damage, timing],

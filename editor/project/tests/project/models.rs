@@ -95,23 +95,24 @@ fn reach(model: &Model, clip: &str, millis: i64, hidden: &[&str]) -> usize {
 #[test]
 fn the_mannequins_sword_follows_its_hand_and_can_be_hidden() {
     let model = Model::read(&samples_folder().join("knight/models/mannequin.glb")).unwrap();
-    let (wound, striking, unarmed) = (
-        reach(&model, "thrust", 330, &[]),
-        reach(&model, "thrust", 450, &[]),
-        reach(&model, "thrust", 450, &["Sword"]),
-    );
+    let wound = reach(&model, "thrust", 330, &[]);
+    let striking = reach(&model, "thrust", 450, &[]);
+    let unarmed = reach(&model, "thrust", 450, &["Sword"]);
     assert!(wound + 10 < striking && unarmed + 15 < striking, "{wound} {striking} {unarmed}");
 }
 
 #[test]
 fn a_damaged_model_never_panics() {
-    let (fixture, mut random) = (empty(), fastrand::Rng::with_seed(6));
+    let fixture = empty();
+    let mut random = fastrand::Rng::with_seed(6);
     let bytes = fs::read(samples_folder().join("spellblade/models/mannequin.glb")).unwrap();
     let digits: Vec<_> = (20..20_000).filter(|&index| bytes[index].is_ascii_digit()).chain(0..20).collect();
     let mut noticed = 0;
     for _ in 0..150 {
         let mut damaged = bytes.clone();
-        (0..4).for_each(|_| damaged[*random.choice(&digits).unwrap()] = random.u8(b'0'..=b'9'));
+        for _ in 0..4 {
+            damaged[*random.choice(&digits).unwrap()] = random.u8(b'0'..=b'9');
+        }
         fs::write(fixture.path("a.glb"), damaged).unwrap();
         let model = Model::read(&fixture.path("a.glb"));
         if let Ok(model) = &model {

@@ -149,7 +149,9 @@ fn setting_startup_or_active_keeps_a_clips_length_and_shifting_them_does_not() {
     for (changes, times) in cases {
         let mut fixture =
             small().with(json!({ "ability/cross/montage/clip": { "file": "a.glb", "name": "a", "length": 1.0 } }));
-        changes.iter().for_each(|(column, text)| _ = adjust(&mut fixture, column, text));
+        for (column, text) in changes.iter() {
+            _ = adjust(&mut fixture, column, text);
+        }
         assert_eq!(paths.map(|path| fixture.value(path)), times, "{changes:?}");
     }
 }

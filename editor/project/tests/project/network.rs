@@ -34,12 +34,11 @@ fn story<'a>(events: impl IntoIterator<Item = &'a Event>, shift: Time) -> Vec<(T
 
 #[track_caller]
 fn check_steady(fixture: &Fixture, recording: &Recording, ping: i64, case: &str) {
-    let (offline, run) = (
-        Playback::new(fixture.library().clone(), recording).unwrap().finish().unwrap(),
-        online(fixture, recording, steady(ping)),
-    );
+    let offline = Playback::new(fixture.library().clone(), recording).unwrap().finish().unwrap();
+    let run = online(fixture, recording, steady(ping));
     for (side, shift) in [(Side::Client, Time::ZERO), (Side::Server, Time::from_millis(ping).scaled(0.5))] {
-        let (expected, told) = (story(&offline, shift), story(run.of(side), Time::ZERO));
+        let expected = story(&offline, shift);
+        let told = story(run.of(side), Time::ZERO);
         let same = expected.iter().zip(&told).take_while(|(expected, told)| expected == told).count();
         // The sides wait for each other to be idle, so regeneration can go on a little longer.
         assert!(
@@ -87,15 +86,18 @@ fn with_any_steady_ping_the_server_plays_the_offline_run_half_a_ping_later() {
         }
     }
     for fixture in SAMPLES.map(sample) {
-        fixture.project().recordings().for_each(|(key, recording)| {
-            [0, 120].into_iter().for_each(|ping| check_steady(&fixture, recording, ping, &key.id))
-        });
+        for (key, recording) in fixture.project().recordings() {
+            for ping in [0, 120] {
+                check_steady(&fixture, recording, ping, &key.id);
+            }
+        }
     }
 }
 
 #[test]
 fn under_jitter_the_sides_agree_once_the_link_is_quiet_and_everything_exits_in_order() {
-    let (mut fixture, mut rollbacks) = (small(), 0);
+    let mut fixture = small();
+    let mut rollbacks = 0;
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
         varied(&mut fixture, random);
@@ -217,8 +219,8 @@ fn a_client_that_reads_only_the_steps_window_is_rejected_by_the_override() {
 #[test]
 fn the_sweep_names_the_tight_link() {
     let fixture = small().with(json!({ "combo/c/steps/two/transitions/0/window": { "open": 0.49, "close": 0.51 }, "combo/c/steps/two/buffer_ttl": 0 }));
-    let (recording, link) =
-        (fixture.project().recording("string").unwrap(), Connection { jitter: Time::from_millis(30), ..steady(100) });
+    let recording = fixture.project().recording("string").unwrap();
+    let link = Connection { jitter: Time::from_millis(30), ..steady(100) };
     let sweep = Sweep::new(fixture.library(), recording, link, &|_| true).unwrap();
     assert_eq!((sweep.transitions.len(), sweep.weakest()), (2, Some(1)));
     let held = |stress: Stress, point: usize| sweep.curves[stress as usize][1][point].1;
@@ -240,8 +242,8 @@ fn the_sweep_blames_the_link_that_lost_its_press_and_not_the_end_of_the_string()
     let presses = [0.0, 0.43, 1.1].map(|t| json!({ "t": t, "press": "L" }));
     let fixture = small().with(json!({ "settings/buffer_ttl": 0, "recording/string/inputs": presses,
         "ability/jab/montage/length": 2, "ability/jab/combo/window": { "open": 0.42, "close": 2 } }));
-    let (recording, link) =
-        (fixture.project().recording("string").unwrap(), Connection { jitter: Time::from_millis(60), ..steady(20) });
+    let recording = fixture.project().recording("string").unwrap();
+    let link = Connection { jitter: Time::from_millis(60), ..steady(20) };
     let sweep = Sweep::new(fixture.library(), recording, link, &|_| true).unwrap();
     assert_eq!(sweep.weakest(), Some(0));
     for (stress, point) in [(Stress::TimingError, 3), (Stress::FrameRate, 0), (Stress::Ping, 0)] {

@@ -60,7 +60,8 @@ pub fn play(random: &mut Rng, cues: usize, more: &[Value]) -> Recording {
         json!({ "direction": "forward" }),
         json!({ "direction": "neutral" }),
     ];
-    let (mut millis, step) = (0, *random.choice(&[1, 50]).unwrap());
+    let mut millis = 0;
+    let step = *random.choice(&[1, 50]).unwrap();
     let inputs = (0..cues).map(|_| {
         millis += random.u32(0..=300 / step) * step;
         let mut cue = player.iter().chain(more).nth(random.usize(..player.len() + more.len())).unwrap().clone();

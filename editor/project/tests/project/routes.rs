@@ -24,7 +24,8 @@ fn run(fixture: &Fixture, recording: &Recording) -> Replay {
 #[test]
 fn a_route_has_its_figures_and_each_links_tolerance() {
     let fixture = small().with(json!({ "ability/jab/hits/0/hitstun": 0.6, "ability/cross/hits/0/hitstun": 0.3, "ability/cross/cost/Stamina": 5 }));
-    let (found, library) = (search(&fixture, "hero", 6), fixture.library());
+    let found = search(&fixture, "hero", 6);
+    let library = fixture.library();
     let rows: Vec<_> = found
         .routes
         .iter()
@@ -98,7 +99,8 @@ fn check_replays(fixture: &Fixture, found: &Routes) {
     let abilities = |run: &Replay| run.lanes.abilities.iter().map(|span| span.what).collect::<Vec<_>>();
     let mut checked = BTreeSet::new();
     for route in &found.routes {
-        let (played, title) = (run(fixture, route.recording()), route.title(fixture.library()));
+        let played = run(fixture, route.recording());
+        let title = route.title(fixture.library());
         assert_eq!(
             (abilities(&played), played.damage()),
             (route.moves.iter().map(|made| made.ability).collect(), route.damage),
@@ -173,7 +175,8 @@ fn dead(fixture: &Fixture) -> BTreeSet<Place> {
 fn on_random_graphs_every_sequence_that_random_play_reaches_is_listed() {
     const DEPTH: usize = 3;
     let mut fixture = small();
-    let (mut sequences, mut missed) = (0, Vec::new());
+    let mut sequences = 0;
+    let mut missed = Vec::new();
     for seed in 0..std::env::var("GRAPHS").map_or(30, |count| count.parse().unwrap()) {
         let random = &mut Rng::with_seed(seed);
         random::graph(&mut fixture, random);
@@ -208,7 +211,8 @@ fn on_random_graphs_every_sequence_that_random_play_reaches_is_listed() {
 
 #[test]
 fn no_transition_that_is_called_dead_ever_fires() {
-    let (mut fixture, mut count) = (small(), 0);
+    let mut fixture = small();
+    let mut count = 0;
     let game = [
         json!({ "add_tag": "Kind" }),
         json!({ "hitstop": 0.2 }),

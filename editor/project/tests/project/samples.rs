@@ -30,7 +30,8 @@ struct Trace(Vec<Value>);
 impl Trace {
     fn of(sample: &str, recording: &str) -> Self {
         let workspace = open(sample);
-        let (library, recording) = (workspace.library(), workspace.project().recording(recording).unwrap());
+        let library = workspace.library();
+        let recording = workspace.project().recording(recording).unwrap();
         let events = Playback::new(library.clone(), recording).unwrap().finish().unwrap();
         Self(events.iter().map(|event| event.to_json(library)).collect())
     }

@@ -100,7 +100,8 @@ fn a_locked_file_is_tried_again() {
 
 #[test]
 fn nothing_is_written_outside_the_folder() {
-    let (mut fixture, outside) = (small(), TempDir::new().unwrap());
+    let mut fixture = small();
+    let outside = TempDir::new().unwrap();
     assert!(fixture.edit("", &Edit::Create(place("ability/jab").key.kind.key("../../escape"), json!({}))).is_err());
     for path in [Path::new("../escape"), &outside.path().join("escape")] {
         assert!(
@@ -120,7 +121,8 @@ fn nothing_is_written_outside_the_folder() {
 
 /// A project whose editor has gone, and the folder with its copy.
 fn crashed() -> (Fixture, TempDir) {
-    let (mut fixture, copies) = (edited(), TempDir::new().unwrap());
+    let mut fixture = edited();
+    let copies = TempDir::new().unwrap();
     fixture.protect(copies.path()).unwrap();
     fixture.workspace = fixture.reopened();
     (fixture, copies)
@@ -129,7 +131,8 @@ fn crashed() -> (Fixture, TempDir) {
 #[test]
 fn recovering_brings_the_work_back_and_touches_no_file() {
     let (mut fixture, copies) = crashed();
-    let (before, unsaved) = (fixture.files(), Unsaved::find(copies.path(), fixture.folder.path()).unwrap());
+    let before = fixture.files();
+    let unsaved = Unsaved::find(copies.path(), fixture.folder.path()).unwrap();
     fixture.protect(copies.path()).unwrap();
     fixture.recover(unsaved);
     assert_eq!(fixture.project().differences(edited().project()), []);
@@ -152,7 +155,8 @@ fn recovered_work_on_a_file_that_has_since_changed_is_a_conflict() {
 
 #[test]
 fn a_panic_writes_the_copy_at_once() {
-    let (mut fixture, copies) = (edited(), TempDir::new().unwrap());
+    let mut fixture = edited();
+    let copies = TempDir::new().unwrap();
     combowright_project::storage::Recovery::flush_on_panic();
     fixture.protect(copies.path()).unwrap();
     std::thread::spawn(|| panic!("on purpose")).join().unwrap_err();

@@ -33,12 +33,16 @@ fn every_field_is_described_and_no_keyword_of_the_editor_is_published() {
             match key.as_str() {
                 "default" => {}
                 "properties" => {
-                    child.as_object().unwrap().iter().for_each(|(key, field)| check(field, &format!("{at}/{key}")))
+                    for (key, field) in child.as_object().unwrap().iter() {
+                        check(field, &format!("{at}/{key}"));
+                    }
                 }
                 _ => check(child, &format!("{at}/{key}")),
             }
         }
-        schema.as_array().into_iter().flatten().for_each(|child| check(child, at));
+        for child in schema.as_array().into_iter().flatten() {
+            check(child, at);
+        }
     }
     for (path, text) in schema_files() {
         check(&serde_json::from_str(&text).unwrap(), &path.display().to_string());

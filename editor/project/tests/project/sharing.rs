@@ -31,7 +31,8 @@ fn a_clean_asset_reloads_and_that_can_be_undone() {
 #[test]
 fn saving_never_overwrites_a_change_that_was_not_seen() {
     for keeps_mine in [true, false] {
-        let (mut fixture, key) = (small().with(json!({ "ability/jab/hits/0/damage": 12 })), place("ability/jab").key);
+        let mut fixture = small().with(json!({ "ability/jab/hits/0/damage": 12 }));
+        let key = place("ability/jab").key;
         change_outside(&fixture);
         assert!(matches!(fixture.save(&RealDisk), Err(SaveError::Conflicts(1))));
         let diff: Vec<_> = fixture.diff(&key).into_iter().filter(|line| !matches!(line, DiffLine::Both(_))).collect();
@@ -77,12 +78,15 @@ fn our_own_save_causes_no_reload() {
 
 #[test]
 fn hundreds_of_changed_files_are_one_undo_step_and_the_watch_outlives_atomic_saves() {
-    let (mut fixture, (sender, changes)) = (small(), mpsc::channel());
+    let mut fixture = small();
+    let (sender, changes) = mpsc::channel();
     let _watcher = Watcher::new(fixture.folder.path(), move || _ = sender.send(())).unwrap();
-    (0..300).for_each(|index| fs::write(fixture.path(&format!("effects_{index}")), "{}").unwrap());
-    (0..300).for_each(|index| {
+    for index in 0..300 {
+        fs::write(fixture.path(&format!("effects_{index}")), "{}").unwrap();
+    }
+    for index in 0..300 {
         fs::rename(fixture.path(&format!("effects_{index}")), fixture.path(&format!("augments/a{index}.json"))).unwrap()
-    });
+    }
     changes.recv_timeout(Duration::from_secs(60)).unwrap();
     assert_eq!(fixture.reload().len(), 300);
     fixture.undo();
@@ -111,7 +115,9 @@ fn git(fixture: &Fixture, arguments: &str) -> String {
 
 fn repository() -> Fixture {
     let fixture = sample("knight");
-    ["init -b main", "add .", "commit -m start"].into_iter().for_each(|arguments| drop(git(&fixture, arguments)));
+    for arguments in ["init -b main", "add .", "commit -m start"] {
+        drop(git(&fixture, arguments));
+    }
     fixture
 }
 
@@ -126,7 +132,8 @@ fn one_edit_changes_only_its_own_line() {
 
 #[test]
 fn two_branches_that_edit_different_steps_merge_cleanly() {
-    let (mut fixture, key) = (repository(), place("combo/sword").key);
+    let mut fixture = repository();
+    let key = place("combo/sword").key;
     for step in ["third", "thrust"] {
         git(&fixture, &format!("checkout -b {step} main"));
         fixture.reload();

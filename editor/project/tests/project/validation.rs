@@ -154,25 +154,25 @@ fn after_a_change_of_numbers_the_problems_are_those_of_a_whole_validation() {
         place: combowright_project::Place,
         found: &mut Vec<combowright_project::Place>,
     ) {
-        value.as_object().into_iter().flatten().for_each(|(key, child)| numbers(child, place.at(key.as_str()), found));
-        value
-            .as_array()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .for_each(|(index, child)| numbers(child, place.at(index), found));
+        for (key, child) in value.as_object().into_iter().flatten() {
+            numbers(child, place.at(key.as_str()), found);
+        }
+        for (index, child) in value.as_array().into_iter().flatten().enumerate() {
+            numbers(child, place.at(index), found);
+        }
         found.extend((value.is_number() || value.is_null()).then_some(place));
     }
-    let (mut random, mut codes) = (fastrand::Rng::with_seed(5), std::collections::BTreeSet::new());
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut codes = std::collections::BTreeSet::new();
     let mut graph = small();
     crate::random::graph(&mut graph, &mut random);
     for mut fixture in crate::fixture::SAMPLES.map(crate::fixture::sample).into_iter().chain([graph]) {
         let mut places = Vec::new();
-        fixture
-            .project()
-            .documents()
-            .filter(|(key, _)| ["ability", "combo"].contains(&key.kind.word()))
-            .for_each(|(key, document)| numbers(document.json(), key.root(), &mut places));
+        for (key, document) in
+            fixture.project().documents().filter(|(key, _)| ["ability", "combo"].contains(&key.kind.word()))
+        {
+            numbers(document.json(), key.root(), &mut places);
+        }
         for _ in 0..200 {
             let value = random.choice([-1.0, 0.0, 0.0, 0.1, 0.5, 3.0]).unwrap();
             let edit = combowright_project::Edit::set(random.choice(&places).unwrap().clone(), value);

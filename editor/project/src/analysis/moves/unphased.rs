@@ -38,7 +38,8 @@ impl Move {
     }
 
     fn land_first_hit(&self, ability: &Ability, at: Time) -> Option<Edit> {
-        let (hits, length) = (self.key.at("hits"), ability.montage.length);
+        let hits = self.key.at("hits");
+        let length = ability.montage.length;
         let Some(first) = ability.hits.iter().map(|hit| hit.at).min() else {
             return (at <= length).then(|| Edit::Push(hits, starters::hit(at)));
         };

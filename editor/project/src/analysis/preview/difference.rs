@@ -48,7 +48,8 @@ pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option
     Some(match (old, new) {
         (None, None) => return None,
         (Some(old), Some(new)) if old.is_like(&new) && old.t != new.t => {
-            let (first, last) = (old.t.min(new.t), old.t.max(new.t));
+            let first = old.t.min(new.t);
+            let last = old.t.max(new.t);
             let way = if new.t < old.t { "earlier" } else { "later" };
             (first, format!("{}, {} {way} than accepted", new.words(""), in_units(last - first)))
         }
@@ -67,7 +68,8 @@ fn sentence_for(moments: &[Moment], index: usize) -> Sentence {
     let names =
         [input.as_deref(), ability.as_deref(), combo.as_deref(), step.as_deref(), augment.as_deref(), phase.as_deref()];
     let [input, ability, combo, step, augment, phase] = names.map(Option::unwrap_or_default);
-    let (damage, poise) = (moment.damage.unwrap_or_default(), moment.poise.unwrap_or_default());
+    let damage = moment.damage.unwrap_or_default();
+    let poise = moment.poise.unwrap_or_default();
     let activated = |moment: &Moment| moment.ability.clone().filter(|_| moment.event == Milestone::AbilityActivated);
     let (subject, predicate) = match event {
         Milestone::PressUsed => {

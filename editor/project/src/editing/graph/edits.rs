@@ -48,7 +48,8 @@ impl<'a> Graph<'a> {
 
     /// Lays the whole graph out afresh. Each comment frame goes round the nodes that it held.
     pub fn tidy(self) -> Edit {
-        let (old, new) = (positions(self.combo), layered(self.combo, &Node::all(self.combo).collect::<Vec<_>>()));
+        let old = positions(self.combo);
+        let new = layered(self.combo, &Node::all(self.combo).collect::<Vec<_>>());
         let frames = self.combo.comments.iter().enumerate().filter_map(|(index, comment)| {
             let is_inside = |at: &Position| {
                 (0..2).all(|axis| (0.0..comment.size[axis]).contains(&(at[axis] - comment.position[axis])))

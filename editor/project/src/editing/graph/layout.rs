@@ -57,7 +57,8 @@ pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position>
     } else {
         rust_sugiyama::from_vertices_and_edges(&vertices, &forward_edges(&onward), &config)
     };
-    let (mut positions, mut top) = (BTreeMap::new(), 0.0);
+    let mut positions = BTreeMap::new();
+    let mut top = 0.0;
     for (mut part, ..) in parts {
         // The library lays out downwards, and gives centres. Those are used as tops, where wires arrive, so that a chain is level.
         part.sort_by(|(_, one), (_, other)| one.1.abs().total_cmp(&other.1.abs()).then(one.0.total_cmp(&other.0)));
@@ -66,7 +67,8 @@ pub(super) fn layered(combo: &Combo, nodes: &[Node]) -> BTreeMap<Node, Position>
         for (column, members) in part.chunk_by(|(_, one), (_, other)| one.1 == other.1).enumerate() {
             let mut free = f64::MIN;
             for &(number, (across, _)) in members {
-                let (node, y) = (&nodes[number], across.max(free).round());
+                let node = &nodes[number];
+                let y = across.max(free).round();
                 free = y + height(node, combo) + GAP;
 
                 placed.push(Placed { node, column, y, height: height(node, combo) });

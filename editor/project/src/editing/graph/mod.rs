@@ -38,7 +38,8 @@ impl Node {
     /// The nodes that a combo's canvas shows. "Any step" is there once it has a transition or a position.
     pub fn all(combo: &Combo) -> impl Iterator<Item = Self> {
         let any_step = (!combo.any_step.is_empty() || combo.any_step_position.is_some()).then_some(Self::AnyStep);
-        let (steps, ends) = (combo.steps.keys().cloned().map(Self::Step), combo.ends.keys().cloned().map(Self::End));
+        let steps = combo.steps.keys().cloned().map(Self::Step);
+        let ends = combo.ends.keys().cloned().map(Self::End);
         [Self::Entry].into_iter().chain(any_step).chain(steps).chain(ends)
     }
 
