@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::state::{AbilityStart, ActiveCombo, State};
 use crate::assets::Fire;
 use crate::library::combo::{StepDef, TransitionDef, WindowDef};
+use crate::library::resolve::overridden;
 use crate::{AbilityId, ComboId, Library, Time};
 
 pub(super) type Candidates = SmallVec<[Candidate; 4]>;
@@ -44,7 +45,8 @@ impl Candidate {
         let reads_overrides = !ignores_overrides || def.is_auto();
         let open_override = def.open.filter(|_| reads_overrides);
         let close_override = def.close.filter(|_| reads_overrides);
-        let close = from.time_of(close_override.unwrap_or(window.close));
+        let window = overridden(&(window.open..window.close), open_override, close_override);
+        let close = from.time_of(window.end);
         let fire = match def.fire {
             Fire::Immediate => from.started,
             Fire::At(offset) if from.time_of(offset) < close => from.time_of(offset),
@@ -54,7 +56,7 @@ impl Candidate {
             combo,
             index,
             from: from.ability,
-            open: from.time_of(open_override.unwrap_or(window.open)),
+            open: from.time_of(window.start),
             close,
             fire,
             closes_with_step: close_override.is_none() && !def.is_entry(),

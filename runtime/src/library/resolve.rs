@@ -126,8 +126,14 @@ impl Ability {
 impl Window {
     /// When a transition with this window is open. An end that it leaves out is that of the `inherited` window.
     pub fn over(&self, inherited: &Range<Time>) -> Range<Time> {
-        self.open.unwrap_or(inherited.start)..self.close.unwrap_or(inherited.end)
+        overridden(inherited, self.open, self.close)
     }
+}
+
+/// A window with either end replaced by a transition's own.
+#[inline]
+pub(crate) fn overridden(inherited: &Range<Time>, open: Option<Time>, close: Option<Time>) -> Range<Time> {
+    open.unwrap_or(inherited.start)..close.unwrap_or(inherited.end)
 }
 
 impl Step {

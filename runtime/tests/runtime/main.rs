@@ -1,4 +1,4 @@
-//! The runtime's tests, in one binary: a module for each part of docs/rules.md, and the properties that always hold.
+//! The runtime's tests, in one binary: a module for each part of the manual's combat rules, and the properties that always hold.
 #![cfg(test)]
 
 mod abilities;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use combowright_runtime::assets::{
-    Ability, Augment, Character, Combo, Effect, FORMAT, Moment, Recording, Settings, Transition, Weapon,
+    Ability, Augment, Character, Combo, Effect, FORMAT, OutcomeEvent, Recording, Settings, Transition, Weapon,
 };
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
@@ -141,7 +141,7 @@ impl Document {
     }
 
     /// The recording that it holds and its moments, if it has an accepted outcome.
-    fn accepted_recording(&self) -> Option<(&Recording, &[Moment])> {
+    fn accepted_recording(&self) -> Option<(&Recording, &[OutcomeEvent])> {
         let Asset::Recording(recording) = &self.asset else { return None };
         Some((recording, recording.accepted.as_ref()?))
     }

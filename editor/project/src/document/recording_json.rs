@@ -3,7 +3,7 @@
 //! An hour of play has tens of thousands of moments. As JSON values with every default filled in they would take
 //! hundreds of megabytes, so each one is shortened as it is made, and a file is written one moment at a time.
 
-use combowright_runtime::assets::{Moment, Recording};
+use combowright_runtime::assets::{OutcomeEvent, Recording};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -13,7 +13,7 @@ use crate::schema::{Purpose, Shape};
 const ACCEPTED: &str = "accepted";
 
 /// A recording with every default filled in, except in its moments.
-pub(super) fn with_short_moments(recording: &Recording, moments: &[Moment]) -> Value {
+pub(super) fn with_short_moments(recording: &Recording, moments: &[OutcomeEvent]) -> Value {
     let mut json = without_moments(recording);
     json[ACCEPTED] = moments.iter().map(short_json).collect();
     json
@@ -26,7 +26,7 @@ pub(super) fn without_moments(recording: &Recording) -> Value {
     json!(recording)
 }
 
-fn short_json(moment: &Moment) -> Value {
+fn short_json(moment: &OutcomeEvent) -> Value {
     let mut recording = json!({ ACCEPTED: [] });
     recording[ACCEPTED] = Value::Array(vec![json!(moment)]);
     Shape::of(AssetKind::Recording).prune(&recording, Purpose::Project)[ACCEPTED][0].take()
@@ -36,10 +36,10 @@ fn short_json(moment: &Moment) -> Value {
 pub(super) struct RecordingFile<'a> {
     /// The file's fields, with an empty list for the moments.
     pub fields: &'a Map<String, Value>,
-    pub moments: &'a [Moment],
+    pub moments: &'a [OutcomeEvent],
 }
 
-struct Moments<'a>(&'a [Moment]);
+struct Moments<'a>(&'a [OutcomeEvent]);
 
 impl Serialize for RecordingFile<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Moment, Recording};
+use combowright_runtime::assets::{OutcomeEvent, Recording};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -27,7 +27,7 @@ pub enum Edit {
     /// Renames something and every reference to it.
     Rename(Symbol, String),
     /// Makes these moments a recording's accepted outcome. They are too many to pass through JSON.
-    Accept(Key, Vec<Moment>),
+    Accept(Key, Vec<OutcomeEvent>),
     /// All or none.
     Many(Vec<Edit>),
 }
@@ -118,7 +118,7 @@ impl Draft {
         Ok(())
     }
 
-    fn accept(&mut self, key: &Key, moments: &[Moment]) -> Result<(), Refusal> {
+    fn accept(&mut self, key: &Key, moments: &[OutcomeEvent]) -> Result<(), Refusal> {
         self.close()?;
         let Some((old, recording)) = self.project.document(key).zip(self.project.recording(&key.id)) else {
             return Err(gone(&key.root()));

@@ -64,7 +64,7 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
         bare.accepted = None;
         let [inputs, trace] = ENDINGS.map(|ending| Path::new(PROOFS).join(format!("{}{ending}", key.id)));
         export.put(inputs, format!("{:#}\n", Shape::of(key.kind).prune(&json!(bare), Purpose::Bundle)));
-        export.put(trace, events.iter().map(|event| event.to_json(library).to_string() + "\n").collect::<String>());
+        export.put(trace, events.iter().map(|event| event.to_trace_line(library) + "\n").collect::<String>());
     }
     for name in
         std::fs::read_dir(export.folder.join(PROOFS)).into_iter().flatten().flatten().map(|entry| entry.file_name())

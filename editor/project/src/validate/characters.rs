@@ -1,6 +1,6 @@
 //! Ability sets and their loadouts, and the recordings that characters play.
 
-use combowright_runtime::assets::{CueAction, InputKind, Pool, Recording, SetEntry};
+use combowright_runtime::assets::{AbilitySetEntry, CueAction, InputKind, Pool, Recording};
 use combowright_runtime::{AbilityView, Error, Input};
 
 use super::{Checker, Code};
@@ -33,7 +33,7 @@ impl Checker<'_> {
         }
     }
 
-    fn ability_set(&mut self, set: &Place, entries: &[SetEntry]) {
+    fn ability_set(&mut self, set: &Place, entries: &[AbilitySetEntry]) {
         for (index, entry) in entries.iter().enumerate() {
             let place = set.at(index);
             self.positive(place.at("level"), "The level", entry.level.into());
@@ -43,7 +43,7 @@ impl Checker<'_> {
         }
     }
 
-    fn entry_input(&mut self, place: &Place, entry: &SetEntry) {
+    fn entry_input(&mut self, place: &Place, entry: &AbilitySetEntry) {
         let has_settings = self.project.document(&Key::settings()).is_some();
         let Some(tag) = entry.input.as_ref().filter(|tag| has_settings && !tag.is_empty()) else { return };
         let inputs = &self.project.settings().inputs;
@@ -65,7 +65,7 @@ impl Checker<'_> {
         }
     }
 
-    fn loadout(&mut self, place: &Place, entry: &SetEntry) {
+    fn loadout(&mut self, place: &Place, entry: &AbilitySetEntry) {
         let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { return };
         for (index, augment) in entry.augments.iter().enumerate() {
             if view.equip(augment, Pool::Fixed) == Ok(false) {

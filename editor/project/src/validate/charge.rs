@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Ability, Character, Charge, ChargeLevel, Combo, InputAction, SetEntry, Weapon};
+use combowright_runtime::assets::{
+    Ability, AbilitySetEntry, Character, Charge, ChargeLevel, Combo, InputAction, Weapon,
+};
 use serde_json::json;
 
 use super::{Checker, Code};
@@ -85,7 +87,7 @@ impl<'a> Checker<'a> {
     /// Checks that a hold too short to charge still swings something.
     fn tap(&mut self, place: &Place, WeaponCharge { key, weapon, charge }: WeaponCharge<'a>) {
         let Some(input) = self.input_of(charge) else { return };
-        let binds_input = |set: &[SetEntry]| set.iter().any(|entry| is_bound_to(entry, input));
+        let binds_input = |set: &[AbilitySetEntry]| set.iter().any(|entry| is_bound_to(entry, input));
         if charge.threshold == Time::ZERO || binds_input(&weapon.abilities) {
             return;
         }
@@ -189,7 +191,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn is_bound_to(entry: &SetEntry, input: &InputAction) -> bool {
+fn is_bound_to(entry: &AbilitySetEntry, input: &InputAction) -> bool {
     entry.input.as_ref().is_some_and(|tag| same_tag(tag, &input.tag))
 }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use combowright_runtime::assets::{Ability, Combo, InputKind, TagQuery, TagTest, Transition};
-use combowright_runtime::{Library, Origin, ResolvedTransition, TagId, TagName, Time, builtin};
+use combowright_runtime::{Library, ResolvedTransition, TagId, TagName, Time, TransitionSource, builtin};
 
 /// With more tags than this to try in every combination, a test is taken to be passable.
 const MOST_TAGS: usize = 8;
@@ -36,8 +36,8 @@ impl<'a> Exit<'a> {
     fn new(library: &'a Library, combo: &'a Combo, resolved: ResolvedTransition<'a>) -> Option<Self> {
         let reference = resolved.reference();
         let listed = match reference.from {
-            Origin::Step(step) => &combo.steps.get(library.name(step))?.transitions,
-            Origin::AnyStep => &combo.any_step,
+            TransitionSource::Step(step) => &combo.steps.get(library.name(step))?.transitions,
+            TransitionSource::AnyStep => &combo.any_step,
             _ => &combo.entry,
         };
         let transition = listed.get(reference.index)?;

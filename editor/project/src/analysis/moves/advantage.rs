@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{
-    Ability, Activation, Bundle, Character, Combo, Cue, InputAction, InputKind, Recording, SetEntry, TagTest,
+    Ability, AbilitySetEntry, Activation, Bundle, Character, Combo, Cue, InputAction, InputKind, Recording, TagTest,
     Transition,
 };
 use combowright_runtime::{EventKind, Input, InputName, Library, NodeName, Playback, Time, builtin};
@@ -303,7 +303,7 @@ impl<'a> Excerpt<'a> {
 
     /// Adds the character, whose one move is `opener`. The recording gives it the tags that `source` requires.
     fn add_character(&mut self, opener: &str, source: &str, input: InputName) -> Recording {
-        let mut entry = SetEntry::default();
+        let mut entry = AbilitySetEntry::default();
         entry.ability = opener.into();
         entry.input = self.bundle.settings.inputs.iter().find(|known| known.id == input).map(|known| known.tag.clone());
         let mut character = Character::default();

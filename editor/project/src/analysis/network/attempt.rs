@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use combowright_runtime::assets::Recording;
-use combowright_runtime::{Event, EventKind, Library, Playback, Time, TransitionRef, Use};
+use combowright_runtime::{Event, EventKind, Library, Playback, PressUse, Time, TransitionRef};
 
 use super::{OnlineReplay, Side};
 use crate::analysis::preview::LIMIT;
@@ -33,7 +33,7 @@ pub struct Attempt {
 
 fn used_press(event: &Event) -> Option<UsedPress> {
     match event.kind {
-        EventKind::PressUsed { pressed_at, used_for: Use::Transition { transition, .. }, .. } => {
+        EventKind::PressUsed { pressed_at, used_for: PressUse::Transition { transition, .. }, .. } => {
             Some(UsedPress { pressed_at, transition })
         }
         _ => None,

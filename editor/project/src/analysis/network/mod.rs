@@ -6,9 +6,9 @@ mod sweep;
 
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Cue, CueAction, Recording};
+use combowright_runtime::assets::{Cue, Recording};
 use combowright_runtime::net::{Client, Proxy, Server};
-use combowright_runtime::{Actor, Event, EventKind, Library, Playback, PlaybackError, Stage, Time};
+use combowright_runtime::{Actor, Event, EventKind, Library, Playback, PlaybackError, PreviewHost, Time};
 pub use sweep::{Curve, Stress, Sweep};
 
 use self::channel::Channel;
@@ -99,9 +99,9 @@ impl OnlineReplay {
 /// The three machines and the channels between them. No message can be refused, since each side is the runtime's own.
 struct OnlineGame {
     client: Client,
-    client_stage: Stage,
+    client_host: PreviewHost,
     server: Server,
-    server_stage: Stage,
+    server_host: PreviewHost,
     proxy: Proxy,
     to_server: Channel,
     to_client: Channel,
@@ -128,15 +128,15 @@ impl OnlineGame {
         Playback::new(library.clone(), recording)?;
         let actor = Actor::spawn(library.clone(), &recording.character, recording.seed, Time::ZERO)
             .map_err(PlaybackError::Character)?;
-        let stage = Stage::new(library, &recording.target);
+        let host = PreviewHost::new(library, &recording.target);
         let server_lag = Time::from_flicks(connection.ping.flicks() / 2);
         let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
         let mut random = fastrand::Rng::with_seed(recording.seed.wrapping_add(attempt));
         let mut game = Self {
             client: Client::new(actor.clone()),
-            client_stage: stage.clone(),
+            client_host: host.clone(),
             server: Server::new(actor),
-            server_stage: stage,
+            server_host: host,
             proxy: Proxy::new(library.clone()),
             to_server: Channel::new(connection, server_lag, random.fork()),
             to_client: Channel::new(connection, connection.ping - server_lag, random.fork()),
@@ -159,18 +159,10 @@ impl OnlineGame {
     /// The player's cues go to the client alone. The game's go to both sides, unless they are marked for the server.
     fn hand_over(&mut self, cue: &Cue) {
         if is_players(cue) || !cue.server_only {
-            match &cue.action {
-                CueAction::Input(input) => _ = self.client.push(cue.t, input.clone()),
-                CueAction::Stage(change) => self.client_stage.schedule(cue.t, change.clone()),
-                _ => {}
-            }
+            _ = cue.dispatch(&mut self.client_host, |stamp, input| self.client.push(stamp, input));
         }
         if !is_players(cue) {
-            match &cue.action {
-                CueAction::Input(input) => _ = self.server.push(cue.t, input.clone()),
-                CueAction::Stage(change) => self.server_stage.schedule(cue.t, change.clone()),
-                _ => {}
-            }
+            _ = cue.dispatch(&mut self.server_host, |stamp, input| self.server.push(stamp, input));
         }
     }
 
@@ -179,8 +171,8 @@ impl OnlineGame {
         let unless_too_late = |next: Time| if next <= self.last_instant { next } else { Time::NEVER };
         let arrival =
             self.to_server.next_arrival().min(self.to_client.next_arrival()).min(self.to_proxy.next_arrival());
-        let client = unless_too_late(self.client.actor().next_instant(&self.client_stage));
-        let server = unless_too_late(self.server.next_instant(&self.server_stage)) + self.server_lag;
+        let client = unless_too_late(self.client.actor().next_instant(&self.client_host));
+        let server = unless_too_late(self.server.next_instant(&self.server_host)) + self.server_lag;
         let is_idle = arrival == Time::NEVER
             && self.client.actor().is_idle()
             && self.server.is_idle()
@@ -203,11 +195,11 @@ impl OnlineGame {
     fn run_client(&mut self) {
         let now = self.now;
         let mut events = Vec::new();
-        self.client.advance(now.min(self.last_instant + Time::FLICK), &mut self.client_stage, &mut events);
+        self.client.advance(now.min(self.last_instant + Time::FLICK), &mut self.client_host, &mut events);
         while let Some(message) = self.to_client.receive(now) {
-            _ = self.client.receive(message, &mut self.client_stage, &mut events);
+            _ = self.client.receive(message, &mut self.client_host, &mut events);
         }
-        self.client.advance(now.min(self.last_instant) + Time::FLICK, &mut self.client_stage, &mut events);
+        self.client.advance(now.min(self.last_instant) + Time::FLICK, &mut self.client_host, &mut events);
         let has_request = events.iter().any(|event| matches!(event.kind, EventKind::Predicted { .. }));
         for message in self.client.messages() {
             let arrives = self.to_server.send(now, message);
@@ -223,7 +215,7 @@ impl OnlineGame {
         while let Some(message) = self.to_server.receive(now) {
             _ = self.server.receive(server_now, message);
         }
-        self.server.advance(server_now.min(self.last_instant) + Time::FLICK, &mut self.server_stage, &mut events);
+        self.server.advance(server_now.min(self.last_instant) + Time::FLICK, &mut self.server_host, &mut events);
         let has_request = events.iter().any(|event| matches!(event.kind, EventKind::RequestRejected { .. }));
         for message in self.server.messages() {
             let arrives = self.to_client.send(now, message);

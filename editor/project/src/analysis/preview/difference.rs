@@ -1,7 +1,7 @@
 //! How an outcome differs from the one that was accepted, in a designer's words.
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::{Milestone, Moment};
+use combowright_runtime::assets::{OutcomeEvent, OutcomeKind};
 
 use crate::in_units;
 use crate::wording::{capitalised, number};
@@ -12,7 +12,7 @@ const LOOK_AHEAD: usize = 16;
 /// A moment as a sentence, such as "light" "starts slash".
 struct Sentence {
     t: Time,
-    event: Milestone,
+    event: OutcomeKind,
     subject: String,
     predicate: String,
 }
@@ -29,20 +29,20 @@ impl Sentence {
 }
 
 /// When the two outcomes first differ, and how.
-pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option<(Time, String)> {
+pub(super) fn first_difference(accepted: &[OutcomeEvent], played: &[OutcomeEvent]) -> Option<(Time, String)> {
     let start = accepted.iter().zip(played).take_while(|(old, new)| old == new).count();
     // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
-    let changed = |own: &[Moment], other: &[Moment]| -> Vec<Sentence> {
+    let changed = |own: &[OutcomeEvent], other: &[OutcomeEvent]| -> Vec<Sentence> {
         let ahead = (start..own.len()).take(LOOK_AHEAD);
         ahead.filter(|&index| !other[start..].contains(&own[index])).map(|index| sentence_for(own, index)).collect()
     };
-    let next = |own: &[Moment]| (start < own.len()).then(|| sentence_for(own, start));
+    let next = |own: &[OutcomeEvent]| (start < own.len()).then(|| sentence_for(own, start));
     let old = changed(accepted, played).into_iter().next().or_else(|| next(accepted));
     let gained = changed(played, accepted);
     // A press that is used later lets the ability before it play on, which is the effect and not the cause.
     let moved = gained
         .iter()
-        .position(|new| !matches!(new.event, Milestone::PhaseEntered | Milestone::Hit))
+        .position(|new| !matches!(new.event, OutcomeKind::PhaseEntered | OutcomeKind::Hit))
         .filter(|&index| old.as_ref().is_some_and(|old| old.is_like(&gained[index])));
     let new = gained.into_iter().nth(moved.unwrap_or(0)).or_else(|| next(played));
     Some(match (old, new) {
@@ -63,40 +63,41 @@ pub(super) fn first_difference(accepted: &[Moment], played: &[Moment]) -> Option
     })
 }
 
-fn sentence_for(moments: &[Moment], index: usize) -> Sentence {
-    let moment @ Moment { t, event, input, ability, combo, step, augment, phase, .. } = &moments[index];
+fn sentence_for(moments: &[OutcomeEvent], index: usize) -> Sentence {
+    let moment @ OutcomeEvent { t, event, input, ability, combo, step, augment, phase, .. } = &moments[index];
     let names =
         [input.as_deref(), ability.as_deref(), combo.as_deref(), step.as_deref(), augment.as_deref(), phase.as_deref()];
     let [input, ability, combo, step, augment, phase] = names.map(Option::unwrap_or_default);
     let damage = moment.damage.unwrap_or_default();
     let poise = moment.poise.unwrap_or_default();
-    let activated = |moment: &Moment| moment.ability.clone().filter(|_| moment.event == Milestone::AbilityActivated);
+    let activated =
+        |moment: &OutcomeEvent| moment.ability.clone().filter(|_| moment.event == OutcomeKind::AbilityActivated);
     let (subject, predicate) = match event {
-        Milestone::PressUsed => {
-            let own = |later: &&Moment| later.t == *t && later.event != Milestone::PressUsed;
+        OutcomeKind::PressUsed => {
+            let own = |later: &&OutcomeEvent| later.t == *t && later.event != OutcomeKind::PressUsed;
             let started = moments[index + 1..].iter().take_while(own).find_map(activated);
             (input.into(), started.map_or("takes effect".into(), |ability| format!("starts {ability}")))
         }
-        Milestone::PressExpired => (input.into(), "expires".into()),
-        Milestone::AbilityActivated => (ability.into(), "activates".into()),
-        Milestone::AbilityEnded => (ability.into(), "ends".into()),
-        Milestone::StepEntered => (combo.into(), format!("enters {step}")),
-        Milestone::ComboCompleted => (combo.into(), "completes".into()),
-        Milestone::ComboReset => (combo.into(), "resets".into()),
-        Milestone::PhaseEntered => {
+        OutcomeKind::PressExpired => (input.into(), "expires".into()),
+        OutcomeKind::AbilityActivated => (ability.into(), "activates".into()),
+        OutcomeKind::AbilityEnded => (ability.into(), "ends".into()),
+        OutcomeKind::StepEntered => (combo.into(), format!("enters {step}")),
+        OutcomeKind::ComboCompleted => (combo.into(), "completes".into()),
+        OutcomeKind::ComboReset => (combo.into(), "resets".into()),
+        OutcomeKind::PhaseEntered => {
             let playing = moments[..index].iter().rev().find_map(activated);
             (
                 playing.map_or("the character".into(), |ability| ability.to_string()),
                 format!("enters {}", capitalised(phase)),
             )
         }
-        Milestone::Hit => (ability.into(), format!("hits for {damage} damage and {poise} poise")),
-        Milestone::HitTaken => ("the character".into(), format!("takes {damage} damage")),
-        Milestone::ChargeReleased => {
+        OutcomeKind::Hit => (ability.into(), format!("hits for {damage} damage and {poise} poise")),
+        OutcomeKind::HitTaken => ("the character".into(), format!("takes {damage} damage")),
+        OutcomeKind::ChargeReleased => {
             ("the charge".into(), format!("releases at level {}", moment.level.unwrap_or_default()))
         }
-        Milestone::AugmentEquipped => (ability.into(), format!("has {augment} ×{}", moment.stacks.unwrap_or(1))),
-        Milestone::AugmentDamage => (augment.into(), format!("deals {damage} damage and {poise} poise")),
+        OutcomeKind::AugmentEquipped => (ability.into(), format!("has {augment} ×{}", moment.stacks.unwrap_or(1))),
+        OutcomeKind::AugmentDamage => (augment.into(), format!("deals {damage} damage and {poise} poise")),
         _ => ("the character".into(), "dies".into()),
     };
     Sentence { t: *t, event: *event, subject, predicate }

@@ -113,7 +113,9 @@ impl Lanes {
                 landed: true,
             };
             match event.kind {
-                EventKind::AbilityActivated { ability, beside: false, .. } => open(&mut self.abilities, now, ability),
+                EventKind::AbilityActivated { ability, in_background: false, .. } => {
+                    open(&mut self.abilities, now, ability)
+                }
                 EventKind::AbilityEnded { ability, .. } => {
                     close(&mut self.abilities, now, |&playing| playing == ability)
                 }
@@ -163,7 +165,7 @@ impl Lanes {
         };
         let tags: Vec<_> = actor.tags().into_iter().filter(|tag| !is_shown_elsewhere(tag)).map(String::from).collect();
         sample(&mut self.tags, now, tags);
-        sample(&mut self.target_tags, now, playback.stage().tags(library, TargetId(0)).into_iter().map(String::from));
+        sample(&mut self.target_tags, now, playback.host().tags(library, TargetId(0)).into_iter().map(String::from));
         sample(
             &mut self.windows,
             now,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Moment, Recording};
+use combowright_runtime::assets::{OutcomeEvent, Recording};
 use combowright_runtime::{Event, EventKind, Library, Playback, PlaybackError, Time};
 
 use super::difference::first_difference;
@@ -13,7 +13,7 @@ use crate::{Edit, Key, Project};
 /// A recording, played to its end.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub moments: Vec<Moment>,
+    pub moments: Vec<OutcomeEvent>,
     /// The transitions that fired.
     pub covered: BTreeSet<(Key, TransitionKey)>,
 }
@@ -40,7 +40,7 @@ impl Outcome {
             if let EventKind::TransitionFired { transition, .. } = event.kind { Some(transition) } else { None }
         });
         Self {
-            moments: events.iter().filter_map(|event| Moment::of(event, library)).collect(),
+            moments: events.iter().filter_map(|event| OutcomeEvent::of(event, library)).collect(),
             covered: fired.map(|transition| TransitionKey::of_event(transition, library)).collect(),
         }
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use combowright_runtime::assets::{
-    Activation, Character, Charge, Combo, Control, InputKind, SetEntry, Step, StepCharge, Transition,
+    AbilitySetEntry, Activation, Character, Charge, Combo, Control, InputKind, Step, StepCharge, Transition,
 };
-use combowright_runtime::{AbilityId, ComboGrant, ComboId, Input, InputName, Library, Origin, Time};
+use combowright_runtime::{AbilityId, ComboGrant, ComboId, Input, InputName, Library, Time, TransitionSource};
 
 use super::gesture::{Buttons, Gesture};
 use super::path::Path;
@@ -60,7 +60,7 @@ impl<'a> Moveset<'a> {
         let step = self.step(last);
         let wind_up = step.and_then(|step| step.charge.as_ref());
         let mut candidates = Vec::new();
-        let mut add_list = |combo: ComboId, from: Origin, transitions: &[Transition]| {
+        let mut add_list = |combo: ComboId, from: TransitionSource, transitions: &[Transition]| {
             for (index, transition) in transitions.iter().enumerate() {
                 if let Some(to) = self.library.id(&transition.to) {
                     candidates.extend(self.of_transition(TransitionId { combo, from, index, to }, transition, wind_up));
@@ -68,8 +68,8 @@ impl<'a> Moveset<'a> {
             }
         };
         if let Some((step, (combo, node))) = step.zip(last.choice.node()) {
-            add_list(combo, Origin::Step(node), &step.transitions);
-            add_list(combo, Origin::AnyStep, &self.combo(combo).any_step);
+            add_list(combo, TransitionSource::Step(node), &step.transitions);
+            add_list(combo, TransitionSource::AnyStep, &self.combo(combo).any_step);
         }
         let opener = path.last().moves[..path.moves.len()].iter().rev().find_map(|made| made.ability);
         let opener = opener.map_or("", |ability| self.library.name(ability));
@@ -77,7 +77,7 @@ impl<'a> Moveset<'a> {
             if path.last().actor.is_granted(&ComboGrant::new(opener, name.clone()))
                 && let Some(id) = self.library.id(name)
             {
-                add_list(id, Origin::Entry, &combo.entry);
+                add_list(id, TransitionSource::Entry, &combo.entry);
             }
         }
         candidates
@@ -153,7 +153,7 @@ impl<'a> Moveset<'a> {
     }
 
     /// A transition that asks for the same input as an entry of the ability set.
-    fn input_of(self, entry: &SetEntry) -> Option<Transition> {
+    fn input_of(self, entry: &AbilitySetEntry) -> Option<Transition> {
         let tag = entry.input.as_ref()?;
         let inputs = &self.library.bundle().settings.inputs;
         let action = inputs.iter().find(|input| !input.native && same_tag(&input.tag, tag))?;
@@ -168,7 +168,7 @@ impl<'a> Moveset<'a> {
         Some(transition)
     }
 
-    fn of_set_entry(self, entry: &SetEntry, spawned: &Simulation) -> Option<Candidate> {
+    fn of_set_entry(self, entry: &AbilitySetEntry, spawned: &Simulation) -> Option<Candidate> {
         let bundle = self.library.bundle();
         let input = self.input_of(entry)?;
         let ability = bundle.abilities.get(&entry.ability)?;
@@ -182,10 +182,11 @@ impl<'a> Moveset<'a> {
     }
 
     /// One charged swing for each level, from level 0.
-    fn of_weapon_charge(self, charge: &Charge, entries: &[&SetEntry]) -> Vec<Candidate> {
+    fn of_weapon_charge(self, charge: &Charge, entries: &[&AbilitySetEntry]) -> Vec<Candidate> {
         let mut press = Transition::default();
         press.input = Some(charge.input.clone());
-        let is_on_its_input = |entry: &&&SetEntry| self.input_of(entry).is_some_and(|asks| asks.input == press.input);
+        let is_on_its_input =
+            |entry: &&&AbilitySetEntry| self.input_of(entry).is_some_and(|asks| asks.input == press.input);
         let ordinary = entries.iter().find(is_on_its_input).map(|entry| &entry.ability);
         let Some(ability) = charge.ability.as_ref().or(ordinary) else { return Vec::new() };
         let level_holds = charge.levels.iter().map(|level| level.min.at_rate(charge.rate));

@@ -197,8 +197,8 @@ impl<'a> Explorer<'a> {
         let snapshots = || path.lineage().flat_map(|path| &path.snapshots);
         let character_had = |tag: &TagName| snapshots().any(|snapshot| snapshot.actor.has_tag(tag));
         let target_had = |wanted: &TagName| {
-            snapshots().any(|Simulation { stage, .. }| {
-                stage.targets().flat_map(|target| stage.tags(self.library, target)).any(|tag| is_under(tag, wanted))
+            snapshots().any(|Simulation { host, .. }| {
+                host.targets().flat_map(|target| host.tags(self.library, target)).any(|tag| is_under(tag, wanted))
             })
         };
         let ability = candidate.ability.map(|ability| &self.library.bundle().abilities[self.library.name(ability)]);

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{
-    Character, Combo, Condition, Cue, CueAction, Recording, StageChange, TagQuery, TagTest, Transition,
+    Character, Combo, Condition, Cue, CueAction, PreviewChange, Recording, TagQuery, TagTest, Transition,
 };
-use combowright_runtime::{AbilityId, ComboGrant, ComboId, Input, Library, NodeId, Origin, TagName, Time, builtin};
+use combowright_runtime::{
+    AbilityId, ComboGrant, ComboId, Input, Library, NodeId, TagName, Time, TransitionSource, builtin,
+};
 
 use super::explorer::Explorer;
 use super::path::Path;
@@ -106,13 +108,13 @@ pub(crate) fn advantages_after(
     let root = explorer.root.clone();
     let opener = explorer.candidates(&root).first()?.clone();
     let mut path = explorer.extend(&root, &opener).ok()?;
-    let mut from = Origin::Entry;
+    let mut from = TransitionSource::Entry;
     if let Some(step) = step {
         let step = library.id(step)?;
         let candidates = explorer.candidates(&path);
         let entry = candidates.iter().rfind(|candidate| candidate.next.choice.node() == Some((combo, step)))?;
         path = explorer.extend(&path, entry).ok()?;
-        from = Origin::Step(step);
+        from = TransitionSource::Step(step);
     }
     let candidates = explorer.candidates(&path);
     let mut advantage_of = |index: usize| {
@@ -158,10 +160,10 @@ pub(crate) fn game_setup<'a>(
             actions.push(CueAction::Input(Input::AddTag(tag.clone())));
         }
         for tag in wanted_tags(&transition.target_tags) {
-            actions.push(CueAction::Stage(StageChange::AddTargetTag(tag.clone())));
+            actions.push(CueAction::Stage(PreviewChange::AddTargetTag(tag.clone())));
         }
         if let Some(Condition::Custom { name, .. }) = &transition.requires {
-            actions.push(CueAction::Stage(StageChange::AnswerYes(name.clone())));
+            actions.push(CueAction::Stage(PreviewChange::AnswerYes(name.clone())));
         }
     }
     actions.dedup();

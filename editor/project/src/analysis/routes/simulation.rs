@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Cue, CueAction, Recording};
+use combowright_runtime::assets::{Cue, Recording};
 use combowright_runtime::{
-    AbilityId, Actor, AttributeId, ComboId, Event, EventKind, Library, NodeId, Origin, Reason, Stage, Time,
-    TransitionRef,
+    AbilityId, Actor, AttributeId, ComboId, Event, EventKind, Library, NodeId, PreviewHost, Reason, Time,
+    TransitionRef, TransitionSource,
 };
 
 /// One item of a route.
@@ -30,7 +30,7 @@ pub(super) enum Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TransitionId {
     pub combo: ComboId,
-    pub from: Origin,
+    pub from: TransitionSource,
     pub index: usize,
     pub to: NodeId,
 }
@@ -66,7 +66,7 @@ pub(super) struct MadeMove {
 #[derive(Clone)]
 pub(super) struct Simulation {
     pub actor: Actor,
-    pub stage: Stage,
+    pub host: PreviewHost,
     /// The last instant that was run.
     pub now: Time,
     pub moves: Vec<MadeMove>,
@@ -111,17 +111,13 @@ impl Simulation {
     /// A character before its first instant, with the cues of `setup` handed over.
     pub fn new(library: &Arc<Library>, setup: &Recording) -> Option<Self> {
         let mut actor = Actor::spawn(library.clone(), &setup.character, setup.seed, Time::ZERO).ok()?;
-        let mut stage = Stage::new(library, &setup.target);
+        let mut host = PreviewHost::new(library, &setup.target);
         for cue in &setup.inputs {
-            match &cue.action {
-                CueAction::Input(input) => actor.push(cue.t, input.clone()).ok()?,
-                CueAction::Stage(change) => stage.schedule(cue.t, change.clone()),
-                _ => {}
-            }
+            cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input)).ok()?;
         }
         Some(Self {
             actor,
-            stage,
+            host,
             now: Time::ZERO - Time::FLICK,
             moves: Vec::new(),
             totals: Totals::default(),
@@ -138,17 +134,16 @@ impl Simulation {
     /// Runs the next instant, with those of `cues` that belong to it. It returns false once all is over.
     pub fn step(&mut self, cues: &[Cue], events: &mut Vec<Event>) -> bool {
         let coming = &cues[cues.partition_point(|cue| cue.t <= self.now)..];
-        let next = self.actor.next_instant(&self.stage).min(coming.first().map_or(Time::NEVER, |cue| cue.t));
+        let next = self.actor.next_instant(&self.host).min(coming.first().map_or(Time::NEVER, |cue| cue.t));
         if next == Time::NEVER || (coming.is_empty() && self.actor.is_idle()) {
             return false;
         }
         for cue in coming.iter().take_while(|cue| cue.t == next) {
-            if let CueAction::Input(input) = &cue.action {
-                _ = self.actor.push(next, input.clone());
-            }
+            // A cue that is refused makes no move, which the search then sees.
+            _ = cue.dispatch(&mut self.host, |stamp, input| self.actor.push(stamp, input));
         }
         events.clear();
-        self.actor.advance(next + Time::FLICK, &mut self.stage, events);
+        self.actor.advance(next + Time::FLICK, &mut self.host, events);
         self.instants_run.update(|count| count + 1);
         self.now = next;
         self.follow(events);
@@ -166,7 +161,7 @@ impl Simulation {
                     is_firing = true;
                 }
                 EventKind::ComboCompleted { .. } => is_firing = false,
-                EventKind::AbilityActivated { ability, beside: false, .. } => {
+                EventKind::AbilityActivated { ability, in_background: false, .. } => {
                     if !std::mem::take(&mut is_firing) {
                         self.note_move(Choice::Opener(ability));
                     }
@@ -195,7 +190,7 @@ impl Simulation {
                 _ => {}
             }
             is_paying = match event.kind {
-                EventKind::AbilityActivated { beside, .. } => !beside,
+                EventKind::AbilityActivated { in_background, .. } => !in_background,
                 EventKind::AttributeChanged { .. } => is_paying,
                 _ => false,
             };

@@ -7,7 +7,7 @@ mod multi_edit;
 mod sharing;
 
 use combowright_runtime::assets::{Combo, Position, Transition};
-use combowright_runtime::{Library, NodeName, Origin, TransitionRef};
+use combowright_runtime::{Library, NodeName, TransitionRef, TransitionSource};
 pub use edits::Graph;
 pub(crate) use edits::random_id;
 pub use labels::{Label, direction_words};
@@ -134,8 +134,8 @@ impl TransitionKey {
     /// The combo and the transition that an event names.
     pub fn of_event(transition: TransitionRef, library: &Library) -> (Key, Self) {
         let from = match transition.from {
-            Origin::Step(step) => Node::Step(library.name(step).into()),
-            Origin::AnyStep => Node::AnyStep,
+            TransitionSource::Step(step) => Node::Step(library.name(step).into()),
+            TransitionSource::AnyStep => Node::AnyStep,
             _ => Node::Entry,
         };
         (AssetKind::Combo.key(library.name(transition.combo)), Self { from, index: transition.index })

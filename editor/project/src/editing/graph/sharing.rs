@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use combowright_runtime::NodeName;
-use combowright_runtime::assets::SetEntry;
+use combowright_runtime::assets::AbilitySetEntry;
 use serde_json::json;
 
 use super::{Graph, Node};
@@ -105,7 +105,7 @@ impl Graph<'_> {
 
 /// Gives a copy of an ability the level and the augments with which each character has the original, and no input.
 fn copy_loadouts(project: &Project, original: &str, copy: &Key) -> Vec<Edit> {
-    let usual_level = SetEntry::default().level;
+    let usual_level = AbilitySetEntry::default().level;
     let mut edits = Vec::new();
     for (key, character) in project.characters() {
         for entry in character.abilities.iter().filter(|entry| *entry.ability == *original) {

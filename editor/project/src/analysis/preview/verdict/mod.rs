@@ -93,7 +93,7 @@ impl<'a> Verdicts<'a> {
     fn follow(&mut self, event: &Event) {
         let mut position = self.position();
         match event.kind {
-            EventKind::AbilityActivated { ability, beside: false, .. } => position.ability = Some(ability),
+            EventKind::AbilityActivated { ability, in_background: false, .. } => position.ability = Some(ability),
             EventKind::ComboStarted { .. } => position.opener = position.ability,
             EventKind::ComboReset { .. } | EventKind::ComboCompleted { .. } => position.opener = None,
             EventKind::StepEntered { combo, step, .. } => position.step = Some((combo, step)),

@@ -1,6 +1,6 @@
 //! The assets and the fields that a verdict is about.
 
-use combowright_runtime::assets::{Combo, SetEntry, Transition};
+use combowright_runtime::assets::{AbilitySetEntry, Combo, Transition};
 use combowright_runtime::{AbilityId, BufferScope, BufferSource, TransitionRef};
 
 use super::{Position, Verdicts};
@@ -86,7 +86,7 @@ impl<'a> Verdicts<'a> {
     /// The entry for an ability in the character's set, or else in a weapon's.
     pub(super) fn set_entry(&self, ability: &str) -> Option<Place> {
         let bundle = self.library.bundle();
-        let find = |key: Key, entries: &[SetEntry]| {
+        let find = |key: Key, entries: &[AbilitySetEntry]| {
             Some(key.at("abilities").at(entries.iter().position(|entry| *entry.ability == *ability)?))
         };
         let own = find(self.character(), &bundle.characters.get(self.character)?.abilities);

@@ -1,7 +1,7 @@
 //! What came of a press that was used.
 
 use combowright_runtime::assets::Fire;
-use combowright_runtime::{Event, EventKind, Time, TransitionRef, Use};
+use combowright_runtime::{Event, EventKind, PressUse, Time, TransitionRef};
 
 use super::places::WindowEnd;
 use super::{Explanation, Verdicts};
@@ -10,17 +10,17 @@ use crate::{Key, in_units};
 
 impl Verdicts<'_> {
     /// `events` begin with the press being used, after it `waited` in the buffer.
-    pub(super) fn used(&self, used_for: Use, waited: Time, events: &[Event]) -> Explanation {
+    pub(super) fn used(&self, used_for: PressUse, waited: Time, events: &[Event]) -> Explanation {
         let mut sentences = Vec::new();
         if waited > Time::ZERO {
             sentences.push(format!("Buffered for {}.", in_units(waited)));
         }
         match used_for {
-            Use::Ability { ability, .. } => {
+            PressUse::Ability { ability, .. } => {
                 let headline = format!("activated {}", self.library.name(ability));
                 Explanation::success(headline, sentences.join(" "), Some(self.ability(ability).root()))
             }
-            Use::Transition { transition, into_window, window, .. } => {
+            PressUse::Transition { transition, into_window, window, .. } => {
                 let window = window.map_or("the window".into(), |length| format!("a {} window", in_units(length)));
                 sentences.push(match into_window {
                     Time::ZERO => format!("Used at the start of {window}."),
@@ -28,8 +28,10 @@ impl Verdicts<'_> {
                 });
                 self.took_transition(transition, sentences, events)
             }
-            Use::WindUp { .. } => self.wound_up(sentences, events),
-            Use::Chord { .. } => Explanation::success("completed a chord", "", Some(Key::settings().at("chord_grace"))),
+            PressUse::WindUp { .. } => self.wound_up(sentences, events),
+            PressUse::Chord { .. } => {
+                Explanation::success("completed a chord", "", Some(Key::settings().at("chord_grace")))
+            }
             _ => Explanation::success("went to the game", "It is a native input.", Some(Key::settings().at("inputs"))),
         }
     }
