@@ -1,34 +1,27 @@
 //! The Combowright editor's window and command line, thin over `combowright-project` and the runtime.
 //!
+//! The modules form layers, and each imports only those below it. `layers.rs` lists them and tests that.
+//!
 //! This crate is internal to the editor. Its Rust interface changes without notice.
 
-mod action;
-mod canvas;
+mod actions;
 mod cli;
-mod command;
 mod crash;
 mod dialogs;
-mod dropped;
 mod editor;
 mod embedded;
 #[cfg(feature = "harness")]
 pub mod harness;
-mod inspector;
-mod job;
-mod pages;
+#[cfg(test)]
+mod layers;
 mod panels;
-mod phrases;
-mod preferences;
-mod presses;
-mod preview;
-mod selection;
 mod session;
+mod state;
 mod theme;
 mod timeline;
-mod tooltips;
-mod viewport;
 mod widgets;
 mod window;
+mod wording;
 
 pub use cli::main;
 pub use embedded::Embedded;

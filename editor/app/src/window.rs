@@ -6,8 +6,8 @@ use anyhow::{Context, anyhow};
 use combowright_project::Workspace;
 use combowright_project::storage::Recovery;
 
-use crate::Embedded;
 use crate::editor::Editor;
+use crate::embedded::Embedded;
 use crate::theme::Fallback;
 
 pub fn open(embedded: Embedded, project: Option<PathBuf>) -> anyhow::Result<()> {

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::Embedded;
+use crate::embedded::Embedded;
 
 /// Author, validate, preview and export the combos of an action game.
 #[derive(Parser)]

@@ -11,7 +11,7 @@ use combowright_project::{Problem, Severity, Workspace};
 use serde_json::json;
 
 use super::{Output, Status};
-use crate::Embedded;
+use crate::embedded::Embedded;
 
 pub(super) fn new(out: &mut Output, embedded: Embedded, folder: &Path, sample: Option<&str>) -> Result<Status> {
     match sample {

@@ -4,7 +4,7 @@ use combowright_project::Project;
 use egui::Ui;
 
 use super::{Stays, buttons, title};
-use crate::preview::{Bindings, Control, Controls, Role};
+use crate::state::{Bindings, Command, Control, Controls, Role};
 use crate::theme::icon;
 use crate::widgets::{Named, dim};
 
@@ -16,7 +16,16 @@ pub struct Listening {
 }
 
 impl Listening {
-    pub fn show(&mut self, ui: &mut Ui, project: &Project, bindings: &mut Bindings) -> Stays {
+    pub fn show(&mut self, ui: &mut Ui, project: &Project, current: &Bindings, commands: &mut Vec<Command>) -> Stays {
+        let mut bindings = current.clone();
+        let stays = self.edit(ui, project, &mut bindings);
+        if bindings != *current {
+            commands.push(Command::SetBindings(bindings));
+        }
+        stays
+    }
+
+    fn edit(&mut self, ui: &mut Ui, project: &Project, bindings: &mut Bindings) -> Stays {
         let was_listening = self.role.is_some();
         let pressed =
             self.controls.poll(ui.ctx()).into_iter().find_map(|(control, is_down)| is_down.then_some(control));

@@ -3,8 +3,8 @@
 use egui::{RichText, Ui};
 
 use super::{Stays, buttons, title};
-use crate::command::Command;
 use crate::crash::Crash;
+use crate::state::Command;
 use crate::theme;
 
 pub fn show(ui: &mut Ui, crash: &Crash, commands: &mut Vec<Command>) -> Stays {
@@ -22,8 +22,8 @@ pub fn show(ui: &mut Ui, crash: &Crash, commands: &mut Vec<Command>) -> Stays {
     match buttons(ui, &["Close", "Copy the report"], true) {
         Some("Close") => return false,
         Some(_) => {
-            ui.ctx().copy_text(crash.report());
-            commands.push(Command::Say("Copied.".into()));
+            commands.push(Command::CopyText(crash.report()));
+            commands.push(Command::ShowNotice("Copied.".into()));
         }
         None => {}
     }

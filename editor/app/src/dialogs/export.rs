@@ -10,7 +10,7 @@ use egui::{RichText, Ui};
 
 use super::paths::{browse, typed_path};
 use super::{Stays, buttons, change, entry, title, well};
-use crate::command::Command;
+use crate::state::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 

@@ -13,7 +13,7 @@ use egui::{RichText, Ui};
 use super::clips::ClipChoice;
 use super::paths::{browse, typed_path};
 use super::{Stays, buttons, change, entry, title, well};
-use crate::command::Command;
+use crate::state::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
@@ -126,7 +126,7 @@ impl ImportDialog {
             let path = typed_path(&self.text);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             commands.extend([
-                Command::Say(format!("Imported {name}: {}.", plan.summary())),
+                Command::ShowNotice(format!("Imported {name}: {}.", plan.summary())),
                 Command::Edit(format!("Import {name}"), plan.edit()),
             ]);
         }

@@ -6,6 +6,7 @@ mod crash;
 mod export;
 mod import;
 mod names;
+mod parts;
 mod paths;
 mod sharing;
 mod shortcuts;
@@ -15,17 +16,16 @@ use std::path::Path;
 
 use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
-use egui::{Align, Align2, Context, Id, Layout, RichText, Sense, Ui};
+use egui::{Align2, Context, Id, Sense, Ui};
 
 use self::names::{NameDialog, Naming};
+use self::parts::{buttons, change, entry, title, well};
 use self::paths::{PathDialog, Purpose};
-pub use self::sharing::{SharedChange, made_unique};
-use crate::Embedded;
-use crate::command::{Command, Leave};
+
 use crate::crash::Crash;
-use crate::preview::Bindings;
-use crate::theme::{self, PADDING};
-use crate::widgets::{Named, primary_button};
+use crate::embedded::Embedded;
+use crate::state::{Bindings, Command, Leave, SharedChange};
+use crate::theme;
 
 pub enum Dialog {
     Path(PathDialog),
@@ -45,9 +45,9 @@ pub enum Dialog {
 }
 
 pub struct Surroundings<'a> {
-    pub workspace: Option<&'a mut Workspace>,
+    pub workspace: Option<&'a Workspace>,
     pub embedded: Embedded,
-    pub bindings: &'a mut Bindings,
+    pub bindings: &'a Bindings,
     pub commands: &'a mut Vec<Command>,
     /// A line at the foot of the dialog, on what waits behind it.
     pub remark: Option<String>,
@@ -145,7 +145,7 @@ impl Dialog {
 
     fn contents(&mut self, ui: &mut Ui, around: &mut Surroundings<'_>) -> Stays {
         let commands = &mut *around.commands;
-        match (self, around.workspace.as_deref_mut()) {
+        match (self, around.workspace) {
             (Self::Path(dialog), _) => dialog.show(ui, around.embedded, commands),
             (Self::Shortcuts, _) => shortcuts::show(ui),
             (Self::Failure(heading, cause), _) => {
@@ -154,7 +154,7 @@ impl Dialog {
                 buttons(ui, &["Close"], true).is_none()
             }
             (Self::Crash(report), _) => crash::show(ui, report, commands),
-            (Self::SharedChange(change), Some(workspace)) => change.show(ui, workspace.project(), commands),
+            (Self::SharedChange(change), Some(workspace)) => sharing::show(ui, change, workspace.project(), commands),
             (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace.project(), commands),
             (Self::Uses(symbol, deletion), Some(workspace)) => {
                 names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)
@@ -162,81 +162,12 @@ impl Dialog {
             (Self::Unsaved(leave), Some(workspace)) => work::unsaved(ui, workspace, leave, commands),
             (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Export(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
-            (Self::Conflicts, Some(workspace)) => work::conflicts(ui, workspace),
-            (Self::Recover(unsaved), Some(workspace)) => work::recover(ui, workspace, unsaved, commands),
-            (Self::Bindings(listening), Some(workspace)) => listening.show(ui, workspace.project(), around.bindings),
+            (Self::Conflicts, Some(workspace)) => work::conflicts(ui, workspace, commands),
+            (Self::Recover(unsaved), Some(_)) => work::recover(ui, unsaved, commands),
+            (Self::Bindings(listening), Some(workspace)) => {
+                listening.show(ui, workspace.project(), around.bindings, commands)
+            }
             (_, None) => false,
         }
     }
-}
-
-fn title(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).font(theme::strong(16.0)));
-}
-
-/// A row of buttons, from the right, and the one that was chosen. The first is the one that Enter means.
-fn buttons(ui: &mut Ui, titles: &[&'static str], first_is_enabled: bool) -> Option<&'static str> {
-    ui.add_space(PADDING - theme::GAP);
-    let is_entered = first_is_enabled
-        && !ui.memory(egui::Memory::any_popup_open)
-        && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    let row = ui.allocate_ui_with_layout(
-        egui::vec2(ui.available_width(), theme::ROW),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            let mut button = |index: usize, title| {
-                if index == 0 {
-                    ui.add_enabled_ui(first_is_enabled, |ui| primary_button(ui, title)).inner
-                } else {
-                    ui.button(title)
-                }
-            };
-            titles
-                .iter()
-                .enumerate()
-                .filter(|&(index, title)| button(index, *title).named(&format!("Dialog: {title}")).clicked())
-                .map(|(_, title)| *title)
-                .last()
-        },
-    );
-    row.inner.or(titles.first().copied().filter(|_| is_entered))
-}
-
-/// A dialog's one text field. It has the focus, with its text selected at first.
-fn entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, width: f32) -> egui::Response {
-    let id = Id::new(("dialog entry", name));
-    if !ui.is_sizing_pass() && std::mem::take(is_new) {
-        let mut state = egui::text_edit::TextEditState::default();
-        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(
-            egui::text::CCursor::new(0),
-            egui::text::CCursor::new(text.chars().count()),
-        )));
-        state.store(ui.ctx(), id);
-    }
-    if !ui.memory(|memory| memory.any_popup_open() || memory.focused().is_some()) {
-        ui.memory_mut(|memory| memory.request_focus(id));
-    }
-    ui.add(
-        egui::TextEdit::singleline(text)
-            .id(id)
-            .margin(egui::vec2(theme::GAP, 4.0))
-            .desired_width(width - 2.0 * theme::GAP),
-    )
-    .named(name)
-}
-
-/// A well of rows that scrolls.
-fn well(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
-    egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let height = (ui.ctx().screen_rect().height() - 520.0).clamp(96.0, 336.0);
-        let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
-        area.show_rows(ui, theme::ROW, count, |ui, rows| rows.for_each(|index| _ = ui.horizontal(|ui| row(ui, index))));
-    });
-}
-
-/// One line of what an import or an export would do.
-fn change(ui: &mut Ui, (word, color, text): (&str, egui::Color32, String)) {
-    ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(word).color(color)));
-    ui.add(egui::Label::new(text).truncate());
 }

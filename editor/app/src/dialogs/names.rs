@@ -6,11 +6,9 @@ use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol};
 use egui::{RichText, Ui};
 
 use super::{Stays, buttons, entry, title};
-use crate::command::Command;
-use crate::panels::place_list;
-use crate::selection::Page;
+use crate::state::{Command, Page};
 use crate::theme;
-use crate::widgets::dim;
+use crate::widgets::{dim, place_list};
 
 pub enum Naming {
     Create(AssetKind),
@@ -58,7 +56,7 @@ impl NameDialog {
             // A take is kept from the preview, where the designer stays.
             let show = |key| {
                 if verb == "Keep" {
-                    Command::Transport(crate::preview::Transport::Choose(key))
+                    Command::Transport(crate::state::Transport::Choose(key))
                 } else {
                     Command::Open(Page::Asset(key))
                 }

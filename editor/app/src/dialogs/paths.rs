@@ -9,8 +9,8 @@ use combowright_project::storage::Folder;
 use egui::{RichText, Ui};
 
 use super::{Stays, buttons, entry, title};
-use crate::Embedded;
-use crate::command::{Command, Leave};
+use crate::embedded::Embedded;
+use crate::state::{Command, Leave};
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 

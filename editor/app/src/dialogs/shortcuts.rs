@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::{Stays, buttons, title};
-use crate::action::Action;
+use crate::actions;
 use crate::widgets::{caption, dim};
 
 const GESTURES: [(&str, &[(&str, &str)]); 3] = [
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui) -> Stays {
         ui.columns(2, |columns| {
             egui::Grid::new("keys").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[0], |ui| {
                 let context = ui.ctx().clone();
-                let keys = Action::all()
+                let keys = actions::all()
                     .map(|action| (action, action.shortcut(&context)))
                     .filter(|(_, keys)| !keys.is_empty());
                 keys.for_each(|(action, keys)| row(ui, action.title().trim_end_matches('…'), &keys));

@@ -1,33 +1,30 @@
 //! Dialogs that keep work from being lost: leaving, conflicts and recovery.
 
-use combowright_project::storage::{RealDisk, Unsaved};
+use combowright_project::storage::Unsaved;
 use combowright_project::wording::counted;
 use combowright_project::{DiffLine, OnDisk, Workspace};
 use egui::{RichText, Ui};
 
-use super::{Dialog, Stays, buttons, title};
-use crate::command::{Command, Leave};
-use crate::phrases::listed;
-use crate::session::failed_save;
+use super::{Stays, buttons, title};
+use crate::state::{Command, Leave};
+use crate::wording::listed;
+
 use crate::theme;
 use crate::widgets::dim;
 
-pub fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leave: &Leave, commands: &mut Vec<Command>) -> Stays {
+pub fn unsaved(ui: &mut Ui, workspace: &Workspace, leave: &Leave, commands: &mut Vec<Command>) -> Stays {
     title(ui, "Save your changes?");
     ui.label(format!("There are unsaved changes to {}.", listed(workspace.unsaved())));
     let chosen = buttons(ui, &["Save", "Cancel", "Don't save"], true);
     match chosen {
-        Some("Save") => match workspace.save(&RealDisk) {
-            Ok(_) => commands.extend([Command::Saved, Command::Leave(leave.clone())]),
-            Err(error) => commands.push(Command::Dialog(failed_save(&error))),
-        },
-        Some("Don't save") => commands.push(Command::Abandon(leave.clone())),
+        Some("Save") => commands.push(Command::SaveAndLeave(leave.clone())),
+        Some("Don't save") => commands.push(Command::LeaveWithoutSaving(leave.clone())),
         _ => {}
     }
     chosen.is_none()
 }
 
-pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
+pub fn conflicts(ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
     let Some(key) = workspace.conflicts().next().cloned() else { return false };
     let is_deleted_here = workspace.project().document(&key).is_none();
     let (heading, advice, take_theirs) = match workspace.on_disk(&key) {
@@ -68,20 +65,15 @@ pub fn conflicts(ui: &mut Ui, workspace: &mut Workspace) -> Stays {
             });
     });
     match buttons(ui, &["Decide later", "Keep mine", take_theirs], true) {
-        Some("Keep mine") => workspace.keep_mine(&key),
-        Some(chosen) if chosen == take_theirs => workspace.take_theirs(&key),
+        Some("Keep mine") => commands.push(Command::KeepMine(key)),
+        Some(chosen) if chosen == take_theirs => commands.push(Command::TakeTheirs(key)),
         Some(_) => return false,
         None => {}
     }
     true
 }
 
-pub fn recover(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    unsaved: &mut Option<Unsaved>,
-    commands: &mut Vec<Command>,
-) -> Stays {
+pub fn recover(ui: &mut Ui, unsaved: &mut Option<Unsaved>, commands: &mut Vec<Command>) -> Stays {
     title(ui, "Recover unsaved work?");
     ui.label(format!(
         "The editor last closed with unsaved changes to {}.",
@@ -90,11 +82,8 @@ pub fn recover(
     ui.label(dim("Recovering brings them back as edits. No file of the project changes until you save."));
     let chosen = buttons(ui, &["Recover", "Decide later", "Discard"], true);
     match chosen.zip(unsaved.take_if(|_| chosen.is_some())) {
-        Some(("Recover", unsaved)) => {
-            workspace.recover(unsaved);
-            commands.extend(workspace.conflicts().next().map(|_| Command::Dialog(Dialog::Conflicts)));
-        }
-        Some(("Discard", unsaved)) => unsaved.discard(),
+        Some(("Recover", unsaved)) => commands.push(Command::Recover(unsaved.into())),
+        Some(("Discard", unsaved)) => commands.push(Command::DiscardRecovery(unsaved.into())),
         _ => {}
     }
     chosen.is_none()

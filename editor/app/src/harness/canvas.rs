@@ -7,12 +7,9 @@ use combowright_project::{Key, Workspace};
 use egui::epaint::Primitive;
 use egui::{CentralPanel, Context, Pos2, RawInput, Rect, Ui, Vec2, pos2};
 
-use crate::canvas::{Canvas, LibraryAlone};
-use crate::command::Cx;
-use crate::preview::Preview;
-use crate::selection::Selection;
-use crate::theme::{self, Fallback};
-use crate::widgets::Glyphs;
+use crate::panels::canvas::{Canvas, LibraryAlone};
+use crate::state::{Cx, Preview, Selection};
+use crate::theme::{self, Fallback, Glyphs};
 
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 900.0));
 
@@ -69,6 +66,7 @@ impl CanvasAlone {
                 preview: &self.preview,
                 glyphs: &self.glyphs,
                 snaps: true,
+                dragged_pose: None,
                 typing: &mut None,
                 commands: &mut Vec::new(),
                 multi_edit: None,

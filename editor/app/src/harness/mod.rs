@@ -11,9 +11,9 @@ use combowright_project::Workspace;
 use combowright_project::analysis::preview::Replay;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 
-use crate::Embedded;
-use crate::canvas::NamesOnly;
 use crate::editor::Editor;
+use crate::embedded::Embedded;
+use crate::panels::canvas::NamesOnly;
 use crate::session::Session;
 use crate::theme::Fallback;
 
@@ -261,7 +261,7 @@ impl Harness {
 
     /// The titles of the nodes that have widgets.
     pub fn nodes_in_reach(&self) -> Vec<&str> {
-        self.session().panels.canvas.nodes_in_reach().map(|node| node.title()).collect()
+        self.editor.panels.canvas.nodes_in_reach().map(|node| node.title()).collect()
     }
 
     /// Does some work on another thread, guarded as the editor's own background work is.

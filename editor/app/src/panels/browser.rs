@@ -7,10 +7,8 @@ use combowright_project::wording::capitalised;
 use combowright_project::{AssetKind, Key, Severity};
 use egui::{Align, Align2, Color32, Layout, Ui, UiBuilder, vec2};
 
-use crate::action::Action;
-use crate::command::{Command, Cx};
-use crate::dialogs::Dialog;
-use crate::selection::{Catalog, Page};
+use crate::actions;
+use crate::state::{Catalog, Command, Cx, DialogRequest, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line};
 
@@ -110,7 +108,7 @@ impl Browser {
             && icon_button(&mut right, icon::ADD_LINE, &format!("New {}", kind.word())).clicked()
         {
             self.folded.remove(&kind);
-            cx.send(Command::Dialog(Dialog::create(cx.project, kind)));
+            cx.send(Command::OpenDialog(DialogRequest::Create(kind)));
         }
     }
 }
@@ -161,7 +159,7 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     }
     if key.is_some_and(|key| key.kind != AssetKind::Settings && cx.project.document(key).is_some()) {
         row.context_menu(|ui| {
-            [Action::Rename, Action::Duplicate, Action::FindUses, Action::Delete]
+            [actions::RENAME, actions::DUPLICATE, actions::FIND_USES, actions::DELETE]
                 .into_iter()
                 .for_each(|action| menu_item(ui, cx.commands, action, action.title(), true))
         });

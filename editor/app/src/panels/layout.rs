@@ -4,32 +4,10 @@ use egui::{Rect, Response, Sense, Stroke, Ui, UiBuilder, Visuals, WidgetText, ve
 use egui_tiles::{Behavior, Container, Linear, LinearDir, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 use serde::{Deserialize, Serialize};
 
-use crate::command::Cx;
-use crate::preview::transport_bar;
+use crate::panels::preview::transport_bar;
+use crate::state::{Cx, Pane};
 use crate::theme::{self, GAP};
 use crate::widgets::{Named, tab};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Pane {
-    Assets,
-    Editor,
-    Character,
-    Inspector,
-    Preview,
-    Plots,
-    Routes,
-    Network,
-    Problems,
-}
-
-impl Pane {
-    const TITLES: [&str; 9] =
-        ["Assets", "Editor", "Character", "Inspector", "Preview", "Plots", "Routes", "Network", "Problems"];
-
-    fn title(self) -> &'static str {
-        Self::TITLES[self as usize]
-    }
-}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Layout(Tree<Pane>);
@@ -55,7 +33,7 @@ impl Default for Layout {
 impl Layout {
     /// One from a preferences file could lack a panel, and there would be no way back to it.
     pub fn is_whole(&self) -> bool {
-        self.0.tiles.tiles().filter(|tile| tile.is_pane()).count() == Pane::TITLES.len()
+        self.0.tiles.tiles().filter(|tile| tile.is_pane()).count() == Pane::ALL.len()
     }
 
     pub fn bring_forward(&mut self, wanted: Pane) {
@@ -64,7 +42,7 @@ impl Layout {
 
     pub fn show<'a>(&mut self, ui: &mut Ui, cx: &mut Cx<'a>, contents: &mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane)) {
         if let Some(character) = self.0.tiles.find_pane(&Pane::Character) {
-            self.0.set_visible(character, crate::viewport::has_models(cx));
+            self.0.set_visible(character, crate::panels::viewport::has_models(cx));
         }
         let tabs = self
             .0

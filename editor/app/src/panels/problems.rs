@@ -4,13 +4,11 @@ use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::{Key, Problem};
 use egui::{Align, Align2, Color32, Layout, Response, Ui, UiBuilder, vec2};
 
-use super::places::path_words;
-use crate::action::Action;
-use crate::command::{Command, Cx};
-use crate::preview::Transport;
-use crate::selection::Page;
+use crate::actions;
+use crate::state::{Command, Cx, Page, Transport};
 use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
 use crate::widgets::{advice, fix_button, list_row, paint_line};
+use crate::wording::path_words;
 
 fn changed<'a>(cx: &Cx<'a>) -> impl Iterator<Item = (&'a Key, &'a String)> {
     cx.preview.test_results().iter().filter_map(|(key, test_result)| match test_result {
@@ -64,7 +62,7 @@ fn recording(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, difference: &str) {
     let end = row.rect.right();
     if painted(ui, row, end, (theme::WARNING, theme::icon::ERROR_WARNING_LINE), &key.id, &message).clicked() {
         cx.transport(Transport::Choose(key.clone()));
-        cx.send(Command::Act(Action::Preview));
+        cx.send(Command::Act(actions::SHOW_PREVIEW));
     }
 }
 

@@ -9,11 +9,9 @@ use combowright_runtime::{Library, Time};
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 use egui_plot::Points;
 
-use crate::command::Cx;
-use crate::job::Job;
-use crate::preview::Transport;
+use crate::state::{Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, Picker, advice, caption, dim, list_row, paint_line, still_plot};
+use crate::widgets::{Entry, Job, Named, Picker, advice, caption, dim, list_row, paint_line, still_plot};
 
 const MOST_LOOPS: usize = 100;
 const MOST_POINTS: usize = 3000;

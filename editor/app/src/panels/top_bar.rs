@@ -5,10 +5,8 @@ use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::wording::counted;
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, vec2};
 
-use crate::action::Action;
-use crate::command::{Command, Cx};
-use crate::dialogs::Dialog;
-use crate::selection::{Catalog, Page};
+use crate::actions;
+use crate::state::{Action, Catalog, Command, Cx, DialogRequest, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL};
 use crate::widgets::{Entry, Named, Picker, flat_button, menu_item, paint_line, primary_button};
 
@@ -16,39 +14,42 @@ pub fn palette() -> Picker {
     Picker::new("palette")
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, enabled: &[Action]) {
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
     let bar = ui.max_rect();
     egui::menu::bar(ui, |ui| {
         ui.spacing_mut().button_padding.x = GAP;
-        for (menu, actions) in Action::MENUS {
-            ui.menu_button(*menu, |ui| {
+        for menu in actions::MENUS {
+            ui.menu_button(menu.title, |ui| {
                 ui.set_min_width(250.0);
                 ui.spacing_mut().button_padding.x = GAP;
-                actions.iter().for_each(|&action| {
-                    menu_item(ui, cx.commands, action, &title(cx.workspace, action), enabled.contains(&action))
-                });
+                for &action in menu.actions {
+                    let is_enabled = action.is_enabled(cx);
+                    menu_item(ui, cx.commands, action, &title(cx.workspace, action), is_enabled);
+                }
             });
         }
         let left = ui.cursor().left();
         let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(6.0);
-            if primary_button(ui, "Export").on_hover_text(Action::Export.tooltip(ui.ctx())).clicked() {
-                cx.send(Command::Act(Action::Export));
+            if primary_button(ui, "Export").on_hover_text(actions::EXPORT.tooltip(ui.ctx())).clicked() {
+                cx.send(Command::Act(actions::EXPORT));
             }
             health(ui, cx);
             ui.cursor().right()
         });
         let width = (right.inner - left - 2.0 * GAP).min(360.0);
         let x = (bar.center().x - width / 2.0).min(right.inner - GAP - width).max(left);
-        search(ui, cx, Rect::from_min_size(egui::pos2(x, bar.top()), vec2(width.max(ROW), ROW)), enabled);
+        search(ui, cx, Rect::from_min_size(egui::pos2(x, bar.top()), vec2(width.max(ROW), ROW)));
     });
 }
 
 fn title(workspace: &combowright_project::Workspace, action: Action) -> String {
-    let step = match action {
-        Action::Undo => workspace.history().undo_label(),
-        Action::Redo => workspace.history().redo_label(),
-        _ => None,
+    let step = if action == actions::UNDO {
+        workspace.history().undo_label()
+    } else if action == actions::REDO {
+        workspace.history().redo_label()
+    } else {
+        None
     };
     step.map_or(action.title().into(), |step| format!("{}: {step}", action.title()))
 }
@@ -73,8 +74,8 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
                 .on_hover_text("Recordings whose outcome is as it was accepted. Click for the first that is not.")
                 .clicked()
         }) {
-            cx.transport(crate::preview::Transport::Choose(key));
-            cx.send(Command::Act(Action::Preview));
+            cx.transport(crate::state::Transport::Choose(key));
+            cx.send(Command::Act(actions::SHOW_PREVIEW));
         }
     }
     for severity in [Severity::Warning, Severity::Error] {
@@ -87,7 +88,7 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
         )
         .clicked()
         {
-            cx.send(Command::Act(Action::Problems));
+            cx.send(Command::Act(actions::SHOW_PROBLEMS));
         }
     }
     let conflicts = cx.workspace.conflicts().count();
@@ -96,7 +97,7 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
             .on_hover_text("Assets with unsaved edits that were changed or deleted on disk.")
             .clicked()
     {
-        cx.send(Command::Dialog(Dialog::Conflicts));
+        cx.send(Command::OpenDialog(DialogRequest::Conflicts));
     }
     if let Some(cause) = cx.workspace.recovery().and_then(|recovery| recovery.failure()) {
         flat_button(ui, "No recovery copy", theme::strong(BODY), theme::BAD)
@@ -104,14 +105,14 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
 }
 
-fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect, enabled: &[Action]) {
+fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect) {
     let (context, button) =
-        (ui.ctx().clone(), ui.interact(rect, ui.id().with("palette"), Sense::click()).named(Action::Palette.title()));
+        (ui.ctx().clone(), ui.interact(rect, ui.id().with("palette"), Sense::click()).named(actions::PALETTE.title()));
     ui.painter().rect_filled(rect, theme::CORNER, if button.hovered() { theme::HOVER } else { theme::CONTROL });
     let keys = ui.painter().text(
         rect.right_center() - vec2(GAP, 0.0),
         Align2::RIGHT_CENTER,
-        Action::Palette.shortcut(&context),
+        actions::PALETTE.shortcut(&context),
         theme::regular(SMALL),
         DIM,
     );
@@ -119,7 +120,7 @@ fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect, enabled: &[Action]) {
         ui.painter(),
         rect.left_center() + vec2(GAP, 0.0),
         Align2::LEFT_CENTER,
-        Action::Palette.title(),
+        actions::PALETTE.title(),
         theme::regular(BODY),
         DIM,
         keys.left() - rect.left() - 2.0 * GAP,
@@ -129,7 +130,8 @@ fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect, enabled: &[Action]) {
         let pages = assets
             .chain(Catalog::ALL.map(|catalog| (Page::Catalog(catalog), "catalog")))
             .map(|(page, kind)| Entry { remark: kind.into(), ..Entry::new(page.title(), Command::Open(page)) });
-        let actions = enabled.iter().filter(|&&action| action != Action::Palette).map(|&action| Entry {
+        let enabled = actions::all().filter(|&action| action != actions::PALETTE && action.is_enabled(cx));
+        let actions = enabled.map(|action| Entry {
             remark: action.shortcut(&context),
             ..Entry::new(action.title(), Command::Act(action))
         });

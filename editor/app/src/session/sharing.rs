@@ -1,32 +1,17 @@
 //! Changes made on a graph to an ability that other nodes play too. None of them passes unseen.
 
-use combowright_project::editing::graph::{AbilityUser, Node, ability_users};
+use combowright_project::editing::graph::{AbilityUser, Graph, Node, ability_users};
 use combowright_project::{AssetKind, Project};
 
 use super::Session;
-use crate::command::Command;
-use crate::dialogs::{Dialog, SharedChange};
-use crate::phrases::listed;
+use crate::state::{Command, DialogRequest, SharedChange};
+use crate::wording::listed;
 
 impl Session {
-    /// Gives the selected step an ability of its own.
-    pub(super) fn make_unique(&self) -> Option<Vec<Command>> {
-        let step = Node::of(self.selection.step.as_ref()?)?;
-        let (copy, edit) = self.graph()?.make_unique(step.id()?)?;
-        Some(crate::dialogs::made_unique(step.title(), &copy, edit))
-    }
-
-    /// Whether the selected step's ability is played by another node too.
-    pub(super) fn is_step_shared(&self) -> bool {
-        let step = self.selection.step.as_ref().and_then(Node::of);
-        let id = step.as_ref().and_then(Node::id);
-        self.graph().zip(id).is_some_and(|(graph, id)| !graph.sharing_with(id).is_empty())
-    }
-
     /// Asks about, or tells of, the nodes that an undo step has reached besides those being worked on.
     pub(super) fn report_shared_change(&self, before: &Project) -> Option<Command> {
-        let combo = self.graph()?.key;
         let project = self.workspace.project();
+        let combo = Graph::new(project, self.selection.asset()?)?.key;
         // Making a step unique takes a change back from the others, which is what the designer asked for.
         if let Some(ability) = self.selection.step.as_ref().map(|step| step.at("ability"))
             && before.value(&ability).is_some_and(|old| Some(old) != project.value(&ability))
@@ -63,9 +48,9 @@ impl Session {
                     others,
                     before: before.clone(),
                 };
-                Command::Dialog(Dialog::SharedChange(change.into()))
+                Command::OpenDialog(DialogRequest::SharedChange(change.into()))
             }
-            _ => Command::Say(format!("The ability is shared, so this also changed {}.", listed(&others))),
+            _ => Command::ShowNotice(format!("The ability is shared, so this also changed {}.", listed(&others))),
         })
     }
 }

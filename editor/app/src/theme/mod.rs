@@ -1,6 +1,7 @@
 //! Every colour and size: layered neutral greys, one accent, and colours that each carry a meaning.
 
 mod fonts;
+mod glyphs;
 
 use combowright_project::{AssetKind, Severity};
 use combowright_runtime::Phase;
@@ -8,6 +9,7 @@ use egui::{Color32, FontFamily, FontId, Margin, Rounding, Shadow, Stroke, TextSt
 // The typeface has glyphs of its own up to U+E2DC and from U+EE01 to U+EEE1, which hide any icon there.
 pub use egui_remixicon::icons as icon;
 pub use fonts::{Fallback, install_fonts};
+pub use glyphs::{Glyph, Glyphs};
 
 pub const CANVAS: Color32 = Color32::from_rgb(0x15, 0x17, 0x1b);
 pub const PANEL: Color32 = Color32::from_rgb(0x1c, 0x1f, 0x24);

@@ -7,7 +7,7 @@ use combowright_runtime::Time;
 use egui::{Id, Modifiers, Rangef, Ui};
 
 use super::Strip;
-use crate::command::Command;
+use crate::state::Command;
 use crate::theme;
 
 /// From 0 to `extent`, across `x`.
@@ -103,7 +103,7 @@ impl Grab {
         let mark = self.moving_mark(from, wanted.unwrap_or(from), modifiers);
         let name = self.timeline.name(mark);
         let now = strip.timeline.time(mark).unwrap_or(from);
-        commands.push(Command::Pose(crate::viewport::Posing::on(strip.timeline, now)));
+        commands.push(Command::Pose(crate::state::Posing::on(strip.timeline, now)));
         let Some(wanted) = wanted else { return };
         if let Some(edit) = self.edit(mark, from, wanted, modifiers) {
             commands.push(Command::Drag(format!("Drag {name}"), edit));

@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Axis, dragged_time};
-use crate::command::{Command, Cx};
-use crate::selection::Part;
+use crate::state::{Command, Cx, Part};
 use crate::theme::{self, DIM, INK, SMALL, TINY};
 use crate::widgets::{Named, line, paint_line};
 

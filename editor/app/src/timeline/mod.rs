@@ -13,8 +13,7 @@ pub use grab::{Axis, dragged_time};
 pub use rows::{Rows, has_own_timing};
 
 use self::grab::Grab;
-use crate::command::{Command, Cx};
-use crate::selection::{self, step_of};
+use crate::state::{self, Command, Cx, step_of};
 use crate::theme::{self, GAP, PADDING};
 use crate::widgets::Named;
 
@@ -117,11 +116,11 @@ impl Strip<'_> {
         }
         if grab.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
             Grab::begin(ui, self, mark, axis);
-            commands.push(Command::WorkOn(self.step()));
-            commands.push(Command::SelectPart(Some(selection::Part::Field(place.clone()))));
+            commands.push(Command::SetActiveStep(self.step()));
+            commands.push(Command::SelectPart(Some(state::Part::Field(place.clone()))));
         }
         if response.clicked() {
-            commands.push(Command::WorkOn(self.step()));
+            commands.push(Command::SetActiveStep(self.step()));
             commands.push(Command::Inspect(place));
         }
         let hint = match mark {
@@ -179,9 +178,9 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
             .min(timeline.ability.montage.length);
         let hits = timeline.key.at("hits");
         let added = hits.at(timeline.ability.hits.len()).at("at");
-        cx.send(Command::WorkOn(strip.step()));
+        cx.send(Command::SetActiveStep(strip.step()));
         cx.edit("Add a hit", combowright_project::Edit::Push(hits, combowright_project::editing::starters::hit(at)));
-        cx.send(Command::SelectPart(Some(selection::Part::Field(added))));
+        cx.send(Command::SelectPart(Some(state::Part::Field(added))));
     }
     strip.show(ui, cx.commands);
 }

@@ -1,9 +1,10 @@
 //! The small controls that every panel is made of. Each has a name, for screen readers and for tests.
 
 mod field;
-mod glyphs;
+mod job;
 mod names;
 mod picker;
+mod places;
 
 use std::sync::Arc;
 
@@ -13,13 +14,13 @@ use egui::{
     Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2,
 };
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
-pub use field::{TextField, Typing};
-pub use glyphs::{Glyph, Glyphs};
+pub use field::TextField;
+pub use job::Job;
 pub use names::name_picker;
 pub use picker::{Entry, Picker};
+pub use places::place_list;
 
-use crate::action::Action;
-use crate::command::{Command, Cx};
+use crate::state::{Action, Command, Cx};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT};
 
 pub trait Named {

@@ -1,0 +1,14 @@
+//! The actions of the Help menu.
+
+use egui::Key;
+
+use super::shortcuts::bare;
+use crate::state::{Action, Command, DialogRequest};
+
+pub(super) const MENU: &[Action] = &[SHOW_SHORTCUTS];
+
+pub const SHOW_SHORTCUTS: Action =
+    Action::sending("Shortcuts and gestures", "List the keys, and what the mouse does.", || {
+        Command::OpenDialog(DialogRequest::Shortcuts)
+    })
+    .with_keys(bare(Key::F1));

@@ -1,0 +1,61 @@
+//! The actions of the View menu.
+
+use egui::Key;
+
+use super::shortcuts::{control, control_shifted};
+use crate::state::{Action, Command, InterfaceScale, Page, Pane};
+
+pub(super) const MENU: &[Action] = &[
+    PALETTE,
+    SHOW_MOVES,
+    SHOW_PROBLEMS,
+    SHOW_PREVIEW,
+    SHOW_PLOTS,
+    SHOW_ROUTES,
+    SHOW_NETWORK,
+    LARGER_INTERFACE,
+    SMALLER_INTERFACE,
+    ACTUAL_SIZE,
+    RESET_LAYOUT,
+];
+
+pub const PALETTE: Action =
+    Action::sending("Find an asset or a command", "Search the assets and the commands.", || Command::OpenPalette)
+        .with_keys(control(Key::K));
+
+pub const SHOW_MOVES: Action =
+    Action::sending("Moves table", "Compare and change every move's frame data.", || Command::Open(Page::Moves))
+        .with_keys(control(Key::M));
+
+pub const SHOW_PROBLEMS: Action =
+    Action::sending("Problems", "Show the project's problems.", || Command::ShowPane(Pane::Problems))
+        .with_keys(control_shifted(Key::M));
+
+pub const SHOW_PREVIEW: Action =
+    Action::sending("Preview", "Show the preview's lanes.", || Command::ShowPane(Pane::Preview));
+
+pub const SHOW_PLOTS: Action =
+    Action::sending("Plots", "Show damage, poise and attributes against time.", || Command::ShowPane(Pane::Plots));
+
+pub const SHOW_ROUTES: Action =
+    Action::sending("Routes", "Search all that a character can play.", || Command::ShowPane(Pane::Routes));
+
+pub const SHOW_NETWORK: Action =
+    Action::sending("Network", "Play the recording over a simulated network.", || Command::ShowPane(Pane::Network));
+
+pub const LARGER_INTERFACE: Action =
+    Action::sending("Larger interface", "Scale the interface up.", || Command::ScaleInterface(InterfaceScale::Larger))
+        .with_keys(control(Key::Equals));
+
+pub const SMALLER_INTERFACE: Action = Action::sending("Smaller interface", "Scale the interface down.", || {
+    Command::ScaleInterface(InterfaceScale::Smaller)
+})
+.with_keys(control(Key::Minus));
+
+pub const ACTUAL_SIZE: Action = Action::sending("Actual size", "Give the interface its usual scale.", || {
+    Command::ScaleInterface(InterfaceScale::Actual)
+})
+.with_keys(control(Key::Num0));
+
+pub const RESET_LAYOUT: Action =
+    Action::sending("Reset the panels", "Put every panel back where it began.", || Command::ResetLayout);

@@ -1,0 +1,60 @@
+//! Files that are dropped on the window. Each waits for its turn, since one dialog is open at a time.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+use combowright_project::SETTINGS_FILE;
+use combowright_project::model::Models;
+use combowright_project::wording::counted;
+
+use crate::state::{Command, DialogRequest, Leave};
+
+/// The dropped files that have not been offered yet.
+#[derive(Default)]
+pub struct DroppedFiles(VecDeque<PathBuf>);
+
+fn is_project(path: &Path) -> bool {
+    path.ends_with(SETTINGS_FILE) || path.join(SETTINGS_FILE).is_file()
+}
+
+/// Whether a file is a buffer or a texture, which a model beside it reads by itself.
+fn is_model_data(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["bin", "png", "jpg", "jpeg", "webp", "ktx2"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+impl DroppedFiles {
+    /// Takes in one drop. A project among the files goes first, so that the rest are imported into it.
+    pub fn add(&mut self, paths: Vec<PathBuf>, commands: &mut Vec<Command>) {
+        let has_model = paths.iter().any(|path| Models::is_model(path));
+        let (projects, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_project(path));
+        files.retain(|path| !(has_model && is_model_data(path)));
+        let mut projects = projects.into_iter();
+        self.0.extend(projects.next());
+        self.0.extend(files);
+        for other in projects {
+            commands.push(Command::ShowError(format!(
+                "One project is open at a time, so {} was not opened.",
+                other.display()
+            )));
+        }
+    }
+
+    /// Opens or offers the next file. Says whether there was one.
+    pub fn offer_next(&mut self, has_project: bool, commands: &mut Vec<Command>) -> bool {
+        let Some(path) = self.0.pop_front() else { return false };
+        if is_project(&path) {
+            commands.push(Command::Leave(Leave::Open(path)));
+        } else if has_project {
+            commands.push(Command::OpenDialog(DialogRequest::Import(Some(path))));
+        } else {
+            commands.push(Command::ShowError(format!("Make or open a project to import {} into.", path.display())));
+        }
+        true
+    }
+
+    /// What to say of the files that are still waiting.
+    pub fn remark(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| format!("{} will follow.", counted(self.0.len(), "more dropped file")))
+    }
+}

@@ -1,0 +1,301 @@
+//! The graph canvas. The project is the truth: the canvas draws it, and turns gestures into edits.
+//!
+//! Every use of egui_node_graph2 is in `library`.
+
+mod camera;
+mod comments;
+mod face;
+mod gestures;
+mod library;
+mod menu;
+mod mesh_cache;
+mod model;
+mod overview;
+mod scene;
+mod wires;
+
+#[cfg(feature = "harness")]
+pub use library::alone::LibraryAlone;
+#[cfg(feature = "harness")]
+pub use scene::NamesOnly;
+pub use scene::REACH;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use combowright_project::Key;
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
+use egui::{Rect, Ui, vec2};
+
+use self::camera::Camera;
+use self::gestures::Gesture;
+use self::library::View;
+use self::mesh_cache::MeshCache;
+use self::model::{Model, ModelInputs};
+use self::scene::{Reach, Scene};
+use self::wires::VisibleWires;
+use crate::actions;
+use crate::state::Cx;
+use crate::theme;
+
+/// The usual height of the large timeline, for which a fit leaves room.
+const TIMELINE_ROOM: f32 = 110.0;
+
+type CanvasMeshes = MeshCache<CanvasItem, MeshInputs>;
+
+/// What the cached meshes depend on. A thing at rest looks the same until one of these changes.
+#[derive(PartialEq)]
+struct MeshInputs {
+    model: ModelInputs,
+    zoom: f32,
+    view_size: egui::Vec2,
+}
+
+/// Something on the canvas whose mesh is cached.
+#[derive(PartialEq, Eq, Hash)]
+enum CanvasItem {
+    Grid,
+    Face(Node),
+    /// By its place among the model's paths.
+    Wire(usize),
+}
+
+/// The graph panel, and what it remembers between frames.
+#[derive(Default)]
+pub struct Canvas {
+    cameras: BTreeMap<Key, Camera>,
+    wants_fit: bool,
+    view: View,
+    model: Option<Arc<Model>>,
+    meshes: CanvasMeshes,
+    gesture: Gesture,
+    menu: menu::Menu,
+    /// The node whose large timeline is shown.
+    timeline_node: Option<Node>,
+    /// The same, once it has been lifted clear of that timeline.
+    lifted_node: Option<Node>,
+    /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
+    insertion_point: Option<egui::Pos2>,
+}
+
+impl Canvas {
+    pub fn fit(&mut self) {
+        self.wants_fit = true;
+    }
+
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        if let Some(camera) = self.cameras.remove(old) {
+            self.cameras.insert(new.clone(), camera);
+        }
+    }
+
+    pub fn insertion_point(&self) -> Option<[f64; 2]> {
+        self.insertion_point.map(|at| [at.x, at.y].map(f64::from))
+    }
+
+    pub fn pan(&mut self, combo: &Key, by: egui::Vec2) {
+        if let Some(camera) = self.cameras.get_mut(combo) {
+            camera.pan(by);
+        }
+    }
+
+    /// The nodes that had widgets in the last frame.
+    #[cfg(feature = "harness")]
+    pub fn nodes_in_reach(&self) -> impl Iterator<Item = &Node> {
+        self.view.top_down()
+    }
+
+    /// Looks at the middle of the graph that was last shown.
+    #[cfg(feature = "harness")]
+    pub fn zoom_to(&mut self, zoom: f32, area: Rect) {
+        self.cameras.extend(self.model.as_ref().map(|model| {
+            (
+                model.inputs.combo.clone(),
+                Camera::on(model.rects.iter().copied().fold(Rect::NOTHING, Rect::union).center(), zoom, area),
+            )
+        }));
+    }
+
+    fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
+        if self.model.as_ref().is_some_and(|model| model.inputs.combo != *graph.key) {
+            self.view = View::default();
+            self.gesture = Gesture::None;
+        }
+        let inputs = ModelInputs {
+            revision: cx.workspace.revision(),
+            combo: graph.key.clone(),
+            root: cx.preview.opener(graph).cloned(),
+            character: cx.preview.character().map(String::from),
+            dragged_positions: self.gesture.dragged_positions(),
+        };
+        self.model.take_if(|model| model.inputs != inputs);
+        self.model.get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace, inputs))).clone()
+    }
+
+    /// The large timeline of the selected step, below the graph.
+    fn selected_timeline(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, model: &Model) {
+        let subject = cx.selection.subject.as_ref();
+        // It stays while the inspector shows its ability, as after a click on a hit.
+        let shows_ability = |node: &Node| {
+            model.timeline(node).zip(subject).is_some_and(|(timeline, subject)| timeline.key == subject.key)
+        };
+        self.timeline_node = subject
+            .filter(|subject| subject.key == model.inputs.combo)
+            .and_then(Node::of)
+            .or(self.timeline_node.take().filter(shows_ability));
+        let Some((node, timeline)) = self.timeline_node.as_ref().and_then(|node| Some((node, model.timeline(node)?)))
+        else {
+            return;
+        };
+        let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP));
+        let height = (crate::timeline::Rows::large(timeline, ui.max_rect().x_range(), 0.0).bottom() + 2.5 * theme::GAP)
+            .min(ui.available_height() * 0.45);
+        egui::TopBottomPanel::bottom("large timeline").exact_height(height).frame(frame).show_inside(ui, |ui| {
+            let playhead = model.live(cx).filter(|(live, _)| live == node).map(|(_, position)| position);
+            egui::ScrollArea::vertical()
+                .drag_to_scroll(false)
+                .show(ui, |ui| crate::timeline::large(ui, cx, timeline, playhead));
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
+        let model = self.model(cx, graph);
+        self.selected_timeline(ui, cx, &model);
+        let area = ui.available_rect_before_wrap();
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("canvas"));
+        ui.set_clip_rect(area);
+        let camera = self.update_camera(ui, cx, &model, area);
+        let is_far_out = camera.is_far_out(model.rects.len());
+        self.meshes.begin_frame(
+            ui.ctx(),
+            MeshInputs { model: model.inputs.clone(), zoom: camera.zoom, view_size: area.size() },
+        );
+        camera.paint_grid(ui.painter(), &mut self.meshes, area);
+        comments::paint(ui, cx, graph, camera, area);
+        let held = self.gesture.held_node().and_then(|node| Some((node, model.faces.get(node)?.rect)));
+        let shown =
+            model.within(camera.covering(area, area.expand(16.0))).take(if is_far_out { 0 } else { usize::MAX });
+        let rects: BTreeMap<_, _> =
+            shown.chain(held).map(|(node, rect)| (node.clone(), camera.to_screen(area, rect))).collect();
+        let beneath = ui.painter().add(egui::Shape::Noop);
+        let selected_transition = cx
+            .selection
+            .transition()
+            .filter(|_| cx.selection.subject.as_ref().is_some_and(|subject| subject.key == *graph.key));
+        let mut scene = Scene {
+            model: model.clone(),
+            rects,
+            zoom: camera.zoom,
+            selected: cx.selection.nodes.clone(),
+            selected_transition,
+            selected_field: cx.selection.selected_field().map(|field| (worked_on(cx), field.clone())),
+            live: model.live(cx),
+            taken: taken_transitions(cx, graph.key),
+            glyphs: cx.glyphs.clone(),
+            timebase: cx.timebase(),
+            snaps: cx.snaps,
+            reach: Reach::of(ui),
+            commands: Vec::new(),
+        };
+        let mut interactions = self.view.show(ui, &mut scene, &mut self.meshes, self.gesture.held_node());
+        cx.commands.append(&mut scene.commands);
+        let visible_wires =
+            VisibleWires::in_view(if is_far_out { &[] } else { &model.paths }, &model.rects, camera, area);
+        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
+        let mut node = pointer.and_then(|pointer| {
+            self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
+        });
+        let is_clicked = ui.input(|input| input.pointer.primary_clicked());
+        if is_far_out {
+            ui.painter().add(overview::mesh(&scene, camera, area));
+            overview::paint_titles(ui.painter(), &scene, camera, area);
+            node =
+                pointer.and_then(|at| Some(model.within(camera.covering(area, Rect::from_pos(at))).next()?.0.clone()));
+            interactions.clicked = node.clone().filter(|_| is_clicked);
+            if let Some(node) = &node {
+                egui::show_tooltip_text(ui.ctx(), ui.layer_id(), ui.id().with("far"), node.title());
+            }
+        }
+        let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| visible_wires.nearest(pointer));
+        let boxed = interactions
+            .boxed
+            .map(|rect| model.within(camera.covering(area, rect)).map(|(node, _)| node.clone()).collect());
+        let under = gestures::UnderPointer { pointer, node, wire, boxed };
+        self.insertion_point = Some(camera.to_canvas(area, pointer.unwrap_or(area.center())));
+        let wires =
+            visible_wires.shapes(ui.ctx(), &mut self.meshes, &scene, under.wire.as_ref(), self.gesture.lifted_wire());
+        ui.painter().set(beneath, wires);
+        self.pan(graph.key, interactions.pan);
+        self.gestures(ui, cx, graph, &scene, &interactions, &under);
+        self.comment_grips(ui, cx, graph, &model, camera, area);
+        menu::take_dropped_ability(ui, cx, graph, pointer, camera, area);
+        self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
+        paint_first_advice(ui, &scene);
+    }
+
+    /// The camera for this frame.
+    fn update_camera(&mut self, ui: &Ui, cx: &Cx<'_>, model: &Model, area: Rect) -> Camera {
+        let bounds = || {
+            let frames = cx
+                .project
+                .combo(&model.inputs.combo.id)
+                .into_iter()
+                .flat_map(|combo| &combo.comments)
+                .map(comments::bounds);
+            model.rects.iter().copied().chain(frames).fold(Rect::NOTHING, Rect::union)
+        };
+        let fitted = || Camera::fitting(bounds(), area, if self.timeline_node.is_some() { 0.0 } else { TIMELINE_ROOM });
+        let camera = self.cameras.entry(model.inputs.combo.clone()).or_insert_with(fitted);
+        if std::mem::take(&mut self.wants_fit) || camera.is_fitted_to_another(area) {
+            *camera = fitted();
+        }
+        let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
+        if let Some((node, face)) = revealed.and_then(|node| model.faces.get_key_value(&node)) {
+            // A step that leads nowhere yet needs room to drop its first wire.
+            let is_last = model.detail(node).is_some_and(|detail| detail.rows.is_empty());
+            camera.bring_into_view(face.rect, if is_last { 90.0 } else { 0.0 }, area);
+        }
+        if self.lifted_node != self.timeline_node && !ui.input(|input| input.pointer.any_down()) {
+            self.lifted_node.clone_from(&self.timeline_node);
+            if let Some(face) = self.timeline_node.as_ref().and_then(|node| model.faces.get(node)) {
+                camera.lift_into_view(face.rect, area);
+            }
+        }
+        camera.follow_wheel(ui, area);
+        *camera
+    }
+
+    /// The buttons at the right of the tab bar, from the right.
+    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        for action in [actions::FIT, actions::TIDY, actions::SNAP] {
+            crate::widgets::action_button(ui, cx, action, None, action == actions::SNAP && cx.snaps);
+        }
+        self.menu.button(ui);
+    }
+}
+
+/// The transitions of a combo that the preview has taken by the playhead.
+fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<TransitionKey> {
+    let mut taken = BTreeSet::new();
+    let Some(run) = cx.preview.run() else { return taken };
+    for &(_, transition) in run.lanes.fired.iter().take_while(|&&(t, _)| t <= cx.preview.playhead()) {
+        let (key, transition) = TransitionKey::of_event(transition, &run.library);
+        if key == *combo {
+            taken.insert(transition);
+        }
+    }
+    taken
+}
+
+/// The node whose timeline was last worked on. With no step, that can only be the handshake.
+fn worked_on(cx: &Cx<'_>) -> Node {
+    cx.selection.step.as_ref().and_then(Node::of).unwrap_or(Node::Entry)
+}
+
+/// Says how to add the first step, while the handshake is alone.
+fn paint_first_advice(ui: &Ui, scene: &Scene) {
+    let Some(handshake) = scene.rects.get(&Node::Entry).filter(|_| scene.model.faces.len() == 1) else { return };
+    let advice = "Drag from the + onto empty space, or right-click, to add the first step.";
+    let text = ui.painter().layout(advice.into(), theme::regular(theme::BODY), theme::DIM, 240.0);
+    ui.painter().galley(handshake.right_bottom() + vec2(3.0 * theme::GAP, -text.size().y), text, theme::DIM);
+}

@@ -1,0 +1,259 @@
+//! What the canvas shows of a combo, worked out once for each version of the project.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use combowright_project::analysis::moves::transition_advantages;
+use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, count_ability_users, positions};
+use combowright_project::editing::timeline::Timeline;
+use combowright_project::wording::number;
+use combowright_project::{AssetKind, Key, Problem, Project, Severity, Workspace};
+use combowright_runtime::assets::{InputKind, Position};
+use combowright_runtime::{Library, Time};
+use egui::{Pos2, Rect, pos2, vec2};
+
+use super::wires::Path;
+use crate::state::Cx;
+use crate::timeline::Rows;
+
+/// In canvas units.
+pub const WIDTH: f32 = 260.0;
+pub const TITLE: f32 = 28.0;
+pub const ROW: f32 = 24.0;
+/// From a node's top to where wires arrive.
+pub const INLET: f32 = 16.5;
+pub const END_HEIGHT: f32 = 33.0;
+/// Below the last row.
+pub const FOOT: f32 = 6.0;
+
+/// All that a model depends on.
+#[derive(Clone, PartialEq)]
+pub struct ModelInputs {
+    pub revision: u64,
+    pub combo: Key,
+    /// The opener that the handshake shows.
+    pub root: Option<Key>,
+    /// Whose buffer counts.
+    pub character: Option<String>,
+    /// Where the nodes are that are being moved. The project hears of it when they are let go.
+    pub dragged_positions: Arc<BTreeMap<Node, Position>>,
+}
+
+/// A combo laid out as nodes and wires.
+pub struct Model {
+    pub inputs: ModelInputs,
+    pub project: Project,
+    library: Arc<Library>,
+    pub faces: BTreeMap<Node, Face>,
+    /// The faces' rectangles, in order.
+    pub rects: Vec<Rect>,
+    pub paths: Vec<Path>,
+    /// The worst problem of each transition that has one.
+    transition_problems: BTreeMap<TransitionKey, Severity>,
+    /// How many nodes of the project play each ability of this graph's steps.
+    ability_users: OnceLock<BTreeMap<String, usize>>,
+}
+
+/// What every node needs, in view or not.
+pub struct Face {
+    /// In canvas units.
+    pub rect: Rect,
+    /// From the top to the first row.
+    pub head: f32,
+    pub title: String,
+    pub problem: Option<(Severity, String)>,
+    /// The node that each row leads to.
+    pub targets: Vec<Option<Node>>,
+    detail: OnceLock<Box<Detail>>,
+}
+
+/// The rest, which takes a simulation for each row, and so waits until the node is seen from near by.
+pub struct Detail {
+    pub subtitle: String,
+    /// What stands in place of a timeline.
+    pub remark: &'static str,
+    /// Whether it is a step whose ability another node plays too.
+    pub is_shared: bool,
+    pub timeline: Option<Timeline>,
+    pub rows: Vec<Row>,
+}
+
+/// The line of a node that stands for one transition.
+pub struct Row {
+    pub label: Label,
+    pub kind: InputKind,
+    pub advantage: Option<Time>,
+    pub problem: Option<Severity>,
+}
+
+/// The worst problem of each thing that has one. Notes are left out, as they need no attention.
+#[derive(Default)]
+struct WorstProblems<'a> {
+    of_node: BTreeMap<Node, &'a Problem>,
+    of_ability: BTreeMap<&'a str, &'a Problem>,
+    of_transition: BTreeMap<TransitionKey, Severity>,
+}
+
+impl<'a> WorstProblems<'a> {
+    fn among(problems: &'a [Problem], combo: &Key) -> Self {
+        let mut sorted: Vec<_> = problems.iter().filter(|problem| problem.severity() != Severity::Note).collect();
+        sorted.sort_by_key(|problem| problem.severity());
+        let mut worst = Self::default();
+        for problem in sorted.into_iter().rev() {
+            let place = &problem.place;
+            if place.key == *combo {
+                worst.of_node.extend(Node::of(place).map(|node| (node, problem)));
+                worst.of_transition.extend(TransitionKey::of(place).map(|wire| (wire, problem.severity())));
+            } else if place.key.kind == AssetKind::Ability {
+                worst.of_ability.insert(&place.key.id, problem);
+            }
+        }
+        worst
+    }
+}
+
+impl Model {
+    pub fn new(graph: Graph<'_>, workspace: &Workspace, inputs: ModelInputs) -> Self {
+        let worst = WorstProblems::among(workspace.problems(), graph.key);
+        let faces = positions(graph.combo).into_iter().map(|(node, position)| {
+            let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
+            let face = Face::new(graph, &node, pos2(x as f32, y as f32), inputs.root.as_ref(), &worst);
+            (node, face)
+        });
+        let faces: BTreeMap<_, _> = faces.collect();
+        let rows = faces
+            .iter()
+            .flat_map(|(from, face)| face.targets.iter().enumerate().map(move |(index, to)| (from, face, index, to)));
+        let paths = rows.filter_map(|(from, face, index, to)| {
+            Some(Path {
+                transition: TransitionKey { from: from.clone(), index },
+                start: face.rect.right_top() + vec2(0.0, face.head + ROW * (index as f32 + 0.5)),
+                end: faces.get(to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
+                routed: Default::default(),
+            })
+        });
+        let (paths, rects) = (paths.collect(), faces.values().map(|face| face.rect).collect());
+        Self {
+            inputs,
+            project: graph.project.clone(),
+            library: workspace.library().clone(),
+            faces,
+            rects,
+            paths,
+            transition_problems: worst.of_transition,
+            ability_users: OnceLock::new(),
+        }
+    }
+
+    pub fn target_of(&self, wire: &TransitionKey) -> Option<&Node> {
+        self.faces.get(&wire.from)?.targets.get(wire.index)?.as_ref()
+    }
+
+    pub fn detail(&self, node: &Node) -> Option<&Detail> {
+        let (face, graph) = self.faces.get(node).zip(Graph::new(&self.project, &self.inputs.combo))?;
+        Some(face.detail.get_or_init(|| Detail::new(self, graph, node).into()))
+    }
+
+    pub fn timeline(&self, node: &Node) -> Option<&Timeline> {
+        self.detail(node)?.timeline.as_ref()
+    }
+
+    /// The nodes that touch a rectangle in canvas units.
+    pub fn within(&self, area: Rect) -> impl Iterator<Item = (&Node, Rect)> {
+        self.faces.keys().zip(self.rects.iter().copied()).filter(move |(_, rect)| rect.intersects(area))
+    }
+
+    /// The node that the preview is in at the playhead, and how far into its montage.
+    pub fn live(&self, cx: &Cx<'_>) -> Option<(Node, Time)> {
+        let actor = cx.preview.moment()?.actor();
+        let (library, playing) = (actor.library(), actor.playing());
+        match actor.step() {
+            Some((combo, step)) if library.name(combo) == &*self.inputs.combo.id => {
+                let node = Node::Step(library.name(step).into());
+                let timeline = self.timeline(&node)?;
+                let position = playing
+                    .filter(|playing| library.name(playing.ability) == &*timeline.key.id)
+                    .map_or(timeline.ability.montage.length, |playing| playing.position);
+                Some((node, position))
+            }
+            _ => playing
+                .filter(|playing| {
+                    Some(library.name(playing.ability)) == self.inputs.root.as_ref().map(|root| &*root.id)
+                })
+                .map(|playing| (Node::Entry, playing.position)),
+        }
+    }
+}
+
+impl Face {
+    fn new(graph: Graph<'_>, node: &Node, at: Pos2, root: Option<&Key>, worst: &WorstProblems<'_>) -> Self {
+        let plays = match node {
+            Node::Entry => root.map(|root| &*root.id),
+            _ => node.id().and_then(|id| graph.combo.steps.get(id)).map(|step| step.ability.as_str()),
+        };
+        let problems = worst.of_node.get(node).into_iter().chain(plays.and_then(|id| worst.of_ability.get(id)));
+        let problem = problems.min_by_key(|problem| problem.severity());
+        let targets: Vec<_> =
+            node.transitions(graph.combo).iter().map(|transition| Node::named(graph.combo, &transition.to)).collect();
+        let head = TITLE
+            + plays
+                .and_then(|id| graph.project.ability(id))
+                .map_or(34.0, |ability| Rows::small(ability, (0.0..=1.0).into(), 0.0, 1.0).bottom() + 2.0);
+        let size = match node {
+            Node::End(id) => vec2((44.0 + 8.0 * id.chars().count() as f32).clamp(76.0, WIDTH), END_HEIGHT),
+            _ => vec2(WIDTH, head + ROW * (targets.len() + 1) as f32 + FOOT),
+        };
+        Self {
+            rect: Rect::from_min_size(at, size),
+            head,
+            title: plays.filter(|_| *node == Node::Entry).unwrap_or(node.title()).into(),
+            problem: problem.map(|problem| (problem.severity(), problem.message.clone())),
+            targets,
+            detail: OnceLock::new(),
+        }
+    }
+}
+
+impl Detail {
+    fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
+        let ModelInputs { root, character, .. } = &model.inputs;
+        let timeline = Timeline::of_node(graph, &model.library, node, root.as_ref(), character.as_deref());
+        let advantages = transition_advantages(graph, node, root.as_ref());
+        let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
+            label: Label::of(transition, graph.project.timebase()),
+            kind: transition.kind,
+            advantage: advantages[index],
+            problem: model.transition_problems.get(&TransitionKey { from: node.clone(), index }).copied(),
+        });
+        let rows = rows.collect();
+        let step = node.id().and_then(|id| graph.combo.steps.get(id));
+        let (mut parts, remark) = match (node, step) {
+            (Node::Entry, _) => match graph.openers().count() {
+                0 => (Vec::new(), "Click to choose the ability that opens it."),
+                1 => (vec!["handshake".into()], ""),
+                roots => (vec![format!("handshake, +{}", roots - 1)], ""),
+            },
+            (Node::AnyStep, _) => (Vec::new(), "Every step has these, after its own."),
+            (_, Some(step)) => (
+                Vec::from_iter((*step.ability != *node.title()).then(|| step.ability.to_string())),
+                "Its ability is missing.",
+            ),
+            _ => (Vec::new(), ""),
+        };
+        let (ability, winds_up) =
+            (timeline.as_ref().map(|timeline| &timeline.ability), step.is_some_and(|step| step.charge.is_some()));
+        let is_shared = step.is_some_and(|step| {
+            let users = model.ability_users.get_or_init(|| count_ability_users(graph));
+            ability.is_some() && users.get(step.ability.as_str()).is_some_and(|&users| users > 1)
+        });
+        if winds_up {
+            parts.push("wind-up".into());
+        } else if ability.is_some_and(|ability| ability.hits.is_empty()) {
+            parts.push("no hit".into());
+        }
+        if let Some(play_rate) = ability.map(|ability| ability.stats().play_rate).filter(|&rate| rate != 1.0) {
+            parts.push(format!("{}×", number(play_rate)));
+        }
+        Self { subtitle: parts.join("  "), remark, is_shared, timeline, rows }
+    }
+}

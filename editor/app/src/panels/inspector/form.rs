@@ -1,0 +1,287 @@
+//! The frame of a form: records, rows, sections, and the problems that stand among them.
+
+use combowright_project::editing::graph::Node;
+use combowright_project::schema::{Field, NameKind, Record, Shape};
+use combowright_project::{Edit, Place, Problem, Project};
+use egui::{Align, Align2, Id, Layout, Rect, Sense, Ui, vec2};
+use serde_json::Value;
+
+use crate::state::{Catalog, Command, Cx, Part};
+use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
+use crate::widgets::{Entry, Named, Picker, caption, name_picker, paint_line, problem_note, split_row};
+
+pub struct Form<'f, 'a> {
+    pub(super) cx: &'f mut Cx<'a>,
+    /// The problems that no row has shown yet.
+    pending: Vec<&'a Problem>,
+}
+
+/// One value in a form.
+#[derive(Clone)]
+pub(super) struct Slot<'a> {
+    pub place: Place,
+    pub value: &'a Value,
+    pub shape: &'static Shape,
+    /// The nearest field that holds it.
+    pub field: &'static Field,
+    pub title: String,
+    /// Its title after those of what holds it, which tells it from every other control.
+    pub name: String,
+}
+
+impl<'a> Slot<'a> {
+    pub fn of(field: &'static Field, record: &'a Value, place: &Place, outer: &str) -> Self {
+        let name = if outer.is_empty() { field.title.clone() } else { format!("{outer}: {}", field.title) };
+        Self {
+            place: place.at(field.key.as_str()),
+            value: &record[&field.key],
+            shape: &field.shape,
+            field,
+            title: field.title.clone(),
+            name,
+        }
+    }
+
+    /// The shape of its value, when it has one.
+    pub fn inner(&self) -> &'static Shape {
+        if let Shape::Optional(inner) = self.shape { inner } else { self.shape }
+    }
+
+    pub fn is_optional(&self) -> bool {
+        matches!(self.shape, Shape::Optional(_))
+    }
+
+    pub fn set(&self, value: impl serde::Serialize) -> Edit {
+        Edit::set(self.place.clone(), value)
+    }
+
+    /// `picker`, asking for a name of a kind for this field.
+    pub fn asks(&self, picker: Picker, kind: NameKind) -> Picker {
+        picker.of_names(kind, self.field.under.as_deref(), &self.field.help)
+    }
+
+    /// The names that it could hold and that fit a search, each with the edit that `put` makes of it.
+    pub fn names(
+        &self,
+        project: &Project,
+        kind: NameKind,
+        search: &str,
+        put: impl Fn(&str) -> Edit,
+    ) -> Vec<Entry<Edit>> {
+        let entries = name_picker(project, kind, &self.place.key, self.field.under.as_deref(), search).into_iter();
+        entries.map(|entry| entry.map(|picked| picked.then(&put))).collect()
+    }
+}
+
+impl<'f, 'a> Form<'f, 'a> {
+    /// The form of the record at a place.
+    pub fn show(ui: &mut Ui, cx: &'f mut Cx<'a>, place: &Place) {
+        let Some((document, value)) = cx.project.document(&place.key).zip(cx.project.value(place)) else { return };
+        let Some(record) =
+            document.shape().trace(document.json(), &place.pointer).and_then(|(_, shape)| shape.record(value))
+        else {
+            return;
+        };
+        let is_elsewhere = |at: &Place| {
+            Node::of(at) != Node::of(place) || Catalog::ALL.iter().any(|catalog| at.is_within(&catalog.place()))
+        };
+        let mut form =
+            Self { pending: cx.problems(place).filter(|problem| !is_elsewhere(&problem.place)).collect(), cx };
+        // What belongs to no field of the form comes first.
+        let has_row = |problem: &Problem| {
+            record.fields.iter().any(|field| {
+                !field.on_graph && field.applies(value) && problem.place.is_within(&place.at(field.key.as_str()))
+            })
+        };
+        form.problems(ui, |problem| !has_row(problem));
+        form.record(ui, record, value, place, "");
+    }
+
+    pub(super) fn problems(&mut self, ui: &mut Ui, are_due: impl Fn(&Problem) -> bool) {
+        for problem in self.pending.extract_if(.., |problem| are_due(problem)) {
+            ui.push_id((&problem.place, &problem.message), |ui| problem_note(ui, self.cx, problem));
+        }
+    }
+
+    pub(super) fn record(&mut self, ui: &mut Ui, record: &'static Record, value: &'a Value, place: &Place, name: &str) {
+        let action = record.actions.iter().filter(|action| value.get(&action.key).is_some());
+        let mut fields: Vec<_> =
+            record.fields.iter().chain(action).filter(|field| !field.on_graph && field.applies(value)).collect();
+        // A transition's grants come last in its file, and are wanted more often than the sections before them.
+        if let [Some(window), Some(grants)] =
+            ["window", "grants"].map(|key| fields.iter().position(|field| field.key == key))
+        {
+            fields.get_mut(window..=grants).into_iter().for_each(|sections| sections.rotate_right(1));
+        }
+        for field in fields {
+            let slot = Slot::of(field, value, place, name);
+            if Catalog::ALL.iter().any(|catalog| catalog.place() == slot.place) {
+                continue;
+            }
+            if let Some(section) = &field.section {
+                rule(ui, name.is_empty());
+                ui.label(caption(section));
+            }
+            ui.push_id(&field.key, |ui| self.slot(ui, &slot));
+        }
+    }
+
+    pub(super) fn slot(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
+        match slot.inner() {
+            Shape::Record(_) => {
+                let rect = ui.scope(|ui| self.group(ui, slot)).response.rect;
+                self.show_whole(ui, &slot.place, rect);
+            }
+            Shape::List(item) => self.list(ui, slot, item),
+            Shape::Map(kind, item) => self.map(ui, slot, *kind, item),
+            Shape::Paragraph | Shape::Template | Shape::Json => self.text(ui, slot),
+            Shape::Bindable(definition) => self.bindable(ui, slot, *definition),
+            _ => self.row(ui, slot, |form, ui| form.scalar(ui, slot, ui.available_width())),
+        }
+        self.problems(ui, |problem| problem.place.is_within(&slot.place));
+    }
+
+    /// A title, and the control beside it.
+    pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot<'a>, control: impl FnOnce(&mut Self, &mut Ui)) {
+        let width = ui.available_width();
+        let row = ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let (rect, label) = ui.allocate_exact_size(vec2((width * 0.39).min(170.0), ROW), Sense::hover());
+            paint_line(
+                ui.painter(),
+                rect.left_center(),
+                Align2::LEFT_CENTER,
+                &slot.title,
+                theme::regular(BODY),
+                TEXT,
+                rect.width() - 2.0,
+            );
+            label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", slot.title, slot.field.help).trim_start()));
+            if let Some(multi_edit) =
+                self.cx.multi_edit.as_ref().filter(|multi_edit| multi_edit.differs(self.cx.project, &slot.place))
+            {
+                let mark = crate::widgets::flat_button(ui, "≠", theme::strong(BODY), theme::WARNING)
+                    .named(&format!("Same {} for all", slot.name));
+                if mark.on_hover_text("The selected steps differ here. Click to give them all this value.").clicked() {
+                    match multi_edit.make_same(self.cx.project, &slot.place) {
+                        Ok(edit) => self.cx.edit(format!("Change {}", slot.name), edit),
+                        Err(refusal) => self.cx.send(Command::ShowError(refusal.0)),
+                    }
+                }
+            }
+            control(self, ui);
+        });
+        self.point_out(ui, &slot.place, row.response.rect);
+    }
+
+    /// Outlines the selected field, and brings one that was asked for into view.
+    pub(super) fn point_out(&self, ui: &Ui, place: &Place, rect: Rect) {
+        let selection = self.cx.selection;
+        if selection.selected_field() == Some(place) {
+            ui.painter().rect_stroke(rect.expand2(vec2(4.0, 2.0)), theme::CORNER, (1.0, theme::ACCENT));
+        }
+        if selection.is_revealing && selection.field.as_ref() == Some(place) {
+            ui.scroll_to_rect(rect, Some(Align::Center));
+        }
+    }
+
+    /// Brings as much as fits of a record that was asked for into view, from its heading down.
+    pub(super) fn show_whole(&self, ui: &Ui, place: &Place, rect: Rect) {
+        if self.cx.selection.is_revealing && self.cx.selection.field.as_ref() == Some(place) {
+            // The inspector's strip covers a row.
+            let top = rect.top() - ROW;
+            ui.scroll_to_rect(
+                rect.with_min_y(top).with_max_y(rect.bottom().min(top + ui.clip_rect().height() - ROW)),
+                None,
+            );
+        }
+    }
+
+    /// A heading that folds what follows it, with `buttons` from its right. Says whether that is unfolded.
+    pub(super) fn fold(
+        &mut self,
+        ui: &mut Ui,
+        slot: &Slot<'a>,
+        remark: &str,
+        is_usually_open: Option<bool>,
+        buttons: impl FnOnce(&mut Self, &mut Ui),
+    ) -> bool {
+        let (id, selection) = (Id::new(("fold", &slot.place)), self.cx.selection);
+        if selection.is_revealing && selection.field.as_ref().is_some_and(|field| field.is_within(&slot.place)) {
+            ui.data_mut(|data| data.insert_temp(id, true));
+        }
+        // Once it has been open it stays so, or clearing its last value would take the field from under the pointer.
+        if is_usually_open == Some(true) {
+            ui.data_mut(|data| _ = data.get_temp_mut_or(id, true));
+        }
+        let is_open = is_usually_open.map(|usually| ui.data(|data| data.get_temp(id)).unwrap_or(usually));
+        let mut is_clicked = false;
+        let rect = split_row(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                buttons(self, ui);
+            },
+            |ui| {
+                let (rect, response) = ui.allocate_exact_size(
+                    vec2(ui.available_width(), ROW),
+                    Sense { click: true, drag: false, focusable: is_open.is_some() },
+                );
+                let (color, caret) = (
+                    if response.hovered() && is_open.is_some() { TEXT } else { DIM },
+                    is_open.map(|is_open| if is_open { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_RIGHT_S_LINE }),
+                );
+                let title = paint_line(
+                    ui.painter(),
+                    rect.left_center(),
+                    Align2::LEFT_CENTER,
+                    &format!("{} {}", slot.title, caret.unwrap_or_default()),
+                    theme::strong(SMALL + 0.5),
+                    color,
+                    rect.width(),
+                );
+                paint_line(
+                    ui.painter(),
+                    title.right_center() + vec2(GAP, 0.0),
+                    Align2::LEFT_CENTER,
+                    remark,
+                    theme::regular(SMALL),
+                    DIM,
+                    rect.right() - title.right() - GAP,
+                );
+                if is_open.is_some() {
+                    is_clicked =
+                        response.named(&format!("Fold {}", slot.name)).on_hover_text(&slot.field.help).clicked();
+                }
+            },
+        );
+        if is_clicked {
+            ui.data_mut(|data| data.insert_temp(id, is_open != Some(true)));
+            // With several steps selected, the keys stay with the steps.
+            let part = self.cx.multi_edit.is_none().then(|| Part::Field(slot.place.clone()));
+            self.cx.send(Command::SelectPart(part));
+        }
+        self.point_out(ui, &slot.place, rect);
+        is_open == Some(true)
+    }
+
+    pub(super) fn unfold(&self, ui: &Ui, place: &Place) {
+        ui.data_mut(|data| data.insert_temp(Id::new(("fold", place)), true));
+    }
+
+    /// Makes an edit that adds something, and unfolds what it is added to.
+    pub(super) fn add(&mut self, ui: &Ui, slot: &Slot<'a>, added: &Place, edit: Edit) {
+        [&slot.place, added].into_iter().for_each(|place| self.unfold(ui, place));
+        self.cx.edit(format!("Add to {}", slot.title), edit);
+        if self.cx.multi_edit.is_none() {
+            self.cx.send(Command::Inspect(added.clone()));
+        }
+    }
+}
+
+/// The line above a section, or inside another section only a little room.
+pub(super) fn rule(ui: &mut Ui, is_outermost: bool) {
+    if is_outermost {
+        ui.add(egui::Separator::default().spacing(3.0));
+    }
+}

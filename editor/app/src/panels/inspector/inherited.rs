@@ -1,0 +1,56 @@
+//! What a time that is not set comes to, and from where.
+
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
+use combowright_project::editing::timeline::{Bar, Timeline, buffer_lifetime_at};
+use combowright_project::{Place, in_units};
+use combowright_runtime::{BufferLifetime, BufferSource, Time};
+
+use crate::state::Cx;
+
+/// The timeline of the node that holds a place, or of its ability.
+pub fn timeline(cx: &Cx<'_>, place: &Place) -> Option<Timeline> {
+    let library = cx.workspace.library();
+    match Graph::new(cx.project, &place.key) {
+        Some(graph) => {
+            Timeline::of_node(graph, library, &Node::of(place)?, cx.preview.opener(graph), cx.preview.character())
+        }
+        None => Timeline::of_ability(cx.project, library, &place.key, cx.preview.character()),
+    }
+}
+
+/// When the transition that holds a place is open.
+pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<(Time, Time)> {
+    timeline(cx, place)?
+        .bar_times(Bar::Transition(TransitionKey::of(place)?.index))
+        .map(|times| (times.start, times.end))
+}
+
+/// "150 ms, from the combo".
+pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
+    let field = place.pointer.split_last()?.1.key()?;
+    if field == "buffer_ttl" {
+        let BufferLifetime { lifetime, source, .. } =
+            buffer_lifetime_at(cx.project, cx.workspace.library(), place, cx.preview.character());
+        let source = match source {
+            BufferSource::Combo => "combo",
+            BufferSource::Ability => "opener",
+            BufferSource::Character => "character",
+            _ => "project",
+        };
+        return Some(format!("{}, from the {source}", in_units(lifetime)));
+    }
+    let end = ["open", "close"].iter().position(|&end| end == field)?;
+    let (bounds, source) = match TransitionKey::of(place) {
+        Some(transition_key) if transition_key.from == Node::AnyStep => return Some("As each step's".into()),
+        Some(transition_key) => (
+            transition_window(cx, place)?,
+            if transition_key.from == Node::Entry { "from the opener" } else { "from the step" },
+        ),
+        None => {
+            let ability = timeline(cx, place)?.ability;
+            let opens = if ability.hits.is_empty() { "the start" } else { "the last hit" };
+            (ability.window_bounds(&Default::default()), [opens, "the montage's end"][end])
+        }
+    };
+    Some(format!("{}, {source}", cx.timebase().in_frames([bounds.0, bounds.1][end])))
+}

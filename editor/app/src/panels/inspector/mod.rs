@@ -1,0 +1,175 @@
+//! The inspector: a form for whatever is selected, built from its shape.
+
+mod adding;
+mod bench;
+mod clip;
+mod collections;
+mod form;
+mod inherited;
+mod nodes;
+mod scalars;
+mod strip;
+mod texts;
+
+use combowright_project::editing::graph::{Graph, Node, TransitionKey};
+use combowright_project::wording::capitalised;
+use combowright_project::{AssetKind, Key, Place, Symbol};
+
+use egui::{Frame, RichText, Ui};
+pub use form::Form;
+
+use self::bench::Bench;
+use crate::actions;
+use crate::state::{Action, Catalog, Command, Cx, Page, holds_form};
+use crate::theme::{self, GAP, PADDING, TITLE, icon};
+use crate::widgets::{advice, caption, dim, icon_button, place_list};
+
+#[derive(Default)]
+pub struct Inspector {
+    bench: Bench,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        // What scrolls stays clear of the panel's grip.
+        ui.add_space(GAP);
+        let shown = egui::ScrollArea::vertical()
+            .id_salt(&cx.selection.subject)
+            .auto_shrink(false)
+            .drag_to_scroll(false)
+            .show(ui, |ui| {
+                Frame::none()
+                    .inner_margin(egui::Margin { top: 2.0, ..egui::vec2(PADDING, GAP).into() })
+                    .show(ui, |ui| self.contents(ui, cx));
+            });
+        if let Some(subject) = cx.selection.subject.as_ref().filter(|_| shown.state.offset.y > theme::ROW) {
+            let top = shown.inner_rect.top() - GAP / 2.0;
+            strip::show(ui, cx, subject, shown.inner_rect.with_min_y(top).with_max_y(top + theme::ROW));
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let selection = cx.selection;
+        let (subject, is_page) = match (&selection.page, &selection.subject) {
+            (Some(page @ (Page::Moves | Page::Catalog(_))), Some(subject))
+                if subject.key.kind == AssetKind::Settings =>
+            {
+                return explain(ui, page);
+            }
+            (Some(Page::Moves), None) => return explain(ui, &Page::Moves),
+            (_, Some(subject)) if cx.project.value(subject).is_some() => {
+                (subject, selection.asset() == Some(&subject.key))
+            }
+            _ => return advice(ui, "Select an asset, a step or a transition."),
+        };
+        if selection.nodes.len() > 1 {
+            return nodes::several(ui, cx, &subject.key);
+        }
+        match (Graph::new(cx.project, &subject.key), Node::of(subject), TransitionKey::of(subject)) {
+            _ if selection.comment().is_some() => {
+                heading(ui, cx, "Comment", &[actions::DELETE]);
+                Form::show(ui, cx, subject);
+                selection
+                    .field
+                    .iter()
+                    .filter(|_| selection.is_revealing)
+                    .for_each(|text| ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text))));
+            }
+            (Some(graph), _, Some(transition_key)) => nodes::transition(ui, cx, graph, &transition_key),
+            (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
+            _ if is_page && holds_form(subject.key.kind) => {
+                if subject.key.kind == AssetKind::Augment {
+                    self.bench.show(ui, cx, &subject.key);
+                }
+                uses(ui, cx, &subject.key);
+            }
+            _ => asset(ui, cx, subject),
+        }
+    }
+}
+
+/// An asset's heading and its whole form.
+pub fn asset(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place) {
+    match place.key.kind {
+        AssetKind::Settings => heading(ui, cx, "Project settings", &[]),
+        kind => heading(ui, cx, &format!("{}: {}", capitalised(kind.word()), place.key.id), &[actions::RENAME]),
+    }
+    // An ability that was reached through a step's timeline.
+    if let Some(step) = &cx.selection.step
+        && cx.project.value(&step.at("ability")).is_some_and(|ability| *ability == *place.key.id)
+        && let (Some(graph), Some(Node::Step(id))) = (Graph::new(cx.project, &step.key), Node::of(step))
+        && place.key.kind == AssetKind::Ability
+    {
+        nodes::shared_ability_note(ui, cx, graph, &id);
+    }
+    Form::show(ui, cx, place);
+}
+
+/// A title, with buttons for some actions at its right.
+fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
+    crate::widgets::split_row(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for &action in actions {
+                let mark = if action == actions::RENAME {
+                    icon::PENCIL_LINE
+                } else if action == actions::PREVIEW_FROM_HERE {
+                    icon::PLAY_FILL
+                } else {
+                    icon::DELETE_BIN_LINE
+                };
+                if icon_button(ui, mark, action.title()).clicked() {
+                    // The button means what the heading names, whichever of its parts is selected.
+                    cx.send(Command::SelectPart(None));
+                    cx.send(Command::Act(action));
+                }
+            }
+        },
+        |ui| _ = ui.add(egui::Label::new(RichText::new(title).font(theme::strong(TITLE))).truncate()),
+    );
+}
+
+pub fn uses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    if key.kind == AssetKind::Settings {
+        return explain(ui, &Page::Asset(key.clone()));
+    }
+    let places = cx.project.uses(&Symbol::Asset(key.clone()));
+    ui.add_space(4.0);
+    ui.label(caption("Used by"));
+    if places.is_empty() {
+        ui.label(dim("Nothing yet."));
+    }
+    cx.commands.extend(ui.scope(|ui| place_list(ui, cx.project, &places, 10)).inner.cloned().map(Command::Reveal));
+}
+
+fn explain(ui: &mut Ui, page: &Page) {
+    ui.label(RichText::new(page.title()).font(theme::strong(TITLE)));
+    let paragraphs: &[_] = match page {
+        Page::Moves => &[
+            "Click a heading to sort, and a cell to change it.",
+            "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
+            "Tick several moves, and what you type in one goes to them all.",
+            "Later hits, phases and windows follow a change of time. A move that fits its clip keeps its length when you set Startup or Active, and grows with +4.",
+        ],
+        Page::Catalog(Catalog::Inputs) => &[
+            "The actions that a player can press. Transitions and recordings name them.",
+            "A character binds an ability to an input's tag.",
+            "The game handles a native input itself. It is never buffered, but can be held in a chord.",
+        ],
+        Page::Catalog(Catalog::Tags) => &[
+            "Names with dots, such as State.Airborne. A test for a tag also accepts its children.",
+            "A tag under Augment.Event is an event that augments can hear.",
+            "Renaming a tag renames its children and every use.",
+        ],
+        Page::Catalog(Catalog::Attributes) => &[
+            "Numbers on a character or a target, such as Stamina. One named MaxX is the upper limit of X.",
+            "The preview's damage reads AttackPower, CritChance, CritMultiplier, ArmorPenetration and the target's Armor, and takes from Health.",
+        ],
+        Page::Asset(_) => {
+            &["What holds for the whole project.", "Inputs, tags and attributes each have a page of their own."]
+        }
+    };
+    ui.spacing_mut().item_spacing.y = GAP;
+    paragraphs.iter().for_each(|text| _ = ui.label(dim(*text)));
+}

@@ -1,0 +1,248 @@
+//! The controls for single values.
+
+use combowright_project::editing::timeline::{is_boundary, set_time};
+use combowright_project::schema::{Definition, NameKind, Shape};
+use combowright_project::wording;
+use combowright_project::{Edit, parse_number};
+use combowright_runtime::Time;
+use egui::{Id, Ui};
+use serde_json::{Value, json};
+
+use super::form::{Form, Slot};
+use super::inherited;
+use crate::state::{Command, Page};
+use crate::theme::{self, ROW, icon};
+use crate::widgets::{Entry, Named, Picker, TextField, flat_button, icon_button};
+
+fn exact(number: &Value) -> String {
+    number
+        .as_f64()
+        .filter(|_| number.is_f64())
+        .map_or_else(|| if number.is_null() { String::new() } else { number.to_string() }, |number| number.to_string())
+}
+
+/// A number, or a percentage as its share of 1.
+fn parse_amount(text: &str) -> Result<f64, String> {
+    text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))
+}
+
+impl<'a> Form<'_, 'a> {
+    pub(super) fn scalar(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
+        match slot.inner() {
+            Shape::Bool => {
+                let mut is_on = slot.value.as_bool().unwrap_or_default();
+                if ui.checkbox(&mut is_on, "").named(&slot.name).on_hover_text(&slot.field.help).changed() {
+                    self.cx.edit(format!("Change {}", slot.name), slot.set(is_on));
+                }
+            }
+            Shape::Number => {
+                self.typed(ui, slot, width, exact(slot.value), "", |text| Ok(slot.set(parse_amount(text)?)))
+            }
+            &Shape::Integer { signed } => self.typed(ui, slot, width, exact(slot.value), "", |text| {
+                let whole = if signed {
+                    text.replace('−', "-").parse::<i32>().map(Value::from)
+                } else {
+                    text.parse::<u64>().map(Value::from)
+                };
+                whole
+                    .map(|whole| slot.set(whole))
+                    .map_err(|_| format!("\"{text}\" is not a whole number{}.", if signed { "" } else { " from 0 up" }))
+            }),
+            Shape::Time => self.time(ui, slot, width),
+            Shape::Model => self.model(ui, slot, width),
+            Shape::Clip => self.clip(ui, slot, width),
+            Shape::Fire => self.fire(ui, slot, width),
+            Shape::Name(kind) => self.name(ui, slot, *kind, width),
+            Shape::TagTest(_) => self.name(ui, slot, NameKind::Tag, width),
+            Shape::Choice(choices) => {
+                let chosen =
+                    choices.iter().find(|choice| *slot.value == choice.value).map_or("", |choice| &choice.title);
+                let entries =
+                    choices.iter().map(|choice| Entry::new(&choice.title, slot.set(&choice.value)).help(&choice.help));
+                self.pick(ui, slot, chosen, width, |search| entries.filter(|entry| entry.matches(search)).collect());
+            }
+            _ => self
+                .typed(ui, slot, width, slot.value.as_str().unwrap_or_default().into(), "", |text| Ok(slot.set(text))),
+        }
+    }
+
+    /// A text field. Emptying it brings back the field's default, if it has one.
+    fn typed(
+        &mut self,
+        ui: &mut Ui,
+        slot: &Slot<'a>,
+        width: f32,
+        text: String,
+        remark: &str,
+        parse: impl Fn(&str) -> Result<Edit, String>,
+    ) {
+        let remark = slot.field.absent.as_deref().filter(|_| slot.value.is_null()).unwrap_or(remark);
+        let default = slot.field.default.as_ref().filter(|_| std::ptr::eq(slot.shape, &slot.field.shape));
+        let field = TextField { width: Some(width), ..TextField::new(&slot.place, &slot.name, text).remark(remark) };
+        let response = field.show(ui, self.cx, |text| {
+            default
+                .filter(|_| text.trim().is_empty())
+                .map_or_else(|| parse(text.trim()), |default| Ok(slot.set(default)))
+        });
+        if !response.has_focus() {
+            response.on_hover_text(&slot.field.help);
+        }
+    }
+
+    fn time(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
+        let (project, timebase) = (self.cx.project, self.cx.timebase());
+        let defers = slot.field.inherits && slot.field.default.as_ref() == Some(slot.value);
+        let (text, remark) = match slot.value.as_f64().map(Time::from_seconds).filter(|_| !defers) {
+            Some(time) if timebase.snap(time) == time => (timebase.editable(time), combowright_project::in_units(time)),
+            Some(time) => (timebase.editable(time), timebase.in_frames(time)),
+            None => (String::new(), inherited::remark(self.cx, &slot.place).unwrap_or_default()),
+        };
+        if is_boundary(&slot.place) {
+            return self.boundary(ui, slot, width, text, &remark);
+        }
+        self.typed(ui, slot, width, text, &remark, |text| {
+            set_time(project, &slot.place, timebase.parse_beside_frames(text)?).map_err(|refusal| refusal.0)
+        });
+    }
+
+    /// A phase boundary's field. Each selected step is retimed by itself, so the edit is not copied from one to another.
+    fn boundary(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32, text: String, remark: &str) {
+        let project = self.cx.project;
+        let multi_edit = self.cx.multi_edit.take();
+        let field = TextField { width: Some(width), ..TextField::new(&slot.place, &slot.name, text).remark(remark) };
+        let response = field.show(ui, self.cx, |text| {
+            let time = project.timebase().parse_beside_frames(text.trim())?;
+            let edit = match &multi_edit {
+                Some(multi_edit) => multi_edit.set_boundary(project, &slot.place, time),
+                None => set_time(project, &slot.place, time),
+            };
+            edit.map_err(|refusal| refusal.0)
+        });
+        self.cx.multi_edit = multi_edit;
+        if !response.has_focus() {
+            response.on_hover_text(format!("{} Later phases, hits and windows follow it.", slot.field.help));
+        }
+    }
+
+    fn fire(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
+        let halfway = inherited::transition_window(self.cx, &slot.place)
+            .map_or(Time::ZERO, |(open, close)| self.cx.timebase().snap(open + (close - open).scaled(0.5)));
+        let modes = [
+            ("At once", json!("immediate")),
+            ("As the window closes", json!("window_close")),
+            ("At a time", json!(halfway)),
+        ];
+        let chosen =
+            modes.iter().find(|(_, mode)| mode == slot.value && !mode.is_number()).map_or("At", |(title, _)| title);
+        let entries = |search: &str| {
+            modes
+                .iter()
+                .map(|(title, mode)| Entry::new(*title, slot.set(mode)))
+                .filter(|entry| entry.matches(search))
+                .collect()
+        };
+        self.pick(ui, slot, chosen, if slot.value.is_number() { 52.0 } else { width }, entries);
+        if slot.value.is_number() {
+            self.time(ui, &Slot { name: format!("{} at", slot.name), ..slot.clone() }, width - 54.0);
+        }
+    }
+
+    /// A picker, which for an optional value also offers none.
+    pub(super) fn pick(
+        &mut self,
+        ui: &mut Ui,
+        slot: &Slot<'a>,
+        chosen: &str,
+        width: f32,
+        entries: impl FnOnce(&str) -> Vec<Entry<Edit>>,
+    ) {
+        let absent = slot.field.absent.as_deref().unwrap_or(if slot.is_optional() { "None" } else { "Choose…" });
+        let button = Picker::button(ui, &slot.name, chosen, absent, width)
+            .on_hover_ui(|ui| _ = ui.label(format!("{chosen}\n{}", slot.field.help).trim_start()));
+        let picker = match slot.inner() {
+            &Shape::Name(kind) => slot.asks(Picker::new(&slot.place), kind),
+            _ => Picker::new(&slot.place),
+        };
+        let picked = picker.under(&button, |search| {
+            let none = (slot.is_optional() && !slot.value.is_null()).then(|| {
+                Entry::new(
+                    slot.field.absent.as_deref().filter(|words| !words.starts_with("Choose")).unwrap_or("None"),
+                    slot.set(Value::Null),
+                )
+            });
+            none.into_iter().filter(|entry| entry.matches(search)).chain(entries(search)).collect()
+        });
+        picked.into_iter().for_each(|edit| self.cx.edit(format!("Change {}", slot.name), edit));
+    }
+
+    fn name(&mut self, ui: &mut Ui, slot: &Slot<'a>, kind: NameKind, width: f32) {
+        let (chosen, project) = (slot.value.as_str().unwrap_or_default(), self.cx.project);
+        let asset = if let NameKind::Asset(kind) = kind {
+            Some(kind.key(chosen)).filter(|key| project.document(key).is_some())
+        } else {
+            None
+        };
+        let entries = |search: &str| slot.names(project, kind, search, |name| slot.set(name));
+        self.pick(ui, slot, chosen, if asset.is_some() { width - ROW - 2.0 } else { width }, entries);
+        if let Some(key) =
+            asset.filter(|key| icon_button(ui, icon::EXTERNAL_LINK_LINE, &format!("Open {}", key.id)).clicked())
+        {
+            self.cx.send(Command::Open(Page::Asset(key)));
+        }
+    }
+
+    /// A number, and on request what it grows by and what it is bound to.
+    pub(super) fn bindable(&mut self, ui: &mut Ui, slot: &Slot<'a>, definition: Definition) {
+        let (id, is_full) = (Id::new(("binding", &slot.place)), slot.value.is_object());
+        let is_open = is_full || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        let (project, number) = (self.cx.project, if is_full { &slot.value["value"] } else { slot.value });
+        // A plain number has no parts to edit, so each edit writes the whole.
+        let with = |key: &str, value: Value| {
+            let mut whole = if is_full { slot.value.clone() } else { json!({ "value": number }) };
+            whole[key] = value;
+            slot.set(whole)
+        };
+        self.row(ui, slot, |form, ui| {
+            let remark =
+                slot.value["bind"].as_str().map(|tag| format!("or {}", wording::leaf(tag))).unwrap_or_default();
+            form.typed(ui, slot, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
+                Ok(with("value", parse_amount(text)?.into()))
+            });
+            let link = flat_button(
+                ui,
+                icon::PLUG_LINE,
+                theme::regular(15.0),
+                if is_open { theme::ACCENT } else { theme::DIM },
+            )
+            .named(&format!("Bind {}", slot.name));
+            if link
+                .on_hover_text(if is_full {
+                    "Make it a plain number again."
+                } else {
+                    "Let it grow with the level, or follow a property."
+                })
+                .clicked()
+            {
+                ui.data_mut(|data| data.insert_temp(id, !is_open));
+                form.cx.edit(format!("Change {}", slot.name), slot.set(number));
+            }
+        });
+        for field in definition.records().iter().flat_map(|record| &record.fields).skip(1).filter(|_| is_open) {
+            let part =
+                Slot { title: format!("   {}", field.title), ..Slot::of(field, slot.value, &slot.place, &slot.name) };
+            self.row(ui, &part, |form, ui| match (part.inner(), ui.available_width()) {
+                _ if is_full => form.scalar(ui, &part, ui.available_width()),
+                (&Shape::Name(kind), width) => form.pick(ui, &part, "", width, |search| {
+                    part.names(project, kind, search, |name| with(&field.key, name.into()))
+                }),
+                (_, width) => {
+                    _ = TextField { width: Some(width), ..TextField::new(&part.place, &part.name, "0") }.show(
+                        ui,
+                        form.cx,
+                        |text| Ok(with(&field.key, parse_amount(text)?.into())),
+                    )
+                }
+            });
+        }
+    }
+}

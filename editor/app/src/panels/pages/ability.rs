@@ -1,0 +1,45 @@
+//! An ability's page: its timeline, its frame data and its uses.
+
+use combowright_project::Key;
+use combowright_project::analysis::moves::{Column, Move};
+use combowright_project::editing::timeline::Timeline;
+use egui::Ui;
+
+use super::moves::cell;
+use crate::state::Cx;
+use crate::theme::{self, GAP, PADDING};
+use crate::widgets::{caption, dim};
+
+/// The width of a figure.
+const FIGURE: f32 = 104.0;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    let Some(timeline) = Timeline::of_ability(cx.project, cx.workspace.library(), key, cx.preview.character()) else {
+        return;
+    };
+    let actor = cx.preview.moment().map(|moment| moment.actor());
+    let playing =
+        actor.and_then(|actor| actor.playing().filter(|playing| actor.library().name(playing.ability) == &*key.id));
+    theme::panel()
+        .rounding(theme::CORNER)
+        .inner_margin(PADDING)
+        .show(ui, |ui| crate::timeline::large(ui, cx, &timeline, playing.map(|playing| playing.position)));
+    ui.add_space(GAP);
+    if let Some(row) = &Move::of(cx.project, key) {
+        ui.horizontal_wrapped(|ui| {
+            for column in Column::all(cx.project).iter().filter(|column| row.can_change(column)) {
+                ui.allocate_ui_with_layout(egui::vec2(FIGURE, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+                    ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
+                    cell(ui, cx, row, &[], column, FIGURE, false);
+                });
+            }
+        });
+        if row.borrows_phases(cx.project) {
+            ui.label(dim("It has no phases of its own. These figures are those of the first step that plays it."));
+        } else if timeline.phases.is_none() {
+            ui.label(dim("It has no phases yet. Startup says where it hits, and typing Active then gives it phases."));
+        }
+    }
+    ui.add_space(GAP);
+    crate::panels::inspector::uses(ui, cx, key);
+}

@@ -1,0 +1,209 @@
+//! The table of every move's frame data, for a balance pass.
+
+use std::collections::BTreeSet;
+
+use combowright_project::analysis::moves::{Adjustment, Column, Figure, Move};
+use combowright_project::wording::number;
+use combowright_project::{Edit, Key};
+use egui::{Align2, Ui, vec2};
+
+use crate::state::{Command, Cx, Page};
+use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
+use crate::widgets::{Named, TextField, advice, dim, paint_line};
+use crate::wording::signed_frames;
+
+#[derive(Default)]
+pub struct Table {
+    filter: String,
+    /// By name, with no column.
+    order: Option<Column>,
+    is_descending: bool,
+    ticked: BTreeSet<Key>,
+    /// The rows and the columns, and the project's revision that they show.
+    cache: (u64, Vec<Move>, Vec<Column>),
+}
+
+/// One figure of a move. What is typed goes to `others` too.
+pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: &Column, width: f32, is_flat: bool) {
+    let (project, timebase, name) = (cx.project, cx.timebase(), format!("{} of {}", column.title(), row.key.id));
+    let (text, shown) = match row.figures.get(column) {
+        Some(&Figure::Time(time)) if *column == Column::Advantage => {
+            (format!("={}", timebase.in_frames(time)), Some(signed_frames(timebase, time)))
+        }
+        Some(&Figure::Time(time)) => (timebase.in_frames(time), None),
+        Some(&Figure::Number(value)) => (number(value), None),
+        None => (String::new(), None),
+    };
+    let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
+    let remark = match row.clip_length.filter(|clip| *column == Column::Total && row.figures.get(column) != Some(clip))
+    {
+        Some(Figure::Time(clip)) => format!("clip {}", timebase.in_frames(clip)),
+        _ => String::new(),
+    };
+    let field = TextField {
+        shown,
+        label,
+        remark,
+        width: Some(width),
+        is_flat,
+        ..TextField::new((&row.key, column), &name, text)
+    };
+    field.show(ui, cx, |text| {
+        let adjustment = Adjustment::parse(text, column, timebase)?;
+        let rows = [row]
+            .into_iter()
+            .chain(others.iter().copied().filter(|other| other.key != row.key && other.takes(column, adjustment)));
+        rows.map(|row| row.adjust(project, column, adjustment))
+            .collect::<Result<Edit, _>>()
+            .map_err(|refusal| refusal.0)
+    });
+}
+
+fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, width: f32) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), egui::Sense::click());
+    paint_line(
+        ui.painter(),
+        rect.left_center() + vec2(GAP, 0.0),
+        Align2::LEFT_CENTER,
+        text,
+        font,
+        if response.hovered() { theme::ACCENT } else { color },
+        width - GAP,
+    );
+    response
+}
+
+impl Table {
+    pub fn untick(&mut self) {
+        self.ticked.clear();
+    }
+
+    pub fn renamed(&mut self, old: &Key, new: &Key) {
+        if self.ticked.remove(old) {
+            self.ticked.insert(new.clone());
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let mut cache = std::mem::take(&mut self.cache);
+        if cache.0 != cx.workspace.revision() {
+            cache = (cx.workspace.revision(), Move::all(cx.project), Column::all(cx.project));
+        }
+        if cache.1.is_empty() {
+            advice(ui, "Every ability will have a row here. Click + beside Abilities to make one.");
+        } else {
+            self.table(ui, cx, &cache.1, &cache.2);
+        }
+        self.cache = cache;
+    }
+
+    fn sorted<'a>(&self, moves: &'a [Move]) -> Vec<&'a Move> {
+        let filter = self.filter.trim().to_lowercase();
+        let mut rows: Vec<_> = moves.iter().filter(|row| row.key.id.to_lowercase().contains(&filter)).collect();
+        let figure = |row: &Move| row.figures.get(self.order.as_ref()?).map(|figure| figure.amount());
+        rows.sort_by(|one, other| {
+            let order = figure(one)
+                .unwrap_or_default()
+                .total_cmp(&figure(other).unwrap_or_default())
+                .then(one.key.cmp(&other.key));
+            // Those with no figure come last either way.
+            figure(one).is_none().cmp(&figure(other).is_none()).then(if self.is_descending {
+                order.reverse()
+            } else {
+                order
+            })
+        });
+        rows
+    }
+
+    fn table(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, moves: &[Move], columns: &[Column]) {
+        let rows = self.sorted(moves);
+        let ticked: Vec<_> = rows.iter().copied().filter(|row| self.ticked.contains(&row.key)).collect();
+        ui.horizontal(|ui| {
+            ui.add(
+                egui::TextEdit::singleline(&mut self.filter)
+                    .hint_text(dim("Filter"))
+                    .margin(vec2(GAP, 4.0))
+                    .desired_width(200.0),
+            )
+            .named("Filter moves");
+            ui.label(dim(if ticked.len() > 1 {
+                format!("What you type in a ticked row goes to all {}.", ticked.len())
+            } else {
+                String::new()
+            }));
+        });
+        let width = ((ui.available_width() - 200.0) / columns.len() as f32).clamp(56.0, 120.0);
+        let names = (ui.available_width() - 2.0 * ROW - width * columns.len() as f32).clamp(90.0, 260.0);
+        ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+        egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                let mut all = ticked.len() == rows.len();
+                if ui.checkbox(&mut all, "").named("Tick every move").changed() {
+                    self.ticked = rows.iter().filter(|_| all).map(|row| row.key.clone()).collect();
+                }
+                [(None, names)]
+                    .into_iter()
+                    .chain(columns.iter().map(|column| (Some(column), width)))
+                    .for_each(|(column, width)| self.heading(ui, column, width));
+            });
+            egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+                for (index, row) in shown.clone().zip(&rows[shown]) {
+                    let mut is_ticked = self.ticked.contains(&row.key);
+                    let fill = if is_ticked {
+                        theme::SELECTED
+                    } else if index % 2 == 0 {
+                        theme::PANEL
+                    } else {
+                        theme::CANVAS
+                    };
+                    egui::Frame::none().fill(fill).rounding(theme::CORNER).show(ui, |ui| {
+                        ui.horizontal(|ui| {
+                            if ui.checkbox(&mut is_ticked, "").named(&format!("Tick {}", row.key.id)).changed()
+                                && !self.ticked.remove(&row.key)
+                            {
+                                self.ticked.insert(row.key.clone());
+                            }
+                            cx.commands.extend(
+                                text_cell(ui, &row.key.id, theme::regular(BODY), TEXT, names)
+                                    .named(&format!("Open {}", row.key.id))
+                                    .clicked()
+                                    .then(|| Command::Open(Page::Asset(row.key.clone()))),
+                            );
+                            for column in columns {
+                                if row.can_change(column) {
+                                    cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
+                                } else {
+                                    ui.allocate_response(vec2(width, ROW), egui::Sense::hover())
+                                        .on_hover_text("It has no hit yet: type a Startup or a Damage first.");
+                                }
+                            }
+                        })
+                    });
+                }
+            });
+        });
+    }
+
+    fn heading(&mut self, ui: &mut Ui, column: Option<&Column>, width: f32) {
+        let (title, is_chosen) = (column.map_or("Move".into(), Column::title), self.order.as_ref() == column);
+        let arrow = if !is_chosen {
+            ""
+        } else if self.is_descending {
+            icon::ARROW_DOWN_S_LINE
+        } else {
+            icon::ARROW_UP_S_LINE
+        };
+        let heading = text_cell(
+            ui,
+            &format!("{title} {arrow}"),
+            theme::strong(SMALL + 0.5),
+            if is_chosen { TEXT } else { DIM },
+            width,
+        )
+        .named(&format!("Sort by {title}"));
+        if heading.on_hover_text(column.map_or("The ability.", Column::help)).clicked() {
+            (self.order, self.is_descending) = (column.cloned(), is_chosen && !self.is_descending);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A recording's page: its presses as text, and how it stands as a test.
+
+use combowright_project::Key;
+use combowright_project::analysis::preview::outcome::TestResult;
+use combowright_project::analysis::preview::{notation, strokes};
+use egui::{RichText, Ui};
+
+use crate::actions;
+use crate::state::{Command, Cx, Transport};
+use crate::theme::{self, GAP};
+use crate::widgets::{TextField, caption, dim};
+
+const EXAMPLES: [(&str, &str); 5] = [
+    ("0 light; 36f light", "Taps, at a time in seconds, frames or milliseconds."),
+    ("+20f heavy 1s", "A hold, 20 frames after the entry before it."),
+    ("1.2 forward+light", "With a direction, or another input as a chord."),
+    ("0.5 back; 0.6 neutral", "The stick alone."),
+    ("0 press Block; 2 release Block", "Down and up, apart."),
+];
+
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    let (project, Some(recording)) = (cx.project, cx.project.recording(&key.id)) else { return };
+    ui.set_max_width(ui.available_width().min(760.0));
+    ui.label(caption("Presses and directions"));
+    let field = TextField {
+        lines: 3,
+        ..TextField::new((key, "notation"), "Notation", notation::write(project, &recording.inputs))
+            .remark("Type them here, or double-click the Presses lane below.")
+    };
+    field.show(ui, cx, |text| Ok(strokes::set_cues(key, notation::read(project, text, &recording.inputs)?)));
+    egui::Grid::new("examples").min_row_height(18.0).spacing([24.0, 2.0]).show(ui, |ui| {
+        for (example, meaning) in EXAMPLES {
+            ui.label(example);
+            ui.label(dim(meaning));
+            ui.end_row();
+        }
+    });
+    ui.add_space(2.0 * GAP);
+    ui.label(caption("As a test"));
+    let test_result = cx.preview.test_results().get(key).unwrap_or(&TestResult::Unaccepted);
+    ui.label(match test_result {
+        TestResult::Unaccepted => dim("Accept its outcome, and every edit will check that it still holds."),
+        TestResult::Passes => RichText::new("It does what was accepted.").color(theme::GOOD),
+        TestResult::Changed { difference, .. } => {
+            RichText::new(format!("Not as accepted: {difference}.")).color(theme::WARNING)
+        }
+        TestResult::Unplayable(cause) => RichText::new(format!("It cannot be played: {cause}.")).color(theme::BAD),
+    });
+    ui.horizontal(|ui| {
+        if *test_result != TestResult::Passes
+            && ui
+                .button(actions::ACCEPT_OUTCOME.title())
+                .on_hover_text(actions::ACCEPT_OUTCOME.tooltip(ui.ctx()))
+                .clicked()
+        {
+            cx.transport(Transport::Choose(key.clone()));
+            cx.send(Command::Act(actions::ACCEPT_OUTCOME));
+        }
+        if recording.accepted.is_some() && ui.button("Stop testing it").clicked() {
+            cx.edit("Stop testing", combowright_project::Edit::Remove(key.at("accepted")));
+        }
+    });
+}

@@ -1,0 +1,243 @@
+//! The lanes that show what a run did.
+
+use combowright_project::analysis::preview::{Lanes, Replay, Span};
+use combowright_project::editing::graph::TransitionKey;
+use combowright_project::{AssetKind, Place, in_units};
+use combowright_runtime::Time;
+use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
+
+use super::plots;
+use super::view::View;
+use crate::state::{Command, Cx};
+use crate::theme::{self, BODY, DIM, GAP, INK, PADDING, SMALL, TEXT};
+use crate::widgets::paint_line;
+
+/// The lanes, one below the other.
+pub struct Sheet<'a> {
+    pub ui: &'a mut Ui,
+    pub view: View,
+}
+
+pub struct Bar {
+    start: Time,
+    end: Time,
+    text: String,
+    /// What a double click goes to.
+    place: Option<Place>,
+}
+
+pub fn bars<T>(spans: &[Span<T>], describe: impl Fn(&T) -> (String, Option<Place>)) -> Vec<Bar> {
+    spans
+        .iter()
+        .map(|span| (span, describe(&span.what)))
+        .map(|(span, (text, place))| Bar { start: span.start, end: span.end, text, place })
+        .collect()
+}
+
+/// For things in order of their starts, the row of each such that none overlap, and how many rows that takes.
+pub fn stack<T: PartialOrd + Copy>(extents: impl Iterator<Item = (T, T)>) -> (Vec<usize>, usize) {
+    const MOST: usize = 6;
+    let mut ends = Vec::new();
+    let rows = extents.map(|(start, end)| {
+        let row = ends.iter().position(|&taken| taken <= start).unwrap_or(ends.len().min(MOST - 1));
+        ends.resize(ends.len().max(row + 1), end);
+        ends[row] = end;
+        row
+    });
+    (rows.collect(), ends.len())
+}
+
+/// A narrow bar has room for one word: the last of "1H_Slice", or the first of "fury on slash".
+fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, ink): (Color32, Color32)) {
+    if bar.width() > 72.0 {
+        paint_line(
+            painter,
+            bar.left_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            font,
+            ink,
+            bar.width() - 8.0,
+        );
+    } else if bar.width() > 14.0 {
+        let first = text.split(' ').next().unwrap_or(text);
+        let words = [text, first, first.rsplit('_').find(|word| word.len() > 2).unwrap_or(first)];
+        let galleys = words.map(|word| painter.layout_no_wrap(word.into(), font.clone(), ink));
+        let galley = galleys.iter().find(|galley| galley.size().x + 4.0 <= bar.width()).unwrap_or(&galleys[2]);
+        let inset = ((bar.width() - galley.size().x) / 2.0).clamp(2.0, 6.0);
+        let at = bar.left_center() + vec2(inset, -galley.size().y / 2.0);
+        let inner = bar.shrink2(vec2(1.5, 1.0));
+        painter.with_clip_rect(inner.with_min_y(bar.top()).with_max_y(bar.bottom())).galley(at, galley.clone(), ink);
+        // A word that is cut fades out, as an ellipsis would take most of its room.
+        if at.x + galley.size().x > inner.right() {
+            let (mut fade, rect) = (egui::Mesh::default(), inner.with_min_x(inner.right() - 10.0));
+            fade.add_colored_rect(rect, fill);
+            fade.vertices
+                .iter_mut()
+                .filter(|vertex| vertex.pos.x == rect.left())
+                .for_each(|vertex| vertex.color = Color32::TRANSPARENT);
+            painter.add(fade);
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// Makes room for a lane, and names it.
+    pub fn lane(&mut self, name: &str, height: f32) -> (Rect, Painter) {
+        let (_, row) = self.ui.allocate_space(vec2(self.ui.available_width(), height));
+        let at = pos2(row.left() + PADDING + 2.0, row.top() + height.min(20.0) / 2.0);
+        paint_line(
+            self.ui.painter(),
+            at,
+            Align2::LEFT_CENTER,
+            name,
+            theme::regular(BODY - 0.5),
+            DIM,
+            self.view.x.min - at.x - GAP,
+        );
+        let rect = Rect::from_x_y_ranges(self.view.x, row.y_range());
+        (rect, self.ui.painter_at(rect.expand2(vec2(GAP, 4.0))))
+    }
+
+    fn rect(&self, start: Time, end: Time, y: Rangef) -> Rect {
+        let left = self.view.x_of(start);
+        Rect::from_x_y_ranges(left..=(self.view.x_of(end) - 1.0).max(left + 1.5), y)
+    }
+
+    pub fn bars(&mut self, cx: &mut Cx<'_>, name: &str, bars: &[Bar], height: f32, (fill, ink): (Color32, Color32)) {
+        let (rows, count) = stack(bars.iter().map(|bar| (bar.start, bar.end)));
+        if count == 0 {
+            return;
+        }
+        let (lane, painter) = self.lane(name, (height + 2.0) * count as f32 - 2.0);
+        for (index, (bar, row)) in
+            bars.iter().zip(rows).enumerate().filter(|(_, (bar, _))| self.view.shows(bar.start, bar.end))
+        {
+            let top = lane.top() + (height + 2.0) * row as f32;
+            let rect =
+                self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
+            painter.rect_filled(rect, 3.0, fill);
+            label(&painter, rect, &bar.text, theme::regular(SMALL.min(height - 2.5)), (fill, ink));
+            let response = self.ui.interact(rect, self.ui.id().with((name, index)), Sense::hover());
+            if response.hovered()
+                && self.ui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary))
+            {
+                cx.commands.extend(bar.place.clone().map(Command::Reveal));
+            }
+            response.on_hover_ui(|ui| {
+                _ = ui.label(format!(
+                    "{}\n{} to {}: {}",
+                    bar.text,
+                    in_units(bar.start),
+                    in_units(bar.end),
+                    cx.timebase().in_both(bar.end - bar.start)
+                ))
+            });
+        }
+    }
+
+    /// A cell for each frame, in its phase's colour.
+    pub fn meter(&mut self, cx: &Cx<'_>, name: &str, lanes: &Lanes, height: f32, opacity: f32) -> (Rect, Painter) {
+        let (lane, painter) = self.lane(name, height);
+        let (timebase, view) = (cx.timebase(), self.view);
+        for span in lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
+            let (rect, (color, word)) = (self.rect(span.start, span.end, lane.y_range()), theme::phase(span.what));
+            painter.rect_filled(rect, 1.0, color.gamma_multiply(opacity));
+            if timebase.frame().seconds() / view.seconds_per_point() >= 3.5 {
+                let frames = timebase.frames(span.start.max(view.start)).floor() as i64 + 1
+                    ..timebase.frames(span.end.min(view.end())).ceil() as i64;
+                frames.for_each(|frame| {
+                    _ = painter.vline(
+                        painter.round_to_pixel_center(view.x_of(timebase.time(frame as f64)) - 1.0),
+                        lane.y_range(),
+                        (1.0, theme::PANEL),
+                    )
+                });
+            }
+            self.ui
+                .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
+                .on_hover_text(format!("{word}: {}", timebase.in_both(span.end - span.start)));
+        }
+        (lane, painter)
+    }
+
+    pub fn run(&mut self, cx: &mut Cx<'_>, run: &Replay) {
+        let (lanes, library, ghost) = (&run.lanes, &run.library, cx.preview.ghost.as_deref());
+        let asset = |kind: AssetKind, name: &str| (name.to_owned(), Some(kind.key(name).root()));
+        let abilities =
+            |run: &Replay| bars(&run.lanes.abilities, |&ability| asset(AssetKind::Ability, run.library.name(ability)));
+        self.bars(cx, "Abilities", &abilities(run), 20.0, (theme::HOVER, TEXT));
+        ghost.into_iter().for_each(|ghost| self.bars(cx, "  pinned", &abilities(ghost), 13.0, (theme::RAISED, DIM)));
+        self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
+        if !lanes.phases.is_empty() {
+            self.meter(cx, "Phases", lanes, 16.0, 1.0);
+        }
+        ghost
+            .into_iter()
+            .filter(|ghost| !ghost.lanes.phases.is_empty())
+            .for_each(|ghost| _ = self.meter(cx, "  pinned", &ghost.lanes, 10.0, 0.35));
+        self.bars(cx, "Windows", &windows(cx, run), 13.0, (theme::WINDOW, INK));
+        self.bars(
+            cx,
+            "Charge",
+            &bars(&lanes.charge, |&level| (if level == 0 { "held".into() } else { format!("L{level}") }, None)),
+            14.0,
+            (theme::CHARGE, INK),
+        );
+        let augments = bars(&lanes.augments, |&(ability, augment, stacks)| {
+            let stacks = if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
+            (
+                format!("{}{stacks} on {}", library.name(augment), library.name(ability)),
+                asset(AssetKind::Augment, library.name(augment)).1,
+            )
+        });
+        self.bars(cx, "Augments", &augments, 14.0, (theme::AUGMENT, TEXT));
+        let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
+        let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
+        plots::damage(self.ui, lane, self.view, run, ghost);
+        let taken = lanes.hits_taken.iter().map(|&(t, damage, defence)| {
+            let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();
+            Bar {
+                start: t,
+                end: t + Time::from_millis(250),
+                text: format!("{} damage{defence}", combowright_project::wording::number(damage)),
+                place: None,
+            }
+        });
+        self.bars(cx, "Hits taken", &taken.collect::<Vec<_>>(), 14.0, (theme::ACTIVE, INK));
+        self.bars(
+            cx,
+            "Montage",
+            &bars(&lanes.montage_windows, |&tag| (library.name(tag).into(), None)),
+            14.0,
+            (theme::MONTAGE_WINDOW, TEXT),
+        );
+        self.bars(cx, "Tags", &bars(&lanes.tags, |tag| (tag.clone(), None)), 14.0, (theme::CONTROL, TEXT));
+        self.bars(
+            cx,
+            "Target's tags",
+            &bars(&lanes.target_tags, |tag| (tag.clone(), None)),
+            14.0,
+            (theme::CONTROL, TEXT),
+        );
+    }
+}
+
+/// Transitions that are open through the same time share a bar, which lists their inputs.
+fn windows(cx: &Cx<'_>, run: &Replay) -> Vec<Bar> {
+    let mut merged = std::collections::BTreeMap::<_, (Vec<String>, Place)>::new();
+    for span in &run.lanes.windows {
+        let (combo, transition_key) = TransitionKey::of_event(span.what, &run.library);
+        let Some(transition) = cx.project.combo(&combo.id).and_then(|combo| transition_key.transition(combo)) else {
+            continue;
+        };
+        let (inputs, _) =
+            merged.entry((span.start, span.end)).or_insert_with(|| (Vec::new(), transition_key.place(&combo)));
+        let input = combowright_project::editing::graph::Label::of(transition, cx.timebase()).input();
+        inputs.extend((!inputs.contains(&input)).then_some(input));
+    }
+    merged
+        .into_iter()
+        .map(|((start, end), (inputs, place))| Bar { start, end, text: inputs.join(", "), place: Some(place) })
+        .collect()
+}

@@ -1,0 +1,202 @@
+//! The previewed recording over a simulated network: the client above the server, and the messages between them.
+
+use std::sync::Arc;
+
+use combowright_project::analysis::network::{Connection, OnlineReplay, Side};
+use combowright_project::analysis::preview::{LIMIT, Lanes, Replay, Verdicts};
+use combowright_project::in_units;
+use combowright_project::wording::counted;
+use combowright_runtime::{EventKind, Time};
+use egui::{Frame, RichText, Sense, SidePanel, Ui, pos2, vec2};
+
+use super::lanes::{Sheet, bars};
+use super::sweep::SweepView;
+use super::view::View;
+use crate::state::{Cx, Transport};
+use crate::theme::{self, DIM, GAP, INK, PADDING, SMALL, TEXT};
+use crate::widgets::{Named, advice, caption, dim, paint_diamond, tab};
+
+pub struct NetworkPanel {
+    connection: Connection,
+    view: View,
+    /// With the offline run and the link that it was played for.
+    online: Option<(Arc<Replay>, Connection, Result<Online, String>)>,
+    sweep: SweepView,
+    shows_sweep: bool,
+}
+
+struct Online {
+    run: OnlineReplay,
+    client: Lanes,
+    server: Lanes,
+    /// Rejections and rollbacks, in words.
+    incidents: Vec<(Time, Side, String)>,
+}
+
+impl Default for NetworkPanel {
+    fn default() -> Self {
+        let connection = Connection { ping: Time::from_millis(100), jitter: Time::from_millis(20), loss: 0.0 };
+        Self { connection, view: View::default(), online: None, sweep: SweepView::default(), shows_sweep: false }
+    }
+}
+
+impl Online {
+    fn new(offline: &Replay, character: &str, run: OnlineReplay) -> Self {
+        let verdicts = Verdicts::new(&offline.library, character);
+        let incidents = run.events.iter().filter_map(|&(side, event)| {
+            let words = match event.kind {
+                EventKind::RequestRejected { key, reason, .. } if side == Side::Server => {
+                    format!("The server rejects request {key}: it {}.", verdicts.rejection(reason))
+                }
+                EventKind::RolledBack { key: Some(key), .. } => format!("The client rolls back request {key}."),
+                EventKind::RolledBack { .. } => "The client rolls back: the server's character differs.".into(),
+                _ => return None,
+            };
+            Some((event.t, side, words))
+        });
+        let [client, server] =
+            [Side::Client, Side::Server].map(|side| Lanes::of_events(run.of(side), &offline.library, run.end));
+        Self { incidents: incidents.collect(), client, server, run }
+    }
+
+    fn list(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let rollbacks = self.incidents.iter().filter(|(_, side, _)| *side == Side::Client).count();
+        ui.label(caption(format!(
+            "{}, {}",
+            counted(self.incidents.len() - rollbacks, "rejection"),
+            counted(rollbacks, "rollback")
+        )));
+        if self.incidents.is_empty() {
+            ui.label(dim("The server plays what the client did. Raise the jitter or the loss, or run a sweep."));
+        }
+        for (t, _, words) in self.incidents.iter().take(200) {
+            if ui
+                .add(
+                    egui::Label::new(RichText::new(format!("{}  {words}", in_units(*t))).size(SMALL))
+                        .sense(Sense::click()),
+                )
+                .clicked()
+            {
+                cx.transport(Transport::Seek(*t));
+            }
+        }
+    }
+
+    fn lanes(&self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, offline: &Replay) {
+        let mut side = |sheet: &mut Sheet<'_>, name: &str, lanes: &Lanes| {
+            let abilities = bars(&lanes.abilities, |&ability| (offline.library.name(ability).into(), None));
+            if abilities.is_empty() {
+                sheet.lane(name, 20.0);
+            }
+            sheet.bars(cx, name, &abilities, 20.0, (theme::HOVER, TEXT));
+            sheet.ui.push_id(name, |ui| {
+                let (lane, painter) = Sheet { ui, view: sheet.view }.meter(cx, "", lanes, 12.0, 1.0);
+                lanes.hits.iter().filter(|hit| hit.landed).for_each(|hit| {
+                    paint_diamond(&painter, pos2(sheet.view.x_of(hit.t), lane.center().y), 5.0, TEXT, INK)
+                });
+            });
+        };
+        side(sheet, "Client", &self.client);
+        let ((lane, painter), view) = (sheet.lane("Messages", 44.0), sheet.view);
+        let y = |side| if side == Side::Client { lane.top() } else { lane.bottom() };
+        for flight in self.run.flights.iter().filter(|flight| view.shows(flight.sent, flight.arrives)) {
+            let (from, to) = (
+                pos2(view.x_of(flight.sent), y(flight.from)),
+                pos2(view.x_of(flight.arrives), lane.top() + lane.bottom() - y(flight.from)),
+            );
+            let color = match flight.from {
+                _ if !flight.has_request => theme::FAINT,
+                Side::Client => theme::ACCENT,
+                _ => theme::BAD,
+            };
+            painter.line_segment([from, to], (1.2, color));
+            painter.circle_filled(to, 2.0, color);
+        }
+        for (index, (t, side, words)) in self.incidents.iter().enumerate().filter(|(_, (t, ..))| view.shows(*t, *t)) {
+            let (mark, at) = (
+                if *side == Side::Client { theme::icon::ARROW_GO_BACK_LINE } else { theme::icon::CLOSE_CIRCLE_FILL },
+                pos2(view.x_of(*t), egui::lerp(y(*side)..=lane.center().y, 0.2)),
+            );
+            let rect = painter.text(at, egui::Align2::CENTER_CENTER, mark, theme::regular(15.0), theme::BAD);
+            sheet.ui.interact(rect, sheet.ui.id().with(("incident", index)), Sense::hover()).on_hover_text(words);
+        }
+        side(sheet, "Server", &self.server);
+    }
+}
+
+impl NetworkPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let (run, recording) = match (&cx.preview.run, &cx.preview.recording) {
+            (Ok(run), Some(recording)) => (run, recording),
+            (run, _) => return advice(ui, run.as_ref().err().map_or("", String::as_str)),
+        };
+        Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                self.conditions(ui);
+                self.shows_sweep |= self.sweep.button(ui, run, recording, self.connection);
+                if self.sweep.has_result() {
+                    for (title, is_sweep) in [("Lanes", false), ("Sweep plots", true)] {
+                        if tab(ui, title, self.shows_sweep == is_sweep).clicked() {
+                            self.shows_sweep = is_sweep;
+                        }
+                    }
+                }
+            });
+        });
+        if self.shows_sweep && self.sweep.has_result() {
+            return self.sweep.show(ui, run, self.connection);
+        }
+        self.online.take_if(|(known, connection, _)| !Arc::ptr_eq(known, run) || *connection != self.connection);
+        let (.., online) = self.online.get_or_insert_with(|| {
+            let online = OnlineReplay::new(&run.library, recording, self.connection, 0, LIMIT)
+                .map(|online| Online::new(run, &recording.character, online));
+            (run.clone(), self.connection, online.map_err(|error| format!("It cannot be played online: {error}.")))
+        });
+        let online = match online {
+            Ok(online) => online,
+            Err(cause) => return advice(ui, cause),
+        };
+        SidePanel::right("incidents")
+            .default_width(300.0)
+            .frame(Frame::none().inner_margin(vec2(GAP, 0.0)))
+            .show_inside(ui, |ui| {
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| online.list(ui, cx));
+            });
+        let area = ui.available_rect_before_wrap();
+        self.view.x = (area.left() + 88.0..=area.right() - PADDING).into();
+        self.view.follow(ui, area, online.run.end, None);
+        let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
+        self.view.paint_ruler(ui.painter(), ruler.y_range());
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| online.lanes(&mut Sheet { ui, view: self.view }, cx, run));
+        ui.painter_at(area).vline(
+            self.view.x_of(cx.preview.playhead),
+            ruler.bottom()..=area.bottom() - GAP,
+            (1.0, DIM),
+        );
+    }
+
+    fn conditions(&mut self, ui: &mut Ui) {
+        let mut field = |name: &str, value: f64, most: f64, unit: &str, help: &str| {
+            let mut value = value.round();
+            ui.label(dim(name));
+            ui.add(egui::DragValue::new(&mut value).range(0.0..=most).max_decimals(0).suffix(unit))
+                .named(&format!("{name} value"))
+                .on_hover_text(help);
+            value
+        };
+        let Connection { ping, jitter, loss } = self.connection;
+        self.connection = Connection {
+            ping: Time::from_millis(field("Ping", ping.seconds() * 1e3, 1000.0, " ms", "The round trip.") as i64),
+            jitter: Time::from_millis(field(
+                "Jitter",
+                jitter.seconds() * 1e3,
+                500.0,
+                " ms",
+                "Each message takes up to this much more or less.",
+            ) as i64),
+            loss: field("Loss", loss * 100.0, 90.0, " %", "A lost message is sent again, so it arrives late.") / 100.0,
+        };
+    }
+}

@@ -1,0 +1,134 @@
+//! The preview's panel: the ruler, the lanes or the plots, and beside them the verdicts.
+
+use combowright_project::analysis::preview::Replay;
+use combowright_project::analysis::preview::outcome::TestResult;
+use combowright_runtime::Time;
+use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
+
+use super::cues::Cues;
+use super::lanes::Sheet;
+use super::plots;
+use super::side::Side;
+use super::view::View;
+use crate::actions;
+use crate::state::{Command, Cx, Transport};
+use crate::theme::{self, GAP, INSPECTOR_WIDTH, PADDING, SMALL};
+use crate::widgets::{Named, advice};
+
+/// The width of the lanes' names.
+const NAMES: f32 = 104.0;
+
+#[derive(Default)]
+pub struct PreviewPanel {
+    view: View,
+    cues: Cues,
+    side: Side,
+    /// Where the playhead was a frame ago.
+    playhead: Time,
+}
+
+impl PreviewPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, is_plots: bool) {
+        let run = match &cx.preview.run {
+            Ok(run) => run,
+            Err(cause) => return advice(ui, cause),
+        };
+        SidePanel::right("verdicts")
+            .default_width(INSPECTOR_WIDTH)
+            .width_range(200.0..=560.0)
+            .frame(Frame::none().inner_margin(vec2(6.0, 0.0)))
+            .show_inside(ui, |ui| self.side.show(ui, cx, run));
+        CentralPanel::default().frame(Frame::none()).show_inside(ui, |ui| {
+            notes(ui, cx, run);
+            if is_plots { plots::all(ui, cx, run) } else { self.lanes(ui, cx, run) }
+        });
+    }
+
+    fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+        let (area, preview) = (ui.available_rect_before_wrap(), cx.preview);
+        self.view.x = (area.left() + NAMES..=area.right() - 2.0 * PADDING).into();
+        if preview.is_live() {
+            self.view.trail(preview.playhead);
+        } else {
+            let last_cue = preview
+                .recording
+                .iter()
+                .flat_map(|recording| &recording.inputs)
+                .map(|cue| cue.t)
+                .max()
+                .unwrap_or_default();
+            let end = run.end.max(last_cue).max(preview.ghost.as_ref().map_or(Time::ZERO, |ghost| ghost.end));
+            self.view.follow(
+                ui,
+                area,
+                end,
+                (std::mem::replace(&mut self.playhead, preview.playhead) != preview.playhead)
+                    .then_some(preview.playhead),
+            );
+        }
+        let view = self.view;
+        let track = Rect::from_x_y_ranges(view.x.expand(GAP), area.y_range());
+        let scrub = ui
+            .interact(track, ui.id().with("scrub"), Sense { click: true, drag: true, focusable: false })
+            .named("Playhead");
+        if let Some(pointer) =
+            scrub.interact_pointer_pos().filter(|_| scrub.clicked() || ui.input(|input| input.pointer.primary_down()))
+        {
+            let time = view.time_at(pointer.x);
+            cx.transport(Transport::Seek(if cx.snaps { cx.timebase().snap(time) } else { time }));
+        }
+        let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
+        view.paint_ruler(ui.painter(), ruler.y_range());
+        view.ticks().for_each(|time| {
+            _ = ui.painter().vline(view.x_of(time), ruler.bottom()..=area.bottom(), (1.0, theme::RAISED))
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            let mut sheet = Sheet { ui, view };
+            self.cues.show(&mut sheet, cx, run);
+            sheet.run(cx, run);
+        });
+        let painter = ui.painter_at(track);
+        if let Some(&TestResult::Changed { at, .. }) = preview.key().and_then(|key| preview.test_results().get(key)) {
+            let x = view.x_of(at);
+            painter.extend(egui::Shape::dashed_line(
+                &[egui::pos2(x, ruler.bottom()), egui::pos2(x, area.bottom())],
+                (1.0, theme::WARNING),
+                4.0,
+                3.0,
+            ));
+        }
+        painter.vline(view.x_of(preview.playhead), ruler.bottom() - 2.0..=area.bottom() - GAP, (1.5, theme::TEXT));
+    }
+}
+
+/// What the run left out, and how it differs from what was accepted. It floats, so that the lanes stay put in a drag.
+fn notes(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+    let changed = match cx.preview.key().and_then(|key| cx.preview.test_results().get(key)) {
+        Some(TestResult::Changed { difference, .. }) => Some(format!("Not as accepted: {difference}.")),
+        _ => None,
+    };
+    if changed.is_none() && run.caveats.is_empty() {
+        return;
+    }
+    let text = run.caveats.iter().chain(&changed).cloned().collect::<Vec<_>>().join(" ");
+    egui::TopBottomPanel::bottom("run notes")
+        .show_separator_line(false)
+        .frame(Frame::none().fill(theme::WARNING.gamma_multiply(0.1)).inner_margin(vec2(PADDING, 2.0)))
+        .show_inside(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.set_height(theme::ROW);
+                if changed.is_some()
+                    && ui
+                        .button(RichText::new("Accept").size(SMALL))
+                        .on_hover_text(actions::ACCEPT_OUTCOME.tooltip(ui.ctx()))
+                        .clicked()
+                {
+                    cx.send(Command::Act(actions::ACCEPT_OUTCOME));
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.add(egui::Label::new(RichText::new(text).size(SMALL).color(theme::WARNING)).truncate())
+                });
+            });
+        });
+}

@@ -1,0 +1,134 @@
+//! Damage, poise and attributes against time.
+
+use combowright_project::analysis::preview::{LaneHit, Replay};
+use combowright_project::wording::number;
+use combowright_runtime::Time;
+use egui::{Align2, Rect, RichText, Ui, UiBuilder};
+use egui_plot::{Corner, Legend, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Text, VLine};
+
+use super::view::View;
+use crate::state::{Cx, Transport};
+use crate::theme::{self, DIM, FAINT, PADDING, SMALL};
+
+/// A line that keeps each value until the next.
+fn stairs(values: &[(Time, f64)], end: Time) -> Line {
+    let next = values.iter().skip(1).map(|&(t, _)| t).chain([end]);
+    Line::new(
+        values
+            .iter()
+            .zip(next)
+            .flat_map(|(&(t, value), until)| [[t.seconds(), value], [until.seconds(), value]])
+            .collect::<Vec<_>>(),
+    )
+    .width(1.6)
+}
+
+/// From 0, the sum after each blow.
+fn running(run: &Replay, amount: fn(&LaneHit) -> f64) -> Vec<(Time, f64)> {
+    let sums = run.lanes.hits.iter().scan(0.0, |sum, hit| {
+        *sum += amount(hit);
+        Some((hit.t, *sum))
+    });
+    [(Time::ZERO, 0.0)].into_iter().chain(sums).collect()
+}
+
+/// The damage lane, in step with the lanes above it. Each hit is a diamond, hollow if it missed.
+pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Replay, ghost: Option<&Replay>) {
+    let (sums, top) = (running(run, |hit| hit.damage), run.damage().max(ghost.map_or(0.0, Replay::damage)).max(1.0));
+    let plot = Plot::new("damage lane")
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_x(false)
+        .show_y(false)
+        .sense(egui::Sense::hover());
+    let plot = plot
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .min_size(lane.size())
+        .width(lane.width())
+        .height(lane.height());
+    plot.show(&mut ui.new_child(UiBuilder::new().max_rect(lane)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [view.start.seconds(), -0.12 * top],
+            // With room for a figure above the last hit.
+            [view.end().seconds(), top * f64::from((lane.height() + 2.0) / (lane.height() - 16.0))],
+        ));
+        ghost.into_iter().for_each(|ghost| {
+            plot.line(
+                stairs(&running(ghost, |hit| hit.damage), ghost.end).color(FAINT).style(LineStyle::dashed_dense()),
+            )
+        });
+        plot.line(stairs(&sums, run.end).color(theme::ACCENT));
+        let shown: Vec<_> = run.lanes.hits.iter().zip(&sums[1..]).filter(|(hit, _)| view.shows(hit.t, hit.t)).collect();
+        for (index, &(hit, &(t, sum))) in shown.iter().enumerate() {
+            let color = if hit.augment.is_some() { theme::SERIES[5] } else { theme::TEXT };
+            plot.points(
+                Points::new([t.seconds(), sum]).shape(MarkerShape::Diamond).radius(4.5).filled(hit.landed).color(color),
+            );
+            if shown.get(index + 1).is_none_or(|(next, _)| view.x_of(next.t) - view.x_of(t) > 34.0) {
+                let text = if hit.landed {
+                    format!("{}{}", number((sum * 10.0).round() / 10.0), if hit.critical { " critical" } else { "" })
+                } else {
+                    "missed".into()
+                };
+                plot.text(
+                    Text::new(
+                        [t.seconds() + 6.0 * view.seconds_per_point(), sum + top * f64::from(3.0 / lane.height())]
+                            .into(),
+                        RichText::new(text).size(SMALL).color(DIM).background_color(theme::PANEL),
+                    )
+                    .anchor(Align2::LEFT_BOTTOM),
+                );
+            }
+        }
+    });
+}
+
+/// What was dealt, beside the attributes that changed.
+pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+    type Series = Vec<(String, Vec<(Time, f64)>)>;
+    let dealt: fn(&Replay) -> Series =
+        |run| vec![("Damage".into(), running(run, |hit| hit.damage)), ("Poise".into(), running(run, |hit| hit.poise))];
+    let attributes: fn(&Replay) -> Series =
+        |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
+    egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
+        let mut plots = vec![("dealt", dealt, dealt(run)), ("attributes", attributes, attributes(run))];
+        plots.retain(|(.., lines)| !lines.is_empty());
+        ui.columns(plots.len(), |columns| {
+            for (ui, (name, series, lines)) in columns.iter_mut().zip(plots) {
+                let plot =
+                    crate::widgets::still_plot(ui, name).legend(Legend::default().position(if name == "dealt" {
+                        Corner::LeftTop
+                    } else {
+                        Corner::LeftBottom
+                    }));
+                let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
+                    |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
+                );
+                let shown = plot.show(ui, |plot| {
+                    if let Some(ghost) = &cx.preview.ghost {
+                        series(ghost).iter().for_each(|(_, values)| {
+                            plot.line(
+                                stairs(values, ghost.end).name("Pinned").color(FAINT).style(LineStyle::dashed_dense()),
+                            )
+                        });
+                    }
+                    lines
+                        .iter()
+                        .zip(theme::SERIES.into_iter().cycle())
+                        .for_each(|((name, values), color)| plot.line(stairs(values, run.end).name(name).color(color)));
+                    plot.vline(VLine::new(cx.preview.playhead.seconds()).color(theme::TEXT));
+                    plot.pointer_coordinate()
+                });
+                if let Some(point) =
+                    shown.inner.filter(|_| shown.response.is_pointer_button_down_on() || shown.response.clicked())
+                {
+                    cx.transport(Transport::Seek(Time::from_seconds(point.x)));
+                }
+            }
+        });
+    });
+}

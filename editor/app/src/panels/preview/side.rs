@@ -1,0 +1,196 @@
+//! Beside the lanes: what happened to each press, or the state at the playhead.
+
+use combowright_project::analysis::preview::{Replay, Verdict};
+use combowright_project::in_units;
+use combowright_project::wording::number;
+use combowright_runtime::{Playback, Time};
+use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
+
+use crate::state::{Command, Cx, Transport};
+use crate::theme::{self, BODY, DIM, GAP, SMALL, TEXT, icon};
+use crate::widgets::{Named, advice, dim, tab};
+
+#[derive(Default)]
+pub struct Side {
+    shows_state: bool,
+    /// The press that was last brought into view, and how far down the list its row ended.
+    revealed: Option<(Time, f32)>,
+}
+
+impl Side {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+        ui.horizontal(|ui| {
+            for (title, is_state) in [("What each press did", false), ("State", true)] {
+                if tab(ui, title, self.shows_state == is_state).clicked() {
+                    self.shows_state = is_state;
+                }
+            }
+            let failed = run.verdicts.iter().filter(|verdict| !verdict.worked).count();
+            if failed > 0 {
+                ui.label(RichText::new(format!("{failed} failed")).size(SMALL).color(theme::BAD));
+            }
+        });
+        ui.add_space(4.0);
+        // The list follows the playhead while that runs, and otherwise goes to the first failure.
+        let noted = match cx.preview.is_playing {
+            true => run.verdicts.iter().rfind(|verdict| verdict.pressed_at <= cx.preview.playhead),
+            false => run.verdicts.iter().find(|verdict| !verdict.worked),
+        };
+        let noted = noted.map(|verdict| verdict.pressed_at).filter(|_| !cx.preview.is_live());
+        self.revealed.take_if(|_| noted.is_none());
+        egui::ScrollArea::vertical()
+            .id_salt(self.shows_state)
+            .auto_shrink(false)
+            .stick_to_bottom(cx.preview.is_live())
+            .show(ui, |ui| match cx.preview.moment() {
+                Some(moment) if self.shows_state => state(ui, moment),
+                _ if run.verdicts.is_empty() => advice(ui, "Add a press on the lanes, or press R to play."),
+                _ => {
+                    let rows: Vec<_> =
+                        run.verdicts.iter().map(|verdict| (verdict.pressed_at, row(ui, cx, verdict))).collect();
+                    if let Some(&(time, rect)) = rows.iter().find(|&&(time, _)| Some(time) == noted) {
+                        let now = (time, (rect.bottom() - ui.min_rect().top()).round());
+                        if self.revealed.replace(now) != Some(now) {
+                            ui.scroll_to_rect(rect, None);
+                        }
+                    }
+                }
+            });
+    }
+}
+
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
+    const INDENT: f32 = 24.0;
+    const CLOCK: f32 = 36.0;
+    let width = ui.available_width();
+    let headline =
+        ui.painter().layout(verdict.headline.clone(), theme::regular(BODY), TEXT, width - INDENT - CLOCK - GAP);
+    let detail = ui.painter().layout(verdict.detail.clone(), theme::regular(SMALL), DIM, width - INDENT - GAP);
+    let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
+    let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
+    let (color, mark) = if verdict.worked { (theme::GOOD, icon::CHECK_LINE) } else { (theme::BAD, icon::CLOSE_LINE) };
+    if !verdict.worked || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            theme::CORNER,
+            color.gamma_multiply(if response.hovered() { 0.16 } else { 0.1 }),
+        );
+    }
+    let (painter, top) = (ui.painter(), rect.min + vec2(0.0, GAP / 2.0));
+    painter.text(top + vec2(12.0, 8.0), Align2::CENTER_CENTER, mark, theme::regular(BODY), color);
+    painter.text(
+        top + vec2(INDENT, 8.5),
+        Align2::LEFT_CENTER,
+        format!("{:.2}", verdict.pressed_at.seconds()),
+        theme::regular(SMALL),
+        DIM,
+    );
+    painter.galley(top + vec2(INDENT, headline.size().y + 1.0), detail, DIM);
+    painter.galley(top + vec2(INDENT + CLOCK, 0.0), headline, TEXT);
+    if response
+        .named(&format!("Verdict: {}", verdict.headline))
+        .on_hover_text("Click for the field that would change it.")
+        .clicked()
+    {
+        cx.transport(Transport::Seek(verdict.settled_at));
+        cx.commands.extend(verdict.place.clone().map(Command::Reveal));
+    }
+    rect
+}
+
+fn state(ui: &mut Ui, moment: &Playback) {
+    let (actor, stage, library) = (moment.actor(), moment.stage(), moment.actor().library());
+    let valued = |(attribute, value)| {
+        format!("{} {}", library.name::<combowright_runtime::kind::Attribute>(attribute), number(value))
+    };
+    let (weapon, hand) = actor.weapon();
+    let mut groups: Vec<(String, Vec<String>)> = [
+        (
+            "Playing",
+            actor
+                .playing()
+                .map(|playing| format!("{}, {} in", library.name(playing.ability), in_units(playing.position)))
+                .into_iter()
+                .collect(),
+        ),
+        (
+            "Step",
+            actor
+                .step()
+                .map(|(combo, step)| format!("{} of {}", library.name(step), library.name(combo)))
+                .into_iter()
+                .collect(),
+        ),
+        (
+            "Charge",
+            actor
+                .charging()
+                .map(|charging| {
+                    format!(
+                        "level {}, held {} of {}",
+                        charging.level,
+                        in_units(charging.held),
+                        in_units(charging.ceiling)
+                    )
+                })
+                .into_iter()
+                .collect(),
+        ),
+        (
+            "Buffer",
+            actor
+                .buffer()
+                .map(|press| format!("{}, until {}", library.name(press.input), in_units(press.expires)))
+                .collect(),
+        ),
+        ("Tags", actor.tags().into_iter().map(String::from).collect()),
+        (
+            "Augments",
+            actor
+                .augments()
+                .map(|equipped| {
+                    format!(
+                        "{} ×{} on {}",
+                        library.name(equipped.augment),
+                        equipped.stacks,
+                        library.name(equipped.ability)
+                    )
+                })
+                .collect(),
+        ),
+        ("Effects", actor.effects().map(|effect| library.name(effect).into()).collect()),
+        (
+            "Weapon",
+            weapon
+                .map(|weapon| library.name(weapon))
+                .into_iter()
+                .chain(hand.map(|hand| library.name(hand)))
+                .map(String::from)
+                .collect(),
+        ),
+        ("Attributes", actor.attributes().map(valued).collect()),
+    ]
+    .map(|(title, lines)| (title.to_owned(), lines))
+    .into();
+    groups.extend(stage.targets().map(|target| {
+        (
+            format!("Target {}", target.0 + 1),
+            stage
+                .attributes(target)
+                .map(valued)
+                .chain(stage.tags(library, target).into_iter().map(String::from))
+                .collect(),
+        )
+    }));
+    ui.indent("state", |ui| {
+        egui::Grid::new("state").min_row_height(16.0).num_columns(2).show(ui, |ui| {
+            for (title, lines) in groups {
+                for (index, text) in lines.into_iter().enumerate() {
+                    ui.label(dim(if index == 0 { &title } else { "" }));
+                    ui.add(egui::Label::new(text).wrap());
+                    ui.end_row();
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,82 @@
+//! Following what other programs do to the project's files.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use combowright_project::storage::Watcher;
+use combowright_project::wording::{capitalised, counted};
+use combowright_project::{Key, OnDisk, Workspace};
+use egui::Context;
+
+use crate::crash::Crash;
+use crate::state::{Command, DialogRequest};
+
+/// A watcher of the project's folder, which reloads the files that change.
+pub struct DiskWatcher {
+    has_changes: Arc<AtomicBool>,
+    watcher: Option<Watcher>,
+    /// The project's revision whose models are watched.
+    watched_revision: Option<u64>,
+}
+
+impl DiskWatcher {
+    pub fn start(context: &Context, folder: &Path, commands: &mut Vec<Command>) -> Self {
+        let has_changes = Arc::new(AtomicBool::new(false));
+        let flag = has_changes.clone();
+        let context = context.clone();
+        let watcher = Watcher::new(folder, move || {
+            flag.store(true, Ordering::Relaxed);
+            context.request_repaint();
+        });
+        if let Err(error) = &watcher {
+            commands
+                .push(Command::ShowError(format!("Changes by other programs will be seen only on saving: {error}.")));
+        }
+        Self { has_changes, watcher: watcher.ok(), watched_revision: None }
+    }
+
+    pub fn reload_if_changed(&self, workspace: &mut Workspace, commands: &mut Vec<Command>) {
+        if !self.has_changes.swap(false, Ordering::Relaxed) {
+            return;
+        }
+        let conflicts_before = workspace.conflicts().count();
+        let reloaded = workspace.reload();
+        if !reloaded.is_empty() {
+            commands.push(Command::ShowNotice(reload_notice(workspace, &reloaded)));
+        }
+        if workspace.conflicts().count() > conflicts_before {
+            commands.push(Command::OpenDialog(DialogRequest::Conflicts));
+        }
+    }
+
+    pub fn report_if_stopped(&mut self, context: &Context) {
+        if self.watcher.take_if(|watcher| watcher.has_stopped()).is_some() {
+            let message = "Its thread has ended. Changes by other programs will be seen only on saving.";
+            Crash::new("Watching the project's folder", message).show(context);
+        }
+    }
+
+    /// Also watches the models that the project uses from outside its folder.
+    pub fn watch_models(&mut self, workspace: &Workspace) {
+        let Some(watcher) = &mut self.watcher else { return };
+        if self.watched_revision != Some(workspace.revision()) {
+            self.watched_revision = Some(workspace.revision());
+            watcher.include(workspace.models().outside_folders());
+        }
+    }
+}
+
+/// What has become of the assets that followed the disk.
+fn reload_notice(workspace: &Workspace, keys: &[Key]) -> String {
+    let deleted = keys.iter().filter(|key| workspace.on_disk(key) == OnDisk::Missing).count();
+    match (keys, deleted) {
+        ([key], _) => match workspace.on_disk(key) {
+            OnDisk::Readable => format!("Reloaded {key} from disk."),
+            OnDisk::Unreadable => capitalised(&format!("{key} can no longer be read on disk.")),
+            OnDisk::Missing => capitalised(&format!("{key} was deleted on disk: undo brings it back.")),
+        },
+        (_, 0) => format!("Reloaded {} from disk.", counted(keys.len(), "asset")),
+        _ => format!("Reloaded {} from disk, of which {deleted} had been deleted.", counted(keys.len(), "asset")),
+    }
+}

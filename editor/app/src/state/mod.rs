@@ -1,0 +1,23 @@
+//! The state that panels share, and the commands that change it. Nothing here knows a panel or a dialog.
+//!
+//! A panel reads through a [`Cx`], and asks for a change by queueing a [`Command`] in it.
+
+mod action;
+mod command;
+mod cx;
+mod dialog_request;
+mod pane;
+mod pose;
+mod preview;
+mod selection;
+mod typing;
+
+pub use action::Action;
+pub use command::{Command, InterfaceScale, Leave};
+pub use cx::Cx;
+pub use dialog_request::{DialogRequest, SharedChange};
+pub use pane::Pane;
+pub use pose::Posing;
+pub use preview::{Bindings, Control, Controls, Preview, Role, Transport, Trial};
+pub use selection::{Catalog, Page, Part, Selection, holds_form, step_of};
+pub use typing::Typing;
