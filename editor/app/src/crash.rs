@@ -23,17 +23,20 @@ thread_local! {
     static LAST_PANIC: RefCell<Option<Crash>> = const { RefCell::new(None) };
 }
 
-fn install_hook() {
+/// Makes every panic, on any thread, write its report to the log.
+pub fn install_hook() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         let earlier_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            LAST_PANIC.set(Some(Crash {
+            let crash = Crash {
                 job: String::new(),
                 message: panic.payload_as_str().unwrap_or("No message.").into(),
                 location: panic.location().map(ToString::to_string).unwrap_or_default(),
                 backtrace: Backtrace::force_capture().to_string(),
-            }));
+            };
+            log::error!("Panic at {}: {}\n{}", crash.location, crash.message, crash.backtrace);
+            LAST_PANIC.set(Some(crash));
             earlier_hook(panic);
         }));
     });
@@ -67,6 +70,7 @@ impl Crash {
 
     /// Asks the window to show it. Any thread may.
     pub fn show(self, context: &Context) {
+        log::error!("{} failed: {}", self.job, self.message);
         context.data_mut(|data| data.get_temp_mut_or_default::<Vec<Self>>(Id::NULL).push(self));
         context.request_repaint();
     }

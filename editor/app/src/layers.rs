@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// The crate's modules, from the bottom up. A module may import those on earlier lines, but none on its own line.
 const LAYERS: &[&[&str]] = &[
-    &["crash", "embedded", "theme", "wording"],
+    &["crash", "embedded", "logging", "theme", "wording"],
     &["state"],
     &["actions", "widgets"],
     &["timeline"],

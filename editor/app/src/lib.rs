@@ -14,6 +14,7 @@ mod embedded;
 pub mod harness;
 #[cfg(test)]
 mod layers;
+mod logging;
 mod panels;
 mod session;
 mod state;

@@ -6,14 +6,19 @@ use anyhow::{Context, anyhow};
 use combowright_project::Workspace;
 use combowright_project::storage::Recovery;
 
+use crate::crash;
 use crate::editor::Editor;
 use crate::embedded::Embedded;
+use crate::logging;
 use crate::theme::Fallback;
 
 pub fn open(embedded: Embedded, project: Option<PathBuf>) -> anyhow::Result<()> {
     let workspace = project.as_deref().map(Workspace::open).transpose()?;
     let folders = directories::ProjectDirs::from("", "", "Combowright")
         .context("there is no home folder to keep preferences and recovery copies in")?;
+    // The editor is of use without a log, and Help says when there is none.
+    let _log = logging::start(folders.data_local_dir()).ok();
+    crash::install_hook();
     Recovery::flush_on_panic();
     let mut viewport = egui::ViewportBuilder::default()
         .with_app_id("combowright")
@@ -31,6 +36,7 @@ pub fn open(embedded: Embedded, project: Option<PathBuf>) -> anyhow::Result<()> 
     };
     eframe::run_native("Combowright", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
         .map_err(|error| anyhow!("cannot open a window: {error}"))
+        .inspect_err(|error| log::error!("{error}"))
 }
 
 impl eframe::App for Editor {

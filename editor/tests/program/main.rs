@@ -10,6 +10,7 @@ mod dropping;
 mod format_1;
 mod graph;
 mod keeping;
+mod logging;
 mod pipeline;
 mod preview;
 mod retiming;

@@ -5,6 +5,7 @@ mod clips;
 mod crash;
 mod export;
 mod import;
+mod log_file;
 mod names;
 mod parts;
 mod paths;
@@ -12,7 +13,7 @@ mod sharing;
 mod shortcuts;
 mod work;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
@@ -42,6 +43,7 @@ pub enum Dialog {
     SharedChange(Box<SharedChange>),
     Bindings(bindings::Listening),
     Shortcuts,
+    LogFile(PathBuf),
 }
 
 pub struct Surroundings<'a> {
@@ -147,6 +149,7 @@ impl Dialog {
         let commands = &mut *around.commands;
         match (self, around.workspace) {
             (Self::Path(dialog), _) => dialog.show(ui, around.embedded, commands),
+            (Self::LogFile(file), _) => log_file::show(ui, file, commands),
             (Self::Shortcuts, _) => shortcuts::show(ui),
             (Self::Failure(heading, cause), _) => {
                 title(ui, heading);

@@ -78,6 +78,7 @@ impl PathDialog {
             Some(_) => self
                 .carry_out(embedded)
                 .map(|command| commands.push(command))
+                .inspect_err(|error| log::warn!("{heading}: {error:#}"))
                 .inspect_err(|error| self.complaint = format!("{error:#}."))
                 .is_err(),
             None => true,

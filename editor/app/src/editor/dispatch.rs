@@ -7,6 +7,7 @@ use egui::{Context, ViewportCommand};
 use super::Editor;
 use crate::actions;
 use crate::dialogs::Dialog;
+use crate::logging;
 use crate::panels::{self, Layout, Panels};
 use crate::session::Session;
 use crate::state::{Action, Command, Cx, DialogRequest, InterfaceScale};
@@ -149,6 +150,7 @@ impl Editor {
             DialogRequest::SharedChange(change) => Dialog::SharedChange(change),
             DialogRequest::Bindings => Dialog::Bindings(Default::default()),
             DialogRequest::Shortcuts => Dialog::Shortcuts,
+            DialogRequest::LogFile => Dialog::LogFile(logging::file(&self.data)),
         })
     }
 

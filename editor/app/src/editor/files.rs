@@ -33,6 +33,7 @@ impl Editor {
 
     pub(super) fn start_session(&mut self, context: &Context, mut workspace: Workspace) {
         let root = workspace.folder().root.clone();
+        log::info!("Opened {}: {}", root.display(), counted(workspace.project().documents().count(), "asset"));
         let copies = self.data.join("recovery");
         self.dialog = Unsaved::find(&copies, &root).map(|unsaved| Dialog::Recover(Some(unsaved)));
         if let Err(error) = workspace.protect(&copies) {
@@ -58,7 +59,8 @@ impl Editor {
     }
 
     pub(super) fn save_and_leave(&mut self, context: &Context, leave: Leave) {
-        if self.write_project().is_some() {
+        if let Some(count) = self.write_project() {
+            log::info!("Saved {} before leaving", counted(count, "asset"));
             self.export_after_save();
             self.ask_to_leave(context, leave);
         }
@@ -68,7 +70,10 @@ impl Editor {
     fn write_project(&mut self) -> Option<usize> {
         match self.session.as_mut()?.workspace.save(&RealDisk) {
             Ok(count) => return Some(count),
-            Err(SaveError::Conflicts(_) | SaveError::Deleted(_)) => self.dialog = Some(Dialog::Conflicts),
+            Err(SaveError::Conflicts(_) | SaveError::Deleted(_)) => {
+                log::warn!("The project was not saved: it conflicts with changes on disk");
+                self.dialog = Some(Dialog::Conflicts);
+            }
             Err(error) => {
                 self.show_failure("The project was not saved", format!("{error}. Your work is still here, unsaved."))
             }
@@ -118,6 +123,7 @@ impl Editor {
     pub(super) fn leave(&mut self, context: &Context, leave: Leave) {
         match leave {
             Leave::Quit => {
+                log::info!("Quit");
                 self.with_session(|session| session.workspace.abandon());
                 self.is_closing = true;
                 context.send_viewport_cmd(ViewportCommand::Close);
@@ -133,6 +139,7 @@ impl Editor {
     }
 
     fn show_failure(&mut self, heading: &'static str, cause: String) {
+        log::error!("{heading}: {cause}");
         self.dialog = Some(Dialog::Failure(heading, cause));
     }
 

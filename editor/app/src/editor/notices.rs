@@ -1,4 +1,5 @@
-//! Short messages that go away by themselves.
+//! Short messages that go away by themselves. Each is also written to the log, which so hears of every save, import,
+//! export and reload.
 
 use std::time::Duration;
 
@@ -18,12 +19,14 @@ struct Notice {
 
 impl Notices {
     pub fn say(&mut self, text: String) {
+        log::info!("{text}");
         // What has been seen gives way, since it may no longer hold.
         self.0.retain(|notice| notice.is_complaint && notice.until.is_none());
         self.0.push(Notice { text, is_complaint: false, until: None });
     }
 
     pub fn complain(&mut self, text: String) {
+        log::warn!("{text}");
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, is_complaint: true, until: None });
     }

@@ -17,6 +17,12 @@ use crate::panels::canvas::NamesOnly;
 use crate::session::Session;
 use crate::theme::Fallback;
 
+/// Starts the log as the real window does, until the result is dropped. A process can do this only once.
+pub fn start_log(data: &Path) -> impl Sized + use<> {
+    crate::logging::start(data).unwrap_or_else(|error| panic!("the log did not start: {error}"))
+}
+
+/// The editor with no window, and the controls that its last frame drew.
 pub struct Harness {
     context: Context,
     editor: Editor,

@@ -192,6 +192,7 @@ impl Session {
 
     /// Brings back unsaved work, and asks about whatever of it conflicts with the disk.
     pub fn recover(&mut self, unsaved: Unsaved, commands: &mut Vec<Command>) {
+        log::info!("Recovering unsaved work");
         self.workspace.recover(unsaved);
         if self.workspace.conflicts().next().is_some() {
             commands.push(Command::OpenDialog(DialogRequest::Conflicts));

@@ -29,6 +29,7 @@ pub enum DialogRequest {
     SharedChange(Box<SharedChange>),
     Bindings,
     Shortcuts,
+    LogFile,
 }
 
 /// A change that has been made to a shared ability, and can still be kept to one step.
