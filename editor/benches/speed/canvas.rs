@@ -42,6 +42,7 @@ pub fn dragging() {
         let ((_folder, mut workspace), key) = (generate(1, steps), AssetKind::Combo.key("c0"));
         let mut canvas = CanvasAlone::new(&workspace, key.clone(), &ICONS);
         canvas.zoom_to(1.0);
+        canvas.is_dragging = true;
         let (start, place, mut frame) =
             (workspace.project().clone(), key.at("steps").at("s3").at("window").at("open"), 0);
         let mut edit = |workspace: &mut combowright_project::Workspace| {

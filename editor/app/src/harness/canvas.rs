@@ -36,13 +36,15 @@ pub struct CanvasAlone {
     preview: Preview,
     glyphs: Arc<Glyphs>,
     combo: Key,
+    /// Whether the edits between frames are those of a drag.
+    pub is_dragging: bool,
 }
 
 impl CanvasAlone {
     pub fn new(workspace: &Workspace, combo: Key, icons: &include_dir::Dir<'_>) -> Self {
         let context = themed();
         let (preview, glyphs) = (Preview::new(&context, workspace, None), Arc::new(Glyphs::load(&context, icons)));
-        let mut alone = Self { context, canvas: Canvas::default(), preview, glyphs, combo };
+        let mut alone = Self { context, canvas: Canvas::default(), preview, glyphs, combo, is_dragging: false };
         alone.frame(workspace);
         alone
     }
@@ -66,6 +68,7 @@ impl CanvasAlone {
                 preview: &self.preview,
                 glyphs: &self.glyphs,
                 snaps: true,
+                is_dragging: self.is_dragging,
                 dragged_pose: None,
                 typing: &mut None,
                 commands: &mut Vec::new(),

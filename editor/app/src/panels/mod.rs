@@ -1,5 +1,6 @@
 //! The window's panels. Each reads through a `Cx` and queues commands, and none can change the project itself.
 
+mod advantage_cache;
 mod browser;
 pub mod canvas;
 mod inspector;

@@ -96,6 +96,7 @@ impl Session {
             preview: &self.preview,
             glyphs,
             snaps: self.snaps,
+            is_dragging: matches!(self.drag, Drag::Active { .. }),
             dragged_pose: self.dragged_pose.as_ref(),
             typing: &mut self.typing,
             commands,
@@ -135,6 +136,8 @@ impl Session {
             self.dragged_pose = None;
             if let Drag::Active { start, .. } = std::mem::replace(&mut self.drag, Drag::None) {
                 report = self.report_shared_change(&start);
+                // Panels take short cuts during a drag, and need a frame to make up for them.
+                context.request_repaint();
             }
         }
         self.workspace.set_unconfirmed(self.typing.as_ref().and_then(Typing::edit_to_recover));

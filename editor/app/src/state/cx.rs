@@ -17,6 +17,8 @@ pub struct Cx<'a> {
     pub glyphs: &'a Arc<Glyphs>,
     /// Whether drags land on frames.
     pub snaps: bool,
+    /// Whether a drag is editing the project.
+    pub is_dragging: bool,
     /// The character's pose at the mark that is being dragged.
     pub dragged_pose: Option<&'a Posing>,
     pub typing: &'a mut Option<Typing>,

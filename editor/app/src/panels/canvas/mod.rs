@@ -25,6 +25,7 @@ use std::sync::Arc;
 
 use combowright_project::Key;
 use combowright_project::editing::graph::{Graph, Node, TransitionKey};
+use egui::mutex::Mutex;
 use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;
@@ -34,6 +35,7 @@ use self::mesh_cache::MeshCache;
 use self::model::{Model, ModelInputs};
 use self::scene::{Reach, Scene};
 use self::wires::VisibleWires;
+use super::advantage_cache::AdvantageCache;
 use crate::actions;
 use crate::state::Cx;
 use crate::theme;
@@ -67,6 +69,7 @@ pub struct Canvas {
     wants_fit: bool,
     view: View,
     model: Option<Arc<Model>>,
+    advantages: Arc<Mutex<AdvantageCache>>,
     meshes: CanvasMeshes,
     gesture: Gesture,
     menu: menu::Menu,
@@ -123,13 +126,16 @@ impl Canvas {
         }
         let inputs = ModelInputs {
             revision: cx.workspace.revision(),
+            is_dragging: cx.is_dragging,
             combo: graph.key.clone(),
             root: cx.preview.opener(graph).cloned(),
             character: cx.preview.character().map(String::from),
             dragged_positions: self.gesture.dragged_positions(),
         };
         self.model.take_if(|model| model.inputs != inputs);
-        self.model.get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace, inputs))).clone()
+        self.model
+            .get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace, inputs, self.advantages.clone())))
+            .clone()
     }
 
     /// The large timeline of the selected step, below the graph.

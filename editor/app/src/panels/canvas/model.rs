@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use combowright_project::analysis::moves::transition_advantages;
 use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, count_ability_users, positions};
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::wording::number;
 use combowright_project::{AssetKind, Key, Problem, Project, Severity, Workspace};
 use combowright_runtime::assets::{InputKind, Position};
 use combowright_runtime::{Library, Time};
+use egui::mutex::Mutex;
 use egui::{Pos2, Rect, pos2, vec2};
 
 use super::wires::Path;
+use crate::panels::advantage_cache::AdvantageCache;
 use crate::state::Cx;
 use crate::timeline::Rows;
 
@@ -30,6 +31,8 @@ pub const FOOT: f32 = 6.0;
 #[derive(Clone, PartialEq)]
 pub struct ModelInputs {
     pub revision: u64,
+    /// Whether a drag is editing the project. Its end makes a new model, whose advantages are all fresh.
+    pub is_dragging: bool,
     pub combo: Key,
     /// The opener that the handshake shows.
     pub root: Option<Key>,
@@ -44,6 +47,8 @@ pub struct Model {
     pub inputs: ModelInputs,
     pub project: Project,
     library: Arc<Library>,
+    /// The canvas's cache, which outlives each model.
+    advantages: Arc<Mutex<AdvantageCache>>,
     pub faces: BTreeMap<Node, Face>,
     /// The faces' rectangles, in order.
     pub rects: Vec<Rect>,
@@ -113,7 +118,13 @@ impl<'a> WorstProblems<'a> {
 }
 
 impl Model {
-    pub fn new(graph: Graph<'_>, workspace: &Workspace, inputs: ModelInputs) -> Self {
+    pub fn new(
+        graph: Graph<'_>,
+        workspace: &Workspace,
+        inputs: ModelInputs,
+        advantages: Arc<Mutex<AdvantageCache>>,
+    ) -> Self {
+        advantages.lock().update(graph.key, inputs.revision, inputs.is_dragging);
         let worst = WorstProblems::among(workspace.problems(), graph.key);
         let faces = positions(graph.combo).into_iter().map(|(node, position)| {
             let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
@@ -137,6 +148,7 @@ impl Model {
             inputs,
             project: graph.project.clone(),
             library: workspace.library().clone(),
+            advantages,
             faces,
             rects,
             paths,
@@ -218,7 +230,7 @@ impl Detail {
     fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
         let ModelInputs { root, character, .. } = &model.inputs;
         let timeline = Timeline::of_node(graph, &model.library, node, root.as_ref(), character.as_deref());
-        let advantages = transition_advantages(graph, node, root.as_ref());
+        let advantages = model.advantages.lock().get(graph, node, root.as_ref());
         let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
             label: Label::of(transition, graph.project.timebase()),
             kind: transition.kind,

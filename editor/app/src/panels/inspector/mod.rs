@@ -19,6 +19,7 @@ use egui::{Frame, RichText, Ui};
 pub use form::Form;
 
 use self::bench::Bench;
+use super::advantage_cache::AdvantageCache;
 use crate::actions;
 use crate::state::{Action, Catalog, Command, Cx, Page, holds_form};
 use crate::theme::{self, GAP, PADDING, TITLE, icon};
@@ -27,6 +28,7 @@ use crate::widgets::{advice, caption, dim, icon_button, place_list};
 #[derive(Default)]
 pub struct Inspector {
     bench: Bench,
+    advantages: AdvantageCache,
 }
 
 impl Inspector {
@@ -75,7 +77,9 @@ impl Inspector {
                     .filter(|_| selection.is_revealing)
                     .for_each(|text| ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text))));
             }
-            (Some(graph), _, Some(transition_key)) => nodes::transition(ui, cx, graph, &transition_key),
+            (Some(graph), _, Some(transition_key)) => {
+                nodes::transition(ui, cx, graph, &transition_key, &mut self.advantages)
+            }
             (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
             _ if is_page && holds_form(subject.key.kind) => {
                 if subject.key.kind == AssetKind::Augment {

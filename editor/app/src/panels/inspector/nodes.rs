@@ -1,6 +1,5 @@
 //! The inspector for the parts of a graph.
 
-use combowright_project::analysis::moves::transition_advantages;
 use combowright_project::editing::graph::{Graph, Label, MultiEdit, Node, TransitionKey};
 use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
@@ -9,6 +8,7 @@ use egui::{Align2, RichText, Ui, vec2};
 
 use super::{Form, heading};
 use crate::actions;
+use crate::panels::advantage_cache::AdvantageCache;
 use crate::state::{Command, Cx};
 use crate::theme::{self, BODY, GAP, SMALL, TEXT, icon};
 use crate::widgets::{
@@ -154,13 +154,18 @@ pub fn transition_title(graph: Graph<'_>, transition_key: &TransitionKey) -> Str
     format!("{} {} {to}", transition_key.from.title(), icon::ARROW_RIGHT_LINE)
 }
 
-pub fn transition(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, transition_key: &TransitionKey) {
-    let (Some(transition), place) = (transition_key.transition(graph.combo), transition_key.place(graph.key)) else {
-        return;
-    };
+pub fn transition(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    graph: Graph<'_>,
+    transition_key: &TransitionKey,
+    advantages: &mut AdvantageCache,
+) {
+    let Some(transition) = transition_key.transition(graph.combo) else { return };
+    let place = transition_key.place(graph.key);
     heading(ui, cx, &transition_title(graph, transition_key), &[actions::DELETE]);
-    if let Some(advantage) =
-        transition_advantages(graph, &transition_key.from, cx.preview.opener(graph))[transition_key.index]
+    advantages.update(graph.key, cx.workspace.revision(), cx.is_dragging);
+    if let Some(advantage) = advantages.get(graph, &transition_key.from, cx.preview.opener(graph))[transition_key.index]
     {
         let words =
             format!("{}. {}", signed_frames(cx.timebase(), advantage), advantage_words(cx.timebase(), advantage));
