@@ -7,6 +7,7 @@ use combowright_project::Project;
 use combowright_project::storage::{Change, Folder, RealDisk, commit};
 use include_dir::{Dir, File};
 
+/// These are the icons and the sample projects that are built into the program.
 #[derive(Clone, Copy)]
 pub struct Embedded {
     pub icons: &'static Dir<'static>,
@@ -33,7 +34,7 @@ impl Embedded {
         Ok(commit(&RealDisk, folder, &models)?)
     }
 
-    /// Each with its path inside the sample.
+    /// Lists a sample's files, each with its path inside the sample.
     fn sample_files(self, name: &str) -> Option<Vec<(&'static Path, &'static [u8])>> {
         fn files(dir: &'static Dir<'static>) -> Vec<&'static File<'static>> {
             dir.files().chain(dir.dirs().flat_map(files)).collect()

@@ -6,7 +6,7 @@ use combowright_project::{Place, Project, Segment, Timebase};
 use combowright_runtime::Time;
 use serde_json::Value;
 
-/// "+3f".
+/// Writes a time in frames with its sign, as in "+3f".
 pub fn signed_frames(timebase: Timebase, time: Time) -> String {
     format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.in_frames(time))
 }
@@ -26,18 +26,20 @@ pub fn advantage_words(timebase: Timebase, advantage: Time) -> String {
 }
 
 /// The first name or number in a value, to stand for it.
-pub fn gist(value: &Value) -> String {
+pub fn value_summary(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Number(value) => number(value.as_f64().unwrap_or_default()),
         Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
-        Value::Object(fields) => fields.values().map(gist).find(|gist| !gist.is_empty()).unwrap_or_default(),
-        Value::Array(items) => items.iter().map(gist).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => {
+            fields.values().map(value_summary).find(|value_summary| !value_summary.is_empty()).unwrap_or_default()
+        }
+        Value::Array(items) => items.iter().map(value_summary).collect::<Vec<_>>().join(", "),
         Value::Null => String::new(),
     }
 }
 
-/// "a, b, c", and for a long list its first few and how many more there are.
+/// Joins names as "a, b, c". A long list gives its first few and how many more there are.
 pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
     const SHOWN: usize = 6;
     let names: Vec<_> = things.into_iter().map(|thing| thing.to_string()).collect();
@@ -45,14 +47,15 @@ pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
     names[..names.len().min(SHOWN)].join(", ") + &rest
 }
 
-/// "second › Phases › Active end", without the asset.
+/// Names a place in words, as in "second › Phases › Active end", without the asset.
 pub fn path_words(project: &Project, place: &Place) -> String {
     let fields = project
         .document(&place.key)
         .and_then(|document| document.shape().trace(document.json(), &place.pointer))
         .map(|(fields, _)| fields)
         .unwrap_or_default();
-    let (node, transition_key) = (Node::of(place), TransitionKey::of(place));
+    let node = Node::of(place);
+    let transition_key = TransitionKey::of(place);
     let holder = transition_key
         .as_ref()
         .map(|transition_key| transition_key.place(&place.key))

@@ -10,27 +10,32 @@ use crate::projects::generate;
 static ICONS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/icons");
 
 pub fn run() {
-    let ((_folder, workspace), key) = (generate(1, 2000), AssetKind::Combo.key("c0"));
+    let (_folder, workspace) = generate(1, 2000);
+    let key = AssetKind::Combo.key("c0");
     let mut canvas = CanvasAlone::new(&workspace, key.clone(), &ICONS);
     // The library zooms out no further than 0.2. At 0.05 the whole graph is in view.
     for (zoom, theirs) in [(1.0, 1.0), (0.33, 0.33), (0.2, 0.2), (0.05, 0.2)] {
         canvas.zoom_to(zoom);
         let triangles = canvas.frame(&workspace);
-        let own = median(101, || {
+        let canvas_time = median(101, || {
             canvas.pan(egui::vec2(-4.0, -3.0));
             canvas.frame(&workspace)
         });
         let mut library = library_alone(Graph::new(workspace.project(), &key).unwrap(), theirs);
-        (0..5).for_each(|_| _ = library());
+        for _ in 0..5 {
+            library();
+        }
         let alone = median(31, library);
         println!(
-            "  panning at zoom {zoom}: {own:.2?} for {triangles} triangles, the library alone {alone:.2?}: {:.0} times faster",
-            alone.div_duration_f64(own)
+            "  panning at zoom {zoom}: {canvas_time:.2?} for {triangles} triangles, the library alone {alone:.2?}: {:.0} times faster",
+            alone.div_duration_f64(canvas_time)
         );
     }
     let mut zooms = [0.99, 1.0].into_iter().cycle();
     let zooming = median(31, || {
-        zooms.next().into_iter().for_each(|zoom| canvas.zoom_to(zoom));
+        if let Some(zoom) = zooms.next() {
+            canvas.zoom_to(zoom);
+        }
         canvas.frame(&workspace)
     });
     println!("  zooming near 1: {zooming:.2?}");
@@ -39,12 +44,14 @@ pub fn run() {
 /// A drag on a step's own window, which edits the graph's asset.
 pub fn dragging() {
     for steps in [20, 200, 2000] {
-        let ((_folder, mut workspace), key) = (generate(1, steps), AssetKind::Combo.key("c0"));
+        let (_folder, mut workspace) = generate(1, steps);
+        let key = AssetKind::Combo.key("c0");
         let mut canvas = CanvasAlone::new(&workspace, key.clone(), &ICONS);
         canvas.zoom_to(1.0);
         canvas.is_dragging = true;
-        let (start, place, mut frame) =
-            (workspace.project().clone(), key.at("steps").at("s3").at("window").at("open"), 0);
+        let start = workspace.project().clone();
+        let place = key.at("steps").at("s3").at("window").at("open");
+        let mut frame = 0;
         let mut edit = |workspace: &mut combowright_project::Workspace| {
             frame += 1;
             workspace.drag("Drag", &start, &Edit::set(place.clone(), 0.4 + f64::from(frame) / 1000.0));

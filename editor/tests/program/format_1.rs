@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::desk::Folder;
+use crate::fixtures::TestFolder;
 
 /// A later trace may have more events, and more fields.
 fn holds(trace: &[Value], frozen: &str) -> bool {
@@ -15,16 +15,17 @@ fn holds(trace: &[Value], frozen: &str) -> bool {
 
 #[test]
 fn projects_bundles_and_recordings_of_format_1_open_and_play_as_they_did() {
-    let (folder, mut count) = (Folder::new(""), 0);
+    let folder = TestFolder::new("");
+    let mut count = 0;
+
     for sample in
         std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("editor/tests/format-1")).unwrap().flatten()
     {
         let call = |arguments: &[&str]| folder.call_in(&sample.path(), arguments);
         let problems = call(&["validate", "project", "--json"]);
-        assert!(
-            problems.status == 0 && !problems.out.contains("unknown_field") && call(&["test", "project"]).status == 0,
-            "{problems:?}"
-        );
+        assert_eq!(problems.status, 0, "{problems:?}");
+        assert!(!problems.out.contains("unknown_field"), "{problems:?}");
+        assert!(call(&["test", "project"]).status == 0, "{problems:?}");
         for file in std::fs::read_dir(sample.path().join("export/proofs")).unwrap().flatten() {
             let Some(name) =
                 file.file_name().to_str().and_then(|name| name.strip_suffix(".trace.jsonl")).map(String::from)
@@ -39,5 +40,6 @@ fn projects_bundles_and_recordings_of_format_1_open_and_play_as_they_did() {
             count += 1;
         }
     }
+
     assert!(count > 40, "{count}");
 }

@@ -2,29 +2,29 @@
 
 use egui::Key;
 
-use crate::desk::{Desk, Folder, PROGRAM};
+use crate::fixtures::{PROGRAM, TestEditor, TestFolder};
 
 const LOG: &str = "data/logs/combowright_rCURRENT.log";
 
 #[test]
 fn the_log_tells_what_was_done_and_what_failed_and_the_help_menu_reveals_it() {
-    let folder = Folder::new("knight");
+    let folder = TestFolder::new("knight");
     folder.write("moves.csv", "Name,Startup,Active,Recovery,Damage\nlogged_jab,5,2,10,8\n");
     let project = folder.path("project").canonicalize().unwrap();
     let _log = combowright_app::harness::start_log(&folder.path("data"));
-    let mut desk = Desk::on(folder);
+    let mut editor = TestEditor::open(folder);
 
-    desk.act("Export; Dialog: Export");
-    desk.editor.drop_file(&desk.folder.path("moves.csv"));
-    desk.click("Dialog: Import");
-    desk.control(Key::S);
-    desk.act("Ability slash; Cooldown = whenever");
-    desk.run_in_background("Logging", || panic!("for the log"));
-    desk.until(|editor| editor.shows("Logging failed"));
-    desk.act("Dialog: Close; Help; Show the log file…; Dialog: Copy the path");
+    editor.act("Export; Dialog: Export");
+    editor.harness.drop_file(&editor.folder.path("moves.csv"));
+    editor.click("Dialog: Import");
+    editor.control(Key::S);
+    editor.act("Ability slash; Cooldown = whenever");
+    editor.run_in_background("Logging", || panic!("for the log"));
+    editor.until(|editor| editor.shows("Logging failed"));
+    editor.act("Dialog: Close; Help; Show the log file…; Dialog: Copy the path");
 
-    assert_eq!(desk.clipboard, desk.folder.path(LOG).display().to_string());
-    let log = desk.folder.text(LOG);
+    assert_eq!(editor.clipboard, editor.folder.path(LOG).display().to_string());
+    let log = editor.folder.text(LOG);
     let expected = [
         concat!("Combowright ", env!("CARGO_PKG_VERSION"), " started"),
         &format!("Opened {}", project.display()),
@@ -42,7 +42,7 @@ fn the_log_tells_what_was_done_and_what_failed_and_the_help_menu_reveals_it() {
 
 #[test]
 fn the_command_line_writes_no_log() {
-    let folder = Folder::new("knight");
+    let folder = TestFolder::new("knight");
     let mut program = std::process::Command::new(PROGRAM);
     program.env("XDG_DATA_HOME", folder.path("data")).arg("validate").arg(folder.path("project"));
 

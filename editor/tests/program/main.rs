@@ -2,18 +2,21 @@
 #![cfg(test)]
 
 mod analysis;
+mod arranging;
 mod authoring;
 mod cli;
-mod craft;
-mod desk;
+mod clipboard;
 mod dropping;
+mod fixtures;
 mod format_1;
+mod forms;
 mod graph;
-mod keeping;
+mod import_export;
 mod logging;
-mod pipeline;
+mod navigation;
 mod preview;
 mod retiming;
+mod saving;
 mod selecting;
 mod shared_abilities;
 mod window;

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::desk::{Desk, Folder, PROGRAM};
+use crate::fixtures::{PROGRAM, TestEditor, TestFolder};
 
 /// Killed when it is dropped.
 struct Process(Child);
@@ -18,7 +18,7 @@ impl Drop for Process {
 
 struct Screen {
     display: String,
-    folder: Folder,
+    folder: TestFolder,
     _server: Process,
 }
 
@@ -31,15 +31,15 @@ fn until(what: &str, mut is_so: impl FnMut() -> bool) {
 }
 
 /// Where a control of the knight sample is in the window as it opens.
-fn spot(name: &str) -> (i32, i32) {
-    let mut desk = Desk::new("knight");
-    desk.resize(1600.0, 960.0);
-    let at = desk.rect(name).center().round();
+fn screen_position(name: &str) -> (i32, i32) {
+    let mut editor = TestEditor::new("knight");
+    editor.resize(1600.0, 960.0);
+    let at = editor.rect(name).center().round();
     (at.x as i32, at.y as i32)
 }
 
 impl Screen {
-    fn new(folder: Folder) -> Self {
+    fn new(folder: TestFolder) -> Self {
         let mut server = Process(
             Command::new("Xvfb")
                 .args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x960x24"])
@@ -91,9 +91,10 @@ impl Screen {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_dragged_boundary_survives_a_kill_and_is_saved_after_recovery() {
     const FILE: &str = "project/abilities/backslash.json";
-    let screen = Screen::new(Folder::new("knight"));
-    let (program, before) = (screen.open(), screen.folder.text(FILE));
-    let (x, y) = spot("second: Active start");
+    let screen = Screen::new(TestFolder::new("knight"));
+    let program = screen.open();
+    let before = screen.folder.text(FILE);
+    let (x, y) = screen_position("second: Active start");
     screen.send(&format!("mousemove {x} {y} sleep 2 mousedown 1 sleep 1"));
     screen.send("mousemove_relative -- -10 0 sleep 0.5 mousemove_relative -- -10 0 sleep 1 mouseup 1");
     screen.wait_for(true);
@@ -110,16 +111,15 @@ fn a_dragged_boundary_survives_a_kill_and_is_saved_after_recovery() {
     screen.send("key ctrl+s");
     screen.wait_for(false);
     let phases = &serde_json::from_str::<serde_json::Value>(&screen.folder.text(FILE)).unwrap()["phases"];
-    assert!(
-        phases["active_start"].as_f64().unwrap() < 0.25 && phases["startup_end"] == phases["active_start"],
-        "{phases}"
-    );
+    assert!(phases["active_start"].as_f64().unwrap() < 0.25, "{phases}");
+    assert_eq!(phases["startup_end"], phases["active_start"], "{phases}");
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_string_played_with_real_keys_is_kept_and_replays_the_same() {
-    let folder = Folder::new("third-person");
+    let folder = TestFolder::new("third-person");
+
     // However slowly this machine draws, each press waits for its window.
     folder.replace("project/abilities/base_attack.json", "\"close\": 1.002", "\"close\": 60");
     folder.write("project/characters/hero.json", r#"{ "buffer_ttl": 5, "attributes": { "Stamina": 100 }, "abilities": [{ "ability": "base_attack", "input": "Input.Attack" }] }"#);
@@ -135,6 +135,7 @@ fn a_string_played_with_real_keys_is_kept_and_replays_the_same() {
     let trace = screen.folder.call("run project take --json").objects();
     let abilities: Vec<_> =
         trace.iter().filter(|event| event["event"] == "ability_activated").map(|event| &event["ability"]).collect();
+
     assert_eq!(abilities, ["base_attack", "combo_attack", "final_attack"]);
     assert!(screen.folder.call("test project").out.contains("passed     take\n"));
 }
@@ -142,7 +143,7 @@ fn a_string_played_with_real_keys_is_kept_and_replays_the_same() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn steps_are_cut_and_pasted_with_real_keys() {
-    let screen = Screen::new(Folder::new("third-person"));
+    let screen = Screen::new(TestFolder::new("third-person"));
     let _program = screen.open();
     let steps = |keys: &str| {
         screen.send(keys);
@@ -152,6 +153,7 @@ fn steps_are_cut_and_pasted_with_real_keys() {
         let combo: serde_json::Value = serde_json::from_str(&screen.folder.text("project/combos/melee.json")).unwrap();
         combo["steps"].as_object().into_iter().flatten().map(|(id, _)| id.as_str()).collect::<Vec<_>>().join(" ")
     };
+
     assert_eq!(steps("key ctrl+a sleep 1 key ctrl+c sleep 1 key ctrl+v"), "combo combo_2 final final_2");
     assert_eq!(steps("key ctrl+a sleep 1 key ctrl+x"), "");
     assert_eq!(steps("key ctrl+v"), "combo combo_2 final final_2");
@@ -160,13 +162,15 @@ fn steps_are_cut_and_pasted_with_real_keys() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_click_that_comes_with_the_pointers_arrival_selects_the_node() {
-    let screen = Screen::new(Folder::new("knight"));
+    let screen = Screen::new(TestFolder::new("knight"));
     let _program = screen.open();
-    let (x, y) = spot("Node third");
+    let (x, y) = screen_position("Node third");
+
     screen.send(&format!("mousemove {x} {y} click 1 sleep 2 key Delete"));
     screen.wait_for(true);
     screen.send("key ctrl+s");
     screen.wait_for(false);
     let combo = screen.folder.text("project/combos/sword.json");
-    assert!(!combo.contains("\"third\"") && combo.contains("\"second\""));
+    assert!(!combo.contains("\"third\""));
+    assert!(combo.contains("\"second\""));
 }

@@ -63,7 +63,7 @@ pub const PREVIOUS_EVENT: Action =
 
 fn previous_event(cx: &mut Cx<'_>) {
     let now = cx.preview.playhead();
-    let event = cx.preview.run().and_then(|run| run.events.iter().rfind(|event| event.t < now));
+    let event = cx.preview.replay().and_then(|replay| replay.events.iter().rfind(|event| event.t < now));
     cx.transport(Transport::Seek(event.map_or(Time::ZERO, |event| event.t)));
 }
 
@@ -72,7 +72,7 @@ pub const NEXT_EVENT: Action = Action::in_project("Next event", "Go on to the ne
 
 fn next_event(cx: &mut Cx<'_>) {
     let now = cx.preview.playhead();
-    let event = cx.preview.run().and_then(|run| run.events.iter().find(|event| event.t > now));
+    let event = cx.preview.replay().and_then(|replay| replay.events.iter().find(|event| event.t > now));
     cx.transport(Transport::Seek(event.map_or(cx.preview.end(), |event| event.t)));
 }
 

@@ -59,7 +59,7 @@ pub(super) struct Source {
     dry_run: bool,
 }
 
-/// With no names, every clip.
+/// Joins the plans of the named clips, or with no names of every clip.
 fn chosen(clips: Vec<(String, Plan)>, only: &[String]) -> Result<Plan, String> {
     let names = || clips.iter().map(|(name, _)| name.as_str());
     if let Some(missing) = only.iter().find(|&wanted| names().all(|name| name != wanted)) {
@@ -90,7 +90,9 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
     if !source.dry_run {
         workspace.save(&RealDisk)?;
     }
-    plan.lines.iter().try_for_each(|(effect, text)| out.line(format_args!("{:8} {text}", effect.word())))?;
+    for (effect, text) in &plan.lines {
+        out.line(format_args!("{:8} {text}", effect.word()))?;
+    }
     out.line(plan.summary())?;
     if workspace.count(Severity::Error) > errors {
         super::project::print_errors(workspace.problems());

@@ -122,7 +122,7 @@ fn unless_closed(result: io::Result<()>) -> io::Result<()> {
 pub fn main(embedded: Embedded) -> ExitCode {
     let Arguments { project, command } = Arguments::parse();
     let result = match command {
-        Some(command) => carry_out(command, embedded),
+        Some(command) => execute(command, embedded),
         None => crate::window::open(embedded, project).map(|()| Status::Done),
     };
     ExitCode::from(result.map_or_else(
@@ -134,7 +134,7 @@ pub fn main(embedded: Embedded) -> ExitCode {
     ))
 }
 
-fn carry_out(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
+fn execute(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
     let out = &mut Output(io::BufWriter::new(io::stdout().lock()));
     let status = match command {
         Command::New { dir, sample } => project::new(out, embedded, &dir, sample.as_deref()),

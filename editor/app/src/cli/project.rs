@@ -54,11 +54,11 @@ pub(super) fn open_sound(project: &Path) -> Result<Option<Workspace>> {
 
 /// Prints the errors among the problems, and counts them.
 pub(super) fn print_errors(problems: &[Problem]) -> usize {
-    problems
-        .iter()
-        .filter(|problem| problem.severity() == Severity::Error)
-        .inspect(|error| eprintln!("{}", in_words(error)))
-        .count()
+    let errors: Vec<_> = problems.iter().filter(|problem| problem.severity() == Severity::Error).collect();
+    for error in &errors {
+        eprintln!("{}", in_words(error));
+    }
+    errors.len()
 }
 
 pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
@@ -72,10 +72,11 @@ pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
 pub(super) fn export(out: &mut Output, project: &Path, folder: &Path, target: Target, dry_run: bool) -> Result<Status> {
     let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
     let export = if dry_run { workspace.plan_export(folder, target) } else { workspace.export(folder, target) }?;
-    export
-        .files
-        .iter()
-        .try_for_each(|(fate, path)| out.line(format_args!("{:8} {}", fate.word(), folder.join(path).display())))?;
-    export.notes.iter().for_each(|note| eprintln!("warning: {note}"));
+    for (fate, path) in &export.files {
+        out.line(format_args!("{:8} {}", fate.word(), folder.join(path).display()))?;
+    }
+    for note in &export.notes {
+        eprintln!("warning: {note}");
+    }
     Ok(Status::Done)
 }

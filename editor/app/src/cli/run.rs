@@ -58,7 +58,7 @@ pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, net
     };
     let sided = |connection| {
         OnlineReplay::new(&library, &recording, connection, 0, EVENT_LIMIT)
-            .map(|run| run.events.into_iter().map(|(side, event)| (Some(side), event)).unzip())
+            .map(|replay| replay.events.into_iter().map(|(side, event)| (Some(side), event)).unzip())
     };
     let alone =
         || Playback::new(library.clone(), &recording)?.finish().map(|events| (vec![None; events.len()], events));
@@ -73,7 +73,9 @@ pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, net
     for (index, (event, side)) in events.iter().zip(sides).enumerate() {
         if json {
             let mut object = event.to_json(&library);
-            side.into_iter().for_each(|side| object["side"] = side.word().into());
+            if let Some(side) = side {
+                object["side"] = side.word().into();
+            }
             out.line(object)?;
         } else {
             let verdict =
@@ -93,7 +95,7 @@ fn read_bundle(path: &Path) -> Result<Bundle> {
     Ok(Bundle::from_json(&text::decode(&std::fs::read(path)?)?)?)
 }
 
-/// By its id, or else from a file.
+/// Finds a recording by its id, or else reads it from a file.
 fn find(project: Option<&Project>, name: &Path) -> Result<Arc<Recording>> {
     let id = name.to_string_lossy();
     match project {
@@ -124,7 +126,7 @@ fn find(project: Option<&Project>, name: &Path) -> Result<Arc<Recording>> {
     Ok(recording)
 }
 
-/// "hit: ability slash, damage 10".
+/// Writes an event in words, as in "hit: ability slash, damage 10".
 fn in_words(event: &Event, library: &Library) -> String {
     fn fields(object: &Value) -> Vec<String> {
         let field = |(key, value): (&String, &Value)| match value {

@@ -13,34 +13,67 @@ use serde_json::json;
 use super::project::open_sound;
 use super::{Output, Status};
 
-const RESULTS: [&str; 5] = ["passed", "changed", "unplayable", "unaccepted", "accepted"];
+/// What became of one recording.
+#[derive(Clone, Copy, PartialEq)]
+enum TestStatus {
+    Passed,
+    Changed,
+    Unplayable,
+    Unaccepted,
+    Accepted,
+}
+
+impl TestStatus {
+    const ALL: [Self; 5] = [Self::Passed, Self::Changed, Self::Unplayable, Self::Unaccepted, Self::Accepted];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Changed => "changed",
+            Self::Unplayable => "unplayable",
+            Self::Unaccepted => "unaccepted",
+            Self::Accepted => "accepted",
+        }
+    }
+}
+
+/// One recording's line of the report.
+struct Row {
+    id: String,
+    status: TestStatus,
+    /// Why it failed, if it did.
+    cause: Option<String>,
+}
 
 pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -> Result<Status> {
     let Some(mut workspace) = open_sound(project)? else { return Ok(Status::Failed) };
-    let (mut covered, mut edits, mut results) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut covered = BTreeSet::new();
+    let mut edits = Vec::new();
+    let mut results = Vec::new();
     for (key, recording) in workspace.project().recordings() {
         let outcome = Outcome::of(workspace.library(), recording);
         let test_result = outcome
             .as_ref()
             .map_or_else(|error| TestResult::Unplayable(error.to_string()), |outcome| outcome.test_result(recording));
-        let (result, cause) = match (test_result, &outcome) {
-            (TestResult::Passes, _) => (RESULTS[0], None),
-            (TestResult::Unplayable(cause), _) => (RESULTS[2], Some(cause)),
+        let (status, cause) = match (test_result, &outcome) {
+            (TestResult::Passes, _) => (TestStatus::Passed, None),
+            (TestResult::Unplayable(cause), _) => (TestStatus::Unplayable, Some(cause)),
             (_, Ok(outcome)) if accept => {
                 edits.push(outcome.accept(key));
-                (RESULTS[4], None)
+                (TestStatus::Accepted, None)
             }
-            (TestResult::Changed { difference, .. }, _) => (RESULTS[1], Some(difference)),
-            (TestResult::Unaccepted, _) => (RESULTS[3], None),
+            (TestResult::Changed { difference, .. }, _) => (TestStatus::Changed, Some(difference)),
+            (TestResult::Unaccepted, _) => (TestStatus::Unaccepted, None),
         };
         covered.extend(outcome.into_iter().flat_map(|outcome| outcome.covered));
-        results.push((key.id.clone(), result, cause));
+        results.push(Row { id: key.id.to_string(), status, cause });
     }
     if accept {
         workspace.edit("Accept", &Edit::Many(edits))?;
         workspace.save(&RealDisk)?;
     }
-    for (id, result, cause) in &results {
+    for Row { id, status, cause } in &results {
+        let result = status.word();
         let words = format!("{result:10} {id}{}", cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default());
         out.line(if json {
             json!({ "recording": id, "result": result, "message": cause }).to_string()
@@ -50,15 +83,9 @@ pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -
     }
     list_uncovered(out, workspace.project(), &covered, json)?;
     if !json {
-        let counts = RESULTS.map(|wanted| (results.iter().filter(|(_, result, _)| *result == wanted).count(), wanted));
-        let counts: Vec<_> = counts
-            .iter()
-            .filter(|(count, result)| *count > 0 || *result == RESULTS[0])
-            .map(|(count, result)| format!("{count} {result}"))
-            .collect();
-        out.line(counts.join(", "))?;
+        out.line(totals(&results))?;
     }
-    Ok(if results.iter().any(|(.., cause)| cause.is_some()) { Status::Failed } else { Status::Done })
+    Ok(if results.iter().any(|row| row.cause.is_some()) { Status::Failed } else { Status::Done })
 }
 
 fn list_uncovered(
@@ -84,4 +111,16 @@ fn list_uncovered(
         out.line(if json { object.to_string() } else { format!("{:10} {words}", "uncovered") })?;
     }
     Ok(())
+}
+
+/// Counts the recordings by status, as in "3 passed, 1 changed".
+fn totals(rows: &[Row]) -> String {
+    let mut parts = Vec::new();
+    for status in TestStatus::ALL {
+        let count = rows.iter().filter(|row| row.status == status).count();
+        if count > 0 || status == TestStatus::Passed {
+            parts.push(format!("{count} {}", status.word()));
+        }
+    }
+    parts.join(", ")
 }

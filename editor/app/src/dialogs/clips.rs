@@ -6,10 +6,11 @@ use combowright_project::import::Plan;
 use egui::{Checkbox, Key, Modifiers, Response, TextEdit, Ui, vec2};
 
 use super::import::line;
-use super::{change, well};
+use super::{ChangeRow, change_row, scrolling_list};
 use crate::theme::{DIM, GAP};
 use crate::widgets::{Entry, Named, dim};
 
+/// This holds which of a model's clips are ticked.
 #[derive(Default)]
 pub struct ClipChoice {
     search: String,
@@ -38,12 +39,16 @@ impl ClipChoice {
             let which = if is_narrowed { "these" } else { "all" };
             for (verb, is_ticked) in [("Tick", true), ("Untick", false)] {
                 if ui.button(format!("{verb} {which}")).clicked() {
-                    shown.iter().for_each(|(name, _)| self.tick(name, is_ticked));
+                    for (name, _) in shown.iter() {
+                        self.tick(name, is_ticked);
+                    }
                 }
             }
             if is_narrowed && (ui.button("Only these").clicked() || is_kept) {
                 self.left_out = clips.iter().map(|(name, _)| name.clone()).collect();
-                shown.iter().for_each(|(name, _)| self.tick(name, true));
+                for (name, _) in shown.iter() {
+                    self.tick(name, true);
+                }
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let field = TextEdit::singleline(&mut self.dropped)
@@ -58,7 +63,7 @@ impl ClipChoice {
                 }
             });
         });
-        well(ui, shown.len(), |ui, index| {
+        scrolling_list(ui, shown.len(), |ui, index| {
             let (name, plan) = shown[index];
             let mut is_ticked = !plan.is_empty() && !self.left_out.contains(name);
             if ui
@@ -68,12 +73,12 @@ impl ClipChoice {
             {
                 self.tick(name, is_ticked);
             }
-            change(
+            change_row(
                 ui,
                 match plan.lines.first().map(line) {
-                    Some((_, _, text)) if !is_ticked && !plan.is_empty() => ("left out", DIM, text),
-                    Some(line) => line,
-                    None => ("same", DIM, format!("{name}: an ability has it already")),
+                    Some(row) if !is_ticked && !plan.is_empty() => ChangeRow { word: "left out", color: DIM, ..row },
+                    Some(row) => row,
+                    None => ChangeRow { word: "same", color: DIM, text: format!("{name}: an ability has it already") },
                 },
             );
         });

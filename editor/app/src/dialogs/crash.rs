@@ -2,12 +2,12 @@
 
 use egui::{RichText, Ui};
 
-use super::{Stays, buttons, title};
+use super::{StaysOpen, buttons, title};
 use crate::crash::Crash;
 use crate::state::Command;
 use crate::theme;
 
-pub fn show(ui: &mut Ui, crash: &Crash, commands: &mut Vec<Command>) -> Stays {
+pub fn show(ui: &mut Ui, crash: &Crash, commands: &mut Vec<Command>) -> StaysOpen {
     title(ui, &format!("{} failed", crash.job));
     ui.label(
         "This is a fault in Combowright, and your work is safe. Please send this report to its developers, with \

@@ -9,20 +9,26 @@ use combowright_project::wording::counted;
 use egui::{RichText, Ui};
 
 use super::paths::{browse, typed_path};
-use super::{Stays, buttons, change, entry, title, well};
+use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
 use crate::state::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
-/// The folder's text, the target and the project's revision.
-type Stamp = (String, Target, u64);
+/// All that an export's plan depends on.
+#[derive(PartialEq)]
+struct PlanInputs {
+    folder_text: String,
+    target: Target,
+    revision: u64,
+}
 
+/// This dialog chooses where and what to export.
 pub struct ExportDialog {
     text: String,
     is_new: bool,
     target: Target,
     on_save: bool,
-    plan: Option<(Stamp, Result<Export, String>)>,
+    plan: Option<(PlanInputs, Result<Export, String>)>,
 }
 
 impl ExportDialog {
@@ -36,11 +42,11 @@ impl ExportDialog {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
         title(ui, "Export for the game");
         let is_picking = ui.memory(egui::Memory::any_popup_open);
         ui.horizontal(|ui| {
-            entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
+            text_entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
             if let Some(folder) = browse(ui, rfd::FileDialog::pick_folder) {
                 self.text = folder;
             }
@@ -54,35 +60,38 @@ impl ExportDialog {
                 .on_hover_text("A running game can then swap in each new bundle.");
         });
         ui.label(dim(self.target.help()));
-        let (folder, stamp) = (typed_path(&self.text), (self.text.clone(), self.target, workspace.revision()));
-        self.plan.take_if(|(known, _)| *known != stamp);
+        let folder = typed_path(&self.text);
+        let inputs = PlanInputs { folder_text: self.text.clone(), target: self.target, revision: workspace.revision() };
+        self.plan.take_if(|(known, _)| *known != inputs);
         let (_, plan) = self.plan.get_or_insert_with(|| {
-            (stamp, workspace.plan_export(&folder, self.target).map_err(|error| error.to_string()))
+            (inputs, workspace.plan_export(&folder, self.target).map_err(|error| error.to_string()))
         });
         match plan {
-            Ok(Export { files, notes, .. }) => well(ui, notes.len() + files.len(), |ui, index| {
-                change(
+            Ok(Export { files, notes, .. }) => scrolling_list(ui, notes.len() + files.len(), |ui, index| {
+                change_row(
                     ui,
                     match index.checked_sub(notes.len()).map(|index| &files[index]) {
-                        None => ("skipped", theme::WARNING, notes[index].clone()),
-                        Some((fate, path)) => {
-                            (fate.word(), if *fate == Fate::Same { theme::DIM } else { theme::ACCENT }, portable(path))
-                        }
+                        None => ChangeRow { word: "skipped", color: theme::WARNING, text: notes[index].clone() },
+                        Some((fate, path)) => ChangeRow {
+                            word: fate.word(),
+                            color: if *fate == Fate::Same { theme::DIM } else { theme::ACCENT },
+                            text: portable(path),
+                        },
                     },
                 )
             }),
-            Err(cause) => _ = ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING)),
+            Err(cause) => {
+                ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING));
+            }
         }
         if plan.is_ok() && !workspace.unsaved().is_empty() {
             let files = counted(workspace.unsaved().len(), "file");
             ui.label(RichText::new(format!("It includes your unsaved edits to {files}.")).color(theme::WARNING));
         }
         let chosen = buttons(ui, &["Export", "Cancel"], plan.is_ok() && !self.text.trim().is_empty() && !is_picking);
-        commands.extend((chosen == Some("Export")).then_some(Command::Export {
-            folder,
-            target: self.target,
-            on_save: self.on_save,
-        }));
+        if chosen == Some("Export") {
+            commands.push(Command::Export { folder, target: self.target, on_save: self.on_save });
+        }
         chosen.is_none()
     }
 }

@@ -12,14 +12,21 @@ use egui::{RichText, Ui};
 
 use super::clips::ClipChoice;
 use super::paths::{browse, typed_path};
-use super::{Stays, buttons, change, entry, title, well};
+use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
 use crate::state::Command;
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
-/// The path's text, the words dropped from clips' names, a sheet's options and the project's revision.
-type Stamp = (String, String, Options, u64);
+/// All that an import's plan depends on.
+#[derive(PartialEq)]
+struct PlanInputs {
+    path_text: String,
+    dropped_words: String,
+    options: Options,
+    revision: u64,
+}
 
+/// This dialog chooses a file to import, and shows what it would change.
 #[derive(Default)]
 pub struct ImportDialog {
     text: String,
@@ -29,22 +36,23 @@ pub struct ImportDialog {
     /// What in the sheet shows that its Startup counts the first active frame.
     startup_evidence: Option<StartupEvidence>,
     choice: ClipChoice,
-    found: Option<(Stamp, Result<Found, String>)>,
+    found: Option<(PlanInputs, Result<ImportPlan, String>)>,
 }
 
-enum Found {
+/// This is what importing a file would do: one plan for each clip of a model, or one for the whole file.
+enum ImportPlan {
     Clips(Vec<(String, Plan)>),
     Whole(Plan),
 }
 
-pub(super) fn line((effect, text): &(Effect, String)) -> (&'static str, egui::Color32, String) {
+pub(super) fn line((effect, text): &(Effect, String)) -> ChangeRow {
     let color = match effect {
         Effect::Added => theme::GOOD,
         Effect::Changed => theme::ACCENT,
         Effect::Skipped => theme::WARNING,
         Effect::Note => theme::DIM,
     };
-    (effect.word(), color, text.clone())
+    ChangeRow { word: effect.word(), color, text: text.clone() }
 }
 
 impl ImportDialog {
@@ -63,13 +71,13 @@ impl ImportDialog {
         if in_project.exists() && !self.text.trim().is_empty() { in_project } else { typed_path(&self.text) }
     }
 
-    fn read(&mut self, workspace: &Workspace) -> Result<Found, String> {
+    fn read(&mut self, workspace: &Workspace) -> Result<ImportPlan, String> {
         self.sheet = None;
         let path = &self.path(workspace);
         let mut plan = match path {
             _ if !path.exists() => Err("there is no such file".into()),
             _ if Models::is_model(path) => {
-                return import::clips(workspace, path, &self.choice.dropped).map(Found::Clips);
+                return import::clips(workspace, path, &self.choice.dropped).map(ImportPlan::Clips);
             }
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
             _ => {
@@ -79,22 +87,24 @@ impl ImportDialog {
             }
         }?;
         plan.group_lines();
-        Ok(Found::Whole(plan))
+        Ok(ImportPlan::Whole(plan))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> Stays {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
         title(ui, "Import");
         let is_picking = ui.memory(egui::Memory::any_popup_open);
         ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags (a Config folder, an ini or a table). Or drop it on the window."));
         let row = ui.horizontal(|ui| {
-            let field = entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
+            let field = text_entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
             let picked = browse(ui, rfd::FileDialog::pick_file);
             if field.changed() || picked.is_some() {
                 self.options.columns.clear();
                 self.options.worksheet = None;
                 self.choice = ClipChoice::default();
             }
-            picked.into_iter().for_each(|file| self.text = file);
+            if let Some(file) = picked {
+                self.text = file;
+            }
             field
         });
         if let Some(sheet) = &self.sheet {
@@ -102,13 +112,18 @@ impl ImportDialog {
             column_pickers(ui, sheet, &mut self.options);
             startup_checkbox(ui, self.startup_evidence, &mut self.options);
         }
-        let stamp = (self.text.clone(), self.choice.dropped.clone(), self.options.clone(), workspace.revision());
+        let inputs = PlanInputs {
+            path_text: self.text.clone(),
+            dropped_words: self.choice.dropped.clone(),
+            options: self.options.clone(),
+            revision: workspace.revision(),
+        };
         let known =
-            self.found.take().filter(|(known, _)| *known == stamp).unwrap_or_else(|| (stamp, self.read(workspace)));
+            self.found.take().filter(|(known, _)| *known == inputs).unwrap_or_else(|| (inputs, self.read(workspace)));
         let plan = match &self.found.insert(known).1 {
-            Ok(Found::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
-            Ok(Found::Whole(plan)) => {
-                well(ui, plan.lines.len(), |ui, index| change(ui, line(&plan.lines[index])));
+            Ok(ImportPlan::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
+            Ok(ImportPlan::Whole(plan)) => {
+                scrolling_list(ui, plan.lines.len(), |ui, index| change_row(ui, line(&plan.lines[index])));
                 Some(Cow::Borrowed(plan))
             }
             Err(_) if self.text.trim().is_empty() => None,
@@ -117,9 +132,9 @@ impl ImportDialog {
                 None
             }
         };
-        plan.iter().for_each(|plan| {
-            _ = ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() })
-        });
+        if let Some(plan) = &plan {
+            ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
+        }
         let chosen =
             buttons(ui, &["Import", "Cancel"], plan.as_ref().is_some_and(|plan| !plan.is_empty()) && !is_picking);
         if let (Some(plan), Some("Import")) = (plan, chosen) {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use egui::{RichText, Ui};
 
-use super::{Stays, buttons, title};
+use super::{StaysOpen, buttons, title};
 use crate::state::Command;
 use crate::theme;
 use crate::widgets::dim;
 
-pub fn show(ui: &mut Ui, file: &Path, commands: &mut Vec<Command>) -> Stays {
+pub fn show(ui: &mut Ui, file: &Path, commands: &mut Vec<Command>) -> StaysOpen {
     let path = file.display().to_string();
     let exists = file.is_file();
     title(ui, "Log file");

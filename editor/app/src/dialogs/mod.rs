@@ -11,7 +11,7 @@ mod parts;
 mod paths;
 mod sharing;
 mod shortcuts;
-mod work;
+mod unsaved_work;
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
 use egui::{Align2, Context, Id, Sense, Ui};
 
 use self::names::{NameDialog, Naming};
-use self::parts::{buttons, change, entry, title, well};
+use self::parts::{ChangeRow, buttons, change_row, scrolling_list, text_entry, title};
 use self::paths::{PathDialog, Purpose};
 
 use crate::crash::Crash;
@@ -28,6 +28,7 @@ use crate::embedded::Embedded;
 use crate::state::{Bindings, Command, Leave, SharedChange};
 use crate::theme;
 
+/// This is the open dialog with its state. One is open at a time.
 pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),
@@ -41,12 +42,13 @@ pub enum Dialog {
     Failure(&'static str, String),
     Crash(Crash),
     SharedChange(Box<SharedChange>),
-    Bindings(bindings::Listening),
+    Bindings(bindings::BindingsDialog),
     Shortcuts,
     LogFile(PathBuf),
 }
 
-pub struct Surroundings<'a> {
+/// A dialog reads the editor's state and queues commands through this.
+pub struct DialogCx<'a> {
     pub workspace: Option<&'a Workspace>,
     pub embedded: Embedded,
     pub bindings: &'a Bindings,
@@ -56,7 +58,7 @@ pub struct Surroundings<'a> {
 }
 
 /// Whether a dialog stays open after a frame.
-type Stays = bool;
+type StaysOpen = bool;
 
 impl Dialog {
     pub fn new_project() -> Self {
@@ -101,13 +103,14 @@ impl Dialog {
         matches!(self, Self::Unsaved(_) | Self::Recover(_) | Self::Conflicts | Self::SharedChange(_))
     }
 
-    pub fn show(&mut self, context: &Context, around: &mut Surroundings<'_>) -> Stays {
+    pub fn show(&mut self, context: &Context, cx: &mut DialogCx<'_>) -> StaysOpen {
         // The keys are the dialog's, even if a field behind it had them.
         let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
-        focused
-            .iter()
-            .filter(|field| field.layer_id.order == egui::Order::Background)
-            .for_each(egui::Response::surrender_focus);
+        if let Some(field) = focused
+            && field.layer_id.order == egui::Order::Background
+        {
+            field.surrender_focus();
+        }
         let screen = context.screen_rect();
         egui::Area::new(Id::new("shade"))
             .order(egui::Order::PanelResizeLine)
@@ -135,8 +138,8 @@ impl Dialog {
             egui::Frame::window(ui.style()).show(ui, |ui| {
                 ui.set_width(width);
                 ui.spacing_mut().item_spacing.y = theme::GAP;
-                let stays = self.contents(ui, around);
-                if let Some(remark) = &around.remark {
+                let stays = self.contents(ui, cx);
+                if let Some(remark) = &cx.remark {
                     ui.label(crate::widgets::dim(remark));
                 }
                 stays
@@ -145,10 +148,10 @@ impl Dialog {
         shown.inner.inner && !is_escaped
     }
 
-    fn contents(&mut self, ui: &mut Ui, around: &mut Surroundings<'_>) -> Stays {
-        let commands = &mut *around.commands;
-        match (self, around.workspace) {
-            (Self::Path(dialog), _) => dialog.show(ui, around.embedded, commands),
+    fn contents(&mut self, ui: &mut Ui, cx: &mut DialogCx<'_>) -> StaysOpen {
+        let commands = &mut *cx.commands;
+        match (self, cx.workspace) {
+            (Self::Path(dialog), _) => dialog.show(ui, cx.embedded, commands),
             (Self::LogFile(file), _) => log_file::show(ui, file, commands),
             (Self::Shortcuts, _) => shortcuts::show(ui),
             (Self::Failure(heading, cause), _) => {
@@ -162,13 +165,13 @@ impl Dialog {
             (Self::Uses(symbol, deletion), Some(workspace)) => {
                 names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)
             }
-            (Self::Unsaved(leave), Some(workspace)) => work::unsaved(ui, workspace, leave, commands),
+            (Self::Unsaved(leave), Some(workspace)) => unsaved_work::unsaved(ui, workspace, leave, commands),
             (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Export(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
-            (Self::Conflicts, Some(workspace)) => work::conflicts(ui, workspace, commands),
-            (Self::Recover(unsaved), Some(_)) => work::recover(ui, unsaved, commands),
+            (Self::Conflicts, Some(workspace)) => unsaved_work::conflicts(ui, workspace, commands),
+            (Self::Recover(unsaved), Some(_)) => unsaved_work::recover(ui, unsaved, commands),
             (Self::Bindings(listening), Some(workspace)) => {
-                listening.show(ui, workspace.project(), around.bindings, commands)
+                listening.show(ui, workspace.project(), cx.bindings, commands)
             }
             (_, None) => false,
         }

@@ -5,11 +5,12 @@ use combowright_project::wording::counted;
 use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol};
 use egui::{RichText, Ui};
 
-use super::{Stays, buttons, entry, title};
+use super::{StaysOpen, buttons, text_entry, title};
 use crate::state::{Command, Page};
 use crate::theme;
 use crate::widgets::{dim, place_list};
 
+/// This says what a name is being asked for.
 pub enum Naming {
     Create(AssetKind),
     Duplicate(Key),
@@ -18,6 +19,7 @@ pub enum Naming {
     Rename(Symbol),
 }
 
+/// This dialog asks for the name of an asset or a step.
 pub struct NameDialog {
     naming: Naming,
     text: String,
@@ -29,7 +31,7 @@ impl NameDialog {
         Self { naming, text, is_new: true }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> Stays {
+    pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> StaysOpen {
         let (heading, verb) = match &self.naming {
             Naming::Create(kind) => (format!("New {}", kind.word()), "Create"),
             Naming::Duplicate(key) => (format!("Duplicate {}", key.id), "Duplicate"),
@@ -37,7 +39,7 @@ impl NameDialog {
             Naming::Rename(symbol) => (format!("Rename {}", symbol.name()), "Rename"),
         };
         title(ui, &heading);
-        entry(ui, "Name", &mut self.text, &mut self.is_new, ui.available_width());
+        text_entry(ui, "Name", &mut self.text, &mut self.is_new, ui.available_width());
         let plan = self.plan(project, self.text.trim());
         ui.label(match (&plan, &self.naming) {
             (Err(refusal), _) => RichText::new(&refusal.0).color(theme::BAD),
@@ -55,7 +57,7 @@ impl NameDialog {
             commands.push(Command::Edit(heading, edit));
             // A take is kept from the preview, where the designer stays.
             let show = |key| {
-                if verb == "Keep" {
+                if matches!(self.naming, Naming::Keep(_)) {
                     Command::Transport(crate::state::Transport::Choose(key))
                 } else {
                     Command::Open(Page::Asset(key))
@@ -93,8 +95,9 @@ pub fn uses(
     symbol: &Symbol,
     deletion: Option<&Edit>,
     commands: &mut Vec<Command>,
-) -> Stays {
-    let (places, name) = (project.uses(symbol), symbol.name());
+) -> StaysOpen {
+    let places = project.uses(symbol);
+    let name = symbol.name();
     title(ui, &format!("{name} has {}", counted(places.len(), "use")));
     if deletion.is_some() {
         ui.label(dim("If you delete it, these will name something that is not there."));
@@ -102,10 +105,10 @@ pub fn uses(
     let chosen = ui.scope(|ui| place_list(ui, project, &places, 12)).inner;
     commands.extend(chosen.cloned().map(Command::Reveal));
     let button = buttons(ui, if deletion.is_some() { &["Keep it", "Delete anyway"] } else { &["Close"] }, true);
-    commands.extend(
-        deletion
-            .filter(|_| button == Some("Delete anyway"))
-            .map(|edit| Command::Edit(format!("Delete {name}"), edit.clone())),
-    );
+    if let Some(edit) = deletion
+        && button == Some("Delete anyway")
+    {
+        commands.push(Command::Edit(format!("Delete {name}"), edit.clone()));
+    }
     chosen.is_none() && button.is_none()
 }

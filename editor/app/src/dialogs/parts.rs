@@ -26,19 +26,20 @@ pub fn buttons(ui: &mut Ui, titles: &[&'static str], first_is_enabled: bool) -> 
                     ui.button(title)
                 }
             };
-            titles
-                .iter()
-                .enumerate()
-                .filter(|&(index, title)| button(index, *title).named(&format!("Dialog: {title}")).clicked())
-                .map(|(_, title)| *title)
-                .last()
+            let mut clicked = None;
+            for (index, &title) in titles.iter().enumerate() {
+                if button(index, title).named(&format!("Dialog: {title}")).clicked() {
+                    clicked = Some(title);
+                }
+            }
+            clicked
         },
     );
     row.inner.or(titles.first().copied().filter(|_| is_entered))
 }
 
 /// A dialog's one text field. It has the focus, with its text selected at first.
-pub fn entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, width: f32) -> egui::Response {
+pub fn text_entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, width: f32) -> egui::Response {
     let id = Id::new(("dialog entry", name));
     if !ui.is_sizing_pass() && std::mem::take(is_new) {
         let mut state = egui::text_edit::TextEditState::default();
@@ -60,18 +61,28 @@ pub fn entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool, widt
     .named(name)
 }
 
-/// A well of rows that scrolls.
-pub fn well(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+/// Shows rows in a dark box that scrolls.
+pub fn scrolling_list(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = (ui.ctx().screen_rect().height() - 520.0).clamp(96.0, 336.0);
         let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
-        area.show_rows(ui, theme::ROW, count, |ui, rows| rows.for_each(|index| _ = ui.horizontal(|ui| row(ui, index))));
+        area.show_rows(ui, theme::ROW, count, |ui, rows| {
+            for index in rows {
+                ui.horizontal(|ui| row(ui, index));
+            }
+        });
     });
 }
 
 /// One line of what an import or an export would do.
-pub fn change(ui: &mut Ui, (word, color, text): (&str, egui::Color32, String)) {
+pub struct ChangeRow {
+    pub word: &'static str,
+    pub color: egui::Color32,
+    pub text: String,
+}
+
+pub fn change_row(ui: &mut Ui, ChangeRow { word, color, text }: ChangeRow) {
     ui.add_sized([56.0, theme::ROW], egui::Label::new(RichText::new(word).color(color)));
     ui.add(egui::Label::new(text).truncate());
 }

@@ -8,23 +8,25 @@ use combowright_project::editing::starters;
 use combowright_project::storage::Folder;
 use egui::{RichText, Ui};
 
-use super::{Stays, buttons, entry, title};
+use super::{StaysOpen, buttons, text_entry, title};
 use crate::embedded::Embedded;
 use crate::state::{Command, Leave};
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
 
+/// This says what a folder is being asked for.
 pub enum Purpose {
     /// From this sample, or empty.
     New(Option<&'static str>),
     Open,
 }
 
+/// This dialog asks for a project's folder.
 pub struct PathDialog {
     purpose: Purpose,
     text: String,
     is_new: bool,
-    complaint: String,
+    error_text: String,
 }
 
 impl PathDialog {
@@ -33,25 +35,29 @@ impl PathDialog {
             purpose,
             text: path.map(|path| path.display().to_string()).unwrap_or_default(),
             is_new: true,
-            complaint: String::new(),
+            error_text: String::new(),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, embedded: Embedded, commands: &mut Vec<Command>) -> Stays {
-        let (heading, hint, verb) = match self.purpose {
-            Purpose::New(_) => ("New project", "A folder that is empty, or not there yet.", "Create"),
-            Purpose::Open => ("Open project", "The folder that holds combowright.json.", "Open"),
+    pub fn show(&mut self, ui: &mut Ui, embedded: Embedded, commands: &mut Vec<Command>) -> StaysOpen {
+        let verb = match self.purpose {
+            Purpose::New(_) => "Create",
+            Purpose::Open => "Open",
+        };
+        let (heading, hint) = match self.purpose {
+            Purpose::New(_) => ("New project", "A folder that is empty, or not there yet."),
+            Purpose::Open => ("Open project", "The folder that holds combowright.json."),
         };
         title(ui, heading);
         ui.label(dim(hint));
         ui.horizontal(|ui| {
-            if entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
-                self.complaint.clear();
+            if text_entry(ui, "Folder", &mut self.text, &mut self.is_new, ui.available_width() - 84.0).changed() {
+                self.error_text.clear();
             }
             if ui.button("Browse…").clicked() {
                 match rfd::FileDialog::new().set_title(heading).set_directory(typed_path(&self.text)).pick_folder() {
                     Some(folder) => self.text = folder.display().to_string(),
-                    None => self.complaint = "No folder was chosen. You can also type or paste its path.".into(),
+                    None => self.error_text = "No folder was chosen. You can also type or paste its path.".into(),
                 }
             }
         });
@@ -70,22 +76,27 @@ impl PathDialog {
                 .choose(&button, [Entry::new("Empty", None)].into_iter().chain(samples))
                 .unwrap_or(*sample);
         }
-        if !self.complaint.is_empty() {
-            ui.label(RichText::new(&self.complaint).color(theme::WARNING));
+        if !self.error_text.is_empty() {
+            ui.label(RichText::new(&self.error_text).color(theme::WARNING));
         }
         match buttons(ui, &[verb, "Cancel"], !self.text.trim().is_empty() && !is_picking) {
             Some("Cancel") => false,
-            Some(_) => self
-                .carry_out(embedded)
-                .map(|command| commands.push(command))
-                .inspect_err(|error| log::warn!("{heading}: {error:#}"))
-                .inspect_err(|error| self.complaint = format!("{error:#}."))
-                .is_err(),
+            Some(_) => match self.execute(embedded) {
+                Ok(command) => {
+                    commands.push(command);
+                    false
+                }
+                Err(error) => {
+                    log::warn!("{heading}: {error:#}");
+                    self.error_text = format!("{error:#}.");
+                    true
+                }
+            },
             None => true,
         }
     }
 
-    fn carry_out(&self, embedded: Embedded) -> anyhow::Result<Command> {
+    fn execute(&self, embedded: Embedded) -> anyhow::Result<Command> {
         let path = typed_path(&self.text);
         match self.purpose {
             Purpose::New(Some(sample)) => embedded.create_sample(sample, &path)?,

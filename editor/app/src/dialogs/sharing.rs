@@ -4,13 +4,13 @@ use combowright_project::Project;
 use combowright_project::editing::graph::Graph;
 use egui::Ui;
 
-use super::{Stays, buttons, title};
+use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::state::{Command, SharedChange};
 use crate::widgets::dim;
 use crate::wording::listed;
 
-pub fn show(ui: &mut Ui, change: &SharedChange, project: &Project, commands: &mut Vec<Command>) -> Stays {
+pub fn show(ui: &mut Ui, change: &SharedChange, project: &Project, commands: &mut Vec<Command>) -> StaysOpen {
     let step = change.step.title();
     title(ui, &format!("The ability {} is shared", change.ability.id));
     ui.label(format!("This change also reaches {}.", listed(&change.others)));

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Stays, buttons, title};
+use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::widgets::{caption, dim};
 
@@ -43,7 +43,7 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
     ),
 ];
 
-pub fn show(ui: &mut Ui) -> Stays {
+pub fn show(ui: &mut Ui) -> StaysOpen {
     title(ui, "Shortcuts and gestures");
     let row = |ui: &mut Ui, what: &str, how: &str| {
         ui.label(what);
@@ -58,13 +58,17 @@ pub fn show(ui: &mut Ui) -> Stays {
                 let keys = actions::all()
                     .map(|action| (action, action.shortcut(&context)))
                     .filter(|(_, keys)| !keys.is_empty());
-                keys.for_each(|(action, keys)| row(ui, action.title().trim_end_matches('…'), &keys));
+                for (action, keys) in keys {
+                    row(ui, action.title().trim_end_matches('…'), &keys);
+                }
             });
             egui::Grid::new("gestures").min_row_height(18.0).spacing([24.0, 2.0]).show(&mut columns[1], |ui| {
                 for (panel, gestures) in GESTURES {
                     ui.label(caption(panel));
                     ui.end_row();
-                    gestures.iter().for_each(|(what, how)| row(ui, what, how));
+                    for (what, how) in gestures.iter() {
+                        row(ui, what, how);
+                    }
                     ui.end_row();
                 }
             });

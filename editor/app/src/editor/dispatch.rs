@@ -39,7 +39,7 @@ impl Editor {
         let session = self.session.as_mut()?;
         let is_save = matches!(command, Command::Act(action) if *action == actions::SAVE);
         if is_save && let Some(error) = session.typing.as_ref()?.error() {
-            self.notices.complain(format!("What you are typing was not saved. {error}"));
+            self.notices.error(format!("What you are typing was not saved. {error}"));
             return None;
         }
         match command {
@@ -100,8 +100,8 @@ impl Editor {
             Command::AddComment => self.with_cx(next, |cx, panels| panels.canvas.add_comment(cx)),
             Command::CopyText(text) => context.copy_text(text),
             Command::RequestPaste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Command::ShowNotice(text) => self.notices.say(text),
-            Command::ShowError(text) => self.notices.complain(text),
+            Command::ShowNotice(text) => self.notices.info(text),
+            Command::ShowError(text) => self.notices.error(text),
         }
     }
 
@@ -130,16 +130,21 @@ impl Editor {
     fn dialog_for(&mut self, request: DialogRequest) -> Option<Dialog> {
         let workspace = self.session.as_ref().map(|session| &session.workspace);
         let project = workspace.map(|workspace| workspace.project());
-        let root = workspace.map(|workspace| workspace.folder().root.as_path());
+        let project_folder = workspace.map(|workspace| workspace.folder().root.as_path());
         Some(match request {
             DialogRequest::NewProject => Dialog::new_project(),
-            DialogRequest::OpenProject => Dialog::open_project(root),
+            DialogRequest::OpenProject => Dialog::open_project(project_folder),
             DialogRequest::Import(Some(file)) => project.map(|_| Dialog::import(Some(&file)))?,
             DialogRequest::Import(None) => self.last_import.take().or(project.map(|_| Dialog::import(None)))?,
             DialogRequest::Export => {
-                let root = root?;
-                let folder = self.preferences.export_folders.get(root).cloned().unwrap_or(root.join("export"));
-                Dialog::export(&folder, self.preferences.exports_on_save.get(root).copied())
+                let project_folder = project_folder?;
+                let folder = self
+                    .preferences
+                    .export_folders
+                    .get(project_folder)
+                    .cloned()
+                    .unwrap_or(project_folder.join("export"));
+                Dialog::export(&folder, self.preferences.exports_on_save.get(project_folder).copied())
             }
             DialogRequest::Create(kind) => Dialog::create(project?, kind),
             DialogRequest::Duplicate(key) => Dialog::duplicate(project?, key),

@@ -21,7 +21,7 @@ impl Editor {
     pub(super) fn open_last_project(&mut self) -> anyhow::Result<Workspace> {
         match self.preferences.last_project.as_deref().map(Workspace::open) {
             Some(Ok(workspace)) => return Ok(workspace),
-            Some(Err(error)) => self.notices.complain(format!("The last project could not be opened: {error}.")),
+            Some(Err(error)) => self.notices.error(format!("The last project could not be opened: {error}.")),
             None => {}
         }
         let folder = self.data.join("samples").join(FIRST_SAMPLE);
@@ -32,27 +32,31 @@ impl Editor {
     }
 
     pub(super) fn start_session(&mut self, context: &Context, mut workspace: Workspace) {
-        let root = workspace.folder().root.clone();
-        log::info!("Opened {}: {}", root.display(), counted(workspace.project().documents().count(), "asset"));
+        let project_folder = workspace.folder().root.clone();
+        log::info!(
+            "Opened {}: {}",
+            project_folder.display(),
+            counted(workspace.project().documents().count(), "asset")
+        );
         let copies = self.data.join("recovery");
-        self.dialog = Unsaved::find(&copies, &root).map(|unsaved| Dialog::Recover(Some(unsaved)));
+        self.dialog = Unsaved::find(&copies, &project_folder).map(|unsaved| Dialog::Recover(Some(unsaved)));
         if let Err(error) = workspace.protect(&copies) {
-            self.notices.complain(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
+            self.notices.error(format!("Unsaved work cannot be copied to {}: {error}.", copies.display()));
         }
-        let tabs = self.preferences.tabs.get(&root).map_or(&[][..], Vec::as_slice);
-        let recording = self.preferences.recordings.get(&root).map(|id| AssetKind::Recording.key(id));
+        let tabs = self.preferences.tabs.get(&project_folder).map_or(&[][..], Vec::as_slice);
+        let recording = self.preferences.recordings.get(&project_folder).map(|id| AssetKind::Recording.key(id));
         let mut commands = Vec::new();
         self.session = Some(Session::new(context, workspace, tabs, recording, &mut commands));
         self.panels = Panels::default();
-        self.preferences.last_project = Some(root);
+        self.preferences.last_project = Some(project_folder);
         self.last_import = None;
         self.dispatch(context, commands);
     }
 
     pub(super) fn save(&mut self) {
         match self.write_project() {
-            Some(0) => self.notices.say("Everything is saved.".into()),
-            Some(count) => self.notices.say(format!("Saved {}.", counted(count, "asset"))),
+            Some(0) => self.notices.info("Everything is saved.".into()),
+            Some(count) => self.notices.info(format!("Saved {}.", counted(count, "asset"))),
             None => return,
         }
         self.export_after_save();
@@ -84,12 +88,12 @@ impl Editor {
     /// Exports the project, if it is one that is exported on every save.
     fn export_after_save(&mut self) {
         let Some(Session { workspace, .. }) = &self.session else { return };
-        let root = &workspace.folder().root;
-        let Some(folder) = self.preferences.export_folders.get(root) else { return };
-        let Some(&target) = self.preferences.exports_on_save.get(root) else { return };
+        let project_folder = &workspace.folder().root;
+        let Some(folder) = self.preferences.export_folders.get(project_folder) else { return };
+        let Some(&target) = self.preferences.exports_on_save.get(project_folder) else { return };
         match workspace.export(folder, target) {
-            Ok(_) => self.notices.say("Saved and exported.".into()),
-            Err(error) => self.notices.complain(format!("Saved, but not exported: {error}.")),
+            Ok(_) => self.notices.info("Saved and exported.".into()),
+            Err(error) => self.notices.error(format!("Saved, but not exported: {error}.")),
         }
     }
 
@@ -100,13 +104,13 @@ impl Editor {
             Err(error) => return self.show_failure("Nothing was exported", error.to_string()),
         };
         let unsaved = if workspace.unsaved().is_empty() { "" } else { ". The project is not saved yet." };
-        self.notices.say(format!("Exported {files} to {}{unsaved}", folder.display()));
-        let root = &workspace.folder().root;
-        self.preferences.export_folders.insert(root.clone(), folder);
+        self.notices.info(format!("Exported {files} to {}{unsaved}", folder.display()));
+        let project_folder = &workspace.folder().root;
+        self.preferences.export_folders.insert(project_folder.clone(), folder);
         if on_save {
-            self.preferences.exports_on_save.insert(root.clone(), target);
+            self.preferences.exports_on_save.insert(project_folder.clone(), target);
         } else {
-            self.preferences.exports_on_save.remove(root);
+            self.preferences.exports_on_save.remove(project_folder);
         }
     }
 
@@ -146,19 +150,19 @@ impl Editor {
     /// Notes the open tabs and recording, and writes the preferences if they have changed.
     pub(super) fn store_preferences(&mut self) {
         if let Some(Session { workspace, selection, preview, .. }) = &self.session {
-            let root = &workspace.folder().root;
+            let project_folder = &workspace.folder().root;
             if let Some(recording) = preview.key() {
-                self.preferences.recordings.insert(root.clone(), recording.id.to_string());
+                self.preferences.recordings.insert(project_folder.clone(), recording.id.to_string());
             }
             let tabs = selection.tabs.iter().chain(&selection.page).cloned().collect();
-            self.preferences.tabs.insert(root.clone(), tabs);
+            self.preferences.tabs.insert(project_folder.clone(), tabs);
         }
-        if self.stored == self.preferences {
+        if self.stored_preferences == self.preferences {
             return;
         }
-        self.stored = self.preferences.clone();
+        self.stored_preferences = self.preferences.clone();
         if let Err(error) = self.preferences.store(&self.data) {
-            self.notices.complain(format!("Preferences were not kept: {error}."));
+            self.notices.error(format!("Preferences were not kept: {error}."));
         }
     }
 }

@@ -21,20 +21,21 @@ use self::preferences::Preferences;
 use self::press_delay::PressDelay;
 use crate::actions;
 use crate::crash::Crash;
-use crate::dialogs::{Dialog, Surroundings};
+use crate::dialogs::{Dialog, DialogCx};
 use crate::embedded::Embedded;
 use crate::panels::{self, Panels};
 use crate::session::Session;
 use crate::state::{Command, Leave};
 use crate::theme::{self, Fallback, Glyphs};
 
+/// The editor owns the session, the panels and the open dialog, and runs each frame.
 pub struct Editor {
     embedded: Embedded,
     /// The user's folder for preferences, recovery copies and the first sample.
     data: PathBuf,
     preferences: Preferences,
     /// As they were last written.
-    stored: Preferences,
+    stored_preferences: Preferences,
     glyphs: Arc<Glyphs>,
     pub(crate) session: Option<Session>,
     pub(crate) panels: Panels,
@@ -63,13 +64,14 @@ impl Editor {
     ) -> Self {
         theme::install(context);
         theme::install_fonts(context, fallback);
-        let (preferences, glyphs) = (Preferences::load(data), Arc::new(Glyphs::load(context, embedded.icons)));
+        let preferences = Preferences::load(data);
+        let glyphs = Arc::new(Glyphs::load(context, embedded.icons));
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         let mut editor = Self {
             embedded,
             data: data.into(),
-            stored: preferences.clone(),
+            stored_preferences: preferences.clone(),
             preferences,
             glyphs,
             session: None,
@@ -86,7 +88,7 @@ impl Editor {
         };
         match workspace.map_or_else(|| editor.open_last_project(), Ok) {
             Ok(workspace) => editor.start_session(context, workspace),
-            Err(error) => editor.notices.complain(format!("{error:#}")),
+            Err(error) => editor.notices.error(format!("{error:#}")),
         }
         editor
     }
@@ -158,14 +160,14 @@ impl Editor {
 
     fn show_dialog(&mut self, context: &Context, commands: &mut Vec<Command>) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        let mut around = Surroundings {
+        let mut dialog_cx = DialogCx {
             workspace: self.session.as_ref().map(|session| &session.workspace),
             embedded: self.embedded,
             bindings: &self.preferences.bindings,
             commands,
             remark: self.dropped.remark(),
         };
-        if dialog.show(context, &mut around) {
+        if dialog.show(context, &mut dialog_cx) {
             self.dialog = Some(dialog);
         } else if let Dialog::Import(import) = dialog {
             self.last_import = Some(Dialog::Import(import.reopened().into()));

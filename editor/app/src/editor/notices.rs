@@ -7,28 +7,30 @@ use egui::{Align2, Color32, Context, Id, RichText};
 
 use crate::theme::{self, icon};
 
+/// These are the messages that are on the screen.
 #[derive(Default)]
 pub struct Notices(Vec<Notice>);
 
+/// A notice is one message on the screen.
 struct Notice {
     text: String,
-    is_complaint: bool,
+    is_error: bool,
     /// On the window's clock, from when it is first drawn.
     until: Option<Duration>,
 }
 
 impl Notices {
-    pub fn say(&mut self, text: String) {
+    pub fn info(&mut self, text: String) {
         log::info!("{text}");
         // What has been seen gives way, since it may no longer hold.
-        self.0.retain(|notice| notice.is_complaint && notice.until.is_none());
-        self.0.push(Notice { text, is_complaint: false, until: None });
+        self.0.retain(|notice| notice.is_error && notice.until.is_none());
+        self.0.push(Notice { text, is_error: false, until: None });
     }
 
-    pub fn complain(&mut self, text: String) {
+    pub fn error(&mut self, text: String) {
         log::warn!("{text}");
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_complaint: true, until: None });
+        self.0.push(Notice { text, is_error: true, until: None });
     }
 
     pub fn show(&mut self, context: &Context) {
@@ -46,9 +48,9 @@ impl Notices {
                 ui.set_max_width(560.0);
                 for notice in &mut self.0 {
                     let until =
-                        *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_complaint { 8 } else { 3 }));
+                        *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_error { 8 } else { 3 }));
                     context.request_repaint_after(until - now);
-                    let (mark, color): (_, Color32) = if notice.is_complaint {
+                    let (mark, color): (_, Color32) = if notice.is_error {
                         (icon::ALERT_FILL, theme::WARNING)
                     } else {
                         (icon::CHECK_LINE, theme::TEXT)

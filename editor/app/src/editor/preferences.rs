@@ -13,19 +13,20 @@ use combowright_project::export::Target;
 
 const FILE: &str = "preferences.json";
 
+/// These are one user's settings, which are stored in the data folder.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub last_project: Option<PathBuf>,
-    /// By project.
+    /// The folder that each project was last exported to.
     pub export_folders: BTreeMap<PathBuf, PathBuf>,
     pub bindings: Bindings,
     /// The projects that are exported on every save.
     pub exports_on_save: BTreeMap<PathBuf, Target>,
     pub layout: Layout,
-    /// By project, and then the open one again.
+    /// Each project's tabs. The open one is repeated at the end.
     pub tabs: BTreeMap<PathBuf, Vec<Page>>,
-    /// By project, the one in the preview.
+    /// The recording that each project's preview plays.
     pub recordings: BTreeMap<PathBuf, String>,
     /// The interface's scale.
     pub zoom: Option<f32>,

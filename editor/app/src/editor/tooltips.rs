@@ -11,7 +11,8 @@ const SETTLED: f32 = 0.5;
 /// Before a frame, makes egui forget a click from which the pointer has moved on unseen.
 pub fn forget_stale_click(context: &Context, next: &mut RawInput) {
     context.input_mut(|input| {
-        let (pointer, is_slow) = (&input.pointer, next.time.is_some_and(|time| time - input.time > SLOW));
+        let pointer = &input.pointer;
+        let is_slow = next.time.is_some_and(|time| time - input.time > SLOW);
         let since_click = pointer.time_since_last_click();
         let is_stale = since_click > SETTLED && since_click < pointer.time_since_last_movement() + 0.1;
         if is_slow && is_stale && pointer.delta() != egui::Vec2::ZERO && !pointer.any_down() {
@@ -30,7 +31,9 @@ mod tests {
     #[test]
     fn a_tooltip_shows_after_a_click_elsewhere_at_eight_frames_a_second() {
         let shows = |forgets: bool| {
-            let (context, pos, mut is_shown) = (Context::default(), pos2(200.0, 200.0), false);
+            let context = Context::default();
+            let pos = pos2(200.0, 200.0);
+            let mut is_shown = false;
             let button = |pressed| Event::PointerButton {
                 pos,
                 button: PointerButton::Primary,

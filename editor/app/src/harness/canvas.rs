@@ -30,6 +30,7 @@ fn frame(context: &Context, mut contents: impl FnMut(&mut Ui)) -> usize {
     context.tessellate(output.shapes, output.pixels_per_point).iter().map(|clipped| triangles(&clipped.primitive)).sum()
 }
 
+/// This draws frames of the canvas with no other panel.
 pub struct CanvasAlone {
     context: Context,
     canvas: Canvas,
@@ -43,7 +44,8 @@ pub struct CanvasAlone {
 impl CanvasAlone {
     pub fn new(workspace: &Workspace, combo: Key, icons: &include_dir::Dir<'_>) -> Self {
         let context = themed();
-        let (preview, glyphs) = (Preview::new(&context, workspace, None), Arc::new(Glyphs::load(&context, icons)));
+        let preview = Preview::new(&context, workspace, None);
+        let glyphs = Arc::new(Glyphs::load(&context, icons));
         let mut alone = Self { context, canvas: Canvas::default(), preview, glyphs, combo, is_dragging: false };
         alone.frame(workspace);
         alone
@@ -74,13 +76,16 @@ impl CanvasAlone {
                 commands: &mut Vec::new(),
                 multi_edit: None,
             };
-            Graph::new(project, &self.combo).into_iter().for_each(|graph| self.canvas.show(ui, cx, graph));
+            if let Some(graph) = Graph::new(project, &self.combo) {
+                self.canvas.show(ui, cx, graph);
+            }
         })
     }
 }
 
 /// Each call of the result is a frame.
 pub fn library_alone(graph: Graph<'_>, zoom: f32) -> impl FnMut() -> usize + use<> {
-    let (context, mut alone) = (themed(), LibraryAlone::new(graph));
+    let context = themed();
+    let mut alone = LibraryAlone::new(graph);
     move || frame(&context, |ui| alone.show(ui, zoom))
 }

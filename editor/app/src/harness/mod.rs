@@ -85,7 +85,8 @@ impl Harness {
         if !output.platform_output.copied_text.is_empty() {
             self.clipboard = output.platform_output.copied_text;
         }
-        (self.controls, self.unnamed) = Default::default();
+        self.controls.clear();
+        self.unnamed.clear();
         for (_, node) in output.platform_output.accesskit_update.into_iter().flat_map(|update| update.nodes) {
             let Some(bounds) = node.bounds() else { continue };
             let rect =
@@ -97,11 +98,9 @@ impl Harness {
                 }
                 Some(name) => self.controls.push((name.into(), rect)),
                 // Backgrounds, scroll bars and splitters, which the libraries make, have no role.
-                None => self.unnamed.extend(
-                    (node.supports_action(egui::accesskit::Action::Focus)
-                        && node.role() != egui::accesskit::Role::Unknown)
-                        .then_some(rect),
-                ),
+                None if node.role() == egui::accesskit::Role::Unknown => {}
+                None if node.supports_action(egui::accesskit::Action::Focus) => self.unnamed.push(rect),
+                None => {}
             }
         }
     }
@@ -120,7 +119,9 @@ impl Harness {
     }
 
     pub fn wait(&mut self, frames: usize) {
-        (0..frames).for_each(|_| self.frame([]));
+        for _ in 0..frames {
+            self.frame([]);
+        }
     }
 
     /// Runs frames until something that another thread does has come about.
@@ -160,7 +161,9 @@ impl Harness {
         // Long enough after the last click not to make a double one with it.
         self.clock += 1.0;
         self.frame([Event::PointerMoved(at)]);
-        (0..times * 2).for_each(|half| self.button(at, button, half % 2 == 0));
+        for half in 0..times * 2 {
+            self.button(at, button, half % 2 == 0);
+        }
         self.settle();
     }
 
@@ -186,7 +189,9 @@ impl Harness {
         self.frame([Event::PointerMoved(from)]);
         self.frame([]);
         self.button(from, PointerButton::Primary, true);
-        (1..=6).for_each(|step| self.frame([Event::PointerMoved(from.lerp(to, step as f32 / 6.0))]));
+        for step in 1..=6 {
+            self.frame([Event::PointerMoved(from.lerp(to, step as f32 / 6.0))]);
+        }
         self.settle();
     }
 
@@ -217,7 +222,9 @@ impl Harness {
     }
 
     pub fn press(&mut self, key: Key) {
-        [true, false].into_iter().for_each(|pressed| self.frame([self.key_event(key, pressed)]));
+        for pressed in [true, false] {
+            self.frame([self.key_event(key, pressed)]);
+        }
         self.settle();
     }
 
@@ -293,8 +300,8 @@ impl Harness {
         &self.session().workspace
     }
 
-    pub fn run(&self) -> &Replay {
-        self.session().preview.run().unwrap_or_else(|| panic!("the preview has no run"))
+    pub fn replay(&self) -> &Replay {
+        self.session().preview.replay().unwrap_or_else(|| panic!("the preview has no replay"))
     }
 
     pub fn playhead(&self) -> combowright_runtime::Time {

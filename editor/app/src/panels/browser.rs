@@ -12,6 +12,7 @@ use crate::state::{Catalog, Command, Cx, DialogRequest, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line};
 
+/// This is the Assets panel.
 #[derive(Default)]
 pub struct Browser {
     filter: String,
@@ -20,9 +21,17 @@ pub struct Browser {
     revealed: Option<Page>,
 }
 
+/// This is one line of the browser.
 enum Row {
     Heading(AssetKind),
     Page(Page),
+}
+
+/// An icon at the right of a row.
+struct Badge {
+    color: Color32,
+    icon: &'static str,
+    size: f32,
 }
 
 impl Browser {
@@ -37,11 +46,9 @@ impl Browser {
         .named("Filter");
         let rows = self.rows(cx);
         let mut worst = BTreeMap::new();
-        cx.workspace
-            .problems()
-            .iter()
-            .filter(|problem| problem.severity() != Severity::Note)
-            .for_each(|problem| _ = worst.entry(&problem.place.key).or_insert(problem.severity()));
+        for problem in cx.workspace.problems().iter().filter(|problem| problem.severity() != Severity::Note) {
+            worst.entry(&problem.place.key).or_insert(problem.severity());
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
             if self.revealed != cx.selection.page {
@@ -50,7 +57,9 @@ impl Browser {
                     rows.iter().position(|row| matches!(row, Row::Page(page) if Some(page) == self.revealed.as_ref()));
                 let first = ui.max_rect().with_max_y(ui.max_rect().top() + ROW);
                 let rect = open.map(|index| first.translate(vec2(0.0, (index as f32 - shown.start as f32) * ROW)));
-                rect.into_iter().for_each(|rect| ui.scroll_to_rect(rect, None));
+                if let Some(rect) = rect {
+                    ui.scroll_to_rect(rect, None);
+                }
             }
             for row in &rows[shown] {
                 match row {
@@ -73,7 +82,9 @@ impl Browser {
                 pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves]));
             }
             pages.retain(|page| filter.is_empty() || page.title().to_lowercase().contains(&filter));
-            rows.extend((filter.is_empty() || !pages.is_empty()).then_some(Row::Heading(kind)));
+            if filter.is_empty() || !pages.is_empty() {
+                rows.push(Row::Heading(kind));
+            }
             rows.extend(
                 pages.into_iter().filter(|_| !filter.is_empty() || !self.folded.contains(&kind)).map(Row::Page),
             );
@@ -124,20 +135,23 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         row.dnd_set_drag_payload(ability.clone());
     }
     let test_result = key.and_then(|key| cx.preview.test_results().get(key));
-    let marks: [Option<(Color32, &str, egui::FontId)>; 3] = [
-        key.and_then(|key| worst.get(key))
-            .map(|&severity| theme::severity(severity))
-            .map(|(color, icon)| (color, icon, theme::regular(14.0))),
-        test_result.and_then(|test_result| match test_result {
-            TestResult::Unaccepted => None,
-            TestResult::Passes => Some((theme::GOOD, icon::CHECK_LINE, theme::regular(14.0))),
-            _ => Some((theme::WARNING, icon::ERROR_WARNING_LINE, theme::regular(14.0))),
-        }),
-        page.is_unsaved(cx.workspace).then(|| (TEXT, icon::CIRCLE_FILL, theme::regular(7.0))),
-    ];
-    let (painter, mut right) = (ui.painter(), row.rect.right_center() - vec2(12.0, 0.0));
-    for (color, icon, font) in marks.into_iter().flatten() {
-        painter.text(right, Align2::CENTER_CENTER, icon, font, color);
+    let mut badges = Vec::new();
+    if let Some(&severity) = key.and_then(|key| worst.get(key)) {
+        let (color, icon) = theme::severity(severity);
+        badges.push(Badge { color, icon, size: 14.0 });
+    }
+    match test_result {
+        None | Some(TestResult::Unaccepted) => {}
+        Some(TestResult::Passes) => badges.push(Badge { color: theme::GOOD, icon: icon::CHECK_LINE, size: 14.0 }),
+        Some(_) => badges.push(Badge { color: theme::WARNING, icon: icon::ERROR_WARNING_LINE, size: 14.0 }),
+    }
+    if page.is_unsaved(cx.workspace) {
+        badges.push(Badge { color: TEXT, icon: icon::CIRCLE_FILL, size: 7.0 });
+    }
+    let painter = ui.painter();
+    let mut right = row.rect.right_center() - vec2(12.0, 0.0);
+    for Badge { color, icon, size } in badges {
+        painter.text(right, Align2::CENTER_CENTER, icon, theme::regular(size), color);
         right.x -= 17.0;
     }
     let left = row.rect.left_center() + vec2(20.0, 0.0);
@@ -159,9 +173,9 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     }
     if key.is_some_and(|key| key.kind != AssetKind::Settings && cx.project.document(key).is_some()) {
         row.context_menu(|ui| {
-            [actions::RENAME, actions::DUPLICATE, actions::FIND_USES, actions::DELETE]
-                .into_iter()
-                .for_each(|action| menu_item(ui, cx.commands, action, action.title(), true))
+            for action in [actions::RENAME, actions::DUPLICATE, actions::FIND_USES, actions::DELETE] {
+                menu_item(ui, cx.commands, action, action.title(), true);
+            }
         });
     }
 }

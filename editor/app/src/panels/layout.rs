@@ -9,6 +9,7 @@ use crate::state::{Cx, Pane};
 use crate::theme::{self, GAP};
 use crate::widgets::{Named, tab};
 
+/// This is the tree of splits and tabs in which the panels stand.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Layout(Tree<Pane>);
 
@@ -54,6 +55,7 @@ impl Layout {
     }
 }
 
+/// This draws the panes and the tabs for the tiling library.
 struct Host<'h, 'a> {
     cx: &'h mut Cx<'a>,
     contents: &'h mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane),
@@ -102,8 +104,8 @@ impl Behavior<Pane> for Host<'_, '_> {
         tile: TileId,
         state: &TabState,
     ) -> Response {
-        let (name, problems) =
-            (self.tab_title_for_tile(tiles, tile).text().to_owned(), super::problems::count(self.cx));
+        let name = self.tab_title_for_tile(tiles, tile).text().to_owned();
+        let problems = super::problems::count(self.cx);
         let title = if tiles.get_pane(&tile) == Some(&Pane::Problems) && problems > 0 {
             format!("{name} {problems}")
         } else {

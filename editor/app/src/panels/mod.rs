@@ -25,7 +25,7 @@ pub use self::viewport::HiddenParts;
 use crate::actions;
 use crate::state::{Bindings, Command, Cx, Pane};
 use crate::theme;
-use crate::widgets::advice;
+use crate::widgets::empty_hint;
 
 /// What the panels remember between frames. None of it is part of the project.
 #[derive(Default)]
@@ -87,7 +87,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 /// Shows the page that stands in for the panels while no project is open.
 pub fn welcome(context: &Context, commands: &mut Vec<Command>) {
     CentralPanel::default().show(context, |ui| {
-        advice(ui, "Make a project, or open one.");
+        empty_hint(ui, "Make a project, or open one.");
         ui.vertical_centered(|ui| {
             for action in [actions::NEW_PROJECT, actions::OPEN_PROJECT] {
                 if ui.button(action.title()).clicked() {

@@ -7,7 +7,7 @@ use egui::{Align, Align2, Color32, Layout, Response, Ui, UiBuilder, vec2};
 use crate::actions;
 use crate::state::{Command, Cx, Page, Transport};
 use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
-use crate::widgets::{advice, fix_button, list_row, paint_line};
+use crate::widgets::{empty_hint, fix_button, list_row, paint_line};
 use crate::wording::path_words;
 
 fn changed<'a>(cx: &Cx<'a>) -> impl Iterator<Item = (&'a Key, &'a String)> {
@@ -22,9 +22,10 @@ pub fn count(cx: &Cx<'_>) -> usize {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (problems, changed): (_, Vec<_>) = (cx.workspace.problems(), changed(cx).collect());
+    let problems = cx.workspace.problems();
+    let changed: Vec<_> = changed(cx).collect();
     if problems.is_empty() && changed.is_empty() {
-        return advice(ui, "No problems. They are checked again on every edit.");
+        return empty_hint(ui, "No problems. They are checked again on every edit.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len() + changed.len(), |ui, rows| {
@@ -69,7 +70,8 @@ fn recording(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, difference: &str) {
 /// The message goes no further right than `end`.
 fn painted(ui: &Ui, row: Response, end: f32, (color, icon): (Color32, &str), path: &str, message: &str) -> Response {
     let column = (row.rect.width() * 0.3).min(460.0);
-    let (painter, left) = (ui.painter(), row.rect.left_center() + vec2(GAP, 0.0));
+    let painter = ui.painter();
+    let left = row.rect.left_center() + vec2(GAP, 0.0);
     painter.text(left, Align2::LEFT_CENTER, icon, theme::regular(15.0), color);
     for (text, x, color, width) in
         [(path, ROW, DIM, column - GAP), (message, ROW + column, TEXT, end - left.x - ROW - column)]

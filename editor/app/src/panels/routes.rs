@@ -1,4 +1,4 @@
-//! Every route of a character: a table, a plot of damage against time, and each link's tolerance.
+//! Every route of a character: a table, a plot of damage against time, and each transition's tolerance.
 
 use std::sync::Arc;
 
@@ -11,29 +11,32 @@ use egui_plot::Points;
 
 use crate::state::{Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Job, Named, Picker, advice, caption, dim, list_row, paint_line, still_plot};
+use crate::widgets::{Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, paint_line, static_plot};
 
 const MOST_LOOPS: usize = 100;
 const MOST_POINTS: usize = 3000;
 
-struct Found {
+/// These are the routes that a search found, with what it was made on.
+struct SearchResult {
     routes: Routes,
     library: Arc<Library>,
     revision: u64,
     bound: Bound,
 }
 
+/// This is the Routes panel, with its latest search.
 #[derive(Default)]
 pub struct RoutesPanel {
     character: Option<String>,
     bound: Bound,
-    search: Job<Found>,
+    search: Job<SearchResult>,
     /// The column that sorts the table, and whether from the greatest.
     sorting: Option<(usize, bool)>,
     order: Vec<usize>,
     chosen: Option<usize>,
 }
 
+/// This describes one column of the table of routes.
 struct Column {
     title: &'static str,
     help: &'static str,
@@ -76,7 +79,7 @@ const COLUMNS: [Column; 8] = [
     },
     Column {
         title: "Tightest",
-        help: "The time that its hardest link allows.",
+        help: "The time that its hardest transition allows.",
         figure: |route| route.tightest().unwrap_or(Time::NEVER).seconds(),
         text: |route, cx| {
             Some(
@@ -95,8 +98,8 @@ fn cell(row: Rect, column: usize) -> Rect {
     // Each is as wide as its title needs, and a roomy table spreads them.
     let spread = (row.width() / 900.0).clamp(1.0, 1.25);
     let width_of = |column: &Column| (6.0 * column.title.len() as f32 + 22.0).max(64.0) * spread;
-    let (width, right) =
-        (width_of(&COLUMNS[column]), row.right() - COLUMNS[column + 1..].iter().map(width_of).sum::<f32>());
+    let width = width_of(&COLUMNS[column]);
+    let right = row.right() - COLUMNS[column + 1..].iter().map(width_of).sum::<f32>();
     Rect::from_x_y_ranges(
         if column == 0 { row.left() + GAP } else { right - width }..=right - if column == 0 { 2.0 * GAP } else { 4.0 },
         row.y_range(),
@@ -119,7 +122,8 @@ fn abridged(ui: &Ui, title: &str, width: f32) -> String {
 impl RoutesPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         if self.search.poll() {
-            (self.order, self.chosen) = Default::default();
+            self.order.clear();
+            self.chosen = None;
         }
         let known = |name: &&str| cx.project.character(name).is_some();
         let first = cx.project.characters().next().map(|(key, _)| &*key.id);
@@ -131,14 +135,14 @@ impl RoutesPanel {
             .or(first)
             .map(String::from)
         else {
-            return advice(ui, "Make a character, and its routes can be searched here.");
+            return empty_hint(ui, "Make a character, and its routes can be searched here.");
         };
         Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
             ui.horizontal(|ui| self.toolbar(ui, cx, character));
             let Some(found) = self.search.result.take() else {
-                return advice(
+                return empty_hint(
                     ui,
-                    "Search to list all that the character can really play, with each link's tolerance.",
+                    "Search to list all that the character can really play, with each transition's tolerance.",
                 );
             };
             let before = self.chosen;
@@ -174,7 +178,7 @@ impl RoutesPanel {
         )
         .named("Depth");
         let is_asked = self.search.button(ui, "Search routes", "Let the runtime try every move.");
-        let is_cut = self.search.result.as_ref().is_some_and(|Found { routes, bound, .. }| {
+        let is_cut = self.search.result.as_ref().is_some_and(|SearchResult { routes, bound, .. }| {
             *bound == self.bound
                 && bound.depth < Bound::DEEPEST
                 && routes.summary.stop.is_none()
@@ -186,9 +190,16 @@ impl RoutesPanel {
             self.bound.depth = (2 * self.bound.depth).clamp(1, Bound::DEEPEST);
         }
         if is_asked || goes_deeper {
-            let (library, revision, bound) = (cx.workspace.library().clone(), cx.workspace.revision(), self.bound);
+            let library = cx.workspace.library().clone();
+            let revision = cx.workspace.revision();
+            let bound = self.bound;
             self.search.start(move |proceed| {
-                Some(Found { routes: Routes::search(&library, &character, bound, proceed)?, library, revision, bound })
+                Some(SearchResult {
+                    routes: Routes::search(&library, &character, bound, proceed)?,
+                    library,
+                    revision,
+                    bound,
+                })
             });
         }
         if let Some(found) = &self.search.result {
@@ -209,40 +220,12 @@ impl RoutesPanel {
         &mut self,
         ui: &mut Ui,
         cx: &Cx<'_>,
-        Found { routes: Routes { routes, .. }, library, .. }: &Found,
+        SearchResult { routes: Routes { routes, .. }, library, .. }: &SearchResult,
     ) -> bool {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (_, head) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        for (index, column) in COLUMNS.iter().enumerate() {
-            let (rect, sorted) = (cell(head, index), self.sorting.filter(|&(known, _)| known == index));
-            let arrow = sorted
-                .map_or("", |(_, descends)| if descends { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_UP_S_LINE });
-            let (title, color) = (format!("{}{arrow}", column.title), if sorted.is_some() { TEXT } else { DIM });
-            paint_line(
-                ui.painter(),
-                rect.left_center(),
-                Align2::LEFT_CENTER,
-                &title,
-                theme::strong(SMALL),
-                color,
-                rect.width() + 4.0,
-            );
-            if ui
-                .interact(rect, ui.id().with(column.title), Sense::click())
-                .named(&format!("Sort routes by {}", column.title))
-                .on_hover_text(column.help)
-                .clicked()
-            {
-                (self.sorting, self.order) = (Some((index, sorted.is_none_or(|(_, descends)| !descends))), Vec::new());
-            }
-        }
+        self.headings(ui);
         if self.order.is_empty() {
-            self.order = (0..routes.len()).collect();
-            if let Some((column, descends)) = self.sorting {
-                let figure =
-                    |index: usize| (COLUMNS[column].figure)(&routes[index]) * if descends { -1.0 } else { 1.0 };
-                self.order.sort_by(|&one, &other| figure(one).total_cmp(&figure(other)));
-            }
+            self.sort(routes);
         }
         let mut clicked = None;
         egui::ScrollArea::vertical().id_salt("routes").min_scrolled_height(0.0).auto_shrink(false).show_rows(
@@ -251,7 +234,8 @@ impl RoutesPanel {
             routes.len(),
             |ui, rows| {
                 for &index in &self.order[rows] {
-                    let (route, title) = (&routes[index], routes[index].title(library));
+                    let route = &routes[index];
+                    let title = routes[index].title(library);
                     let row = list_row(ui, &format!("Route {title}"), self.chosen == Some(index));
                     for (place, column) in COLUMNS.iter().enumerate() {
                         let figure = || number(((column.figure)(route) * 10.0).round() / 10.0);
@@ -279,16 +263,54 @@ impl RoutesPanel {
         clicked.is_some()
     }
 
-    fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, Found { routes, library, .. }: &Found) {
+    /// The row of titles, each of which sorts the table.
+    fn headings(&mut self, ui: &mut Ui) {
+        let (_, head) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        for (index, column) in COLUMNS.iter().enumerate() {
+            let rect = cell(head, index);
+            let sorted = self.sorting.filter(|&(known, _)| known == index);
+            let arrow = sorted
+                .map_or("", |(_, descends)| if descends { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_UP_S_LINE });
+            let title = format!("{}{arrow}", column.title);
+            let color = if sorted.is_some() { TEXT } else { DIM };
+            paint_line(
+                ui.painter(),
+                rect.left_center(),
+                Align2::LEFT_CENTER,
+                &title,
+                theme::strong(SMALL),
+                color,
+                rect.width() + 4.0,
+            );
+            if ui
+                .interact(rect, ui.id().with(column.title), Sense::click())
+                .named(&format!("Sort routes by {}", column.title))
+                .on_hover_text(column.help)
+                .clicked()
+            {
+                self.sorting = Some((index, sorted.is_none_or(|(_, descends)| !descends)));
+                self.order = Vec::new();
+            }
+        }
+    }
+
+    fn sort(&mut self, routes: &[Route]) {
+        self.order = (0..routes.len()).collect();
+        if let Some((column, descends)) = self.sorting {
+            let figure = |index: usize| (COLUMNS[column].figure)(&routes[index]) * if descends { -1.0 } else { 1.0 };
+            self.order.sort_by(|&one, &other| figure(one).total_cmp(&figure(other)));
+        }
+    }
+
+    fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, SearchResult { routes, library, .. }: &SearchResult) {
         ui.scope(|ui| self.plot(ui, &routes.routes));
         if let Some(route) =
             self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.transitions.is_empty())
         {
-            ui.label(caption("Each link works"));
-            route
-                .transitions
-                .iter()
-                .for_each(|link| _ = ui.label(RichText::new(link.words(cx.timebase())).size(SMALL)));
+            ui.label(caption("Each transition works"));
+            for transition in &route.transitions {
+                ui.label(RichText::new(transition.words(cx.timebase())).size(SMALL));
+            }
         }
         if !routes.loops.is_empty() {
             let count = routes.loops.len();
@@ -313,7 +335,7 @@ impl RoutesPanel {
         let stride = routes.len() / MOST_POINTS + 1;
         let shown = || routes.iter().enumerate().step_by(stride);
 
-        let plot = still_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
+        let plot = static_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
         let plot = plot
             .set_margin_fraction(vec2(0.05, 0.12))
             .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
@@ -326,10 +348,9 @@ impl RoutesPanel {
                         .collect();
                     plot.points(Points::new(points).radius(2.5).color(color));
                 }
-                self.chosen
-                    .and_then(|index| routes.get(index))
-                    .into_iter()
-                    .for_each(|route| plot.points(Points::new(point(route)).radius(5.0).filled(false).color(TEXT)));
+                if let Some(route) = self.chosen.and_then(|index| routes.get(index)) {
+                    plot.points(Points::new(point(route)).radius(5.0).filled(false).color(TEXT));
+                }
             });
         if let Some(at) = plot.response.interact_pointer_pos().filter(|_| plot.response.clicked()) {
             let distance = |route| plot.transform.position_from_point(&point(route).into()).distance(at);

@@ -54,7 +54,7 @@ fn title(workspace: &combowright_project::Workspace, action: Action) -> String {
     step.map_or(action.title().into(), |step| format!("{}: {step}", action.title()))
 }
 
-/// From the right.
+/// Shows the counts of recordings, problems and conflicts, laid out from the right.
 fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let tests: Vec<_> =
@@ -69,11 +69,11 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
             (_, all) => format!("{passing} of {all} recordings pass"),
         };
         let button = flat_button(ui, &text, theme::regular(BODY), if failing.is_some() { theme::WARNING } else { DIM });
-        if let Some(key) = failing.filter(|_| {
-            button
+        if let Some(key) = failing
+            && button
                 .on_hover_text("Recordings whose outcome is as it was accepted. Click for the first that is not.")
                 .clicked()
-        }) {
+        {
             cx.transport(crate::state::Transport::Choose(key));
             cx.send(Command::Act(actions::SHOW_PREVIEW));
         }
@@ -106,8 +106,8 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn search(ui: &mut Ui, cx: &mut Cx<'_>, rect: Rect) {
-    let (context, button) =
-        (ui.ctx().clone(), ui.interact(rect, ui.id().with("palette"), Sense::click()).named(actions::PALETTE.title()));
+    let context = ui.ctx().clone();
+    let button = ui.interact(rect, ui.id().with("palette"), Sense::click()).named(actions::PALETTE.title());
     ui.painter().rect_filled(rect, theme::CORNER, if button.hovered() { theme::HOVER } else { theme::CONTROL });
     let keys = ui.painter().text(
         rect.right_center() - vec2(GAP, 0.0),

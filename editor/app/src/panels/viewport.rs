@@ -10,7 +10,7 @@ use combowright_project::model::{Camera, Model, Pose};
 use combowright_runtime::Time;
 use egui::{Align, Align2, Layout, Rect, Sense, TextureHandle, Ui, UiBuilder, pos2, vec2};
 
-use crate::state::{Cx, Posing};
+use crate::state::{AbilityPose, Cx};
 use crate::theme::{self, DIM, GAP, SMALL, icon};
 use crate::widgets::{Named, icon_button, paint_line};
 
@@ -20,26 +20,40 @@ const BLEND: Time = Time::from_millis(80);
 /// In pixels a side. The picture is drawn on the CPU.
 const LARGEST_PICTURE: f32 = 1200.0;
 
-/// By model file.
+/// The names of the hidden parts of each model file.
 pub type HiddenParts = BTreeMap<String, BTreeSet<String>>;
 
+/// This is the Character panel.
 #[derive(Default)]
 pub struct Viewport {
     cameras: BTreeMap<String, Camera>,
     /// The model that was last shown, which stays between abilities.
     file: String,
-    drawn: Option<(Arc<Model>, Shot, TextureHandle)>,
+    drawn: Option<Rendered>,
 }
 
 /// All that a picture depends on, apart from its model.
-type Shot = (Pose, Camera, BTreeSet<String>, [usize; 2]);
+#[derive(PartialEq)]
+struct RenderInputs {
+    pose: Pose,
+    camera: Camera,
+    hidden_parts: BTreeSet<String>,
+    size: [usize; 2],
+}
+
+/// The last picture, with what it was made from.
+struct Rendered {
+    model: Arc<Model>,
+    inputs: RenderInputs,
+    texture: TextureHandle,
+}
 
 pub fn has_models(cx: &Cx<'_>) -> bool {
     cx.project.abilities().any(|(_, ability)| ability.montage.clip.is_some())
 }
 
 /// The selected step or ability, as it strikes.
-fn selected(cx: &Cx<'_>) -> Option<Posing> {
+fn selected(cx: &Cx<'_>) -> Option<AbilityPose> {
     let subject = cx.selection.subject.as_ref()?;
     let timeline = match Graph::new(cx.project, &subject.key) {
         Some(graph) => {
@@ -53,11 +67,11 @@ fn selected(cx: &Cx<'_>) -> Option<Posing> {
         ),
     }?;
     let strike = timeline.phases.map(|phases| phases[1]).or(timeline.ability.hits.first().map(|hit| hit.at));
-    Some(Posing::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))
+    Some(AbilityPose::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))
 }
 
 fn between_abilities(cx: &Cx<'_>) -> String {
-    let charging = cx.preview.moment().and_then(|moment| moment.actor().charging());
+    let charging = cx.preview.playback().and_then(|playback| playback.actor().charging());
     charging.map_or("Idle".into(), |charging| format!("Winding up, level {}", charging.level))
 }
 
@@ -78,21 +92,22 @@ fn omissions(ui: &mut Ui, model: &Model, area: Rect) {
 
 impl Viewport {
     /// What to show, and whether that follows the playhead.
-    fn subject(cx: &Cx<'_>, dragged: Option<&Posing>) -> (Option<Posing>, bool) {
-        let playing = cx.preview.moment().and_then(Posing::playing);
+    fn subject(cx: &Cx<'_>, dragged: Option<&AbilityPose>) -> (Option<AbilityPose>, bool) {
+        let playing = cx.preview.playback().and_then(AbilityPose::playing);
         let selected = selected(cx).filter(|selected| {
-            !cx.preview.has_attention() && playing.as_ref().is_none_or(|playing| playing.ability != selected.ability)
+            !cx.preview.playhead_has_focus()
+                && playing.as_ref().is_none_or(|playing| playing.ability != selected.ability)
         });
-        dragged.cloned().or(selected).map_or((playing, true), |posing| (Some(posing), false))
+        dragged.cloned().or(selected).map_or((playing, true), |ability_pose| (Some(ability_pose), false))
     }
 
-    fn pose(&self, cx: &Cx<'_>, model: &Model, posing: Option<&Posing>, follows_playhead: bool) -> Pose {
-        let sample = |posing: Option<&Posing>| {
-            let clip = posing
-                .and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref())
+    fn pose(&self, cx: &Cx<'_>, model: &Model, ability_pose: Option<&AbilityPose>, follows_playhead: bool) -> Pose {
+        let sample = |ability_pose: Option<&AbilityPose>| {
+            let clip = ability_pose
+                .and_then(|ability_pose| cx.project.ability(&ability_pose.ability.id)?.montage.clip.as_ref())
                 .filter(|clip| clip.file == self.file);
-            match clip.and_then(|clip| model.clip(&clip.name)).zip(posing) {
-                Some((clip, posing)) => model.pose(Some(clip), posing.position),
+            match clip.and_then(|clip| model.clip(&clip.name)).zip(ability_pose) {
+                Some((clip, ability_pose)) => model.pose(Some(clip), ability_pose.position),
                 None => model.pose(
                     model.idle(),
                     Time::from_flicks(
@@ -106,8 +121,8 @@ impl Viewport {
             }
         };
         let now = cx.preview.playhead();
-        let left = cx.preview.run().filter(|_| follows_playhead).and_then(|run| {
-            let changed = run
+        let previous = cx.preview.replay().filter(|_| follows_playhead).and_then(|replay| {
+            let changed = replay
                 .lanes
                 .abilities
                 .iter()
@@ -115,25 +130,24 @@ impl Viewport {
                 .filter(|&change| change <= now)
                 .max()?;
             (now - changed < BLEND)
-                .then(|| (sample(Posing::playing(&run.at(changed - Time::FLICK)).as_ref()), now - changed))
+                .then(|| (sample(AbilityPose::playing(&replay.at(changed - Time::FLICK)).as_ref()), now - changed))
         });
-        left.map_or_else(
-            || sample(posing),
-            |(left, since)| left.blended(&sample(posing), (since.seconds() / BLEND.seconds()) as f32),
+        previous.map_or_else(
+            || sample(ability_pose),
+            |(previous, since)| previous.blended(&sample(ability_pose), (since.seconds() / BLEND.seconds()) as f32),
         )
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx<'_>, hidden: &mut HiddenParts) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
-        let (painter, inner) = (ui.painter_at(rect), rect.shrink(GAP));
+        let painter = ui.painter_at(rect);
+        let inner = rect.shrink(GAP);
         painter.rect_filled(rect, 6.0, theme::CANVAS);
-        let (posing, follows_playhead) = Self::subject(cx, cx.dragged_pose);
-        let own = posing.as_ref().and_then(|posing| cx.project.ability(&posing.ability.id)?.montage.clip.as_ref());
-        let clips = || cx.project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
-        let mut shown = own.into_iter().chain(clips().filter(|clip| clip.file == self.file)).chain(clips());
-        if let Some(clip) = shown.find(|clip| !clip.file.is_empty()) {
-            self.file.clone_from(&clip.file);
-        }
+        let (ability_pose, follows_playhead) = Self::subject(cx, cx.dragged_pose);
+        let playing_clip = ability_pose
+            .as_ref()
+            .and_then(|ability_pose| cx.project.ability(&ability_pose.ability.id)?.montage.clip.as_ref());
+        self.choose_model(cx, playing_clip);
         let model = match cx.workspace.models().get(&self.file) {
             Ok(model) => model,
             Err(cause) => {
@@ -145,56 +159,26 @@ impl Viewport {
                 return painter.galley(rect.center() - text.size() / 2.0, text, DIM);
             }
         };
-        let camera = self.cameras.entry(self.file.clone()).or_insert_with(|| Camera::framing(&model));
-        camera.yaw += response.drag_delta().x * 0.012;
-        camera.pitch = (camera.pitch + response.drag_delta().y * 0.012).clamp(-0.3, 1.5);
-        if response.hovered() {
-            camera.zoom = (camera.zoom
-                * ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp()))
-            .clamp(0.2, 6.0);
-        }
-        let camera = *camera;
+        let camera = self.orbit_camera(ui, &response, &model);
         for line in camera.floor(rect.size().into()) {
             painter.line_segment(line.map(|point| rect.min + point.into()), (1.0, theme::RAISED));
         }
         // Twice the size, since the picture has hard edges.
         let scale = ui.ctx().pixels_per_point().max(2.0).min(LARGEST_PICTURE / rect.size().max_elem());
         let size = [rect.width(), rect.height()].map(|side| (side * scale).max(1.0) as usize);
-        let shot = (
-            self.pose(cx, &model, posing.as_ref(), follows_playhead),
+        let inputs = RenderInputs {
+            pose: self.pose(cx, &model, ability_pose.as_ref(), follows_playhead),
             camera,
-            hidden.get(&self.file).cloned().unwrap_or_default(),
+            hidden_parts: hidden.get(&self.file).cloned().unwrap_or_default(),
             size,
-        );
+        };
         painter.image(
-            self.texture(ui, &model, shot),
+            self.texture(ui, &model, inputs),
             rect,
             Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             egui::Color32::WHITE,
         );
-        let caption = posing.as_ref().map_or_else(
-            || between_abilities(cx),
-            |posing| {
-                format!(
-                    "{}  {}{}",
-                    posing.ability.id,
-                    cx.timebase().in_frames(posing.position),
-                    if own.is_some() { "" } else { ", no clip" }
-                )
-            },
-        );
-        paint_line(
-            &painter,
-            inner.left_top(),
-            Align2::LEFT_TOP,
-            &caption,
-            theme::regular(SMALL),
-            DIM,
-            inner.width() - 64.0,
-        );
-        let (color, phase) = posing.and_then(|posing| posing.phase).map_or((DIM, ""), theme::phase);
-        painter.text(inner.right_top(), Align2::RIGHT_TOP, phase, theme::strong(SMALL), color);
-        response.named(format!("Character: {caption} {phase}").trim_end());
+        caption(&painter, inner, cx, ability_pose.as_ref(), playing_clip.is_some(), response);
         omissions(ui, &model, inner);
         self.buttons(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(2.0)).layout(Layout::right_to_left(Align::Max))),
@@ -203,14 +187,37 @@ impl Viewport {
         );
     }
 
-    fn texture(&mut self, ui: &Ui, model: &Arc<Model>, shot: Shot) -> egui::TextureId {
-        self.drawn.take_if(|(known, drawn, _)| !Arc::ptr_eq(known, model) || *drawn != shot);
-        let (.., texture) = self.drawn.get_or_insert_with(|| {
-            let picture = model.picture(&shot.0, shot.1, &shot.2, shot.3);
+    /// Chooses the model of the clip that plays. With none, it keeps the last model, or takes the first.
+    fn choose_model(&mut self, cx: &Cx<'_>, playing_clip: Option<&combowright_runtime::assets::Clip>) {
+        let clips = || cx.project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
+        let mut shown = playing_clip.into_iter().chain(clips().filter(|clip| clip.file == self.file)).chain(clips());
+        if let Some(clip) = shown.find(|clip| !clip.file.is_empty()) {
+            self.file.clone_from(&clip.file);
+        }
+    }
+
+    /// Turns the camera with a drag, and zooms it with the wheel.
+    fn orbit_camera(&mut self, ui: &Ui, response: &egui::Response, model: &Model) -> Camera {
+        let camera = self.cameras.entry(self.file.clone()).or_insert_with(|| Camera::framing(model));
+        camera.yaw += response.drag_delta().x * 0.012;
+        camera.pitch = (camera.pitch + response.drag_delta().y * 0.012).clamp(-0.3, 1.5);
+        if response.hovered() {
+            camera.zoom = (camera.zoom
+                * ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp()))
+            .clamp(0.2, 6.0);
+        }
+        *camera
+    }
+
+    fn texture(&mut self, ui: &Ui, model: &Arc<Model>, inputs: RenderInputs) -> egui::TextureId {
+        self.drawn.take_if(|drawn| !Arc::ptr_eq(&drawn.model, model) || drawn.inputs != inputs);
+        let drawn = self.drawn.get_or_insert_with(|| {
+            let picture = model.picture(&inputs.pose, inputs.camera, &inputs.hidden_parts, inputs.size);
             let image = egui::ColorImage::from_rgba_premultiplied(picture.size, picture.pixels.as_flattened());
-            (model.clone(), shot, ui.ctx().load_texture("character", image, egui::TextureOptions::LINEAR))
+            let texture = ui.ctx().load_texture("character", image, egui::TextureOptions::LINEAR);
+            Rendered { model: model.clone(), inputs, texture }
         });
-        texture.id()
+        drawn.texture.id()
     }
 
     fn buttons(&mut self, ui: &mut Ui, model: &Model, hidden: &mut HiddenParts) {
@@ -221,7 +228,8 @@ impl Viewport {
         {
             self.cameras.remove(&self.file);
         }
-        let (button, popup) = (icon_button(ui, icon::EYE_LINE, "Show or hide parts"), ui.id().with("parts"));
+        let button = icon_button(ui, icon::EYE_LINE, "Show or hide parts");
+        let popup = ui.id().with("parts");
         if button.clicked() {
             ui.memory_mut(|memory| memory.toggle_popup(popup));
         }
@@ -239,4 +247,30 @@ impl Viewport {
             });
         });
     }
+}
+
+/// Writes the ability, its time and its phase above the picture, and names the picture after them.
+fn caption(
+    painter: &egui::Painter,
+    inner: Rect,
+    cx: &Cx<'_>,
+    ability_pose: Option<&AbilityPose>,
+    has_clip: bool,
+    response: egui::Response,
+) {
+    let caption = ability_pose.map_or_else(
+        || between_abilities(cx),
+        |ability_pose| {
+            format!(
+                "{}  {}{}",
+                ability_pose.ability.id,
+                cx.timebase().in_frames(ability_pose.position),
+                if has_clip { "" } else { ", no clip" }
+            )
+        },
+    );
+    paint_line(painter, inner.left_top(), Align2::LEFT_TOP, &caption, theme::regular(SMALL), DIM, inner.width() - 64.0);
+    let (color, phase) = ability_pose.and_then(|ability_pose| ability_pose.phase).map_or((DIM, ""), theme::phase);
+    painter.text(inner.right_top(), Align2::RIGHT_TOP, phase, theme::strong(SMALL), color);
+    response.named(format!("Character: {caption} {phase}").trim_end());
 }

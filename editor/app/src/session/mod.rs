@@ -13,7 +13,7 @@ use combowright_project::{AssetKind, Edit, Key, Place, Project, Workspace};
 use egui::Context;
 
 use self::disk::DiskWatcher;
-use crate::state::{Bindings, Command, Cx, DialogRequest, Page, Posing, Preview, Selection, Transport, Typing};
+use crate::state::{AbilityPose, Bindings, Command, Cx, DialogRequest, Page, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
 
 /// An open project, and the state that its panels share.
@@ -24,7 +24,7 @@ pub struct Session {
     pub snaps: bool,
     pub typing: Option<Typing>,
     /// The ability and the time whose boundary is being dragged.
-    pub dragged_pose: Option<Posing>,
+    pub dragged_pose: Option<AbilityPose>,
     drag: Drag,
     /// The shared abilities whose changes the designer wants to reach every step.
     kept_shared: BTreeSet<Key>,
@@ -45,11 +45,11 @@ enum Drag {
 
 /// The combo that the preview enters first, or else the project's first.
 fn first_combo(project: &Project, preview: &Preview) -> Option<Key> {
-    if let Some(run) = preview.run()
-        && let Some(step) = run.lanes.steps.first()
+    if let Some(replay) = preview.replay()
+        && let Some(step) = replay.lanes.steps.first()
     {
         let (combo, _) = step.what;
-        return Some(AssetKind::Combo.key(run.library.name(combo)));
+        return Some(AssetKind::Combo.key(replay.library.name(combo)));
     }
     project.combos().next().map(|(key, _)| key.clone())
 }
@@ -150,7 +150,7 @@ impl Session {
         let project = self.workspace.project();
         let folder = self.workspace.folder();
         self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
-        self.preview.follow(&self.workspace);
+        self.preview.sync(&self.workspace);
         self.disk.watch_models(&self.workspace);
     }
 
@@ -163,7 +163,7 @@ impl Session {
     }
 
     pub fn open(&mut self, page: Page) {
-        self.preview.yield_attention();
+        self.preview.give_focus_to_selection();
         if let Page::Asset(key) = &page
             && key.kind == AssetKind::Recording
         {
@@ -173,13 +173,13 @@ impl Session {
     }
 
     pub fn inspect(&mut self, place: &Place) {
-        self.preview.yield_attention();
+        self.preview.give_focus_to_selection();
         self.selection.inspect(place);
         self.selection.is_revealing = self.selection.field.is_some();
     }
 
     pub fn select_nodes(&mut self, nodes: BTreeSet<Node>) {
-        self.preview.yield_attention();
+        self.preview.give_focus_to_selection();
         self.selection.select_nodes(nodes);
     }
 

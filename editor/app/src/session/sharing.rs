@@ -27,7 +27,7 @@ impl Session {
             return None;
         }
         let step = self.selection.step.as_ref().and_then(Node::of);
-        let is_worked_on = |user: &AbilityUser| {
+        let is_active = |user: &AbilityUser| {
             user.combo == *combo
                 && match &step {
                     Some(step) => user.node == *step,
@@ -35,12 +35,12 @@ impl Session {
                 }
         };
         let users = abilities.iter().flat_map(|ability| ability_users(before, &ability.id));
-        let (worked_on, others): (Vec<_>, Vec<_>) = users.partition(is_worked_on);
+        let (active_users, others): (Vec<_>, Vec<_>) = users.partition(is_active);
         if others.is_empty() {
             return None;
         }
         Some(match (step, &abilities[..]) {
-            (Some(step), [ability]) if !worked_on.is_empty() && !self.kept_shared.contains(ability) => {
+            (Some(step), [ability]) if !active_users.is_empty() && !self.kept_shared.contains(ability) => {
                 let change = SharedChange {
                     combo: combo.clone(),
                     step,

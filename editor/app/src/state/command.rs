@@ -8,7 +8,7 @@ use combowright_project::export::Target;
 use combowright_project::storage::Unsaved;
 use combowright_project::{Edit, Key, Place};
 
-use super::{Action, Bindings, DialogRequest, Page, Pane, Part, Posing, Transport};
+use super::{AbilityPose, Action, Bindings, DialogRequest, Page, Pane, Part, Transport};
 
 /// A request for a change. Commands are queued during a frame, and applied in order at its end.
 pub enum Command {
@@ -69,7 +69,7 @@ pub enum Command {
     StartLivePlay,
     SetBindings(Bindings),
     /// Poses the character at a time of an ability, until the drag ends.
-    Pose(Posing),
+    Pose(AbilityPose),
 
     OpenDialog(DialogRequest),
     OpenPalette,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use combowright_project::editing::graph::{Graph, MultiEdit};
 use combowright_project::{Edit, Place, Problem, Project, Timebase, Workspace};
 
-use super::{Command, Posing, Preview, Selection, Transport, Typing};
+use super::{AbilityPose, Command, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
 
 /// A read-only view of the open project and the shared state, with the queue of commands.
@@ -20,7 +20,7 @@ pub struct Cx<'a> {
     /// Whether a drag is editing the project.
     pub is_dragging: bool,
     /// The character's pose at the mark that is being dragged.
-    pub dragged_pose: Option<&'a Posing>,
+    pub dragged_pose: Option<&'a AbilityPose>,
     pub typing: &'a mut Option<Typing>,
     pub commands: &'a mut Vec<Command>,
     /// The selected steps, while one form stands for several.
@@ -58,7 +58,7 @@ impl<'a> Cx<'a> {
     }
 
     /// The problems at or inside a place, the worst first.
-    pub fn problems(&self, place: &Place) -> impl Iterator<Item = &'a Problem> {
+    pub fn problems<'p>(&self, place: &'p Place) -> impl Iterator<Item = &'a Problem> + use<'a, 'p> {
         self.workspace.problems().iter().filter(move |problem| problem.place.is_within(place))
     }
 }

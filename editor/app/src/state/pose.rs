@@ -6,13 +6,13 @@ use combowright_runtime::{Phase, Time};
 
 /// A moment of an ability.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Posing {
+pub struct AbilityPose {
     pub ability: Key,
     pub position: Time,
     pub phase: Option<Phase>,
 }
 
-impl Posing {
+impl AbilityPose {
     pub fn on(timeline: &Timeline, position: Time) -> Self {
         Self { ability: timeline.key.clone(), position, phase: timeline.phase_at(position) }
     }

@@ -6,6 +6,7 @@ use combowright_project::editing::graph::{Node, TransitionKey, comment_of, owner
 use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
 use combowright_runtime::assets::Cue;
 
+/// A page is what one tab shows in the middle of the window.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Page {
     Asset(Key),
@@ -13,6 +14,7 @@ pub enum Page {
     Moves,
 }
 
+/// A catalog is one of the project's lists of declared names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Catalog {
     Inputs,
@@ -62,7 +64,8 @@ impl Page {
     /// The catalogs and the other settings share a file, and each page answers for its own part.
     pub fn is_unsaved(&self, workspace: &Workspace) -> bool {
         let Some(place) = self.place().filter(|place| workspace.unsaved().contains(&place.key)) else { return false };
-        let (now, saved) = (workspace.project(), &workspace.folder().project);
+        let now = workspace.project();
+        let saved = &workspace.folder().project;
         let fields = now.value(&place.key.root()).and_then(|settings| settings.as_object()).into_iter().flatten();
         let mut changed = fields
             .map(|(field, _)| place.key.at(field.as_str()))
@@ -91,13 +94,21 @@ pub enum Part {
     Nothing,
 }
 
+/// What was selected in a graph when its page was left.
+#[derive(Clone, Debug)]
+struct GraphSelection {
+    subject: Option<Place>,
+    nodes: BTreeSet<Node>,
+}
+
+/// The open tabs, and what is selected on the open page.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub tabs: Vec<Page>,
     /// The tabs again, from the one that was open longest ago.
-    by_use: Vec<Page>,
+    tabs_by_last_use: Vec<Page>,
     /// The subject and the nodes that each graph had when it was left.
-    left: BTreeMap<Key, (Option<Place>, BTreeSet<Node>)>,
+    saved_per_graph: BTreeMap<Key, GraphSelection>,
     pub page: Option<Page>,
     /// What the inspector shows: an asset, a node or a transition.
     pub subject: Option<Place>,
@@ -115,39 +126,54 @@ pub struct Selection {
 
 impl Selection {
     pub fn open(&mut self, page: Page) {
-        const MOST_TABS: usize = 8;
-        if !self.tabs.contains(&page) {
-            self.tabs.push(page.clone());
+        self.add_tab(&page);
+        if self.page.as_ref() != Some(&page)
+            && let Some(combo) = self.asset().filter(|key| key.kind == AssetKind::Combo).cloned()
+        {
+            self.saved_per_graph
+                .insert(combo, GraphSelection { subject: self.subject.clone(), nodes: self.nodes.clone() });
         }
-        self.by_use.retain(|tab| *tab != page && self.tabs.contains(tab));
-        // A graph is what the designer comes back to, so it goes last.
-        let is_graph = |tab: &&Page| matches!(tab, Page::Asset(key) if key.kind == AssetKind::Combo);
-        let spare = self
-            .by_use
-            .iter()
-            .filter(|&tab| Some(tab) != self.page.as_ref())
-            .min_by_key(is_graph)
-            .filter(|_| self.tabs.len() > MOST_TABS);
-        self.tabs.retain(|tab| Some(tab) != spare);
-        self.by_use.push(page.clone());
-        let from =
-            self.asset().filter(|key| key.kind == AssetKind::Combo && self.page.as_ref() != Some(&page)).cloned();
-        self.left.extend(from.map(|key| (key, (self.subject.clone(), self.nodes.clone()))));
-        let root = page.place().map(|place| place.key.root());
-        (self.subject, self.nodes) =
-            root.as_ref().and_then(|root| self.left.remove(&root.key)).unwrap_or((root, BTreeSet::new()));
+        let asset = page.place().map(|place| place.key.root());
+        let saved = asset.as_ref().and_then(|asset| self.saved_per_graph.remove(&asset.key));
+        let restored = saved.unwrap_or(GraphSelection { subject: asset, nodes: BTreeSet::new() });
+        self.subject = restored.subject;
+        self.nodes = restored.nodes;
         self.page = Some(page);
         self.field = None;
         self.part = None;
         self.step = self.subject.as_ref().and_then(step_of);
     }
 
+    /// Gives a page a tab. If that makes too many, the one unused longest is closed.
+    fn add_tab(&mut self, page: &Page) {
+        const MOST_TABS: usize = 8;
+        if !self.tabs.contains(page) {
+            self.tabs.push(page.clone());
+        }
+        self.tabs_by_last_use.retain(|tab| tab != page && self.tabs.contains(tab));
+        if self.tabs.len() > MOST_TABS {
+            // A graph is what the designer comes back to, so it goes last.
+            let is_graph = |tab: &&Page| matches!(tab, Page::Asset(key) if key.kind == AssetKind::Combo);
+            let closed =
+                self.tabs_by_last_use.iter().filter(|&tab| Some(tab) != self.page.as_ref()).min_by_key(is_graph);
+            self.tabs.retain(|tab| Some(tab) != closed);
+        }
+        self.tabs_by_last_use.push(page.clone());
+    }
+
     pub fn close(&mut self, page: &Page) {
         self.tabs.retain(|tab| tab != page);
-        self.by_use.retain(|tab| self.tabs.contains(tab));
+        self.tabs_by_last_use.retain(|tab| self.tabs.contains(tab));
         if self.page.as_ref() == Some(page) {
-            (self.page, self.subject, self.field, self.nodes, self.part, self.step) = Default::default();
-            self.by_use.last().cloned().into_iter().for_each(|last| self.open(last));
+            self.page = None;
+            self.subject = None;
+            self.field = None;
+            self.nodes.clear();
+            self.part = None;
+            self.step = None;
+            if let Some(last) = self.tabs_by_last_use.last().cloned() {
+                self.open(last);
+            }
         }
     }
 
@@ -211,18 +237,24 @@ impl Selection {
     }
 
     pub fn renamed(&mut self, old: &Key, new: &Key) {
-        let pages = self.tabs.iter_mut().chain(&mut self.by_use).chain(&mut self.page);
-        pages.filter(|page| **page == Page::Asset(old.clone())).for_each(|page| *page = Page::Asset(new.clone()));
+        let pages = self.tabs.iter_mut().chain(&mut self.tabs_by_last_use).chain(&mut self.page);
+        for page in pages.filter(|page| **page == Page::Asset(old.clone())) {
+            *page = Page::Asset(new.clone());
+        }
         let part = if let Some(Part::Field(place)) = &mut self.part { Some(place) } else { None };
         let places = self.subject.iter_mut().chain(&mut self.field).chain(&mut self.step).chain(part);
-        places.filter(|place| place.key == *old).for_each(|place| place.key = new.clone());
+        for place in places.filter(|place| place.key == *old) {
+            place.key = new.clone();
+        }
     }
 
     /// Lets go of what no longer exists. `exists` says so of an asset, readable or not.
     pub fn prune(&mut self, project: &Project, exists: impl Fn(&Key) -> bool) {
         let gone: Vec<_> =
             self.tabs.iter().filter(|tab| matches!(tab, Page::Asset(key) if !exists(key))).cloned().collect();
-        gone.iter().for_each(|page| self.close(page));
+        for page in gone.iter() {
+            self.close(page);
+        }
         if self.subject.as_ref().is_some_and(|subject| project.value(subject).is_none()) {
             self.subject = self.asset().map(Key::root);
             self.part = Some(Part::Nothing);

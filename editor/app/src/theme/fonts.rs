@@ -4,6 +4,7 @@ use egui::{FontData, FontDefinitions, FontFamily};
 
 pub(super) const STRONG: &str = "strong";
 
+/// This says where the fonts for other scripts come from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fallback {
     #[cfg(feature = "harness")]
@@ -32,7 +33,7 @@ const SCRIPTS: [&[&str]; 8] = [
 
 pub fn install_fonts(context: &egui::Context, fallback: Fallback) {
     let mut fonts = FontDefinitions::default();
-    let own = [
+    let embedded = [
         ("regular", FontData::from_static(damascene_fonts_inter::INTER_VARIABLE)),
         (STRONG, FontData::from_static(ttf_inter::REGULAR)),
         ("icons", FontData::from_static(egui_remixicon::FONT)),
@@ -40,7 +41,7 @@ pub fn install_fonts(context: &egui::Context, fallback: Fallback) {
     let system = if fallback == Fallback::System { system_fonts() } else { Vec::new() };
     let mut rest: Vec<_> = system.iter().map(|(name, _)| name.to_string()).collect();
     rest.extend(fonts.families.remove(&FontFamily::Proportional).unwrap_or_default());
-    fonts.font_data.extend(own.into_iter().chain(system).map(|(name, data)| (name.into(), data)));
+    fonts.font_data.extend(embedded.into_iter().chain(system).map(|(name, data)| (name.into(), data)));
     let families =
         [(FontFamily::Proportional, ["regular", "icons"]), (FontFamily::Name(STRONG.into()), [STRONG, "icons"])];
     for (family, first) in families {

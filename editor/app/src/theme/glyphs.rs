@@ -4,6 +4,7 @@ use combowright_runtime::assets::{Direction, InputKind};
 use egui::{Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, emath::Rot2, pos2};
 use include_dir::Dir;
 
+/// A glyph is the picture of a direction or of a way to use a button.
 #[derive(Clone, Copy)]
 pub enum Glyph {
     Stick(Direction),
@@ -12,6 +13,7 @@ pub enum Glyph {
 
 const FILES: [&str; 6] = ["arrow", "neutral", "press", "release", "hold", "auto"];
 
+/// These are the glyphs' textures.
 pub struct Glyphs([Option<TextureHandle>; FILES.len()]);
 
 impl Glyphs {

@@ -117,13 +117,18 @@ pub fn install(context: &egui::Context) {
         style.spacing.tooltip_width = 340.0;
         let visuals = &mut style.visuals;
         let shadow = Shadow { offset: vec2(0.0, 4.0), blur: 16.0, spread: 0.0, color: Color32::from_black_alpha(110) };
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
-            (PANEL, RAISED, CONTROL, RAISED);
-        (visuals.window_stroke, visuals.window_shadow, visuals.popup_shadow) =
-            (Stroke::new(1.0, HOVER), shadow, shadow);
-        (visuals.window_rounding, visuals.menu_rounding) = (Rounding::same(GAP), Rounding::same(6.0));
-        (visuals.selection.bg_fill, visuals.selection.stroke, visuals.hyperlink_color) =
-            (SELECTED.lerp_to_gamma(ACCENT, 0.2), Stroke::new(1.0, ACCENT), ACCENT);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = RAISED;
+        visuals.extreme_bg_color = CONTROL;
+        visuals.faint_bg_color = RAISED;
+        visuals.window_stroke = Stroke::new(1.0, HOVER);
+        visuals.window_shadow = shadow;
+        visuals.popup_shadow = shadow;
+        visuals.window_rounding = Rounding::same(GAP);
+        visuals.menu_rounding = Rounding::same(6.0);
+        visuals.selection.bg_fill = SELECTED.lerp_to_gamma(ACCENT, 0.2);
+        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        visuals.hyperlink_color = ACCENT;
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         let states = [
@@ -144,7 +149,8 @@ pub fn install(context: &egui::Context) {
             };
         }
         // A tick box must show on a dialog's fill.
-        (widgets.inactive.bg_fill, widgets.hovered.bg_fill) = (HOVER, FAINT);
+        widgets.inactive.bg_fill = HOVER;
+        widgets.hovered.bg_fill = FAINT;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
     });
 }

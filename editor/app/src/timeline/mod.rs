@@ -1,18 +1,18 @@
 //! A montage's timeline, small inside a node or large below the graph. Every mark on it is dragged directly.
 
-mod grab;
-pub mod ladder;
+pub mod charge_levels;
+mod drag;
 mod paint;
 mod rows;
 
 use combowright_project::editing::timeline::{Bar, Mark, Part, Timeline};
 use combowright_project::{Place, Project};
 use combowright_runtime::Time;
+pub use drag::{Axis, dragged_time};
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
-pub use grab::{Axis, dragged_time};
 pub use rows::{Rows, has_own_timing};
 
-use self::grab::Grab;
+use self::drag::MarkDrag;
 use crate::state::{self, Command, Cx, step_of};
 use crate::theme::{self, GAP, PADDING};
 use crate::widgets::Named;
@@ -20,7 +20,8 @@ use crate::widgets::Named;
 /// How much longer than its contents a timeline is drawn.
 const HEADROOM: f64 = 1.04;
 
-pub struct Strip<'a> {
+/// This draws one timeline, and turns drags of its marks into edits.
+pub struct TimelineWidget<'a> {
     pub id: Id,
     /// Begins the name of each handle.
     pub name: &'a str,
@@ -33,18 +34,18 @@ pub struct Strip<'a> {
     pub snaps: bool,
 }
 
-impl Strip<'_> {
+impl TimelineWidget<'_> {
     pub fn show(&self, ui: &Ui, commands: &mut Vec<Command>) {
-        let grab = Grab::of(ui.ctx(), self.id);
+        let drag = MarkDrag::of(ui.ctx(), self.id);
         // The scale holds still during a drag, so that the mark stays under the pointer.
-        let held = |grab: &Grab| Axis { x: self.rows.x, extent: grab.extent(self.timeline) };
-        let axis = grab.as_ref().map_or_else(|| self.resting_axis(), held);
+        let held = |drag: &MarkDrag| Axis { x: self.rows.x, extent: drag.extent(self.timeline) };
+        let axis = drag.as_ref().map_or_else(|| self.resting_axis(), held);
         self.paint(ui.painter(), axis);
         for mark in self.timeline.marks() {
-            self.handle(ui, axis, mark, grab.as_ref(), commands);
+            self.handle(ui, axis, mark, drag.as_ref(), commands);
         }
-        if let Some(grab) = grab {
-            grab.follow(ui, self, commands);
+        if let Some(drag) = drag {
+            drag.follow(ui, self, commands);
         }
     }
 
@@ -80,7 +81,8 @@ impl Strip<'_> {
 
     /// The rectangle by which a mark is grabbed.
     fn grip(&self, axis: Axis, mark: Mark) -> Option<Rect> {
-        let (rows, x) = (&self.rows, axis.x_of(self.timeline.time(mark)?));
+        let rows = &self.rows;
+        let x = axis.x_of(self.timeline.time(mark)?);
         let reach = 4.5 * rows.scale.max(0.8);
         let around = |y: egui::Rangef| Rect::from_x_y_ranges(x - reach..=x + reach, y);
         Some(match mark {
@@ -102,7 +104,7 @@ impl Strip<'_> {
         })
     }
 
-    fn handle(&self, ui: &Ui, axis: Axis, mark: Mark, grab: Option<&Grab>, commands: &mut Vec<Command>) {
+    fn handle(&self, ui: &Ui, axis: Axis, mark: Mark, drag: Option<&MarkDrag>, commands: &mut Vec<Command>) {
         let Some((rect, (time, place))) = self.grip(axis, mark).zip(self.timeline.locate(mark)) else { return };
         let name = self.timeline.name(mark);
         let cursor =
@@ -111,11 +113,11 @@ impl Strip<'_> {
             .interact(rect, self.id.with(mark), Sense { click: true, drag: true, focusable: false })
             .named(&format!("{}: {name}", self.name))
             .on_hover_cursor(cursor);
-        if response.hovered() && grab.is_none() {
+        if response.hovered() && drag.is_none() {
             ui.painter().rect_filled(rect, 2.0, egui::Color32::from_white_alpha(18));
         }
-        if grab.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
-            Grab::begin(ui, self, mark, axis);
+        if drag.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
+            MarkDrag::begin(ui, self, mark, axis);
             commands.push(Command::SetActiveStep(self.step()));
             commands.push(Command::SelectPart(Some(state::Part::Field(place.clone()))));
         }
@@ -143,7 +145,7 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
     let area = ui.available_rect_before_wrap();
     let rows = Rows::large(timeline, (area.left() + NAMES..=area.right() - PADDING).into(), area.top());
     ui.allocate_space(vec2(area.width(), rows.bottom() - area.top() + GAP / 2.0));
-    let strip = Strip {
+    let widget = TimelineWidget {
         id: Id::new("large timeline"),
         name: "Timeline",
         timeline,
@@ -153,13 +155,15 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
         selected: cx.selection.selected_field(),
         snaps: cx.snaps,
     };
-    strip.paint_names(ui.painter(), area.left(), NAMES - GAP);
-    let (lane, axis) = (Rect::from_x_y_ranges(strip.rows.x, strip.rows.hits), strip.resting_axis());
+    widget.paint_names(ui.painter(), area.left(), NAMES - GAP);
+    let lane = Rect::from_x_y_ranges(widget.rows.x, widget.rows.hits);
+    let axis = widget.resting_axis();
     let empty = ui
-        .interact(lane, strip.id.with("hits"), Sense { click: true, drag: false, focusable: false })
+        .interact(lane, widget.id.with("hits"), Sense { click: true, drag: false, focusable: false })
         .named("Timeline: Hits");
     if let Some(misfit) = timeline.clip_misfit(cx.timebase()) {
-        let (at, font) = (lane.right_center(), theme::regular(theme::SMALL));
+        let at = lane.right_center();
+        let font = theme::regular(theme::SMALL);
         ui.painter().text(at, egui::Align2::RIGHT_CENTER, misfit, font, theme::DIM);
     }
     if timeline.ability.hits.is_empty() {
@@ -178,9 +182,9 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
             .min(timeline.ability.montage.length);
         let hits = timeline.key.at("hits");
         let added = hits.at(timeline.ability.hits.len()).at("at");
-        cx.send(Command::SetActiveStep(strip.step()));
+        cx.send(Command::SetActiveStep(widget.step()));
         cx.edit("Add a hit", combowright_project::Edit::Push(hits, combowright_project::editing::starters::hit(at)));
         cx.send(Command::SelectPart(Some(state::Part::Field(added))));
     }
-    strip.show(ui, cx.commands);
+    widget.show(ui, cx.commands);
 }

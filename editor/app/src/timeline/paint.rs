@@ -7,15 +7,17 @@ use combowright_runtime::assets::Window;
 use combowright_runtime::{Phase, Time};
 use egui::{Align2, Color32, Painter, Rangef, Rect, pos2, vec2};
 
-use super::{Axis, Strip};
+use super::{Axis, TimelineWidget};
 use crate::theme::{self, DIM, FAINT, INK, SMALL, TEXT, TINY, WINDOW};
 use crate::widgets::{paint_diamond, paint_line, round_step};
 
-impl Strip<'_> {
+impl TimelineWidget<'_> {
     pub(super) fn paint(&self, painter: &Painter, axis: Axis) {
         self.ruler(painter, axis);
         self.phases(painter, axis);
-        self.rows.ranges.iter().for_each(|&(range, y)| self.range(painter, axis, range, y));
+        for &(range, y) in &self.rows.ranges {
+            self.range(painter, axis, range, y);
+        }
         self.hits(painter, axis);
         self.outline_selected(painter, axis);
         if let Some(playhead) = self.playhead {
@@ -36,14 +38,16 @@ impl Strip<'_> {
     }
 
     fn ruler(&self, painter: &Painter, axis: Axis) {
-        let (rows, frames) = (&self.rows, self.project.timebase().frames(axis.extent));
+        let rows = &self.rows;
+        let frames = self.project.timebase().frames(axis.extent);
         let per_frame = f64::from(axis.x.span()) / frames;
         let step = round_step((f64::from(30.0 * rows.scale) / per_frame).max(1.0));
-        let (ticks, anchor, text_y) = match rows.is_large {
-            true => (Rangef::new(rows.ruler.max - 3.0, rows.bottom()), Align2::CENTER_TOP, rows.ruler.min),
-            false => {
-                (Rangef::new(rows.ruler.min, rows.ruler.min + 3.0 * rows.scale), Align2::CENTER_BOTTOM, rows.ruler.max)
-            }
+        let anchor = if rows.is_large { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+        let text_y = if rows.is_large { rows.ruler.min } else { rows.ruler.max };
+        let ticks = if rows.is_large {
+            Rangef::new(rows.ruler.max - 3.0, rows.bottom())
+        } else {
+            Rangef::new(rows.ruler.min, rows.ruler.min + 3.0 * rows.scale)
         };
         for frame in (0..=(frames / step) as u32).map(|tick| f64::from(tick) * step) {
             let x = axis.x_of(self.project.timebase().time(frame));
@@ -52,7 +56,8 @@ impl Strip<'_> {
                 painter.text(pos2(x, text_y), anchor, number(frame), theme::regular(TINY * rows.scale), DIM);
             }
         }
-        let (x, size) = (axis.x_of(self.timeline.ability.montage.length), 3.5 * rows.scale);
+        let x = axis.x_of(self.timeline.ability.montage.length);
+        let size = 3.5 * rows.scale;
         let (tip, base) = if rows.is_large {
             (rows.ruler.max + 2.0, rows.ruler.max - size)
         } else {
@@ -66,7 +71,8 @@ impl Strip<'_> {
     }
 
     fn phases(&self, painter: &Painter, axis: Axis) {
-        let (rows, scale) = (&self.rows, self.rows.scale);
+        let rows = &self.rows;
+        let scale = self.rows.scale;
         let bar = |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), rows.phases);
         let montage = bar(Time::ZERO, self.timeline.ability.montage.length);
         painter.rect_filled(montage, 3.0 * scale, theme::HOVER);
@@ -74,12 +80,14 @@ impl Strip<'_> {
             return self.caption(painter, montage, &["No phases".into()], theme::regular(TINY * scale), DIM);
         };
         let spans = [
-            (Phase::Startup, Time::ZERO, startup_end),
-            (Phase::Active, active_start, active_end),
-            (Phase::Recovery, active_end, recovery_end),
+            (Phase::Startup, Time::ZERO..startup_end),
+            (Phase::Active, active_start..active_end),
+            (Phase::Recovery, active_end..recovery_end),
         ];
-        for (phase, from, to) in spans.into_iter().filter(|(_, from, to)| from < to) {
-            let ((color, name), frames) = (theme::phase(phase), self.project.timebase().in_frames(to - from));
+        for (phase, std::ops::Range { start: from, end: to }) in spans.into_iter().filter(|(_, span)| !span.is_empty())
+        {
+            let (color, name) = theme::phase(phase);
+            let frames = self.project.timebase().in_frames(to - from);
             painter.rect_filled(bar(from, to), if from == Time::ZERO { 3.0 * scale } else { 0.0 }, color);
             let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches('f').into()];
             self.caption(
@@ -103,11 +111,10 @@ impl Strip<'_> {
     }
 
     fn range(&self, painter: &Painter, axis: Axis, range: Bar, y: Rangef) {
-        let (timeline, scale) = (self.timeline, self.rows.scale);
-        let (bar, corner) = (
-            |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y),
-            (y.span() / 2.0).min(4.0),
-        );
+        let timeline = self.timeline;
+        let scale = self.rows.scale;
+        let bar = |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y);
+        let corner = (y.span() / 2.0).min(4.0);
         painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, theme::CONTROL);
         let Some(std::ops::Range { start, end }) = timeline.bar_times(range) else { return };
         if end < start {
@@ -151,7 +158,8 @@ impl Strip<'_> {
     }
 
     fn hits(&self, painter: &Painter, axis: Axis) {
-        let (y, radius) = (self.rows.hits.center(), self.rows.hits.span() * 0.4);
+        let y = self.rows.hits.center();
+        let radius = self.rows.hits.span() * 0.4;
         for hit in &self.timeline.ability.hits {
             let centre = pos2(axis.x_of(hit.at), y);
             if let Some(x) = hit.until.map(|until| axis.x_of(until)) {

@@ -4,6 +4,7 @@ use combowright_project::editing::timeline::{Bar, Timeline};
 use combowright_runtime::assets::{Ability, Fire, Transition, Window};
 use egui::Rangef;
 
+/// These are the screen ranges of a timeline's rows.
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub x: Rangef,
@@ -25,12 +26,12 @@ impl Rows {
     pub fn small(ability: &Ability, x: Rangef, top: f32, scale: f32) -> Self {
         let mut y = top;
         let mut row = |gap: f32, height: f32| {
-            Rangef::new(y + gap * scale, {
-                y += (gap + height) * scale;
-                y
-            })
+            let top = y + gap * scale;
+            y += (gap + height) * scale;
+            Rangef::new(top, y)
         };
-        let (hits, phases) = (row(0.0, 10.0), row(0.0, 18.0));
+        let hits = row(0.0, 10.0);
+        let phases = row(0.0, 18.0);
         let mut ranges = vec![(Bar::Window, row(4.0, 8.0))];
         ranges.extend((0..ability.montage.windows.len()).map(|index| (Bar::Montage(index), row(3.0, 11.0))));
         Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
@@ -39,18 +40,19 @@ impl Rows {
     pub fn large(timeline: &Timeline, x: Rangef, top: f32) -> Self {
         let mut y = top;
         let mut row = |gap: f32, height: f32| {
-            Rangef::new(y + gap, {
-                y += gap + height;
-                y
-            })
+            let top = y + gap;
+            y += gap + height;
+            Rangef::new(top, y)
         };
-        let (ruler, hits, phases) = (row(0.0, 18.0), row(0.0, 14.0), row(1.0, 24.0));
-        let own = (0..timeline.transitions.len()).map(Bar::Transition);
+        let ruler = row(0.0, 18.0);
+        let hits = row(0.0, 14.0);
+        let phases = row(1.0, 24.0);
+        let transition_bars = (0..timeline.transitions.len()).map(Bar::Transition);
         let ranges = timeline
             .window
             .iter()
             .map(|_| Bar::Window)
-            .chain(own)
+            .chain(transition_bars)
             .chain((0..timeline.ability.montage.windows.len()).map(Bar::Montage));
         Self {
             x,

@@ -8,6 +8,7 @@ use super::{Named, paint_line};
 use crate::state::{Cx, Typing};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, TEXT};
 
+/// This is a field whose text becomes an edit when it is confirmed.
 pub struct TextField<'a> {
     pub id: Id,
     pub name: &'a str,
@@ -44,35 +45,16 @@ impl<'a> TextField<'a> {
     }
 
     pub fn show(self, ui: &mut Ui, cx: &mut Cx<'_>, parse: impl Fn(&str) -> Result<Edit, String>) -> Response {
-        let (id, width) = (self.id, self.width.unwrap_or(ui.available_width()));
+        let id = self.id;
+        let width = self.width.unwrap_or(ui.available_width());
         let has_focus = ui.is_enabled()
             && ui.memory_mut(|memory| {
                 memory.interested_in_focus(id);
                 memory.has_focus(id)
             });
-        let is_mine = cx.typing.as_ref().is_some_and(|typing| typing.id == id);
-        if has_focus && !is_mine {
-            let started = Typing {
-                id,
-                text: self.text.clone(),
-                label: self.label.clone().unwrap_or_else(|| format!("Change {}", self.name)),
-                outcome: None,
-                last_sound: None,
-                is_shown: true,
-            };
-            cx.commands.extend(cx.typing.replace(started).and_then(Typing::confirm));
-            if self.lines == 1 {
-                let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-                state
-                    .cursor
-                    .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
-                state.store(ui.ctx(), id);
-            }
-        } else if !has_focus && is_mine {
-            let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
-            cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
-        }
-        let (multi_edit, project) = (&cx.multi_edit, cx.project);
+        self.begin_or_end_typing(ui, cx, has_focus);
+        let multi_edit = &cx.multi_edit;
+        let project = cx.project;
         let parse = |text: &str| match multi_edit {
             Some(multi_edit) => Ok(multi_edit.apply_to_all(project, parse(text)?)),
             None => parse(text),
@@ -98,6 +80,33 @@ impl<'a> TextField<'a> {
             cx.commands.extend(cx.typing.take().and_then(Typing::confirm));
         }
         response
+    }
+
+    /// Begins typing when the field gets the focus, and confirms or drops the text when it loses it.
+    fn begin_or_end_typing(&self, ui: &Ui, cx: &mut Cx<'_>, has_focus: bool) {
+        let id = self.id;
+        let is_mine = cx.typing.as_ref().is_some_and(|typing| typing.id == id);
+        if has_focus && !is_mine {
+            let started = Typing {
+                id,
+                text: self.text.clone(),
+                label: self.label.clone().unwrap_or_else(|| format!("Change {}", self.name)),
+                outcome: None,
+                last_sound: None,
+                is_shown: true,
+            };
+            cx.commands.extend(cx.typing.replace(started).and_then(Typing::confirm));
+            if self.lines == 1 {
+                let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+                state
+                    .cursor
+                    .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
+                state.store(ui.ctx(), id);
+            }
+        } else if !has_focus && is_mine {
+            let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
+            cx.commands.extend(cx.typing.take().filter(|_| !is_abandoned).and_then(Typing::confirm));
+        }
     }
 
     fn editor(&self, ui: &mut Ui, text: &mut String, width: f32) -> Response {
@@ -129,7 +138,8 @@ impl<'a> TextField<'a> {
             if response.hovered() || !self.is_flat {
                 ui.painter().rect_filled(rect, CORNER, if response.hovered() { theme::HOVER } else { theme::CONTROL });
             }
-            let (shown, inner) = (self.shown.as_ref().unwrap_or(&self.text), rect.shrink2(vec2(GAP, 0.0)));
+            let shown = self.shown.as_ref().unwrap_or(&self.text);
+            let inner = rect.shrink2(vec2(GAP, 0.0));
             let main = paint_line(
                 ui.painter(),
                 inner.left_center(),

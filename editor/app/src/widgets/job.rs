@@ -86,8 +86,9 @@ impl<T: Send + 'static> Job<T> {
         ui.add(egui::ProgressBar::new(done).desired_width(110.0).desired_height(8.0).fill(theme::ACCENT))
             .named("Progress");
         ui.ctx().request_repaint_after(std::time::Duration::from_millis(50));
-        let is_cancelled = ui.button("Cancel").clicked();
-        self.running.take_if(|_| is_cancelled);
+        if ui.button("Cancel").clicked() {
+            self.running = None;
+        }
         false
     }
 }
@@ -121,7 +122,8 @@ mod tests {
 
     #[test]
     fn work_that_nobody_waits_for_is_told_to_stop() {
-        let (mut job, (sender, stopped)) = (Job::<()>::default(), channel());
+        let mut job = Job::<()>::default();
+        let (sender, stopped) = channel();
         job.start(move |proceed| {
             while proceed(0.5) {
                 std::thread::yield_now();

@@ -23,6 +23,7 @@ pub use places::place_list;
 use crate::state::{Action, Command, Cx};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT};
 
+/// This gives a control its accessible name.
 pub trait Named {
     fn named(self, name: &str) -> Self;
 }
@@ -46,7 +47,8 @@ pub fn line(painter: &Painter, text: &str, font: FontId, color: Color32, width: 
     if !whole.elided || (text.split_whitespace().count() > 2 && !text.contains(" > ")) {
         return whole;
     }
-    let (letters, room): (Vec<_>, _) = (text.chars().collect(), whole.rows.first().map_or(0, |row| row.glyphs.len()));
+    let letters: Vec<_> = text.chars().collect();
+    let room = whole.rows.first().map_or(0, |row| row.glyphs.len());
     let shortened = |kept: usize| {
         layout(
             letters[..kept * 2 / 5]
@@ -167,7 +169,7 @@ pub fn list_row(ui: &mut Ui, name: &str, is_selected: bool) -> Response {
 }
 
 /// A row whose right end is laid out first, from the right, so that the left can take what is over.
-pub fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) -> Rect {
+pub fn split_row<R, L>(ui: &mut Ui, right: impl FnOnce(&mut Ui) -> R, left: impl FnOnce(&mut Ui) -> L) -> Rect {
     let row = ui.allocate_ui_with_layout(
         vec2(ui.available_width(), ROW),
         egui::Layout::right_to_left(egui::Align::Center),
@@ -180,9 +182,10 @@ pub fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mu
 }
 
 /// A plot that holds still, with dim axes. It restyles `ui`, which should hold nothing else.
-pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
+pub fn static_plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
     let style = ui.style_mut();
-    (style.visuals.extreme_bg_color, style.visuals.override_text_color) = (theme::CANVAS, Some(DIM));
+    style.visuals.extreme_bg_color = theme::CANVAS;
+    style.visuals.override_text_color = Some(DIM);
     style.text_styles.insert(egui::TextStyle::Body, theme::regular(SMALL));
     // The library's own marks are powers of ten, of which a small plot may have room for one.
     let marks = |spacings: f64| {
@@ -205,7 +208,7 @@ pub fn still_plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
 }
 
 /// What an empty panel says.
-pub fn advice(ui: &mut Ui, text: &str) {
+pub fn empty_hint(ui: &mut Ui, text: &str) {
     ui.vertical_centered(|ui| {
         ui.add_space((ui.available_height() / 2.0 - ROW).clamp(GAP, 120.0));
         ui.label(dim(text));
@@ -223,11 +226,8 @@ pub fn problem_note(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
 }
 
 pub fn fix_button(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
-    if let Some(fix) = problem
-        .fix
-        .as_ref()
-        .filter(|fix| ui.add(egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate()).clicked())
-    {
+    let Some(fix) = &problem.fix else { return };
+    if ui.add(egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate()).clicked() {
         cx.edit(&fix.label, fix.edit.clone());
     }
 }

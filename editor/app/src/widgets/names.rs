@@ -6,7 +6,7 @@ use combowright_project::wording::{is_under, same_tag};
 use combowright_project::{Edit, Key, Project, TagTree, check_tag};
 use combowright_runtime::builtin;
 
-use super::picker::{Entry, Twig};
+use super::picker::{Entry, TreePosition};
 
 /// A search shows no more tags than this, and a tree that is no larger than `UNFOLDED` shows them all.
 pub(super) const MOST_TAGS: usize = 2000;
@@ -100,8 +100,9 @@ fn branch(tree: &TagTree, parent: &str, path: Option<&str>, depth: usize, rows: 
         }
         let is_open = path.is_none_or(|path| is_under(path, tag));
         let toggled = format!("{}.", if is_open { parent } else { tag });
-        let twig = Some(Twig { depth, fold: (!tree.children(tag).is_empty()).then_some((is_open, toggled)) });
-        rows.push(Entry { twig, ..Entry::new(tag, Picked { name: tag.clone(), declare: None }) });
+        let tree_position =
+            Some(TreePosition { depth, fold: (!tree.children(tag).is_empty()).then_some((is_open, toggled)) });
+        rows.push(Entry { tree_position, ..Entry::new(tag, Picked { name: tag.clone(), declare: None }) });
         if is_open {
             branch(tree, tag, path, depth + 1, rows);
         }

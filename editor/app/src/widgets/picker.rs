@@ -8,17 +8,19 @@ use super::names::MOST_TAGS;
 use super::{Named, dim, list_row, paint_line};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT, icon};
 
+/// This is one choice in a picker.
 pub struct Entry<T> {
     pub title: String,
     /// Shown at the right.
     pub remark: String,
     pub help: String,
     /// Its place, while the list is a tree.
-    pub twig: Option<Twig>,
+    pub tree_position: Option<TreePosition>,
     pub value: T,
 }
 
-pub struct Twig {
+/// This is an entry's place in a tree of tags.
+pub struct TreePosition {
     pub depth: usize,
     /// If it has children: whether they are shown, and the search that changes that.
     pub fold: Option<(bool, String)>,
@@ -26,11 +28,17 @@ pub struct Twig {
 
 impl<T> Entry<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Entry<U> {
-        Entry { title: self.title, remark: self.remark, help: self.help, twig: self.twig, value: change(self.value) }
+        Entry {
+            title: self.title,
+            remark: self.remark,
+            help: self.help,
+            tree_position: self.tree_position,
+            value: change(self.value),
+        }
     }
 
     pub fn new(title: impl Into<String>, value: T) -> Self {
-        Self { title: title.into(), remark: String::new(), help: String::new(), twig: None, value }
+        Self { title: title.into(), remark: String::new(), help: String::new(), tree_position: None, value }
     }
 
     pub fn help(self, help: &str) -> Self {
@@ -43,24 +51,26 @@ impl<T> Entry<T> {
     }
 }
 
+/// This is what has been typed into an open picker, and which row is highlighted.
 #[derive(Clone, Default)]
 struct Search {
     text: String,
     cursor: usize,
 }
 
+/// A picker is a list of choices that can be searched by typing.
 #[derive(Clone)]
 pub struct Picker {
     id: Id,
     /// In the empty search field.
     hint: String,
     /// In place of an empty list.
-    advice: String,
+    empty_hint: String,
 }
 
 impl Picker {
     pub fn new(id: impl std::hash::Hash) -> Self {
-        Self { id: Id::new(id).with("picker"), hint: "Type to search".into(), advice: "Nothing matches.".into() }
+        Self { id: Id::new(id).with("picker"), hint: "Type to search".into(), empty_hint: "Nothing matches.".into() }
     }
 
     /// For a name that can be declared by typing it. `under` is the parent of its tags, and `help` says what it is for.
@@ -70,8 +80,8 @@ impl Picker {
             None if kind == NameKind::Node => return self,
             None => kind.word().into(),
         };
-        let advice = format!("{help}\nType a name for a new {noun}.").trim_start().into();
-        Self { hint: format!("Choose the {noun}, or name a new one"), advice, ..self }
+        let empty_hint = format!("{help}\nType a name for a new {noun}.").trim_start().into();
+        Self { hint: format!("Choose the {noun}, or name a new one"), empty_hint, ..self }
     }
 
     pub fn open(&self, context: &egui::Context) {
@@ -142,10 +152,12 @@ impl Picker {
             return None;
         }
         let known: Option<Search> = context.data(|data| data.get_temp(self.id));
-        let (is_new, mut search, mut picked) = (known.is_none(), known.unwrap_or_default(), None);
+        let is_new = known.is_none();
+        let mut search = known.unwrap_or_default();
+        let mut picked = None;
         let key = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let [down, up, enter, escape] =
-            [egui::Key::ArrowDown, egui::Key::ArrowUp, egui::Key::Enter, egui::Key::Escape].map(key);
+        let keys = Keys { down: key(egui::Key::ArrowDown), up: key(egui::Key::ArrowUp), enter: key(egui::Key::Enter) };
+        let escape = key(egui::Key::Escape);
         let fits_below = anchor.bottom() + 340.0 < context.screen_rect().bottom();
         let (pivot, corner) = if fits_below {
             (Align2::LEFT_TOP, anchor.left_bottom() + vec2(0.0, 2.0))
@@ -158,45 +170,7 @@ impl Picker {
                 |ui| {
                     egui::Frame::menu(ui.style()).show(ui, |ui| {
                         ui.set_width((anchor.width() - 12.0).max(290.0));
-                        // It takes a frame or two for the field to get the focus, and a quick typist has begun by then.
-                        if !(ui.is_enabled() && ui.memory(|memory| memory.has_focus(self.id.with("search")))) {
-                            ui.input_mut(|input| {
-                                input.events.retain(|event| {
-                                    if let egui::Event::Text(text) = event {
-                                        search.text.push_str(text);
-                                        false
-                                    } else {
-                                        true
-                                    }
-                                })
-                            });
-                            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(self.id.with("search")));
-                        }
-                        let field = TextEdit::singleline(&mut search.text)
-                            .id(self.id.with("search"))
-                            .hint_text(dim(&self.hint))
-                            .margin(vec2(GAP, 4.0))
-                            .desired_width(f32::INFINITY);
-                        let field = ui.add(field).named("Search");
-                        field.request_focus();
-                        let mut entries = entries(search.text.trim());
-                        search.cursor = if field.changed() {
-                            0
-                        } else {
-                            (search.cursor + usize::from(down))
-                                .saturating_sub(usize::from(up))
-                                .min(entries.len().saturating_sub(1))
-                        };
-                        if entries.is_empty() {
-                            ui.label(dim(&self.advice));
-                        }
-                        if entries.len() >= MOST_TAGS {
-                            ui.label(dim("There may be more: type to narrow it down.").size(SMALL));
-                        }
-                        let clicked = list(ui, &entries, &mut search, down || up || field.changed());
-                        picked = clicked
-                            .or((enter && !entries.is_empty()).then_some(search.cursor))
-                            .map(|index| entries.swap_remove(index).value);
+                        picked = self.contents(ui, &mut search, keys, entries);
                     });
                 },
             );
@@ -212,6 +186,66 @@ impl Picker {
         }
         picked
     }
+
+    /// Shows the search field and the list, and gives the entry that was picked.
+    fn contents<T>(
+        &self,
+        ui: &mut Ui,
+        search: &mut Search,
+        keys: Keys,
+        entries: impl FnOnce(&str) -> Vec<Entry<T>>,
+    ) -> Option<T> {
+        let Keys { down, up, enter } = keys;
+        self.take_early_typing(ui, search);
+        let field = TextEdit::singleline(&mut search.text)
+            .id(self.id.with("search"))
+            .hint_text(dim(&self.hint))
+            .margin(vec2(GAP, 4.0))
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field).named("Search");
+        field.request_focus();
+        let mut entries = entries(search.text.trim());
+        search.cursor = if field.changed() {
+            0
+        } else {
+            (search.cursor + usize::from(down)).saturating_sub(usize::from(up)).min(entries.len().saturating_sub(1))
+        };
+        if entries.is_empty() {
+            ui.label(dim(&self.empty_hint));
+        }
+        if entries.len() >= MOST_TAGS {
+            ui.label(dim("There may be more: type to narrow it down.").size(SMALL));
+        }
+        let clicked = list(ui, &entries, search, down || up || field.changed());
+        clicked
+            .or((enter && !entries.is_empty()).then_some(search.cursor))
+            .map(|index| entries.swap_remove(index).value)
+    }
+
+    /// It takes a frame or two for the field to get the focus, and a quick typist has begun by then.
+    fn take_early_typing(&self, ui: &Ui, search: &mut Search) {
+        if !(ui.is_enabled() && ui.memory(|memory| memory.has_focus(self.id.with("search")))) {
+            ui.input_mut(|input| {
+                input.events.retain(|event| {
+                    if let egui::Event::Text(text) = event {
+                        search.text.push_str(text);
+                        false
+                    } else {
+                        true
+                    }
+                })
+            });
+            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(self.id.with("search")));
+        }
+    }
+}
+
+/// The keys that a picker's list heard in this frame.
+#[derive(Clone, Copy)]
+struct Keys {
+    down: bool,
+    up: bool,
+    enter: bool,
 }
 
 fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_cursor: bool) -> Option<usize> {
@@ -228,8 +262,9 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_curso
     area.show_rows(ui, ROW, entries.len(), |ui, rows| {
         for (index, entry) in rows.clone().zip(&entries[rows]) {
             let mut row = list_row(ui, &format!("Choose {}", entry.title), index == cursor);
-            let (mut inner, mut title) = (row.rect.shrink2(vec2(GAP, 0.0)), entry.title.as_str());
-            if let Some(Twig { depth, fold }) = &entry.twig {
+            let mut inner = row.rect.shrink2(vec2(GAP, 0.0));
+            let mut title = entry.title.as_str();
+            if let Some(TreePosition { depth, fold }) = &entry.tree_position {
                 inner.min.x += 14.0 * (depth + 1) as f32;
                 title = if *depth > 0 { leaf(title) } else { title };
                 if let Some((is_open, toggled)) = fold {

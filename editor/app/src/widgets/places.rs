@@ -10,7 +10,8 @@ use crate::wording::path_words;
 
 /// Rows that each name a place, at most `shown` at a time, and the one that was clicked.
 pub fn place_list<'a>(ui: &mut Ui, project: &Project, places: &'a [Place], shown: usize) -> Option<&'a Place> {
-    let (mut clicked, height) = (None, ROW * places.len().min(shown) as f32);
+    let mut clicked = None;
+    let height = ROW * places.len().min(shown) as f32;
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().id_salt("places").min_scrolled_height(height).max_height(height).show_rows(
         ui,
@@ -18,9 +19,11 @@ pub fn place_list<'a>(ui: &mut Ui, project: &Project, places: &'a [Place], shown
         places.len(),
         |ui, rows| {
             for place in &places[rows] {
-                let (page, path) = (Page::of(place), path_words(project, place));
+                let page = Page::of(place);
+                let path = path_words(project, place);
                 let row = list_row(ui, &format!("{}: {path}", page.title()), false);
-                let (left, width) = (row.rect.left_center() + vec2(GAP, 0.0), row.rect.width() - 2.0 * GAP);
+                let left = row.rect.left_center() + vec2(GAP, 0.0);
+                let width = row.rect.width() - 2.0 * GAP;
                 let asset = paint_line(
                     ui.painter(),
                     left,

@@ -15,10 +15,27 @@ use crate::widgets::{Named, paint_line};
 
 const TITLE: f32 = 30.0;
 
+/// This is a part of a comment frame that can be dragged.
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Grip {
     Title,
     Corner,
+}
+
+impl Grip {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Title => "Move",
+            Self::Corner => "Resize",
+        }
+    }
+
+    fn cursor(self) -> CursorIcon {
+        match self {
+            Self::Title => CursorIcon::Grab,
+            Self::Corner => CursorIcon::ResizeNwSe,
+        }
+    }
 }
 
 pub fn bounds(comment: &Comment) -> Rect {
@@ -31,7 +48,8 @@ fn title(frame: Rect, zoom: f32) -> Rect {
 
 pub fn paint(ui: &Ui, cx: &Cx<'_>, graph: Graph<'_>, camera: Camera, area: Rect) {
     for (index, comment) in graph.combo.comments.iter().enumerate() {
-        let (frame, painter) = (camera.to_screen(area, bounds(comment)), ui.painter());
+        let frame = camera.to_screen(area, bounds(comment));
+        let painter = ui.painter();
         let is_selected = cx.selection.comment() == Some(graph.key.at("comments").at(index));
         let bar = title(frame, camera.zoom);
         painter.rect(
@@ -60,7 +78,7 @@ impl Canvas {
     pub fn add_comment(&self, cx: &mut Cx<'_>) {
         let Some(graph) = cx.graph() else { return };
         let nodes = &cx.selection.nodes;
-        let rects = nodes.iter().filter_map(|node| Some(self.model.as_ref()?.faces.get(node)?.rect));
+        let rects = nodes.iter().filter_map(|node| Some(self.model.as_ref()?.layouts.get(node)?.rect));
         let frame = rects.reduce(Rect::union).map(|rect| rect.expand(20.0).with_min_y(rect.top() - 16.0 - TITLE));
         let frame =
             frame.unwrap_or(Rect::from_min_size(self.insertion_point.unwrap_or(pos2(0.0, 0.0)), vec2(400.0, 240.0)));
@@ -80,16 +98,14 @@ impl Canvas {
         area: Rect,
     ) {
         for (index, comment) in graph.combo.comments.iter().enumerate() {
-            let (frame, place) = (camera.to_screen(area, bounds(comment)), graph.key.at("comments").at(index));
+            let frame = camera.to_screen(area, bounds(comment));
+            let place = graph.key.at("comments").at(index);
             let corner = Rect::from_min_max(frame.max - Vec2::splat(14.0), frame.max);
-            for (part, rect, verb, cursor) in [
-                (Grip::Title, title(frame, camera.zoom), "Move", CursorIcon::Grab),
-                (Grip::Corner, corner, "Resize", CursorIcon::ResizeNwSe),
-            ] {
+            for (part, rect) in [(Grip::Title, title(frame, camera.zoom)), (Grip::Corner, corner)] {
                 let grip = ui
                     .interact(rect, Id::new((&place, part)), Sense::click_and_drag())
-                    .named(&format!("{verb} {}", comment.text))
-                    .on_hover_cursor(cursor);
+                    .named(&format!("{} {}", part.verb(), comment.text))
+                    .on_hover_cursor(part.cursor());
                 if grip.clicked() || grip.drag_started() {
                     cx.send(Command::Inspect(place.clone()));
                 }
@@ -103,19 +119,20 @@ impl Canvas {
                 }
                 let by =
                     ui.input(|input| Some((input.pointer.latest_pos()? - input.pointer.press_origin()?) / camera.zoom));
-                if let (Gesture::DraggingComment { project, nodes }, Some(by), true) =
-                    (&self.gesture, by, grip.dragged())
+                if grip.dragged()
+                    && let Some(by) = by
+                    && let Gesture::DraggingComment { project, nodes } = &self.gesture
                     && let Some(start) = Graph::new(project, graph.key)
                     && let Some(comment) = start.combo.comments.get(index)
                 {
                     let shifted = |[x, y]: [f64; 2]| [(x + f64::from(by.x)).round(), (y + f64::from(by.y)).round()];
-                    let own = match part {
+                    let frame_edit = match part {
                         Grip::Title => Edit::set(place.at("position"), shifted(comment.position)),
                         Grip::Corner => Edit::set(place.at("size"), shifted(comment.size).map(|side| side.max(80.0))),
                     };
                     let moved = start
                         .move_nodes(&nodes.iter().map(|(node, &position)| (node.clone(), shifted(position))).collect());
-                    cx.send(Command::Drag(format!("{verb} a comment"), Edit::Many(vec![own, moved])));
+                    cx.send(Command::Drag(format!("{} a comment", part.verb()), Edit::Many(vec![frame_edit, moved])));
                 }
             }
         }

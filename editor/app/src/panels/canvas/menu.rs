@@ -11,16 +11,18 @@ use crate::state::{Action, Command, Cx};
 use crate::theme;
 use crate::widgets::{Entry, Named, Picker, flat_button, name_picker};
 
+/// This is the canvas's context menu, and the picker that adds a node.
 #[derive(Default)]
 pub struct Menu {
     at: Pos2,
     /// Whether the toolbar opened it, so that the node has no place yet.
     is_from_toolbar: bool,
     /// The wire that was dropped on empty space, and leads to the new node.
-    wire: Option<TransitionKey>,
+    transition_key: Option<TransitionKey>,
     actions: &'static [Action],
 }
 
+/// This is a kind of node that the add menu offers.
 enum Addition {
     Step(String),
     End,
@@ -32,8 +34,8 @@ fn adder() -> Picker {
 }
 
 impl Menu {
-    pub fn add_at(&mut self, context: &egui::Context, at: Pos2, wire: Option<TransitionKey>) {
-        *self = Self { at, wire, ..Self::default() };
+    pub fn add_at(&mut self, context: &egui::Context, at: Pos2, transition_key: Option<TransitionKey>) {
+        *self = Self { at, transition_key, ..Self::default() };
         adder().open(context);
     }
 
@@ -56,9 +58,10 @@ impl Menu {
         to_canvas: impl Fn(Pos2) -> Pos2,
         area: Rect,
     ) {
-        let (context, actions) = (ui.ctx(), Picker::new("node actions"));
+        let context = ui.ctx();
+        let actions = Picker::new("node actions");
         if let Some(at) = under.pointer.filter(|_| ui.input(|input| input.pointer.secondary_clicked())) {
-            let (place, offered): (_, &[_]) = match (&under.node, &under.wire) {
+            let (place, offered): (_, &[_]) = match (&under.node, &under.transition_key) {
                 (Some(node @ Node::Step(id)), _) if !graph.sharing_with(id).is_empty() => (
                     node.place(graph.key),
                     &[
@@ -83,7 +86,7 @@ impl Menu {
                 (Some(node @ Node::End(_)), _) => (node.place(graph.key), &[actions::RENAME, actions::DELETE]),
                 (Some(Node::Entry), _) => return cx.send(Command::Inspect(Node::Entry.place(graph.key))),
                 (Some(node), _) => (node.place(graph.key), &[actions::DELETE]),
-                (None, Some(wire)) => (wire.place(graph.key), &[actions::DELETE]),
+                (None, Some(transition_key)) => (transition_key.place(graph.key), &[actions::DELETE]),
                 (None, None) => return self.add_at(context, at, None),
             };
             *self = Self { at, actions: offered, ..Self::default() };
@@ -109,10 +112,10 @@ impl Menu {
     }
 
     fn additions(&self, graph: Graph<'_>, search: &str) -> Vec<Entry<Addition>> {
-        let from_entry = self.wire.as_ref().is_some_and(|wire| wire.from == Node::Entry);
+        let from_entry = self.transition_key.as_ref().is_some_and(|transition_key| transition_key.from == Node::Entry);
         let end = (!from_entry).then(|| Entry::new("End", Addition::End).help("A node that completes the combo."));
         let has_any_step = Node::all(graph.combo).any(|node| node == Node::AnyStep);
-        let any_step = (self.wire.is_none() && !has_any_step)
+        let any_step = (self.transition_key.is_none() && !has_any_step)
             .then(|| Entry::new("Any step", Addition::AnyStep).help("Transitions that every step has, drawn once."));
         let steps = name_picker(graph.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search)
             .into_iter()
@@ -130,10 +133,9 @@ impl Menu {
             Addition::AnyStep => graph.add_any_step(position),
         };
         let with_node = graph.project.edited(&add).ok();
-        let connect = self
-            .wire
-            .as_ref()
-            .and_then(|wire| connect_or_retarget(Graph::new(with_node.as_ref()?, graph.key)?, wire, &node));
+        let connect = self.transition_key.as_ref().and_then(|transition_key| {
+            connect_or_retarget(Graph::new(with_node.as_ref()?, graph.key)?, transition_key, &node)
+        });
         cx.edit(
             format!("Add {}", node.title()),
             [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>(),

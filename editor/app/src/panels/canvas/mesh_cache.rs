@@ -73,7 +73,9 @@ struct CachedMesh {
 impl CachedMesh {
     fn new(context: &Context, at: Pos2, shapes: Vec<Shape>) -> Self {
         let pixels_per_point = context.pixels_per_point();
-        let (mut tessellator, mut body, mut images) = (in_texels(context), Mesh::default(), Vec::new());
+        let mut tessellator = in_texels(context);
+        let mut body = Mesh::default();
+        let mut images = Vec::new();
         for shape in shapes {
             match shape {
                 Shape::Mesh(mut image) if image.texture_id != TextureId::default() => {
@@ -111,12 +113,16 @@ fn in_texels(context: &Context) -> Tessellator {
         (atlas.prepared_discs(), atlas.size())
     };
     let texels = |uv: Pos2| (uv.to_vec2() * vec2(width as f32, height as f32)).to_pos2();
-    discs.iter_mut().for_each(|disc| disc.uv = Rect::from_min_max(texels(disc.uv.min), texels(disc.uv.max)));
+    for disc in discs.iter_mut() {
+        disc.uv = Rect::from_min_max(texels(disc.uv.min), texels(disc.uv.max));
+    }
     Tessellator::new(context.pixels_per_point(), context.tessellation_options(|options| *options), [1, 1], discs)
 }
 
 fn galley(mesh: Mesh, pixels_per_point: f32) -> Galley {
-    let (rect, num_vertices, num_indices) = (mesh.calc_bounds(), mesh.vertices.len(), mesh.indices.len());
+    let rect = mesh.calc_bounds();
+    let num_vertices = mesh.vertices.len();
+    let num_indices = mesh.indices.len();
     let visuals = RowVisuals { mesh, mesh_bounds: rect, ..RowVisuals::default() };
     Galley {
         // One with no text is skipped.
@@ -159,7 +165,9 @@ mod tests {
 
     #[test]
     fn a_cached_mesh_looks_as_if_painted_afresh_wherever_it_is_placed_and_whatever_happens_to_the_atlas() {
-        let (context, mut cache, mut painted) = (Context::default(), MeshCache::default(), Vec::new());
+        let context = Context::default();
+        let mut cache = MeshCache::default();
+        let mut painted = Vec::new();
         let mut atlases = Vec::new();
         for step in 0..10_u8 {
             context.set_pixels_per_point(if step < 4 { 1.0 } else { 2.0 });

@@ -1,21 +1,21 @@
 //! The graph canvas. The project is the truth: the canvas draws it, and turns gestures into edits.
 //!
-//! Every use of egui_node_graph2 is in `library`.
+//! Every use of egui_node_graph2 is in `node_graph`.
 
 mod camera;
 mod comments;
-mod face;
 mod gestures;
-mod library;
 mod menu;
 mod mesh_cache;
 mod model;
+mod node_graph;
+mod node_paint;
 mod overview;
 mod scene;
 mod wires;
 
 #[cfg(feature = "harness")]
-pub use library::alone::LibraryAlone;
+pub use node_graph::alone::LibraryAlone;
 #[cfg(feature = "harness")]
 pub use scene::NamesOnly;
 pub use scene::REACH;
@@ -29,10 +29,10 @@ use egui::mutex::Mutex;
 use egui::{Rect, Ui, vec2};
 
 use self::camera::Camera;
-use self::gestures::Gesture;
-use self::library::View;
+use self::gestures::{Gesture, UnderPointer};
 use self::mesh_cache::MeshCache;
 use self::model::{Model, ModelInputs};
+use self::node_graph::{Interactions, NodeGraph};
 use self::scene::{Reach, Scene};
 use self::wires::VisibleWires;
 use super::advantage_cache::AdvantageCache;
@@ -57,7 +57,7 @@ struct MeshInputs {
 #[derive(PartialEq, Eq, Hash)]
 enum CanvasItem {
     Grid,
-    Face(Node),
+    Node(Node),
     /// By its place among the model's paths.
     Wire(usize),
 }
@@ -67,7 +67,7 @@ enum CanvasItem {
 pub struct Canvas {
     cameras: BTreeMap<Key, Camera>,
     wants_fit: bool,
-    view: View,
+    view: NodeGraph,
     model: Option<Arc<Model>>,
     advantages: Arc<Mutex<AdvantageCache>>,
     meshes: CanvasMeshes,
@@ -111,24 +111,21 @@ impl Canvas {
     /// Looks at the middle of the graph that was last shown.
     #[cfg(feature = "harness")]
     pub fn zoom_to(&mut self, zoom: f32, area: Rect) {
-        self.cameras.extend(self.model.as_ref().map(|model| {
-            (
-                model.inputs.combo.clone(),
-                Camera::on(model.rects.iter().copied().fold(Rect::NOTHING, Rect::union).center(), zoom, area),
-            )
-        }));
+        let Some(model) = &self.model else { return };
+        let bounds = model.rects.iter().copied().fold(Rect::NOTHING, Rect::union);
+        self.cameras.insert(model.inputs.combo.clone(), Camera::on(bounds.center(), zoom, area));
     }
 
     fn model(&mut self, cx: &Cx<'_>, graph: Graph<'_>) -> Arc<Model> {
         if self.model.as_ref().is_some_and(|model| model.inputs.combo != *graph.key) {
-            self.view = View::default();
+            self.view = NodeGraph::default();
             self.gesture = Gesture::None;
         }
         let inputs = ModelInputs {
             revision: cx.workspace.revision(),
             is_dragging: cx.is_dragging,
             combo: graph.key.clone(),
-            root: cx.preview.opener(graph).cloned(),
+            opener: cx.preview.opener(graph).cloned(),
             character: cx.preview.character().map(String::from),
             dragged_positions: self.gesture.dragged_positions(),
         };
@@ -172,71 +169,92 @@ impl Canvas {
         ui.set_clip_rect(area);
         let camera = self.update_camera(ui, cx, &model, area);
         let is_far_out = camera.is_far_out(model.rects.len());
-        self.meshes.begin_frame(
-            ui.ctx(),
-            MeshInputs { model: model.inputs.clone(), zoom: camera.zoom, view_size: area.size() },
-        );
+        self.paint_background(ui, cx, graph, &model, camera, area);
+
+        // Wires lie beneath the nodes, but their colours depend on what the pointer does to the nodes.
+        let wire_layer = ui.painter().add(egui::Shape::Noop);
+        let mut scene = self.scene(ui, cx, &model, camera, area);
+        let mut interactions = self.view.show(ui, &mut scene, &mut self.meshes, self.gesture.held_node());
+        cx.commands.append(&mut scene.commands);
+        let wires = VisibleWires::in_view(if is_far_out { &[] } else { &model.paths }, &model.rects, camera, area);
+        let under = self.under_pointer(ui, &scene, &wires, &interactions, camera, area);
+        if is_far_out {
+            overview::show(ui, &scene, camera, area, under.node.as_ref());
+            interactions.clicked = under.node.clone().filter(|_| ui.input(|input| input.pointer.primary_clicked()));
+        }
+        let wire_shapes =
+            wires.shapes(ui.ctx(), &mut self.meshes, &scene, under.transition_key.as_ref(), self.gesture.lifted_wire());
+        ui.painter().set(wire_layer, wire_shapes);
+
+        self.insertion_point = Some(camera.to_canvas(area, under.pointer.unwrap_or(area.center())));
+        self.pan(graph.key, interactions.pan);
+        self.gestures(ui, cx, graph, &scene, &interactions, &under);
+        self.comment_grips(ui, cx, graph, &model, camera, area);
+        menu::take_dropped_ability(ui, cx, graph, under.pointer, camera, area);
+        self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
+        paint_first_step_hint(ui, &scene);
+    }
+
+    /// Paints the grid and the comment frames.
+    fn paint_background(&mut self, ui: &Ui, cx: &Cx<'_>, graph: Graph<'_>, model: &Model, camera: Camera, area: Rect) {
+        let inputs = MeshInputs { model: model.inputs.clone(), zoom: camera.zoom, view_size: area.size() };
+        self.meshes.begin_frame(ui.ctx(), inputs);
         camera.paint_grid(ui.painter(), &mut self.meshes, area);
         comments::paint(ui, cx, graph, camera, area);
-        let held = self.gesture.held_node().and_then(|node| Some((node, model.faces.get(node)?.rect)));
-        let shown =
-            model.within(camera.covering(area, area.expand(16.0))).take(if is_far_out { 0 } else { usize::MAX });
-        let rects: BTreeMap<_, _> =
-            shown.chain(held).map(|(node, rect)| (node.clone(), camera.to_screen(area, rect))).collect();
-        let beneath = ui.painter().add(egui::Shape::Noop);
-        let selected_transition = cx
-            .selection
-            .transition()
-            .filter(|_| cx.selection.subject.as_ref().is_some_and(|subject| subject.key == *graph.key));
-        let mut scene = Scene {
+    }
+
+    /// Gathers what this frame shows: the nodes in view, and which are selected or live.
+    fn scene(&self, ui: &Ui, cx: &Cx<'_>, model: &Arc<Model>, camera: Camera, area: Rect) -> Scene {
+        let mut rects = BTreeMap::new();
+        if !camera.is_far_out(model.rects.len()) {
+            for (node, rect) in model.within(camera.covering(area, area.expand(16.0))) {
+                rects.insert(node.clone(), camera.to_screen(area, rect));
+            }
+        }
+        if let Some(held) = self.gesture.held_node()
+            && let Some(layout) = model.layouts.get(held)
+        {
+            rects.insert(held.clone(), camera.to_screen(area, layout.rect));
+        }
+        let combo = &model.inputs.combo;
+        let is_subject_here = cx.selection.subject.as_ref().is_some_and(|subject| subject.key == *combo);
+        Scene {
             model: model.clone(),
             rects,
             zoom: camera.zoom,
             selected: cx.selection.nodes.clone(),
-            selected_transition,
-            selected_field: cx.selection.selected_field().map(|field| (worked_on(cx), field.clone())),
+            selected_transition: cx.selection.transition().filter(|_| is_subject_here),
+            selected_field: cx.selection.selected_field().map(|field| (active_node(cx), field.clone())),
             live: model.live(cx),
-            taken: taken_transitions(cx, graph.key),
+            taken: taken_transitions(cx, combo),
             glyphs: cx.glyphs.clone(),
             timebase: cx.timebase(),
             snaps: cx.snaps,
             reach: Reach::of(ui),
             commands: Vec::new(),
-        };
-        let mut interactions = self.view.show(ui, &mut scene, &mut self.meshes, self.gesture.held_node());
-        cx.commands.append(&mut scene.commands);
-        let visible_wires =
-            VisibleWires::in_view(if is_far_out { &[] } else { &model.paths }, &model.rects, camera, area);
-        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
-        let mut node = pointer.and_then(|pointer| {
-            self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(pointer)).cloned()
-        });
-        let is_clicked = ui.input(|input| input.pointer.primary_clicked());
-        if is_far_out {
-            ui.painter().add(overview::mesh(&scene, camera, area));
-            overview::paint_titles(ui.painter(), &scene, camera, area);
-            node =
-                pointer.and_then(|at| Some(model.within(camera.covering(area, Rect::from_pos(at))).next()?.0.clone()));
-            interactions.clicked = node.clone().filter(|_| is_clicked);
-            if let Some(node) = &node {
-                egui::show_tooltip_text(ui.ctx(), ui.layer_id(), ui.id().with("far"), node.title());
-            }
         }
-        let wire = pointer.filter(|_| node.is_none()).and_then(|pointer| visible_wires.nearest(pointer));
-        let boxed = interactions
-            .boxed
-            .map(|rect| model.within(camera.covering(area, rect)).map(|(node, _)| node.clone()).collect());
-        let under = gestures::UnderPointer { pointer, node, wire, boxed };
-        self.insertion_point = Some(camera.to_canvas(area, pointer.unwrap_or(area.center())));
-        let wires =
-            visible_wires.shapes(ui.ctx(), &mut self.meshes, &scene, under.wire.as_ref(), self.gesture.lifted_wire());
-        ui.painter().set(beneath, wires);
-        self.pan(graph.key, interactions.pan);
-        self.gestures(ui, cx, graph, &scene, &interactions, &under);
-        self.comment_grips(ui, cx, graph, &model, camera, area);
-        menu::take_dropped_ability(ui, cx, graph, pointer, camera, area);
-        self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
-        paint_first_advice(ui, &scene);
+    }
+
+    /// Finds the node or the wire under the pointer, and the nodes in the selection box.
+    fn under_pointer(
+        &self,
+        ui: &Ui,
+        scene: &Scene,
+        wires: &VisibleWires<'_>,
+        interactions: &Interactions,
+        camera: Camera,
+        area: Rect,
+    ) -> UnderPointer {
+        let nodes_within = |rect: Rect| scene.model.within(camera.covering(area, rect)).map(|(node, _)| node.clone());
+        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area));
+        let node = match pointer {
+            Some(at) if camera.is_far_out(scene.model.rects.len()) => nodes_within(Rect::from_pos(at)).next(),
+            Some(at) => self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(at)).cloned(),
+            None => None,
+        };
+        let transition_key = pointer.filter(|_| node.is_none()).and_then(|at| wires.nearest(at));
+        let boxed = interactions.boxed.map(|rect| nodes_within(rect).collect());
+        UnderPointer { pointer, node, transition_key, boxed }
     }
 
     /// The camera for this frame.
@@ -256,15 +274,15 @@ impl Canvas {
             *camera = fitted();
         }
         let revealed = cx.selection.subject.as_ref().filter(|_| cx.selection.is_revealing).and_then(Node::of);
-        if let Some((node, face)) = revealed.and_then(|node| model.faces.get_key_value(&node)) {
+        if let Some((node, layout)) = revealed.and_then(|node| model.layouts.get_key_value(&node)) {
             // A step that leads nowhere yet needs room to drop its first wire.
             let is_last = model.detail(node).is_some_and(|detail| detail.rows.is_empty());
-            camera.bring_into_view(face.rect, if is_last { 90.0 } else { 0.0 }, area);
+            camera.bring_into_view(layout.rect, if is_last { 90.0 } else { 0.0 }, area);
         }
         if self.lifted_node != self.timeline_node && !ui.input(|input| input.pointer.any_down()) {
             self.lifted_node.clone_from(&self.timeline_node);
-            if let Some(face) = self.timeline_node.as_ref().and_then(|node| model.faces.get(node)) {
-                camera.lift_into_view(face.rect, area);
+            if let Some(layout) = self.timeline_node.as_ref().and_then(|node| model.layouts.get(node)) {
+                camera.lift_into_view(layout.rect, area);
             }
         }
         camera.follow_wheel(ui, area);
@@ -283,9 +301,9 @@ impl Canvas {
 /// The transitions of a combo that the preview has taken by the playhead.
 fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<TransitionKey> {
     let mut taken = BTreeSet::new();
-    let Some(run) = cx.preview.run() else { return taken };
-    for &(_, transition) in run.lanes.fired.iter().take_while(|&&(t, _)| t <= cx.preview.playhead()) {
-        let (key, transition) = TransitionKey::of_event(transition, &run.library);
+    let Some(replay) = cx.preview.replay() else { return taken };
+    for &(_, transition) in replay.lanes.fired.iter().take_while(|&&(t, _)| t <= cx.preview.playhead()) {
+        let (key, transition) = TransitionKey::of_event(transition, &replay.library);
         if key == *combo {
             taken.insert(transition);
         }
@@ -294,14 +312,14 @@ fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<TransitionKey> {
 }
 
 /// The node whose timeline was last worked on. With no step, that can only be the handshake.
-fn worked_on(cx: &Cx<'_>) -> Node {
+fn active_node(cx: &Cx<'_>) -> Node {
     cx.selection.step.as_ref().and_then(Node::of).unwrap_or(Node::Entry)
 }
 
 /// Says how to add the first step, while the handshake is alone.
-fn paint_first_advice(ui: &Ui, scene: &Scene) {
-    let Some(handshake) = scene.rects.get(&Node::Entry).filter(|_| scene.model.faces.len() == 1) else { return };
-    let advice = "Drag from the + onto empty space, or right-click, to add the first step.";
-    let text = ui.painter().layout(advice.into(), theme::regular(theme::BODY), theme::DIM, 240.0);
+fn paint_first_step_hint(ui: &Ui, scene: &Scene) {
+    let Some(handshake) = scene.rects.get(&Node::Entry).filter(|_| scene.model.layouts.len() == 1) else { return };
+    let empty_hint = "Drag from the + onto empty space, or right-click, to add the first step.";
+    let text = ui.painter().layout(empty_hint.into(), theme::regular(theme::BODY), theme::DIM, 240.0);
     ui.painter().galley(handshake.right_bottom() + vec2(3.0 * theme::GAP, -text.size().y), text, theme::DIM);
 }

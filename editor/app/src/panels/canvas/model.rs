@@ -12,7 +12,7 @@ use combowright_runtime::{Library, Time};
 use egui::mutex::Mutex;
 use egui::{Pos2, Rect, pos2, vec2};
 
-use super::wires::Path;
+use super::wires::WirePath;
 use crate::panels::advantage_cache::AdvantageCache;
 use crate::state::Cx;
 use crate::timeline::Rows;
@@ -22,7 +22,7 @@ pub const WIDTH: f32 = 260.0;
 pub const TITLE: f32 = 28.0;
 pub const ROW: f32 = 24.0;
 /// From a node's top to where wires arrive.
-pub const INLET: f32 = 16.5;
+pub const INPUT_PORT: f32 = 16.5;
 pub const END_HEIGHT: f32 = 33.0;
 /// Below the last row.
 pub const FOOT: f32 = 6.0;
@@ -35,7 +35,7 @@ pub struct ModelInputs {
     pub is_dragging: bool,
     pub combo: Key,
     /// The opener that the handshake shows.
-    pub root: Option<Key>,
+    pub opener: Option<Key>,
     /// Whose buffer counts.
     pub character: Option<String>,
     /// Where the nodes are that are being moved. The project hears of it when they are let go.
@@ -49,18 +49,18 @@ pub struct Model {
     library: Arc<Library>,
     /// The canvas's cache, which outlives each model.
     advantages: Arc<Mutex<AdvantageCache>>,
-    pub faces: BTreeMap<Node, Face>,
-    /// The faces' rectangles, in order.
+    pub layouts: BTreeMap<Node, NodeLayout>,
+    /// The nodes' rectangles, in order.
     pub rects: Vec<Rect>,
-    pub paths: Vec<Path>,
+    pub paths: Vec<WirePath>,
     /// The worst problem of each transition that has one.
     transition_problems: BTreeMap<TransitionKey, Severity>,
     /// How many nodes of the project play each ability of this graph's steps.
     ability_users: OnceLock<BTreeMap<String, usize>>,
 }
 
-/// What every node needs, in view or not.
-pub struct Face {
+/// This is a node's size, title and targets, which are worked out whether or not it is in view.
+pub struct NodeLayout {
     /// In canvas units.
     pub rect: Rect,
     /// From the top to the first row.
@@ -69,11 +69,11 @@ pub struct Face {
     pub problem: Option<(Severity, String)>,
     /// The node that each row leads to.
     pub targets: Vec<Option<Node>>,
-    detail: OnceLock<Box<Detail>>,
+    detail: OnceLock<Box<NodeDetail>>,
 }
 
-/// The rest, which takes a simulation for each row, and so waits until the node is seen from near by.
-pub struct Detail {
+/// This is the rest of a node's contents. It takes a simulation for each row, and so waits until the node is seen from near by.
+pub struct NodeDetail {
     pub subtitle: String,
     /// What stands in place of a timeline.
     pub remark: &'static str,
@@ -107,8 +107,12 @@ impl<'a> WorstProblems<'a> {
         for problem in sorted.into_iter().rev() {
             let place = &problem.place;
             if place.key == *combo {
-                worst.of_node.extend(Node::of(place).map(|node| (node, problem)));
-                worst.of_transition.extend(TransitionKey::of(place).map(|wire| (wire, problem.severity())));
+                if let Some(node) = Node::of(place) {
+                    worst.of_node.insert(node, problem);
+                }
+                if let Some(transition_key) = TransitionKey::of(place) {
+                    worst.of_transition.insert(transition_key, problem.severity());
+                }
             } else if place.key.kind == AssetKind::Ability {
                 worst.of_ability.insert(&place.key.id, problem);
             }
@@ -126,30 +130,20 @@ impl Model {
     ) -> Self {
         advantages.lock().update(graph.key, inputs.revision, inputs.is_dragging);
         let worst = WorstProblems::among(workspace.problems(), graph.key);
-        let faces = positions(graph.combo).into_iter().map(|(node, position)| {
+        let layouts = positions(graph.combo).into_iter().map(|(node, position)| {
             let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
-            let face = Face::new(graph, &node, pos2(x as f32, y as f32), inputs.root.as_ref(), &worst);
-            (node, face)
+            let layout = NodeLayout::new(graph, &node, pos2(x as f32, y as f32), inputs.opener.as_ref(), &worst);
+            (node, layout)
         });
-        let faces: BTreeMap<_, _> = faces.collect();
-        let rows = faces
-            .iter()
-            .flat_map(|(from, face)| face.targets.iter().enumerate().map(move |(index, to)| (from, face, index, to)));
-        let paths = rows.filter_map(|(from, face, index, to)| {
-            Some(Path {
-                transition: TransitionKey { from: from.clone(), index },
-                start: face.rect.right_top() + vec2(0.0, face.head + ROW * (index as f32 + 0.5)),
-                end: faces.get(to.as_ref()?)?.rect.left_top() + vec2(0.0, INLET),
-                routed: Default::default(),
-            })
-        });
-        let (paths, rects) = (paths.collect(), faces.values().map(|face| face.rect).collect());
+        let layouts: BTreeMap<_, _> = layouts.collect();
+        let paths = wire_paths(&layouts);
+        let rects = layouts.values().map(|layout| layout.rect).collect();
         Self {
             inputs,
             project: graph.project.clone(),
             library: workspace.library().clone(),
             advantages,
-            faces,
+            layouts,
             rects,
             paths,
             transition_problems: worst.of_transition,
@@ -157,13 +151,13 @@ impl Model {
         }
     }
 
-    pub fn target_of(&self, wire: &TransitionKey) -> Option<&Node> {
-        self.faces.get(&wire.from)?.targets.get(wire.index)?.as_ref()
+    pub fn target_of(&self, transition_key: &TransitionKey) -> Option<&Node> {
+        self.layouts.get(&transition_key.from)?.targets.get(transition_key.index)?.as_ref()
     }
 
-    pub fn detail(&self, node: &Node) -> Option<&Detail> {
-        let (face, graph) = self.faces.get(node).zip(Graph::new(&self.project, &self.inputs.combo))?;
-        Some(face.detail.get_or_init(|| Detail::new(self, graph, node).into()))
+    pub fn detail(&self, node: &Node) -> Option<&NodeDetail> {
+        let (layout, graph) = self.layouts.get(node).zip(Graph::new(&self.project, &self.inputs.combo))?;
+        Some(layout.detail.get_or_init(|| NodeDetail::new(self, graph, node).into()))
     }
 
     pub fn timeline(&self, node: &Node) -> Option<&Timeline> {
@@ -172,13 +166,14 @@ impl Model {
 
     /// The nodes that touch a rectangle in canvas units.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = (&Node, Rect)> {
-        self.faces.keys().zip(self.rects.iter().copied()).filter(move |(_, rect)| rect.intersects(area))
+        self.layouts.keys().zip(self.rects.iter().copied()).filter(move |(_, rect)| rect.intersects(area))
     }
 
     /// The node that the preview is in at the playhead, and how far into its montage.
     pub fn live(&self, cx: &Cx<'_>) -> Option<(Node, Time)> {
-        let actor = cx.preview.moment()?.actor();
-        let (library, playing) = (actor.library(), actor.playing());
+        let actor = cx.preview.playback()?.actor();
+        let library = actor.library();
+        let playing = actor.playing();
         match actor.step() {
             Some((combo, step)) if library.name(combo) == &*self.inputs.combo.id => {
                 let node = Node::Step(library.name(step).into());
@@ -190,17 +185,17 @@ impl Model {
             }
             _ => playing
                 .filter(|playing| {
-                    Some(library.name(playing.ability)) == self.inputs.root.as_ref().map(|root| &*root.id)
+                    Some(library.name(playing.ability)) == self.inputs.opener.as_ref().map(|opener| &*opener.id)
                 })
                 .map(|playing| (Node::Entry, playing.position)),
         }
     }
 }
 
-impl Face {
-    fn new(graph: Graph<'_>, node: &Node, at: Pos2, root: Option<&Key>, worst: &WorstProblems<'_>) -> Self {
+impl NodeLayout {
+    fn new(graph: Graph<'_>, node: &Node, at: Pos2, opener: Option<&Key>, worst: &WorstProblems<'_>) -> Self {
         let plays = match node {
-            Node::Entry => root.map(|root| &*root.id),
+            Node::Entry => opener.map(|opener| &*opener.id),
             _ => node.id().and_then(|id| graph.combo.steps.get(id)).map(|step| step.ability.as_str()),
         };
         let problems = worst.of_node.get(node).into_iter().chain(plays.and_then(|id| worst.of_ability.get(id)));
@@ -226,11 +221,11 @@ impl Face {
     }
 }
 
-impl Detail {
+impl NodeDetail {
     fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
-        let ModelInputs { root, character, .. } = &model.inputs;
-        let timeline = Timeline::of_node(graph, &model.library, node, root.as_ref(), character.as_deref());
-        let advantages = model.advantages.lock().get(graph, node, root.as_ref());
+        let ModelInputs { opener, character, .. } = &model.inputs;
+        let timeline = Timeline::of_node(graph, &model.library, node, opener.as_ref(), character.as_deref());
+        let advantages = model.advantages.lock().get(graph, node, opener.as_ref());
         let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
             label: Label::of(transition, graph.project.timebase()),
             kind: transition.kind,
@@ -243,7 +238,7 @@ impl Detail {
             (Node::Entry, _) => match graph.openers().count() {
                 0 => (Vec::new(), "Click to choose the ability that opens it."),
                 1 => (vec!["handshake".into()], ""),
-                roots => (vec![format!("handshake, +{}", roots - 1)], ""),
+                openers => (vec![format!("handshake, +{}", openers - 1)], ""),
             },
             (Node::AnyStep, _) => (Vec::new(), "Every step has these, after its own."),
             (_, Some(step)) => (
@@ -252,8 +247,8 @@ impl Detail {
             ),
             _ => (Vec::new(), ""),
         };
-        let (ability, winds_up) =
-            (timeline.as_ref().map(|timeline| &timeline.ability), step.is_some_and(|step| step.charge.is_some()));
+        let ability = timeline.as_ref().map(|timeline| &timeline.ability);
+        let winds_up = step.is_some_and(|step| step.charge.is_some());
         let is_shared = step.is_some_and(|step| {
             let users = model.ability_users.get_or_init(|| count_ability_users(graph));
             ability.is_some() && users.get(step.ability.as_str()).is_some_and(|&users| users > 1)
@@ -268,4 +263,21 @@ impl Detail {
         }
         Self { subtitle: parts.join("  "), remark, is_shared, timeline, rows }
     }
+}
+
+/// The ends of the wire of each transition that leads to a node.
+fn wire_paths(layouts: &BTreeMap<Node, NodeLayout>) -> Vec<WirePath> {
+    let mut paths = Vec::new();
+    for (from, layout) in layouts {
+        for (index, to) in layout.targets.iter().enumerate() {
+            let Some(target) = to.as_ref().and_then(|to| layouts.get(to)) else { continue };
+            paths.push(WirePath {
+                transition: TransitionKey { from: from.clone(), index },
+                start: layout.rect.right_top() + vec2(0.0, layout.head + ROW * (index as f32 + 0.5)),
+                end: target.rect.left_top() + vec2(0.0, INPUT_PORT),
+                routed: Default::default(),
+            });
+        }
+    }
+    paths
 }

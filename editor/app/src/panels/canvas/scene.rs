@@ -8,7 +8,7 @@ use combowright_project::{Place, Timebase};
 use combowright_runtime::Time;
 use egui::{Color32, Pos2, Rect, vec2};
 
-use super::model::{INLET, Model, ROW};
+use super::model::{INPUT_PORT, Model, ROW};
 use crate::state::Command;
 use crate::theme::{ACCENT, DIM, Glyphs, TEXT};
 
@@ -85,10 +85,11 @@ impl Scene {
         self.selected_field.as_ref().filter(|(owner, _)| owner == node).map(|(_, field)| field)
     }
 
-    pub fn row(&self, wire: &TransitionKey) -> Rect {
-        let (rect, face) = (self.rects[&wire.from], &self.model.faces[&wire.from]);
+    pub fn row(&self, transition_key: &TransitionKey) -> Rect {
+        let rect = self.rects[&transition_key.from];
+        let layout = &self.model.layouts[&transition_key.from];
         Rect::from_min_size(
-            rect.min + vec2(0.0, face.head + ROW * wire.index as f32) * self.zoom,
+            rect.min + vec2(0.0, layout.head + ROW * transition_key.index as f32) * self.zoom,
             vec2(rect.width(), ROW * self.zoom),
         )
     }
@@ -97,27 +98,27 @@ impl Scene {
     pub fn port_near(&self, at: Pos2) -> Option<TransitionKey> {
         let nodes = self.rects.keys().filter(|node| !matches!(node, Node::End(_)));
         let mut rows = nodes.flat_map(|from| {
-            let plus = self.model.faces[from].targets.len();
+            let plus = self.model.layouts[from].targets.len();
             (0..=plus).map(move |index| (TransitionKey { from: from.clone(), index }, index == plus))
         });
-        let is_near = |(wire, is_plus): &(TransitionKey, bool)| {
-            let row = self.row(wire);
+        let is_near = |(transition_key, is_plus): &(TransitionKey, bool)| {
+            let row = self.row(transition_key);
             row.with_min_x(row.right() - if *is_plus { 26.0 * self.zoom.max(0.5) } else { 6.0 })
                 .with_max_x(row.right() + 9.0)
                 .contains(at)
         };
-        rows.find(is_near).map(|(wire, _)| wire)
+        rows.find(is_near).map(|(transition_key, _)| transition_key)
     }
 
     /// Where wires arrive at a node.
-    pub fn inlet(&self, node: &Node) -> Pos2 {
-        self.rects[node].left_top() + vec2(0.0, INLET * self.zoom)
+    pub fn input_port(&self, node: &Node) -> Pos2 {
+        self.rects[node].left_top() + vec2(0.0, INPUT_PORT * self.zoom)
     }
 
-    pub fn wire_color(&self, wire: &TransitionKey) -> Color32 {
-        if self.selected_transition.as_ref() == Some(wire) {
+    pub fn wire_color(&self, transition_key: &TransitionKey) -> Color32 {
+        if self.selected_transition.as_ref() == Some(transition_key) {
             TEXT
-        } else if self.taken.contains(wire) {
+        } else if self.taken.contains(transition_key) {
             ACCENT
         } else {
             DIM
@@ -126,7 +127,7 @@ impl Scene {
 
     /// Whether the preview has come to a node.
     pub fn is_reached(&self, node: &Node) -> bool {
-        self.taken.iter().any(|wire| self.model.target_of(wire) == Some(node))
+        self.taken.iter().any(|transition_key| self.model.target_of(transition_key) == Some(node))
     }
 
     /// Whether the selection or the preview changes how a node looks.
@@ -134,7 +135,7 @@ impl Scene {
         self.selected.contains(node)
             || self.selected_mark(node).is_some()
             || self.live.as_ref().is_some_and(|(live, _)| live == node)
-            || self.taken.iter().chain(&self.selected_transition).any(|wire| wire.from == *node)
+            || self.taken.iter().chain(&self.selected_transition).any(|transition_key| transition_key.from == *node)
             || self.is_reached(node)
     }
 }

@@ -12,16 +12,17 @@ use super::{CanvasItem, CanvasMeshes};
 use crate::theme;
 
 /// One wire in canvas units. It is routed when it first comes into view.
-pub struct Path {
+pub struct WirePath {
     pub transition: TransitionKey,
     pub start: Pos2,
     pub end: Pos2,
     pub routed: OnceLock<(Rect, Vec<Pos2>)>,
 }
 
-impl Path {
+impl WirePath {
     fn route(&self, index: usize, nodes: &[Rect]) -> (Rect, Vec<Pos2>) {
-        let (start, end) = (self.start, self.end);
+        let start = self.start;
+        let end = self.end;
         let is_clear = |points: &Vec<Pos2>| {
             let mut near = nodes
                 .iter()
@@ -49,7 +50,8 @@ pub fn curve(start: Pos2, end: Pos2, zoom: f32) -> Vec<Pos2> {
 
 /// The points of a wire that goes round nodes: along the nearest lane that is clear, `clearance` away from them.
 fn detour(start: Pos2, end: Pos2, nodes: &[Rect], clearance: f32) -> Vec<Pos2> {
-    let (out, back) = (start.x + clearance, end.x - clearance);
+    let out = start.x + clearance;
+    let back = end.x - clearance;
     let span = egui::Rangef::new(out.min(back), out.max(back));
     let mut obstacles: Vec<_> =
         nodes.iter().filter(|rect| rect.x_range().intersects(span)).map(|rect| rect.y_range()).collect();
@@ -96,7 +98,7 @@ pub struct VisibleWires<'a> {
 }
 
 impl<'a> VisibleWires<'a> {
-    pub fn in_view(paths: &'a [Path], nodes: &[Rect], camera: Camera, area: Rect) -> Self {
+    pub fn in_view(paths: &'a [WirePath], nodes: &[Rect], camera: Camera, area: Rect) -> Self {
         /// How far from between its ends a wire that has not been routed yet is looked for.
         const DETOUR: f32 = 600.0;
         let view = camera.covering(area, area);
@@ -112,7 +114,8 @@ impl<'a> VisibleWires<'a> {
     }
 
     pub fn nearest(&self, pointer: Pos2) -> Option<TransitionKey> {
-        let (pointer, reach) = (self.camera.to_canvas(self.area, pointer), 7.0 / self.camera.zoom);
+        let pointer = self.camera.to_canvas(self.area, pointer);
+        let reach = 7.0 / self.camera.zoom;
         let to_segment = |ends: &[Pos2]| {
             let along = ends[1] - ends[0];
             let share = ((pointer - ends[0]).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
@@ -125,7 +128,7 @@ impl<'a> VisibleWires<'a> {
         squares
             .filter(|&(_, square)| square < reach * reach)
             .min_by(|one, other| one.1.total_cmp(&other.1))
-            .map(|(wire, _)| wire.clone())
+            .map(|(transition_key, _)| transition_key.clone())
     }
 
     /// Lit wires lie on top. One that is `lifted` is being led elsewhere.
@@ -138,12 +141,13 @@ impl<'a> VisibleWires<'a> {
         lifted: Option<&TransitionKey>,
     ) -> Shape {
         let on_screen = |&point: &Pos2| self.camera.point_on_screen(self.area, point);
-        let (mut resting, mut lit) = (Vec::new(), Vec::new());
-        for &VisibleWire { index, transition: wire, points } in &self.shown {
-            let color = match Some(wire) {
-                wire if wire == lifted => theme::HOVER,
-                wire if wire == hovered => theme::TEXT,
-                _ => scene.wire_color(wire),
+        let mut resting = Vec::new();
+        let mut lit = Vec::new();
+        for &VisibleWire { index, transition: transition_key, points } in &self.shown {
+            let color = match Some(transition_key) {
+                key if key == lifted => theme::HOVER,
+                key if key == hovered => theme::TEXT,
+                _ => scene.wire_color(transition_key),
             };
             let line =
                 |width: f32| Shape::line(points.iter().map(on_screen).collect(), (width * scene.zoom.max(0.6), color));

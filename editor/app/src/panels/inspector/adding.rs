@@ -6,9 +6,9 @@ use combowright_project::{Edit, Place, Segment};
 use egui::Ui;
 use serde_json::{Value, json};
 
-use super::form::{Form, Slot};
+use super::form::{Form, FormCell};
 use crate::theme::icon;
-use crate::timeline::ladder;
+use crate::timeline::charge_levels;
 use crate::widgets::{Entry, Picker, icon_button, name_picker};
 
 /// Each kind of record that a definition has, as a value to start from.
@@ -45,9 +45,9 @@ fn ask_for_the_rest(ui: &Ui, added: &Place, shape: &Shape, value: &Value) {
 
 impl<'a> Form<'_, 'a> {
     /// A new record, once its kind or the name that it needs is chosen, with the edit that declares a new name.
-    fn new_record(&self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape) -> Option<(Value, Option<Edit>)> {
-        let (button, picker) =
-            (icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name)), Picker::new((&slot.place, "add")));
+    fn new_record(&self, ui: &mut Ui, cell: &FormCell<'a>, shape: &Shape) -> Option<(Value, Option<Edit>)> {
+        let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", cell.name));
+        let picker = Picker::new((&cell.place, "add"));
         if let Shape::Record(definition) = shape
             && definition.records().iter().any(|record| record.kind.is_some() || !record.actions.is_empty())
         {
@@ -60,7 +60,7 @@ impl<'a> Form<'_, 'a> {
             return button.clicked().then_some((fresh, None));
         };
         let under = field.under.as_deref();
-        let names = |search: &str| name_picker(self.cx.project, kind, &slot.place.key, under, search);
+        let names = |search: &str| name_picker(self.cx.project, kind, &cell.place.key, under, search);
         let picked = picker.of_names(kind, under, &field.help).under(&button, names)?;
         let (record, key) = pointer.split_last()?;
         match key {
@@ -70,63 +70,69 @@ impl<'a> Form<'_, 'a> {
         Some((fresh, picked.declare))
     }
 
-    /// For a field that may be a record, and is not one yet.
-    pub(super) fn add_group(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
-        let Some((mut fresh, declare)) = self.new_record(ui, slot, slot.inner()) else { return };
-        self.suggest_model(slot.inner(), &mut fresh);
-        ask_for_the_rest(ui, &slot.place, slot.inner(), &fresh);
-        self.add(ui, slot, &slot.place, declare.into_iter().chain([slot.set(fresh)]).collect());
+    /// Shows the button that fills in an optional record.
+    pub(super) fn add_group(&mut self, ui: &mut Ui, cell: &FormCell<'a>) {
+        let Some((mut fresh, declare)) = self.new_record(ui, cell, cell.inner()) else { return };
+        self.suggest_model(cell.inner(), &mut fresh);
+        ask_for_the_rest(ui, &cell.place, cell.inner(), &fresh);
+        self.add(ui, cell, &cell.place, declare.into_iter().chain([cell.set(fresh)]).collect());
     }
 
-    /// For a list of records. Where that is in time order, the new one comes after the last.
-    pub(super) fn add_card(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &Shape, items: &[Value]) {
-        let Some((mut fresh, declare)) = self.new_record(ui, slot, shape) else { return };
-        // The ladder shows the new level, and stays in view for the next.
-        if slot.field.is_charge_levels {
-            self.unfold(ui, &slot.place);
-            return self.cx.edit("Add a charge level", Edit::Push(slot.place.clone(), ladder::next_level(items)));
+    /// Shows the button that adds to a list of records. Where that is in time order, the new one comes after the last.
+    pub(super) fn add_card(&mut self, ui: &mut Ui, cell: &FormCell<'a>, shape: &Shape, items: &[Value]) {
+        let Some((mut fresh, declare)) = self.new_record(ui, cell, shape) else { return };
+        // The chart shows the new level, and stays in view for the next.
+        if cell.field.is_charge_levels {
+            self.unfold(ui, &cell.place);
+            return self
+                .cx
+                .edit("Add a charge level", Edit::Push(cell.place.clone(), charge_levels::next_level(items)));
         }
         if let Some(t) = fresh.get_mut("t") {
             let last = items.last().and_then(|last| last["t"].as_f64()).unwrap_or_default();
             *t = json!(last.max(self.cx.preview.playhead().seconds()));
         }
-        let added = slot.place.at(items.len());
+        let added = cell.place.at(items.len());
         ask_for_the_rest(ui, &added, shape, &fresh);
-        self.add(ui, slot, &added, declare.into_iter().chain([Edit::Push(slot.place.clone(), fresh)]).collect());
+        self.add(ui, cell, &added, declare.into_iter().chain([Edit::Push(cell.place.clone(), fresh)]).collect());
     }
 
-    /// For a map.
-    pub(super) fn add_entry(&mut self, ui: &mut Ui, slot: &Slot<'a>, kind: NameKind, shape: &Shape) {
-        let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", slot.name));
-        let picked = slot.asks(Picker::new((&slot.place, "add")), kind).under(&button, |search| {
-            let mut names = name_picker(self.cx.project, kind, &slot.place.key, slot.field.under.as_deref(), search);
-            names.retain(|entry| slot.value.get(&entry.title).is_none());
+    /// Shows the button that adds an entry to a map.
+    pub(super) fn add_entry(&mut self, ui: &mut Ui, cell: &FormCell<'a>, kind: NameKind, shape: &Shape) {
+        let button = icon_button(ui, icon::ADD_LINE, &format!("Add {}", cell.name));
+        let picked = cell.asks(Picker::new((&cell.place, "add")), kind).under(&button, |search| {
+            let mut names = name_picker(self.cx.project, kind, &cell.place.key, cell.field.under.as_deref(), search);
+            names.retain(|entry| cell.value.get(&entry.title).is_none());
             names
         });
         let Some(picked) = picked else { return };
-        let (added, fresh) = (slot.place.at(picked.name.as_str()), shape.fresh());
+        let added = cell.place.at(picked.name.as_str());
+        let fresh = shape.fresh();
         ask_for_the_rest(ui, &added, shape, &fresh);
-        self.add(ui, slot, &added, picked.then(|_| Edit::Set(added.clone(), fresh)));
+        self.add(ui, cell, &added, picked.then(|_| Edit::Set(added.clone(), fresh)));
     }
 
-    /// For a list of single values.
-    pub(super) fn add_value(&mut self, ui: &mut Ui, slot: &Slot<'a>, shape: &'static Shape) {
-        let (project, push) = (self.cx.project, |value: Value| Edit::Push(slot.place.clone(), value));
-        let button = Picker::button(ui, &format!("Add {}", slot.name), "", "Add…", ui.available_width())
-            .on_hover_text(&slot.field.help);
-        let picker = Picker::new((&slot.place, "add"));
+    /// Shows the button that adds to a list of single values.
+    pub(super) fn add_value(&mut self, ui: &mut Ui, cell: &FormCell<'a>, shape: &'static Shape) {
+        let project = self.cx.project;
+        let push = |value: Value| Edit::Push(cell.place.clone(), value);
+        let button = Picker::button(ui, &format!("Add {}", cell.name), "", "Add…", ui.available_width())
+            .on_hover_text(&cell.field.help);
+        let picker = Picker::new((&cell.place, "add"));
         let edit = match shape {
-            Shape::Name(kind) => slot
+            Shape::Name(kind) => cell
                 .asks(picker, *kind)
-                .under(&button, |search| slot.names(project, *kind, search, |name| push(name.into()))),
-            Shape::TagTest(_) => slot.asks(picker, NameKind::Tag).under(&button, |search| {
+                .under(&button, |search| cell.names(project, *kind, search, |name| push(name.into()))),
+            Shape::TagTest(_) => cell.asks(picker, NameKind::Tag).under(&button, |search| {
                 let nested = Some(Entry::new("A nested query", push(json!({})))).filter(|entry| entry.matches(search));
-                slot.names(project, NameKind::Tag, search, |name| push(name.into())).into_iter().chain(nested).collect()
+                cell.names(project, NameKind::Tag, search, |name| push(name.into())).into_iter().chain(nested).collect()
             }),
             Shape::Choice(choices) => picker
                 .choose(&button, choices.iter().map(|choice| Entry::new(&choice.title, push(json!(choice.value))))),
             _ => button.clicked().then(|| push(shape.fresh())),
         };
-        edit.into_iter().for_each(|edit| self.cx.edit(format!("Add to {}", slot.title), edit));
+        if let Some(edit) = edit {
+            self.cx.edit(format!("Add to {}", cell.title), edit);
+        }
     }
 }

@@ -10,7 +10,8 @@ use crate::state::Cx;
 use crate::theme::{self, BODY, ROW, SMALL, TITLE, icon};
 use crate::widgets::{Entry, Named, Picker, caption, dim, flat_button, icon_button, split_row, strong};
 
-pub struct Bench {
+/// The bench tries an augment on an ability, and explains the numbers that result.
+pub struct AugmentBench {
     ability: Option<String>,
     level: u32,
     stacks: u32,
@@ -18,7 +19,7 @@ pub struct Bench {
     loadout: Vec<(String, u32)>,
 }
 
-impl Default for Bench {
+impl Default for AugmentBench {
     fn default() -> Self {
         Self { ability: None, level: 1, stacks: 1, loadout: Vec::new() }
     }
@@ -45,17 +46,22 @@ fn no_slot(ui: &mut Ui, cx: &mut Cx<'_>, ability: &str, augment: &str) {
     }
 }
 
-/// From the right.
+/// Shows a count between a minus and a plus button, laid out from the right.
 fn stepper(ui: &mut Ui, name: &str, count: &mut u32) {
     ui.spacing_mut().item_spacing.x = 0.0;
-    *count += u32::from(icon_button(ui, icon::ADD_LINE, &format!("More {name}")).clicked());
+    if icon_button(ui, icon::ADD_LINE, &format!("More {name}")).clicked() {
+        *count += 1;
+    }
     ui.add_sized([ROW, ROW], egui::Label::new(count.to_string()));
-    *count -= u32::from(icon_button(ui, icon::SUBTRACT_LINE, &format!("Less {name}")).clicked() && *count > 1);
+    if icon_button(ui, icon::SUBTRACT_LINE, &format!("Less {name}")).clicked() && *count > 1 {
+        *count -= 1;
+    }
 }
 
-impl Bench {
+impl AugmentBench {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, augment: &Key) {
-        let (project, library) = (cx.project, cx.workspace.library());
+        let project = cx.project;
+        let library = cx.workspace.library();
         ui.label(RichText::new("Bench").font(theme::strong(TITLE)))
             .on_hover_text("Try the augment on an ability. The level and the loadout here are not saved.");
         let abilities = || project.abilities().map(|(key, _)| &*key.id);
@@ -73,7 +79,12 @@ impl Bench {
             .chain(self.loadout.iter().map(|(name, stacks)| (name.as_str(), *stacks)))
         {
             match [Pool::Fixed, Pool::Temp].into_iter().find(|&pool| view.equip(name, pool) == Ok(true)) {
-                Some(pool) => (1..stacks).for_each(|_| _ = view.equip(name, pool)),
+                Some(pool) => {
+                    for _ in 1..stacks {
+                        // Stacks beyond the augment's limit are refused, and the numbers then show the limit.
+                        _ = view.equip(name, pool);
+                    }
+                }
                 None => no_slot(ui, cx, &ability, name),
             }
         }
@@ -102,13 +113,13 @@ impl Bench {
                     .choose(&button, project.abilities().map(|(key, _)| entry(key)))
                     .or(self.ability.take());
             },
-            |ui| _ = ui.label("On ability"),
+            |ui| ui.label("On ability"),
         );
-        split_row(ui, |ui| stepper(ui, "ability level", &mut self.level), |ui| _ = ui.label("Ability level"));
+        split_row(ui, |ui| stepper(ui, "ability level", &mut self.level), |ui| ui.label("Ability level"));
         split_row(
             ui,
             |ui| stepper(ui, "stacks", &mut self.stacks),
-            |ui| _ = ui.label("Times granted").on_hover_text("With potency stacking, each adds a stack."),
+            |ui| ui.label("Times granted").on_hover_text("With potency stacking, each adds a stack."),
         );
         self.loadout.retain_mut(|(name, stacks)| {
             let mut stays = true;
@@ -137,11 +148,13 @@ impl Bench {
 fn figure(ui: &mut Ui, name: &str, value: &str, lines: impl IntoIterator<Item = String>) {
     split_row(
         ui,
-        |ui| _ = ui.label(strong(value)).named(&format!("{name} = {value}")),
-        |ui| _ = ui.add(egui::Label::new(name).truncate()),
+        |ui| ui.label(strong(value)).named(&format!("{name} = {value}")),
+        |ui| ui.add(egui::Label::new(name).truncate()),
     );
     ui.add_space(-6.0);
-    lines.into_iter().for_each(|line| _ = ui.label(dim(line).size(SMALL)));
+    for line in lines {
+        ui.label(dim(line).size(SMALL));
+    }
 }
 
 fn numbers(ui: &mut Ui, view: &AbilityView<'_>, library: &Library, augment: &str) {
@@ -176,7 +189,9 @@ fn numbers(ui: &mut Ui, view: &AbilityView<'_>, library: &Library, augment: &str
     };
     let tokens = view.tooltip_tokens(augment).unwrap_or_default();
     section(ui, "Its own numbers");
-    tokens.iter().for_each(|token| figure(ui, &token.name, &number(token.value), binding(token.bound_to)));
+    for token in tokens.iter() {
+        figure(ui, &token.name, &number(token.value), binding(token.bound_to));
+    }
     section(ui, "The ability's properties");
     for property in view.explain() {
         let base = format!(

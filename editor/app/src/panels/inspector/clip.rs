@@ -8,7 +8,7 @@ use combowright_project::{Edit, Project, in_units};
 use egui::Ui;
 use serde_json::Value;
 
-use super::form::{Form, Slot};
+use super::form::{Form, FormCell};
 use crate::widgets::Entry;
 
 fn used(project: &Project) -> BTreeSet<String> {
@@ -27,24 +27,25 @@ impl<'a> Form<'_, 'a> {
     }
 
     /// Offers the models in the project's folder, those already in use, and a path that is typed.
-    pub(super) fn model(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
-        let (project, models) = (self.cx.project, self.cx.workspace.models());
-        self.pick(ui, slot, slot.value.as_str().unwrap_or_default(), width, |search| {
+    pub(super) fn model(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32) {
+        let project = self.cx.project;
+        let models = self.cx.workspace.models();
+        self.pick(ui, cell, cell.value.as_str().unwrap_or_default(), width, |search| {
             let typed = Models::is_model(search.as_ref()).then(|| search.into());
             let files: BTreeSet<_> = used(project).into_iter().chain(models.in_project()).chain(typed).collect();
-            files.iter().map(|file| Entry::new(file, slot.set(file))).filter(|entry| entry.matches(search)).collect()
+            files.iter().map(|file| Entry::new(file, cell.set(file))).filter(|entry| entry.matches(search)).collect()
         });
     }
 
-    pub(super) fn clip(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
-        let Some(record) = slot.place.parent() else { return };
-        let (file, models) =
-            (self.cx.project.value(&record.at("file")).and_then(|file| file.as_str()), self.cx.workspace.models());
-        self.pick(ui, slot, slot.value.as_str().unwrap_or_default(), width, |search| {
+    pub(super) fn clip(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32) {
+        let Some(record) = cell.place.parent() else { return };
+        let file = self.cx.project.value(&record.at("file")).and_then(|file| file.as_str());
+        let models = self.cx.workspace.models();
+        self.pick(ui, cell, cell.value.as_str().unwrap_or_default(), width, |search| {
             let model = models.get(file.unwrap_or_default());
             let clips = model.iter().flat_map(|model| &model.clips).map(|clip| {
                 // The montage was not fitted to this one, so a length that differs is pointed out.
-                let edit = Edit::Many(vec![slot.set(&clip.name), Edit::set(record.at("length"), ())]);
+                let edit = Edit::Many(vec![cell.set(&clip.name), Edit::set(record.at("length"), ())]);
                 Entry { remark: in_units(clip.length), ..Entry::new(&clip.name, edit) }
             });
             clips.filter(|entry| entry.matches(search)).collect()

@@ -10,6 +10,7 @@ use crate::state::{Catalog, Command, Cx, Part};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Entry, Named, Picker, caption, name_picker, paint_line, problem_note, split_row};
 
+/// A form shows and edits a record, with one control for each field of its schema.
 pub struct Form<'f, 'a> {
     pub(super) cx: &'f mut Cx<'a>,
     /// The problems that no row has shown yet.
@@ -18,7 +19,7 @@ pub struct Form<'f, 'a> {
 
 /// One value in a form.
 #[derive(Clone)]
-pub(super) struct Slot<'a> {
+pub(super) struct FormCell<'a> {
     pub place: Place,
     pub value: &'a Value,
     pub shape: &'static Shape,
@@ -29,7 +30,7 @@ pub(super) struct Slot<'a> {
     pub name: String,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> FormCell<'a> {
     pub fn of(field: &'static Field, record: &'a Value, place: &Place, outer: &str) -> Self {
         let name = if outer.is_empty() { field.title.clone() } else { format!("{outer}: {}", field.title) };
         Self {
@@ -110,39 +111,40 @@ impl<'f, 'a> Form<'f, 'a> {
         // A transition's grants come last in its file, and are wanted more often than the sections before them.
         if let [Some(window), Some(grants)] =
             ["window", "grants"].map(|key| fields.iter().position(|field| field.key == key))
+            && let Some(sections) = fields.get_mut(window..=grants)
         {
-            fields.get_mut(window..=grants).into_iter().for_each(|sections| sections.rotate_right(1));
+            sections.rotate_right(1);
         }
         for field in fields {
-            let slot = Slot::of(field, value, place, name);
-            if Catalog::ALL.iter().any(|catalog| catalog.place() == slot.place) {
+            let cell = FormCell::of(field, value, place, name);
+            if Catalog::ALL.iter().any(|catalog| catalog.place() == cell.place) {
                 continue;
             }
             if let Some(section) = &field.section {
-                rule(ui, name.is_empty());
+                section_separator(ui, name.is_empty());
                 ui.label(caption(section));
             }
-            ui.push_id(&field.key, |ui| self.slot(ui, &slot));
+            ui.push_id(&field.key, |ui| self.cell(ui, &cell));
         }
     }
 
-    pub(super) fn slot(&mut self, ui: &mut Ui, slot: &Slot<'a>) {
-        match slot.inner() {
+    pub(super) fn cell(&mut self, ui: &mut Ui, cell: &FormCell<'a>) {
+        match cell.inner() {
             Shape::Record(_) => {
-                let rect = ui.scope(|ui| self.group(ui, slot)).response.rect;
-                self.show_whole(ui, &slot.place, rect);
+                let rect = ui.scope(|ui| self.group(ui, cell)).response.rect;
+                self.show_whole(ui, &cell.place, rect);
             }
-            Shape::List(item) => self.list(ui, slot, item),
-            Shape::Map(kind, item) => self.map(ui, slot, *kind, item),
-            Shape::Paragraph | Shape::Template | Shape::Json => self.text(ui, slot),
-            Shape::Bindable(definition) => self.bindable(ui, slot, *definition),
-            _ => self.row(ui, slot, |form, ui| form.scalar(ui, slot, ui.available_width())),
+            Shape::List(item) => self.list(ui, cell, item),
+            Shape::Map(kind, item) => self.map(ui, cell, *kind, item),
+            Shape::Paragraph | Shape::Template | Shape::Json => self.text(ui, cell),
+            Shape::Bindable(definition) => self.bindable(ui, cell, *definition),
+            _ => self.row(ui, cell, |form, ui| form.scalar(ui, cell, ui.available_width())),
         }
-        self.problems(ui, |problem| problem.place.is_within(&slot.place));
+        self.problems(ui, |problem| problem.place.is_within(&cell.place));
     }
 
     /// A title, and the control beside it.
-    pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot<'a>, control: impl FnOnce(&mut Self, &mut Ui)) {
+    pub(super) fn row(&mut self, ui: &mut Ui, cell: &FormCell<'a>, control: impl FnOnce(&mut Self, &mut Ui)) {
         let width = ui.available_width();
         let row = ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -151,27 +153,27 @@ impl<'f, 'a> Form<'f, 'a> {
                 ui.painter(),
                 rect.left_center(),
                 Align2::LEFT_CENTER,
-                &slot.title,
+                &cell.title,
                 theme::regular(BODY),
                 TEXT,
                 rect.width() - 2.0,
             );
-            label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", slot.title, slot.field.help).trim_start()));
+            label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", cell.title, cell.field.help).trim_start()));
             if let Some(multi_edit) =
-                self.cx.multi_edit.as_ref().filter(|multi_edit| multi_edit.differs(self.cx.project, &slot.place))
+                self.cx.multi_edit.as_ref().filter(|multi_edit| multi_edit.differs(self.cx.project, &cell.place))
             {
                 let mark = crate::widgets::flat_button(ui, "≠", theme::strong(BODY), theme::WARNING)
-                    .named(&format!("Same {} for all", slot.name));
+                    .named(&format!("Same {} for all", cell.name));
                 if mark.on_hover_text("The selected steps differ here. Click to give them all this value.").clicked() {
-                    match multi_edit.make_same(self.cx.project, &slot.place) {
-                        Ok(edit) => self.cx.edit(format!("Change {}", slot.name), edit),
+                    match multi_edit.make_same(self.cx.project, &cell.place) {
+                        Ok(edit) => self.cx.edit(format!("Change {}", cell.name), edit),
                         Err(refusal) => self.cx.send(Command::ShowError(refusal.0)),
                     }
                 }
             }
             control(self, ui);
         });
-        self.point_out(ui, &slot.place, row.response.rect);
+        self.point_out(ui, &cell.place, row.response.rect);
     }
 
     /// Outlines the selected field, and brings one that was asked for into view.
@@ -188,7 +190,7 @@ impl<'f, 'a> Form<'f, 'a> {
     /// Brings as much as fits of a record that was asked for into view, from its heading down.
     pub(super) fn show_whole(&self, ui: &Ui, place: &Place, rect: Rect) {
         if self.cx.selection.is_revealing && self.cx.selection.field.as_ref() == Some(place) {
-            // The inspector's strip covers a row.
+            // The inspector's sticky header covers a row.
             let top = rect.top() - ROW;
             ui.scroll_to_rect(
                 rect.with_min_y(top).with_max_y(rect.bottom().min(top + ui.clip_rect().height() - ROW)),
@@ -201,13 +203,14 @@ impl<'f, 'a> Form<'f, 'a> {
     pub(super) fn fold(
         &mut self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        cell: &FormCell<'a>,
         remark: &str,
         is_usually_open: Option<bool>,
         buttons: impl FnOnce(&mut Self, &mut Ui),
     ) -> bool {
-        let (id, selection) = (Id::new(("fold", &slot.place)), self.cx.selection);
-        if selection.is_revealing && selection.field.as_ref().is_some_and(|field| field.is_within(&slot.place)) {
+        let id = Id::new(("fold", &cell.place));
+        let selection = self.cx.selection;
+        if selection.is_revealing && selection.field.as_ref().is_some_and(|field| field.is_within(&cell.place)) {
             ui.data_mut(|data| data.insert_temp(id, true));
         }
         // Once it has been open it stays so, or clearing its last value would take the field from under the pointer.
@@ -227,15 +230,14 @@ impl<'f, 'a> Form<'f, 'a> {
                     vec2(ui.available_width(), ROW),
                     Sense { click: true, drag: false, focusable: is_open.is_some() },
                 );
-                let (color, caret) = (
-                    if response.hovered() && is_open.is_some() { TEXT } else { DIM },
-                    is_open.map(|is_open| if is_open { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_RIGHT_S_LINE }),
-                );
+                let color = if response.hovered() && is_open.is_some() { TEXT } else { DIM };
+                let caret =
+                    is_open.map(|is_open| if is_open { icon::ARROW_DOWN_S_LINE } else { icon::ARROW_RIGHT_S_LINE });
                 let title = paint_line(
                     ui.painter(),
                     rect.left_center(),
                     Align2::LEFT_CENTER,
-                    &format!("{} {}", slot.title, caret.unwrap_or_default()),
+                    &format!("{} {}", cell.title, caret.unwrap_or_default()),
                     theme::strong(SMALL + 0.5),
                     color,
                     rect.width(),
@@ -251,17 +253,17 @@ impl<'f, 'a> Form<'f, 'a> {
                 );
                 if is_open.is_some() {
                     is_clicked =
-                        response.named(&format!("Fold {}", slot.name)).on_hover_text(&slot.field.help).clicked();
+                        response.named(&format!("Fold {}", cell.name)).on_hover_text(&cell.field.help).clicked();
                 }
             },
         );
         if is_clicked {
             ui.data_mut(|data| data.insert_temp(id, is_open != Some(true)));
             // With several steps selected, the keys stay with the steps.
-            let part = self.cx.multi_edit.is_none().then(|| Part::Field(slot.place.clone()));
+            let part = self.cx.multi_edit.is_none().then(|| Part::Field(cell.place.clone()));
             self.cx.send(Command::SelectPart(part));
         }
-        self.point_out(ui, &slot.place, rect);
+        self.point_out(ui, &cell.place, rect);
         is_open == Some(true)
     }
 
@@ -270,9 +272,11 @@ impl<'f, 'a> Form<'f, 'a> {
     }
 
     /// Makes an edit that adds something, and unfolds what it is added to.
-    pub(super) fn add(&mut self, ui: &Ui, slot: &Slot<'a>, added: &Place, edit: Edit) {
-        [&slot.place, added].into_iter().for_each(|place| self.unfold(ui, place));
-        self.cx.edit(format!("Add to {}", slot.title), edit);
+    pub(super) fn add(&mut self, ui: &Ui, cell: &FormCell<'a>, added: &Place, edit: Edit) {
+        for place in [&cell.place, added] {
+            self.unfold(ui, place);
+        }
+        self.cx.edit(format!("Add to {}", cell.title), edit);
         if self.cx.multi_edit.is_none() {
             self.cx.send(Command::Inspect(added.clone()));
         }
@@ -280,7 +284,7 @@ impl<'f, 'a> Form<'f, 'a> {
 }
 
 /// The line above a section, or inside another section only a little room.
-pub(super) fn rule(ui: &mut Ui, is_outermost: bool) {
+pub(super) fn section_separator(ui: &mut Ui, is_outermost: bool) {
     if is_outermost {
         ui.add(egui::Separator::default().spacing(3.0));
     }

@@ -19,13 +19,11 @@ pub fn timeline(cx: &Cx<'_>, place: &Place) -> Option<Timeline> {
 }
 
 /// When the transition that holds a place is open.
-pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<(Time, Time)> {
-    timeline(cx, place)?
-        .bar_times(Bar::Transition(TransitionKey::of(place)?.index))
-        .map(|times| (times.start, times.end))
+pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<std::ops::Range<Time>> {
+    timeline(cx, place)?.bar_times(Bar::Transition(TransitionKey::of(place)?.index))
 }
 
-/// "150 ms, from the combo".
+/// Says what an unset time comes to, as in "150 ms, from the combo".
 pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
     let field = place.pointer.split_last()?.1.key()?;
     if field == "buffer_ttl" {
@@ -39,18 +37,28 @@ pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
         };
         return Some(format!("{}, from the {source}", in_units(lifetime)));
     }
-    let end = ["open", "close"].iter().position(|&end| end == field)?;
-    let (bounds, source) = match TransitionKey::of(place) {
+    let is_opening = match field {
+        "open" => true,
+        "close" => false,
+        _ => return None,
+    };
+    let (window, source) = match TransitionKey::of(place) {
         Some(transition_key) if transition_key.from == Node::AnyStep => return Some("As each step's".into()),
-        Some(transition_key) => (
-            transition_window(cx, place)?,
-            if transition_key.from == Node::Entry { "from the opener" } else { "from the step" },
-        ),
+        Some(transition_key) if transition_key.from == Node::Entry => {
+            (transition_window(cx, place)?, "from the opener")
+        }
+        Some(_) => (transition_window(cx, place)?, "from the step"),
         None => {
             let ability = timeline(cx, place)?.ability;
-            let opens = if ability.hits.is_empty() { "the start" } else { "the last hit" };
-            (ability.window_bounds(&Default::default()), [opens, "the montage's end"][end])
+            let (open, close) = ability.window_bounds(&Default::default());
+            let source = match is_opening {
+                true if ability.hits.is_empty() => "the start",
+                true => "the last hit",
+                false => "the montage's end",
+            };
+            (open..close, source)
         }
     };
-    Some(format!("{}, {source}", cx.timebase().in_frames([bounds.0, bounds.1][end])))
+    let time = if is_opening { window.start } else { window.end };
+    Some(format!("{}, {source}", cx.timebase().in_frames(time)))
 }

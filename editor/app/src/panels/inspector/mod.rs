@@ -8,7 +8,7 @@ mod form;
 mod inherited;
 mod nodes;
 mod scalars;
-mod strip;
+mod sticky_header;
 mod texts;
 
 use combowright_project::editing::graph::{Graph, Node, TransitionKey};
@@ -18,16 +18,17 @@ use combowright_project::{AssetKind, Key, Place, Symbol};
 use egui::{Frame, RichText, Ui};
 pub use form::Form;
 
-use self::bench::Bench;
+use self::bench::AugmentBench;
 use super::advantage_cache::AdvantageCache;
 use crate::actions;
 use crate::state::{Action, Catalog, Command, Cx, Page, holds_form};
 use crate::theme::{self, GAP, PADDING, TITLE, icon};
-use crate::widgets::{advice, caption, dim, icon_button, place_list};
+use crate::widgets::{caption, dim, empty_hint, icon_button, place_list};
 
+/// This is the Inspector panel.
 #[derive(Default)]
 pub struct Inspector {
-    bench: Bench,
+    bench: AugmentBench,
     advantages: AdvantageCache,
 }
 
@@ -46,7 +47,7 @@ impl Inspector {
             });
         if let Some(subject) = cx.selection.subject.as_ref().filter(|_| shown.state.offset.y > theme::ROW) {
             let top = shown.inner_rect.top() - GAP / 2.0;
-            strip::show(ui, cx, subject, shown.inner_rect.with_min_y(top).with_max_y(top + theme::ROW));
+            sticky_header::show(ui, cx, subject, shown.inner_rect.with_min_y(top).with_max_y(top + theme::ROW));
         }
     }
 
@@ -62,7 +63,7 @@ impl Inspector {
             (_, Some(subject)) if cx.project.value(subject).is_some() => {
                 (subject, selection.asset() == Some(&subject.key))
             }
-            _ => return advice(ui, "Select an asset, a step or a transition."),
+            _ => return empty_hint(ui, "Select an asset, a step or a transition."),
         };
         if selection.nodes.len() > 1 {
             return nodes::several(ui, cx, &subject.key);
@@ -71,11 +72,11 @@ impl Inspector {
             _ if selection.comment().is_some() => {
                 heading(ui, cx, "Comment", &[actions::DELETE]);
                 Form::show(ui, cx, subject);
-                selection
-                    .field
-                    .iter()
-                    .filter(|_| selection.is_revealing)
-                    .for_each(|text| ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text))));
+                if selection.is_revealing
+                    && let Some(text) = &selection.field
+                {
+                    ui.memory_mut(|memory| memory.request_focus(egui::Id::new(text)));
+                }
             }
             (Some(graph), _, Some(transition_key)) => {
                 nodes::transition(ui, cx, graph, &transition_key, &mut self.advantages)
@@ -130,7 +131,7 @@ fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
                 }
             }
         },
-        |ui| _ = ui.add(egui::Label::new(RichText::new(title).font(theme::strong(TITLE))).truncate()),
+        |ui| ui.add(egui::Label::new(RichText::new(title).font(theme::strong(TITLE))).truncate()),
     );
 }
 
@@ -175,5 +176,7 @@ fn explain(ui: &mut Ui, page: &Page) {
         }
     };
     ui.spacing_mut().item_spacing.y = GAP;
-    paragraphs.iter().for_each(|text| _ = ui.label(dim(*text)));
+    for text in paragraphs.iter() {
+        ui.label(dim(*text));
+    }
 }

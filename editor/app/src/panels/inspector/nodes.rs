@@ -22,13 +22,11 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
         Node::Step(id) => {
             heading(ui, cx, &format!("Step: {id}"), &[actions::RENAME, actions::PREVIEW_FROM_HERE]);
             shared_ability_note(ui, cx, graph, id);
-            let ability = graph.combo.steps.get(id).map(|step| AssetKind::Ability.key(&step.ability).root());
-            ability
-                .iter()
-                .flat_map(|ability| cx.problems(ability))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|problem| problem_note(ui, cx, problem));
+            if let Some(step) = graph.combo.steps.get(id) {
+                for problem in cx.problems(&AssetKind::Ability.key(&step.ability).root()) {
+                    problem_note(ui, cx, problem);
+                }
+            }
             Form::show(ui, cx, &place);
         }
         Node::End(id) => {
@@ -46,7 +44,9 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
         }
     }
     if !matches!(node, Node::Step(_)) {
-        cx.problems(&place).collect::<Vec<_>>().into_iter().for_each(|problem| problem_note(ui, cx, problem));
+        for problem in cx.problems(&place) {
+            problem_note(ui, cx, problem);
+        }
     }
     if !node.transitions(graph.combo).is_empty() {
         ui.separator();
@@ -65,9 +65,9 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
             TEXT,
             row.rect.width() - GAP,
         );
-        cx.commands.extend(
-            row.clicked().then(|| Command::Inspect(TransitionKey { from: node.clone(), index }.place(graph.key))),
-        );
+        if row.clicked() {
+            cx.send(Command::Inspect(TransitionKey { from: node.clone(), index }.place(graph.key)));
+        }
     }
 }
 
@@ -116,23 +116,26 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
     ui.separator();
     ui.label(caption("Opened by"));
     let list = |ability: &str| AssetKind::Ability.key(ability).at("combo").at("defaults");
-    for root in graph.openers() {
-        let (mut is_removed, mut is_opened) = (false, false);
+    for opener in graph.openers() {
+        let mut is_removed = false;
+        let mut is_opened = false;
         split_row(
             ui,
-            |ui| is_removed = icon_button(ui, icon::CLOSE_LINE, &format!("Remove opener {}", root.id)).clicked(),
+            |ui| is_removed = icon_button(ui, icon::CLOSE_LINE, &format!("Remove opener {}", opener.id)).clicked(),
             |ui| {
-                is_opened = flat_button(ui, &root.id, theme::regular(BODY), TEXT)
+                is_opened = flat_button(ui, &opener.id, theme::regular(BODY), TEXT)
                     .on_hover_text("Show its opening window and its buffer.")
                     .clicked();
             },
         );
-        cx.commands.extend(is_opened.then(|| Command::Inspect(root.at("combo"))));
-        if let Some(ability) = cx.project.ability(&root.id).filter(|_| is_removed) {
+        if is_opened {
+            cx.send(Command::Inspect(opener.at("combo")));
+        }
+        if let Some(ability) = cx.project.ability(&opener.id).filter(|_| is_removed) {
             cx.edit(
                 "Remove an opener",
                 Edit::set(
-                    list(&root.id),
+                    list(&opener.id),
                     ability.combo.defaults.iter().filter(|combo| ***combo != *graph.key.id).collect::<Vec<_>>(),
                 ),
             );
@@ -144,9 +147,11 @@ fn openers(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
         Picker::new("opener").of_names(NameKind::Asset(AssetKind::Ability), None, "").under(&button, |search| {
             let abilities =
                 name_picker(cx.project, NameKind::Asset(AssetKind::Ability), graph.key, None, search).into_iter();
-            abilities.filter(|entry| graph.openers().all(|root| *root.id != *entry.title)).collect()
+            abilities.filter(|entry| graph.openers().all(|opener| *opener.id != *entry.title)).collect()
         });
-    picked.into_iter().for_each(|picked| cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability))));
+    if let Some(picked) = picked {
+        cx.edit("Add an opener", picked.then(|ability| graph.add_opener(ability)));
+    }
 }
 
 pub fn transition_title(graph: Graph<'_>, transition_key: &TransitionKey) -> String {

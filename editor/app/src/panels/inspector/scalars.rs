@@ -8,7 +8,7 @@ use combowright_runtime::Time;
 use egui::{Id, Ui};
 use serde_json::{Value, json};
 
-use super::form::{Form, Slot};
+use super::form::{Form, FormCell};
 use super::inherited;
 use crate::state::{Command, Page};
 use crate::theme::{self, ROW, icon};
@@ -27,42 +27,42 @@ fn parse_amount(text: &str) -> Result<f64, String> {
 }
 
 impl<'a> Form<'_, 'a> {
-    pub(super) fn scalar(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
-        match slot.inner() {
+    pub(super) fn scalar(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32) {
+        match cell.inner() {
             Shape::Bool => {
-                let mut is_on = slot.value.as_bool().unwrap_or_default();
-                if ui.checkbox(&mut is_on, "").named(&slot.name).on_hover_text(&slot.field.help).changed() {
-                    self.cx.edit(format!("Change {}", slot.name), slot.set(is_on));
+                let mut is_on = cell.value.as_bool().unwrap_or_default();
+                if ui.checkbox(&mut is_on, "").named(&cell.name).on_hover_text(&cell.field.help).changed() {
+                    self.cx.edit(format!("Change {}", cell.name), cell.set(is_on));
                 }
             }
             Shape::Number => {
-                self.typed(ui, slot, width, exact(slot.value), "", |text| Ok(slot.set(parse_amount(text)?)))
+                self.typed(ui, cell, width, exact(cell.value), "", |text| Ok(cell.set(parse_amount(text)?)))
             }
-            &Shape::Integer { signed } => self.typed(ui, slot, width, exact(slot.value), "", |text| {
+            &Shape::Integer { signed } => self.typed(ui, cell, width, exact(cell.value), "", |text| {
                 let whole = if signed {
                     text.replace('−', "-").parse::<i32>().map(Value::from)
                 } else {
                     text.parse::<u64>().map(Value::from)
                 };
                 whole
-                    .map(|whole| slot.set(whole))
+                    .map(|whole| cell.set(whole))
                     .map_err(|_| format!("\"{text}\" is not a whole number{}.", if signed { "" } else { " from 0 up" }))
             }),
-            Shape::Time => self.time(ui, slot, width),
-            Shape::Model => self.model(ui, slot, width),
-            Shape::Clip => self.clip(ui, slot, width),
-            Shape::Fire => self.fire(ui, slot, width),
-            Shape::Name(kind) => self.name(ui, slot, *kind, width),
-            Shape::TagTest(_) => self.name(ui, slot, NameKind::Tag, width),
+            Shape::Time => self.time(ui, cell, width),
+            Shape::Model => self.model(ui, cell, width),
+            Shape::Clip => self.clip(ui, cell, width),
+            Shape::Fire => self.fire(ui, cell, width),
+            Shape::Name(kind) => self.name(ui, cell, *kind, width),
+            Shape::TagTest(_) => self.name(ui, cell, NameKind::Tag, width),
             Shape::Choice(choices) => {
                 let chosen =
-                    choices.iter().find(|choice| *slot.value == choice.value).map_or("", |choice| &choice.title);
+                    choices.iter().find(|choice| *cell.value == choice.value).map_or("", |choice| &choice.title);
                 let entries =
-                    choices.iter().map(|choice| Entry::new(&choice.title, slot.set(&choice.value)).help(&choice.help));
-                self.pick(ui, slot, chosen, width, |search| entries.filter(|entry| entry.matches(search)).collect());
+                    choices.iter().map(|choice| Entry::new(&choice.title, cell.set(&choice.value)).help(&choice.help));
+                self.pick(ui, cell, chosen, width, |search| entries.filter(|entry| entry.matches(search)).collect());
             }
             _ => self
-                .typed(ui, slot, width, slot.value.as_str().unwrap_or_default().into(), "", |text| Ok(slot.set(text))),
+                .typed(ui, cell, width, cell.value.as_str().unwrap_or_default().into(), "", |text| Ok(cell.set(text))),
         }
     }
 
@@ -70,80 +70,82 @@ impl<'a> Form<'_, 'a> {
     fn typed(
         &mut self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        cell: &FormCell<'a>,
         width: f32,
         text: String,
         remark: &str,
         parse: impl Fn(&str) -> Result<Edit, String>,
     ) {
-        let remark = slot.field.absent.as_deref().filter(|_| slot.value.is_null()).unwrap_or(remark);
-        let default = slot.field.default.as_ref().filter(|_| std::ptr::eq(slot.shape, &slot.field.shape));
-        let field = TextField { width: Some(width), ..TextField::new(&slot.place, &slot.name, text).remark(remark) };
+        let remark = cell.field.absent.as_deref().filter(|_| cell.value.is_null()).unwrap_or(remark);
+        let default = cell.field.default.as_ref().filter(|_| std::ptr::eq(cell.shape, &cell.field.shape));
+        let field = TextField { width: Some(width), ..TextField::new(&cell.place, &cell.name, text).remark(remark) };
         let response = field.show(ui, self.cx, |text| {
             default
                 .filter(|_| text.trim().is_empty())
-                .map_or_else(|| parse(text.trim()), |default| Ok(slot.set(default)))
+                .map_or_else(|| parse(text.trim()), |default| Ok(cell.set(default)))
         });
         if !response.has_focus() {
-            response.on_hover_text(&slot.field.help);
+            response.on_hover_text(&cell.field.help);
         }
     }
 
-    fn time(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
-        let (project, timebase) = (self.cx.project, self.cx.timebase());
-        let defers = slot.field.inherits && slot.field.default.as_ref() == Some(slot.value);
-        let (text, remark) = match slot.value.as_f64().map(Time::from_seconds).filter(|_| !defers) {
+    fn time(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32) {
+        let project = self.cx.project;
+        let timebase = self.cx.timebase();
+        let is_inherited = cell.field.inherits && cell.field.default.as_ref() == Some(cell.value);
+        let (text, remark) = match cell.value.as_f64().map(Time::from_seconds).filter(|_| !is_inherited) {
             Some(time) if timebase.snap(time) == time => (timebase.editable(time), combowright_project::in_units(time)),
             Some(time) => (timebase.editable(time), timebase.in_frames(time)),
-            None => (String::new(), inherited::remark(self.cx, &slot.place).unwrap_or_default()),
+            None => (String::new(), inherited::remark(self.cx, &cell.place).unwrap_or_default()),
         };
-        if is_boundary(&slot.place) {
-            return self.boundary(ui, slot, width, text, &remark);
+        if is_boundary(&cell.place) {
+            return self.boundary(ui, cell, width, text, &remark);
         }
-        self.typed(ui, slot, width, text, &remark, |text| {
-            set_time(project, &slot.place, timebase.parse_beside_frames(text)?).map_err(|refusal| refusal.0)
+        self.typed(ui, cell, width, text, &remark, |text| {
+            set_time(project, &cell.place, timebase.parse_beside_frames(text)?).map_err(|refusal| refusal.0)
         });
     }
 
     /// A phase boundary's field. Each selected step is retimed by itself, so the edit is not copied from one to another.
-    fn boundary(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32, text: String, remark: &str) {
+    fn boundary(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32, text: String, remark: &str) {
         let project = self.cx.project;
         let multi_edit = self.cx.multi_edit.take();
-        let field = TextField { width: Some(width), ..TextField::new(&slot.place, &slot.name, text).remark(remark) };
+        let field = TextField { width: Some(width), ..TextField::new(&cell.place, &cell.name, text).remark(remark) };
         let response = field.show(ui, self.cx, |text| {
             let time = project.timebase().parse_beside_frames(text.trim())?;
             let edit = match &multi_edit {
-                Some(multi_edit) => multi_edit.set_boundary(project, &slot.place, time),
-                None => set_time(project, &slot.place, time),
+                Some(multi_edit) => multi_edit.set_boundary(project, &cell.place, time),
+                None => set_time(project, &cell.place, time),
             };
             edit.map_err(|refusal| refusal.0)
         });
         self.cx.multi_edit = multi_edit;
         if !response.has_focus() {
-            response.on_hover_text(format!("{} Later phases, hits and windows follow it.", slot.field.help));
+            response.on_hover_text(format!("{} Later phases, hits and windows follow it.", cell.field.help));
         }
     }
 
-    fn fire(&mut self, ui: &mut Ui, slot: &Slot<'a>, width: f32) {
-        let halfway = inherited::transition_window(self.cx, &slot.place)
-            .map_or(Time::ZERO, |(open, close)| self.cx.timebase().snap(open + (close - open).scaled(0.5)));
+    fn fire(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32) {
+        let halfway = inherited::transition_window(self.cx, &cell.place).map_or(Time::ZERO, |window| {
+            self.cx.timebase().snap(window.start + (window.end - window.start).scaled(0.5))
+        });
         let modes = [
             ("At once", json!("immediate")),
             ("As the window closes", json!("window_close")),
             ("At a time", json!(halfway)),
         ];
         let chosen =
-            modes.iter().find(|(_, mode)| mode == slot.value && !mode.is_number()).map_or("At", |(title, _)| title);
+            modes.iter().find(|(_, mode)| mode == cell.value && !mode.is_number()).map_or("At", |(title, _)| title);
         let entries = |search: &str| {
             modes
                 .iter()
-                .map(|(title, mode)| Entry::new(*title, slot.set(mode)))
+                .map(|(title, mode)| Entry::new(*title, cell.set(mode)))
                 .filter(|entry| entry.matches(search))
                 .collect()
         };
-        self.pick(ui, slot, chosen, if slot.value.is_number() { 52.0 } else { width }, entries);
-        if slot.value.is_number() {
-            self.time(ui, &Slot { name: format!("{} at", slot.name), ..slot.clone() }, width - 54.0);
+        self.pick(ui, cell, chosen, if cell.value.is_number() { 52.0 } else { width }, entries);
+        if cell.value.is_number() {
+            self.time(ui, &FormCell { name: format!("{} at", cell.name), ..cell.clone() }, width - 54.0);
         }
     }
 
@@ -151,39 +153,42 @@ impl<'a> Form<'_, 'a> {
     pub(super) fn pick(
         &mut self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        cell: &FormCell<'a>,
         chosen: &str,
         width: f32,
         entries: impl FnOnce(&str) -> Vec<Entry<Edit>>,
     ) {
-        let absent = slot.field.absent.as_deref().unwrap_or(if slot.is_optional() { "None" } else { "Choose…" });
-        let button = Picker::button(ui, &slot.name, chosen, absent, width)
-            .on_hover_ui(|ui| _ = ui.label(format!("{chosen}\n{}", slot.field.help).trim_start()));
-        let picker = match slot.inner() {
-            &Shape::Name(kind) => slot.asks(Picker::new(&slot.place), kind),
-            _ => Picker::new(&slot.place),
+        let absent = cell.field.absent.as_deref().unwrap_or(if cell.is_optional() { "None" } else { "Choose…" });
+        let button = Picker::button(ui, &cell.name, chosen, absent, width)
+            .on_hover_ui(|ui| _ = ui.label(format!("{chosen}\n{}", cell.field.help).trim_start()));
+        let picker = match cell.inner() {
+            &Shape::Name(kind) => cell.asks(Picker::new(&cell.place), kind),
+            _ => Picker::new(&cell.place),
         };
         let picked = picker.under(&button, |search| {
-            let none = (slot.is_optional() && !slot.value.is_null()).then(|| {
+            let none = (cell.is_optional() && !cell.value.is_null()).then(|| {
                 Entry::new(
-                    slot.field.absent.as_deref().filter(|words| !words.starts_with("Choose")).unwrap_or("None"),
-                    slot.set(Value::Null),
+                    cell.field.absent.as_deref().filter(|words| !words.starts_with("Choose")).unwrap_or("None"),
+                    cell.set(Value::Null),
                 )
             });
             none.into_iter().filter(|entry| entry.matches(search)).chain(entries(search)).collect()
         });
-        picked.into_iter().for_each(|edit| self.cx.edit(format!("Change {}", slot.name), edit));
+        if let Some(edit) = picked {
+            self.cx.edit(format!("Change {}", cell.name), edit);
+        }
     }
 
-    fn name(&mut self, ui: &mut Ui, slot: &Slot<'a>, kind: NameKind, width: f32) {
-        let (chosen, project) = (slot.value.as_str().unwrap_or_default(), self.cx.project);
+    fn name(&mut self, ui: &mut Ui, cell: &FormCell<'a>, kind: NameKind, width: f32) {
+        let chosen = cell.value.as_str().unwrap_or_default();
+        let project = self.cx.project;
         let asset = if let NameKind::Asset(kind) = kind {
             Some(kind.key(chosen)).filter(|key| project.document(key).is_some())
         } else {
             None
         };
-        let entries = |search: &str| slot.names(project, kind, search, |name| slot.set(name));
-        self.pick(ui, slot, chosen, if asset.is_some() { width - ROW - 2.0 } else { width }, entries);
+        let entries = |search: &str| cell.names(project, kind, search, |name| cell.set(name));
+        self.pick(ui, cell, chosen, if asset.is_some() { width - ROW - 2.0 } else { width }, entries);
         if let Some(key) =
             asset.filter(|key| icon_button(ui, icon::EXTERNAL_LINK_LINE, &format!("Open {}", key.id)).clicked())
         {
@@ -192,30 +197,32 @@ impl<'a> Form<'_, 'a> {
     }
 
     /// A number, and on request what it grows by and what it is bound to.
-    pub(super) fn bindable(&mut self, ui: &mut Ui, slot: &Slot<'a>, definition: Definition) {
-        let (id, is_full) = (Id::new(("binding", &slot.place)), slot.value.is_object());
+    pub(super) fn bindable(&mut self, ui: &mut Ui, cell: &FormCell<'a>, definition: Definition) {
+        let id = Id::new(("binding", &cell.place));
+        let is_full = cell.value.is_object();
         let is_open = is_full || ui.data(|data| data.get_temp(id)).unwrap_or(false);
-        let (project, number) = (self.cx.project, if is_full { &slot.value["value"] } else { slot.value });
+        let project = self.cx.project;
+        let number = if is_full { &cell.value["value"] } else { cell.value };
         // A plain number has no parts to edit, so each edit writes the whole.
         let with = |key: &str, value: Value| {
-            let mut whole = if is_full { slot.value.clone() } else { json!({ "value": number }) };
+            let mut whole = if is_full { cell.value.clone() } else { json!({ "value": number }) };
             whole[key] = value;
-            slot.set(whole)
+            cell.set(whole)
         };
-        self.row(ui, slot, |form, ui| {
+        self.row(ui, cell, |form, ui| {
             let remark =
-                slot.value["bind"].as_str().map(|tag| format!("or {}", wording::leaf(tag))).unwrap_or_default();
-            form.typed(ui, slot, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
+                cell.value["bind"].as_str().map(|tag| format!("or {}", wording::leaf(tag))).unwrap_or_default();
+            form.typed(ui, cell, ui.available_width() - ROW - 2.0, exact(number), &remark, |text| {
                 Ok(with("value", parse_amount(text)?.into()))
             });
-            let link = flat_button(
+            let bind_button = flat_button(
                 ui,
                 icon::PLUG_LINE,
                 theme::regular(15.0),
                 if is_open { theme::ACCENT } else { theme::DIM },
             )
-            .named(&format!("Bind {}", slot.name));
-            if link
+            .named(&format!("Bind {}", cell.name));
+            if bind_button
                 .on_hover_text(if is_full {
                     "Make it a plain number again."
                 } else {
@@ -224,12 +231,14 @@ impl<'a> Form<'_, 'a> {
                 .clicked()
             {
                 ui.data_mut(|data| data.insert_temp(id, !is_open));
-                form.cx.edit(format!("Change {}", slot.name), slot.set(number));
+                form.cx.edit(format!("Change {}", cell.name), cell.set(number));
             }
         });
         for field in definition.records().iter().flat_map(|record| &record.fields).skip(1).filter(|_| is_open) {
-            let part =
-                Slot { title: format!("   {}", field.title), ..Slot::of(field, slot.value, &slot.place, &slot.name) };
+            let part = FormCell {
+                title: format!("   {}", field.title),
+                ..FormCell::of(field, cell.value, &cell.place, &cell.name)
+            };
             self.row(ui, &part, |form, ui| match (part.inner(), ui.available_width()) {
                 _ if is_full => form.scalar(ui, &part, ui.available_width()),
                 (&Shape::Name(kind), width) => form.pick(ui, &part, "", width, |search| {

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let Some(timeline) = Timeline::of_ability(cx.project, cx.workspace.library(), key, cx.preview.character()) else {
         return;
     };
-    let actor = cx.preview.moment().map(|moment| moment.actor());
+    let actor = cx.preview.playback().map(|playback| playback.actor());
     let playing =
         actor.and_then(|actor| actor.playing().filter(|playing| actor.library().name(playing.ability) == &*key.id));
     theme::panel()

@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use crate::state::{Catalog, Command, Cx, DialogRequest};
 use crate::theme::{self, GAP, ROW, icon};
-use crate::widgets::{Named, TextField, advice, dim, icon_button, primary_button};
+use crate::widgets::{Named, TextField, dim, empty_hint, icon_button, primary_button};
 
+/// This is the page of one catalog.
 #[derive(Default)]
 pub struct List {
     /// It filters the list, and names what Add adds.
@@ -31,7 +32,8 @@ impl List {
         if is_opened || cx.selection.is_revealing {
             self.search.clear();
         }
-        let (place, word) = (catalog.place(), kind(catalog).word());
+        let place = catalog.place();
+        let word = kind(catalog).word();
         let items = cx.project.value(&place).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         ui.set_max_width(ui.available_width().min(820.0));
         ui.horizontal(|ui| {
@@ -39,7 +41,8 @@ impl List {
                 .hint_text(dim(format!("Find or add {}", catalog.field())))
                 .margin(vec2(GAP, 4.0))
                 .desired_width(280.0);
-            let (field, name) = (ui.add(field).named(&format!("New {word}")), self.search.trim());
+            let field = ui.add(field).named(&format!("New {word}"));
+            let name = self.search.trim();
             if is_opened && items.is_empty() {
                 field.request_focus();
             }
@@ -60,7 +63,7 @@ impl List {
         });
         ui.add_space(GAP);
         if items.is_empty() {
-            return advice(ui, &format!("Type a name above to add the first {word}."));
+            return empty_hint(ui, &format!("Type a name above to add the first {word}."));
         }
         let search = self.search.trim().to_lowercase();
         let shown: Vec<_> =
@@ -76,13 +79,17 @@ impl List {
             area = area.vertical_scroll_offset((ROW + ui.spacing().item_spacing.y) * index.saturating_sub(3) as f32);
         }
         area.show_rows(ui, ROW, shown.len(), |ui, rows| {
-            shown[rows].iter().for_each(|&(index, item)| row(ui, cx, catalog, &place.at(index), item))
+            for &(index, item) in shown[rows].iter() {
+                row(ui, cx, catalog, &place.at(index), item);
+            }
         });
     }
 }
 
 fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Value) {
-    let (project, name, width) = (cx.project, name_of(item), (ui.available_width() - 200.0) / 2.0);
+    let project = cx.project;
+    let name = name_of(item);
+    let width = (ui.available_width() - 200.0) / 2.0;
     let Some(symbol) = Symbol::named(kind(catalog), name, &Key::settings()) else { return };
     let row = ui.horizontal(|ui| {
         let rename = |text: &str| {
@@ -95,34 +102,10 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Val
             .show(ui, cx, rename)
             .on_hover_text("Renaming it rewrites every use.");
         match catalog {
-            Catalog::Inputs => {
-                let (tag, mut is_native) = (item["tag"].as_str().unwrap_or_default(), item["native"] == true);
-                // A tag that is this input's alone takes its uses along; to share another's, it only points there.
-                let retag = |text: &str| {
-                    let (old, new) = (Symbol::Tag(tag.into()), text.trim());
-                    check_tag(new).map_err(|refusal| refusal.0)?;
-                    let is_alone =
-                        project.settings().inputs.iter().filter(|input| same_tag(&input.tag, tag)).count() == 1;
-                    Ok(if is_alone && project.check_rename(&old, new).is_ok() {
-                        Edit::Rename(old, new.into())
-                    } else {
-                        Edit::set(place.at("tag"), new)
-                    })
-                };
-                TextField { width: Some(width), ..TextField::new(place.at("tag"), &format!("Tag of {name}"), tag) }
-                    .show(ui, cx, retag)
-                    .on_hover_text("The tag by which a character binds an ability to it.");
-                if ui
-                    .checkbox(&mut is_native, "Native")
-                    .named(&format!("{name} is native"))
-                    .on_hover_text("The game handles it itself.")
-                    .changed()
-                {
-                    cx.edit("Change Native", Edit::set(place.at("native"), is_native));
-                }
-            }
+            Catalog::Inputs => input_fields(ui, cx, place, item, width),
             Catalog::Tags => {
-                let (title, comment) = (format!("Comment on {name}"), item["comment"].as_str().unwrap_or_default());
+                let title = format!("Comment on {name}");
+                let comment = item["comment"].as_str().unwrap_or_default();
                 let field = TextField::new(place.at("comment"), &title, comment).remark(if comment.is_empty() {
                     "What it is for"
                 } else {
@@ -139,9 +122,9 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Val
         }
         if icon_button(ui, icon::DELETE_BIN_LINE, &format!("Delete {name}")).clicked() {
             let delete = Edit::Remove(place.clone());
-            let own_tag = item["tag"].as_str().map(|tag| Symbol::Tag(tag.into()));
+            let entry_tag = item["tag"].as_str().map(|tag| Symbol::Tag(tag.into()));
             cx.send(
-                match [symbol.clone()].into_iter().chain(own_tag).find(|symbol| !project.uses(symbol).is_empty()) {
+                match [symbol.clone()].into_iter().chain(entry_tag).find(|symbol| !project.uses(symbol).is_empty()) {
                     Some(used) => Command::OpenDialog(DialogRequest::Uses { symbol: used, deletion: Some(delete) }),
                     None => Command::Edit(format!("Delete {name}"), delete),
                 },
@@ -154,5 +137,37 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, catalog: Catalog, place: &Place, item: &Val
     });
     if cx.selection.field.as_ref().is_some_and(|field| field.is_within(place)) {
         ui.painter().rect_stroke(row.response.rect.expand(1.0), theme::CORNER, (1.0, theme::ACCENT));
+    }
+}
+
+/// An input's tag, and whether it is native.
+fn input_fields(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place, item: &Value, width: f32) {
+    let project = cx.project;
+    let name = name_of(item);
+
+    let tag = item["tag"].as_str().unwrap_or_default();
+    let mut is_native = item["native"] == true;
+    // A tag that is this input's alone takes its uses along; to share another's, it only points there.
+    let retag = |text: &str| {
+        let old = Symbol::Tag(tag.into());
+        let new = text.trim();
+        check_tag(new).map_err(|refusal| refusal.0)?;
+        let is_alone = project.settings().inputs.iter().filter(|input| same_tag(&input.tag, tag)).count() == 1;
+        Ok(if is_alone && project.check_rename(&old, new).is_ok() {
+            Edit::Rename(old, new.into())
+        } else {
+            Edit::set(place.at("tag"), new)
+        })
+    };
+    TextField { width: Some(width), ..TextField::new(place.at("tag"), &format!("Tag of {name}"), tag) }
+        .show(ui, cx, retag)
+        .on_hover_text("The tag by which a character binds an ability to it.");
+    if ui
+        .checkbox(&mut is_native, "Native")
+        .named(&format!("{name} is native"))
+        .on_hover_text("The game handles it itself.")
+        .changed()
+    {
+        cx.edit("Change Native", Edit::set(place.at("native"), is_native));
     }
 }

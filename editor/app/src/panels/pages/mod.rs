@@ -12,8 +12,9 @@ use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 use crate::panels::canvas::Canvas;
 use crate::state::{Cx, Page};
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets::{advice, dim, problem_note};
+use crate::widgets::{dim, empty_hint, problem_note};
 
+/// This holds what the pages remember between frames.
 #[derive(Default)]
 pub struct Pages {
     moves: moves::Table,
@@ -56,11 +57,11 @@ impl Pages {
                     .drag_to_scroll(false)
                     .show(ui, |ui| padded(ui, |ui| asset(ui, cx, key)))
             }
-            (_, None) if cx.project.combos().next().is_none() => advice(
+            (_, None) if cx.project.combos().next().is_none() => empty_hint(
                 ui,
                 "Add an input, an ability, a character and a combo at the left. Or drop a .glb here, to make abilities of its clips.",
             ),
-            (_, None) => advice(ui, "Choose an asset at the left."),
+            (_, None) => empty_hint(ui, "Choose an asset at the left."),
         }
     }
 }
@@ -72,7 +73,9 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 fn asset(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     match key.kind {
         _ if cx.project.document(key).is_none() => {
-            cx.problems(&key.root()).collect::<Vec<_>>().into_iter().for_each(|problem| problem_note(ui, cx, problem));
+            for problem in cx.problems(&key.root()) {
+                problem_note(ui, cx, problem);
+            }
             ui.label(dim("The file is left as it is. Mend it in a text editor, and it will load by itself."));
         }
         AssetKind::Ability => ability::show(ui, cx, key),

@@ -9,9 +9,10 @@ use egui::{Align2, Ui, vec2};
 
 use crate::state::{Command, Cx, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Named, TextField, advice, dim, paint_line};
+use crate::widgets::{Named, TextField, dim, empty_hint, paint_line};
 use crate::wording::signed_frames;
 
+/// This is the moves table, with its filter, its order and its ticked rows.
 #[derive(Default)]
 pub struct Table {
     filter: String,
@@ -19,13 +20,22 @@ pub struct Table {
     order: Option<Column>,
     is_descending: bool,
     ticked: BTreeSet<Key>,
-    /// The rows and the columns, and the project's revision that they show.
-    cache: (u64, Vec<Move>, Vec<Column>),
+    cache: TableContents,
+}
+
+/// The rows and the columns, and the project's revision that they show.
+#[derive(Default)]
+struct TableContents {
+    revision: u64,
+    moves: Vec<Move>,
+    columns: Vec<Column>,
 }
 
 /// One figure of a move. What is typed goes to `others` too.
 pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: &Column, width: f32, is_flat: bool) {
-    let (project, timebase, name) = (cx.project, cx.timebase(), format!("{} of {}", column.title(), row.key.id));
+    let project = cx.project;
+    let timebase = cx.timebase();
+    let name = format!("{} of {}", column.title(), row.key.id);
     let (text, shown) = match row.figures.get(column) {
         Some(&Figure::Time(time)) if *column == Column::Advantage => {
             (format!("={}", timebase.in_frames(time)), Some(signed_frames(timebase, time)))
@@ -86,13 +96,17 @@ impl Table {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let mut cache = std::mem::take(&mut self.cache);
-        if cache.0 != cx.workspace.revision() {
-            cache = (cx.workspace.revision(), Move::all(cx.project), Column::all(cx.project));
+        if cache.revision != cx.workspace.revision() {
+            cache = TableContents {
+                revision: cx.workspace.revision(),
+                moves: Move::all(cx.project),
+                columns: Column::all(cx.project),
+            };
         }
-        if cache.1.is_empty() {
-            advice(ui, "Every ability will have a row here. Click + beside Abilities to make one.");
+        if cache.moves.is_empty() {
+            empty_hint(ui, "Every ability will have a row here. Click + beside Abilities to make one.");
         } else {
-            self.table(ui, cx, &cache.1, &cache.2);
+            self.table(ui, cx, &cache.moves, &cache.columns);
         }
         self.cache = cache;
     }
@@ -142,10 +156,10 @@ impl Table {
                 if ui.checkbox(&mut all, "").named("Tick every move").changed() {
                     self.ticked = rows.iter().filter(|_| all).map(|row| row.key.clone()).collect();
                 }
-                [(None, names)]
-                    .into_iter()
-                    .chain(columns.iter().map(|column| (Some(column), width)))
-                    .for_each(|(column, width)| self.heading(ui, column, width));
+                self.heading(ui, None, names);
+                for column in columns {
+                    self.heading(ui, Some(column), width);
+                }
             });
             egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
                 for (index, row) in shown.clone().zip(&rows[shown]) {
@@ -164,12 +178,12 @@ impl Table {
                             {
                                 self.ticked.insert(row.key.clone());
                             }
-                            cx.commands.extend(
-                                text_cell(ui, &row.key.id, theme::regular(BODY), TEXT, names)
-                                    .named(&format!("Open {}", row.key.id))
-                                    .clicked()
-                                    .then(|| Command::Open(Page::Asset(row.key.clone()))),
-                            );
+                            if text_cell(ui, &row.key.id, theme::regular(BODY), TEXT, names)
+                                .named(&format!("Open {}", row.key.id))
+                                .clicked()
+                            {
+                                cx.send(Command::Open(Page::Asset(row.key.clone())));
+                            }
                             for column in columns {
                                 if row.can_change(column) {
                                     cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
@@ -186,7 +200,8 @@ impl Table {
     }
 
     fn heading(&mut self, ui: &mut Ui, column: Option<&Column>, width: f32) {
-        let (title, is_chosen) = (column.map_or("Move".into(), Column::title), self.order.as_ref() == column);
+        let title = column.map_or("Move".into(), Column::title);
+        let is_chosen = self.order.as_ref() == column;
         let arrow = if !is_chosen {
             ""
         } else if self.is_descending {
@@ -203,7 +218,8 @@ impl Table {
         )
         .named(&format!("Sort by {title}"));
         if heading.on_hover_text(column.map_or("The ability.", Column::help)).clicked() {
-            (self.order, self.is_descending) = (column.cloned(), is_chosen && !self.is_descending);
+            self.order = column.cloned();
+            self.is_descending = is_chosen && !self.is_descending;
         }
     }
 }

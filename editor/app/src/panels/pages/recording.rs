@@ -19,7 +19,8 @@ const EXAMPLES: [(&str, &str); 5] = [
 ];
 
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
-    let (project, Some(recording)) = (cx.project, cx.project.recording(&key.id)) else { return };
+    let project = cx.project;
+    let Some(recording) = project.recording(&key.id) else { return };
     ui.set_max_width(ui.available_width().min(760.0));
     ui.label(caption("Presses and directions"));
     let field = TextField {

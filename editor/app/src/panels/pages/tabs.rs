@@ -21,9 +21,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
     };
     let others: Vec<_> = selection.tabs.iter().filter(|page| !is_open(page)).map(|page| width(page, WIDEST)).collect();
     let even = ui.available_width() / selection.tabs.len() as f32;
-    let own = (ui.available_width() - others.iter().sum::<f32>()).max(1.25 * even).clamp(160.0, WIDEST);
-    let room = share(others, ui.available_width() - selection.page.as_ref().map_or(0.0, |page| width(page, own)));
-    selection.tabs.iter().for_each(|page| tab(ui, cx, page, is_open(page), if is_open(page) { own } else { room }));
+    let open_width = (ui.available_width() - others.iter().sum::<f32>()).max(1.25 * even).clamp(160.0, WIDEST);
+    let room =
+        share(others, ui.available_width() - selection.page.as_ref().map_or(0.0, |page| width(page, open_width)));
+    for page in &selection.tabs {
+        tab(ui, cx, page, is_open(page), if is_open(page) { open_width } else { room });
+    }
 }
 
 /// The most that one may take, when those that need less leave the rest to the others.
@@ -50,7 +53,9 @@ fn title(ui: &Ui, text: &str, is_open: bool, width: f32) -> Arc<Galley> {
 
 fn tab(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, is_open: bool, room: f32) {
     let is_cramped = room < CRAMPED;
-    let (text, left, right) = if is_cramped { (page.title(), GAP, GAP) } else { (labelled(page), PADDING, CLOSE) };
+    let text = if is_cramped { page.title() } else { labelled(page) };
+    let left = if is_cramped { GAP } else { PADDING };
+    let right = if is_cramped { GAP } else { CLOSE };
     let title = title(ui, &text, is_open, room - left - right);
     let (rect, response) = ui.allocate_exact_size(vec2(title.size().x + left + right, 30.0), Sense::click());
     ui.painter().rect_filled(rect, 0.0, if is_open { theme::CANVAS } else { theme::PANEL });

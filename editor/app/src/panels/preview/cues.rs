@@ -8,8 +8,8 @@ use combowright_runtime::assets::{Cue, CueAction, Direction};
 use combowright_runtime::{Input, Time};
 use egui::{Align2, CursorIcon, Painter, Pos2, Rangef, Rect, Sense, vec2};
 
-use super::lanes::{Sheet, stack};
-use crate::state::{Command, Cx, Part, Role, Transport};
+use super::lanes::{LaneStack, stack};
+use crate::state::{BindingTarget, Command, Cx, Part, Transport};
 use crate::theme::{self, DIM, Glyph, SMALL, TEXT};
 use crate::timeline::dragged_time;
 use crate::widgets::{Entry, Named, Picker, line, paint_line};
@@ -17,22 +17,23 @@ use crate::widgets::{Entry, Named, Picker, line, paint_line};
 const HEIGHT: f32 = 18.0;
 const GRIP: Sense = Sense { click: true, drag: true, focusable: false };
 
+/// These are the lanes on which the recording's inputs are edited.
 #[derive(Default)]
-pub struct Cues {
-    held: Option<Held>,
+pub struct CueLanes {
+    drag: Option<CueDrag>,
     /// Where the designer last asked for a new cue.
     adding: (Pos2, Time),
 }
 
 /// A stroke being dragged, among the cues as they were.
-struct Held {
+struct CueDrag {
     cues: Vec<Cue>,
     stroke: Keystroke,
     by_end: bool,
 }
 
 /// A stick's cues come thick and fast, so they are drawn as arrows.
-fn steered(cue: &Cue) -> Option<Direction> {
+fn stick_direction(cue: &Cue) -> Option<Direction> {
     if let CueAction::Input(Input::Direction(direction)) = cue.action { Some(direction) } else { None }
 }
 
@@ -44,14 +45,14 @@ fn caption(cue: &Cue) -> String {
         action => {
             let json = serde_json::json!(action);
             let words = |(key, value): (&String, &serde_json::Value)| {
-                format!("{} {}", sentence_case(key), crate::wording::gist(value))
+                format!("{} {}", sentence_case(key), crate::wording::value_summary(value))
             };
             json.as_object().into_iter().flatten().map(words).collect()
         }
     }
 }
 
-/// Gives the playing recording other cues, whether it is the project's or a trial.
+/// Gives the playing recording other cues, whether it is the project's or a temporary one.
 fn revise(cx: &mut Cx<'_>, command: fn(String, combowright_project::Edit) -> Command, label: &str, cues: Vec<Cue>) {
     match cx.preview.key() {
         Some(key) => cx.send(command(label.into(), strokes::set_cues(key, cues))),
@@ -64,19 +65,21 @@ fn select(cx: &mut Cx<'_>, cue: &Cue) {
     cx.send(Command::SelectPart(Some(Part::Cue(cue.clone().into()))));
 }
 
-impl Cues {
-    pub fn show(&mut self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, run: &Replay) {
+impl CueLanes {
+    pub fn show(&mut self, lane_stack: &mut LaneStack<'_>, cx: &mut Cx<'_>, replay: &Replay) {
         let Some(cues) = cx.preview.recording.as_ref().map(|recording| &recording.inputs) else { return };
         let (presses, others): (Vec<_>, Vec<_>) =
             strokes::strokes(cues).into_iter().partition(|stroke| pressed(&cues[stroke.cue]).is_some());
-        self.lane(sheet, cx, run, "Presses", cues, &presses);
+        self.lane(lane_stack, cx, replay, "Presses", cues, &presses);
         if !others.is_empty() {
-            self.lane(sheet, cx, run, "Stick, game", cues, &others);
+            self.lane(lane_stack, cx, replay, "Stick, game", cues, &others);
         }
-        self.held.take_if(|_| !sheet.ui.input(|input| input.pointer.primary_down()));
-        if let Some(Held { cues, stroke, by_end }) = &self.held {
+        self.drag.take_if(|_| !lane_stack.ui.input(|input| input.pointer.primary_down()));
+        if let Some(CueDrag { cues, stroke, by_end }) = &self.drag {
             let from = cues[stroke.release.filter(|_| *by_end).unwrap_or(stroke.cue)].t;
-            if let Some(to) = dragged_time(sheet.ui, from, sheet.view.seconds_per_point(), cx.timebase(), cx.snaps) {
+            if let Some(to) =
+                dragged_time(lane_stack.ui, from, lane_stack.view.seconds_per_point(), cx.timebase(), cx.snaps)
+            {
                 let (label, revised) = match by_end {
                     true => ("Stretch a hold", stroke.stretched(cues, to)),
                     false => ("Move an input", stroke.moved(cues, to)),
@@ -85,34 +88,23 @@ impl Cues {
                 revise(cx, Command::Drag, label, revised);
             }
         }
-        self.offer(sheet.ui.ctx(), cx, cues);
+        self.show_add_picker(lane_stack.ui.ctx(), cx, cues);
     }
 
     fn lane(
         &mut self,
-        sheet: &mut Sheet<'_>,
+        lane_stack: &mut LaneStack<'_>,
         cx: &mut Cx<'_>,
-        run: &Replay,
+        replay: &Replay,
         name: &str,
         cues: &[Cue],
         strokes: &[Keystroke],
     ) {
-        let view = sheet.view;
-        let shown = strokes.iter().enumerate().filter(|(_, stroke)| {
-            view.shows(cues[stroke.cue].t, cues[stroke.release.unwrap_or(stroke.cue)].t + view.length.scaled(0.1))
-        });
-        let chips: Vec<_> = shown
-            .map(|(number, &stroke)| {
-                let (left, text) = (view.x_of(cues[stroke.cue].t), caption(&cues[stroke.cue]));
-                let words = || line(sheet.ui.painter(), &text, theme::regular(SMALL), TEXT, 150.0).size().x + 10.0;
-                let width = steered(&cues[stroke.cue]).map_or_else(words, |_| HEIGHT - 2.0);
-                let release = stroke.release.map_or(left, |release| view.x_of(cues[release].t));
-                (number + 1, stroke, text, Rangef::new(left, release.max(left + width)), release)
-            })
-            .collect();
-        let (rows, count) = stack(chips.iter().map(|(_, _, _, x, _)| (x.min, x.max + 1.0)));
-        let (lane, painter) = sheet.lane(name, (HEIGHT + 6.0) * count.max(1) as f32 - 2.0);
-        let ui = &*sheet.ui;
+        let view = lane_stack.view;
+        let chips = chips_in_view(lane_stack, cues, strokes);
+        let (rows, count) = stack(chips.iter().map(|chip| (chip.x.min, chip.x.max + 1.0)));
+        let (lane, painter) = lane_stack.lane(name, (HEIGHT + 6.0) * count.max(1) as f32 - 2.0);
+        let ui = &*lane_stack.ui;
         let empty = ui.interact(lane, ui.id().with(name), Sense::click()).named(&format!("{name} lane"));
         if let Some(at) = empty
             .interact_pointer_pos()
@@ -130,13 +122,15 @@ impl Cues {
                 DIM,
             );
         }
-        for ((number, stroke, text, x, release), row) in chips.into_iter().zip(rows) {
-            let (cue, top) = (&cues[stroke.cue], lane.top() + (HEIGHT + 6.0) * row as f32);
+        for (Chip { number, stroke, text, x, release }, row) in chips.into_iter().zip(rows) {
+            let cue = &cues[stroke.cue];
+            let top = lane.top() + (HEIGHT + 6.0) * row as f32;
             let rect = Rect::from_x_y_ranges(x, top..=top + HEIGHT);
             let verdict = pressed(cue).and_then(|input| {
-                run.verdicts
+                replay
+                    .verdicts
                     .iter()
-                    .find(|verdict| verdict.pressed_at == cue.t && run.library.name(verdict.input) == input.as_str())
+                    .find(|verdict| verdict.pressed_at == cue.t && replay.library.name(verdict.input) == input.as_str())
             });
             let response = ui
                 .interact(rect, ui.id().with((name, number)), GRIP)
@@ -146,14 +140,14 @@ impl Cues {
                 &painter,
                 rect,
                 release,
-                steered(cue).map_or(&text, |_| ""),
+                stick_direction(cue).map_or(&text, |_| ""),
                 verdict.is_some_and(|verdict| !verdict.worked),
                 response.hovered(),
             );
             if matches!(&cx.selection.part, Some(Part::Cue(selected)) if **selected == *cue) {
                 painter.rect_stroke(rect, theme::CORNER, (1.5, theme::ACCENT));
             }
-            if let Some(direction) = steered(cue) {
+            if let Some(direction) = stick_direction(cue) {
                 cx.glyphs.paint(
                     &painter,
                     Rect::from_center_size(rect.center(), vec2(12.0, 12.0)),
@@ -178,22 +172,11 @@ impl Cues {
                     .on_hover_cursor(CursorIcon::ResizeHorizontal)
             });
             let by_end = end.as_ref().is_some_and(egui::Response::is_pointer_button_down_on);
-            if self.held.is_none() && (by_end || response.is_pointer_button_down_on()) {
-                self.held = Some(Held { cues: cues.into(), stroke, by_end });
+            if self.drag.is_none() && (by_end || response.is_pointer_button_down_on()) {
+                self.drag = Some(CueDrag { cues: cues.into(), stroke, by_end });
             }
             let response = end.map_or(response.clone(), |end| response | end);
-            if response.secondary_clicked() {
-                revise(cx, Command::Edit, "Delete an input", stroke.removed(cues));
-            } else if response.clicked() {
-                cx.transport(Transport::Seek(cue.t));
-                cx.commands.extend(
-                    cx.preview
-                        .key()
-                        .filter(|_| pressed(cue).is_none())
-                        .map(|key| Command::Inspect(key.at("inputs").at(stroke.cue))),
-                );
-                select(cx, cue);
-            }
+            handle_clicks(cx, &response, cues, stroke);
             let outcome =
                 verdict.map(|verdict| format!("\n{}. {}", verdict.headline, verdict.detail)).unwrap_or_default();
             response.on_hover_text(format!(
@@ -203,19 +186,22 @@ impl Cues {
         }
     }
 
-    fn offer(&self, context: &egui::Context, cx: &mut Cx<'_>, cues: &[Cue]) {
+    fn show_add_picker(&self, context: &egui::Context, cx: &mut Cx<'_>, cues: &[Cue]) {
         let (at, time) = self.adding;
-        let role = Picker::new("add cue").at(context, Rect::from_center_size(at, vec2(0.0, 0.0)), |search| {
-            let roles = Role::all(cx.project).into_iter().chain([Role::Direction(Direction::Neutral)]);
-            let entry = |role: Role| Entry {
-                remark: if matches!(role, Role::Input(_)) { "press" } else { "stick" }.into(),
-                ..Entry::new(role.title(), role)
+        let target = Picker::new("add cue").at(context, Rect::from_center_size(at, vec2(0.0, 0.0)), |search| {
+            let targets =
+                BindingTarget::all(cx.project).into_iter().chain([BindingTarget::Direction(Direction::Neutral)]);
+            let entry = |target: BindingTarget| Entry {
+                remark: if matches!(target, BindingTarget::Input(_)) { "press" } else { "stick" }.into(),
+                ..Entry::new(target.title(), target)
             };
-            roles.map(entry).filter(|entry| entry.matches(search)).collect()
+            targets.map(entry).filter(|entry| entry.matches(search)).collect()
         });
-        match role {
-            Some(Role::Input(input)) => revise(cx, Command::Edit, "Add a press", strokes::with_tap(cues, time, &input)),
-            Some(Role::Direction(direction)) => revise(
+        match target {
+            Some(BindingTarget::Input(input)) => {
+                revise(cx, Command::Edit, "Add a press", strokes::with_tap(cues, time, &input))
+            }
+            Some(BindingTarget::Direction(direction)) => revise(
                 cx,
                 Command::Edit,
                 "Add a direction",
@@ -244,4 +230,47 @@ fn paint_chip(painter: &Painter, rect: Rect, release: f32, text: &str, is_wasted
         TEXT,
         150.0,
     );
+}
+
+/// One keystroke as it is drawn on a lane.
+struct Chip {
+    number: usize,
+    stroke: Keystroke,
+    text: String,
+    x: Rangef,
+    /// Where on the screen it is let go.
+    release: f32,
+}
+
+fn chips_in_view(lane_stack: &LaneStack<'_>, cues: &[Cue], strokes: &[Keystroke]) -> Vec<Chip> {
+    let view = lane_stack.view;
+    let shown = strokes.iter().enumerate().filter(|(_, stroke)| {
+        view.shows(cues[stroke.cue].t, cues[stroke.release.unwrap_or(stroke.cue)].t + view.length.scaled(0.1))
+    });
+    shown
+        .map(|(number, &stroke)| {
+            let left = view.x_of(cues[stroke.cue].t);
+            let text = caption(&cues[stroke.cue]);
+            let words = || line(lane_stack.ui.painter(), &text, theme::regular(SMALL), TEXT, 150.0).size().x + 10.0;
+            let width = stick_direction(&cues[stroke.cue]).map_or_else(words, |_| HEIGHT - 2.0);
+            let release = stroke.release.map_or(left, |release| view.x_of(cues[release].t));
+            Chip { number: number + 1, stroke, text, x: Rangef::new(left, release.max(left + width)), release }
+        })
+        .collect()
+}
+
+/// A click selects a keystroke and goes to its time, and a right-click deletes it.
+fn handle_clicks(cx: &mut Cx<'_>, response: &egui::Response, cues: &[Cue], stroke: Keystroke) {
+    let cue = &cues[stroke.cue];
+    if response.secondary_clicked() {
+        revise(cx, Command::Edit, "Delete an input", stroke.removed(cues));
+    } else if response.clicked() {
+        cx.transport(Transport::Seek(cue.t));
+        if pressed(cue).is_none()
+            && let Some(key) = cx.preview.key()
+        {
+            cx.send(Command::Inspect(key.at("inputs").at(stroke.cue)));
+        }
+        select(cx, cue);
+    }
 }

@@ -1,4 +1,4 @@
-//! The lanes that show what a run did.
+//! The lanes that show what a replay did.
 
 use combowright_project::analysis::preview::{Lanes, Replay, Span};
 use combowright_project::editing::graph::TransitionKey;
@@ -7,17 +7,18 @@ use combowright_runtime::Time;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 
 use super::plots;
-use super::view::View;
+use super::time_view::TimeView;
 use crate::state::{Command, Cx};
 use crate::theme::{self, BODY, DIM, GAP, INK, PADDING, SMALL, TEXT};
 use crate::widgets::paint_line;
 
 /// The lanes, one below the other.
-pub struct Sheet<'a> {
+pub struct LaneStack<'a> {
     pub ui: &'a mut Ui,
-    pub view: View,
+    pub view: TimeView,
 }
 
+/// This is a labelled stretch of time on a lane.
 pub struct Bar {
     start: Time,
     end: Time,
@@ -70,18 +71,18 @@ fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, in
         painter.with_clip_rect(inner.with_min_y(bar.top()).with_max_y(bar.bottom())).galley(at, galley.clone(), ink);
         // A word that is cut fades out, as an ellipsis would take most of its room.
         if at.x + galley.size().x > inner.right() {
-            let (mut fade, rect) = (egui::Mesh::default(), inner.with_min_x(inner.right() - 10.0));
+            let mut fade = egui::Mesh::default();
+            let rect = inner.with_min_x(inner.right() - 10.0);
             fade.add_colored_rect(rect, fill);
-            fade.vertices
-                .iter_mut()
-                .filter(|vertex| vertex.pos.x == rect.left())
-                .for_each(|vertex| vertex.color = Color32::TRANSPARENT);
+            for vertex in fade.vertices.iter_mut().filter(|vertex| vertex.pos.x == rect.left()) {
+                vertex.color = Color32::TRANSPARENT;
+            }
             painter.add(fade);
         }
     }
 }
 
-impl Sheet<'_> {
+impl LaneStack<'_> {
     /// Makes room for a lane, and names it.
     pub fn lane(&mut self, name: &str, height: f32) -> (Rect, Painter) {
         let (_, row) = self.ui.allocate_space(vec2(self.ui.available_width(), height));
@@ -139,20 +140,22 @@ impl Sheet<'_> {
     /// A cell for each frame, in its phase's colour.
     pub fn meter(&mut self, cx: &Cx<'_>, name: &str, lanes: &Lanes, height: f32, opacity: f32) -> (Rect, Painter) {
         let (lane, painter) = self.lane(name, height);
-        let (timebase, view) = (cx.timebase(), self.view);
+        let timebase = cx.timebase();
+        let view = self.view;
         for span in lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
-            let (rect, (color, word)) = (self.rect(span.start, span.end, lane.y_range()), theme::phase(span.what));
+            let rect = self.rect(span.start, span.end, lane.y_range());
+            let (color, word) = theme::phase(span.what);
             painter.rect_filled(rect, 1.0, color.gamma_multiply(opacity));
             if timebase.frame().seconds() / view.seconds_per_point() >= 3.5 {
                 let frames = timebase.frames(span.start.max(view.start)).floor() as i64 + 1
                     ..timebase.frames(span.end.min(view.end())).ceil() as i64;
-                frames.for_each(|frame| {
-                    _ = painter.vline(
+                for frame in frames {
+                    painter.vline(
                         painter.round_to_pixel_center(view.x_of(timebase.time(frame as f64)) - 1.0),
                         lane.y_range(),
                         (1.0, theme::PANEL),
-                    )
-                });
+                    );
+                }
             }
             self.ui
                 .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
@@ -161,22 +164,28 @@ impl Sheet<'_> {
         (lane, painter)
     }
 
-    pub fn run(&mut self, cx: &mut Cx<'_>, run: &Replay) {
-        let (lanes, library, ghost) = (&run.lanes, &run.library, cx.preview.ghost.as_deref());
+    pub fn show_replay(&mut self, cx: &mut Cx<'_>, replay: &Replay) {
+        let lanes = &replay.lanes;
+        let library = &replay.library;
+        let pinned = cx.preview.pinned.as_deref();
         let asset = |kind: AssetKind, name: &str| (name.to_owned(), Some(kind.key(name).root()));
-        let abilities =
-            |run: &Replay| bars(&run.lanes.abilities, |&ability| asset(AssetKind::Ability, run.library.name(ability)));
-        self.bars(cx, "Abilities", &abilities(run), 20.0, (theme::HOVER, TEXT));
-        ghost.into_iter().for_each(|ghost| self.bars(cx, "  pinned", &abilities(ghost), 13.0, (theme::RAISED, DIM)));
+        let abilities = |replay: &Replay| {
+            bars(&replay.lanes.abilities, |&ability| asset(AssetKind::Ability, replay.library.name(ability)))
+        };
+        self.bars(cx, "Abilities", &abilities(replay), 20.0, (theme::HOVER, TEXT));
+        if let Some(pinned) = pinned {
+            self.bars(cx, "  pinned", &abilities(pinned), 13.0, (theme::RAISED, DIM));
+        }
         self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
         if !lanes.phases.is_empty() {
             self.meter(cx, "Phases", lanes, 16.0, 1.0);
         }
-        ghost
-            .into_iter()
-            .filter(|ghost| !ghost.lanes.phases.is_empty())
-            .for_each(|ghost| _ = self.meter(cx, "  pinned", &ghost.lanes, 10.0, 0.35));
-        self.bars(cx, "Windows", &windows(cx, run), 13.0, (theme::WINDOW, INK));
+        if let Some(pinned) = pinned
+            && !pinned.lanes.phases.is_empty()
+        {
+            self.meter(cx, "  pinned", &pinned.lanes, 10.0, 0.35);
+        }
+        self.bars(cx, "Windows", &windows(cx, replay), 13.0, (theme::WINDOW, INK));
         self.bars(
             cx,
             "Charge",
@@ -194,7 +203,7 @@ impl Sheet<'_> {
         self.bars(cx, "Augments", &augments, 14.0, (theme::AUGMENT, TEXT));
         let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
         let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
-        plots::damage(self.ui, lane, self.view, run, ghost);
+        plots::damage(self.ui, lane, self.view, replay, pinned);
         let taken = lanes.hits_taken.iter().map(|&(t, damage, defence)| {
             let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();
             Bar {
@@ -224,17 +233,19 @@ impl Sheet<'_> {
 }
 
 /// Transitions that are open through the same time share a bar, which lists their inputs.
-fn windows(cx: &Cx<'_>, run: &Replay) -> Vec<Bar> {
+fn windows(cx: &Cx<'_>, replay: &Replay) -> Vec<Bar> {
     let mut merged = std::collections::BTreeMap::<_, (Vec<String>, Place)>::new();
-    for span in &run.lanes.windows {
-        let (combo, transition_key) = TransitionKey::of_event(span.what, &run.library);
+    for span in &replay.lanes.windows {
+        let (combo, transition_key) = TransitionKey::of_event(span.what, &replay.library);
         let Some(transition) = cx.project.combo(&combo.id).and_then(|combo| transition_key.transition(combo)) else {
             continue;
         };
         let (inputs, _) =
             merged.entry((span.start, span.end)).or_insert_with(|| (Vec::new(), transition_key.place(&combo)));
         let input = combowright_project::editing::graph::Label::of(transition, cx.timebase()).input();
-        inputs.extend((!inputs.contains(&input)).then_some(input));
+        if !inputs.contains(&input) {
+            inputs.push(input);
+        }
     }
     merged
         .into_iter()

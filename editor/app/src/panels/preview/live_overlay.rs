@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Id, RichText, Sense};
 
-use crate::state::{Bindings, Control, Cx, Role};
+use crate::state::{BindingTarget, Bindings, Control, Cx};
 use crate::theme::{self, icon};
 use crate::widgets::{dim, strong};
 
@@ -19,10 +19,10 @@ pub fn show(context: &Context, cx: &mut Cx<'_>, bindings: &Bindings) {
         },
     );
     let bound = bindings.for_project(cx.project);
-    let keys = |role: &Role| {
+    let keys = |target: &BindingTarget| {
         bound
             .iter()
-            .filter(|(control, bound)| bound == role && !matches!(control, Control::Pad(_)))
+            .filter(|(control, bound)| bound == target && !matches!(control, Control::Pad(_)))
             .map(|(control, _)| control.to_string())
             .collect::<Vec<_>>()
             .join(", ")
@@ -37,9 +37,9 @@ pub fn show(context: &Context, cx: &mut Cx<'_>, bindings: &Bindings) {
                 ui.horizontal_wrapped(|ui| {
                     ui.label(RichText::new(icon::RECORD_CIRCLE_FILL).font(theme::regular(15.0)).color(theme::ACTIVE));
                     ui.label(strong("Live. Escape ends the take."));
-                    for role in Role::all(cx.project) {
-                        let is_held = cx.preview.is_held(&role);
-                        ui.label(dim(format!("{}: {}", role.title(), keys(&role))).color(if is_held {
+                    for target in BindingTarget::all(cx.project) {
+                        let is_held = cx.preview.is_held(&target);
+                        ui.label(dim(format!("{}: {}", target.title(), keys(&target))).color(if is_held {
                             theme::ACCENT
                         } else {
                             theme::DIM

@@ -1,16 +1,16 @@
 //! The panels that show the preview's replay: its lanes, its plots, and the same recording over a network.
 
-mod bar;
 mod cues;
 mod lanes;
 pub mod live_overlay;
 mod network;
 mod panel;
 mod plots;
-mod side;
 mod sweep;
-mod view;
+mod time_view;
+mod transport_bar;
+mod verdicts;
 
-pub use bar::transport_bar;
 pub use network::NetworkPanel;
 pub use panel::PreviewPanel;
+pub use transport_bar::transport_bar;

@@ -9,41 +9,55 @@ use combowright_project::wording::counted;
 use combowright_runtime::{EventKind, Time};
 use egui::{Frame, RichText, Sense, SidePanel, Ui, pos2, vec2};
 
-use super::lanes::{Sheet, bars};
+use super::lanes::{LaneStack, bars};
 use super::sweep::SweepView;
-use super::view::View;
+use super::time_view::TimeView;
 use crate::state::{Cx, Transport};
 use crate::theme::{self, DIM, GAP, INK, PADDING, SMALL, TEXT};
-use crate::widgets::{Named, advice, caption, dim, paint_diamond, tab};
+use crate::widgets::{Named, caption, dim, empty_hint, paint_diamond, tab};
 
+/// This is the Network panel.
 pub struct NetworkPanel {
     connection: Connection,
-    view: View,
-    /// With the offline run and the link that it was played for.
-    online: Option<(Arc<Replay>, Connection, Result<Online, String>)>,
+    view: TimeView,
+    online: Option<CachedOnline>,
     sweep: SweepView,
     shows_sweep: bool,
 }
 
+/// The recording as played online, with the offline replay and the connection that it was played for.
+struct CachedOnline {
+    offline: Arc<Replay>,
+    connection: Connection,
+    played: Result<Online, String>,
+}
+
+/// A rejection or a rollback, in words.
+struct Incident {
+    t: Time,
+    side: Side,
+    words: String,
+}
+
+/// What the panel shows of an online replay.
 struct Online {
-    run: OnlineReplay,
+    replay: OnlineReplay,
     client: Lanes,
     server: Lanes,
-    /// Rejections and rollbacks, in words.
-    incidents: Vec<(Time, Side, String)>,
+    incidents: Vec<Incident>,
 }
 
 impl Default for NetworkPanel {
     fn default() -> Self {
         let connection = Connection { ping: Time::from_millis(100), jitter: Time::from_millis(20), loss: 0.0 };
-        Self { connection, view: View::default(), online: None, sweep: SweepView::default(), shows_sweep: false }
+        Self { connection, view: TimeView::default(), online: None, sweep: SweepView::default(), shows_sweep: false }
     }
 }
 
 impl Online {
-    fn new(offline: &Replay, character: &str, run: OnlineReplay) -> Self {
+    fn new(offline: &Replay, character: &str, replay: OnlineReplay) -> Self {
         let verdicts = Verdicts::new(&offline.library, character);
-        let incidents = run.events.iter().filter_map(|&(side, event)| {
+        let incidents = replay.events.iter().filter_map(|&(side, event)| {
             let words = match event.kind {
                 EventKind::RequestRejected { key, reason, .. } if side == Side::Server => {
                     format!("The server rejects request {key}: it {}.", verdicts.rejection(reason))
@@ -52,15 +66,15 @@ impl Online {
                 EventKind::RolledBack { .. } => "The client rolls back: the server's character differs.".into(),
                 _ => return None,
             };
-            Some((event.t, side, words))
+            Some(Incident { t: event.t, side, words })
         });
         let [client, server] =
-            [Side::Client, Side::Server].map(|side| Lanes::of_events(run.of(side), &offline.library, run.end));
-        Self { incidents: incidents.collect(), client, server, run }
+            [Side::Client, Side::Server].map(|side| Lanes::of_events(replay.of(side), &offline.library, replay.end));
+        Self { incidents: incidents.collect(), client, server, replay }
     }
 
     fn list(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let rollbacks = self.incidents.iter().filter(|(_, side, _)| *side == Side::Client).count();
+        let rollbacks = self.incidents.iter().filter(|incident| incident.side == Side::Client).count();
         ui.label(caption(format!(
             "{}, {}",
             counted(self.incidents.len() - rollbacks, "rejection"),
@@ -69,7 +83,7 @@ impl Online {
         if self.incidents.is_empty() {
             ui.label(dim("The server plays what the client did. Raise the jitter or the loss, or run a sweep."));
         }
-        for (t, _, words) in self.incidents.iter().take(200) {
+        for Incident { t, words, .. } in self.incidents.iter().take(200) {
             if ui
                 .add(
                     egui::Label::new(RichText::new(format!("{}  {words}", in_units(*t))).size(SMALL))
@@ -82,28 +96,27 @@ impl Online {
         }
     }
 
-    fn lanes(&self, sheet: &mut Sheet<'_>, cx: &mut Cx<'_>, offline: &Replay) {
-        let mut side = |sheet: &mut Sheet<'_>, name: &str, lanes: &Lanes| {
+    fn lanes(&self, lane_stack: &mut LaneStack<'_>, cx: &mut Cx<'_>, offline: &Replay) {
+        let mut side = |lane_stack: &mut LaneStack<'_>, name: &str, lanes: &Lanes| {
             let abilities = bars(&lanes.abilities, |&ability| (offline.library.name(ability).into(), None));
             if abilities.is_empty() {
-                sheet.lane(name, 20.0);
+                lane_stack.lane(name, 20.0);
             }
-            sheet.bars(cx, name, &abilities, 20.0, (theme::HOVER, TEXT));
-            sheet.ui.push_id(name, |ui| {
-                let (lane, painter) = Sheet { ui, view: sheet.view }.meter(cx, "", lanes, 12.0, 1.0);
-                lanes.hits.iter().filter(|hit| hit.landed).for_each(|hit| {
-                    paint_diamond(&painter, pos2(sheet.view.x_of(hit.t), lane.center().y), 5.0, TEXT, INK)
-                });
+            lane_stack.bars(cx, name, &abilities, 20.0, (theme::HOVER, TEXT));
+            lane_stack.ui.push_id(name, |ui| {
+                let (lane, painter) = LaneStack { ui, view: lane_stack.view }.meter(cx, "", lanes, 12.0, 1.0);
+                for hit in lanes.hits.iter().filter(|hit| hit.landed) {
+                    paint_diamond(&painter, pos2(lane_stack.view.x_of(hit.t), lane.center().y), 5.0, TEXT, INK);
+                }
             });
         };
-        side(sheet, "Client", &self.client);
-        let ((lane, painter), view) = (sheet.lane("Messages", 44.0), sheet.view);
+        side(lane_stack, "Client", &self.client);
+        let (lane, painter) = lane_stack.lane("Messages", 44.0);
+        let view = lane_stack.view;
         let y = |side| if side == Side::Client { lane.top() } else { lane.bottom() };
-        for flight in self.run.flights.iter().filter(|flight| view.shows(flight.sent, flight.arrives)) {
-            let (from, to) = (
-                pos2(view.x_of(flight.sent), y(flight.from)),
-                pos2(view.x_of(flight.arrives), lane.top() + lane.bottom() - y(flight.from)),
-            );
+        for flight in self.replay.flights.iter().filter(|flight| view.shows(flight.sent, flight.arrives)) {
+            let from = pos2(view.x_of(flight.sent), y(flight.from));
+            let to = pos2(view.x_of(flight.arrives), lane.top() + lane.bottom() - y(flight.from));
             let color = match flight.from {
                 _ if !flight.has_request => theme::FAINT,
                 Side::Client => theme::ACCENT,
@@ -112,28 +125,32 @@ impl Online {
             painter.line_segment([from, to], (1.2, color));
             painter.circle_filled(to, 2.0, color);
         }
-        for (index, (t, side, words)) in self.incidents.iter().enumerate().filter(|(_, (t, ..))| view.shows(*t, *t)) {
-            let (mark, at) = (
-                if *side == Side::Client { theme::icon::ARROW_GO_BACK_LINE } else { theme::icon::CLOSE_CIRCLE_FILL },
-                pos2(view.x_of(*t), egui::lerp(y(*side)..=lane.center().y, 0.2)),
-            );
+        for (index, Incident { t, side, words }) in
+            self.incidents.iter().enumerate().filter(|(_, Incident { t, .. })| view.shows(*t, *t))
+        {
+            let mark =
+                if *side == Side::Client { theme::icon::ARROW_GO_BACK_LINE } else { theme::icon::CLOSE_CIRCLE_FILL };
+            let at = pos2(view.x_of(*t), egui::lerp(y(*side)..=lane.center().y, 0.2));
             let rect = painter.text(at, egui::Align2::CENTER_CENTER, mark, theme::regular(15.0), theme::BAD);
-            sheet.ui.interact(rect, sheet.ui.id().with(("incident", index)), Sense::hover()).on_hover_text(words);
+            lane_stack
+                .ui
+                .interact(rect, lane_stack.ui.id().with(("incident", index)), Sense::hover())
+                .on_hover_text(words);
         }
-        side(sheet, "Server", &self.server);
+        side(lane_stack, "Server", &self.server);
     }
 }
 
 impl NetworkPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (run, recording) = match (&cx.preview.run, &cx.preview.recording) {
-            (Ok(run), Some(recording)) => (run, recording),
-            (run, _) => return advice(ui, run.as_ref().err().map_or("", String::as_str)),
+        let (replay, recording) = match (&cx.preview.replay, &cx.preview.recording) {
+            (Ok(replay), Some(recording)) => (replay, recording),
+            (replay, _) => return empty_hint(ui, replay.as_ref().err().map_or("", String::as_str)),
         };
         Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 self.conditions(ui);
-                self.shows_sweep |= self.sweep.button(ui, run, recording, self.connection);
+                self.shows_sweep |= self.sweep.button(ui, replay, recording, self.connection);
                 if self.sweep.has_result() {
                     for (title, is_sweep) in [("Lanes", false), ("Sweep plots", true)] {
                         if tab(ui, title, self.shows_sweep == is_sweep).clicked() {
@@ -144,17 +161,18 @@ impl NetworkPanel {
             });
         });
         if self.shows_sweep && self.sweep.has_result() {
-            return self.sweep.show(ui, run, self.connection);
+            return self.sweep.show(ui, replay, self.connection);
         }
-        self.online.take_if(|(known, connection, _)| !Arc::ptr_eq(known, run) || *connection != self.connection);
-        let (.., online) = self.online.get_or_insert_with(|| {
-            let online = OnlineReplay::new(&run.library, recording, self.connection, 0, LIMIT)
-                .map(|online| Online::new(run, &recording.character, online));
-            (run.clone(), self.connection, online.map_err(|error| format!("It cannot be played online: {error}.")))
+        self.online.take_if(|cached| !Arc::ptr_eq(&cached.offline, replay) || cached.connection != self.connection);
+        let cached = self.online.get_or_insert_with(|| {
+            let played = OnlineReplay::new(&replay.library, recording, self.connection, 0, LIMIT)
+                .map(|online| Online::new(replay, &recording.character, online))
+                .map_err(|error| format!("It cannot be played online: {error}."));
+            CachedOnline { offline: replay.clone(), connection: self.connection, played }
         });
-        let online = match online {
+        let online = match &cached.played {
             Ok(online) => online,
-            Err(cause) => return advice(ui, cause),
+            Err(cause) => return empty_hint(ui, cause),
         };
         SidePanel::right("incidents")
             .default_width(300.0)
@@ -164,12 +182,12 @@ impl NetworkPanel {
             });
         let area = ui.available_rect_before_wrap();
         self.view.x = (area.left() + 88.0..=area.right() - PADDING).into();
-        self.view.follow(ui, area, online.run.end, None);
+        self.view.follow(ui, area, online.replay.end, None);
         let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
         self.view.paint_ruler(ui.painter(), ruler.y_range());
         egui::ScrollArea::vertical()
             .auto_shrink(false)
-            .show(ui, |ui| online.lanes(&mut Sheet { ui, view: self.view }, cx, run));
+            .show(ui, |ui| online.lanes(&mut LaneStack { ui, view: self.view }, cx, replay));
         ui.painter_at(area).vline(
             self.view.x_of(cx.preview.playhead),
             ruler.bottom()..=area.bottom() - GAP,

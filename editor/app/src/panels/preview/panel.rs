@@ -5,47 +5,49 @@ use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_runtime::Time;
 use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 
-use super::cues::Cues;
-use super::lanes::Sheet;
+use super::cues::CueLanes;
+use super::lanes::LaneStack;
 use super::plots;
-use super::side::Side;
-use super::view::View;
+use super::time_view::TimeView;
+use super::verdicts::VerdictsPanel;
 use crate::actions;
 use crate::state::{Command, Cx, Transport};
 use crate::theme::{self, GAP, INSPECTOR_WIDTH, PADDING, SMALL};
-use crate::widgets::{Named, advice};
+use crate::widgets::{Named, empty_hint};
 
 /// The width of the lanes' names.
 const NAMES: f32 = 104.0;
 
+/// This is the Preview panel and the Plots panel, which share the list of verdicts.
 #[derive(Default)]
 pub struct PreviewPanel {
-    view: View,
-    cues: Cues,
-    side: Side,
+    view: TimeView,
+    cues: CueLanes,
+    verdicts: VerdictsPanel,
     /// Where the playhead was a frame ago.
     playhead: Time,
 }
 
 impl PreviewPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, is_plots: bool) {
-        let run = match &cx.preview.run {
-            Ok(run) => run,
-            Err(cause) => return advice(ui, cause),
+        let replay = match &cx.preview.replay {
+            Ok(replay) => replay,
+            Err(cause) => return empty_hint(ui, cause),
         };
         SidePanel::right("verdicts")
             .default_width(INSPECTOR_WIDTH)
             .width_range(200.0..=560.0)
             .frame(Frame::none().inner_margin(vec2(6.0, 0.0)))
-            .show_inside(ui, |ui| self.side.show(ui, cx, run));
+            .show_inside(ui, |ui| self.verdicts.show(ui, cx, replay));
         CentralPanel::default().frame(Frame::none()).show_inside(ui, |ui| {
-            notes(ui, cx, run);
-            if is_plots { plots::all(ui, cx, run) } else { self.lanes(ui, cx, run) }
+            notes(ui, cx, replay);
+            if is_plots { plots::all(ui, cx, replay) } else { self.lanes(ui, cx, replay) }
         });
     }
 
-    fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
-        let (area, preview) = (ui.available_rect_before_wrap(), cx.preview);
+    fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
+        let area = ui.available_rect_before_wrap();
+        let preview = cx.preview;
         self.view.x = (area.left() + NAMES..=area.right() - 2.0 * PADDING).into();
         if preview.is_live() {
             self.view.trail(preview.playhead);
@@ -57,7 +59,7 @@ impl PreviewPanel {
                 .map(|cue| cue.t)
                 .max()
                 .unwrap_or_default();
-            let end = run.end.max(last_cue).max(preview.ghost.as_ref().map_or(Time::ZERO, |ghost| ghost.end));
+            let end = replay.end.max(last_cue).max(preview.pinned.as_ref().map_or(Time::ZERO, |pinned| pinned.end));
             self.view.follow(
                 ui,
                 area,
@@ -79,14 +81,14 @@ impl PreviewPanel {
         }
         let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
         view.paint_ruler(ui.painter(), ruler.y_range());
-        view.ticks().for_each(|time| {
-            _ = ui.painter().vline(view.x_of(time), ruler.bottom()..=area.bottom(), (1.0, theme::RAISED))
-        });
+        for time in view.ticks() {
+            ui.painter().vline(view.x_of(time), ruler.bottom()..=area.bottom(), (1.0, theme::RAISED));
+        }
         egui::ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
-            let mut sheet = Sheet { ui, view };
-            self.cues.show(&mut sheet, cx, run);
-            sheet.run(cx, run);
+            let mut lane_stack = LaneStack { ui, view };
+            self.cues.show(&mut lane_stack, cx, replay);
+            lane_stack.show_replay(cx, replay);
         });
         let painter = ui.painter_at(track);
         if let Some(&TestResult::Changed { at, .. }) = preview.key().and_then(|key| preview.test_results().get(key)) {
@@ -102,16 +104,16 @@ impl PreviewPanel {
     }
 }
 
-/// What the run left out, and how it differs from what was accepted. It floats, so that the lanes stay put in a drag.
-fn notes(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+/// What the replay left out, and how it differs from what was accepted. It floats, so that the lanes stay put in a drag.
+fn notes(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
     let changed = match cx.preview.key().and_then(|key| cx.preview.test_results().get(key)) {
         Some(TestResult::Changed { difference, .. }) => Some(format!("Not as accepted: {difference}.")),
         _ => None,
     };
-    if changed.is_none() && run.caveats.is_empty() {
+    if changed.is_none() && replay.caveats.is_empty() {
         return;
     }
-    let text = run.caveats.iter().chain(&changed).cloned().collect::<Vec<_>>().join(" ");
+    let text = replay.caveats.iter().chain(&changed).cloned().collect::<Vec<_>>().join(" ");
     egui::TopBottomPanel::bottom("run notes")
         .show_separator_line(false)
         .frame(Frame::none().fill(theme::WARNING.gamma_multiply(0.1)).inner_margin(vec2(PADDING, 2.0)))

@@ -6,12 +6,12 @@ use combowright_runtime::Time;
 use egui::{Align2, Rect, RichText, Ui, UiBuilder};
 use egui_plot::{Corner, Legend, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Text, VLine};
 
-use super::view::View;
+use super::time_view::TimeView;
 use crate::state::{Cx, Transport};
 use crate::theme::{self, DIM, FAINT, PADDING, SMALL};
 
 /// A line that keeps each value until the next.
-fn stairs(values: &[(Time, f64)], end: Time) -> Line {
+fn step_line(values: &[(Time, f64)], end: Time) -> Line {
     let next = values.iter().skip(1).map(|&(t, _)| t).chain([end]);
     Line::new(
         values
@@ -24,8 +24,8 @@ fn stairs(values: &[(Time, f64)], end: Time) -> Line {
 }
 
 /// From 0, the sum after each blow.
-fn running(run: &Replay, amount: fn(&LaneHit) -> f64) -> Vec<(Time, f64)> {
-    let sums = run.lanes.hits.iter().scan(0.0, |sum, hit| {
+fn running_total(replay: &Replay, amount: fn(&LaneHit) -> f64) -> Vec<(Time, f64)> {
+    let sums = replay.lanes.hits.iter().scan(0.0, |sum, hit| {
         *sum += amount(hit);
         Some((hit.t, *sum))
     });
@@ -33,8 +33,9 @@ fn running(run: &Replay, amount: fn(&LaneHit) -> f64) -> Vec<(Time, f64)> {
 }
 
 /// The damage lane, in step with the lanes above it. Each hit is a diamond, hollow if it missed.
-pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Replay, ghost: Option<&Replay>) {
-    let (sums, top) = (running(run, |hit| hit.damage), run.damage().max(ghost.map_or(0.0, Replay::damage)).max(1.0));
+pub fn damage(ui: &mut Ui, lane: Rect, view: TimeView, replay: &Replay, pinned: Option<&Replay>) {
+    let sums = running_total(replay, |hit| hit.damage);
+    let top = replay.damage().max(pinned.map_or(0.0, Replay::damage)).max(1.0);
     let plot = Plot::new("damage lane")
         .show_axes(false)
         .show_grid(false)
@@ -56,13 +57,16 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Replay, ghost: Option<&
             // With room for a figure above the last hit.
             [view.end().seconds(), top * f64::from((lane.height() + 2.0) / (lane.height() - 16.0))],
         ));
-        ghost.into_iter().for_each(|ghost| {
+        if let Some(pinned) = pinned {
             plot.line(
-                stairs(&running(ghost, |hit| hit.damage), ghost.end).color(FAINT).style(LineStyle::dashed_dense()),
-            )
-        });
-        plot.line(stairs(&sums, run.end).color(theme::ACCENT));
-        let shown: Vec<_> = run.lanes.hits.iter().zip(&sums[1..]).filter(|(hit, _)| view.shows(hit.t, hit.t)).collect();
+                step_line(&running_total(pinned, |hit| hit.damage), pinned.end)
+                    .color(FAINT)
+                    .style(LineStyle::dashed_dense()),
+            );
+        }
+        plot.line(step_line(&sums, replay.end).color(theme::ACCENT));
+        let shown: Vec<_> =
+            replay.lanes.hits.iter().zip(&sums[1..]).filter(|(hit, _)| view.shows(hit.t, hit.t)).collect();
         for (index, &(hit, &(t, sum))) in shown.iter().enumerate() {
             let color = if hit.augment.is_some() { theme::SERIES[5] } else { theme::TEXT };
             plot.points(
@@ -88,38 +92,35 @@ pub fn damage(ui: &mut Ui, lane: Rect, view: View, run: &Replay, ghost: Option<&
 }
 
 /// What was dealt, beside the attributes that changed.
-pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
-    type Series = Vec<(String, Vec<(Time, f64)>)>;
-    let dealt: fn(&Replay) -> Series =
-        |run| vec![("Damage".into(), running(run, |hit| hit.damage)), ("Poise".into(), running(run, |hit| hit.poise))];
-    let attributes: fn(&Replay) -> Series =
-        |run| run.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect();
+pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
     egui::Frame::none().inner_margin(egui::vec2(PADDING, 4.0)).show(ui, |ui| {
-        let mut plots = vec![("dealt", dealt, dealt(run)), ("attributes", attributes, attributes(run))];
-        plots.retain(|(.., lines)| !lines.is_empty());
+        let mut plots = vec![Chart::Dealt, Chart::Attributes];
+        plots.retain(|chart| !chart.series(replay).is_empty());
         ui.columns(plots.len(), |columns| {
-            for (ui, (name, series, lines)) in columns.iter_mut().zip(plots) {
-                let plot =
-                    crate::widgets::still_plot(ui, name).legend(Legend::default().position(if name == "dealt" {
-                        Corner::LeftTop
-                    } else {
-                        Corner::LeftBottom
-                    }));
+            for (ui, chart) in columns.iter_mut().zip(plots) {
+                let lines = chart.series(replay);
+                let (name, corner) = match chart {
+                    Chart::Dealt => ("dealt", Corner::LeftTop),
+                    Chart::Attributes => ("attributes", Corner::LeftBottom),
+                };
+                let plot = crate::widgets::static_plot(ui, name).legend(Legend::default().position(corner));
                 let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
                     |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
                 );
                 let shown = plot.show(ui, |plot| {
-                    if let Some(ghost) = &cx.preview.ghost {
-                        series(ghost).iter().for_each(|(_, values)| {
+                    if let Some(pinned) = &cx.preview.pinned {
+                        for (_, values) in chart.series(pinned).iter() {
                             plot.line(
-                                stairs(values, ghost.end).name("Pinned").color(FAINT).style(LineStyle::dashed_dense()),
-                            )
-                        });
+                                step_line(values, pinned.end)
+                                    .name("Pinned")
+                                    .color(FAINT)
+                                    .style(LineStyle::dashed_dense()),
+                            );
+                        }
                     }
-                    lines
-                        .iter()
-                        .zip(theme::SERIES.into_iter().cycle())
-                        .for_each(|((name, values), color)| plot.line(stairs(values, run.end).name(name).color(color)));
+                    for ((name, values), color) in lines.iter().zip(theme::SERIES.into_iter().cycle()) {
+                        plot.line(step_line(values, replay.end).name(name).color(color));
+                    }
                     plot.vline(VLine::new(cx.preview.playhead.seconds()).color(theme::TEXT));
                     plot.pointer_coordinate()
                 });
@@ -131,4 +132,28 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
             }
         });
     });
+}
+
+/// One of the two plots of the Plots panel.
+#[derive(Clone, Copy)]
+enum Chart {
+    Dealt,
+    Attributes,
+}
+
+impl Chart {
+    /// Its lines, each with its name.
+    fn series(self, replay: &Replay) -> Vec<(String, Vec<(Time, f64)>)> {
+        match self {
+            Self::Dealt => {
+                vec![
+                    ("Damage".into(), running_total(replay, |hit| hit.damage)),
+                    ("Poise".into(), running_total(replay, |hit| hit.poise)),
+                ]
+            }
+            Self::Attributes => {
+                replay.lanes.attributes.clone().into_iter().filter(|(_, values)| values.len() > 1).collect()
+            }
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The plots of how often each link holds as the network or the player gets worse.
+//! The plots of how often each transition holds as the network or the player gets worse.
 
 use std::sync::Arc;
 
@@ -11,11 +11,18 @@ use egui::{RichText, Ui};
 use egui_plot::Line;
 
 use crate::theme::{self, PADDING, SMALL};
-use crate::widgets::{Job, Named, advice, caption, dim, split_row, still_plot};
+use crate::widgets::{Job, Named, caption, dim, empty_hint, split_row, static_plot};
 
-/// With the run and the link that it was made for.
+/// A sweep, with the replay and the connection that it was made for.
+struct SweepResult {
+    sweep: Sweep,
+    replay: Arc<Replay>,
+    connection: Connection,
+}
+
+/// The button that starts a sweep, and the plots of its result.
 #[derive(Default)]
-pub struct SweepView(Job<(Sweep, Arc<Replay>, Connection)>);
+pub struct SweepView(Job<SweepResult>);
 
 impl SweepView {
     pub fn has_result(&self) -> bool {
@@ -23,23 +30,37 @@ impl SweepView {
     }
 
     /// Says whether a sweep has just finished.
-    pub fn button(&mut self, ui: &mut Ui, run: &Arc<Replay>, recording: &Arc<Recording>, link: Connection) -> bool {
+    pub fn button(
+        &mut self,
+        ui: &mut Ui,
+        replay: &Arc<Replay>,
+        recording: &Arc<Recording>,
+        connection: Connection,
+    ) -> bool {
         let is_new = self.0.poll();
         if self.0.button(
             ui,
             "Sweep",
             "Play this recording many times, against ping, jitter, timing error and frame rate.",
         ) {
-            let (run, recording) = (run.clone(), recording.clone());
-            self.0.start(move |proceed| Some((Sweep::new(&run.library, &recording, link, proceed)?, run, link)));
+            let replay = replay.clone();
+            let recording = recording.clone();
+            self.0.start(move |proceed| {
+                Some(SweepResult {
+                    sweep: Sweep::new(&replay.library, &recording, connection, proceed)?,
+                    replay,
+                    connection,
+                })
+            });
         }
         is_new
     }
 
-    pub fn show(&self, ui: &mut Ui, present: &Arc<Replay>, present_link: Connection) {
-        let Some((sweep, run, link)) = self.0.result.as_ref().filter(|(sweep, ..)| !sweep.transitions.is_empty())
+    pub fn show(&self, ui: &mut Ui, present: &Arc<Replay>, present_connection: Connection) {
+        let Some(SweepResult { sweep, replay, connection }) =
+            self.0.result.as_ref().filter(|result| !result.sweep.transitions.is_empty())
         else {
-            return advice(ui, "This recording makes no transition by a press. Choose one that does.");
+            return empty_hint(ui, "This recording makes no transition by a press. Choose one that does.");
         };
         let names: Vec<_> = sweep
             .transitions
@@ -47,8 +68,8 @@ impl SweepView {
             .map(|&(t, transition)| {
                 format!(
                     "{} to {} at {}",
-                    TransitionKey::of_event(transition, &run.library).1.from.title(),
-                    run.library.name(transition.to),
+                    TransitionKey::of_event(transition, &replay.library).1.from.title(),
+                    replay.library.name(transition.to),
                     in_units(t)
                 )
             })
@@ -61,35 +82,18 @@ impl SweepView {
         egui::Frame::none().inner_margin(egui::Margin { bottom: theme::GAP, ..egui::vec2(PADDING, 0.0).into() }).show(
             ui,
             |ui| {
-                let verdict = weakest.map_or("Every link always holds.".into(), |index| {
-                    RichText::new(format!("The weakest link is {}.", names[index])).color(theme::ACTIVE)
+                let verdict = weakest.map_or("Every transition always holds.".into(), |index| {
+                    RichText::new(format!("The weakest transition is {}.", names[index])).color(theme::ACTIVE)
                 });
-                let remark = match Arc::ptr_eq(run, present) && *link == present_link {
-                    true => dim("A higher ping is forgiven more lateness. Point at a line for its link."),
+                let remark = match Arc::ptr_eq(replay, present) && *connection == present_connection {
+                    true => dim("A higher ping is forgiven more lateness. Point at a line for its transition."),
                     false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
                 };
-                split_row(
-                    ui,
-                    |ui| _ = ui.label(remark.size(SMALL)),
-                    |ui| _ = ui.add(egui::Label::new(verdict).truncate()),
-                );
+                split_row(ui, |ui| ui.label(remark.size(SMALL)), |ui| ui.add(egui::Label::new(verdict).truncate()));
                 ui.columns(Stress::ALL.len(), |columns| {
                     for ((ui, stress), curves) in columns.iter_mut().zip(Stress::ALL).zip(&sweep.curves) {
-                        let (given, help) = match stress {
-                            Stress::Ping => (
-                                format!(", with {} of jitter", in_units(link.jitter)),
-                                "The server forgives up to one ping of lateness, so jitter hurts most at a low ping.",
-                            ),
-                            Stress::Jitter => (
-                                format!(", at a ping of {}", in_units(link.ping)),
-                                "Each message takes up to this much more or less.",
-                            ),
-                            Stress::TimingError => (String::new(), "The standard deviation of each press's time."),
-                            Stress::FrameRate => (String::new(), "Input is read once a frame."),
-                        };
-                        ui.add(egui::Label::new(caption(format!("{}{given}", stress.title()))).truncate())
-                            .on_hover_text(help);
-                        let plot = still_plot(ui, stress.title()).include_y(100.0);
+                        stress_caption(ui, stress, connection);
+                        let plot = static_plot(ui, stress.title()).include_y(100.0);
                         let plot = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value)).label_formatter(
                             |name, point| {
                                 format!("{name}\nholds {:.0}% at {:.0}", point.y, point.x).trim_start().into()
@@ -114,4 +118,21 @@ impl SweepView {
             },
         );
     }
+}
+
+/// Names what one plot varies, and what it holds fixed.
+fn stress_caption(ui: &mut Ui, stress: Stress, connection: &Connection) {
+    let (given, help) = match stress {
+        Stress::Ping => (
+            format!(", with {} of jitter", in_units(connection.jitter)),
+            "The server forgives up to one ping of lateness, so jitter hurts most at a low ping.",
+        ),
+        Stress::Jitter => (
+            format!(", at a ping of {}", in_units(connection.ping)),
+            "Each message takes up to this much more or less.",
+        ),
+        Stress::TimingError => (String::new(), "The standard deviation of each press's time."),
+        Stress::FrameRate => (String::new(), "Input is read once a frame."),
+    };
+    ui.add(egui::Label::new(caption(format!("{}{given}", stress.title()))).truncate()).on_hover_text(help);
 }

@@ -13,22 +13,35 @@ use super::controls::{Control, Controls, PadButton};
 /// What a control can stand for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum BindingTarget {
     Input(InputName),
     Direction(Direction),
 }
 
-const DIRECTIONS: [(Direction, Key, PadButton, PadButton); 4] = [
-    (Direction::Forward, Key::W, PadButton::StickUp, PadButton::Up),
-    (Direction::Left, Key::A, PadButton::StickLeft, PadButton::Left),
-    (Direction::Back, Key::S, PadButton::StickDown, PadButton::Down),
-    (Direction::Right, Key::D, PadButton::StickRight, PadButton::Right),
+/// The default controls of one direction.
+struct DirectionControls {
+    direction: Direction,
+    key: Key,
+    stick: PadButton,
+    dpad: PadButton,
+}
+
+const DIRECTIONS: [DirectionControls; 4] = [
+    DirectionControls { direction: Direction::Forward, key: Key::W, stick: PadButton::StickUp, dpad: PadButton::Up },
+    DirectionControls { direction: Direction::Left, key: Key::A, stick: PadButton::StickLeft, dpad: PadButton::Left },
+    DirectionControls { direction: Direction::Back, key: Key::S, stick: PadButton::StickDown, dpad: PadButton::Down },
+    DirectionControls {
+        direction: Direction::Right,
+        key: Key::D,
+        stick: PadButton::StickRight,
+        dpad: PadButton::Right,
+    },
 ];
 
-impl Role {
+impl BindingTarget {
     pub fn all(project: &Project) -> Vec<Self> {
         let inputs = project.settings().inputs.iter().map(|input| Self::Input(input.id.clone()));
-        inputs.chain(DIRECTIONS.map(|(direction, ..)| Self::Direction(direction))).collect()
+        inputs.chain(DIRECTIONS.map(|controls| Self::Direction(controls.direction))).collect()
     }
 
     pub fn title(&self) -> String {
@@ -39,13 +52,15 @@ impl Role {
     }
 
     /// Its controls until the designer chooses others. `index` is an input's place in the catalog.
-    fn usual(&self, index: usize) -> Vec<Control> {
+    fn default_controls(&self, index: usize) -> Vec<Control> {
         use PadButton::*;
         const KEYS: [Key; 9] = [Key::J, Key::K, Key::L, Key::U, Key::I, Key::O, Key::H, Key::N, Key::M];
         const CLICKS: [PointerButton; 2] = [PointerButton::Primary, PointerButton::Secondary];
         const BUTTONS: [PadButton; 8] = [West, North, East, South, RightBumper, LeftBumper, RightTrigger, LeftTrigger];
-        match DIRECTIONS.into_iter().find(|&(direction, ..)| *self == Self::Direction(direction)) {
-            Some((_, key, stick, cross)) => vec![Control::Key(key), Control::Pad(stick), Control::Pad(cross)],
+        match DIRECTIONS.into_iter().find(|controls| *self == Self::Direction(controls.direction)) {
+            Some(DirectionControls { key, stick, dpad, .. }) => {
+                vec![Control::Key(key), Control::Pad(stick), Control::Pad(dpad)]
+            }
             None => [
                 KEYS.get(index).copied().map(Control::Key),
                 CLICKS.get(index).copied().map(Control::Mouse),
@@ -58,42 +73,49 @@ impl Role {
     }
 }
 
-/// The roles whose controls the designer has chosen. An input goes by its name, so it keeps them in every project.
+/// The targets whose controls the designer has chosen. An input goes by its name, so it keeps them in every project.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bindings(Vec<(Role, Vec<Control>)>);
+pub struct Bindings(Vec<(BindingTarget, Vec<Control>)>);
 
 impl Bindings {
-    pub fn for_project(&self, project: &Project) -> Vec<(Control, Role)> {
-        let roles = Role::all(project);
-        let chosen = self.0.iter().filter(|(role, _)| roles.contains(role));
+    pub fn for_project(&self, project: &Project) -> Vec<(Control, BindingTarget)> {
+        let targets = BindingTarget::all(project);
+        let chosen = self.0.iter().filter(|(target, _)| targets.contains(target));
         let mut all: Vec<_> =
-            chosen.flat_map(|(role, controls)| controls.iter().map(|&control| (control, role.clone()))).collect();
-        for (index, role) in
-            roles.iter().enumerate().filter(|(_, role)| self.0.iter().all(|(chosen, _)| chosen != *role))
+            chosen.flat_map(|(target, controls)| controls.iter().map(|&control| (control, target.clone()))).collect();
+        for (index, target) in
+            targets.iter().enumerate().filter(|(_, target)| self.0.iter().all(|(chosen, _)| chosen != *target))
         {
-            let free: Vec<_> =
-                role.usual(index).into_iter().filter(|control| all.iter().all(|(taken, _)| taken != control)).collect();
-            all.extend(free.into_iter().map(|control| (control, role.clone())));
+            let free: Vec<_> = target
+                .default_controls(index)
+                .into_iter()
+                .filter(|control| all.iter().all(|(taken, _)| taken != control))
+                .collect();
+            all.extend(free.into_iter().map(|control| (control, target.clone())));
         }
         all.retain(|(control, _)| Controls::HAS_PADS || !matches!(control, Control::Pad(_)));
         all
     }
 
-    /// The control leaves any other role.
-    pub fn bind(&mut self, project: &Project, control: Control, role: Role) {
-        self.0.iter_mut().for_each(|(_, controls)| controls.retain(|&other| other != control));
-        self.unbind(project, &role, &control);
-        self.0.last_mut().into_iter().for_each(|(_, controls)| controls.push(control));
+    /// The control leaves any other target.
+    pub fn bind(&mut self, project: &Project, control: Control, target: BindingTarget) {
+        for (_, controls) in self.0.iter_mut() {
+            controls.retain(|&other| other != control);
+        }
+        self.unbind(project, &target, &control);
+        if let Some((_, controls)) = self.0.last_mut() {
+            controls.push(control);
+        }
     }
 
-    pub fn unbind(&mut self, project: &Project, role: &Role, control: &Control) {
+    pub fn unbind(&mut self, project: &Project, target: &BindingTarget, control: &Control) {
         let rest = self
             .for_project(project)
             .into_iter()
-            .filter(|(other, bound)| bound == role && other != control)
+            .filter(|(other, bound)| bound == target && other != control)
             .map(|(other, _)| other)
             .collect();
-        self.0.retain(|(chosen, _)| chosen != role);
-        self.0.push((role.clone(), rest));
+        self.0.retain(|(chosen, _)| chosen != target);
+        self.0.push((target.clone(), rest));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use egui::{Context, Event, Key, PointerButton};
 use serde::{Deserialize, Serialize};
 
-/// It is stored as it is shown.
+/// A control is a key, a mouse button or a pad button. It is stored by the name that is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Control {
@@ -17,6 +17,7 @@ pub enum Control {
     Pad(PadButton),
 }
 
+/// This is a button of a gamepad, or a direction of its stick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadButton {
     South,
@@ -98,6 +99,7 @@ impl TryFrom<String> for Control {
     }
 }
 
+/// This tracks which keys and buttons are down.
 #[derive(Default)]
 pub struct Controls {
     held: Vec<Control>,
@@ -138,7 +140,9 @@ impl Controls {
         seen.retain(|&(control, is_down)| {
             let was_down = self.held.contains(&control);
             self.held.retain(|&held| held != control);
-            self.held.extend(is_down.then_some(control));
+            if is_down {
+                self.held.push(control);
+            }
             was_down != is_down
         });
         if !is_focused {

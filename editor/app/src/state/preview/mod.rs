@@ -1,9 +1,9 @@
-//! The preview: which recording plays, its latest run, and the playhead.
+//! The preview: which recording plays, its latest replay, and the playhead.
 
 mod bindings;
-mod checks;
 mod controls;
 mod live;
+mod recording_tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,11 +16,12 @@ use combowright_runtime::assets::{Cue, Moment, Recording};
 use combowright_runtime::{Playback, Time};
 use egui::Context;
 
-pub use self::bindings::{Bindings, Role};
-use self::checks::Checks;
+pub use self::bindings::{BindingTarget, Bindings};
 pub use self::controls::{Control, Controls};
 use self::live::Live;
+use self::recording_tests::RecordingTests;
 
+/// A transport command chooses what the preview plays, or moves its playhead.
 pub enum Transport {
     Choose(Key),
     /// Plays a recording that is not in the project, under a name to keep it by.
@@ -38,14 +39,14 @@ pub enum Transport {
 }
 
 /// What plays in place of a recording of the project.
-pub enum Trial {
+pub enum TemporaryRecording {
     /// One of the live takes.
     Take(usize),
     /// One that the editor has made, with a name to keep it by.
     Made(String),
 }
 
-impl Trial {
+impl TemporaryRecording {
     pub fn name(&self) -> String {
         match self {
             Self::Take(0) => "take".into(),
@@ -55,26 +56,27 @@ impl Trial {
     }
 }
 
+/// The preview holds the recording that plays, its replay and the playhead.
 pub struct Preview {
-    /// The project's recording, unless a trial is playing.
+    /// The project's recording, unless a temporary one is playing.
     key: Option<Key>,
-    pub trial: Option<Trial>,
+    pub temporary: Option<TemporaryRecording>,
     /// All that was played live since the project was opened.
     pub takes: Vec<Arc<Recording>>,
     pub recording: Option<Arc<Recording>>,
-    pub run: Result<Arc<Replay>, String>,
+    pub replay: Result<Arc<Replay>, String>,
     /// The project's revision that was run, unless something else has changed since.
     revision: Option<u64>,
-    pub ghost: Option<Arc<Replay>>,
+    pub pinned: Option<Arc<Replay>>,
     pub playhead: Time,
-    moment: Option<Playback>,
+    playback: Option<Playback>,
     pub is_playing: bool,
     /// Whether the playhead has moved since something was last selected.
-    has_attention: bool,
+    playhead_has_focus: bool,
     pub loops: bool,
     pub speed: f64,
     live: Option<Live>,
-    checks: Checks,
+    recording_tests: RecordingTests,
 }
 
 impl Preview {
@@ -82,42 +84,42 @@ impl Preview {
     pub fn new(context: &Context, workspace: &Workspace, key: Option<Key>) -> Self {
         let mut preview = Self {
             key,
-            trial: None,
+            temporary: None,
             takes: Vec::new(),
             recording: None,
-            run: Err(String::new()),
+            replay: Err(String::new()),
             revision: None,
-            ghost: None,
+            pinned: None,
             playhead: Time::ZERO,
-            moment: None,
+            playback: None,
             is_playing: false,
-            has_attention: true,
+            playhead_has_focus: true,
             loops: false,
             speed: 1.0,
             live: None,
-            checks: Checks::start(context),
+            recording_tests: RecordingTests::start(context),
         };
-        preview.follow(workspace);
+        preview.sync(workspace);
         // Stopped inside the first step, so that the graph shows at once what lights up.
         let first_step = preview
-            .run()
-            .and_then(|run| run.lanes.steps.first())
+            .replay()
+            .and_then(|replay| replay.lanes.steps.first())
             .map(|step| step.start + (step.end - step.start).scaled(0.5));
         preview.seek(workspace.project().timebase().snap(first_step.unwrap_or_default()));
         preview
     }
 
     pub fn key(&self) -> Option<&Key> {
-        self.key.as_ref().filter(|_| self.trial.is_none())
+        self.key.as_ref().filter(|_| self.temporary.is_none())
     }
 
-    pub fn run(&self) -> Option<&Replay> {
-        self.run.as_deref().ok()
+    pub fn replay(&self) -> Option<&Replay> {
+        self.replay.as_deref().ok()
     }
 
     /// The character and the targets at the playhead.
-    pub fn moment(&self) -> Option<&Playback> {
-        self.moment.as_ref()
+    pub fn playback(&self) -> Option<&Playback> {
+        self.playback.as_ref()
     }
 
     /// The inputs of the recording or the take that is playing.
@@ -133,27 +135,27 @@ impl Preview {
         self.recording.as_ref().map(|recording| recording.character.as_str())
     }
 
-    pub fn has_attention(&self) -> bool {
-        self.has_attention || self.is_playing || self.is_live()
+    pub fn playhead_has_focus(&self) -> bool {
+        self.playhead_has_focus || self.is_playing || self.is_live()
     }
 
-    pub fn yield_attention(&mut self) {
-        self.has_attention = false;
+    pub fn give_focus_to_selection(&mut self) {
+        self.playhead_has_focus = false;
     }
 
     pub fn has_take(&self) -> bool {
-        self.trial.is_some() && !self.is_live()
+        self.temporary.is_some() && !self.is_live()
     }
 
     /// What is playing and is not in the project, with the outcome that it shows, and a name for it.
     pub fn take(&self) -> Option<(String, Recording)> {
-        let (trial, run) = self.trial.as_ref().zip(self.run()).filter(|_| self.has_take())?;
+        let (temporary, replay) = self.temporary.as_ref().zip(self.replay()).filter(|_| self.has_take())?;
         let mut recording = (**self.recording.as_ref()?).clone();
-        recording.accepted = run
+        recording.accepted = replay
             .caveats
             .is_empty()
-            .then(|| run.events.iter().filter_map(|event| Moment::of(event, &run.library)).collect());
-        Some((trial.name(), recording))
+            .then(|| replay.events.iter().filter_map(|event| Moment::of(event, &replay.library)).collect());
+        Some((temporary.name(), recording))
     }
 
     pub fn is_live(&self) -> bool {
@@ -162,42 +164,47 @@ impl Preview {
 
     /// How each recording compares with its accepted outcome, as far as the checks have got.
     pub fn test_results(&self) -> &BTreeMap<Key, TestResult> {
-        &self.checks.test_results
+        &self.recording_tests.test_results
     }
 
     #[cfg(feature = "harness")]
     pub fn is_checking(&self) -> bool {
-        self.checks.is_behind()
+        self.recording_tests.is_behind()
     }
 
-    /// The ability that a combo's handshake shows: of those that open it, the first that this run plays.
+    /// The ability that a combo's handshake shows: of those that open it, the first that this replay plays.
     pub fn opener<'a>(&self, graph: Graph<'a>) -> Option<&'a Key> {
-        let roots: Vec<_> = graph.openers().collect();
-        let played = self.run().and_then(|run| {
-            run.lanes
+        let openers: Vec<_> = graph.openers().collect();
+        let played = self.replay().and_then(|replay| {
+            replay
+                .lanes
                 .abilities
                 .iter()
-                .find_map(|span| roots.iter().find(|root| *root.id == *run.library.name(span.what)))
+                .find_map(|span| openers.iter().find(|opener| *opener.id == *replay.library.name(span.what)))
         });
-        played.or(roots.first()).copied()
+        played.or(openers.first()).copied()
     }
 
     pub fn renamed(&mut self, old: &Key, new: &Key) {
-        self.key.iter_mut().filter(|key| *key == old).for_each(|key| *key = new.clone());
+        if self.key.as_ref() == Some(old) {
+            self.key = Some(new.clone());
+        }
     }
 
     /// Runs again if the project or the recording has changed.
-    pub fn follow(&mut self, workspace: &Workspace) {
-        self.checks.follow(workspace);
+    pub fn sync(&mut self, workspace: &Workspace) {
+        self.recording_tests.sync(workspace);
         if self.revision.replace(workspace.revision()) == Some(workspace.revision()) {
             return;
         }
         let project = workspace.project();
-        if let (Some(Trial::Take(index)), Some(recording), None) = (&self.trial, &self.recording, &self.live) {
+        if let (Some(TemporaryRecording::Take(index)), Some(recording), None) =
+            (&self.temporary, &self.recording, &self.live)
+        {
             self.takes.resize(self.takes.len().max(index + 1), recording.clone());
             self.takes[*index] = recording.clone();
         }
-        if self.trial.is_none() {
+        if self.temporary.is_none() {
             self.key = self
                 .key
                 .take()
@@ -205,7 +212,7 @@ impl Preview {
                 .or_else(|| Some(project.recordings().next()?.0.clone()));
             self.recording = self.key.as_ref().and_then(|key| project.recording(&key.id)).cloned();
         }
-        self.run = match &self.recording {
+        self.replay = match &self.recording {
             Some(recording) => Replay::new(workspace.library(), recording).map(Arc::new),
             None if project.characters().next().is_none() => {
                 Err("To preview, make a character and give it an ability with an input.".into())
@@ -216,28 +223,29 @@ impl Preview {
     }
 
     pub fn end(&self) -> Time {
-        self.run().map_or(Time::ZERO, |run| run.end)
+        self.replay().map_or(Time::ZERO, |replay| replay.end)
     }
 
     fn seek(&mut self, time: Time) {
         self.playhead = time.min(self.end()).max(Time::ZERO);
-        self.moment = self.run().map(|run| run.at(self.playhead));
+        self.playback = self.replay().map(|replay| replay.at(self.playhead));
     }
 
     /// Lets a frame's time pass.
     pub fn tick(&mut self, context: &Context, workspace: &Workspace, bindings: &Bindings) {
         let passed = Time::from_seconds(f64::from(context.input(|input| input.stable_dt).min(0.25)) * self.speed);
         if let Some(live) = &mut self.live {
-            let goes_on = live.follow(context, workspace.project(), bindings, self.speed);
+            let goes_on = live.update(context, workspace.project(), bindings, self.speed);
             let take = live.take(goes_on);
             self.live.take_if(|_| !goes_on);
             if goes_on || !take.inputs.is_empty() {
-                (self.recording, self.playhead) = (Some(Arc::new(take)), Time::LIMIT);
+                self.recording = Some(Arc::new(take));
+                self.playhead = Time::LIMIT;
             } else {
-                self.trial = None;
+                self.temporary = None;
             }
             self.revision = None;
-            self.follow(workspace);
+            self.sync(workspace);
             context.request_repaint();
         } else if self.is_playing {
             let is_over = self.playhead >= self.end();
@@ -251,50 +259,61 @@ impl Preview {
         match transport {
             Transport::Choose(key) if self.key() == Some(&key) => {}
             Transport::Choose(key) => {
-                (self.key, self.trial, self.revision, self.playhead) = (Some(key), None, None, Time::ZERO)
+                self.key = Some(key);
+                self.temporary = None;
+                self.revision = None;
+                self.playhead = Time::ZERO;
             }
             Transport::Try(name, recording) => {
-                (self.trial, self.recording, self.revision) = (Some(Trial::Made(name)), Some(recording.into()), None);
-                (self.playhead, self.is_playing) = (Time::ZERO, true);
+                self.temporary = Some(TemporaryRecording::Made(name));
+                self.recording = Some(recording.into());
+                self.revision = None;
+                self.playhead = Time::ZERO;
+                self.is_playing = true;
             }
             Transport::Retake(index) => {
-                (self.trial, self.recording) = (Some(Trial::Take(index)), self.takes.get(index).cloned());
-                (self.revision, self.playhead) = (None, Time::ZERO);
+                self.temporary = Some(TemporaryRecording::Take(index));
+                self.recording = self.takes.get(index).cloned();
+                self.revision = None;
+                self.playhead = Time::ZERO;
             }
             Transport::Revise(mut cues) => {
                 cues.sort_by_key(|cue| cue.t);
-                self.recording.iter_mut().for_each(|recording| Arc::make_mut(recording).inputs.clone_from(&cues));
+                if let Some(recording) = &mut self.recording {
+                    Arc::make_mut(recording).inputs = cues;
+                }
                 self.revision = None;
             }
             Transport::Seek(time) => {
-                (self.is_playing, self.has_attention) = (false, true);
+                self.is_playing = false;
+                self.playhead_has_focus = true;
                 self.seek(time);
             }
             Transport::Speed(speed) => self.speed = speed,
             Transport::TogglePlaying => self.toggle_playing(),
             Transport::ToggleLooping => self.loops = !self.loops,
-            Transport::TogglePinned if self.ghost.is_some() => self.ghost = None,
-            Transport::TogglePinned => self.ghost = self.run.clone().ok(),
+            Transport::TogglePinned if self.pinned.is_some() => self.pinned = None,
+            Transport::TogglePinned => self.pinned = self.replay.clone().ok(),
         }
-        self.follow(workspace);
+        self.sync(workspace);
     }
 
     /// Starts a take that is played by hand, or says why it cannot.
     pub fn start_live(&mut self, context: &Context, workspace: &Workspace) -> Result<(), String> {
         self.live = Some(Live::begin(context, workspace.project(), self.recording.as_deref())?);
-        self.trial = Some(Trial::Take(self.takes.len()));
+        self.temporary = Some(TemporaryRecording::Take(self.takes.len()));
         self.is_playing = false;
         Ok(())
     }
 
     /// Whether a control for an input or a direction is down in live play.
-    pub fn is_held(&self, role: &Role) -> bool {
-        self.live.as_ref().is_some_and(|live| live.is_held(role))
+    pub fn is_held(&self, target: &BindingTarget) -> bool {
+        self.live.as_ref().is_some_and(|live| live.is_held(target))
     }
 
     fn toggle_playing(&mut self) {
         self.is_playing = !self.is_playing;
-        self.has_attention = true;
+        self.playhead_has_focus = true;
         let starts_over = self.is_playing && self.playhead >= self.end();
         self.seek(if starts_over { Time::ZERO } else { self.playhead });
     }

@@ -18,23 +18,24 @@ static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-projects");
 pub const EMBEDDED: Embedded = Embedded { icons: &ICONS, samples: &SAMPLES };
 
 /// The project is in `project`, and the program runs beside that.
-pub struct Folder(TempDir);
+pub struct TestFolder(TempDir);
 
+/// This is what a call of the program printed, and its exit status.
 #[derive(Debug)]
-pub struct Ran {
+pub struct ProgramOutput {
     pub status: i32,
     pub out: String,
     pub errors: String,
 }
 
-impl Ran {
+impl ProgramOutput {
     pub fn objects(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 
-impl Folder {
-    /// With no name, an empty project.
+impl TestFolder {
+    /// Makes a copy of a sample, or with no name an empty project.
     pub fn new(sample: &str) -> Self {
         let folder = Self(TempDir::new().unwrap());
         assert_eq!(
@@ -61,44 +62,45 @@ impl Folder {
         self.write(file, &self.text(file).replacen(old, new, 1));
     }
 
-    pub fn call(&self, arguments: &str) -> Ran {
+    pub fn call(&self, arguments: &str) -> ProgramOutput {
         self.call_in(self.0.path(), &arguments.split_whitespace().collect::<Vec<_>>())
     }
 
-    pub fn call_in(&self, folder: &Path, arguments: &[&str]) -> Ran {
+    pub fn call_in(&self, folder: &Path, arguments: &[&str]) -> ProgramOutput {
         let output = Command::new(PROGRAM).current_dir(folder).args(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+        ProgramOutput { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
     }
 }
 
-pub struct Desk {
-    pub editor: Harness,
-    pub folder: Folder,
+/// This is the editor with no window, open on a project in a temporary folder.
+pub struct TestEditor {
+    pub harness: Harness,
+    pub folder: TestFolder,
 }
 
-impl Deref for Desk {
+impl Deref for TestEditor {
     type Target = Harness;
 
     fn deref(&self) -> &Harness {
-        &self.editor
+        &self.harness
     }
 }
 
-impl DerefMut for Desk {
+impl DerefMut for TestEditor {
     fn deref_mut(&mut self) -> &mut Harness {
-        &mut self.editor
+        &mut self.harness
     }
 }
 
-impl Desk {
+impl TestEditor {
     pub fn new(sample: &str) -> Self {
-        Self::on(Folder::new(sample))
+        Self::open(TestFolder::new(sample))
     }
 
-    pub fn on(folder: Folder) -> Self {
+    pub fn open(folder: TestFolder) -> Self {
         Self {
-            editor: Harness::start(
+            harness: Harness::start(
                 EMBEDDED,
                 &folder.path("data"),
                 Some(Workspace::open(&folder.path("project")).unwrap()),
@@ -142,16 +144,17 @@ impl Desk {
     }
 
     pub fn connect(&mut self, port: &str, node: &str) {
-        let (from, to) = (self.rect(port).center(), self.rect(&format!("Node {node}")).center());
+        let from = self.rect(port).center();
+        let to = self.rect(&format!("Node {node}")).center();
         self.drag(from, to);
     }
 
     pub fn trace(&self) -> Vec<Value> {
-        self.run().events.iter().map(|event| event.to_json(&self.run().library)).collect()
+        self.replay().events.iter().map(|event| event.to_json(&self.replay().library)).collect()
     }
 
     pub fn abilities(&self) -> Vec<&str> {
-        self.run().lanes.abilities.iter().map(|span| self.run().library.name(span.what)).collect()
+        self.replay().lanes.abilities.iter().map(|span| self.replay().library.name(span.what)).collect()
     }
 
     pub fn problems(&self) -> Vec<&str> {
@@ -172,4 +175,47 @@ impl Desk {
     pub fn undo(&mut self) {
         self.control(egui::Key::Z);
     }
+}
+
+impl TestEditor {
+    /// Runs a command from the palette.
+    pub fn command(&mut self, title: &str) {
+        self.control(egui::Key::K);
+        self.enter(title);
+    }
+
+    pub fn select(&mut self, nodes: [&str; 2]) {
+        self.click(&format!("Node {}", nodes[0]));
+        self.harness.with(egui::Modifiers::SHIFT, |editor| editor.click(&format!("Node {}", nodes[1])));
+    }
+
+    /// Where a step of the combo `melee` stands.
+    pub fn position(&self, step: &str) -> [f64; 2] {
+        serde_json::from_value(self.value(&format!("combo/melee/steps/{step}/position"))).unwrap()
+    }
+}
+
+/// A hero whose jab, on Light, opens the combo `string`.
+pub fn with_empty_combo() -> TestEditor {
+    let mut editor = TestEditor::new("");
+    editor.act(
+        "Inputs; New input = Light; New input = Heavy; Attributes; New attribute = Stamina
+    New ability = jab; New character = hero; Add Abilities = jab; Abilities 1: Input tag = Light
+    New recording = take; New combo = string; Node Handshake; Add an opener = jab",
+    );
+    editor
+}
+
+/// The step `cross`, selected, with phases of 15, 6 and 27 frames and a hit as Active starts.
+pub fn with_cross() -> TestEditor {
+    let mut editor = with_empty_combo();
+    editor.add_from("Handshake", egui::vec2(120.0, 0.0), "cross");
+    editor
+}
+
+/// Drags a mark of the large timeline to a frame.
+pub fn drag_to(editor: &mut TestEditor, mark: &str, from: f32, to: f32) {
+    let x = |name: &str| editor.rect(&format!("Timeline: {name}")).center().x;
+    let per_frame = (x("Active end") - x("Active start")) / 6.0;
+    editor.drag_by(&format!("Timeline: {mark}"), egui::vec2((to - from) * per_frame, 0.0));
 }

@@ -29,8 +29,9 @@ const TITLE: f32 = 4.0;
 type Graph = graphs::Graph<NodeData, Port, HeaderSpace>;
 type Responses = Vec<NodeResponse<Unused, NodeData>>;
 
+/// This holds the graph library's state for the nodes near the pointer.
 #[derive(Default)]
-pub struct View {
+pub struct NodeGraph {
     state: graphs::GraphEditorState<NodeData, Port, HeaderSpace, Unused, Scene>,
     ids: BTreeMap<Node, NodeId>,
     /// The last row that a connection was dragged from.
@@ -49,7 +50,7 @@ pub struct Interactions {
     pub pan: Vec2,
 }
 
-impl View {
+impl NodeGraph {
     /// `held` stays, even off screen.
     pub fn show(
         &mut self,
@@ -62,7 +63,7 @@ impl View {
         self.follow(scene, area, held);
         let at_rest: Vec<_> = scene.rects.keys().filter(|node| !self.ids.contains_key(node)).cloned().collect();
         for node in &at_rest {
-            scene.paint_face(ui.painter(), meshes, node);
+            scene.paint_node(ui.painter(), meshes, node);
         }
         if NamesOnly::is_set(ui.ctx()) {
             scene.name_controls(ui, &at_rest);
@@ -126,7 +127,7 @@ impl View {
         let state = &mut self.state;
         let connecting = state.connection_in_progress.map(|(id, _)| id);
         let ports =
-            |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.faces[node].targets.len() + 1 };
+            |node: &Node| if matches!(node, Node::End(_)) { 0 } else { scene.model.layouts[node].targets.len() + 1 };
         let is_wanted =
             |node: &Node| scene.rects.get(node).is_some_and(|rect| scene.is_in_reach(*rect) || held == Some(node));
         self.ids.retain(|node, &mut id| {
@@ -168,7 +169,9 @@ impl graphs::NodeDataTrait for NodeData {
     type ValueType = HeaderSpace;
 
     fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph, scene: &mut Scene) -> Responses {
-        ui.allocate_space(vec2(scene.model.faces[&self.0].rect.width() - 2.0 * SIDE - AFTER_TITLE, TITLE) * scene.zoom);
+        ui.allocate_space(
+            vec2(scene.model.layouts[&self.0].rect.width() - 2.0 * SIDE - AFTER_TITLE, TITLE) * scene.zoom,
+        );
         Vec::new()
     }
 
@@ -182,7 +185,7 @@ impl graphs::NodeDataTrait for NodeData {
             ui.allocate_space(vec2(0.0, (END_HEIGHT - ABOVE - 8.0) * scene.zoom));
         }
         let style = ui.ctx().style();
-        scene.show_face(&ui.new_child(egui::UiBuilder::new().style(style)), &self.0);
+        scene.show_node(&ui.new_child(egui::UiBuilder::new().style(style)), &self.0);
         Vec::new()
     }
 
@@ -208,17 +211,18 @@ impl graphs::WidgetValueTrait for HeaderSpace {
         scene: &mut Scene,
         NodeData(node): &NodeData,
     ) -> Vec<Unused> {
-        let bottom = scene.rects[node].top() + scene.model.faces[node].head * scene.zoom;
+        let bottom = scene.rects[node].top() + scene.model.layouts[node].head * scene.zoom;
         ui.allocate_space(vec2(0.0, (bottom - ui.cursor().top()).max(0.0)));
         Vec::new()
     }
 }
 
+/// This is the one kind of port that the graph library is told of.
 #[derive(PartialEq, Eq)]
 struct Port;
 
 impl graphs::DataTypeTrait<Scene> for Port {
-    /// Faces paint the ports, in their wires' colours. The library still lights one under the pointer.
+    /// Nodes paint the ports, in their wires' colours. The library still lights one under the pointer.
     fn data_type_color(&self, _: &mut Scene) -> Color32 {
         Color32::TRANSPARENT
     }

@@ -1,4 +1,4 @@
-//! The stretch of the run that the lanes show, and its ruler.
+//! The stretch of the replay that the lanes show, and its ruler.
 
 use combowright_project::wording::number;
 use combowright_runtime::Time;
@@ -7,22 +7,23 @@ use egui::{Align2, Painter, Rangef, Rect, Ui, pos2};
 use crate::theme::{self, DIM, TINY};
 use crate::widgets::round_step;
 
+/// This maps a stretch of the replay's time to a stretch of the screen.
 #[derive(Clone, Copy)]
-pub struct View {
+pub struct TimeView {
     pub x: Rangef,
     pub start: Time,
     pub length: Time,
-    /// Whether the designer has zoomed. Until then it shows the whole run.
+    /// Whether the designer has zoomed. Until then it shows the whole replay.
     is_zoomed: bool,
 }
 
-impl Default for View {
+impl Default for TimeView {
     fn default() -> Self {
         Self { x: Rangef::new(0.0, 1.0), start: Time::ZERO, length: Time::from_millis(2000), is_zoomed: false }
     }
 }
 
-impl View {
+impl TimeView {
     pub fn x_of(&self, time: Time) -> f32 {
         // Far outside, the exact place no longer matters, and huge shapes are slow to draw.
         self.x.min + self.x.span() * ((time - self.start).seconds() / self.length.seconds()).clamp(-2.0, 3.0) as f32
@@ -44,22 +45,25 @@ impl View {
         end >= self.start && start <= self.end()
     }
 
-    /// Follows the wheel, the run's end and a moving playhead. It holds still during a drag, so that a change shows as one.
+    /// Follows the wheel, the replay's end and a moving playhead. It holds still during a drag, so that a change shows as one.
     pub fn follow(&mut self, ui: &Ui, area: Rect, end: Time, moving_playhead: Option<Time>) {
         let whole = (end.scaled(1.05) + Time::from_millis(50)).max(Time::from_millis(2000));
         if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area)) {
             let (zoom, pan) = ui.input(|input| (f64::from(input.zoom_delta()), f64::from(input.smooth_scroll_delta.x)));
             if zoom != 1.0 || (pan != 0.0 && self.is_zoomed) {
-                let (pivot, length) = (self.time_at(pointer.x), self.length.at_rate(zoom).max(Time::from_millis(100)));
+                let pivot = self.time_at(pointer.x);
+                let length = self.length.at_rate(zoom).max(Time::from_millis(100));
                 self.start = pivot
                     - (pivot - self.start).scaled(length.seconds() / self.length.seconds())
                     - Time::from_seconds(pan * self.seconds_per_point());
-                (self.start, self.length, self.is_zoomed) =
-                    (self.start.min(whole - length).max(Time::ZERO), length, length < whole);
+                self.start = self.start.min(whole - length).max(Time::ZERO);
+                self.length = length;
+                self.is_zoomed = length < whole;
             }
         }
         if !self.is_zoomed && !ui.input(|input| input.pointer.primary_down()) {
-            (self.start, self.length) = (Time::ZERO, whole);
+            self.start = Time::ZERO;
+            self.length = whole;
         }
         if let Some(playhead) = moving_playhead.filter(|&playhead| !self.shows(playhead, playhead)) {
             self.start = (playhead - self.length.scaled(0.1)).max(Time::ZERO);
@@ -69,7 +73,9 @@ impl View {
     /// Shows the last seconds before a time.
     pub fn trail(&mut self, now: Time) {
         let length = Time::from_millis(5000);
-        (self.start, self.length, self.is_zoomed) = ((now - length.scaled(0.85)).max(Time::ZERO), length, false);
+        self.start = (now - length.scaled(0.85)).max(Time::ZERO);
+        self.length = length;
+        self.is_zoomed = false;
     }
 
     /// The round times in view.

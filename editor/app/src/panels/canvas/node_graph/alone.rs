@@ -7,21 +7,23 @@ use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, pos
 use egui_node_graph2::{self as graphs, InputParamKind, NodeId};
 
 #[derive(Default)]
-pub struct LibraryAlone(graphs::GraphEditorState<Plain, Plain, Plain, Plain, ()>);
+pub struct LibraryAlone(graphs::GraphEditorState<Placeholder, Placeholder, Placeholder, Placeholder, ()>);
 
 impl LibraryAlone {
     /// Each node has its title and a labelled port for each transition, and no timeline.
     pub fn new(graph: Graph<'_>) -> Self {
-        let (mut state, mut inputs, mut outputs) = (Self::default().0, BTreeMap::new(), BTreeMap::new());
+        let mut state = Self::default().0;
+        let mut inputs = BTreeMap::new();
+        let mut outputs = BTreeMap::new();
         for (node, [x, y]) in positions(graph.combo) {
-            let id = state.graph.add_node(node.title().into(), Plain, |_, _| {});
+            let id = state.graph.add_node(node.title().into(), Placeholder, |_, _| {});
             inputs.insert(
                 node.clone(),
                 state.graph.add_wide_input_param(
                     id,
                     "in".into(),
-                    Plain,
-                    Plain,
+                    Placeholder,
+                    Placeholder,
                     InputParamKind::ConnectionOnly,
                     None,
                     true,
@@ -31,16 +33,16 @@ impl LibraryAlone {
                 let label = Label::of(transition, graph.project.timebase()).input();
                 outputs.insert(
                     TransitionKey { from: node.clone(), index },
-                    state.graph.add_output_param(id, label, Plain),
+                    state.graph.add_output_param(id, label, Placeholder),
                 );
             }
             state.node_order.push(id);
             state.node_positions.insert(id, egui::pos2(x as f32, y as f32));
         }
-        for (wire, transition) in TransitionKey::all(graph.combo) {
-            Node::named(graph.combo, &transition.to)
-                .into_iter()
-                .for_each(|to| state.graph.add_connection(outputs[&wire], inputs[&to], 0));
+        for (transition_key, transition) in TransitionKey::all(graph.combo) {
+            if let Some(to) = Node::named(graph.combo, &transition.to) {
+                state.graph.add_connection(outputs[&transition_key], inputs[&to], 0);
+            }
         }
         Self(state)
     }
@@ -49,19 +51,19 @@ impl LibraryAlone {
         if (self.0.pan_zoom.zoom - zoom).abs() > 1e-3 && self.0.pan_zoom.started {
             self.0.zoom(ui, zoom / self.0.pan_zoom.zoom);
         }
-        _ = self.0.draw_graph_editor(ui, Plain, &mut (), Vec::new());
+        _ = self.0.draw_graph_editor(ui, Placeholder, &mut (), Vec::new());
     }
 }
 
 /// Fills every one of the library's slots.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Plain;
+struct Placeholder;
 
-type PlainGraph = graphs::Graph<Plain, Plain, Plain>;
+type PlaceholderGraph = graphs::Graph<Placeholder, Placeholder, Placeholder>;
 
-impl graphs::UserResponseTrait for Plain {}
+impl graphs::UserResponseTrait for Placeholder {}
 
-impl graphs::NodeDataTrait for Plain {
+impl graphs::NodeDataTrait for Placeholder {
     type Response = Self;
     type UserState = ();
     type DataType = Self;
@@ -71,14 +73,14 @@ impl graphs::NodeDataTrait for Plain {
         &self,
         _: &mut egui::Ui,
         _: NodeId,
-        _: &PlainGraph,
+        _: &PlaceholderGraph,
         (): &mut (),
     ) -> Vec<graphs::NodeResponse<Self, Self>> {
         Vec::new()
     }
 }
 
-impl graphs::WidgetValueTrait for Plain {
+impl graphs::WidgetValueTrait for Placeholder {
     type Response = Self;
     type UserState = ();
     type NodeData = Self;
@@ -88,7 +90,7 @@ impl graphs::WidgetValueTrait for Plain {
     }
 }
 
-impl graphs::DataTypeTrait<()> for Plain {
+impl graphs::DataTypeTrait<()> for Placeholder {
     fn data_type_color(&self, (): &mut ()) -> egui::Color32 {
         crate::theme::DIM
     }
@@ -98,7 +100,7 @@ impl graphs::DataTypeTrait<()> for Plain {
     }
 }
 
-impl graphs::NodeTemplateIter for Plain {
+impl graphs::NodeTemplateIter for Placeholder {
     type Item = Self;
 
     fn all_kinds(&self) -> Vec<Self> {
@@ -106,7 +108,7 @@ impl graphs::NodeTemplateIter for Plain {
     }
 }
 
-impl graphs::NodeTemplateTrait for Plain {
+impl graphs::NodeTemplateTrait for Placeholder {
     type NodeData = Self;
     type DataType = Self;
     type ValueType = Self;
@@ -125,5 +127,5 @@ impl graphs::NodeTemplateTrait for Plain {
         Self
     }
 
-    fn build_node(&self, _: &mut PlainGraph, (): &mut (), _: NodeId) {}
+    fn build_node(&self, _: &mut PlaceholderGraph, (): &mut (), _: NodeId) {}
 }

@@ -20,7 +20,8 @@ struct Request {
 
 type TestResults = BTreeMap<Key, TestResult>;
 
-pub struct Checks {
+/// This holds each recording's test result, which a background thread keeps up to date.
+pub struct RecordingTests {
     pub test_results: TestResults,
     requests: Sender<Request>,
     results: Receiver<(u64, TestResults)>,
@@ -68,7 +69,7 @@ impl Worker {
     }
 }
 
-impl Checks {
+impl RecordingTests {
     pub fn start(context: &egui::Context) -> Self {
         Self::start_with(context, TestResult::of)
     }
@@ -81,7 +82,7 @@ impl Checks {
         Self { test_results: TestResults::new(), requests, results, asked: None, answered: None }
     }
 
-    pub fn follow(&mut self, workspace: &Workspace) {
+    pub fn sync(&mut self, workspace: &Workspace) {
         let revision = workspace.revision();
         if self.asked.replace(revision) != Some(revision) {
             _ = self.requests.send(Request {
@@ -91,7 +92,8 @@ impl Checks {
             });
         }
         if let Some((revision, test_results)) = self.results.try_iter().last() {
-            (self.answered, self.test_results) = (Some(revision), test_results);
+            self.answered = Some(revision);
+            self.test_results = test_results;
         }
     }
 
@@ -116,11 +118,15 @@ mod tests {
         let project = starters::project("test").edited(&create).unwrap();
         let library = Arc::new(Library::new(&project.bundle()));
         let context = egui::Context::default();
-        let checks = Checks::start_with(&context, |_, _| panic!("on purpose"));
+        let recording_tests = RecordingTests::start_with(&context, |_, _| panic!("on purpose"));
 
         for revision in [1, 2] {
-            checks.requests.send(Request { revision, project: project.clone(), library: library.clone() }).unwrap();
-            let (answered, test_results) = checks.results.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
+            recording_tests
+                .requests
+                .send(Request { revision, project: project.clone(), library: library.clone() })
+                .unwrap();
+            let (answered, test_results) =
+                recording_tests.results.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
 
             assert_eq!(answered, revision);
             assert!(matches!(&test_results[&key], TestResult::Unplayable(cause) if cause.contains("on purpose")));

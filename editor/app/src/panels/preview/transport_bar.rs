@@ -1,4 +1,4 @@
-//! The transport: the recording's picker, the buttons, the clock and the run's totals.
+//! The transport: the recording's picker, the buttons, the clock and the replay's totals.
 
 use combowright_project::wording::number;
 use combowright_project::{AssetKind, Key};
@@ -6,7 +6,7 @@ use combowright_runtime::assets::Recording;
 use egui::{Align, Layout, Ui};
 
 use crate::actions;
-use crate::state::{Command, Cx, DialogRequest, Transport, Trial};
+use crate::state::{Command, Cx, DialogRequest, TemporaryRecording, Transport};
 use crate::theme::{self, BODY, DIM, GAP, icon};
 use crate::widgets::{Entry, Named, Picker, action_button, dim, flat_button};
 
@@ -27,9 +27,9 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
     action_button(ui, cx, actions::NEXT_FRAME, Some(icon::ARROW_RIGHT_S_LINE), false);
     let live = flat_button(ui, icon::RECORD_CIRCLE_FILL, theme::regular(16.0), theme::ACTIVE)
         .named(actions::PLAY_LIVE.title());
-    cx.commands.extend(
-        live.on_hover_text(actions::PLAY_LIVE.tooltip(ui.ctx())).clicked().then_some(Command::Act(actions::PLAY_LIVE)),
-    );
+    if live.on_hover_text(actions::PLAY_LIVE.tooltip(ui.ctx())).clicked() {
+        cx.send(Command::Act(actions::PLAY_LIVE));
+    }
     let clock =
         format!("{:.2} s   {}f", preview.playhead.seconds(), (cx.timebase().frames(preview.playhead) + 1e-3).floor());
     ui.add_sized([96.0, theme::ROW], egui::Label::new(dim(clock)));
@@ -44,14 +44,14 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
         [1.0, 0.5, 0.25, 0.1].map(|speed| Entry::new(format!("{speed}×"), Command::Transport(Transport::Speed(speed))));
     cx.commands.extend(Picker::new("speed").choose(&speed.on_hover_text("Slow motion, for live play too."), speeds));
     action_button(ui, cx, actions::LOOP, None, preview.loops);
-    action_button(ui, cx, actions::PIN, Some(icon::PUSHPIN_FILL), preview.ghost.is_some());
+    action_button(ui, cx, actions::PIN, Some(icon::PUSHPIN_FILL), preview.pinned.is_some());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| totals(ui, cx));
 }
 
 fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
     let preview = cx.preview;
-    let title = |trial: &Trial| format!("{}, not kept", trial.name());
-    let name = preview.trial.as_ref().map(title).or(preview.key().map(|key| key.id.to_string()));
+    let title = |temporary: &TemporaryRecording| format!("{}, not kept", temporary.name());
+    let name = preview.temporary.as_ref().map(title).or(preview.key().map(|key| key.id.to_string()));
     let button = Picker::button(ui, "Recording to preview", &name.unwrap_or_default(), "No recording", 170.0)
         .on_hover_text("The recording that the preview plays.");
     let chosen = Picker::new("recording").under(&button, |search| {
@@ -61,8 +61,9 @@ fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
             cx.project.recordings().any(|(_, kept)| (&kept.character, &kept.inputs) == (&take.character, &take.inputs))
         };
         let takes = preview.takes.iter().enumerate().rev().filter(|(_, take)| !is_kept(take));
-        let takes = takes
-            .map(|(index, _)| Entry::new(title(&Trial::Take(index)), Command::Transport(Transport::Retake(index))));
+        let takes = takes.map(|(index, _)| {
+            Entry::new(title(&TemporaryRecording::Take(index)), Command::Transport(Transport::Retake(index)))
+        });
         takes
             .chain(cx.project.recordings().map(|(key, _)| choose(key)))
             .chain([new])
@@ -75,15 +76,15 @@ fn picker(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
 }
 
-/// From the right, as many as there is room for.
+/// Shows as many of the replay's totals as there is room for.
 fn totals(ui: &mut Ui, cx: &Cx<'_>) {
-    let Some(run) = cx.preview.run() else { return };
-    let spent = run
+    let Some(replay) = cx.preview.replay() else { return };
+    let spent = replay
         .lanes
         .attributes
         .iter()
         .filter_map(|(attribute, values)| Some((attribute.as_str(), values.get(1..)?.last()?.1)));
-    let totals = [("Damage", run.damage()), ("Poise", run.poise())]
+    let totals = [("Damage", replay.damage()), ("Poise", replay.poise())]
         .into_iter()
         .chain(spent)
         .map(|(name, total)| format!("{name} {}", number((total * 10.0).round() / 10.0)));

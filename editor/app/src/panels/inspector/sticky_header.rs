@@ -10,21 +10,23 @@ use crate::state::{Command, Cx, Page};
 use crate::theme::{self, GAP, PADDING, SMALL, TEXT};
 use crate::widgets::{Named, flat_button, paint_line};
 
-pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, subject: &Place, strip: Rect) {
-    ui.interact(strip, ui.id().with("strip"), Sense { click: true, drag: false, focusable: false });
-    ui.painter().rect_filled(strip, 0.0, theme::PANEL);
-    ui.painter().hline(strip.x_range(), strip.bottom(), (1.0, theme::LINE));
-    let row = UiBuilder::new().max_rect(strip.shrink2(vec2(GAP, 0.0))).layout(Layout::right_to_left(Align::Center));
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, subject: &Place, header: Rect) {
+    ui.interact(header, ui.id().with("strip"), Sense { click: true, drag: false, focusable: false });
+    ui.painter().rect_filled(header, 0.0, theme::PANEL);
+    ui.painter().hline(header.x_range(), header.bottom(), (1.0, theme::LINE));
+    let row = UiBuilder::new().max_rect(header.shrink2(vec2(GAP, 0.0))).layout(Layout::right_to_left(Align::Center));
     let row = &mut ui.new_child(row);
     let problems: Vec<&Problem> = cx.problems(subject).collect();
     if let Some(worst) = problems.first() {
         let (color, icon) = theme::severity(worst.severity());
         let text = format!("{icon} {}", counted(problems.len(), "problem"));
         let button = flat_button(row, &text, theme::regular(SMALL), color).named("Go to the first problem");
-        cx.commands
-            .extend(button.on_hover_text(&worst.message).clicked().then(|| Command::Inspect(worst.place.clone())));
+        if button.on_hover_text(&worst.message).clicked() {
+            cx.send(Command::Inspect(worst.place.clone()));
+        }
     }
-    let (at, right) = (strip.left_center() + vec2(PADDING, 0.0), row.available_rect_before_wrap().right());
+    let at = header.left_center() + vec2(PADDING, 0.0);
+    let right = row.available_rect_before_wrap().right();
     paint_line(ui.painter(), at, Align2::LEFT_CENTER, &title(cx, subject), theme::strong(SMALL), TEXT, right - at.x);
 }
 

@@ -6,7 +6,7 @@ use combowright_project::{Edit, Project, Timebase};
 use combowright_runtime::Time;
 use egui::{Id, Modifiers, Rangef, Ui};
 
-use super::Strip;
+use super::TimelineWidget;
 use crate::state::Command;
 use crate::theme;
 
@@ -44,19 +44,19 @@ pub fn dragged_time(ui: &Ui, from: Time, seconds_per_point: f64, timebase: Timeb
 
 /// A mark being dragged, with the project and the timeline as they were. Marks come and go as they meet, so the drag outlives its handle.
 #[derive(Clone)]
-pub(super) struct Grab {
-    strip: Id,
+pub(super) struct MarkDrag {
+    widget: Id,
     project: Project,
     timeline: Timeline,
     mark: Mark,
     axis: Axis,
 }
 
-impl Grab {
-    pub fn begin(ui: &Ui, strip: &Strip<'_>, mark: Mark, axis: Axis) {
-        let grab =
-            Self { strip: strip.id, project: strip.project.clone(), timeline: strip.timeline.clone(), mark, axis };
-        ui.data_mut(|data| data.insert_temp(Id::NULL, grab));
+impl MarkDrag {
+    pub fn begin(ui: &Ui, widget: &TimelineWidget<'_>, mark: Mark, axis: Axis) {
+        let drag =
+            Self { widget: widget.id, project: widget.project.clone(), timeline: widget.timeline.clone(), mark, axis };
+        ui.data_mut(|data| data.insert_temp(Id::NULL, drag));
     }
 
     /// How much time the axis shows during the drag. It grows only for the dragged mark, and not for what follows that.
@@ -65,11 +65,11 @@ impl Grab {
         self.axis.extent.max(needed)
     }
 
-    pub fn of(context: &egui::Context, strip: Id) -> Option<Self> {
+    pub fn of(context: &egui::Context, widget: Id) -> Option<Self> {
         if context.input(|input| !input.pointer.primary_down()) {
             context.data_mut(|data| data.remove::<Self>(Id::NULL));
         }
-        context.data(|data| data.get_temp::<Self>(Id::NULL)).filter(|grab| grab.strip == strip)
+        context.data(|data| data.get_temp::<Self>(Id::NULL)).filter(|drag| drag.widget == widget)
     }
 
     /// The mark that moves, which for boundaries on one spot depends on the keys held and on the direction.
@@ -95,15 +95,15 @@ impl Grab {
         }
     }
 
-    pub fn follow(&self, ui: &Ui, strip: &Strip<'_>, commands: &mut Vec<Command>) {
+    pub fn follow(&self, ui: &Ui, widget: &TimelineWidget<'_>, commands: &mut Vec<Command>) {
         let Some(from) = self.timeline.time(self.mark) else { return };
         let timebase = self.project.timebase();
-        let wanted = dragged_time(ui, from, self.axis.seconds_per_point(), timebase, strip.snaps);
+        let wanted = dragged_time(ui, from, self.axis.seconds_per_point(), timebase, widget.snaps);
         let modifiers = ui.input(|input| input.modifiers);
         let mark = self.moving_mark(from, wanted.unwrap_or(from), modifiers);
         let name = self.timeline.name(mark);
-        let now = strip.timeline.time(mark).unwrap_or(from);
-        commands.push(Command::Pose(crate::state::Posing::on(strip.timeline, now)));
+        let now = widget.timeline.time(mark).unwrap_or(from);
+        commands.push(Command::Pose(crate::state::AbilityPose::on(widget.timeline, now)));
         let Some(wanted) = wanted else { return };
         if let Some(edit) = self.edit(mark, from, wanted, modifiers) {
             commands.push(Command::Drag(format!("Drag {name}"), edit));
@@ -111,9 +111,9 @@ impl Grab {
         ui.ctx().set_cursor_icon(egui::CursorIcon::ResizeHorizontal);
         let at = egui::pos2(
             ui.ctx().pointer_latest_pos().unwrap_or_default().x,
-            strip.rows.hits.min.min(strip.rows.ruler.min) - 14.0,
+            widget.rows.hits.min.min(widget.rows.ruler.min) - 14.0,
         );
-        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, self.strip));
+        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, self.widget));
         let galley = painter.layout_no_wrap(
             format!("{name}  {}", timebase.in_both(now)),
             theme::regular(theme::SMALL),

@@ -8,24 +8,25 @@ use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 
 use crate::state::{Command, Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, SMALL, TEXT, icon};
-use crate::widgets::{Named, advice, dim, tab};
+use crate::widgets::{Named, dim, empty_hint, tab};
 
+/// This lists what each press did, or the state at the playhead.
 #[derive(Default)]
-pub struct Side {
+pub struct VerdictsPanel {
     shows_state: bool,
     /// The press that was last brought into view, and how far down the list its row ended.
     revealed: Option<(Time, f32)>,
 }
 
-impl Side {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, run: &Replay) {
+impl VerdictsPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
         ui.horizontal(|ui| {
             for (title, is_state) in [("What each press did", false), ("State", true)] {
                 if tab(ui, title, self.shows_state == is_state).clicked() {
                     self.shows_state = is_state;
                 }
             }
-            let failed = run.verdicts.iter().filter(|verdict| !verdict.worked).count();
+            let failed = replay.verdicts.iter().filter(|verdict| !verdict.worked).count();
             if failed > 0 {
                 ui.label(RichText::new(format!("{failed} failed")).size(SMALL).color(theme::BAD));
             }
@@ -33,8 +34,8 @@ impl Side {
         ui.add_space(4.0);
         // The list follows the playhead while that runs, and otherwise goes to the first failure.
         let noted = match cx.preview.is_playing {
-            true => run.verdicts.iter().rfind(|verdict| verdict.pressed_at <= cx.preview.playhead),
-            false => run.verdicts.iter().find(|verdict| !verdict.worked),
+            true => replay.verdicts.iter().rfind(|verdict| verdict.pressed_at <= cx.preview.playhead),
+            false => replay.verdicts.iter().find(|verdict| !verdict.worked),
         };
         let noted = noted.map(|verdict| verdict.pressed_at).filter(|_| !cx.preview.is_live());
         self.revealed.take_if(|_| noted.is_none());
@@ -42,12 +43,12 @@ impl Side {
             .id_salt(self.shows_state)
             .auto_shrink(false)
             .stick_to_bottom(cx.preview.is_live())
-            .show(ui, |ui| match cx.preview.moment() {
-                Some(moment) if self.shows_state => state(ui, moment),
-                _ if run.verdicts.is_empty() => advice(ui, "Add a press on the lanes, or press R to play."),
+            .show(ui, |ui| match cx.preview.playback() {
+                Some(playback) if self.shows_state => state(ui, playback),
+                _ if replay.verdicts.is_empty() => empty_hint(ui, "Add a press on the lanes, or press R to play."),
                 _ => {
                     let rows: Vec<_> =
-                        run.verdicts.iter().map(|verdict| (verdict.pressed_at, row(ui, cx, verdict))).collect();
+                        replay.verdicts.iter().map(|verdict| (verdict.pressed_at, row(ui, cx, verdict))).collect();
                     if let Some(&(time, rect)) = rows.iter().find(|&&(time, _)| Some(time) == noted) {
                         let now = (time, (rect.bottom() - ui.min_rect().top()).round());
                         if self.revealed.replace(now) != Some(now) {
@@ -76,7 +77,8 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
             color.gamma_multiply(if response.hovered() { 0.16 } else { 0.1 }),
         );
     }
-    let (painter, top) = (ui.painter(), rect.min + vec2(0.0, GAP / 2.0));
+    let painter = ui.painter();
+    let top = rect.min + vec2(0.0, GAP / 2.0);
     painter.text(top + vec2(12.0, 8.0), Align2::CENTER_CENTER, mark, theme::regular(BODY), color);
     painter.text(
         top + vec2(INDENT, 8.5),
@@ -98,93 +100,59 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
     rect
 }
 
-fn state(ui: &mut Ui, moment: &Playback) {
-    let (actor, stage, library) = (moment.actor(), moment.stage(), moment.actor().library());
+/// One heading of the state, and its lines.
+struct StateGroup {
+    title: String,
+    lines: Vec<String>,
+}
+
+fn group(title: &str, lines: impl IntoIterator<Item = impl Into<String>>) -> StateGroup {
+    StateGroup { title: title.into(), lines: lines.into_iter().map(Into::into).collect() }
+}
+
+/// The character and the targets at the playhead, in words.
+fn state_groups(playback: &Playback) -> Vec<StateGroup> {
+    let actor = playback.actor();
+    let stage = playback.stage();
+    let library = actor.library();
     let valued = |(attribute, value)| {
         format!("{} {}", library.name::<combowright_runtime::kind::Attribute>(attribute), number(value))
     };
+    let playing =
+        actor.playing().map(|playing| format!("{}, {} in", library.name(playing.ability), in_units(playing.position)));
+    let step = actor.step().map(|(combo, step)| format!("{} of {}", library.name(step), library.name(combo)));
+    let charge = actor.charging().map(|charge| {
+        format!("level {}, held {} of {}", charge.level, in_units(charge.held), in_units(charge.ceiling))
+    });
+    let buffer =
+        actor.buffer().map(|press| format!("{}, until {}", library.name(press.input), in_units(press.expires)));
+    let augments = actor.augments().map(|equipped| {
+        format!("{} ×{} on {}", library.name(equipped.augment), equipped.stacks, library.name(equipped.ability))
+    });
     let (weapon, hand) = actor.weapon();
-    let mut groups: Vec<(String, Vec<String>)> = [
-        (
-            "Playing",
-            actor
-                .playing()
-                .map(|playing| format!("{}, {} in", library.name(playing.ability), in_units(playing.position)))
-                .into_iter()
-                .collect(),
-        ),
-        (
-            "Step",
-            actor
-                .step()
-                .map(|(combo, step)| format!("{} of {}", library.name(step), library.name(combo)))
-                .into_iter()
-                .collect(),
-        ),
-        (
-            "Charge",
-            actor
-                .charging()
-                .map(|charging| {
-                    format!(
-                        "level {}, held {} of {}",
-                        charging.level,
-                        in_units(charging.held),
-                        in_units(charging.ceiling)
-                    )
-                })
-                .into_iter()
-                .collect(),
-        ),
-        (
-            "Buffer",
-            actor
-                .buffer()
-                .map(|press| format!("{}, until {}", library.name(press.input), in_units(press.expires)))
-                .collect(),
-        ),
-        ("Tags", actor.tags().into_iter().map(String::from).collect()),
-        (
-            "Augments",
-            actor
-                .augments()
-                .map(|equipped| {
-                    format!(
-                        "{} ×{} on {}",
-                        library.name(equipped.augment),
-                        equipped.stacks,
-                        library.name(equipped.ability)
-                    )
-                })
-                .collect(),
-        ),
-        ("Effects", actor.effects().map(|effect| library.name(effect).into()).collect()),
-        (
-            "Weapon",
-            weapon
-                .map(|weapon| library.name(weapon))
-                .into_iter()
-                .chain(hand.map(|hand| library.name(hand)))
-                .map(String::from)
-                .collect(),
-        ),
-        ("Attributes", actor.attributes().map(valued).collect()),
-    ]
-    .map(|(title, lines)| (title.to_owned(), lines))
-    .into();
-    groups.extend(stage.targets().map(|target| {
-        (
-            format!("Target {}", target.0 + 1),
-            stage
-                .attributes(target)
-                .map(valued)
-                .chain(stage.tags(library, target).into_iter().map(String::from))
-                .collect(),
-        )
-    }));
+    let weapon = weapon.map(|weapon| library.name(weapon)).into_iter().chain(hand.map(|hand| library.name(hand)));
+    let mut groups = vec![
+        group("Playing", playing),
+        group("Step", step),
+        group("Charge", charge),
+        group("Buffer", buffer),
+        group("Tags", actor.tags()),
+        group("Augments", augments),
+        group("Effects", actor.effects().map(|effect| library.name(effect))),
+        group("Weapon", weapon),
+        group("Attributes", actor.attributes().map(valued)),
+    ];
+    for target in stage.targets() {
+        let tags = stage.tags(library, target).into_iter().map(String::from);
+        groups.push(group(&format!("Target {}", target.0 + 1), stage.attributes(target).map(valued).chain(tags)));
+    }
+    groups
+}
+
+fn state(ui: &mut Ui, playback: &Playback) {
     ui.indent("state", |ui| {
         egui::Grid::new("state").min_row_height(16.0).num_columns(2).show(ui, |ui| {
-            for (title, lines) in groups {
+            for StateGroup { title, lines } in state_groups(playback) {
                 for (index, text) in lines.into_iter().enumerate() {
                     ui.label(dim(if index == 0 { &title } else { "" }));
                     ui.add(egui::Label::new(text).wrap());
