@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
             let retuned = retuned_poise(index);
             let would_help = retuned > poise.multiplier && level.damage.max(retuned) > damage.multiplier;
             let fix = would_help.then(|| retune(place, levels));
-            self.report(Code::WeakChargeLevel, field, message).fix("Retune the ladder", fix);
+            self.report(Code::WeakChargeLevel, field, message).fix("Retune the levels", fix);
         }
     }
 }

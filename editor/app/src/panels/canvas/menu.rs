@@ -29,14 +29,14 @@ enum Addition {
     AnyStep,
 }
 
-fn adder() -> Picker {
+fn add_node_picker() -> Picker {
     Picker::new("add node").of_names(NameKind::Asset(AssetKind::Ability), None, "")
 }
 
 impl Menu {
     pub fn add_at(&mut self, context: &egui::Context, at: Pos2, transition_key: Option<TransitionKey>) {
         *self = Self { at, transition_key, ..Self::default() };
-        adder().open(context);
+        add_node_picker().open(context);
     }
 
     pub fn button(&mut self, ui: &mut Ui) {
@@ -101,7 +101,7 @@ impl Menu {
         cx.commands.extend(actions.at(context, anchor, |search| {
             self.actions.iter().map(entry).filter(|entry| entry.matches(search)).collect()
         }));
-        if let Some(addition) = adder().at(context, anchor, |search| self.additions(graph, search)) {
+        if let Some(addition) = add_node_picker().at(context, anchor, |search| self.additions(graph, search)) {
             let at = if self.is_from_toolbar {
                 free_spot(graph, to_canvas(area.center()))
             } else {

@@ -1,6 +1,6 @@
 //! The lanes that show what a replay did.
 
-use combowright_project::analysis::preview::{Lanes, Replay, Span};
+use combowright_project::analysis::preview::{AugmentStacks, HitTaken, Lanes, Replay, Span};
 use combowright_project::editing::graph::TransitionKey;
 use combowright_project::{AssetKind, Place, in_units};
 use combowright_runtime::Time;
@@ -193,7 +193,7 @@ impl LaneStack<'_> {
             14.0,
             (theme::CHARGE, INK),
         );
-        let augments = bars(&lanes.augments, |&(ability, augment, stacks)| {
+        let augments = bars(&lanes.augments, |&AugmentStacks { ability, augment, stacks }| {
             let stacks = if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
             (
                 format!("{}{stacks} on {}", library.name(augment), library.name(ability)),
@@ -204,7 +204,7 @@ impl LaneStack<'_> {
         let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
         let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
         plots::damage(self.ui, lane, self.view, replay, pinned);
-        let taken = lanes.hits_taken.iter().map(|&(t, damage, defence)| {
+        let taken = lanes.hits_taken.iter().map(|&HitTaken { t, damage, defence }| {
             let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();
             Bar {
                 start: t,

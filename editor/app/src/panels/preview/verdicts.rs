@@ -113,7 +113,7 @@ fn group(title: &str, lines: impl IntoIterator<Item = impl Into<String>>) -> Sta
 /// The character and the targets at the playhead, in words.
 fn state_groups(playback: &Playback) -> Vec<StateGroup> {
     let actor = playback.actor();
-    let stage = playback.stage();
+    let stage = playback.host();
     let library = actor.library();
     let valued = |(attribute, value)| {
         format!("{} {}", library.name::<combowright_runtime::kind::Attribute>(attribute), number(value))

@@ -12,7 +12,7 @@ use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::editing::graph::Graph;
 use combowright_project::{Key, Workspace};
-use combowright_runtime::assets::{Cue, Moment, Recording};
+use combowright_runtime::assets::{Cue, OutcomeEvent, Recording};
 use combowright_runtime::{Playback, Time};
 use egui::Context;
 
@@ -154,7 +154,7 @@ impl Preview {
         recording.accepted = replay
             .caveats
             .is_empty()
-            .then(|| replay.events.iter().filter_map(|event| Moment::of(event, &replay.library)).collect());
+            .then(|| replay.events.iter().filter_map(|event| OutcomeEvent::of(event, &replay.library)).collect());
         Some((temporary.name(), recording))
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::{
-    AbilityId, AugmentId, ComboId, Event, EventKind, InputId, Library, NodeId, Phase, Playback, TagId, TargetId, Time,
-    TransitionRef, builtin,
+    AbilityId, AugmentId, ComboId, EquippedAugment, Event, EventKind, InputId, Library, NodeId, Phase, Playback, TagId,
+    TargetId, Time, TransitionRef, builtin,
 };
 
 use crate::wording::is_under;
@@ -31,6 +31,24 @@ pub struct LaneHit {
     pub landed: bool,
 }
 
+/// A hit on the character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HitTaken {
+    pub t: Time,
+    pub damage: f64,
+    /// The tag of the defence that met it, if one did.
+    pub defence: Option<TagId>,
+}
+
+/// An augment on an ability.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AugmentStacks {
+    pub ability: AbilityId,
+    pub augment: AugmentId,
+    pub stacks: u32,
+}
+
+/// Everything that the preview draws against time.
 #[derive(Clone, Debug, Default)]
 pub struct Lanes {
     pub abilities: Vec<Span<AbilityId>>,
@@ -44,13 +62,12 @@ pub struct Lanes {
     /// The character's, apart from phases and montage windows.
     pub tags: Vec<Span<String>>,
     pub target_tags: Vec<Span<String>>,
-    /// With their stacks.
-    pub augments: Vec<Span<(AbilityId, AugmentId, u32)>>,
+    pub augments: Vec<Span<AugmentStacks>>,
     /// A wind-up's level.
     pub charge: Vec<Span<usize>>,
     pub hitstops: Vec<Span<()>>,
     pub hits: Vec<LaneHit>,
-    pub hits_taken: Vec<(Time, f64, Option<TagId>)>,
+    pub hits_taken: Vec<HitTaken>,
     pub fired: Vec<(Time, TransitionRef)>,
     /// Each of the character's attributes, from its starting value.
     pub attributes: BTreeMap<String, Vec<(Time, f64)>>,
@@ -139,7 +156,9 @@ impl Lanes {
                 EventKind::AugmentDamage { ability, augment, damage, poise, critical, .. } => {
                     self.hits.push(LaneHit { augment: Some(augment), damage, poise, critical, ..hit(ability) })
                 }
-                EventKind::HitTaken { damage, defence, .. } => self.hits_taken.push((now, damage, defence)),
+                EventKind::HitTaken { damage, defence, .. } => {
+                    self.hits_taken.push(HitTaken { t: now, damage, defence })
+                }
                 EventKind::TransitionFired { transition, .. } => self.fired.push((now, transition)),
                 EventKind::AttributeChanged { attribute, to, .. } => {
                     self.attributes.entry(library.name(attribute).into()).or_default().push((now, to))
@@ -175,7 +194,11 @@ impl Lanes {
         sample(
             &mut self.augments,
             now,
-            actor.augments().map(|equipped| (equipped.ability, equipped.augment, equipped.stacks)),
+            actor.augments().map(|EquippedAugment { ability, augment, stacks, .. }| AugmentStacks {
+                ability,
+                augment,
+                stacks,
+            }),
         );
         sample(&mut self.charge, now, actor.charging().map(|charging| charging.level));
     }

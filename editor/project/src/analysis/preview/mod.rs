@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use combowright_runtime::assets::{CueAction, Recording};
 use combowright_runtime::{Event, Library, Playback, PlaybackError, Time};
-pub use lanes::{LaneHit, Lanes, Span};
+pub use lanes::{AugmentStacks, HitTaken, LaneHit, Lanes, Span};
 
 pub use verdict::{Verdict, Verdicts};
 
