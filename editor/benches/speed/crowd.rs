@@ -52,15 +52,23 @@ fn measure(mut frame: impl FnMut(usize, &mut Outcome)) -> Measured {
     Measured { frame_time: start.elapsed() / CYCLE as u32, allocations, outcome }
 }
 
-struct OneTarget;
+/// A target that is always in reach. Unless the host says that it announces changes, open hit windows poll it.
+#[derive(Clone, Copy)]
+struct OneTarget {
+    announces_changes: bool,
+}
 
 impl Host for OneTarget {
     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
         found.push(TargetId(0));
     }
+
+    fn announces_changes(&self) -> bool {
+        self.announces_changes
+    }
 }
 
-fn runtime(library: &Arc<Library>) -> impl FnMut(usize, &mut Outcome) + use<> {
+fn runtime(library: &Arc<Library>, mut host: OneTarget) -> impl FnMut(usize, &mut Outcome) + use<> {
     let mut actors: Vec<_> =
         (0..CHARACTERS).map(|_| Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap()).collect();
     let inputs = [Input::Release("attack".into()), Input::Press("attack".into())];
@@ -71,7 +79,7 @@ fn runtime(library: &Arc<Library>) -> impl FnMut(usize, &mut Outcome) + use<> {
             actors[index].push(now, inputs[usize::from(is_down)].clone()).unwrap();
         }
         for actor in &mut actors {
-            actor.advance(now + FRAME, &mut OneTarget, &mut events);
+            actor.advance(now + FRAME, &mut host, &mut events);
             for event in events.drain(..) {
                 match event.kind {
                     EventKind::AbilityActivated { .. } => outcome.attacks += 1,
@@ -167,13 +175,14 @@ fn by_hand() -> impl FnMut(usize, &mut Outcome) {
 pub fn run() {
     let workspace =
         Workspace::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-projects/third-person")).unwrap();
-    let Measured { frame_time, allocations, outcome } = measure(runtime(workspace.library()));
     let baseline = measure(by_hand());
-    assert_eq!(outcome, baseline.outcome);
-    println!(
-        "  {CHARACTERS} characters: {frame_time:.2?} a frame with {allocations} allocations, by hand {:.2?}: {:.0} times",
-        baseline.frame_time,
-        frame_time.div_duration_f64(baseline.frame_time)
-    );
-    println!("  both made {} attacks for {} damage", outcome.attacks, outcome.damage);
+    println!("  {CHARACTERS} characters by hand: {:.2?} a frame", baseline.frame_time);
+    for (title, announces_changes) in [("a host that announces its changes", true), ("a host that is polled", false)] {
+        let Measured { frame_time, allocations, outcome } =
+            measure(runtime(workspace.library(), OneTarget { announces_changes }));
+        assert_eq!(outcome, baseline.outcome);
+        let ratio = frame_time.div_duration_f64(baseline.frame_time);
+        println!("  with {title}: {frame_time:.2?} a frame and {allocations} allocations: {ratio:.0} times");
+    }
+    println!("  each made {} attacks for {} damage", baseline.outcome.attacks, baseline.outcome.damage);
 }

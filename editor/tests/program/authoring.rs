@@ -85,7 +85,7 @@ fn a_charge_ladder_is_authored_dragged_and_retuned() {
     editor.drag_by("Charge per hand One: Levels: Level 1 damage", vec2(0.0, 60.0));
     assert!(editor.problems()[0].starts_with("Level 1 does not beat"), "{:?}", editor.problems());
 
-    editor.click("Retune the ladder");
+    editor.click("Retune the levels");
     assert_eq!(editor.replay().damage(), 16.0);
     assert_eq!(editor.problems(), [""; 0]);
 }

@@ -120,9 +120,9 @@ impl Simulation<'_> {
         if cooldown <= Time::ZERO && self.state.instance(ability).is_none() {
             return;
         }
-        let ready_at = self.state.now + cooldown;
+        let cooldown_ends = self.state.now + cooldown;
         let instance = self.state.instance_mut(self.library, ability);
-        instance.ready_at = ready_at;
+        instance.cooldown_ends = cooldown_ends;
         for augment in &mut instance.augments {
             augment.uses = augment.uses.saturating_add(1);
         }

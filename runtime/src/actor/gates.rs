@@ -24,7 +24,7 @@ impl Simulation<'_> {
         }
         self.check_not_blocked(ability, blocked_scope)?;
         self.check_cost(ability, cost_factor)?;
-        match state.instance(ability).map(|instance| instance.ready_at - state.now) {
+        match state.instance(ability).map(|instance| instance.cooldown_ends - state.now) {
             Some(left) if left > Time::ZERO => Err(Reason::Cooldown { left }),
             _ => Ok(()),
         }

@@ -187,6 +187,6 @@ impl Actor {
     /// How long an ability's cooldown still has to run.
     pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
         let instance = self.state.instance(self.library.require(ability)?);
-        Ok(instance.map_or(Time::ZERO, |instance| (instance.ready_at - self.schedule.reached).max(Time::ZERO)))
+        Ok(instance.map_or(Time::ZERO, |instance| (instance.cooldown_ends - self.schedule.reached).max(Time::ZERO)))
     }
 }

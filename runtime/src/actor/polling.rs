@@ -35,9 +35,9 @@ impl State {
 
     fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
         let has_input = self.controls.has_input();
-        self.candidates.iter().filter(|candidate| self.is_open(candidate)).any(|candidate| {
+        self.candidates.iter().any(|candidate| {
             let def = candidate.def(library);
-            def.asks_host && (has_input || def.is_auto())
+            def.asks_host && (has_input || def.is_auto()) && self.is_open(candidate)
         })
     }
 }
@@ -66,15 +66,17 @@ impl Actor {
 impl Simulation<'_> {
     /// The first change from `first` to `last`, both included.
     fn first_host_change(&mut self, first: Time, last: Time) -> Option<(Time, HostChange)> {
+        // Polls change nothing, so this holds for all of them.
+        let asks_transitions = self.state.has_transition_waiting_for_host(self.library);
         // A game that moves its world once a frame gives the same answer for all of the frame.
-        if let Some(change) = self.poll(first) {
+        if let Some(change) = self.poll(first, asks_transitions) {
             return Some((first, change));
         }
         let interval = POLL_INTERVAL.max(Time::from_flicks((last - first).flicks() / MAX_POLLS));
         let mut unchanged_at = first;
         while unchanged_at < last {
             let time = (unchanged_at + interval).min(last);
-            if let Some(change) = self.poll(time) {
+            if let Some(change) = self.poll(time, asks_transitions) {
                 return Some(self.bisect(unchanged_at, time, change));
             }
             unchanged_at = time;
@@ -86,7 +88,7 @@ impl Simulation<'_> {
     fn bisect(&mut self, mut unchanged_at: Time, mut changed_at: Time, mut change: HostChange) -> (Time, HostChange) {
         while changed_at - unchanged_at > Time::FLICK {
             let middle = Time::from_flicks(unchanged_at.flicks().midpoint(changed_at.flicks()));
-            match self.poll(middle) {
+            match self.poll(middle, true) {
                 Some(earlier) => {
                     changed_at = middle;
                     change = earlier;
@@ -97,11 +99,16 @@ impl Simulation<'_> {
         (changed_at, change)
     }
 
-    fn poll(&mut self, time: Time) -> Option<HostChange> {
+    #[inline]
+    fn poll(&mut self, time: Time, asks_transitions: bool) -> Option<HostChange> {
         self.host_time = time;
-        self.poll_reach().or_else(|| self.poll_transitions())
+        match self.poll_reach() {
+            None if asks_transitions => self.poll_transitions(),
+            change => change,
+        }
     }
 
+    #[inline]
     fn poll_reach(&mut self) -> Option<HostChange> {
         let context = self.context();
         let State { active_abilities, target_buffer: found, .. } = &mut *self.state;
@@ -109,10 +116,12 @@ impl Simulation<'_> {
             for (window, open) in active.hit_windows.iter().enumerate() {
                 let hit = &self.library.abilities[active.ability].hits[open.hit];
                 self.host.in_reach(context, active.ability, Some(hit.index), found);
-                let targets: SmallVec<_> = found.drain(..).filter(|target| !open.struck.contains(target)).collect();
-                if !targets.is_empty() {
+                let is_new = |target: &TargetId| !open.struck.contains(target);
+                if found.iter().any(is_new) {
+                    let targets = found.drain(..).filter(is_new).collect();
                     return Some(HostChange::TargetsInReach { ability, window, targets });
                 }
+                found.clear();
             }
         }
         None

@@ -182,7 +182,7 @@ impl State {
         let Some(ability) = remap.id(old.ability) else { return };
         let old_entry = old_state.ability_set(remap.from).find(|entry| entry.ability == old.ability);
         let instance = self.instance_mut(remap.to, ability);
-        instance.ready_at = old.ready_at;
+        instance.cooldown_ends = old.cooldown_ends;
         if old.level != old_entry.map_or(1, |entry| entry.level) {
             instance.level = old.level;
         }

@@ -42,7 +42,7 @@ impl State {
         // A cooldown matters only to a match, so it needs an instant only while something could match.
         if self.controls.has_input() || !self.candidates.is_empty() {
             for instance in &self.instances {
-                next.offer(instance.ready_at);
+                next.offer(instance.cooldown_ends);
             }
         }
         next.earliest
@@ -55,7 +55,7 @@ impl State {
                 InputKind::Hold => !held.is_used,
                 _ => library.abilities[entry.ability].activation == Activation::WhileHeld,
             };
-            acts_on_hold && self.instance(entry.ability).is_some_and(|instance| instance.ready_at > self.now)
+            acts_on_hold && self.instance(entry.ability).is_some_and(|instance| instance.cooldown_ends > self.now)
         };
         self.controls.down.iter().any(|held| {
             let tag = library.settings.input_tag(held.input);

@@ -16,8 +16,8 @@ pub(crate) struct AbilityInstance {
     pub level: u32,
     /// The level at which the properties were last worked out.
     pub cached_level: u32,
-    /// When its cooldown runs out.
-    pub ready_at: Time,
+    /// When its cooldown runs out, in world time. Until it first activates, that is the earliest time there is.
+    pub cooldown_ends: Time,
     /// Its augments, oldest first.
     pub augments: Vec<AugmentInstance>,
     pub properties: Properties,
@@ -96,7 +96,7 @@ impl AbilityInstance {
             ability,
             level: 1,
             cached_level: 1,
-            ready_at: Time::from_flicks(i64::MIN),
+            cooldown_ends: Time::from_flicks(i64::MIN),
             augments: Vec::new(),
             properties,
         }

@@ -67,7 +67,7 @@ impl Dialog {
         Self::Path(PathDialog::new(Purpose::New(None), home.as_deref()))
     }
 
-    pub fn open_project(in_background: Option<&Path>) -> Self {
+    pub fn open_project(beside: Option<&Path>) -> Self {
         Self::Path(PathDialog::new(Purpose::Open, beside))
     }
 

@@ -88,7 +88,7 @@ impl StateHash {
 
 /// Hashes an instance, unless it is the same as having none.
 fn hash_instance(instance: &AbilityInstance, now: Time, hasher: &mut impl Hasher) {
-    if instance.level == 1 && instance.augments.is_empty() && instance.ready_at <= now {
+    if instance.level == 1 && instance.augments.is_empty() && instance.cooldown_ends <= now {
         return;
     }
     (instance.ability, instance.level).hash(hasher);

@@ -16,18 +16,17 @@ use super::gesture::Gesture;
 use super::path::Path;
 use super::simulation::Move;
 
-/// How many random timings are tried for one move after one path.
-const ATTEMPTS: usize = 150;
-/// After this many paths on which no timing worked for a pair of moves, that pair gets only a few attempts.
-const MOST_FRUITLESS_PATHS: usize = 4;
-const FEW_ATTEMPTS: usize = 10;
+/// How many random timings are tried for a pair of moves, by the number of paths on which none has worked for it.
+const ATTEMPTS: [usize; 4] = [150, 50, 20, 10];
 /// How many random gestures are tried for each move of an attempt.
 const GESTURES_PER_MOVE: usize = 12;
 /// How many timings are remembered for a pair of moves.
 const MOST_TIMINGS: usize = 4;
 /// The instants that random timings may cost: this many at the start, and more for each route that is listed.
-const STARTING_BUDGET: u64 = 200_000;
-const BUDGET_PER_ROUTE: u64 = 20;
+const STARTING_BUDGET: u64 = 100_000;
+const BUDGET_PER_ROUTE: u64 = 10;
+/// The instants that a pair of moves may always cost, until it has had a fruitless path.
+const FIRST_TRY_BUDGET: u64 = 8000;
 
 /// Finds other timings, and remembers them.
 pub(super) struct Retimer {
@@ -120,13 +119,10 @@ impl Retimer {
         budget: u64,
     ) -> Option<Rc<Path>> {
         let history = self.history.entry(MovePair::new(path, candidate)).or_default();
-        let is_fresh = history.fruitless_paths < MOST_FRUITLESS_PATHS;
-        // No one move may use the budget up, and one that has resisted before leaves a reserve for those that have not.
-        let (attempts, allowed) = if is_fresh {
-            (ATTEMPTS, budget / 4)
-        } else {
-            (FEW_ATTEMPTS, budget.saturating_sub(STARTING_BUDGET / 2) / 4)
-        };
+        let attempts = ATTEMPTS[history.fruitless_paths.min(ATTEMPTS.len() - 1)];
+        // No one move may use the budget up.
+        let least = if history.fruitless_paths == 0 { FIRST_TRY_BUDGET } else { 0 };
+        let allowed = least.max(budget / 4);
         let stop_at = explorer.instants_run() + allowed;
         let lineage: Vec<_> = path.lineage().collect();
         for attempt in 0..attempts {
