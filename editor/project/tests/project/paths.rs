@@ -103,7 +103,10 @@ fn every_path_in_the_editors_code_is_in_the_schema() {
     let files = folders.iter().flat_map(walkdir::WalkDir::new).flatten().filter(|entry| entry.file_type().is_file());
     let mut checked = 0;
     for file in files {
-        for chain in chains(&fs::read_to_string(file.path()).unwrap()) {
+        let source = fs::read_to_string(file.path()).unwrap();
+        // A file's own tests name steps of their own, which are no fields.
+        let without_tests = source.split("#[cfg(test)]\nmod tests").next().unwrap();
+        for chain in chains(without_tests) {
             if chain.iter().any(|step| *step != Step::Computed) {
                 assert!(is_in_schema(&chain), "{}: {chain:?}", file.path().display());
                 checked += 1;
