@@ -48,6 +48,12 @@ builtins! { TAGS, tag, crate::TagId:
     ON_END = "Augment.Event.OnEnd";
     /// Told to an ability's augments just before it hits a target or puts an effect on one.
     ON_EFFECT_APPLYING = "Augment.Event.OnEffectApplying";
+    /// With combat events on: told to an ability's augments after its hit, with the damage dealt.
+    ON_HIT = "Augment.Event.OnHit";
+    /// With combat events on: told to them after that, if the hit was critical.
+    ON_CRITICAL = "Augment.Event.OnCritical";
+    /// With combat events on: told to them when its hit, one of them, or an effect of either has killed a target.
+    ON_KILL = "Augment.Event.OnKill";
     /// Blackboard key: the number that came with the event.
     MAGNITUDE = "Augment.Value.Magnitude";
     /// Blackboard key: how many targets the last search found.

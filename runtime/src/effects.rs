@@ -5,11 +5,13 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
 
 use crate::actor::IdRemap;
-use crate::{AbilityId, EffectId, Library, TagId, Time};
+use crate::assets::EffectStacking;
+use crate::{EffectId, EffectSource, Library, TagId, Time};
 
 /// The effects and timed tags on someone, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effects {
+    /// An effect that stacks has an entry for each stack.
     pub active: Vec<ActiveEffect>,
     /// Each tag with when it runs out.
     tags: Vec<(TagId, Time)>,
@@ -19,15 +21,19 @@ pub(crate) struct Effects {
 pub(crate) struct ActiveEffect {
     pub effect: EffectId,
     pub magnitude: f64,
-    /// The ability that applied it.
-    pub caller: Option<AbilityId>,
+    pub source: EffectSource,
     ends: Time,
     next_tick: Time,
 }
 
 /// Something that an effect does when its time comes.
 pub(crate) enum EffectTimer {
-    Tick { effect: EffectId, magnitude: f64 },
+    Tick {
+        effect: EffectId,
+        magnitude: f64,
+        source: EffectSource,
+    },
+    /// Its last stack ran out.
     Ended(EffectId),
 }
 
@@ -41,7 +47,8 @@ impl Effects {
         }
     }
 
-    /// Adds an effect or restarts it. A restart keeps the rhythm of its ticks, or applying it often would starve it.
+    /// Adds an effect, as its `stacking` says. A stack that takes the place of another keeps the rhythm of its ticks,
+    /// or applying it often would starve it.
     pub fn add(
         &mut self,
         library: &Library,
@@ -49,14 +56,37 @@ impl Effects {
         now: Time,
         duration: Time,
         magnitude: f64,
-        caller: Option<AbilityId>,
+        source: EffectSource,
     ) {
-        let next_tick = now + library.effects[effect].period;
-        let new = ActiveEffect { effect, magnitude, caller, ends: now + duration, next_tick };
-        match self.active.iter_mut().find(|active| active.effect == effect) {
-            Some(active) => *active = ActiveEffect { next_tick: active.next_tick, ..new },
-            None => self.active.push(new),
+        let def = &library.effects[effect];
+        let new = ActiveEffect { effect, magnitude, source, ends: now + duration, next_tick: now + def.period };
+        let Some(oldest) = self.active.iter().position(|active| active.effect == effect) else {
+            return self.active.push(new);
+        };
+        let in_rhythm = ActiveEffect { next_tick: self.active[oldest].next_tick, ..new };
+        let is_full = self.active.iter().filter(|active| active.effect == effect).count() >= def.max_stacks;
+        match def.stacking {
+            EffectStacking::Refresh => self.active[oldest] = in_rhythm,
+            EffectStacking::SideBySide if !is_full => self.active.push(new),
+            EffectStacking::SideBySide | EffectStacking::Stack => {
+                if is_full {
+                    self.active.remove(oldest);
+                }
+                self.active.push(in_rhythm);
+            }
         }
+        if def.stacking == EffectStacking::Stack {
+            for stack in self.active.iter_mut().filter(|active| active.effect == effect) {
+                stack.ends = new.ends;
+            }
+        }
+    }
+
+    /// Each effect once, however many stacks it has.
+    pub fn distinct(&self) -> impl Iterator<Item = EffectId> {
+        let effects = self.active.iter().map(|active| active.effect).enumerate();
+        let is_first = |index: usize, effect| self.active[..index].iter().all(|earlier| earlier.effect != effect);
+        effects.filter(move |&(index, effect)| is_first(index, effect)).map(|(_, effect)| effect)
     }
 
     pub fn contains(&self, effect: EffectId) -> bool {
@@ -73,13 +103,18 @@ impl Effects {
     /// Takes the next tick or ending that is due. A tick at the moment of the end still happens.
     pub fn pop_due(&mut self, library: &Library, now: Time) -> Option<EffectTimer> {
         self.tags.retain(|&(_, ends)| ends > now);
-        let index = self.active.iter().position(|active| active.next_tick.min(active.ends) <= now)?;
-        let active = &mut self.active[index];
-        if active.next_tick <= active.ends {
-            active.next_tick += library.effects[active.effect].period;
-            Some(EffectTimer::Tick { effect: active.effect, magnitude: active.magnitude })
-        } else {
-            Some(EffectTimer::Ended(self.active.remove(index).effect))
+        loop {
+            let index = self.active.iter().position(|active| active.next_tick.min(active.ends) <= now)?;
+            let active = &mut self.active[index];
+            let ActiveEffect { effect, magnitude, source, .. } = *active;
+            if active.next_tick <= active.ends {
+                active.next_tick += library.effects[effect].period;
+                return Some(EffectTimer::Tick { effect, magnitude, source });
+            }
+            self.active.remove(index);
+            if !self.contains(effect) {
+                return Some(EffectTimer::Ended(effect));
+            }
         }
     }
 
@@ -111,7 +146,10 @@ impl Effects {
             Some(ActiveEffect {
                 effect,
                 next_tick: if keeps_rhythm { active.next_tick } else { now + period },
-                caller: active.caller.and_then(|caller| remap.id(caller)),
+                source: EffectSource {
+                    ability: active.source.ability.and_then(|ability| remap.id(ability)),
+                    augment: active.source.augment.and_then(|augment| remap.id(augment)),
+                },
                 ..*active
             })
         };

@@ -1,7 +1,7 @@
 //! What a character asks of the game around it.
 
 use crate::number::finite;
-use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time};
+use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time, builtin};
 use serde::{Deserialize, Serialize};
 
 /// One of the game's targets, numbered as the game likes. Critical hits are rolled for each target by its number, so a
@@ -52,6 +52,16 @@ pub trait Host {
 
     /// Does something other than damage to a target.
     fn affect(&mut self, context: Context<'_>, target: TargetId, change: TargetChange) {}
+
+    /// Whether a target is dead. With combat events on, damage that makes this true broadcasts `OnKill`.
+    fn is_dead(&self, context: Context<'_>, target: TargetId) -> bool {
+        self.has_tag(context, target, builtin::tag::DEAD)
+    }
+
+    /// Adds the damaging ticks of this character's effects on its targets since the last call, oldest first. They
+    /// count as its damage. It is asked at every instant, so push [`Command::Recheck`](crate::Command::Recheck) at a
+    /// tick's time to have it reported then.
+    fn take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {}
 
     /// The game's own condition of this name. One that the game does not know never holds.
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -114,12 +124,46 @@ pub enum TargetChange {
     /// A tag, for a time.
     #[non_exhaustive]
     Tag { tag: TagId, duration: Time },
-    /// An effect, for a time that may be [`Time::NEVER`], with the magnitude that it takes from its caller.
+    /// An effect, for a time that may be [`Time::NEVER`], with the magnitude that it takes from its caller. Keep
+    /// its `source`, to give back with its ticks.
     #[non_exhaustive]
-    Effect { effect: EffectId, duration: Time, magnitude: f64 },
+    Effect { effect: EffectId, duration: Time, magnitude: f64, source: EffectSource },
     /// An amount added to an attribute.
     #[non_exhaustive]
     Attribute { attribute: AttributeId, amount: f64 },
+}
+
+/// What applied an effect.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EffectSource {
+    /// The ability, unless the game or a defence applied it.
+    pub ability: Option<AbilityId>,
+    /// The augment of that ability, if it was one.
+    pub augment: Option<AugmentId>,
+}
+
+/// One tick of an effect that took Health from a target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EffectTick {
+    /// Whom it hurt.
+    pub target: TargetId,
+    /// The effect.
+    pub effect: EffectId,
+    /// What applied it, as [`TargetChange::Effect`] said.
+    pub source: EffectSource,
+    /// The Health that it took.
+    pub damage: f64,
+    /// Whether the target died of it.
+    pub killed: bool,
+}
+
+impl EffectTick {
+    /// A tick that did not kill.
+    pub fn new(target: TargetId, effect: EffectId, source: EffectSource, damage: f64) -> Self {
+        Self { target, effect, source, damage, killed: false }
+    }
 }
 
 /// What a game's own condition remembers. It is kept in the character, so it is saved and restored with it, and

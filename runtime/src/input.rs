@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use crate::assets::{Direction, GrantedAugment, Pool, Unknown};
+use crate::assets::{Direction, GrantedAugment, Pool, TagQuery, Unknown};
 use crate::{
     AbilityName, AttributeName, AugmentName, ComboName, EffectName, Error, InputName, Kind, Library, Name, NodeName,
     TagId, TagName, TargetId, Time, WeaponName, builtin,
@@ -147,10 +147,15 @@ pub struct EffectApplication {
 #[non_exhaustive]
 pub struct Equip {
     /// The ability.
+    #[schemars(extend("x-when" = {"on": [null]}))]
     pub ability: AbilityName,
     /// The augment.
     pub augment: AugmentName,
+    /// In place of one ability: all whose owned tags pass this test, now or later. They need no slots.
+    #[schemars(title = "On abilities with", extend("x-absent" = "One ability", "x-format" = 2))]
+    pub on: Option<TagQuery>,
     /// The pool of slots that it goes into.
+    #[schemars(extend("x-when" = {"on": [null]}))]
     pub pool: Pool,
     /// When it comes off.
     #[default(crate::assets::Lifetime::Permanent)]
@@ -167,15 +172,19 @@ pub struct Equip {
     unknown: Unknown,
 }
 
-/// An augment to take off an ability, from both pools and with all its stacks.
+/// An augment to take off an ability, from every pool and with all its stacks.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Unequip {
     /// The ability.
+    #[schemars(extend("x-when" = {"on": [null]}))]
     pub ability: AbilityName,
     /// The augment.
     pub augment: AugmentName,
+    /// In place of one ability: all whose owned tags pass this test. Only a shared augment comes off this way.
+    #[schemars(title = "On abilities with", extend("x-absent" = "One ability", "x-format" = 2))]
+    pub on: Option<TagQuery>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -253,6 +262,12 @@ impl Input {
             Self::SetAttribute(set) => check_known(library, &set.attribute).and(check_finite(set.value)),
             Self::ApplyEffect(call) => check_known(library, &call.effect).and(check_finite(call.magnitude)),
             Self::RemoveEffect(effect) => check_known(library, effect),
+            Self::Equip(Equip { augment, on: Some(_), .. }) | Self::Unequip(Unequip { augment, on: Some(_), .. }) => {
+                check_known(library, augment)
+            }
+            Self::Equip(Equip { pool: Pool::Shared, .. }) => {
+                Err(Error::Unknown { kind: "pool", name: "shared".into() })
+            }
             Self::Equip(Equip { ability, augment, .. }) | Self::Unequip(Unequip { ability, augment, .. }) => {
                 check_known(library, ability).and(check_known(library, augment))
             }

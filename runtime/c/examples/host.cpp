@@ -2,23 +2,113 @@
 // and compares what happens with the editor's trace, byte for byte. Usage: host FOLDER
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <numeric>
 
 #include "common.hpp"
 
+static int64_t flicks(const Json& seconds) { return std::llround(seconds.get<double>() * CW_SECOND); }
+
+// One stack of an effect on an enemy.
+struct Stack {
+    std::string effect, ability, augment;
+    double magnitude;
+    int64_t ends, next_tick;
+};
+
 struct Enemy {
     double distance, armor;
+    double health;  // Infinite for one that has none.
     std::map<std::string, int64_t> tags;  // Each with when it runs out.
+    std::vector<Stack> stacks;            // Oldest first.
+};
+
+struct Tick {
+    uint64_t target;
+    Stack stack;
+    double damage;
+    bool killed;
 };
 
 struct Arena {
     Json effects;
     std::vector<Enemy> enemies;
     bool in_reach = true;
+    std::deque<Tick> ticks;  // Those that the character has not been told of.
+    Tick told;               // The last that it was told of, whose texts must stay.
 
     void add(const Json& target) {
-        enemies.push_back({target.value("distance", 1.0), target.value("/attributes/Armor"_json_pointer, 0.0), {}});
+        double armor = target.value("/attributes/Armor"_json_pointer, 0.0);
+        double health = target.value("/attributes/Health"_json_pointer, HUGE_VAL);
+        enemies.push_back({target.value("distance", 1.0), armor, health, {}, {}});
+    }
+
+    int64_t period_of(const std::string& effect) { return flicks(effects[effect].value("period", Json(1))); }
+
+    void tick(uint64_t target, const Stack& stack) {
+        double damage = 0;
+        for (auto& change : effects[stack.effect].value("ticks", Json::array()))
+            if (change["attribute"] == "Health")
+                damage -= change.value("amount", 0.0) * (change.value("from_caller", false) ? stack.magnitude : 1);
+        double& health = enemies[target].health;
+        if (damage > 0) ticks.push_back({target, stack, damage, health > 0 && health - damage <= 0});
+        health -= damage;
+    }
+
+    // Adds a stack as the effect's `stacking` says.
+    void apply(int64_t now, const CwChange& change) {
+        int64_t ends = now + std::min(change.duration, INT64_MAX - now);
+        Stack added{change.name, change.ability, change.augment, change.amount, ends, now + period_of(change.name)};
+        if (change.duration <= 0) return tick(change.target, added);
+        std::string stacking = effects[added.effect].value("stacking", "refresh");
+        auto& stacks = enemies[change.target].stacks;
+        auto is_same = [&](const Stack& stack) { return stack.effect == added.effect; };
+        auto oldest = std::find_if(stacks.begin(), stacks.end(), is_same);
+        if (oldest == stacks.end()) return stacks.push_back(added);
+        bool is_full = std::count_if(stacks.begin(), stacks.end(), is_same) >= effects[added.effect].value("max_stacks", 100);
+        if (stacking != "side_by_side" || is_full) added.next_tick = oldest->next_tick;
+        if (stacking == "refresh") {
+            *oldest = added;
+            return;
+        }
+        if (is_full) stacks.erase(oldest);
+        stacks.push_back(added);
+        for (auto& stack : stacks)
+            if (stacking == "stack" && is_same(stack)) stack.ends = ends;
+    }
+
+    int64_t next_tick() const {
+        int64_t next = INT64_MAX;
+        for (auto& enemy : enemies)
+            for (auto& stack : enemy.stacks) next = std::min({next, stack.next_tick, stack.ends});
+        return next;
+    }
+
+    // Runs the ticks that are due, and drops the stacks that have run out.
+    void run_effects(int64_t now) {
+        for (size_t target = 0; target < enemies.size(); target++) {
+            auto& stacks = enemies[target].stacks;
+            for (auto& stack : stacks) {
+                if (stack.next_tick > now) continue;
+                stack.next_tick += period_of(stack.effect);
+                tick(target, stack);
+            }
+            auto is_over = [&](const Stack& stack) { return stack.ends <= now; };
+            stacks.erase(std::remove_if(stacks.begin(), stacks.end(), is_over), stacks.end());
+        }
+    }
+
+    bool has_tag(int64_t now, uint64_t target, const std::string& wanted) {
+        Enemy& enemy = enemies[target];
+        if (wanted == "State.Dead") return enemy.health <= 0;
+        auto is_wanted = [&](const std::string& tag) { return (tag + ".").rfind(wanted + ".", 0) == 0; };
+        for (auto& [tag, ends] : enemy.tags)
+            if (ends > now && is_wanted(tag)) return true;
+        for (auto& stack : enemy.stacks)
+            for (auto& tag : effects[stack.effect].value("tags", Json::array()))
+                if (stack.ends > now && is_wanted(tag.get<std::string>())) return true;
+        return false;
     }
 };
 
@@ -36,7 +126,9 @@ static CwHost host_of(Arena& world) {
         Enemy& enemy = arena(user).enemies[strike->target];
         int64_t& stunned = enemy.tags["State.Hitstun"];
         if (strike->hitstun > 0) stunned = std::max(stunned, now + strike->hitstop + strike->hitstun);
-        return strike->damage * 100 / (100 + std::max(0.0, enemy.armor - strike->armor_penetration));
+        double damage = strike->damage * 100 / (100 + std::max(0.0, enemy.armor - strike->armor_penetration));
+        enemy.health -= damage;
+        return damage;
     };
     host.within = [](void* user, int64_t, double radius, uint64_t* targets) {
         auto& enemies = arena(user).enemies;
@@ -47,28 +139,34 @@ static CwHost host_of(Arena& world) {
         return count;
     };
     host.opponent = [](void*, uint64_t* target) { return *target = 0, true; };
-    host.has_tag = [](void* user, int64_t now, uint64_t target, const char* wanted) {
-        auto& tags = arena(user).enemies[target].tags;
-        return std::any_of(tags.begin(), tags.end(), [&](auto& tag) {
-            return tag.second > now && (tag.first + ".").rfind(std::string(wanted) + ".", 0) == 0;
-        });
-    };
+    host.has_tag = [](void* user, int64_t now, uint64_t target, const char* tag) { return arena(user).has_tag(now, target, tag); };
     host.affect = [](void* user, int64_t now, const CwChange* change) {
-        Json tags = Json::array();
-        if (change->kind == std::string("tag")) tags.push_back(change->name);
-        if (change->kind == std::string("effect")) tags = arena(user).effects[change->name].value("tags", tags);
-        for (auto& tag : tags) {
-            int64_t& until = arena(user).enemies[change->target].tags[tag];
+        Enemy& enemy = arena(user).enemies[change->target];
+        std::string kind = change->kind;
+        if (kind == "effect") arena(user).apply(now, *change);
+        if (kind == "attribute" && change->name == std::string("Health")) enemy.health += change->amount;
+        if (kind == "attribute" && change->name == std::string("Armor")) enemy.armor += change->amount;
+        if (kind == "tag") {
+            int64_t& until = enemy.tags[change->name];
             until = std::max(until, now + std::min(change->duration, INT64_MAX - now));
         }
+    };
+    host.take_tick = [](void* user, int64_t now, CwTick* out) {
+        Arena& world = arena(user);
+        world.run_effects(now);
+        if (world.ticks.empty()) return false;
+        world.told = world.ticks.front();
+        world.ticks.pop_front();
+        auto& [target, stack, damage, killed] = world.told;
+        *out = {target, stack.effect.c_str(), stack.ability.c_str(), stack.augment.c_str(), damage, killed};
+        return true;
     };
     return host;
 }
 
-static int64_t flicks(const Json& seconds) { return std::llround(seconds.get<double>() * CW_SECOND); }
-
 static Trace play(CwLibrary* library, const Json& bundle, const Json& recording, int64_t end) {
-    Arena world{bundle["effects"], {}};
+    Arena world;
+    world.effects = bundle["effects"];
     world.add(recording.value("target", Json::object()));
     CwHost host = host_of(world);
     CwActor* actor = nullptr;
@@ -78,6 +176,12 @@ static Trace play(CwLibrary* library, const Json& bundle, const Json& recording,
     auto run_until = [&](int64_t until) {
         while (now < until) {
             now = std::min(until, now + CW_SECOND / 60);
+            // The character is asked for an instant at each tick, so that it reports the tick on time.
+            int64_t tick = world.next_tick();
+            if (tick < now) {
+                now = tick + 1;
+                OK(cw_actor_push(actor, tick, R"({"command": "recheck"})"));
+            }
             OK(cw_actor_advance(actor, now, &host));
             drain(actor, trace);
         }

@@ -86,7 +86,22 @@ typedef struct CwChange {
   uint64_t target;
   double amount;
   int64_t duration;
+  // For an "effect", the ability and the augment that applied it, to give back with its ticks. Either may be "".
+  const char *ability;
+  const char *augment;
 } CwChange;
+
+// One tick of an effect that took Health from a target.
+typedef struct CwTick {
+  uint64_t target;
+  const char *effect;
+  // As the effect's `CwChange` had them. Either may be "" or null.
+  const char *ability;
+  const char *augment;
+  double damage;
+  // Whether the target died of it.
+  bool killed;
+} CwTick;
 
 // The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
 // A callback must not throw, and what it is handed lasts only until it returns.
@@ -104,7 +119,7 @@ typedef struct CwHost {
   size_t (*within)(void *user, int64_t now, double radius, uint64_t *targets);
   // Writes whom the character is fighting, and says whether there is anyone.
   bool (*opponent)(void *user, uint64_t *target);
-  // Whether a target has a tag, or a child of it.
+  // Whether a target has a tag, or a child of it. With combat events on, "State.Dead" tells of kills.
   bool (*has_tag)(void *user, int64_t now, uint64_t target, const char *tag);
   // Does something other than damage to a target.
   void (*affect)(void *user, int64_t now, const struct CwChange *change);
@@ -116,6 +131,9 @@ typedef struct CwHost {
                   double *memory);
   // Whether that condition holds.
   bool (*holds)(void *user, int64_t now, const char *condition, const double *memory);
+  // Writes the oldest damaging tick of this character's effects that it has not yet reported, and says whether there
+  // was one. Its texts must last until the next callback. Push a "recheck" at a tick's time to be asked then.
+  bool (*take_tick)(void *user, int64_t now, struct CwTick *tick);
 } CwHost;
 
 #ifdef __cplusplus
@@ -198,6 +216,13 @@ CwStatus cw_actor_property(struct CwActor *actor,
                            const char *ability,
                            const char *property,
                            double *out);
+
+// An augment as a player reads it on one of its abilities, equipped or not. It is a JSON object: "name", "tooltip",
+// "next_level", and "excluded_by" and "requires", each an augment that stands in its way or null.
+CwStatus cw_actor_augment_card(struct CwActor *actor,
+                               const char *ability,
+                               const char *augment,
+                               const char **out);
 
 // Whether an ability opens a combo.
 CwStatus cw_actor_is_granted(struct CwActor *actor,

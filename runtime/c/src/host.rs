@@ -4,11 +4,11 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 
 use combowright_runtime::{
-    AbilityId, AttributeId, ConditionState, Context, CustomCondition, Host, PreviewHost, Strike, TagId, TargetChange,
-    TargetId, Time,
+    AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectSource, EffectTick, Host, Library,
+    PreviewHost, Strike, TagId, TargetChange, TargetId, Time,
 };
 
-use crate::boundary::{CallResult, c_string, invalid_argument};
+use crate::boundary::{CallResult, c_string, invalid_argument, read_str};
 use crate::library::CwLibrary;
 
 /// The most targets that a callback can report at once.
@@ -42,6 +42,22 @@ pub struct CwChange {
     pub target: u64,
     pub amount: f64,
     pub duration: i64,
+    /// For an "effect", the ability and the augment that applied it, to give back with its ticks. Either may be "".
+    pub ability: *const c_char,
+    pub augment: *const c_char,
+}
+
+/// One tick of an effect that took Health from a target.
+#[repr(C)]
+pub struct CwTick {
+    pub target: u64,
+    pub effect: *const c_char,
+    /// As the effect's `CwChange` had them. Either may be "" or null.
+    pub ability: *const c_char,
+    pub augment: *const c_char,
+    pub damage: f64,
+    /// Whether the target died of it.
+    pub killed: bool,
 }
 
 /// The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
@@ -64,7 +80,7 @@ pub struct CwHost {
     pub within: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, radius: f64, targets: *mut u64) -> usize>,
     /// Writes whom the character is fighting, and says whether there is anyone.
     pub opponent: Option<unsafe extern "C" fn(user: *mut c_void, target: *mut u64) -> bool>,
-    /// Whether a target has a tag, or a child of it.
+    /// Whether a target has a tag, or a child of it. With combat events on, "State.Dead" tells of kills.
     pub has_tag: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64, tag: *const c_char) -> bool>,
     /// Does something other than damage to a target.
     pub affect: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, change: *const CwChange)>,
@@ -81,7 +97,13 @@ pub struct CwHost {
     /// Whether that condition holds.
     pub holds:
         Option<unsafe extern "C" fn(user: *mut c_void, now: i64, condition: *const c_char, memory: *const f64) -> bool>,
+    /// Writes the oldest damaging tick of this character's effects that it has not yet reported, and says whether there
+    /// was one. Its texts must last until the next callback. Push a "recheck" at a tick's time to be asked then.
+    pub take_tick: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, tick: *mut CwTick) -> bool>,
 }
+
+/// The most ticks that are taken at once. The rest wait until the next time.
+const MOST_TICKS: usize = 65_536;
 
 /// The size of `CwHost` in the first release: `size`, `user` and eight callbacks. Callbacks are only ever appended.
 const FIRST_HOST_SIZE: usize = 10 * size_of::<usize>();
@@ -143,13 +165,36 @@ struct Change<'a> {
     target: u64,
     amount: f64,
     duration: Time,
+    ability: &'a str,
+    augment: &'a str,
 }
 
 impl Change<'_> {
     fn pass_to(self, callback: impl FnOnce(&CwChange)) {
-        let Self { kind, name, target, amount, duration } = self;
-        let name = c_string(name);
-        callback(&CwChange { kind: kind.as_ptr(), name: name.as_ptr(), target, amount, duration: duration.flicks() });
+        let [name, ability, augment] = [self.name, self.ability, self.augment].map(c_string);
+        callback(&CwChange {
+            kind: self.kind.as_ptr(),
+            name: name.as_ptr(),
+            target: self.target,
+            amount: self.amount,
+            duration: self.duration.flicks(),
+            ability: ability.as_ptr(),
+            augment: augment.as_ptr(),
+        });
+    }
+}
+
+impl CwTick {
+    /// The tick with ids in place of names, unless the library has no such effect.
+    unsafe fn read(&self, library: &Library) -> Option<EffectTick> {
+        let [effect, ability, augment] =
+            [self.effect, self.ability, self.augment].map(|name| unsafe { read_str(name) }.unwrap_or_default());
+        let mut source = EffectSource::default();
+        source.ability = library.id(ability);
+        source.augment = library.id(augment);
+        let mut tick = EffectTick::new(TargetId(self.target), library.id(effect)?, source, self.damage);
+        tick.killed = self.killed;
+        Some(tick)
     }
 }
 
@@ -209,15 +254,32 @@ impl Host for CallbackHost<'_> {
             TargetChange::Tag { tag, duration, .. } => {
                 Change { kind: c"tag", name: library.name(tag), duration, ..blank }
             }
-            TargetChange::Effect { effect, duration, magnitude, .. } => {
-                Change { kind: c"effect", name: library.name(effect), amount: magnitude, duration, ..blank }
-            }
+            TargetChange::Effect { effect, duration, magnitude, source, .. } => Change {
+                kind: c"effect",
+                name: library.name(effect),
+                amount: magnitude,
+                duration,
+                ability: source.ability.map_or("", |ability| library.name(ability)),
+                augment: source.augment.map_or("", |augment| library.name(augment)),
+                ..blank
+            },
             TargetChange::Attribute { attribute, amount, .. } => {
                 Change { kind: c"attribute", name: library.name(attribute), amount, ..blank }
             }
             _ => return,
         };
         change.pass_to(|change| unsafe { call(self.host.user, now.flicks(), change) });
+    }
+
+    fn take_ticks(&mut self, Context { now, library, .. }: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        let Some(call) = self.host.take_tick else { return };
+        for _ in 0..MOST_TICKS {
+            let mut tick: CwTick = unsafe { std::mem::zeroed() };
+            if !unsafe { call(self.host.user, now.flicks(), &mut tick) } {
+                return;
+            }
+            ticks.extend(unsafe { tick.read(library) });
+        }
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -289,16 +351,26 @@ mod tests {
         true
     }
 
+    unsafe extern "C" fn no_tick(_: *mut c_void, _: i64, _: *mut CwTick) -> bool {
+        false
+    }
+
     unsafe extern "C" fn beyond_the_games_struct() {}
 
     #[test]
     fn a_host_of_the_first_size_is_read_with_later_callbacks_null() {
-        let first = CwHost { size: FIRST_HOST_SIZE, holds: Some(always), ..unsafe { std::mem::zeroed() } };
+        let first = CwHost {
+            size: FIRST_HOST_SIZE,
+            holds: Some(always),
+            take_tick: Some(no_tick),
+            ..unsafe { std::mem::zeroed() }
+        };
         let in_memory = GrownHost { first, added: Some(beyond_the_games_struct) };
 
         let read = unsafe { read_padded(&in_memory, FIRST_HOST_SIZE) };
 
         assert!(read.first.holds.is_some());
+        assert!(read.first.take_tick.is_none());
         assert!(read.added.is_none());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use combowright_runtime::{AbilityId, Actor, ComboGrant, ComboId, Library, NodeId, Phase, Time};
+use combowright_runtime::{AbilityId, Actor, AugmentId, ComboGrant, ComboId, Library, NodeId, Phase, Time};
 use serde::{Serialize, Serializer};
 
 use crate::actor::{Character, CwActor, Role, with_character};
@@ -57,6 +57,47 @@ pub unsafe extern "C" fn cw_actor_property(
             actor.ability(read_str(ability)?)?.property(name).ok_or_else(|| unknown_name("property", name))
         })
     }
+}
+
+/// An augment as a player reads it on one of its abilities, equipped or not. It is a JSON object: "name", "tooltip",
+/// "next_level", and "excluded_by" and "requires", each an augment that stands in its way or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_augment_card(
+    actor: *mut CwActor,
+    ability: *const c_char,
+    augment: *const c_char,
+    out: *mut *const c_char,
+) -> CwStatus {
+    unsafe {
+        with_character(actor, |character| {
+            write_out(out, || {
+                let card = card_json(character.actor()?, read_str(ability)?, read_str(augment)?)?;
+                Ok(character.hand_out_text(&card))
+            })
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Card<'a> {
+    name: String,
+    tooltip: String,
+    next_level: String,
+    excluded_by: Option<&'a str>,
+    requires: Option<&'a str>,
+}
+
+fn card_json(actor: &Actor, ability: &str, augment: &str) -> CallResult<String> {
+    let library = actor.library();
+    let view = actor.ability(ability)?;
+    let id: AugmentId = library.id(augment).ok_or_else(|| unknown_name("augment", augment))?;
+    to_json(&Card {
+        name: library.display_name(id),
+        tooltip: view.tooltip(augment)?,
+        next_level: view.next_level_tooltip(augment)?,
+        excluded_by: view.conflict_with(augment).map(|other| library.name(other)),
+        requires: view.missing_requirement(augment).map(|other| library.name(other)),
+    })
 }
 
 /// Whether an ability opens a combo.

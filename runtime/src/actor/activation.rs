@@ -117,6 +117,7 @@ impl Simulation<'_> {
     }
 
     fn start_cooldown_and_count_use(&mut self, ability: AbilityId, cooldown: Time) {
+        self.state.shared.count_use(self.library, ability);
         if cooldown <= Time::ZERO && self.state.instance(ability).is_none() {
             return;
         }
@@ -168,7 +169,7 @@ impl Simulation<'_> {
         self.host.in_reach(self.context(), ability, None, &mut targets);
         for target in targets.drain(..) {
             self.broadcast(ability, tag::ON_EFFECT_APPLYING, 0.0, Some(target));
-            self.apply_to_target(applies, target);
+            self.apply_to_target(applies, target, Some(ability));
             self.observe_effect(ability, target, 0.0);
         }
         self.state.target_buffer = targets;

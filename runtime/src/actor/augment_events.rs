@@ -1,18 +1,15 @@
-//! Augments reacting to events: groups, gates, listeners and actions.
+//! Augments reacting to events: groups, gates and listeners. `augment_actions.rs` has what they then do.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::hits::BaseDamage;
 use super::random::roll;
 use super::simulation::Simulation;
-use crate::assets::{ListenerKind, Pool, Recipient};
+use crate::assets::{ListenerKind, Pool};
 use crate::augments::AugmentInstance;
 use crate::builtin::tag;
 use crate::library::augment::{ActionDef, BindableDef, GateDef, ListenerDef};
 use crate::number::finite;
-use crate::{
-    AbilityId, AttributeId, AugmentId, EffectId, EventKind, LabelId, Strike, TagId, TargetChange, TargetId, Time,
-};
+use crate::{AbilityId, AugmentId, AugmentVerdict, EventKind, Reason, TagId, TargetId, Time};
 
 /// Broadcasts that are nested deeper than this are a loop.
 const MAX_DEPTH: u32 = 16;
@@ -28,13 +25,20 @@ struct AugmentEvent {
     target: Option<TargetId>,
 }
 
+/// One of an augment's event groups or listeners, by its place in their list.
+#[derive(Clone, Copy)]
+enum Reaction {
+    Group(usize),
+    Listener(usize),
+}
+
 /// What the gates and actions of one group or listener share as it runs.
 #[derive(Clone)]
-struct ActionContext {
-    ability: AbilityId,
-    augment: AugmentId,
+pub(super) struct ActionContext {
+    pub ability: AbilityId,
+    pub augment: AugmentId,
     level: u32,
-    targets: SmallVec<[TargetId; 4]>,
+    pub targets: SmallVec<[TargetId; 4]>,
     /// A listener has no blackboard.
     blackboard: Option<SmallVec<[(TagId, f64); 4]>>,
 }
@@ -44,7 +48,7 @@ impl ActionContext {
         self.blackboard.as_ref()?.iter().find(|&&(other, _)| other == key).map(|&(_, value)| value)
     }
 
-    fn write(&mut self, key: TagId, value: f64) {
+    pub fn write(&mut self, key: TagId, value: f64) {
         if let Some(blackboard) = &mut self.blackboard {
             blackboard.retain(|(other, _)| *other != key);
             blackboard.push((key, value));
@@ -118,10 +122,19 @@ impl Simulation<'_> {
             let blackboard = Some(smallvec![(tag::MAGNITUDE, event.magnitude)]);
             let context = ActionContext { blackboard, ..context.clone() };
             let last_triggered = self.augment_mut(context.ability, index).last_triggered[group_index];
-            if group.gates.iter().all(|gate| self.gate_passes(gate, &context, event, last_triggered)) {
-                self.augment_mut(context.ability, index).last_triggered[group_index] = Some(now);
-                self.run_actions(context, event, &group.actions);
+            let stop = group.gates.iter().enumerate().find_map(|(index, gate)| {
+                self.check_gate(gate, &context, event, last_triggered).err().map(|reason| (index, reason))
+            });
+            if let Some((gate, reason)) = stop {
+                self.explain(
+                    &context,
+                    AugmentVerdict::GroupStopped { group: group_index, on: event.tag, gate, reason },
+                );
+                continue;
             }
+            self.augment_mut(context.ability, index).last_triggered[group_index] = Some(now);
+            self.explain(&context, AugmentVerdict::GroupRan { group: group_index, on: event.tag });
+            self.run_actions(context, event, Reaction::Group(group_index), &group.actions);
         }
     }
 
@@ -132,11 +145,14 @@ impl Simulation<'_> {
             }
             let threshold = self.listener_threshold(listener, context);
             let amount = if listener.kind == ListenerKind::EveryNth { 1.0 } else { event.magnitude };
-            let total = &mut self.augment_mut(context.ability, index).listener_totals[listener_index];
-            *total = finite(*total + amount);
-            if *total >= threshold {
-                *total -= threshold;
-                self.run_actions(context.clone(), event, &listener.actions);
+            let stored = &mut self.augment_mut(context.ability, index).listener_totals[listener_index];
+            let total = finite(*stored + amount);
+            let acts = total >= threshold;
+            *stored = if acts { total - threshold } else { total };
+            let verdict = AugmentVerdict::ListenerCounted { listener: listener_index, on: event.tag, total, threshold };
+            self.explain(context, verdict);
+            if acts {
+                self.run_actions(context.clone(), event, Reaction::Listener(listener_index), &listener.actions);
             }
         }
     }
@@ -150,139 +166,66 @@ impl Simulation<'_> {
     }
 
     /// Reads a bindable number: from the blackboard, or else the properties, or else its literal.
-    fn resolve(&self, number: BindableDef, context: &ActionContext) -> f64 {
+    pub fn resolve(&self, number: BindableDef, context: &ActionContext) -> f64 {
         let read = |key| context.read(key).or_else(|| self.state.properties(self.library, context.ability).get(key));
         finite(number.resolve(context.level, read))
     }
 
-    fn next_roll(&mut self) -> f64 {
+    pub fn next_roll(&mut self) -> f64 {
         self.state.roll_count = self.state.roll_count.wrapping_add(1);
         roll([self.state.seed, self.state.activation_count, AUGMENT_ROLL_KEY, self.state.roll_count])
     }
 
-    fn gate_passes(
+    fn check_gate(
         &mut self,
         gate: &GateDef,
         context: &ActionContext,
         event: AugmentEvent,
         last_triggered: Option<Time>,
-    ) -> bool {
+    ) -> Result<(), Reason> {
         match *gate {
-            GateDef::Chance(chance) => self.next_roll() < self.resolve(chance, context),
-            GateDef::Tags(of, ref query) => self.check_tag_query(query, of, context.targets.first().copied()).is_ok(),
+            GateDef::Chance(chance) => {
+                let rolled = self.next_roll();
+                let chance = self.resolve(chance, context);
+                if rolled < chance { Ok(()) } else { Err(Reason::Chance { chance, rolled }) }
+            }
+            GateDef::Tags(of, ref query) => self.check_tag_query(query, of, context.targets.first().copied()),
             GateDef::Threshold { attribute, below, threshold } => {
                 let value =
                     attribute.map_or(event.magnitude, |attribute| self.state.attributes.get(attribute).unwrap_or(0.0));
-                (value < self.resolve(threshold, context)) == below
+                let threshold = self.resolve(threshold, context);
+                if (value < threshold) == below {
+                    Ok(())
+                } else {
+                    Err(Reason::Threshold { attribute, value, threshold })
+                }
             }
             GateDef::Cooldown(seconds) => {
                 let cooldown = Time::from_seconds(self.resolve(seconds, context));
-                last_triggered.is_none_or(|last| self.state.now - last >= cooldown)
+                match last_triggered.map(|last| self.state.now - last) {
+                    Some(passed) if passed < cooldown => Err(Reason::Cooldown { left: cooldown - passed }),
+                    _ => Ok(()),
+                }
             }
         }
     }
 
-    fn run_actions(&mut self, mut context: ActionContext, event: AugmentEvent, actions: &[ActionDef]) {
+    fn run_actions(&mut self, mut context: ActionContext, event: AugmentEvent, of: Reaction, actions: &[ActionDef]) {
         self.emit(EventKind::AugmentTriggered { ability: context.ability, augment: context.augment, tag: event.tag });
-        for action in actions {
-            self.run_action(action, &mut context);
+        for (action, def) in actions.iter().enumerate() {
+            let amount = self.run_action(def, &mut context);
+            let targets = context.targets.len();
+            let verdict = match of {
+                Reaction::Group(group) => AugmentVerdict::GroupActed { group, action, targets, amount },
+                Reaction::Listener(listener) => AugmentVerdict::ListenerActed { listener, action, targets, amount },
+            };
+            self.explain(&context, verdict);
         }
     }
 
-    /// Does what one action says. Each kind in `assets/reaction.rs` has an arm here.
-    fn run_action(&mut self, action: &ActionDef, context: &mut ActionContext) {
-        match *action {
-            ActionDef::FindTargets { max_targets, radius } => {
-                self.find_targets(self.resolve(max_targets, context), self.resolve(radius, context), context);
-            }
-            ActionDef::DealDamage { damage, poise } => {
-                let base = BaseDamage { damage: self.resolve(damage, context), poise: self.resolve(poise, context) };
-                self.deal_damage(base, context);
-            }
-            ActionDef::ChangeAttribute { on, attribute, amount } => {
-                self.change_attribute(on, attribute, self.resolve(amount, context), context);
-            }
-            ActionDef::ApplyEffect { on, effect, magnitude, seconds } => {
-                let duration = Time::from_seconds(self.resolve(seconds, context));
-                self.apply_augment_effect(on, effect, duration, self.resolve(magnitude, context), context);
-            }
-            ActionDef::Write { key, value, times } => {
-                context.write(key, self.resolve(value, context) * self.resolve(times, context));
-            }
-            ActionDef::Broadcast { event, magnitude } => {
-                let target = context.targets.first().copied();
-                self.broadcast(context.ability, event, self.resolve(magnitude, context), target);
-            }
-            ActionDef::Custom { name, magnitude } => {
-                self.emit_custom_action(name, self.resolve(magnitude, context), context);
-            }
-        }
-    }
-
-    fn find_targets(&mut self, max_targets: f64, radius: f64, context: &mut ActionContext) {
-        let mut found = Vec::new();
-        self.host.near(self.context(), radius, &mut found);
-        found.truncate(max_targets.round() as usize);
-        context.write(tag::TARGET_COUNT, found.len() as f64);
-        context.targets = found.into();
-    }
-
-    fn deal_damage(&mut self, base: BaseDamage, context: &mut ActionContext) {
-        let ActionContext { ability, augment, .. } = *context;
-        // The sum of no numbers, as `Iterator::sum` has it. A trace shows the sign.
-        let mut total = -0.0;
-        for &target in &context.targets {
-            let crit_roll = self.next_roll();
-            let strike = Strike { augment: Some(augment), ..self.new_strike(ability, target, base, crit_roll) };
-            let damage = self.host.strike(self.context(), &strike);
-            let critical = strike.critical;
-            self.emit(EventKind::AugmentDamage { ability, augment, damage, poise: base.poise, critical, target });
-            self.observe_effect(ability, target, damage);
-            total += damage;
-        }
-        context.write(tag::DAMAGE_DEALT, total);
-    }
-
-    fn change_attribute(&mut self, on: Recipient, attribute: AttributeId, amount: f64, context: &ActionContext) {
-        match on {
-            Recipient::Character => self.add_to_attribute(attribute, amount),
-            Recipient::Target => {
-                for &target in &context.targets {
-                    self.host.affect(self.context(), target, TargetChange::Attribute { attribute, amount });
-                }
-            }
-        }
-    }
-
-    /// Applies an effect. With no positive duration, it lasts as long as it says itself.
-    fn apply_augment_effect(
-        &mut self,
-        on: Recipient,
-        effect: EffectId,
-        duration: Time,
-        magnitude: f64,
-        context: &ActionContext,
-    ) {
-        let duration = (duration > Time::ZERO).then_some(duration);
-        match on {
-            Recipient::Character => self.apply_effect(effect, duration, magnitude, Some(context.ability)),
-            Recipient::Target => {
-                for &target in &context.targets {
-                    self.apply_effect_to_target(target, effect, duration, magnitude);
-                    self.observe_effect(context.ability, target, 0.0);
-                }
-            }
-        }
-    }
-
-    /// Tells the game of its own action: once for each target, or once if there is none.
-    fn emit_custom_action(&mut self, name: LabelId, magnitude: f64, context: &ActionContext) {
-        let ActionContext { ability, augment, .. } = *context;
-        if context.targets.is_empty() {
-            self.emit(EventKind::AugmentAction { ability, augment, name, magnitude, target: None });
-        }
-        for &target in &context.targets {
-            self.emit(EventKind::AugmentAction { ability, augment, name, magnitude, target: Some(target) });
+    fn explain(&mut self, context: &ActionContext, verdict: AugmentVerdict) {
+        if self.state.explains {
+            self.emit(EventKind::AugmentVerdict { ability: context.ability, augment: context.augment, verdict });
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::attributes::AttributeChange;
 use crate::builtin::tag;
 use crate::effects::EffectTimer;
 use crate::library::effect::ApplicationDef;
-use crate::{AbilityId, AttributeId, EffectId, EventKind, TagId, TargetChange, TargetId, Time};
+use crate::{AbilityId, AttributeId, EffectId, EffectSource, EventKind, TagId, TargetChange, TargetId, Time};
 
 impl Simulation<'_> {
     pub fn set_attribute(&mut self, attribute: AttributeId, value: f64) {
@@ -41,7 +41,8 @@ impl Simulation<'_> {
         self.emit(EventKind::EffectApplied { effect, target: None });
         let duration = duration.unwrap_or(self.library.effects[effect].duration);
         if duration > Time::ZERO {
-            self.state.effects.add(self.library, effect, self.state.now, duration, magnitude, caller);
+            let source = EffectSource { ability: caller, augment: None };
+            self.state.effects.add(self.library, effect, self.state.now, duration, magnitude, source);
         } else {
             self.tick_effect(effect, magnitude);
         }
@@ -56,7 +57,7 @@ impl Simulation<'_> {
     pub fn run_effects(&mut self) {
         while let Some(timer) = self.state.effects.pop_due(self.library, self.state.now) {
             match timer {
-                EffectTimer::Tick { effect, magnitude } => self.tick_effect(effect, magnitude),
+                EffectTimer::Tick { effect, magnitude, .. } => self.tick_effect(effect, magnitude),
                 EffectTimer::Ended(effect) => self.emit(EventKind::EffectEnded { effect }),
             }
         }
@@ -81,7 +82,7 @@ impl Simulation<'_> {
     }
 
     /// Makes those of the applications that are on a target.
-    pub fn apply_to_target(&mut self, applications: &[ApplicationDef], target: TargetId) {
+    pub fn apply_to_target(&mut self, applications: &[ApplicationDef], target: TargetId, caller: Option<AbilityId>) {
         for application in applications.iter().filter(|application| application.on == Recipient::Target) {
             for &tag in &application.tags {
                 let duration = application.duration.unwrap_or_default();
@@ -89,7 +90,8 @@ impl Simulation<'_> {
                 self.emit(EventKind::TagApplied { tag, duration, target: Some(target) });
             }
             if let Some(effect) = application.effect {
-                self.apply_effect_to_target(target, effect, application.duration, application.magnitude);
+                let source = EffectSource { ability: caller, augment: None };
+                self.apply_effect_to_target(target, effect, application.duration, application.magnitude, source);
             }
         }
     }
@@ -100,11 +102,14 @@ impl Simulation<'_> {
         effect: EffectId,
         duration: Option<Time>,
         magnitude: f64,
+        source: EffectSource,
     ) {
         if self.library.effects.contains(effect) {
             let duration = duration.unwrap_or(self.library.effects[effect].duration);
-            self.host.affect(self.context(), target, TargetChange::Effect { effect, duration, magnitude });
+            self.host.affect(self.context(), target, TargetChange::Effect { effect, duration, magnitude, source });
             self.emit(EventKind::EffectApplied { effect, target: Some(target) });
+            // An effect with no duration has ticked already.
+            self.report_ticks();
         }
     }
 }

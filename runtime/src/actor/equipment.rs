@@ -58,13 +58,20 @@ impl Simulation<'_> {
         if !library.augments.contains(augment) {
             return;
         }
-        let instance = self.state.instance_mut(library, ability);
-        let result = instance.grant(library, augment, pool, lifetime, now);
+        let result = self.state.instance_mut(library, ability).grant(library, augment, pool, lifetime, now);
+        self.report_grant(ability, augment, pool, result);
+    }
+
+    /// Reports what came of a grant, and tells a new augment that it was granted.
+    pub fn report_grant(&mut self, ability: AbilityId, augment: AugmentId, pool: Pool, result: GrantResult) {
         match result {
             GrantResult::Ignored => {}
-            GrantResult::NoSlot => self.emit(EventKind::AugmentRefused { ability, augment, pool }),
+            GrantResult::NoSlot => self.emit(EventKind::AugmentRefused { ability, augment, pool, excluded_by: None }),
+            GrantResult::Excluded(other) => {
+                self.emit(EventKind::AugmentRefused { ability, augment, pool, excluded_by: Some(other) });
+            }
             GrantResult::Added(index) | GrantResult::Refreshed(index) => {
-                let stacks = instance.augments[index].stacks;
+                let stacks = self.state.instance_mut(self.library, ability).augments[index].stacks;
                 self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
             }
         }
@@ -74,6 +81,7 @@ impl Simulation<'_> {
     }
 
     pub fn unequip(&mut self, ability: AbilityId, augment: AugmentId) {
+        self.keep_shared_augment_off(ability, augment);
         self.remove_augments(RemovalReason::Unequipped, |owner, equipped| {
             owner == ability && equipped.augment == augment
         });
@@ -82,17 +90,24 @@ impl Simulation<'_> {
     pub fn expire_augments(&mut self) {
         let now = self.state.now;
         self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.ends <= now);
+        self.expire_shared_augments();
     }
 
     pub fn remove_augments_lasting(&mut self, lifetime: AugmentLifetime) {
         self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.lifetime == lifetime);
+        self.end_shared_augments_lasting(lifetime);
     }
 
     pub fn remove_used_augments(&mut self, ability: AbilityId) {
         self.remove_augments(RemovalReason::Expired, |owner, equipped| owner == ability && equipped.is_used_up());
+        self.end_used_shared_augments(ability);
     }
 
-    fn remove_augments(&mut self, reason: RemovalReason, should_remove: impl Fn(AbilityId, &AugmentInstance) -> bool) {
+    pub fn remove_augments(
+        &mut self,
+        reason: RemovalReason,
+        should_remove: impl Fn(AbilityId, &AugmentInstance) -> bool,
+    ) {
         for instance in 0..self.state.instances.len() {
             let ability = self.state.instances[instance].ability;
             while let Some(index) =
@@ -111,6 +126,7 @@ impl Simulation<'_> {
             self.notify_augment(ability, augment, pool, tag::ON_REMOVED);
         }
         self.emit(EventKind::AugmentRemoved { ability, augment, pool, reason });
+        self.state.shared.note_removal(library, augment);
         self.state.instance_mut(library, ability).remove(library, index)
     }
 
@@ -148,7 +164,9 @@ impl Simulation<'_> {
         }
         self.cancel_wind_up();
         let before = self.state.loadout_entries(library);
-        self.state.weapon = weapon;
+        if std::mem::replace(&mut self.state.weapon, weapon) != weapon {
+            self.state.take_weapon_rules(library);
+        }
         self.state.hand = hand;
         self.emit(EventKind::WeaponChanged { weapon, hand });
         let after = self.state.loadout_entries(library);
@@ -160,6 +178,7 @@ impl Simulation<'_> {
                 self.end_background_ability(entry.ability);
             }
         }
+        self.update_shared_augments(RemovalReason::Unequipped);
         for entry in after.iter().filter(|entry| !is_among(entry, &before)) {
             self.equip_loadout(entry);
             // One that swaps the weapon could swap it back in this same instant, and so on without end.

@@ -93,6 +93,7 @@ impl Grants {
 impl State {
     pub fn grant_combo(&mut self, library: &Library, grant: &ComboGrant) -> Result<GrantHandle, Error> {
         let handle = self.grants.add(GrantIds::of(library, grant)?);
+        self.shared.note_change();
         self.refresh_handshakes(library);
         Ok(handle)
     }
@@ -126,6 +127,7 @@ impl State {
         if !self.grants.opens(library, grant.ability, grant.combo) {
             self.grants.add(grant);
         }
+        self.shared.note_change();
         self.refresh_handshakes(library);
         Ok(())
     }
@@ -174,6 +176,7 @@ impl Actor {
             grants.add(grant);
         }
         grants.locked = saved.locked.iter().filter_map(ids).collect();
+        self.state.shared.note_change();
         self.state.refresh_handshakes(&self.library);
         self.schedule.wake_at_once();
         saved.granted.iter().chain(&saved.locked).filter(|grant| ids(grant).is_none()).cloned().collect()

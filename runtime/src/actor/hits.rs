@@ -1,14 +1,18 @@
 //! Landing an ability's hits.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::random::roll;
 use super::simulation::Simulation;
 use super::state::HitWindow;
+use crate::assets::Recipient;
 use crate::builtin::{attribute, tag};
 use crate::library::ability::HitDef;
+use crate::library::augment::BlowCondition;
 use crate::number::finite;
-use crate::{AbilityId, AttributeId, EventKind, Strike, TargetId, Time};
+use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Reason, Strike, TargetId, Time};
 
 /// The CritMultiplier of a character that has no such attribute.
 const DEFAULT_CRIT_MULTIPLIER: f64 = 1.5;
@@ -102,18 +106,44 @@ impl Simulation<'_> {
         let expected_damage = self.strike_of_hit(active_index, hit, target).damage;
         self.broadcast(ability, tag::ON_EFFECT_APPLYING, expected_damage, Some(target));
         let strike = self.strike_of_hit(active_index, hit, target);
-        let damage = self.host.strike(self.context(), &strike);
+        self.explain_conditional_mutations(ability, target);
+        let result = self.deal_blow(&strike);
         let Strike { poise, critical, .. } = strike;
-        self.emit(EventKind::Hit { ability, damage, poise, critical, target, index: hit.index });
-        self.apply_to_target(&hit.applies, target);
-        self.observe_effect(ability, target, damage);
+        self.emit(EventKind::Hit { ability, damage: result.damage, poise, critical, target, index: hit.index });
+        self.apply_to_target(&hit.applies, target, Some(ability));
+        self.observe_effect(ability, target, result.damage);
+        self.broadcast_hit(&strike, result);
+    }
+
+    /// Checks that a conditional mutation counts for a blow on a target now.
+    fn check_blow_condition(&self, condition: &BlowCondition, target: TargetId) -> Result<(), Reason> {
+        self.check_tag_query(&condition.tags, Recipient::Character, None)?;
+        self.check_tag_query(&condition.target_tags, Recipient::Target, Some(target))
+    }
+
+    fn explain_conditional_mutations(&mut self, ability: AbilityId, target: TargetId) {
+        let Some(instance) = self.state.instance(ability).filter(|_| self.state.explains) else { return };
+        for augment in instance.ranked_augments(self.library) {
+            for (mutation, condition) in augment.def.conditions() {
+                let verdict = match self.check_blow_condition(condition, target) {
+                    Ok(()) => AugmentVerdict::MutationCounted { mutation },
+                    Err(reason) => AugmentVerdict::MutationSkipped { mutation, reason },
+                };
+                self.emit(EventKind::AugmentVerdict { ability, augment: augment.id, verdict });
+            }
+        }
     }
 
     fn strike_of_hit(&self, active_index: usize, hit: &HitDef, target: TargetId) -> Strike {
         let library = self.library;
         let active = &self.state.active_abilities[active_index];
         let def = &library.abilities[active.ability];
-        let properties = self.state.properties(library, active.ability);
+        let properties = match self.state.instance(active.ability) {
+            Some(instance) => {
+                instance.properties_if(library, &|condition| self.check_blow_condition(condition, target).is_ok())
+            }
+            None => Cow::Borrowed(&def.base_properties),
+        };
         let multiplier = active.charge_level.map_or(def.multiplier, |level| level.damage);
         let poise_multiplier = active.charge_level.map_or(def.poise_multiplier, |level| level.poise);
         let weapon_damage = self.state.weapon.map_or(0.0, |weapon| library.weapons[weapon].damage);
@@ -133,9 +163,10 @@ impl Simulation<'_> {
     pub fn new_strike(&self, ability: AbilityId, target: TargetId, base: BaseDamage, crit_roll: f64) -> Strike {
         let state = &*self.state;
         let instance = state.instance_or_default(self.library, ability);
+        let holds = |condition: &BlowCondition| self.check_blow_condition(condition, target).is_ok();
         let read = |attribute: AttributeId, when_absent: f64| {
             let value = state.attributes.get(attribute).unwrap_or(when_absent);
-            instance.modifier(self.library, &state.effects.active, attribute).apply(value)
+            instance.modifier(self.library, &state.effects.active, attribute, &holds).apply(value)
         };
         let critical = crit_roll < read(attribute::CRIT_CHANCE, 0.0);
         let crit_factor = if critical { read(attribute::CRIT_MULTIPLIER, DEFAULT_CRIT_MULTIPLIER) } else { 1.0 };

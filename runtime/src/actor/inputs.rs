@@ -5,7 +5,7 @@ use super::schedule::PendingInputs;
 use super::simulation::Simulation;
 use super::tags::TagScope;
 use crate::augments::AugmentLifetime;
-use crate::{AbilityId, Broadcast, Command, Error, EventKind, Input, InputId, PressUse};
+use crate::{AbilityId, Broadcast, Command, Error, EventKind, Input, InputId, PressUse, RemovalReason};
 
 impl Simulation<'_> {
     pub fn apply_inputs(&mut self, pending: &mut PendingInputs) {
@@ -14,6 +14,7 @@ impl Simulation<'_> {
         while let Some((_, input)) = pending.pop_front_if(|(stamp, _)| *stamp <= now) {
             let result = self.apply_input(&input);
             debug_assert_eq!(result, Ok(()), "an input's names are checked when it is pushed");
+            self.update_shared_augments(RemovalReason::Unequipped);
             has_applied = true;
         }
         if has_applied {
@@ -53,10 +54,18 @@ impl Simulation<'_> {
             Input::RemoveEffect(effect) => self.remove_effect(library.require(effect)?),
             Input::Equip(equip) => {
                 let lifetime = AugmentLifetime::new(equip.lifetime, equip.seconds, equip.uses);
-                self.equip(library.require(&equip.ability)?, library.require(&equip.augment)?, equip.pool, lifetime);
+                let augment = library.require(&equip.augment)?;
+                match &equip.on {
+                    Some(query) => self.equip_shared(augment, query, lifetime),
+                    None => self.equip(library.require(&equip.ability)?, augment, equip.pool, lifetime),
+                }
             }
             Input::Unequip(unequip) => {
-                self.unequip(library.require(&unequip.ability)?, library.require(&unequip.augment)?);
+                let augment = library.require(&unequip.augment)?;
+                match &unequip.on {
+                    Some(query) => self.unequip_shared(augment, query),
+                    None => self.unequip(library.require(&unequip.ability)?, augment),
+                }
             }
             Input::SetLevel(set) => self.state.instance_mut(library, library.require(&set.ability)?).level = set.level,
             Input::Broadcast(broadcast) => self.broadcast_from_game(broadcast)?,

@@ -125,7 +125,7 @@ impl Actor {
 
     /// The effects on the character, oldest first.
     pub fn effects(&self) -> impl Iterator<Item = EffectId> {
-        self.state.effects.active.iter().map(|active| active.effect)
+        self.state.effects.distinct()
     }
 
     /// The presses in the buffer, oldest first.

@@ -34,6 +34,8 @@ impl State {
             weapon: _,
             hand: _,
             grants: _,
+            shared: _,
+            explains: _,
             phases: _,
             opener: _,
             kept_until: _,

@@ -70,7 +70,7 @@ impl Simulation<'_> {
         if let Some(defence) = defence {
             self.apply_to_self(&defence.applies, None);
             if let Some(attacker) = hit.attacker.or_else(|| self.host.opponent()) {
-                self.apply_to_target(&defence.applies, attacker);
+                self.apply_to_target(&defence.applies, attacker, None);
             }
         }
     }

@@ -5,12 +5,14 @@
 
 mod ability_set;
 mod activation;
+mod augment_actions;
 mod augment_events;
 mod buffer;
 mod candidates;
 mod charge;
 mod chords;
 mod clock;
+mod combat_events;
 mod combo;
 mod conditions;
 mod controls;
@@ -33,6 +35,7 @@ mod random;
 mod resolved;
 mod saving;
 mod schedule;
+mod shared_augments;
 mod simulation;
 mod state;
 mod swap;
@@ -68,12 +71,20 @@ impl Actor {
     pub fn spawn(library: Arc<Library>, character: &str, seed: u64, at: Time) -> Result<Self, Error> {
         let mut state = State::new(&library, library.require(character)?, seed, at);
         state.equip_loadouts(&library);
+        state.take_authored_rules(&library);
+        state.equip_shared_augments(&library);
         Ok(Self { library, schedule: Schedule::starting_at(at), state: state.into() })
     }
 
     /// The library that it plays.
     pub fn library(&self) -> &Arc<Library> {
         &self.library
+    }
+
+    /// From now on, also reports why each augment did or did not act, and the damage of effects. It changes no outcome,
+    /// and is not saved.
+    pub fn explain(&mut self) {
+        self.state.explains = true;
     }
 
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.

@@ -96,6 +96,7 @@ impl<'a> Simulation<'a> {
             if !inputs_applied {
                 inputs_applied = true;
                 self.host.catch_up(self.context());
+                self.report_ticks();
                 let activations_before = self.state.activation_count;
                 self.apply_inputs(pending);
                 if self.state.activation_count != activations_before {

@@ -14,6 +14,7 @@ use super::clock::LocalClock;
 use super::conditions::Observation;
 use super::controls::Controls;
 use super::grants::Grants;
+use super::shared_augments::SharedAugments;
 use super::swap::SwapChange;
 use super::transitions::TransitionMatch;
 use crate::assets::Clock;
@@ -53,6 +54,7 @@ pub(super) struct State {
     pub grants: Grants,
     /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
     pub instances: Vec<AbilityInstance>,
+    pub shared: SharedAugments,
     /// The playing ability and those in the background, oldest first.
     pub active_abilities: SmallVec<[ActiveAbility; 1]>,
     pub phases: Option<ActivePhases>,
@@ -77,6 +79,9 @@ pub(super) struct State {
     pub ignores_window_overrides: bool,
     /// What a new library has changed, until the next instant applies it.
     pub swap_changes: Vec<SwapChange>,
+    /// Whether it reports augments' verdicts.
+    #[serde(skip)]
+    pub explains: bool,
     /// The next instant that the character needs for itself, as the last one planned it.
     #[serde(skip)]
     pub planned_wake: Time,
@@ -227,6 +232,7 @@ impl State {
             hand: def.hand,
             grants: Grants::default(),
             instances: Vec::new(),
+            shared: SharedAugments::default(),
             active_abilities: SmallVec::new(),
             phases: None,
             active_combo: None,
@@ -241,6 +247,7 @@ impl State {
             last_ability_finished: false,
             ignores_window_overrides: false,
             swap_changes: Vec::new(),
+            explains: false,
             planned_wake: now,
             target_buffer: Vec::new(),
         }

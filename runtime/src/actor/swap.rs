@@ -10,7 +10,6 @@ use super::state::{AbilityStart, ActiveAbility, Life, State};
 use crate::assets::{Activation, Pool};
 use crate::attributes::Attributes;
 use crate::augments::{AbilityInstance, AugmentInstance, GrantResult};
-use crate::builtin::tag;
 use crate::game_tags::GameTags;
 use crate::library::character::CharacterDef;
 use crate::{
@@ -46,10 +45,24 @@ impl IdRemap<'_> {
 pub(super) enum SwapChange {
     EndAbility(AbilityId),
     EndEffect(EffectId),
-    Unequipped(AbilityId, AugmentId),
-    Equipped(AbilityId, AugmentId),
+    Unequipped(LastingAugment),
+    Equipped(LastingAugment),
     StartEffect(EffectId),
     StartAbility(AbilityId),
+}
+
+/// An augment that is on an ability by a loadout, by a query or by the game, rather than by a transition's grant.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LastingAugment {
+    ability: AbilityId,
+    augment: AugmentId,
+    pool: Pool,
+}
+
+impl LastingAugment {
+    fn remapped(self, remap: IdRemap<'_>) -> Option<Self> {
+        Some(Self { ability: remap.id(self.ability)?, augment: remap.id(self.augment)?, ..self })
+    }
 }
 
 impl SwapChange {
@@ -57,8 +70,8 @@ impl SwapChange {
         Some(match self {
             Self::EndAbility(ability) => Self::EndAbility(remap.id(ability)?),
             Self::EndEffect(effect) => Self::EndEffect(remap.id(effect)?),
-            Self::Unequipped(ability, augment) => Self::Unequipped(remap.id(ability)?, remap.id(augment)?),
-            Self::Equipped(ability, augment) => Self::Equipped(remap.id(ability)?, remap.id(augment)?),
+            Self::Unequipped(augment) => Self::Unequipped(augment.remapped(remap)?),
+            Self::Equipped(augment) => Self::Equipped(augment.remapped(remap)?),
             Self::StartEffect(effect) => Self::StartEffect(remap.id(effect)?),
             Self::StartAbility(ability) => Self::StartAbility(remap.id(ability)?),
         })
@@ -118,6 +131,8 @@ impl State {
             hand,
             ref grants,
             ref instances,
+            ref shared,
+            explains,
             ref active_abilities,
             opener,
             ref observation,
@@ -161,10 +176,14 @@ impl State {
             roll_count,
             last_ability_finished,
             ignores_window_overrides,
+            explains,
             swap_changes: swap_changes.iter().filter_map(|change| change.remapped(remap)).collect(),
             ..Self::new(remap.to, new_character, seed, now)
         };
         new.equip_loadouts(remap.to);
+        new.take_authored_rules(remap.to);
+        new.shared.take_over(shared, remap);
+        new.equip_shared_augments(remap.to);
         for instance in instances {
             new.take_instance(self, instance, remap);
         }
@@ -191,6 +210,7 @@ impl State {
             let is_loadout = equipped.pool == Pool::Fixed
                 && old_entry.is_some_and(|entry| entry.loadout.contains(&equipped.augment));
             if !is_loadout
+                && equipped.pool != Pool::Shared
                 && let GrantResult::Added(index) =
                     instance.grant(remap.to, augment, equipped.pool, equipped.lifetime, old_state.now)
             {
@@ -212,10 +232,11 @@ impl State {
             && self.ability_set(library).any(|entry| entry.ability == ability)
     }
 
-    fn fixed_augments(&self) -> impl Iterator<Item = (AbilityId, AugmentId)> {
+    fn lasting_augments(&self) -> impl Iterator<Item = LastingAugment> {
         self.instances.iter().flat_map(|instance| {
-            let fixed = instance.augments.iter().filter(|equipped| equipped.pool == Pool::Fixed);
-            fixed.map(|equipped| (instance.ability, equipped.augment))
+            let ability = instance.ability;
+            let lasting = instance.augments.iter().filter(|equipped| equipped.pool != Pool::Temp);
+            lasting.map(move |&AugmentInstance { augment, pool, .. }| LastingAugment { ability, augment, pool })
         })
     }
 }
@@ -280,14 +301,12 @@ fn changes_between(old: &State, new: &State, remap: IdRemap<'_>) -> Vec<SwapChan
     for effect in starting_effects_lost(old, new, remap).filter_map(|effect| remap.id(effect)) {
         changes.push(SwapChange::EndEffect(effect));
     }
-    for (ability, augment) in fixed_augments_lost(old, new, remap) {
-        if let Some((ability, augment)) = remap.id(ability).zip(remap.id(augment)) {
-            changes.push(SwapChange::Unequipped(ability, augment));
-        }
+    for augment in lasting_augments_lost(old, new, remap).filter_map(|augment| augment.remapped(remap)) {
+        changes.push(SwapChange::Unequipped(augment));
     }
     // What would be lost in going back is what is gained.
-    for (ability, augment) in fixed_augments_lost(new, old, back) {
-        changes.push(SwapChange::Equipped(ability, augment));
+    for augment in lasting_augments_lost(new, old, back) {
+        changes.push(SwapChange::Equipped(augment));
     }
     for effect in starting_effects_lost(new, old, back) {
         changes.push(SwapChange::StartEffect(effect));
@@ -319,11 +338,11 @@ fn starting_effects_lost(from: &State, to: &State, remap: IdRemap<'_>) -> impl I
     remap.from.characters[from.character].effects.iter().copied().filter(move |&effect| !is_kept(effect))
 }
 
-/// The augments in fixed slots that `from` has and `to` lacks, each with its ability.
-fn fixed_augments_lost(from: &State, to: &State, remap: IdRemap<'_>) -> impl Iterator<Item = (AbilityId, AugmentId)> {
-    from.fixed_augments().filter(move |&(ability, augment)| {
-        let remapped = remap.id(ability).zip(remap.id(augment));
-        to.fixed_augments().all(|kept| Some(kept) != remapped)
+/// The lasting augments that `from` has and `to` lacks.
+fn lasting_augments_lost(from: &State, to: &State, remap: IdRemap<'_>) -> impl Iterator<Item = LastingAugment> {
+    from.lasting_augments().filter(move |augment| {
+        let remapped = augment.remapped(remap);
+        to.lasting_augments().all(|kept| Some(kept) != remapped)
     })
 }
 
@@ -334,11 +353,11 @@ impl Simulation<'_> {
             match change {
                 SwapChange::EndAbility(ability) => self.end_background_ability(ability),
                 SwapChange::EndEffect(effect) => self.remove_effect(effect),
-                SwapChange::Unequipped(ability, augment) => {
+                SwapChange::Unequipped(LastingAugment { ability, augment, pool }) => {
                     let reason = RemovalReason::Unequipped;
-                    self.emit(EventKind::AugmentRemoved { ability, augment, pool: Pool::Fixed, reason });
+                    self.emit(EventKind::AugmentRemoved { ability, augment, pool, reason });
                 }
-                SwapChange::Equipped(ability, augment) => self.report_new_loadout_augment(ability, augment),
+                SwapChange::Equipped(augment) => self.report_new_augment(augment),
                 // Respawning starts both of these.
                 SwapChange::StartEffect(_) | SwapChange::StartAbility(_) if self.state.is_dead() => {}
                 SwapChange::StartEffect(effect) => self.apply_effect(effect, None, 1.0, None),
@@ -347,12 +366,9 @@ impl Simulation<'_> {
         }
     }
 
-    fn report_new_loadout_augment(&mut self, ability: AbilityId, augment: AugmentId) {
-        let pool = Pool::Fixed;
-        let Some(instance) = self.state.instance(ability) else { return };
-        let Some(index) = instance.find(augment, pool) else { return };
-        let stacks = instance.augments[index].stacks;
-        self.emit(EventKind::AugmentEquipped { ability, augment, pool, stacks });
-        self.notify_augment(ability, augment, pool, tag::ON_GRANTED);
+    fn report_new_augment(&mut self, LastingAugment { ability, augment, pool }: LastingAugment) {
+        if let Some(index) = self.state.instance(ability).and_then(|instance| instance.find(augment, pool)) {
+            self.report_grant(ability, augment, pool, GrantResult::Added(index));
+        }
     }
 }

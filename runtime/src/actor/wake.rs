@@ -123,6 +123,9 @@ impl State {
                 next.offer(augment.ends);
             }
         }
+        for ends in self.shared.end_times() {
+            next.offer(ends);
+        }
         for buffered in &self.controls.buffer {
             next.offer(buffered.waits_until);
         }

@@ -14,6 +14,9 @@ use crate::{AttributeName, ComboName, TagName, Time, WeaponName};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
+    /// What the player sees it called.
+    #[schemars(title = "Display name", extend("x-format" = 2))]
+    pub name: String,
     /// The animation's length and its tagged windows.
     pub montage: Montage,
     /// Phases that apply outside a combo, and that steps inherit unless they set their own.

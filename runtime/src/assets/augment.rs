@@ -6,14 +6,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Bindable, Custom, EventGroup, Listener, Unknown};
-use crate::{AttributeName, TagName};
+use super::{Bindable, Custom, EventGroup, Listener, TagQuery, Unknown};
+use crate::{AttributeName, AugmentName, TagName, builtin};
 
 /// A change to one character's instance of one ability.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Augment {
+    /// What the player sees it called.
+    #[schemars(title = "Display name", extend("x-format" = 2))]
+    pub name: String,
     /// It fits a slot of this category, or of a parent of it.
     #[schemars(extend("x-under" = "Augment.Category"))]
     pub category: TagName,
@@ -27,6 +30,12 @@ pub struct Augment {
     /// The most stacks that it can have.
     #[schemars(extend("x-when" = {"stacking": ["potency"]}, "x-absent" = "No limit"))]
     pub max_stacks: Option<u32>,
+    /// Augments that the same ability must have too, for it to be offered.
+    #[schemars(extend("x-format" = 2))]
+    pub requires: Vec<AugmentName>,
+    /// Augments that cannot be on the same ability. Whichever comes second is refused.
+    #[schemars(extend("x-format" = 2))]
+    pub excludes: Vec<AugmentName>,
     /// The player's tooltip, in place of the generated one. `{Token}` stands for a live value.
     #[schemars(title = "Tooltip", extend("x-type" = "template"))]
     pub description: String,
@@ -46,6 +55,21 @@ pub struct Augment {
     /// Free data for the game, exported as it is.
     #[schemars(title = "Custom data", extend("x-type" = "json"))]
     pub custom: Custom,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// An augment for every ability whose owned tags pass a query. Each gets its own instance, and needs no slot.
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SharedAugment {
+    /// The augment.
+    pub augment: AugmentName,
+    /// A test of each ability's owned tags. An empty one passes every ability.
+    #[schemars(title = "On abilities with")]
+    pub on: TagQuery,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -121,6 +145,9 @@ pub enum Pool {
     Fixed,
     /// A transition's grant.
     Temp,
+    /// No slot at all: a [`SharedAugment`] is in this pool. Events have it, and files do not.
+    #[schemars(skip)]
+    Shared,
 }
 
 /// A change to a number: `(base + additive) * (1 + multiplicative)`, unless overridden.
@@ -141,6 +168,14 @@ pub enum Mutation {
         op: Operation,
         /// By how much. A multiplicative 0.15 is +15%.
         magnitude: Bindable,
+        /// It counts for a blow only if the character's tags pass this test then.
+        #[serde(default)]
+        #[schemars(title = "While the character has", extend("x-format" = 2))]
+        tags: TagQuery,
+        /// It counts for a blow only if the target's tags pass this test then.
+        #[serde(default)]
+        #[schemars(title = "Against a target with", extend("x-format" = 2))]
+        target_tags: TagQuery,
         /// Its line of the tooltip, in place of the generated one.
         #[serde(default)]
         #[schemars(title = "Tooltip line", extend("x-type" = "template"))]
@@ -161,6 +196,14 @@ pub enum Mutation {
         op: Operation,
         /// By how much. It cannot be bound.
         magnitude: Bindable,
+        /// It counts for a blow only if the character's tags pass this test then.
+        #[serde(default)]
+        #[schemars(title = "While the character has", extend("x-format" = 2))]
+        tags: TagQuery,
+        /// It counts for a blow only if the target's tags pass this test then.
+        #[serde(default)]
+        #[schemars(title = "Against a target with", extend("x-format" = 2))]
+        target_tags: TagQuery,
         /// Its line of the tooltip, in place of the generated one.
         #[serde(default)]
         #[schemars(title = "Tooltip line", extend("x-type" = "template"))]
@@ -170,6 +213,24 @@ pub enum Mutation {
         #[schemars(skip)]
         unknown: Unknown,
     },
+}
+
+impl Mutation {
+    /// Whether it counts only for the blows at which its tag queries pass.
+    pub fn is_conditional(&self) -> bool {
+        let (Self::Property { tags, target_tags, .. } | Self::Attribute { tags, target_tags, .. }) = self;
+        !tags.is_empty() || !target_tags.is_empty()
+    }
+
+    /// Whether it may have tag queries: whether it changes a number that is read at each blow.
+    pub fn can_be_conditional(&self) -> bool {
+        match self {
+            Self::Property { target, .. } => {
+                [builtin::DAMAGE_SCALE, builtin::POISE_SCALE].iter().any(|scale| scale.eq_ignore_ascii_case(target))
+            }
+            Self::Attribute { .. } => true,
+        }
+    }
 }
 
 /// How a mutation changes a number.

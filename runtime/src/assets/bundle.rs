@@ -10,8 +10,8 @@ use smart_default::SmartDefault;
 use super::{Ability, Augment, Character, Combo, Effect, Settings, Weapon};
 use crate::{AbilityName, AugmentName, CharacterName, ComboName, EffectName, WeaponName};
 
-/// The newest version of the file format that this runtime reads.
-pub const FORMAT: u32 = 1;
+/// The newest format of a bundle that this runtime reads. A bundle has the oldest format that holds all its fields.
+pub const FORMAT: u32 = 2;
 
 /// Every asset of a project but its recordings. Assets are shared, so a clone is cheap.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]

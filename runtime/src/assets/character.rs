@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Custom, Direction, InputKind, Motion, Unknown};
+use super::{Custom, Direction, InputKind, Motion, SharedAugment, Unknown};
 use crate::{AbilityName, AttributeName, AugmentName, EffectName, InputName, TagName, Time, WeaponName};
 
 /// Someone who fights.
@@ -30,6 +30,9 @@ pub struct Character {
     pub respawn: Option<Time>,
     /// Its ability set. A combo's steps come with the combo: list one only to give it an input, a level or augments.
     pub abilities: Vec<AbilitySetEntry>,
+    /// Augments for all of its abilities that have certain tags. They need no slots.
+    #[schemars(title = "Shared augments", extend("x-format" = 2))]
+    pub augments: Vec<SharedAugment>,
     /// Its starting values. An attribute `X` stays between 0 and `MaxX` where it has that.
     #[schemars(extend("x-keys" = "attribute"))]
     pub attributes: BTreeMap<AttributeName, f64>,

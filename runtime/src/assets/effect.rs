@@ -12,13 +12,21 @@ use crate::{AbilityName, AttributeName, EffectName, TagName, Time};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Effect {
-    /// How long it lasts, unless its caller says otherwise. Applying it again restarts it. At 0 it changes its
-    /// attributes once and is gone.
+    /// What the player sees it called.
+    #[schemars(title = "Display name", extend("x-format" = 2))]
+    pub name: String,
+    /// How long it lasts, unless its caller says otherwise. At 0 it changes its attributes once and is gone.
     #[schemars(extend("x-absent" = "Until removed"))]
     pub duration: Option<Time>,
     /// The time between ticks. The first comes one period after it is applied.
     #[default(Time::from_millis(1000))]
     pub period: Time,
+    /// What applying it again does.
+    #[schemars(extend("x-format" = 2))]
+    pub stacking: EffectStacking,
+    /// The most stacks that one bearer can have, up to 100. One more takes the place of the oldest.
+    #[schemars(extend("x-when" = {"stacking": ["stack", "side_by_side"]}, "x-absent" = "100", "x-format" = 2))]
+    pub max_stacks: Option<u32>,
     /// On its bearer while it lasts.
     pub tags: Vec<TagName>,
     /// What each tick adds to attributes.
@@ -34,6 +42,26 @@ pub struct Effect {
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
+}
+
+impl Effect {
+    /// The most stacks that any effect can have on one bearer.
+    pub const STACK_LIMIT: u32 = 100;
+}
+
+/// What applying an effect does when its bearer already has it. Every stack ticks, and every stack's modifiers count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EffectStacking {
+    /// Restarts it.
+    #[default]
+    Refresh,
+    /// Adds a stack, and restarts all of them. They tick and end together.
+    #[schemars(title = "Add a stack")]
+    Stack,
+    /// Adds a stack with its own time. The others run on as they were.
+    SideBySide,
 }
 
 /// What one tick of an effect adds to an attribute.

@@ -32,6 +32,10 @@ pub struct Settings {
     #[default(true)]
     #[schemars(title = "Client reads own windows")]
     pub client_reads_overrides: bool,
+    /// Whether the runtime broadcasts OnHit, OnCritical and OnKill to augments, and reports the damage of effects.
+    /// Leave it off if the game broadcasts those events itself.
+    #[schemars(extend("x-format" = 2))]
+    pub combat_events: bool,
     /// The input actions. Transitions and recordings can name no others.
     pub inputs: Vec<InputAction>,
     /// The attributes. One named `MaxX` is the upper limit of `X`.

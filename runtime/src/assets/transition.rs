@@ -198,6 +198,13 @@ pub struct TagQuery {
     unknown: Unknown,
 }
 
+impl TagQuery {
+    /// Whether it has no test, and so always passes.
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
+    }
+}
+
 /// A tag, or a nested query.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{AbilitySetEntry, Custom, Unknown};
+use super::{AbilitySetEntry, Custom, SharedAugment, Unknown};
 use crate::{AbilityName, InputName, TagName, Time};
 
 /// What a character holds.
@@ -24,6 +24,9 @@ pub struct Weapon {
     pub charge: BTreeMap<TagName, Charge>,
     /// Abilities that the character has while it holds the weapon, ahead of its own.
     pub abilities: Vec<AbilitySetEntry>,
+    /// Augments for all of its holder's abilities that have certain tags. They come and go with the weapon.
+    #[schemars(title = "Shared augments", extend("x-format" = 2))]
+    pub augments: Vec<SharedAugment>,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
     pub notes: String,

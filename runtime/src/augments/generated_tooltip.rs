@@ -1,9 +1,11 @@
 //! The template that is generated for an augment's tooltip: a line for each mutation, event group and listener.
 
 use crate::assets::{
-    Action, Augment, Bindable, EventGroup, Gate, Listener, ListenerKind, Mutation, Operation, Recipient,
+    Action, Augment, Bindable, EventGroup, Gate, Listener, ListenerKind, Mutation, Operation, Recipient, TagQuery,
+    TagTest,
 };
-use crate::builtin;
+use crate::library::words;
+use crate::{EffectName, Library, builtin, kind};
 
 /// Where a bound number is read from.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,13 +28,18 @@ pub(super) struct NamedNumber<'a> {
 pub(super) struct TemplateWriter<'a> {
     pub lines: Vec<String>,
     pub numbers: Vec<NamedNumber<'a>>,
-    /// The keys on the blackboard at this point of a group. Outside a group there is none.
-    blackboard: Option<Vec<&'a str>>,
+    /// Display names, each with the token that stands for it. Braces in a name thus stay as they are.
+    pub names: Vec<(String, &'a str)>,
+    /// Where display names come from. Without it, ids are put into words.
+    library: Option<&'a Library>,
+    /// The keys on the blackboard at this point of a group, each with what a player would call its number. Outside a
+    /// group there is none.
+    blackboard: Option<Vec<(&'a str, String)>>,
 }
 
 impl<'a> TemplateWriter<'a> {
-    pub fn describe(augment: &'a Augment) -> Self {
-        let mut writer = Self::default();
+    pub fn describe(augment: &'a Augment, library: Option<&'a Library>) -> Self {
+        let mut writer = Self { library, ..Self::default() };
         for mutation in &augment.mutations {
             writer.mutation(mutation);
         }
@@ -46,24 +53,33 @@ impl<'a> TemplateWriter<'a> {
     }
 
     fn mutation(&mut self, mutation: &'a Mutation) {
+        let (Mutation::Property { op, magnitude, tags, target_tags, description, .. }
+        | Mutation::Attribute { op, magnitude, tags, target_tags, description, .. }) = mutation;
         let target = match mutation {
+            // A share of one blow's scale is a share of its damage.
+            Mutation::Property { target, .. } if mutation.is_conditional() && *op == Operation::Multiplicative => {
+                words(target).trim_end_matches(" scale").into()
+            }
             Mutation::Property { target, .. } => words(target),
             Mutation::Attribute { target, .. } => words(target),
         };
-        let (Mutation::Property { op, magnitude, description, .. }
-        | Mutation::Attribute { op, magnitude, description, .. }) = mutation;
         let token = self.token("Magnitude", magnitude, ValueSource::FirstPass);
-        let line = match op {
+        let mut line = match op {
             Operation::Additive => format!("{{+{token}}} {target}"),
             Operation::Multiplicative => format!("{{+{token}%}} {target}"),
             Operation::Override => format!("Sets {target} to {{{token}}}"),
         };
+        for (of, query) in [(Recipient::Target, target_tags), (Recipient::Character, tags)] {
+            if !query.is_empty() {
+                line += &format!(" {}", tag_phrase(of, query));
+            }
+        }
         self.line(description, line);
     }
 
     fn group(&mut self, group: &'a EventGroup) {
-        self.blackboard = Some(vec![builtin::MAGNITUDE]);
-        let gates: String = group.gates.iter().map(|gate| format!(", {}", self.gate(gate))).collect();
+        self.blackboard = Some(vec![(builtin::MAGNITUDE, magnitude_words(&group.on).into())]);
+        let gates: String = group.gates.iter().map(|gate| format!(", {}", self.gate(gate, &group.on))).collect();
         let actions = self.actions(&group.actions);
         self.line(&group.description, format!("On {}{gates}: {actions}", event_words(&group.on)));
         self.blackboard = None;
@@ -87,38 +103,34 @@ impl<'a> TemplateWriter<'a> {
     fn token(&mut self, word: &'static str, bindable: &'a Bindable, source: ValueSource) -> String {
         let earlier = self.numbers.iter().filter(|number| number.word == word).count();
         let token = if earlier == 0 { word.into() } else { format!("{word}{}", earlier + 1) };
-        let is_on_blackboard =
-            bindable.0.bind.as_ref().is_some_and(|bind| {
-                self.blackboard.iter().flatten().any(|key| key.to_lowercase() == bind.to_lowercase())
-            });
-        let source = if is_on_blackboard { ValueSource::Blackboard } else { source };
+        let source = if self.blackboard_words(bindable).is_some() { ValueSource::Blackboard } else { source };
         self.numbers.push(NamedNumber { word, token: token.clone(), bindable, source });
         token
+    }
+
+    /// What a player would call the blackboard's number that this one is bound to, if it is bound to one.
+    fn blackboard_words(&self, bindable: &Bindable) -> Option<&str> {
+        let bind = bindable.0.bind.as_ref()?.to_lowercase();
+        let (_, words) = self.blackboard.as_ref()?.iter().rfind(|(key, _)| key.to_lowercase() == bind)?;
+        Some(words)
     }
 
     /// The number's place in a line: its token, or words for one that is known only when the group runs.
     fn number(&mut self, word: &'static str, bindable: &'a Bindable) -> String {
         let token = self.token(word, bindable, ValueSource::Cache);
-        match (&bindable.0.bind, self.numbers.last()) {
-            (Some(key), Some(NamedNumber { source: ValueSource::Blackboard, .. })) => format!("({})", words(key)),
-            _ => format!("{{{token}}}"),
-        }
+        self.blackboard_words(bindable).map_or_else(|| format!("{{{token}}}"), String::from)
     }
 
-    fn gate(&mut self, gate: &'a Gate) -> String {
+    fn gate(&mut self, gate: &'a Gate, event: &str) -> String {
         match gate {
             Gate::Chance { chance, .. } => {
                 format!("with a {{{}%}} chance", self.token("Chance", chance, ValueSource::Cache))
             }
-            Gate::Tags { of: Recipient::Character, .. } => "in the right state".into(),
-            Gate::Tags { of: Recipient::Target, .. } => "against a target in the right state".into(),
+            Gate::Tags { of, tags, .. } => tag_phrase(*of, tags),
             Gate::Threshold { attribute, below, threshold, .. } => {
-                let subject = attribute.as_ref().map_or("it".into(), |attribute| words(attribute));
-                format!(
-                    "if {subject} is {} {}",
-                    if *below { "below" } else { "at least" },
-                    self.number("Threshold", threshold)
-                )
+                let subject = attribute.as_ref().map_or(magnitude_words(event).into(), |attribute| words(attribute));
+                let comparison = if *below { "below" } else { "at least" };
+                format!("if {subject} is {comparison} {}", self.number("Threshold", threshold))
             }
             Gate::Cooldown { seconds, .. } => format!("at most every {} s", self.number("Cooldown", seconds)),
         }
@@ -136,28 +148,34 @@ impl<'a> TemplateWriter<'a> {
             Action::FindTargets { max_targets, radius, .. } => {
                 let max_targets = self.number("MaxTargets", max_targets);
                 let radius = self.number("Radius", radius);
-                self.note_blackboard_key(builtin::TARGET_COUNT);
+                self.note_blackboard_key(builtin::TARGET_COUNT, "the number of targets".into());
                 Some(format!("find up to {max_targets} within {radius}"))
             }
             Action::DealDamage { damage, poise, .. } => {
+                let is_in_words = self.blackboard_words(damage).is_some();
                 let damage = self.number("Damage", damage);
                 self.number("Poise", poise);
-                self.note_blackboard_key(builtin::DAMAGE_DEALT);
-                Some(format!("deal {damage} damage"))
+                self.note_blackboard_key(builtin::DAMAGE_DEALT, "the damage dealt".into());
+                Some(if is_in_words { format!("deal {damage} again") } else { format!("deal {damage} damage") })
             }
             Action::ChangeAttribute { on, attribute, amount, .. } => {
-                let signed_amount = self.number("Amount", amount).replace('{', "{+");
-                Some(format!("{signed_amount} {}{}", words(attribute), on_whom(on)))
+                let is_in_words = self.blackboard_words(amount).is_some();
+                let amount = self.number("Amount", amount);
+                Some(if is_in_words {
+                    format!("add {amount} to {}{}", words(attribute), on_whom(on))
+                } else {
+                    format!("{} {}{}", amount.replace('{', "{+"), words(attribute), on_whom(on))
+                })
             }
             Action::ApplyEffect { on, effect, magnitude, seconds, .. } => {
                 self.number("Magnitude", magnitude);
                 self.number("Seconds", seconds);
-                Some(format!("apply {}{}", words(effect), on_whom(on)))
+                Some(format!("apply {}{}", self.effect_name(effect), on_whom(on)))
             }
             Action::Write { key, value, times, .. } => {
-                self.number("Value", value);
-                self.number("Times", times);
-                self.note_blackboard_key(key);
+                let value = self.number("Value", value);
+                let times = self.token("Times", times, ValueSource::Cache);
+                self.note_blackboard_key(key, format!("{{{times}%}} of {value}"));
                 None
             }
             Action::Broadcast { event, magnitude, .. } => {
@@ -171,9 +189,18 @@ impl<'a> TemplateWriter<'a> {
         }
     }
 
-    fn note_blackboard_key(&mut self, key: &'a str) {
+    fn effect_name(&mut self, effect: &EffectName) -> String {
+        let authored = self.library.and_then(|library| library.authored_name::<kind::Effect>(library.id(effect)?));
+        let Some(name) = authored else { return words(effect) };
+        let token = format!("#{}", self.names.len());
+        let placeholder = format!("{{{token}}}");
+        self.names.push((token, name));
+        placeholder
+    }
+
+    fn note_blackboard_key(&mut self, key: &'a str, words: String) {
         if let Some(keys) = &mut self.blackboard {
-            keys.push(key);
+            keys.push((key, words));
         }
     }
 }
@@ -182,6 +209,7 @@ impl<'a> TemplateWriter<'a> {
 fn event_words(event: &str) -> String {
     match words(event).as_str() {
         "on effect applying" => "hit".into(),
+        "on critical" => "critical hit".into(),
         "on activate" => "use".into(),
         "on granted" => "equip".into(),
         "on removed" => "removal".into(),
@@ -189,16 +217,34 @@ fn event_words(event: &str) -> String {
     }
 }
 
-/// The last part of a name, as lower-case words: `Ability.Property.ChainTargets` is "chain targets".
-fn words(name: &str) -> String {
-    let mut text = String::new();
-    let mut after_lower_case = false;
-    for letter in name.rsplit('.').next().unwrap_or(name).replace('_', " ").chars() {
-        if letter.is_uppercase() && after_lower_case {
-            text.push(' ');
-        }
-        after_lower_case = letter.is_lowercase();
-        text.extend(letter.to_lowercase());
+/// What a player would call the number that comes with an event.
+fn magnitude_words(event: &str) -> &'static str {
+    let blows = [builtin::ON_EFFECT_APPLYING, builtin::ON_HIT, builtin::ON_CRITICAL, builtin::ON_KILL];
+    if blows.iter().any(|blow| blow.eq_ignore_ascii_case(event)) { "the damage" } else { "its strength" }
+}
+
+/// "against burning targets", or "while enraged".
+fn tag_phrase(of: Recipient, query: &TagQuery) -> String {
+    let states = query_words(query);
+    let is_one_word = !states.contains(' ');
+    match of {
+        _ if states.is_empty() => "always".into(),
+        Recipient::Target if is_one_word => format!("against {states} targets"),
+        Recipient::Target => format!("against targets that are {states}"),
+        Recipient::Character => format!("while {states}"),
     }
-    text
+}
+
+/// "burning and not wet".
+fn query_words(query: &TagQuery) -> String {
+    let test_words = |test: &TagTest| match test {
+        TagTest::Tag(tag) => words(tag),
+        TagTest::Query(nested) => format!("({})", query_words(nested)),
+    };
+    let mut parts: Vec<_> = query.all.iter().map(test_words).collect();
+    if !query.any.is_empty() {
+        parts.push(query.any.iter().map(test_words).collect::<Vec<_>>().join(" or "));
+    }
+    parts.extend(query.none.iter().map(|test| format!("not {}", test_words(test))));
+    parts.join(" and ")
 }

@@ -1,5 +1,6 @@
 //! Slots, stacking and lifetimes.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::properties::{Properties, RankedAugment};
 use crate::assets::{Lifetime, Pool, Stacking};
+use crate::library::augment::Holds;
 use crate::{AbilityId, AugmentId, Library, Time};
 
 /// One character's copy of one ability.
@@ -23,12 +25,13 @@ pub(crate) struct AbilityInstance {
     pub properties: Properties,
 }
 
-/// One augment in one of an ability's slots.
+/// One augment on one ability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AugmentInstance {
     pub augment: AugmentId,
     pub pool: Pool,
-    slot: usize,
+    /// A shared augment has none.
+    slot: Option<usize>,
     pub stacks: u32,
     pub lifetime: AugmentLifetime,
     /// When a timed augment comes off.
@@ -52,6 +55,16 @@ pub(crate) enum AugmentLifetime {
 }
 
 impl AugmentLifetime {
+    /// When something that is granted now for this long comes off, if a time decides that.
+    pub fn end_from(self, now: Time) -> Time {
+        if let Self::Duration(duration) = self { now + duration } else { Time::NEVER }
+    }
+
+    /// Whether it is a number of uses, and these are enough.
+    pub fn is_used_up_by(self, uses: u32) -> bool {
+        matches!(self, Self::Uses(limit) if uses >= limit.max(1))
+    }
+
     pub fn new(lifetime: Lifetime, seconds: Time, uses: u32) -> Self {
         match lifetime {
             Lifetime::UntilStepEnds => Self::Step,
@@ -71,6 +84,8 @@ pub(crate) enum GrantResult {
     Refreshed(usize),
     Ignored,
     NoSlot,
+    /// This augment is there, and one of the two excludes the other.
+    Excluded(AugmentId),
 }
 
 impl AugmentInstance {
@@ -80,12 +95,12 @@ impl AugmentInstance {
 
     /// Whether it lasts for a number of uses, and has had them.
     pub fn is_used_up(&self) -> bool {
-        matches!(self.lifetime, AugmentLifetime::Uses(limit) if self.uses >= limit.max(1))
+        self.lifetime.is_used_up_by(self.uses)
     }
 
     fn restart(&mut self, now: Time) {
         self.uses = 0;
-        self.ends = if let AugmentLifetime::Duration(duration) = self.lifetime { now + duration } else { Time::NEVER };
+        self.ends = self.lifetime.end_from(now);
     }
 }
 
@@ -125,7 +140,13 @@ impl AbilityInstance {
             equipped.restart(now);
             GrantResult::Refreshed(index)
         } else {
-            let Some(slot) = self.free_slot(library, augment, pool) else { return GrantResult::NoSlot };
+            if let Some(other) = self.conflict_with(library, augment) {
+                return GrantResult::Excluded(other);
+            }
+            let slot = self.free_slot(library, augment, pool);
+            if slot.is_none() && pool != Pool::Shared {
+                return GrantResult::NoSlot;
+            }
             let mut equipped = AugmentInstance {
                 augment,
                 pool,
@@ -148,7 +169,13 @@ impl AbilityInstance {
     /// Whether an augment that travels with a combo would find itself or a slot here.
     pub fn has_room_for(&self, library: &Library, carried: &AugmentInstance) -> bool {
         self.find(carried.augment, carried.pool).is_some()
-            || self.free_slot(library, carried.augment, carried.pool).is_some()
+            || (self.free_slot(library, carried.augment, carried.pool).is_some()
+                && self.conflict_with(library, carried.augment).is_none())
+    }
+
+    /// The first of its augments that cannot share an ability with this one.
+    pub fn conflict_with(&self, library: &Library, augment: AugmentId) -> Option<AugmentId> {
+        self.augments.iter().map(|equipped| equipped.augment).find(|&other| library.augments_conflict(augment, other))
     }
 
     /// Takes in an augment that travels with a combo, and returns its stacks here.
@@ -158,7 +185,7 @@ impl AbilityInstance {
             stacks = stacks.max(self.augments[index].stacks);
             self.augments[index].stacks = stacks;
         } else if let Some(slot) = self.free_slot(library, carried.augment, carried.pool) {
-            self.augments.push(AugmentInstance { slot, ..carried });
+            self.augments.push(AugmentInstance { slot: Some(slot), ..carried });
         }
         self.rebuild_properties(library);
         stacks
@@ -172,8 +199,11 @@ impl AbilityInstance {
 
     /// The most specific free slot that takes the augment.
     fn free_slot(&self, library: &Library, augment: AugmentId, pool: Pool) -> Option<usize> {
+        if pool == Pool::Shared {
+            return None;
+        }
         let slots = &library.abilities[self.ability].slots;
-        let is_free = |slot: usize| self.augments.iter().all(|equipped| equipped.slot != slot);
+        let is_free = |slot: usize| self.augments.iter().all(|equipped| equipped.slot != Some(slot));
         library
             .tag_and_parents(library.augments[augment].category?)
             .find_map(|category| (0..slots.len()).find(|&slot| slots[slot] == (category, pool) && is_free(slot)))
@@ -184,7 +214,7 @@ impl AbilityInstance {
         let mut order: SmallVec<_> = (0..self.augments.len()).collect();
         order.sort_unstable_by_key(|&index: &usize| {
             let AugmentInstance { augment, pool, .. } = self.augments[index];
-            (Reverse(library.augments[augment].priority), library.name(augment), pool == Pool::Temp)
+            (Reverse(library.augments[augment].priority), library.name(augment), pool as u8)
         });
         order
     }
@@ -196,6 +226,18 @@ impl AbilityInstance {
             level: equipped.level(library),
         };
         self.priority_order(library).into_iter().map(|index| augment(&self.augments[index])).collect()
+    }
+
+    /// Its properties at one blow, with the conditional mutations that hold then.
+    pub fn properties_if(&self, library: &Library, holds: Holds<'_>) -> Cow<'_, Properties> {
+        let is_conditional = |equipped: &AugmentInstance| {
+            library.augments[equipped.augment].property_mutations.iter().any(|mutation| mutation.condition.is_some())
+        };
+        if !self.augments.iter().any(is_conditional) {
+            return Cow::Borrowed(&self.properties);
+        }
+        let declared = &library.abilities[self.ability].properties;
+        Cow::Owned(Properties::evaluate_if(declared, self.cached_level, &self.ranked_augments(library), holds))
     }
 
     pub fn rebuild_properties(&mut self, library: &Library) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Modifier;
 use crate::assets::Operation;
 use crate::builtin::tag;
-use crate::library::augment::{AugmentDef, MutationDef, PropertyDef, at_level};
+use crate::library::augment::{AugmentDef, Holds, MutationDef, NO_BLOW, PropertyDef, at_level};
 use crate::number::finite;
 use crate::{AugmentId, TagId, Time};
 
@@ -22,11 +22,17 @@ pub(crate) struct RankedAugment<'a> {
 pub(crate) struct Properties(SmallVec<[(TagId, f64); 6]>);
 
 impl Properties {
+    /// Works out every property, without the conditional mutations.
     pub fn evaluate(declared: &[PropertyDef], level: u32, augments: &[RankedAugment<'_>]) -> Self {
-        let first_pass = Self::pass(declared, level, augments, None);
+        Self::evaluate_if(declared, level, augments, NO_BLOW)
+    }
+
+    /// Works out every property, with the conditional mutations that hold.
+    pub fn evaluate_if(declared: &[PropertyDef], level: u32, augments: &[RankedAugment<'_>], holds: Holds<'_>) -> Self {
+        let first_pass = Self::pass(declared, level, augments, holds, None);
         let mut mutations = augments.iter().flat_map(|augment| &augment.def.property_mutations);
         if mutations.any(|mutation| mutation.magnitude.bind.is_some()) {
-            Self::pass(declared, level, augments, Some(&first_pass))
+            Self::pass(declared, level, augments, holds, Some(&first_pass))
         } else {
             first_pass
         }
@@ -37,12 +43,12 @@ impl Properties {
         declared: &[PropertyDef],
         level: u32,
         augments: &[RankedAugment<'_>],
+        holds: Holds<'_>,
         first_pass: Option<&Self>,
     ) -> Self {
         let properties = declarations(declared, augments);
-        let values =
-            properties.iter().map(|(property, _)| (property.tag, value_of(property, level, augments, first_pass)));
-        Self(values.collect())
+        let value = |property: &PropertyDef| (property.tag, value_of(property, level, augments, holds, first_pass));
+        Self(properties.iter().map(|(property, _)| value(property)).collect())
     }
 
     pub fn get(&self, tag: TagId) -> Option<f64> {
@@ -69,11 +75,12 @@ fn value_of(
     property: &PropertyDef,
     level: u32,
     augments: &[RankedAugment<'_>],
+    holds: Holds<'_>,
     first_pass: Option<&Properties>,
 ) -> f64 {
     let mut modifier = Modifier::default();
     let mut first_override = None;
-    for (augment, mutation) in mutations_of(property.tag, augments) {
+    for (augment, mutation) in mutations_of(property.tag, augments).filter(|(_, mutation)| mutation.counts(holds)) {
         let magnitude = match first_pass {
             Some(first_pass) => mutation.magnitude.resolve(augment.level, |tag| first_pass.get(tag)),
             None if mutation.magnitude.bind.is_some() => continue,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::generated_tooltip::{TemplateWriter, ValueSource};
 use super::{AbilityView, BoundTo, Properties};
 use crate::Error;
-use crate::assets::Augment;
-use crate::library::augment::at_level;
+use crate::assets::{Augment, Pool};
+use crate::library::augment::{NO_BLOW, at_level};
 use crate::number::finite;
 
 /// One number that an augment's tooltip can show.
@@ -28,12 +28,12 @@ impl Augment {
     /// The tooltip's template as it is generated, with any lines that the designer overrode. The augment's own
     /// `description` replaces it.
     pub fn generated_tooltip(&self) -> String {
-        TemplateWriter::describe(self).lines.join("\n")
+        TemplateWriter::describe(self, None).lines.join("\n")
     }
 
     /// The tokens that its tooltip may use, beside the tags of properties. A repeated name is numbered from 2.
     pub fn tooltip_tokens(&self) -> Vec<String> {
-        let numbers = TemplateWriter::describe(self).numbers.into_iter().map(|number| number.token);
+        let numbers = TemplateWriter::describe(self, None).numbers.into_iter().map(|number| number.token);
         [LEVEL, STACKS].map(String::from).into_iter().chain(numbers).collect()
     }
 
@@ -93,14 +93,15 @@ impl AbilityView<'_> {
         let level = equipped.map_or(asset.level, |equipped| equipped.level);
         let stacks = equipped.map_or(1, |equipped| equipped.stacks);
         let declared = &library.abilities[instance.ability].properties;
-        let first_pass = Properties::pass(declared, instance.cached_level, &instance.ranked_augments(library), None);
+        let first_pass =
+            Properties::pass(declared, instance.cached_level, &instance.ranked_augments(library), NO_BLOW, None);
 
         let counts = [(LEVEL, level), (STACKS, stacks)].map(|(name, count)| TooltipToken {
             name: name.into(),
             value: count.into(),
             bound_to: BoundTo::Nothing,
         });
-        let numbers = TemplateWriter::describe(asset).numbers.into_iter().map(|number| {
+        let numbers = TemplateWriter::describe(asset, None).numbers.into_iter().map(|number| {
             let binding = &number.bindable.0;
             let properties = if number.source == ValueSource::FirstPass { &first_pass } else { &instance.properties };
             let bind = binding.bind.as_ref().and_then(|tag| library.id(tag));
@@ -122,17 +123,44 @@ impl AbilityView<'_> {
     pub fn tooltip(&self, augment: &str) -> Result<String, Error> {
         let tokens = self.tooltip_tokens(augment)?;
         let asset = &self.library.bundle().augments[augment];
-        let template = if asset.description.is_empty() { asset.generated_tooltip() } else { asset.description.clone() };
+        let generated = TemplateWriter::describe(asset, Some(self.library));
+        let template =
+            if asset.description.is_empty() { generated.lines.join("\n") } else { asset.description.clone() };
+        let value_of = |name: &str| {
+            let token = tokens.iter().find(|token| token.name.eq_ignore_ascii_case(name));
+            token.map(|token| token.value).or_else(|| self.property(name)).or_else(|| self.declared_base(name))
+        };
         let mut text = String::new();
         let mut copied_to = 0;
         for placeholder in placeholders(&template) {
             let name = &template[placeholder.name.clone()];
-            let token = tokens.iter().find(|token| token.name.eq_ignore_ascii_case(name));
-            let Some(value) = token.map(|token| token.value).or_else(|| self.property(name)) else { continue };
+            let display_name = generated.names.iter().find(|(token, _)| token == name).map(|&(_, name)| name.into());
+            let Some(filling) = display_name.or_else(|| Some(placeholder.format(value_of(name)?))) else { continue };
             text += &template[copied_to..placeholder.whole.start];
-            text += &placeholder.format(value);
+            text += &filling;
             copied_to = placeholder.whole.end;
         }
         Ok(text + &template[copied_to..])
+    }
+
+    /// An augment's tooltip as it would be one level higher, or with one more stack.
+    pub fn next_level_tooltip(&self, augment: &str) -> Result<String, Error> {
+        let id = self.library.require(augment)?;
+        let mut raised = self.clone();
+        if self.augments().all(|equipped| equipped.augment != id) {
+            raised.equip(augment, Pool::Shared)?;
+        }
+        let instance = raised.instance.to_mut();
+        for equipped in instance.augments.iter_mut().filter(|equipped| equipped.augment == id) {
+            equipped.stacks = equipped.stacks.saturating_add(1);
+        }
+        instance.rebuild_properties(self.library);
+        raised.tooltip(augment)
+    }
+
+    /// The base of a property that this ability lacks for now, as the first augment to declare it has it.
+    fn declared_base(&self, property: &str) -> Option<f64> {
+        let mut declarations = self.library.bundle().augments.values().flat_map(|augment| &augment.properties);
+        declarations.find(|(tag, _)| tag.eq_ignore_ascii_case(property)).map(|(_, declared)| declared.base)
     }
 }

@@ -6,7 +6,7 @@ use super::properties::{Properties, declarations, mutations_of};
 use super::{AbilityInstance, AugmentLifetime, GrantResult};
 use crate::assets::{Operation, Pool};
 use crate::effects::ActiveEffect;
-use crate::library::augment::{PropertyDef, at_level};
+use crate::library::augment::{Holds, NO_BLOW, PropertyDef, at_level};
 use crate::{AbilityId, AbilityStats, AttributeId, AugmentId, Error, Library, TagId, Time};
 
 /// One ability as one character has it, or as a loadout would make it.
@@ -72,8 +72,10 @@ pub struct Explanation {
     pub mutations: Vec<Contribution>,
     /// Whether it is rounded to a whole number.
     pub integer: bool,
-    /// The result.
+    /// The result, without the conditional mutations.
     pub value: f64,
+    /// The result for a blow at which all of the conditional mutations count, if it has any.
+    pub conditional_value: Option<f64>,
 }
 
 /// What one mutation contributes.
@@ -82,6 +84,10 @@ pub struct Explanation {
 pub struct Contribution {
     /// Its augment.
     pub augment: AugmentId,
+    /// Its place among that augment's mutations.
+    pub index: usize,
+    /// Whether it counts only for the blows at which its tag queries pass.
+    pub conditional: bool,
     /// That augment's effective level.
     pub level: u32,
     /// Its operation.
@@ -128,11 +134,23 @@ impl<'a> AbilityView<'a> {
         Ok(Self::of(library, Cow::Owned(instance), &[]))
     }
 
-    /// Grants an augment in this view alone, and says whether it found a slot. Granting it again stacks it.
+    /// Grants an augment in this view alone, and says whether it found a slot and no augment excludes it. Granting it
+    /// again stacks it.
     pub fn equip(&mut self, augment: &str, pool: Pool) -> Result<bool, Error> {
         let augment = self.library.require(augment)?;
         let result = self.instance.to_mut().grant(self.library, augment, pool, AugmentLifetime::Permanent, Time::ZERO);
-        Ok(!matches!(result, GrantResult::NoSlot))
+        Ok(!matches!(result, GrantResult::NoSlot | GrantResult::Excluded(_)))
+    }
+
+    /// The first of its augments that cannot share an ability with this one.
+    pub fn conflict_with(&self, augment: &str) -> Option<AugmentId> {
+        self.instance.conflict_with(self.library, self.library.id(augment)?)
+    }
+
+    /// The first augment that this one requires and the ability lacks. A shop can offer only those that lack none.
+    pub fn missing_requirement(&self, augment: &str) -> Option<AugmentId> {
+        let required = &self.library.augments[self.library.id(augment)?].requires;
+        required.iter().copied().find(|&required| self.augments().all(|equipped| equipped.augment != required))
     }
 
     /// The ability's level.
@@ -155,16 +173,39 @@ impl<'a> AbilityView<'a> {
         self.instance.properties.get(self.library.id(tag)?)
     }
 
-    /// How augments and effects adjust an attribute for this ability alone.
+    /// How augments and effects adjust an attribute for this ability alone, without the conditional mutations.
     pub fn modifier(&self, attribute: &str) -> Modifier {
-        self.library
-            .id(attribute)
-            .map_or_else(Modifier::default, |attribute| self.instance.modifier(self.library, self.effects, attribute))
+        self.modifier_if(attribute, NO_BLOW)
+    }
+
+    /// The same for a blow at which all of the conditional mutations count.
+    pub fn conditional_modifier(&self, attribute: &str) -> Modifier {
+        self.modifier_if(attribute, &|_| true)
+    }
+
+    fn modifier_if(&self, attribute: &str, holds: Holds<'_>) -> Modifier {
+        let Some(attribute) = self.library.id(attribute) else { return Modifier::default() };
+        self.instance.modifier(self.library, self.effects, attribute, holds)
     }
 
     /// Every attribute mutation of its augments, with the attribute.
     pub fn attribute_mutations(&self) -> Vec<(AttributeId, Contribution)> {
-        self.instance.attribute_mutations(self.library).collect()
+        let mut contributions = Vec::new();
+        for augment in self.instance.ranked_augments(self.library) {
+            for mutation in &augment.def.attribute_mutations {
+                let contribution = Contribution {
+                    augment: augment.id,
+                    index: mutation.index,
+                    conditional: mutation.condition.is_some(),
+                    level: augment.level,
+                    op: mutation.op,
+                    magnitude: mutation.magnitude.literal(augment.level),
+                    bound_to: BoundTo::Nothing,
+                };
+                contributions.push((mutation.target, contribution));
+            }
+        }
+        contributions
     }
 
     /// Every property, with how it came to its value.
@@ -172,7 +213,8 @@ impl<'a> AbilityView<'a> {
         let AbilityInstance { ability, cached_level: level, ref properties, .. } = *self.instance;
         let declared = &self.library.abilities[ability].properties;
         let augments = self.instance.ranked_augments(self.library);
-        let first_pass = Properties::pass(declared, level, &augments, None);
+        let first_pass = Properties::pass(declared, level, &augments, NO_BLOW, None);
+        let with_conditional = self.instance.properties_if(self.library, &|_| true);
         let explain = |&(property, declared_by): &(PropertyDef, _)| Explanation {
             property: property.tag,
             declared_by,
@@ -180,6 +222,8 @@ impl<'a> AbilityView<'a> {
             mutations: mutations_of(property.tag, &augments)
                 .map(|(augment, mutation)| Contribution {
                     augment: augment.id,
+                    index: mutation.index,
+                    conditional: mutation.condition.is_some(),
                     level: augment.level,
                     op: mutation.op,
                     magnitude: mutation.magnitude.resolve(augment.level, |tag| first_pass.get(tag)),
@@ -188,6 +232,9 @@ impl<'a> AbilityView<'a> {
                 .collect(),
             integer: property.integer,
             value: properties.get(property.tag).unwrap_or_default(),
+            conditional_value: with_conditional
+                .get(property.tag)
+                .filter(|_| mutations_of(property.tag, &augments).any(|(_, mutation)| mutation.condition.is_some())),
         };
         declarations(declared, &augments).iter().map(explain).collect()
     }
@@ -204,31 +251,26 @@ impl AbilityInstance {
         })
     }
 
-    fn attribute_mutations<'a>(&self, library: &'a Library) -> impl Iterator<Item = (AttributeId, Contribution)> + 'a {
-        self.ranked_augments(library).into_iter().flat_map(|augment| {
-            augment.def.attribute_mutations.iter().map(move |mutation| {
-                let contribution = Contribution {
-                    augment: augment.id,
-                    level: augment.level,
-                    op: mutation.op,
-                    magnitude: mutation.magnitude.literal(augment.level),
-                    bound_to: BoundTo::Nothing,
-                };
-                (mutation.target, contribution)
-            })
-        })
-    }
-
-    pub(crate) fn modifier(&self, library: &Library, effects: &[ActiveEffect], attribute: AttributeId) -> Modifier {
+    pub(crate) fn modifier(
+        &self,
+        library: &Library,
+        effects: &[ActiveEffect],
+        attribute: AttributeId,
+        holds: Holds<'_>,
+    ) -> Modifier {
         let mut total = Modifier::default();
-        if !self.augments.is_empty() {
-            for (_, mutation) in self.attribute_mutations(library).filter(|&(target, _)| target == attribute) {
-                total.add(mutation.op, mutation.magnitude);
+        if self.augments.iter().any(|equipped| !library.augments[equipped.augment].attribute_mutations.is_empty()) {
+            for augment in self.ranked_augments(library) {
+                for mutation in &augment.def.attribute_mutations {
+                    if mutation.target == attribute && mutation.counts(holds) {
+                        total.add(mutation.op, mutation.magnitude.literal(augment.level));
+                    }
+                }
             }
         }
         for active in effects {
             for modifier in &library.effects[active.effect].modifiers {
-                if modifier.attribute == attribute && modifier.ability.or(active.caller) == Some(self.ability) {
+                if modifier.attribute == attribute && modifier.ability.or(active.source.ability) == Some(self.ability) {
                     total.add(modifier.op, modifier.amount.at_magnitude(active.magnitude));
                 }
             }

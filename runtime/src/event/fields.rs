@@ -73,6 +73,7 @@ fn pool_word(pool: Pool) -> &'static str {
     match pool {
         Pool::Fixed => "fixed",
         Pool::Temp => "temp",
+        Pool::Shared => "shared",
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod fields;
 mod reason;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
 
 pub use fields::FieldValue;
 pub use reason::*;
+pub use verdict::AugmentVerdict;
 
 use self::fields::{Named, TraceField, trace_enum};
 use crate::assets::{Direction, Pool};
@@ -153,8 +155,10 @@ trace_enum! {
         SwingRefused = "swing_refused" { ability: AbilityId, reason: Reason },
         /// An augment was equipped, restacked, refreshed or brought along by the combo.
         AugmentEquipped = "augment_equipped" { ability: AbilityId, augment: AugmentId, pool: Pool, stacks: u32 },
-        /// An augment found no free slot.
-        AugmentRefused = "augment_refused" { ability: AbilityId, augment: AugmentId, pool: Pool },
+        /// An augment found no free slot, or is `excluded_by` one that is there.
+        AugmentRefused = "augment_refused" {
+            ability: AbilityId, augment: AugmentId, pool: Pool, excluded_by: Option<AugmentId>,
+        },
         /// An augment came off.
         AugmentRemoved = "augment_removed" { ability: AbilityId, augment: AugmentId, pool: Pool, reason: RemovalReason },
         /// A grant's condition did not hold, so its augments were not granted. `grant` is its place in the list.
@@ -165,6 +169,14 @@ trace_enum! {
         AugmentDamage = "augment_damage" {
             ability: AbilityId, augment: AugmentId, damage: f64, poise: f64, critical: bool, target: TargetId,
         },
+        /// A target lost Health to a tick of an `effect`, or else to an augment's change of that attribute. `ability`
+        /// and `augment` are what caused it. It is reported only with combat events on, or while explaining.
+        EffectDamage = "effect_damage" {
+            ability: Option<AbilityId>, augment: Option<AugmentId>, effect: Option<EffectId>, damage: f64,
+            target: TargetId,
+        },
+        /// What one part of an augment did, and why. It is reported only after [`Actor::explain`](crate::Actor::explain).
+        AugmentVerdict = "augment_verdict" { ability: AbilityId, augment: AugmentId, verdict: AugmentVerdict },
         /// An augment asks the game to do something of its own, once for each of its targets.
         AugmentAction = "augment_action" {
             ability: AbilityId, augment: AugmentId, name: LabelId, magnitude: f64, target: Option<TargetId>,

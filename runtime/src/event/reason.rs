@@ -88,7 +88,7 @@ trace_enum! {
 }
 
 trace_enum! {
-    /// What stood in the way of a press, a request or a queued transition.
+    /// What stood in the way of a press, a request, a queued transition or an augment.
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(rename_all = "snake_case")]
     Reason {
@@ -124,7 +124,7 @@ trace_enum! {
         ChargeBlocked = "charge_blocked" { tag: TagId },
         /// The character could not pay.
         Cost = "cost" { attribute: AttributeId, needs: f64, has: f64 },
-        /// The ability's cooldown had this long `left`.
+        /// The cooldown of the ability, or of an augment's gate, had this long `left`.
         Cooldown = "cooldown" { left: Time },
         /// Something else took over before its time came.
         Interrupted = "interrupted" {},
@@ -138,5 +138,9 @@ trace_enum! {
         NoInput = "no_input" {},
         /// A client `claimed` a hold that was too much longer than the server `measured`.
         Claim = "claim" { claimed: Time, measured: Time },
+        /// An augment's `chance` passes on a lower roll than it `rolled`.
+        Chance = "chance" { chance: f64, rolled: f64 },
+        /// The `value` of the `attribute`, or else of the event's magnitude, was on the wrong side of a `threshold`.
+        Threshold = "threshold" { attribute: Option<AttributeId>, value: f64, threshold: f64 },
     }
 }

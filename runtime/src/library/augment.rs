@@ -1,13 +1,15 @@
 //! An augment, compiled.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::names::Names;
 use super::query::TagQueryDef;
 use crate::assets::{
-    Action, Augment, Bindable, Gate, ListenerKind, Mutation, NumberType, Operation, Property, Recipient, Stacking,
+    Action, Augment, Bindable, Gate, ListenerKind, Mutation, NumberType, Operation, Property, Recipient, SharedAugment,
+    Stacking, TagQuery,
 };
-use crate::{AttributeId, EffectId, LabelId, TagId, TagName};
+use crate::{AttributeId, AugmentId, EffectId, LabelId, TagId, TagName};
 
 #[derive(Debug, Default)]
 pub(crate) struct AugmentDef {
@@ -16,6 +18,8 @@ pub(crate) struct AugmentDef {
     pub priority: i32,
     pub stacking: Stacking,
     pub max_stacks: u32,
+    pub requires: Vec<AugmentId>,
+    pub excludes: Vec<AugmentId>,
     pub properties: Vec<PropertyDef>,
     pub property_mutations: Vec<MutationDef<TagId>>,
     pub attribute_mutations: Vec<MutationDef<AttributeId>>,
@@ -32,11 +36,33 @@ pub(crate) struct PropertyDef {
 }
 
 /// A change to a property or to an attribute.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) struct MutationDef<Target> {
+    /// Its place in the authored list.
+    pub index: usize,
     pub target: Target,
     pub op: Operation,
     pub magnitude: BindableDef,
+    pub condition: Option<BlowCondition>,
+}
+
+/// The tag queries that must pass at a blow for a mutation to count.
+#[derive(Debug)]
+pub(crate) struct BlowCondition {
+    pub tags: TagQueryDef,
+    pub target_tags: TagQueryDef,
+}
+
+/// Says which conditional mutations count.
+pub(crate) type Holds<'a> = &'a dyn Fn(&BlowCondition) -> bool;
+
+/// Outside a blow, none do.
+pub(crate) const NO_BLOW: Holds<'static> = &|_| false;
+
+#[derive(Debug)]
+pub(crate) struct SharedAugmentDef {
+    pub augment: AugmentId,
+    pub on: Arc<TagQuery>,
 }
 
 /// A bindable number.
@@ -111,27 +137,58 @@ impl PropertyDef {
     }
 }
 
+impl<Target> MutationDef<Target> {
+    fn compile(index: usize, target: Target, mutation: &Mutation, names: &mut Names) -> Self {
+        let (Mutation::Property { op, magnitude, tags, target_tags, .. }
+        | Mutation::Attribute { op, magnitude, tags, target_tags, .. }) = mutation;
+        Self {
+            index,
+            target,
+            op: *op,
+            magnitude: BindableDef::compile(magnitude, names),
+            condition: mutation.is_conditional().then(|| BlowCondition {
+                tags: TagQueryDef::compile(tags, names),
+                target_tags: TagQueryDef::compile(target_tags, names),
+            }),
+        }
+    }
+
+    pub fn counts(&self, holds: Holds<'_>) -> bool {
+        self.condition.as_ref().is_none_or(holds)
+    }
+}
+
+impl SharedAugmentDef {
+    pub(super) fn compile_all(augments: &[SharedAugment], names: &mut Names) -> Vec<Self> {
+        let compile = |shared: &SharedAugment| {
+            // The query stays as it was authored, like the game's. This makes its tags known to the library.
+            TagQueryDef::compile(&shared.on, names);
+            Self { augment: names.intern(&shared.augment), on: Arc::new(shared.on.clone()) }
+        };
+        augments.iter().map(compile).collect()
+    }
+}
+
 impl AugmentDef {
+    /// Its conditional mutations: the place of each in the authored list, and its condition.
+    pub fn conditions(&self) -> impl Iterator<Item = (usize, &BlowCondition)> {
+        let of_properties = self.property_mutations.iter().map(|mutation| (mutation.index, &mutation.condition));
+        let of_attributes = self.attribute_mutations.iter().map(|mutation| (mutation.index, &mutation.condition));
+        of_properties.chain(of_attributes).filter_map(|(index, condition)| Some((index, condition.as_ref()?)))
+    }
+
     pub(super) fn compile(augment: &Augment, names: &mut Names) -> Self {
         let mut property_mutations = Vec::new();
         let mut attribute_mutations = Vec::new();
-        for mutation in &augment.mutations {
+        for (index, mutation) in augment.mutations.iter().enumerate() {
             match mutation {
-                Mutation::Property { target, op, magnitude, .. } => {
-                    let target = names.intern(target);
-                    property_mutations.push(MutationDef {
-                        target,
-                        op: *op,
-                        magnitude: BindableDef::compile(magnitude, names),
-                    });
+                // No blow reads its property, so there is no moment at which it could count.
+                _ if mutation.is_conditional() && !mutation.can_be_conditional() => {}
+                Mutation::Property { target, .. } => {
+                    property_mutations.push(MutationDef::compile(index, names.intern(target), mutation, names));
                 }
-                Mutation::Attribute { target, op, magnitude, .. } => {
-                    let target = names.intern(target);
-                    attribute_mutations.push(MutationDef {
-                        target,
-                        op: *op,
-                        magnitude: BindableDef::compile(magnitude, names),
-                    });
+                Mutation::Attribute { target, .. } => {
+                    attribute_mutations.push(MutationDef::compile(index, names.intern(target), mutation, names));
                 }
             }
         }
@@ -141,6 +198,8 @@ impl AugmentDef {
             priority: augment.priority,
             stacking: augment.stacking,
             max_stacks: augment.max_stacks.unwrap_or(u32::MAX).max(1),
+            requires: names.intern_all(&augment.requires),
+            excludes: names.intern_all(&augment.excludes),
             properties: PropertyDef::compile_all(&augment.properties, names),
             property_mutations,
             attribute_mutations,

@@ -1,5 +1,6 @@
 //! A character and its ability set, compiled.
 
+use super::augment::SharedAugmentDef;
 use super::names::Names;
 use super::query::Trigger;
 use crate::assets::{AbilitySetEntry, Character, Control};
@@ -13,6 +14,7 @@ pub(crate) struct CharacterDef {
     pub hand: Option<TagId>,
     pub respawn: Option<Time>,
     pub abilities: Vec<SetEntryDef>,
+    pub augments: Vec<SharedAugmentDef>,
     pub attributes: Vec<(AttributeId, f64)>,
     pub effects: Vec<EffectId>,
 }
@@ -37,6 +39,7 @@ impl CharacterDef {
             hand: names.intern_some(&character.hand),
             respawn: character.respawn,
             abilities: SetEntryDef::compile_all(&character.abilities, names),
+            augments: SharedAugmentDef::compile_all(&character.augments, names),
             attributes: character
                 .attributes
                 .iter()

@@ -1,13 +1,17 @@
 //! Effects and their applications, compiled.
 
 use super::names::Names;
-use crate::assets::{Application, Effect, Operation, Recipient};
+use crate::assets::{Application, Effect, EffectStacking, Operation, Recipient};
+use crate::builtin::attribute;
+use crate::number::finite;
 use crate::{AbilityId, AttributeId, EffectId, TagId, Time};
 
 #[derive(Debug, Default)]
 pub(crate) struct EffectDef {
     pub duration: Time,
     pub period: Time,
+    pub stacking: EffectStacking,
+    pub max_stacks: usize,
     pub tags: Vec<TagId>,
     pub ticks: Vec<(AttributeId, Amount)>,
     pub modifiers: Vec<ModifierDef>,
@@ -39,6 +43,11 @@ impl EffectDef {
         Self {
             duration: effect.duration.unwrap_or(Time::NEVER),
             period: if effect.period > Time::ZERO && !effect.ticks.is_empty() { effect.period } else { Time::NEVER },
+            stacking: effect.stacking,
+            max_stacks: match effect.stacking {
+                EffectStacking::Refresh => 1,
+                _ => effect.max_stacks.unwrap_or(u32::MAX).clamp(1, Effect::STACK_LIMIT) as usize,
+            },
             tags: names.intern_all(&effect.tags),
             ticks: (effect.ticks.iter())
                 .map(|tick| {
@@ -54,6 +63,14 @@ impl EffectDef {
                 })
                 .collect(),
         }
+    }
+}
+
+impl EffectDef {
+    /// The Health that one tick takes. Healing is negative.
+    pub fn tick_damage(&self, magnitude: f64) -> f64 {
+        let of_health = self.ticks.iter().filter(|(changed, _)| *changed == attribute::HEALTH);
+        finite(of_health.map(|(_, amount)| -amount.at_magnitude(magnitude)).sum())
     }
 }
 

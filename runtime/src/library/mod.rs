@@ -4,16 +4,20 @@ pub(crate) mod ability;
 pub(crate) mod augment;
 pub(crate) mod character;
 pub(crate) mod combo;
+mod display_names;
 pub(crate) mod effect;
 mod names;
 pub(crate) mod query;
 pub(crate) mod resolve;
 mod settings;
+mod sharing;
 mod table;
 pub(crate) mod weapon;
 
 use std::hash::Hasher;
 use std::sync::{Arc, OnceLock};
+
+pub(crate) use self::display_names::words;
 
 use self::ability::AbilityDef;
 use self::augment::AugmentDef;

@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::assets::{Condition, Direction, InputKind, Motion, TagQuery, TagTest};
-use crate::{AttributeId, InputId, LabelId, TagId, Time};
+use crate::{AttributeId, InputId, LabelId, TagId, TagName, Time};
 
 #[derive(Debug, Default)]
 pub(crate) struct TagQueryDef {
@@ -14,6 +14,8 @@ pub(crate) struct TagQueryDef {
 #[derive(Debug)]
 enum Test {
     Tag(TagId),
+    /// A tag that no asset mentions, and that no ability therefore owns.
+    Unknown,
     Query(TagQueryDef),
 }
 
@@ -37,6 +39,7 @@ impl Test {
                 let present = has(tag);
                 QueryResult { passes: present, decided_by: Some(DecidingTag { tag, present }) }
             }
+            Self::Unknown => QueryResult { passes: false, decided_by: None },
             Self::Query(ref query) => query.test(has),
         }
     }
@@ -44,10 +47,15 @@ impl Test {
 
 impl TagQueryDef {
     pub(super) fn compile(query: &TagQuery, names: &mut Names) -> Self {
+        Self::with_ids(query, &mut |tag| Some(names.intern(tag)))
+    }
+
+    /// Compiles it with the ids that `id_of` gives.
+    pub(super) fn with_ids(query: &TagQuery, id_of: &mut dyn FnMut(&TagName) -> Option<TagId>) -> Self {
         let mut tests = |tests: &[TagTest]| {
             let compile = |test: &TagTest| match test {
-                TagTest::Tag(tag) => Test::Tag(names.intern(tag)),
-                TagTest::Query(query) => Test::Query(Self::compile(query, names)),
+                TagTest::Tag(tag) => id_of(tag).map_or(Test::Unknown, Test::Tag),
+                TagTest::Query(query) => Test::Query(Self::with_ids(query, id_of)),
             };
             tests.iter().map(compile).collect()
         };

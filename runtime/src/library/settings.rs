@@ -10,6 +10,7 @@ pub(crate) struct SettingsDef {
     pub buffer: Time,
     pub chord_grace: Time,
     pub clock: Clock,
+    pub combat_events: bool,
     /// The inputs, by id: the catalog is interned before anything else that names an input.
     pub inputs: Vec<InputDef>,
     pub defences: Vec<DefenceDef>,
@@ -52,6 +53,7 @@ impl SettingsDef {
             buffer: settings.buffer_ttl.max(Time::ZERO),
             chord_grace: settings.chord_grace.max(Time::ZERO),
             clock: settings.clock,
+            combat_events: settings.combat_events,
             inputs,
             defences: defences.collect(),
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::augment::SharedAugmentDef;
 use super::character::SetEntryDef;
 use super::names::Names;
 use crate::assets::{Charge, ChargeLevel, Weapon};
@@ -15,6 +16,7 @@ pub(crate) struct WeaponDef {
     pub tags: Vec<TagId>,
     pub charges: Vec<ChargeDef>,
     pub abilities: Vec<SetEntryDef>,
+    pub augments: Vec<SharedAugmentDef>,
 }
 
 /// A weapon's charge for one hand.
@@ -56,6 +58,7 @@ impl WeaponDef {
             damage: weapon.damage,
             tags: names.intern_all(&weapon.tags),
             abilities: SetEntryDef::compile_all(&weapon.abilities, names),
+            augments: SharedAugmentDef::compile_all(&weapon.augments, names),
         }
     }
 }

@@ -83,6 +83,11 @@ impl Playback {
         })
     }
 
+    /// From now on, also reports why each augment did or did not act. See [`Actor::explain`].
+    pub fn explain(&mut self) {
+        self.actor.explain();
+    }
+
     /// The next instant, unless the recording is over.
     pub fn next_instant(&self) -> Option<Time> {
         let is_over = self.stops_when_idle && self.actor.is_idle() && self.host.is_idle();

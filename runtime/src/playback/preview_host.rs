@@ -9,8 +9,8 @@ use crate::effects::{EffectTimer, Effects};
 use crate::game_tags::GameTags;
 use crate::library::resolve::stun_length;
 use crate::{
-    AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectId, Host, LabelName, Library, Strike,
-    TagId, TargetChange, TargetId, Time,
+    AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectId, EffectSource, EffectTick, Host,
+    LabelName, Library, Strike, TagId, TargetChange, TargetId, Time,
 };
 
 /// A [`Host`] whose targets stand still and never fight back. Hits reach the first target, which is `TargetId(0)`.
@@ -20,11 +20,15 @@ pub struct PreviewHost {
     in_reach: bool,
     conditions_that_hold: BTreeSet<LabelName>,
     changes: VecDeque<(Time, PreviewChange)>,
+    /// The damaging ticks that the character has not yet been told of.
+    ticks: Vec<EffectTick>,
 }
 
 #[derive(Clone, Debug)]
 struct TargetDummy {
     distance: f64,
+    /// Whether it started with Health. One that did not never dies.
+    is_mortal: bool,
     attributes: Attributes,
     effects: Effects,
     tags: GameTags,
@@ -42,30 +46,40 @@ impl CustomCondition for AlwaysHolds {
 impl TargetDummy {
     fn new(library: &Library, target: &Target) -> Self {
         let values = target.attributes.iter().filter_map(|(name, &value)| Some((library.id(name)?, value)));
+        let attributes = Attributes::new(library, values);
         Self {
             distance: target.distance,
-            attributes: Attributes::new(library, values),
+            is_mortal: attributes.get(attribute::HEALTH).is_some(),
+            attributes,
             effects: Effects::default(),
             tags: GameTags::default(),
         }
+    }
+
+    fn is_dead(&self) -> bool {
+        self.is_mortal && self.attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0)
     }
 
     fn add(&mut self, library: &Library, attribute: AttributeId, amount: f64) {
         self.attributes.set(library, attribute, self.attributes.get(attribute).unwrap_or(0.0) + amount);
     }
 
-    fn tick(&mut self, library: &Library, effect: EffectId, magnitude: f64) {
-        for &(attribute, amount) in &library.effects[effect].ticks {
+    /// Runs one tick on this dummy, which is `target`. Returns it if it did damage.
+    fn tick(
+        &mut self,
+        library: &Library,
+        target: TargetId,
+        effect: EffectId,
+        magnitude: f64,
+        source: EffectSource,
+    ) -> Option<EffectTick> {
+        let def = &library.effects[effect];
+        let was_alive = !self.is_dead();
+        for &(attribute, amount) in &def.ticks {
             self.add(library, attribute, amount.at_magnitude(magnitude));
         }
-    }
-
-    fn run_effects(&mut self, library: &Library, now: Time) {
-        while let Some(timer) = self.effects.pop_due(library, now) {
-            if let EffectTimer::Tick { effect, magnitude } = timer {
-                self.tick(library, effect, magnitude);
-            }
-        }
+        let damage = def.tick_damage(magnitude);
+        (damage > 0.0).then(|| EffectTick { target, effect, source, damage, killed: was_alive && self.is_dead() })
     }
 }
 
@@ -77,6 +91,7 @@ impl PreviewHost {
             in_reach: true,
             conditions_that_hold: BTreeSet::new(),
             changes: VecDeque::new(),
+            ticks: Vec::new(),
         }
     }
 
@@ -170,12 +185,23 @@ impl Host for PreviewHost {
         let Some(dummy) = self.dummy_mut(target) else { return };
         match change {
             TargetChange::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
-            TargetChange::Effect { effect, duration, magnitude } if duration > Time::ZERO => {
-                dummy.effects.add(library, effect, now, duration, magnitude, None)
+            TargetChange::Effect { effect, duration, magnitude, source } if duration > Time::ZERO => {
+                dummy.effects.add(library, effect, now, duration, magnitude, source)
             }
-            TargetChange::Effect { effect, magnitude, .. } => dummy.tick(library, effect, magnitude),
+            TargetChange::Effect { effect, magnitude, source, .. } => {
+                let tick = dummy.tick(library, target, effect, magnitude, source);
+                self.ticks.extend(tick);
+            }
             TargetChange::Attribute { attribute, amount } => dummy.add(library, attribute, amount),
         }
+    }
+
+    fn is_dead(&self, _: Context<'_>, target: TargetId) -> bool {
+        self.dummy(target).is_some_and(TargetDummy::is_dead)
+    }
+
+    fn take_ticks(&mut self, _: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        ticks.append(&mut self.ticks);
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -192,8 +218,12 @@ impl Host for PreviewHost {
     }
 
     fn catch_up(&mut self, Context { now, library }: Context<'_>) {
-        for dummy in &mut self.dummies {
-            dummy.run_effects(library, now);
+        for (target, dummy) in self.targets().zip(&mut self.dummies) {
+            while let Some(timer) = dummy.effects.pop_due(library, now) {
+                if let EffectTimer::Tick { effect, magnitude, source } = timer {
+                    self.ticks.extend(dummy.tick(library, target, effect, magnitude, source));
+                }
+            }
         }
         while let Some((_, change)) = self.changes.pop_front_if(|(at, _)| *at <= now) {
             self.apply(library, change);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use combowright_runtime::assets::{
-    Ability, Augment, Character, Combo, Effect, FORMAT, OutcomeEvent, Recording, Settings, Transition, Weapon,
+    Ability, Augment, Character, Combo, Effect, OutcomeEvent, Recording, Settings, Transition, Weapon,
 };
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
@@ -16,6 +16,9 @@ use crate::AssetKind;
 use crate::document::scan::AssetScan;
 use crate::schema::{Purpose, Shape};
 use crate::storage::text;
+
+/// The format of a project's files. A new field with a default does not change it, unlike that of a bundle.
+pub(crate) const PROJECT_FORMAT: u32 = 1;
 
 /// An asset of any kind, as the runtime's type.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -183,7 +186,7 @@ impl Document {
         let mut object = Map::new();
         object
             .insert("$schema".into(), self.schema.clone().unwrap_or_else(|| schema_path(self.kind, &self.path).into()));
-        object.insert("format".into(), FORMAT.into());
+        object.insert("format".into(), PROJECT_FORMAT.into());
         let accepted = self.accepted_recording();
         let json = match accepted {
             Some((recording, _)) => &recording_json::without_moments(recording),

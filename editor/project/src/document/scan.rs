@@ -18,6 +18,8 @@ pub struct AssetScan {
     /// Unknown fields, each with the known one that it is nearest to.
     pub unknown: Vec<(Pointer, Option<&'static str>)>,
     pub negative_times: Vec<(Pointer, &'static Field)>,
+    /// The latest format of a bundle that any field in use needs. It is 0 if all of them are in the first.
+    pub bundle_format: u32,
 }
 
 /// A name in an asset.
@@ -63,6 +65,7 @@ impl AssetScan {
                     self.negative_times.push((pointer(), field));
                 }
             }
+            Found::NewerField => self.bundle_format = self.bundle_format.max(field.bundle_format),
             Found::Template(_) | Found::Time(_) => {}
         }
     }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_runtime::assets::{FORMAT, Position};
+use combowright_runtime::assets::Position;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::document::PROJECT_FORMAT;
 use crate::editing::graph::{Graph, Node, owner_of, positions, random_id};
 use crate::editing::starters;
 use crate::schema::{NameKind, Purpose};
@@ -125,7 +126,7 @@ impl Clipping {
                 }
             }
         }
-        Self { combowright: FORMAT, ..self }
+        Self { combowright: PROJECT_FORMAT, ..self }
     }
 
     pub fn text(&self) -> String {
@@ -134,7 +135,7 @@ impl Clipping {
 
     pub fn read(text: &str) -> Result<Self, Refusal> {
         match text::parse_json(text).ok().and_then(|json| serde_json::from_value::<Self>(json).ok()) {
-            Some(clipping) if clipping.combowright > FORMAT => {
+            Some(clipping) if clipping.combowright > PROJECT_FORMAT => {
                 Err(Refusal("The clipboard comes from a newer version of Combowright.".into()))
             }
             Some(clipping) if clipping.steps.values().chain(clipping.ends.values()).all(Value::is_object) => {

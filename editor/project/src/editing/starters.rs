@@ -13,7 +13,8 @@ use crate::{Asset, AssetKind, Document, Edit, Key, Project};
 pub fn project(name: &str) -> Project {
     let key = Key::settings();
     let mut project = Project::default();
-    let settings = Document::from_json(key.kind, key.default_path(), &json!({ "name": name }), None);
+    let settings =
+        Document::from_json(key.kind, key.default_path(), &json!({ "name": name, "combat_events": true }), None);
     project.documents_mut().extend(settings.map(|settings| (key, Arc::new(settings))));
     project
 }

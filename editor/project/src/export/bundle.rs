@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use combowright_runtime::Playback;
-use combowright_runtime::assets::FORMAT;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -24,10 +23,16 @@ impl Project {
         let assets = |kind| LazyObject(move || self.of_kind(kind).map(|(key, document)| (&*key.id, bundled(document))));
         file_text(&BundleFile {
             schema: files::BUNDLE_SCHEMA,
-            format: FORMAT,
+            format: self.bundle_format(),
             settings: self.document(&Key::settings()).map_or(json!({}), |document| bundled(document)),
             assets: LazyObject(|| kinds().map(|kind| (kind.folder(), assets(kind)))),
         })
+    }
+
+    /// The oldest format that has every field which the bundle uses. A runtime that would misplay it then refuses it.
+    fn bundle_format(&self) -> u32 {
+        let bundled = self.documents().filter(|(key, _)| key.kind != AssetKind::Recording);
+        bundled.map(|(_, document)| document.scan().bundle_format).fold(1, u32::max)
     }
 }
 

@@ -9,6 +9,7 @@ use schemars::{Schema, schema_for};
 use serde_json::{Value, json};
 
 use crate::AssetKind;
+use crate::document::PROJECT_FORMAT;
 
 /// Each schema's file, relative to a project, with its text.
 pub fn schema_files() -> Vec<(PathBuf, String)> {
@@ -22,7 +23,9 @@ pub fn schema_files() -> Vec<(PathBuf, String)> {
         (AssetKind::Weapon, schema_for!(Weapon)),
         (AssetKind::Recording, schema_for!(Recording)),
     ];
-    let assets = schemas.into_iter().map(|(kind, schema)| (format!("{}.schema.json", kind.word()), text(schema)));
+    let assets = schemas
+        .into_iter()
+        .map(|(kind, schema)| (format!("{}.schema.json", kind.word()), text(schema, PROJECT_FORMAT)));
     assets
         .chain([(BUNDLE_SCHEMA.into(), bundle_schema())])
         .map(|(name, text)| (PathBuf::from("schemas").join(name), text))
@@ -34,14 +37,14 @@ pub(crate) const BUNDLE_SCHEMA: &str = "bundle.schema.json";
 pub(crate) fn bundle_schema() -> String {
     let mut schema = schema_for!(Bundle);
     schema.insert("required".into(), json!(["format", "settings"]));
-    text(schema)
+    text(schema, FORMAT)
 }
 
-fn text(schema: Schema) -> String {
+fn text(schema: Schema, newest_format: u32) -> String {
     let mut schema = schema.to_value();
     publish(&mut schema);
     schema["properties"]["$schema"] = json!({ "description": "Where this schema is.", "type": "string" });
-    schema["properties"]["format"] = json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": FORMAT, "default": 1 });
+    schema["properties"]["format"] = json!({ "description": "The version of the file format.", "type": "integer", "minimum": 1, "maximum": newest_format, "default": 1 });
     format!("{schema:#}\n")
 }
 

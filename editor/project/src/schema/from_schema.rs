@@ -166,6 +166,7 @@ impl Reader<'_> {
             example: about["examples"][0].get(key).cloned(),
             inherits: schema["x-inherits"] == true,
             editor_only: schema["x-editor"] == true,
+            bundle_format: schema["x-format"].as_u64().map_or(1, |format| format as u32),
             on_graph: schema["x-graph"] == true,
             declares: schema["x-declares"] == true,
             is_record: schema["x-record"] == true,

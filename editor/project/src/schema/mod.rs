@@ -128,6 +128,8 @@ pub struct Field {
     pub inherits: bool,
     /// It is left out of the bundle.
     pub editor_only: bool,
+    /// The first format of a bundle that has it.
+    pub bundle_format: u32,
     /// The graph edits it, and no form does.
     pub on_graph: bool,
     /// Its names are declared here, rather than used.

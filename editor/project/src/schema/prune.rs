@@ -32,6 +32,12 @@ impl Record {
 }
 
 impl Field {
+    /// Whether a bundle would hold the field, given its value as a file has it.
+    pub(super) fn is_bundled(&self, value: &Value) -> bool {
+        let is_default = self.default.as_ref().is_some_and(|default| whole(default) == whole(value));
+        !is_default && self.prune(value, Purpose::Bundle).is_some()
+    }
+
     /// The field's value at its shortest, or `None` if the field can be left out.
     fn prune(&self, value: &Value, purpose: Purpose) -> Option<Value> {
         if self.default.as_ref() == Some(value) || (self.editor_only && purpose == Purpose::Bundle) {

@@ -14,6 +14,8 @@ pub enum Found<'a> {
     Key(NameKind, &'a str),
     Time(Time),
     Template(&'a str),
+    /// A field that is in use, and that the first format of a bundle lacks.
+    NewerField,
     /// A field that the record does not have.
     Unknown(&'a str, &'static Record),
 }
@@ -65,6 +67,9 @@ impl Walker<'_> {
                 (Some(field), _) => {
                     let sibling = |key: &str| value.get(key).or_else(|| record.field(key)?.default.as_ref());
                     let matters = matters && field.applies_given(sibling);
+                    if field.bundle_format > 1 && field.is_bundled(child) {
+                        self.found(field, matters, Found::NewerField);
+                    }
                     self.inside(Segment::Key(Cow::Borrowed(&field.key)), |walker| {
                         walker.value(&field.shape, field, child, matters)
                     });

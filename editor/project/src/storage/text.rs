@@ -4,11 +4,11 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use combowright_runtime::assets::FORMAT;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::map::Entry;
 
+use crate::document::PROJECT_FORMAT;
 use crate::{Asset, AssetKind, Document, Pointer};
 
 pub const LARGEST_FILE: u64 = 32 << 20;
@@ -74,9 +74,10 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
         return Err(Unreadable { line: Some(1), ..Unreadable::because("the file must hold one object, in { and }") });
     };
     match object.shift_remove("format").as_ref().map_or(Some(1.0), Value::as_f64) {
-        Some(format) if format > FORMAT.into() => {
-            let cause =
-                format!("it has format {format}, and this version reads up to format {FORMAT}; update Combowright");
+        Some(format) if format > PROJECT_FORMAT.into() => {
+            let cause = format!(
+                "it has format {format}, and this version reads up to format {PROJECT_FORMAT}; update Combowright"
+            );
             return Err(Unreadable { is_newer: true, ..Unreadable::because(cause) });
         }
         Some(format) if format >= 1.0 => {}

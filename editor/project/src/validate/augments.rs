@@ -1,17 +1,19 @@
-//! Augments: their mutations, bindings and tooltips.
+//! Augments: their mutations, bindings, events and tooltips. And the stacks of effects.
 
 use std::collections::BTreeSet;
 
-use combowright_runtime::assets::{Action, Augment, Mutation, Operation};
+use combowright_runtime::assets::{Action, Augment, Effect, EffectStacking, Mutation, Operation};
 use combowright_runtime::builtin;
 use serde_json::json;
 
 use super::{Checker, Code};
-use crate::wording::{nearest, same_tag};
-use crate::{Edit, Key, Place, Pointer};
+use crate::wording::{leaf, nearest, same_tag};
+use crate::{AssetKind, Edit, Key, Place, Pointer};
 
 const PROPERTIES: [&str; 5] =
     [builtin::DAMAGE_SCALE, builtin::POISE_SCALE, builtin::COST_SCALE, builtin::PLAY_RATE, builtin::COOLDOWN];
+
+const COMBAT_EVENTS: [&str; 3] = [builtin::ON_HIT, builtin::ON_CRITICAL, builtin::ON_KILL];
 
 impl Checker<'_> {
     pub(super) fn augments(&mut self) {
@@ -36,10 +38,55 @@ impl Checker<'_> {
             self.bindings(key, augment, &declared);
             self.tooltips(key, augment, &declared);
         }
+        for (key, effect) in project.effects() {
+            self.effect_stacks(key, effect);
+        }
+        self.combat_events();
+    }
+
+    fn effect_stacks(&mut self, key: &Key, effect: &Effect) {
+        let Some(most) = effect.max_stacks.filter(|_| effect.stacking != EffectStacking::Refresh) else { return };
+        let place = key.at("max_stacks");
+        self.positive(place.clone(), "The most stacks", most.into());
+        let limit = Effect::STACK_LIMIT;
+        if most > limit {
+            self.report(Code::OutOfRange, place.clone(), format!("An effect can have at most {limit} stacks."))
+                .fix(format!("Use {limit}"), Edit::set(place, limit));
+        }
+    }
+
+    /// Reports whatever listens for a combat event while the runtime broadcasts none.
+    fn combat_events(&mut self) {
+        let project = self.project;
+        if project.settings().combat_events || project.document(&Key::settings()).is_none() {
+            return;
+        }
+        // In a combo, it is a condition that names an `event`.
+        for (kind, field) in [(AssetKind::Augment, "on"), (AssetKind::Combo, "event")] {
+            for (key, document) in project.of_kind(kind) {
+                for mention in document.scan().mentions.iter().filter(|mention| mention.field.key == field) {
+                    if COMBAT_EVENTS.iter().any(|event| same_tag(event, &mention.name)) {
+                        let place = Place { key: key.clone(), pointer: mention.pointer.clone() };
+                        let message = format!(
+                            "Combat events are off, so {} comes only if the game broadcasts it.",
+                            leaf(&mention.name)
+                        );
+                        self.report(Code::CombatEventsOff, place, message)
+                            .fix("Turn combat events on", Edit::set(Key::settings().at("combat_events"), true));
+                    }
+                }
+            }
+        }
     }
 
     fn mutation(&mut self, place: &Place, mutation: &Mutation, declared: &BTreeSet<String>) {
         let bind = place.at("magnitude").at("bind");
+        if mutation.is_conditional() && !mutation.can_be_conditional() {
+            let message = "Only DamageScale, PoiseScale and attributes are read at each blow, so this never counts.";
+            let clear = [Edit::Remove(place.at("tags")), Edit::Remove(place.at("target_tags"))];
+            self.report(Code::ConditionalMutation, place.at("target"), message)
+                .fix("Make it count always", Edit::from_iter(clear));
+        }
         match mutation {
             Mutation::Property { target, magnitude, .. } if !target.is_empty() => {
                 if magnitude.0.bind.as_ref().is_some_and(|bound| same_tag(bound, target)) {

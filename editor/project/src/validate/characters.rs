@@ -68,7 +68,8 @@ impl Checker<'_> {
     fn loadout(&mut self, place: &Place, entry: &AbilitySetEntry) {
         let Ok(mut view) = AbilityView::new(self.library, &entry.ability, 1) else { return };
         for (index, augment) in entry.augments.iter().enumerate() {
-            if view.equip(augment, Pool::Fixed) == Ok(false) {
+            // `combinations.rs` reports one that is excluded.
+            if view.conflict_with(augment).is_none() && view.equip(augment, Pool::Fixed) == Ok(false) {
                 let add = self.project.add_slot(&entry.ability, augment, Pool::Fixed);
                 let message = format!("\"{}\" has no free fixed slot for \"{augment}\".", entry.ability);
                 self.report(Code::LoadoutDoesNotFit, place.at("augments").at(index), message)

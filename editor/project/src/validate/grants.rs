@@ -1,4 +1,4 @@
-//! Transitions' grants, and the temp slots that they need along every path.
+//! Transitions' grants, and the temp slots and other augments that they need along every path.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -51,16 +51,19 @@ struct Paths<'a> {
     unvisited: VecDeque<(&'a NodeName, Travelling<'a>)>,
     /// The nearest first.
     missing_slots: BTreeMap<GrantedAt<'a>, Vec<MissingSlot<'a>>>,
+    /// For each grant, the first augment in its way or that it lacks, as a sentence.
+    conflicts: BTreeMap<Place, String>,
 }
 
 impl<'a> Paths<'a> {
-    fn missing_slots(graph: Graph<'a>, library: &'a Library) -> BTreeMap<GrantedAt<'a>, Vec<MissingSlot<'a>>> {
+    fn follow(graph: Graph<'a>, library: &'a Library) -> Self {
         let mut paths = Self {
             graph,
             library,
             visited: BTreeMap::new(),
             unvisited: VecDeque::new(),
             missing_slots: BTreeMap::new(),
+            conflicts: BTreeMap::new(),
         };
         for (transition_key, transition) in
             TransitionKey::all(graph.combo).filter(|(_, transition)| !transition.grants.is_empty())
@@ -74,7 +77,7 @@ impl<'a> Paths<'a> {
                 }
             }
         }
-        paths.missing_slots
+        paths
     }
 
     fn take(
@@ -103,6 +106,7 @@ impl<'a> Paths<'a> {
                     .at("augment");
                 let granted_at = GrantedAt { place, augment: &granted.augment };
                 self.equip(&mut tried, &granted_at, false);
+                self.check_requirements(&granted_at, transition, ability);
                 if granted.lifetime == Lifetime::UntilComboEnds
                     && tried.travelling.iter().all(|other| other.augment != granted_at.augment)
                 {
@@ -117,6 +121,12 @@ impl<'a> Paths<'a> {
 
     fn equip(&mut self, arrival: &mut Arrival<'a>, granted_at: &GrantedAt<'a>, is_carried: bool) {
         let Arrival { step, ability, .. } = *arrival;
+        if let Some(other) = arrival.view.conflict_with(granted_at.augment) {
+            let other = self.library.name(other);
+            let message = format!("\"{ability}\" has \"{other}\" by then, so \"{}\" is excluded.", granted_at.augment);
+            self.conflicts.entry(granted_at.place.clone()).or_insert(message);
+            return;
+        }
         if arrival.view.equip(granted_at.augment, Pool::Temp) != Ok(false) {
             if !arrival.equipped.contains(&granted_at.augment) {
                 arrival.equipped.push(granted_at.augment);
@@ -126,6 +136,25 @@ impl<'a> Paths<'a> {
         let missing_slots = self.missing_slots.entry(granted_at.clone()).or_default();
         if missing_slots.iter().all(|missing| missing.ability != ability) {
             missing_slots.push(MissingSlot { step, ability, is_carried, already_there: arrival.equipped.clone() });
+        }
+    }
+
+    /// Notes a required augment that nothing in the combo, and no character or weapon, gives the ability.
+    fn check_requirements(&mut self, granted_at: &GrantedAt<'a>, transition: &Transition, ability: &str) {
+        let Graph { project, combo, .. } = self.graph;
+        let Some(augment) = project.augment(granted_at.augment) else { return };
+        for required in &augment.requires {
+            let is_granted = TransitionKey::all(combo).any(|(_, other)| {
+                let mut granted = other.grants.iter().flat_map(|grant| &grant.augments);
+                granted.any(|it| {
+                    it.augment == *required && (other.to == transition.to || it.lifetime == Lifetime::UntilComboEnds)
+                })
+            });
+            if !is_granted && !project.may_start_with(ability, required) {
+                let message =
+                    format!("\"{}\" requires \"{required}\", which nothing gives \"{ability}\".", granted_at.augment);
+                self.conflicts.entry(granted_at.place.clone()).or_insert(message);
+            }
         }
     }
 
@@ -151,7 +180,11 @@ impl Checker<'_> {
                 }
             }
         }
-        for (granted_at, missing_slots) in Paths::missing_slots(graph, self.library) {
+        let paths = Paths::follow(graph, self.library);
+        for (place, message) in paths.conflicts {
+            self.report(Code::GrantConflict, place, message);
+        }
+        for (granted_at, missing_slots) in paths.missing_slots {
             self.no_slot(granted_at, &missing_slots);
         }
     }

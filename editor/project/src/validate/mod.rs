@@ -8,6 +8,7 @@ mod characters;
 mod charge;
 mod clips;
 mod codes;
+mod combinations;
 mod combos;
 mod conditions;
 mod cycles;
@@ -161,6 +162,7 @@ pub fn validate(project: &Project, broken: &[Broken], library: &Library, models:
     checker.references();
     checker.augments();
     checker.characters();
+    checker.combinations();
     checker.local();
     checker.far_reaching();
     checker.cycles();

@@ -85,6 +85,8 @@ impl Checker<'_> {
                 let message = format!("Entry {} of the ability set (abilities[{index}]) names no ability.", index + 1);
                 self.report(Code::EmptySetEntry, place, message).fix("Remove the entry", entry.map(Edit::Remove));
             }
+            // A shared augment needs no slot.
+            (AssetKind::Augment, [Some("category")]) if self.project.is_shared(&place.key.id) => {}
             (AssetKind::Augment, [Some("category")]) => {
                 self.report(Code::NoCategory, place, "It has no category, so it fits no slot.");
             }

@@ -97,12 +97,14 @@ fn the_search_says_when_it_reached_its_bound_and_can_be_cancelled() {
 
 fn check_replays(fixture: &Fixture, found: &Routes) {
     let abilities = |run: &Replay| run.lanes.abilities.iter().map(|span| span.what).collect::<Vec<_>>();
+    let blows =
+        |run: &Replay| run.lanes.hits.iter().filter(|hit| !hit.is_effect).fold(0.0, |sum, hit| sum + hit.damage);
     let mut checked = BTreeSet::new();
     for route in &found.routes {
         let played = run(fixture, route.recording());
         let title = route.title(fixture.library());
         assert_eq!(
-            (abilities(&played), played.damage()),
+            (abilities(&played), blows(&played)),
             (route.moves.iter().map(|made| made.ability).collect(), route.damage),
             "{title}"
         );

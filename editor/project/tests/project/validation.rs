@@ -49,6 +49,15 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         ("attribute_mutation", "augment/boost/mutations/0/op", mutation("attribute", "Stamina", "override", json!(1))),
         ("attribute_mutation", "augment/boost/mutations/0/magnitude/bind", mutation("attribute", "Stamina", "additive", json!({ "bind": SCALE }))),
         ("self_binding", "augment/boost/mutations/0/magnitude/bind", mutation("property", SCALE, "additive", json!({ "bind": SCALE }))),
+        ("conditional_mutation", "augment/boost/mutations/0/target", json!({ "augment/boost/mutations": [{ "kind": "property", "target": "Ability.Property.PlayRate", "op": "additive", "magnitude": 1, "tags": { "all": ["Kind"] } }] })),
+        ("combat_events_off", "augment/boost/events/0/on", json!({ "settings/combat_events": false, "augment/boost/events": [{ "on": "Augment.Event.OnKill" }] })),
+        ("out_of_range", "effect/e/max_stacks", json!({ "effect/e": { "stacking": "stack", "max_stacks": 101 } })),
+        ("no_matching_ability", "character/hero/augments/0/on", json!({ "character/hero/augments": [{ "augment": "boost", "on": { "all": ["Kind"] } }] })),
+        ("excluded_augment", "character/hero/augments/1", json!({ "augment/ice": { "excludes": ["boost"] }, "character/hero/augments": [{ "augment": "boost" }, { "augment": "ice" }] })),
+        ("excluded_augment", "augment/ice/requires/0", json!({ "augment/ice": { "requires": ["boost"], "excludes": ["boost"] } })),
+        ("missing_requirement", "character/hero/abilities/0/augments/0", json!({ "augment/fork": { "requires": ["boost"] }, "character/hero/abilities/0/augments": ["fork"] })),
+        ("grant_conflict", "combo/c/entry/0/grants/0/augments/0/augment", json!({ "augment/ice": {}, "augment/boost/requires": ["ice"], "combo/c/entry/0/grants": grant("permanent") })),
+        ("grant_conflict", "combo/c/entry/0/grants/0/augments/1/augment", json!({ "augment/ice": { "excludes": ["boost"] }, "combo/c/entry/0/grants": [{ "augments": [{ "augment": "boost" }, { "augment": "ice" }] }] })),
         ("loadout_does_not_fit", "character/hero/abilities/0/augments/0", json!({ "character/hero/abilities/0/augments": ["boost"] })),
         ("level_order", "weapon/w/charge/Hand.One/levels/1/min", json!({ "weapon/w": charge(json!([{ "min": 1 }, { "min": 0.5 }])) })),
         at("refused_cue", "recording/string/inputs/0", json!({ "t": 0, "add_tag": "Combo.Phase" })),
@@ -145,6 +154,30 @@ fn the_bundle_has_the_games_data_and_nothing_of_the_editors() {
     "settings/frame_rate": 30, "settings/tags/0/comment": "x", "recording/more": {}
 }));
     assert_eq!(annotated.project().bundle_text(), text);
+}
+
+#[test]
+fn a_bundle_has_the_first_format_until_it_uses_a_newer_field() {
+    let format = |fixture: &crate::fixture::Fixture| {
+        serde_json::from_str::<Value>(&fixture.project().bundle_text()).unwrap()["format"].clone()
+    };
+    let mut fixture = small().with(json!({ "settings/combat_events": false }));
+    assert_eq!(format(&fixture), 1);
+    let conditional =
+        json!([{ "kind": "attribute", "op": "additive", "magnitude": 1, "target_tags": { "all": ["Kind"] } }]);
+    let uses = [
+        json!({ "settings/combat_events": true }),
+        json!({ "ability/jab/name": "Jab" }),
+        json!({ "augment/boost/mutations": conditional }),
+        json!({ "augment/boost/excludes": ["boost"] }),
+        json!({ "character/hero/augments": [{ "augment": "boost" }] }),
+        json!({ "effect/e": { "stacking": "stack" } }),
+    ];
+    for values in uses {
+        fixture.patch(values.clone());
+        assert_eq!(format(&fixture), 2, "{values}");
+        fixture.undo();
+    }
 }
 
 #[test]

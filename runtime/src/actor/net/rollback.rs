@@ -28,6 +28,7 @@ impl StateHash {
             game_tags,
             effects,
             grants,
+            shared,
             weapon,
             hand,
             now,
@@ -55,6 +56,7 @@ impl StateHash {
             last_ability_finished: _,
             // Each side has its own.
             controls: _,
+            explains: _,
             ignores_window_overrides: _,
             is_idle: _,
             planned_wake: _,
@@ -73,6 +75,7 @@ impl StateHash {
         }
         effects.hash_ids(&mut resources);
         grants.hash(&mut resources);
+        shared.hash_ids(&mut resources);
         (weapon, hand).hash(&mut resources);
         state.is_dead().hash(&mut resources);
 
@@ -106,6 +109,7 @@ impl State {
             active_abilities,
             ignores_window_overrides,
             is_idle,
+            explains,
             // The server is right about all of these.
             character: _,
             seed: _,
@@ -121,6 +125,7 @@ impl State {
             hand: _,
             grants: _,
             instances: _,
+            shared: _,
             phases: _,
             active_combo: _,
             opener: _,
@@ -135,6 +140,7 @@ impl State {
             planned_wake: _,
             target_buffer: _,
         } = self;
+        *explains = client.explains;
         *controls = players_controls(&client.controls, controls);
         if let Some(wind_up) = wind_up {
             wind_up.released |= controls.held(wind_up.input).is_none();
@@ -185,6 +191,10 @@ impl Host for ReadOnlyHost<'_> {
 
     fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
         self.0.has_tag(context, target, tag)
+    }
+
+    fn is_dead(&self, context: Context<'_>, target: TargetId) -> bool {
+        self.0.is_dead(context, target)
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {

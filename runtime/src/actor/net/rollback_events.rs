@@ -38,6 +38,8 @@ pub(super) fn emit_differences(library: &Library, old: &State, new: &State, emit
         controls: _,
         game_tags: _,
         grants: _,
+        shared: _,
+        explains: _,
         opener: _,
         candidates: _,
         queued: _,
@@ -92,11 +94,11 @@ fn emit_augment_differences(library: &Library, old: &State, new: &State, emit: &
 }
 
 fn emit_effect_differences(old: &Effects, new: &Effects, emit: &mut impl FnMut(EventKind)) {
-    for ended in old.active.iter().filter(|active| !new.contains(active.effect)) {
-        emit(EventKind::EffectEnded { effect: ended.effect });
+    for effect in old.distinct().filter(|&effect| !new.contains(effect)) {
+        emit(EventKind::EffectEnded { effect });
     }
-    for applied in new.active.iter().filter(|active| !old.contains(active.effect)) {
-        emit(EventKind::EffectApplied { effect: applied.effect, target: None });
+    for effect in new.distinct().filter(|&effect| !old.contains(effect)) {
+        emit(EventKind::EffectApplied { effect, target: None });
     }
 }
 

@@ -17,18 +17,20 @@ pub struct Span<T> {
     pub what: T,
 }
 
-/// A hit that landed or missed, or damage that an augment dealt.
+/// A hit that landed or missed, or damage that an augment or an effect dealt.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LaneHit {
     pub t: Time,
     pub ability: AbilityId,
-    /// The hit's place in its ability, unless an augment dealt it.
+    /// The hit's place in its ability, unless an augment or an effect dealt it.
     pub index: Option<usize>,
     pub augment: Option<AugmentId>,
     pub damage: f64,
     pub poise: f64,
     pub critical: bool,
     pub landed: bool,
+    /// Whether it is the damage of an effect, and not of a blow.
+    pub is_effect: bool,
 }
 
 /// A hit on the character.
@@ -128,6 +130,7 @@ impl Lanes {
                 poise: 0.0,
                 critical: false,
                 landed: true,
+                is_effect: false,
             };
             match event.kind {
                 EventKind::AbilityActivated { ability, in_background: false, .. } => {
@@ -155,6 +158,9 @@ impl Lanes {
                 }
                 EventKind::AugmentDamage { ability, augment, damage, poise, critical, .. } => {
                     self.hits.push(LaneHit { augment: Some(augment), damage, poise, critical, ..hit(ability) })
+                }
+                EventKind::EffectDamage { ability: Some(ability), augment, damage, .. } => {
+                    self.hits.push(LaneHit { augment, damage, is_effect: true, ..hit(ability) })
                 }
                 EventKind::HitTaken { damage, defence, .. } => {
                     self.hits_taken.push(HitTaken { t: now, damage, defence })

@@ -45,6 +45,7 @@ impl Replay {
             PlaybackError::Character(_) if recording.character.is_empty() => "Choose the recording's character.".into(),
             error => format!("{}.", capitalised(&error.to_string())),
         })?;
+        playback.explain();
         let mut run = Self {
             library: library.clone(),
             events: Vec::new(),

@@ -36,7 +36,7 @@ fn pool_index(definition: Definition) -> Option<usize> {
 
 /// Whether rows of this type can hold conditions or tag queries.
 fn has_pools(definition: Definition) -> bool {
-    ["Combo", "Augment"].contains(&definition.name())
+    ["Combo", "Augment", "Character", "Weapon", "Recording"].contains(&definition.name())
 }
 
 /// Lists the kinds of asset that get a table, each with its type.

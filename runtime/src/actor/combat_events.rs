@@ -1,0 +1,71 @@
+//! Telling augments what damage has done: `OnHit`, `OnCritical` and `OnKill`. And reporting the damage of effects.
+
+use super::simulation::Simulation;
+use crate::builtin::tag;
+use crate::number::finite;
+use crate::{AbilityId, EffectId, EffectSource, EffectTick, EventKind, Strike, TargetId};
+
+/// What a blow did to its target.
+#[derive(Clone, Copy)]
+pub(super) struct BlowResult {
+    pub damage: f64,
+    /// It is worked out only with combat events on.
+    pub killed: bool,
+}
+
+impl Simulation<'_> {
+    /// Hands a blow to the host.
+    pub fn deal_blow(&mut self, strike: &Strike) -> BlowResult {
+        let could_die = self.could_die(strike.target);
+        let damage = self.host.strike(self.context(), strike);
+        BlowResult { damage, killed: could_die && self.host.is_dead(self.context(), strike.target) }
+    }
+
+    /// Whether a target is alive, and its death would be broadcast.
+    pub fn could_die(&self, target: TargetId) -> bool {
+        self.library.settings.combat_events && !self.host.is_dead(self.context(), target)
+    }
+
+    /// Tells an ability's augments of one of its own hits. Their damage is no hit, or `OnHit` would feed itself.
+    pub fn broadcast_hit(&mut self, strike: &Strike, result: BlowResult) {
+        if !self.library.settings.combat_events {
+            return;
+        }
+        self.broadcast(strike.ability, tag::ON_HIT, result.damage, Some(strike.target));
+        if strike.critical {
+            self.broadcast(strike.ability, tag::ON_CRITICAL, result.damage, Some(strike.target));
+        }
+        self.broadcast_kill(strike.ability, strike.target, result);
+    }
+
+    pub fn broadcast_kill(&mut self, ability: AbilityId, target: TargetId, result: BlowResult) {
+        if result.killed && self.library.settings.combat_events {
+            self.broadcast(ability, tag::ON_KILL, result.damage, Some(target));
+        }
+    }
+
+    /// Reports what the character's effects have done to its targets since the host was last asked.
+    pub fn report_ticks(&mut self) {
+        let mut ticks = Vec::new();
+        self.host.take_ticks(self.context(), &mut ticks);
+        for EffectTick { target, effect, source, damage, killed } in ticks {
+            self.report_effect_damage(target, Some(effect), source, BlowResult { damage: finite(damage), killed });
+        }
+    }
+
+    /// Reports Health that a target has lost to something other than a blow.
+    pub fn report_effect_damage(
+        &mut self,
+        target: TargetId,
+        effect: Option<EffectId>,
+        EffectSource { ability, augment }: EffectSource,
+        result: BlowResult,
+    ) {
+        if self.library.settings.combat_events || self.state.explains {
+            self.emit(EventKind::EffectDamage { ability, augment, effect, damage: result.damage, target });
+        }
+        if let Some(ability) = ability {
+            self.broadcast_kill(ability, target, result);
+        }
+    }
+}
