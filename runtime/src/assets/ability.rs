@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Application, Custom, DEFER_BUFFER, Direction, Phases, Property, Slot, Unknown, Window};
+use super::{AnimationSource, Application, Custom, DEFER_BUFFER, Direction, Phases, Property, Slot, Unknown, Window};
 use crate::{AttributeName, ComboName, TagName, Time, WeaponName};
 
 /// One move. Each step of a combo plays an ability of its own.
@@ -97,12 +97,15 @@ pub struct Montage {
     /// Stretches of the montage during which a tag is on the character.
     #[schemars(title = "Montage windows")]
     pub windows: Vec<MontageWindow>,
+    /// The animation in the game's folder that its timings follow. It is not exported.
+    #[schemars(extend("x-editor" = true, "x-graph" = true))]
+    pub source: Option<AnimationSource>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
 }
 
-/// An animation in a glTF or GLB file.
+/// An animation in a glTF, GLB or FBX file.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -113,6 +116,9 @@ pub struct Clip {
     /// The animation's name in that file.
     #[schemars(title = "Name", extend("x-type" = "clip"))]
     pub name: String,
+    /// The time in the animation at which the montage starts, where one animation holds several moves.
+    #[schemars(title = "Starts at")]
+    pub start: Time,
     /// How long the clip was when the montage was last fitted to it. A clip that no longer has this length is a warning.
     #[schemars(title = "Fitted to", extend("x-absent" = "The montage's length"))]
     pub length: Option<Time>,

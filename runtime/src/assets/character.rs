@@ -39,6 +39,9 @@ pub struct Character {
     /// Effects that it starts with, such as regeneration.
     #[schemars(title = "Starting effects")]
     pub effects: Vec<EffectName>,
+    /// The model on which the editor plays its clips, by bone name. With none, a clip plays on its own model.
+    #[schemars(extend("x-editor" = true, "x-type" = "model"))]
+    pub model: String,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
     pub notes: String,

@@ -16,6 +16,7 @@ mod outcome;
 mod reaction;
 mod recording;
 mod settings;
+mod source;
 mod transition;
 mod weapon;
 
@@ -33,6 +34,7 @@ pub use outcome::*;
 pub use reaction::*;
 pub use recording::*;
 pub use settings::*;
+pub use source::*;
 pub use transition::*;
 pub use weapon::*;
 

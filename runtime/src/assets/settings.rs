@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Application, Custom, Unknown};
+use super::{Application, Custom, NotifyMapping, Unknown};
 use crate::{AttributeName, InputName, TagName, Time};
 
 /// A project's settings and its catalogs of inputs, attributes and tags.
@@ -48,6 +48,9 @@ pub struct Settings {
     pub tag_redirects: Vec<TagRedirect>,
     /// What a tag on a character does to a hit that it takes. The first that applies decides.
     pub defences: Vec<Defence>,
+    /// What the notifies in the game's animations mean. Importing animations fills this in.
+    #[schemars(title = "Notify roles", extend("x-editor" = true))]
+    pub notifies: Vec<NotifyMapping>,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]
     pub notes: String,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{AbilitySetEntry, Custom, SharedAugment, Unknown};
+use super::{AbilitySetEntry, Clip, Custom, SharedAugment, Unknown};
 use crate::{AbilityName, InputName, TagName, Time};
 
 /// What a character holds.
@@ -87,6 +87,9 @@ pub struct WindUp {
     /// The engine's asset path of the montage.
     #[schemars(title = "Asset path")]
     pub path: String,
+    /// The animation that the editor shows. It is not exported.
+    #[schemars(extend("x-editor" = true))]
+    pub clip: Option<Clip>,
     /// On the character during the hold.
     #[schemars(title = "While holding")]
     pub tags: Vec<TagName>,

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{Effect, Plan, as_id};
 use crate::analysis::moves::Ripple;
+use crate::model::clip_title;
 use crate::wording::same_tag;
 use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
 
@@ -18,7 +19,7 @@ pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
     Edit::Many(vec![ripple.edit(project, key), Edit::set(key.at("montage").at("clip").at("length"), length)])
 }
 
-fn shortened(clip: &str, dropped: &str) -> String {
+pub(super) fn shortened(clip: &str, dropped: &str) -> String {
     const BREAKS: [char; 4] = ['_', ' ', '-', ','];
     // Exporters put the armature's name first.
     let name = clip.rsplit('|').next().unwrap_or_default();
@@ -47,7 +48,9 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
             .filter_map(|(key, ability)| {
                 let named =
                     ability.montage.clip.as_ref().filter(|named| named.file == file && named.name == clip.name)?;
-                Some((key, named.length.unwrap_or(ability.montage.length)))
+                // One that follows an engine's file takes its length from there.
+                let fitted = named.length.unwrap_or(ability.montage.length);
+                Some((key, if ability.montage.source.is_some() { clip.length } else { fitted }))
             })
             .collect();
         if clip.length == Time::ZERO {
@@ -56,8 +59,9 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
         } else if users.is_empty() {
             let is_taken = |id: &str| taken.contains(&id.to_lowercase());
             // Where the dropped words are what tells two clips apart, they stay.
-            let short = Some(as_id(&shortened(&clip.name, dropped))).filter(|id| !is_taken(id));
-            let id = short.unwrap_or_else(|| free_name(&as_id(&shortened(&clip.name, "")), is_taken));
+            let title = clip_title(path, &clip.name, model.clips.len());
+            let short = Some(as_id(&shortened(&title, dropped))).filter(|id| !is_taken(id));
+            let id = short.unwrap_or_else(|| free_name(&as_id(&shortened(&title, "")), is_taken));
             let montage =
                 json!({ "length": clip.length, "clip": { "file": file, "name": clip.name, "length": clip.length } });
             plan.change(

@@ -11,9 +11,8 @@ use super::{Clip, Omissions};
 use crate::free_name;
 
 /// A file holds single precision, in which 64 frames at 60 Hz are not quite 64 frames.
-fn exact_length(seconds: f32) -> Time {
+pub(super) fn exact_length(seconds: f64) -> Time {
     const GRID: f64 = 6000.0;
-    let seconds = f64::from(seconds);
     let on_grid = (seconds * GRID).round() / GRID;
     Time::from_seconds(if (on_grid - seconds).abs() < 1e-5 { on_grid } else { seconds }).clamp(Time::ZERO, Time::LIMIT)
 }
@@ -72,7 +71,7 @@ impl GltfFile {
         };
         let last_keys: Option<Vec<f32>> =
             items(&animation["channels"]).iter().filter(has_sampler).map(last_key).collect();
-        Some(exact_length(last_keys?.into_iter().fold(0.0, f32::max)))
+        Some(exact_length(last_keys?.into_iter().fold(0.0, f32::max).into()))
     }
 
     /// An accessor's elements, if every number of them is finite.

@@ -9,7 +9,7 @@ use super::Model;
 use crate::storage::resolved;
 
 /// A file's size and when it was last written, or None if it is not there.
-type FileStamp = Option<(u64, SystemTime)>;
+pub(crate) type FileStamp = Option<(u64, SystemTime)>;
 
 /// A model or why it cannot be read, and the files that were read for it.
 struct Entry {
@@ -22,9 +22,11 @@ struct Entry {
 pub struct Models {
     root: PathBuf,
     entries: Mutex<BTreeMap<String, Entry>>,
+    /// The model files in the project's folder, as they were last listed.
+    listed: Mutex<Option<Vec<String>>>,
 }
 
-fn stamp(path: &Path) -> FileStamp {
+pub(crate) fn stamp(path: &Path) -> FileStamp {
     path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
 }
 
@@ -61,6 +63,7 @@ impl Models {
 
     /// Forgets the models whose files have changed, and says whether that made any difference.
     pub(crate) fn refresh(&self) -> bool {
+        *self.listed.lock().unwrap_or_else(PoisonError::into_inner) = None;
         let mut entries = self.entries();
         // One that could not be read may have been waiting for a file beside it.
         let is_stale = |entry: &Entry| {
@@ -72,13 +75,16 @@ impl Models {
 
     /// The model files in the project's folder.
     pub fn in_project(&self) -> Vec<String> {
-        let entries = walkdir::WalkDir::new(&self.root).max_depth(4).sort_by_file_name().into_iter().flatten();
-        entries.filter(|entry| Self::is_model(entry.path())).map(|entry| self.name_of(entry.path())).collect()
+        let list = || {
+            let entries = walkdir::WalkDir::new(&self.root).max_depth(4).sort_by_file_name().into_iter().flatten();
+            entries.filter(|entry| Self::is_model(entry.path())).map(|entry| self.name_of(entry.path())).collect()
+        };
+        self.listed.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(list).clone()
     }
 
     pub fn is_model(path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf"))
+        let extension = path.extension().unwrap_or_default();
+        ["glb", "gltf", "fbx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
     /// The folders outside the project that hold a file of one of them.

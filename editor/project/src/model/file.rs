@@ -68,7 +68,7 @@ fn drop_extras(value: &mut Value) {
     }
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     if !path.is_file() {
         return Err("there is no such file".into());
     }
@@ -84,8 +84,8 @@ fn unpack(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>), String> {
         let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         serde_json::from_slice::<Value>(&text[..end]).map_err(|error| unreadable(&error))
     };
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is a Git LFS pointer; run `git lfs pull`".into());
+    if super::is_lfs_pointer(bytes) {
+        return Err(super::LFS_POINTER.into());
     }
     if !bytes.starts_with(b"glTF") {
         return Ok((parse_json(bytes)?, None));

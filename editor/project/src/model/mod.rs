@@ -1,25 +1,41 @@
-//! The characters that the editor shows: glTF models, their clips, and pictures of them. None of it is exported.
+//! The characters that the editor shows: glTF and FBX models, their clips, and pictures of them. None of it is exported.
 
 mod accessors;
 mod animations;
 mod cache;
+mod cast;
+mod fbx;
 mod file;
 mod meshes;
 mod picture;
 mod pose;
 mod raster;
 mod read;
+mod retarget;
+mod takes;
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 pub use cache::Models;
+pub(crate) use cache::{FileStamp, stamp};
+pub use cast::{Body, clips_named};
 use combowright_runtime::Time;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
-pub use picture::Camera;
+pub use picture::{Camera, Figure, Scene};
 pub use pose::Pose;
 pub use raster::Picture;
+pub(crate) use takes::{Takes, clip_title};
 
-/// A character as a glTF file describes it.
+const NO_MESH: &str = "It has no mesh to draw.";
+pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer; run `git lfs pull`";
+
+/// Whether a file that starts with these bytes only stands for one that Git LFS has not fetched.
+pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
+    start.starts_with(b"version https://git-lfs")
+}
+
+/// A character as a glTF or FBX file describes it.
 pub struct Model {
     /// The nodes' indices, with parents before their children.
     order: Vec<usize>,
@@ -48,6 +64,7 @@ impl Omissions {
 
 /// A node of the model's tree, as it is at rest.
 struct Node {
+    name: String,
     parent: Option<usize>,
     rest: Transform,
     /// One weight for each morph target of its mesh.
@@ -64,6 +81,10 @@ struct Transform {
 
 impl Transform {
     const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    fn matrix(self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
 }
 
 /// A node that a skin's vertices follow.
@@ -140,6 +161,16 @@ pub struct Clip {
 }
 
 impl Model {
+    /// Reads a glTF, GLB or FBX file, or says why not.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        if fbx::is_fbx(path) { Self::read_fbx(path) } else { Self::read_gltf(path) }
+    }
+
+    /// Whether it has anything to draw. A file of animation alone does not.
+    pub fn has_mesh(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
     /// What the file holds that is not drawn, or not drawn as it is meant, each in a sentence.
     pub fn omissions(&self) -> &[String] {
         &self.omissions.0

@@ -1,6 +1,7 @@
-//! Drawing a posed model. It is done in software, so that it looks the same on every machine and in tests.
+//! Drawing a scene of posed models. It is done in software, so that it looks the same on every machine and in tests.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use combowright_runtime::Time;
 use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
@@ -133,33 +134,82 @@ impl Texture {
     }
 }
 
-impl Model {
-    /// The model in a pose, without the parts that are named in `hidden`.
-    pub fn picture(&self, pose: &Pose, camera: Camera, hidden: &BTreeSet<String>, size: [usize; 2]) -> Picture {
-        let mut picture = Picture::new(size);
-        let world = self.world_transforms(pose);
-        let view = camera.view(vec2(size[0] as f32, size[1] as f32));
-        let turn = camera.turn();
-        let mut translucent = Vec::new();
-        for part in self.parts.iter().filter(|part| !hidden.contains(&part.name)) {
-            let deformer = Deformer::new(self, part, pose, &world);
+/// One character of a scene: a model in a pose, at a place on the ground.
+#[derive(Clone)]
+pub struct Figure {
+    pub model: Arc<Model>,
+    pub pose: Pose,
+    /// In metres. The first axis runs the way that a figure faces at a `facing` of 0, and the second to its left.
+    pub position: [f32; 2],
+    /// In radians, counter-clockwise as seen from above.
+    pub facing: f32,
+    /// The names of the parts that are not drawn.
+    pub hidden_parts: BTreeSet<String>,
+}
+
+/// Everything that one picture shows.
+#[derive(Clone, PartialEq)]
+pub struct Scene {
+    pub figures: Vec<Figure>,
+    pub camera: Camera,
+    /// In pixels.
+    pub size: [usize; 2],
+}
+
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.model, &other.model)
+            && (self.position, self.facing) == (other.position, other.facing)
+            && self.pose == other.pose
+            && self.hidden_parts == other.hidden_parts
+    }
+}
+
+impl Figure {
+    /// A whole model at the origin.
+    pub fn new(model: Arc<Model>, pose: Pose) -> Self {
+        Self { model, pose, position: [0.0; 2], facing: 0.0, hidden_parts: BTreeSet::new() }
+    }
+
+    /// Calls `draw` with each of its triangles, as a camera sees it in a view of a size.
+    fn triangles<'a>(&'a self, camera: Camera, size: Vec2, mut draw: impl FnMut(Triangle<'a>)) {
+        let model = &*self.model;
+        let world = model.world_transforms(&self.pose);
+        // A model faces +Z, and has +X to its left.
+        let facing = Quat::from_rotation_y(self.facing);
+        let place = Mat4::from_rotation_translation(facing, vec3(self.position[1], 0.0, self.position[0]));
+        let view = camera.view(size) * place;
+        let turn = camera.turn() * facing;
+        for part in model.parts.iter().filter(|part| !self.hidden_parts.contains(&part.name)) {
+            let deformer = Deformer::new(model, part, &self.pose, &world);
             for surface in &part.surfaces {
                 let mut vertices = deformer.vertices(surface);
                 for vertex in &mut vertices {
                     vertex.position = view.transform_point3(vertex.position);
                     vertex.normal = turn * vertex.normal;
                 }
-                let texture = surface.texture.and_then(|index| self.textures.get(index)?.image());
+                let texture = surface.texture.and_then(|index| model.textures.get(index)?.image());
                 for indices in &surface.triangles {
-                    let triangle =
-                        Triangle { corners: indices.map(|index| vertices[index]), texture, alpha: surface.alpha };
-                    if surface.alpha == Alpha::Blend {
-                        translucent.push(triangle);
-                    } else {
-                        picture.fill(&triangle);
-                    }
+                    draw(Triangle { corners: indices.map(|index| vertices[index]), texture, alpha: surface.alpha });
                 }
             }
+        }
+    }
+}
+
+impl Scene {
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::new(self.size);
+        let size = vec2(self.size[0] as f32, self.size[1] as f32);
+        let mut translucent = Vec::new();
+        for figure in &self.figures {
+            figure.triangles(self.camera, size, |triangle| {
+                if triangle.alpha == Alpha::Blend {
+                    translucent.push(triangle);
+                } else {
+                    picture.fill(&triangle);
+                }
+            });
         }
         // What is seen through has to be there first.
         translucent.sort_by(|one, other| one.depth().total_cmp(&other.depth()));

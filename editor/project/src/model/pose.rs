@@ -29,11 +29,11 @@ pub(super) struct Channel {
 
 /// How each of a model's nodes stands at one moment.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pose(Vec<NodePose>);
+pub struct Pose(pub(super) Vec<NodePose>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct NodePose {
-    transform: Transform,
+pub(super) struct NodePose {
+    pub transform: Transform,
     morph_weights: Vec<f32>,
 }
 
@@ -116,9 +116,7 @@ impl Model {
         for &index in &self.order {
             let Some(NodePose { transform, .. }) = pose.0.get(index) else { continue };
             let parent = self.nodes[index].parent.map_or(Mat4::IDENTITY, |parent| world[parent]);
-            let local =
-                Mat4::from_scale_rotation_translation(transform.scale, transform.rotation, transform.translation);
-            world[index] = parent * local;
+            world[index] = parent * transform.matrix();
         }
         world
     }

@@ -1,4 +1,4 @@
-//! Reading a model. Its clips are what a project depends on, so a fault in anything else only keeps that from being
+//! Reading a glTF model. Its clips are what a project depends on, so a fault in anything else only keeps that from being
 //! drawn, and is noted.
 
 use std::path::Path;
@@ -25,8 +25,7 @@ const KNOWN_EXTENSIONS: [&str; 9] = [
 ];
 
 impl Model {
-    /// Reads a glTF or GLB file, or says why not.
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub(super) fn read_gltf(path: &Path) -> Result<Self, String> {
         let mut file = GltfFile::open(path)?;
         let mut omissions = Omissions::default();
         let mut nodes = file.nodes(&mut omissions);
@@ -102,6 +101,7 @@ impl GltfFile {
             let mut morph_weights: Vec<f32> = parse(&json["weights"]).or(parse(&mesh["weights"])).unwrap_or_default();
             morph_weights.resize(self.morph_target_count(nodes.len()), 0.0);
             nodes.push(Node {
+                name: json["name"].as_str().unwrap_or_default().into(),
                 parent: None,
                 rest: node.as_ref().map_or(Transform::IDENTITY, rest_transform),
                 morph_weights,
@@ -132,7 +132,7 @@ impl GltfFile {
         let shown: Vec<_> = (0..nodes.len()).filter(|&node| is_shown[node]).collect();
         if shown.iter().all(|&node| self.json["nodes"][node]["mesh"].is_null()) {
             omissions.note(if self.all("meshes").is_empty() {
-                "It has no mesh to draw."
+                super::NO_MESH
             } else {
                 "Its default scene has no mesh, and no other scene is drawn."
             });

@@ -2,11 +2,11 @@
 
 mod unusual_files;
 
-use std::collections::BTreeSet;
 use std::fs;
+use std::sync::Arc;
 
 use combowright_project::import::{self, Effect};
-use combowright_project::model::{Camera, Model};
+use combowright_project::model::{Camera, Figure, Model, Scene};
 use combowright_runtime::Time;
 use serde_json::json;
 
@@ -81,20 +81,18 @@ fn a_model_that_changes_reloads_and_a_new_length_is_a_warning_with_a_fix() {
 }
 
 /// The rightmost column that is drawn on.
-fn reach(model: &Model, clip: &str, millis: i64, hidden: &[&str]) -> usize {
-    let hidden = hidden.iter().map(|&part| part.into()).collect();
-    let picture = model.picture(
-        &model.pose(model.clip(clip), Time::from_millis(millis)),
-        Camera::framing(model),
-        &hidden,
-        [120, 100],
-    );
+fn reach(model: &Arc<Model>, clip: &str, millis: i64, hidden: &[&str]) -> usize {
+    let figure = Figure {
+        hidden_parts: hidden.iter().map(|&part| part.into()).collect(),
+        ..Figure::new(model.clone(), model.pose(model.clip(clip), Time::from_millis(millis)))
+    };
+    let picture = Scene { figures: vec![figure], camera: Camera::framing(model), size: [120, 100] }.picture();
     picture.pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0).map(|(index, _)| index % 120).max().unwrap()
 }
 
 #[test]
 fn the_mannequins_sword_follows_its_hand_and_can_be_hidden() {
-    let model = Model::read(&samples_folder().join("knight/models/mannequin.glb")).unwrap();
+    let model = Arc::new(Model::read(&samples_folder().join("knight/models/mannequin.glb")).unwrap());
     let wound = reach(&model, "thrust", 330, &[]);
     let striking = reach(&model, "thrust", 450, &[]);
     let unarmed = reach(&model, "thrust", 450, &["Sword"]);
@@ -114,10 +112,11 @@ fn a_damaged_model_never_panics() {
             damaged[*random.choice(&digits).unwrap()] = random.u8(b'0'..=b'9');
         }
         fs::write(fixture.path("a.glb"), damaged).unwrap();
-        let model = Model::read(&fixture.path("a.glb"));
+        let model = Model::read(&fixture.path("a.glb")).map(Arc::new);
         if let Ok(model) = &model {
             let pose = model.pose(model.clips.last(), Time::from_millis(200));
-            model.picture(&pose, Camera::framing(model), &BTreeSet::new(), [16, 16]);
+            Scene { figures: vec![Figure::new(model.clone(), pose)], camera: Camera::framing(model), size: [16, 16] }
+                .picture();
         }
         if !model.is_ok_and(|model| model.omissions().is_empty()) {
             noticed += 1;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::model::Models;
+use combowright_project::model::{Models, clips_named};
 use combowright_project::schema::Shape;
 use combowright_project::{Edit, Project, in_units};
 use egui::Ui;
@@ -12,8 +12,7 @@ use super::form::{Form, FormCell};
 use crate::widgets::Entry;
 
 fn used(project: &Project) -> BTreeSet<String> {
-    let clips = project.abilities().filter_map(|(_, ability)| ability.montage.clip.as_ref());
-    clips.filter(|clip| !clip.file.is_empty()).map(|clip| clip.file.clone()).collect()
+    clips_named(project).filter(|clip| !clip.file.is_empty()).map(|clip| clip.file.clone()).collect()
 }
 
 impl<'a> Form<'_, 'a> {

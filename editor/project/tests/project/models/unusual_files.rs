@@ -1,10 +1,9 @@
 //! Files with more in them than a plain skinned mesh: each gives its clips, and is drawn or says what is not.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use combowright_project::import::{self, Effect};
-use combowright_project::model::{Camera, Model, Picture};
+use combowright_project::model::{Camera, Figure, Model, Picture, Scene};
 use combowright_runtime::Time;
 use serde_json::{Value, json};
 
@@ -104,7 +103,8 @@ impl Gltf {
     fn picture(&self, millis: i64) -> Picture {
         let model = self.model();
         let pose = model.pose(model.clip("Swing"), Time::from_millis(millis));
-        model.picture(&pose, Camera::framing(&Self::triangle().model()), &BTreeSet::new(), [SIDE, SIDE])
+        let camera = Camera::framing(&Self::triangle().model());
+        Scene { figures: vec![Figure::new(model.into(), pose)], camera, size: [SIDE, SIDE] }.picture()
     }
 }
 
