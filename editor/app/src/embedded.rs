@@ -23,15 +23,15 @@ impl Embedded {
         Some(Folder::of_files(self.sample_files(name)?).project)
     }
 
-    /// Copies a sample, with its models, into a folder that is empty or not there.
+    /// Copies a sample, with its models and its game's files, into a folder that is empty or not there.
     pub fn create_sample(self, name: &str, folder: &Path) -> anyhow::Result<()> {
         let files = self.sample_files(name).with_context(|| {
             format!("there is no sample \"{name}\"; the samples are {}", self.sample_names().join(", "))
         })?;
-        let models = files.iter().filter(|(path, _)| path.starts_with("models"));
-        let models: Vec<_> = models.map(|&(path, bytes)| Change::Write(path.into(), bytes.into())).collect();
+        let others = files.iter().filter(|(path, _)| path.starts_with("models") || path.starts_with("game"));
+        let others: Vec<_> = others.map(|&(path, bytes)| Change::Write(path.into(), bytes.into())).collect();
         Folder::create(folder, &Folder::of_files(files).project)?;
-        Ok(commit(&RealDisk, folder, &models)?)
+        Ok(commit(&RealDisk, folder, &others)?)
     }
 
     /// Lists a sample's files, each with its path inside the sample.

@@ -9,6 +9,7 @@ mod exports;
 mod projects;
 mod recordings;
 mod routes;
+mod scanning;
 
 use std::time::{Duration, Instant};
 
@@ -56,13 +57,14 @@ fn middle(mut times: Vec<Duration>) -> Duration {
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 9] = [
+    let benchmarks: [(&str, fn()); 10] = [
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
         ("project", editing::project),
         ("crowd", crowd::run),
         ("routes", routes::run),
         ("tags", editing::tags),
+        ("scanning", scanning::run),
         ("exports", exports::run),
         ("broken", broken::run),
         ("recording", recordings::run),

@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod document;
 pub mod editing;
+pub mod engines;
 pub mod export;
 pub mod import;
 pub mod model;

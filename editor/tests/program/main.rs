@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod analysis;
+mod animations;
 mod arranging;
 mod authoring;
 mod cli;

@@ -7,7 +7,7 @@ use egui::Key;
 use super::shortcuts::control;
 use crate::state::{Action, Command, Cx, DialogRequest, Leave, Pane};
 
-pub(super) const MENU: &[Action] = &[NEW_PROJECT, OPEN_PROJECT, SAVE, IMPORT, EXPORT, QUIT];
+pub(super) const MENU: &[Action] = &[NEW_PROJECT, OPEN_PROJECT, SAVE, IMPORT, SYNC, EXPORT, QUIT];
 
 pub const NEW_PROJECT: Action = Action::sending("New project…", "Make a project, empty or from a sample.", || {
     Command::OpenDialog(DialogRequest::NewProject)
@@ -21,10 +21,16 @@ pub const OPEN_PROJECT: Action =
 pub const SAVE: Action =
     Action::sending("Save", "Write the assets that changed.", || Command::Save).with_keys(control(Key::S));
 
-pub const IMPORT: Action = Action::sending("Import…", "Bring in clips, tags or a sheet of moves.", || {
+pub const IMPORT: Action = Action::sending("Import…", "Bring in animations, tags or a sheet of moves.", || {
     Command::OpenDialog(DialogRequest::Import(None))
 })
 .with_keys(control(Key::I));
+
+pub const SYNC: Action = Action::sending(
+    "Sync with the engine…",
+    "Take what has moved in the game's animations, or list what to move there.",
+    || Command::OpenDialog(DialogRequest::Sync),
+);
 
 pub const EXPORT: Action =
     Action::in_project("Export…", "Write the bundle that the game loads.", export).with_keys(control(Key::E));

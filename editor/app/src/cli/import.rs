@@ -10,11 +10,20 @@ use combowright_project::storage::RealDisk;
 use combowright_project::wording::nearest;
 use combowright_project::{Severity, Workspace, import};
 
+use super::animations::{self, ImportAnimations};
 use super::{Output, Status};
 
 #[derive(Subcommand)]
 pub(super) enum Import {
-    /// Make an ability for each clip of a glTF or GLB model.
+    /// Make abilities and combos from a game's own animations: Unreal's, Unity's, Godot's, or FBX and glTF files.
+    Animations(ImportAnimations),
+    #[command(flatten)]
+    File(FileImport),
+}
+
+#[derive(Subcommand)]
+pub(super) enum FileImport {
+    /// Make an ability for each clip of a glTF, GLB or FBX model.
     Clips {
         #[command(flatten)]
         source: Source,
@@ -22,7 +31,7 @@ pub(super) enum Import {
         #[arg(long = "clip", value_name = "NAME")]
         only: Vec<String>,
     },
-    /// Declare the tags of an Unreal Config folder, a tag ini or a tag table.
+    /// Declare the tags of an Unreal game's folder, a tag ini, a C++ file or a tag table.
     Tags(Source),
     /// Make or update abilities and combos from a sheet in CSV, TSV or xlsx.
     Moves {
@@ -70,12 +79,21 @@ fn chosen(clips: Vec<(String, Plan)>, only: &[String]) -> Result<Plan, String> {
 }
 
 pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
-    let (Import::Clips { source, .. } | Import::Tags(source) | Import::Moves { source, .. }) = what;
+    match what {
+        Import::Animations(arguments) => animations::import(out, arguments),
+        Import::File(what) => import_file(out, what),
+    }
+}
+
+fn import_file(out: &mut Output, what: &FileImport) -> Result<Status> {
+    let (FileImport::Clips { source, .. } | FileImport::Tags(source) | FileImport::Moves { source, .. }) = what;
     let mut workspace = Workspace::open(&source.into)?;
     let plan = match what {
-        Import::Clips { only, .. } => import::clips(&workspace, &source.file, "").and_then(|clips| chosen(clips, only)),
-        Import::Tags(_) => import::tags(workspace.project(), &source.file),
-        Import::Moves { startup_counts_active, columns, worksheet, .. } => {
+        FileImport::Clips { only, .. } => {
+            import::clips(&workspace, &source.file, "").and_then(|clips| chosen(clips, only))
+        }
+        FileImport::Tags(_) => import::tags(workspace.project(), &source.file),
+        FileImport::Moves { startup_counts_active, columns, worksheet, .. } => {
             let options = Options {
                 startup_counts_active: *startup_counts_active,
                 columns: columns.iter().cloned().collect(),
@@ -85,15 +103,29 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
         }
     };
     let plan = plan.map_err(|cause| anyhow!("{}: {cause}", source.file.display()))?;
+    carry_out(&mut workspace, &plan, source.dry_run, &[], |line| out.line(line))
+}
+
+/// Applies a plan, and prints its lines, any `remarks` and its summary. It fails if the project has new errors.
+pub(super) fn carry_out(
+    workspace: &mut Workspace,
+    plan: &Plan,
+    is_dry_run: bool,
+    remarks: &[String],
+    mut print: impl FnMut(&str) -> std::io::Result<()>,
+) -> Result<Status> {
     let errors = workspace.count(Severity::Error);
     workspace.edit("Import", &plan.edit())?;
-    if !source.dry_run {
+    if !is_dry_run {
         workspace.save(&RealDisk)?;
     }
     for (effect, text) in &plan.lines {
-        out.line(format_args!("{:8} {text}", effect.word()))?;
+        print(&format!("{:8} {text}", effect.word()))?;
     }
-    out.line(plan.summary())?;
+    for remark in remarks {
+        print(remark)?;
+    }
+    print(&plan.summary())?;
     if workspace.count(Severity::Error) > errors {
         super::project::print_errors(workspace.problems());
         return Ok(Status::Failed);

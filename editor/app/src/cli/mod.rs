@@ -1,5 +1,6 @@
 //! The command line. Only opening the editor needs a display.
 
+mod animations;
 mod import;
 mod project;
 mod routes;
@@ -41,6 +42,9 @@ enum Command {
     Validate {
         /// The project folder.
         project: PathBuf,
+        /// Fail on warnings too, such as an animation that has drifted.
+        #[arg(long)]
+        strict: bool,
         /// Print one JSON object a line.
         #[arg(long)]
         json: bool,
@@ -73,6 +77,16 @@ enum Command {
     /// Add to a project from another program's file.
     #[command(subcommand)]
     Import(import::Import),
+    /// Take what has moved in the game's animations, and keep what was tuned in the project.
+    Sync(animations::Sync),
+    /// List what to move in each of the game's animations to match the project's tuning, in frames.
+    ToMove {
+        /// The project folder.
+        project: PathBuf,
+        /// Print one JSON object a line.
+        #[arg(long)]
+        json: bool,
+    },
     /// Write the bundle that the game loads.
     Export {
         /// The project folder.
@@ -139,7 +153,9 @@ fn execute(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
     let status = match command {
         Command::New { dir, sample } => project::new(out, embedded, &dir, sample.as_deref()),
         Command::Import(what) => import::import(out, &what),
-        Command::Validate { project, json } => project::validate(out, &project, json),
+        Command::Sync(arguments) => animations::sync(out, &arguments),
+        Command::ToMove { project, json } => animations::to_move(out, &project, json),
+        Command::Validate { project, strict, json } => project::validate(out, &project, strict, json),
         Command::Run { project, recording, json, network } => run::run(out, &project, &recording, json, &network),
         Command::Routes(search) => routes::routes(out, &search),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),

@@ -25,13 +25,13 @@ pub(super) fn new(out: &mut Output, embedded: Embedded, folder: &Path, sample: O
     Ok(Status::Done)
 }
 
-fn in_words(problem: &Problem) -> String {
+pub(super) fn in_words(problem: &Problem) -> String {
     let Problem { code, file, place, message, .. } = problem;
     let pointer = if place.pointer.segments().is_empty() { String::new() } else { format!(" {}", place.pointer) };
     format!("{}: {}{pointer}: {message} [{}]", problem.severity().word(), portable(file), code.word())
 }
 
-pub(super) fn validate(out: &mut Output, project: &Path, json: bool) -> Result<Status> {
+pub(super) fn validate(out: &mut Output, project: &Path, strict: bool, json: bool) -> Result<Status> {
     let workspace = Workspace::open(project)?;
     for problem in workspace.problems() {
         let Problem { code, file, place, message, .. } = problem;
@@ -43,7 +43,8 @@ pub(super) fn validate(out: &mut Output, project: &Path, json: bool) -> Result<S
     if !json {
         out.line(counts.join(", "))?;
     }
-    Ok(if workspace.count(Severity::Error) == 0 { Status::Done } else { Status::Failed })
+    let fails = workspace.count(Severity::Error) > 0 || (strict && workspace.count(Severity::Warning) > 0);
+    Ok(if fails { Status::Failed } else { Status::Done })
 }
 
 /// A project with no errors. One that has some is refused, and they are printed.

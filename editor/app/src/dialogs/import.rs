@@ -3,19 +3,21 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use combowright_project::Workspace;
 use combowright_project::import::moves::{Options, Role, Sheet, StartupEvidence};
 use combowright_project::import::{self, Effect, Plan};
 use combowright_project::model::Models;
 use combowright_project::wording::capitalised;
+use combowright_project::{Workspace, engines};
 use egui::{RichText, Ui};
 
 use super::clips::ClipChoice;
 use super::paths::{browse, typed_path};
 use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
-use crate::state::Command;
+use crate::state::{Command, DialogRequest};
 use crate::theme;
 use crate::widgets::{Entry, Picker, dim};
+
+const READ_ANIMATIONS: &str = "Read its animations";
 
 /// All that an import's plan depends on.
 #[derive(PartialEq)]
@@ -43,6 +45,8 @@ pub struct ImportDialog {
 enum ImportPlan {
     Clips(Vec<(String, Plan)>),
     Whole(Plan),
+    /// It is for the dialog that reads a game's animations.
+    Animations,
 }
 
 pub(super) fn line((effect, text): &(Effect, String)) -> ChangeRow {
@@ -79,6 +83,11 @@ impl ImportDialog {
             _ if Models::is_model(path) => {
                 return import::clips(workspace, path, &self.choice.dropped).map(ImportPlan::Clips);
             }
+            _ if engines::may_hold_animations(path) => return Ok(ImportPlan::Animations),
+            _ if path.is_dir() => match import::tags(workspace.project(), path) {
+                Err(_) if !path.ends_with("Config") => return Ok(ImportPlan::Animations),
+                tags => tags,
+            },
             _ if import::holds_tags(path) => import::tags(workspace.project(), path),
             _ => {
                 let sheet = self.sheet.insert(Sheet::read(path, &self.options)?);
@@ -93,10 +102,14 @@ impl ImportDialog {
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
         title(ui, "Import");
         let is_picking = ui.memory(egui::Memory::any_popup_open);
-        ui.label(dim("A glTF model, a sheet of moves, or Unreal's tags (a Config folder, an ini or a table). Or drop it on the window."));
+        ui.label(dim(
+            "A game's folder, an animation, a model, a sheet of moves, or Unreal's tags. Or drop it on the window.",
+        ));
         let row = ui.horizontal(|ui| {
-            let field = text_entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 84.0);
-            let picked = browse(ui, rfd::FileDialog::pick_file);
+            let field = text_entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 164.0);
+            let file = browse(ui, rfd::FileDialog::pick_file);
+            let folder = ui.button("Folder…").clicked().then(|| rfd::FileDialog::new().pick_folder()).flatten();
+            let picked = file.or(folder.map(|folder| folder.display().to_string()));
             if field.changed() || picked.is_some() {
                 self.options.columns.clear();
                 self.options.worksheet = None;
@@ -120,7 +133,14 @@ impl ImportDialog {
         };
         let known =
             self.found.take().filter(|(known, _)| *known == inputs).unwrap_or_else(|| (inputs, self.read(workspace)));
+        let path = self.path(workspace);
+        let read_animations = Command::OpenDialog(DialogRequest::Animations(vec![path.clone()]));
         let plan = match &self.found.insert(known).1 {
+            Ok(ImportPlan::Animations) => {
+                let chosen = buttons(ui, &[READ_ANIMATIONS, "Cancel"], true);
+                commands.extend((chosen == Some(READ_ANIMATIONS)).then_some(read_animations));
+                return chosen.is_none();
+            }
             Ok(ImportPlan::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
             Ok(ImportPlan::Whole(plan)) => {
                 scrolling_list(ui, plan.lines.len(), |ui, index| change_row(ui, line(&plan.lines[index])));
@@ -135,8 +155,9 @@ impl ImportDialog {
         if let Some(plan) = &plan {
             ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
         }
-        let chosen =
-            buttons(ui, &["Import", "Cancel"], plan.as_ref().is_some_and(|plan| !plan.is_empty()) && !is_picking);
+        let titles = if path.is_dir() { &["Import", READ_ANIMATIONS, "Cancel"][..] } else { &["Import", "Cancel"] };
+        let chosen = buttons(ui, titles, plan.as_ref().is_some_and(|plan| !plan.is_empty()) && !is_picking);
+        commands.extend((chosen == Some(READ_ANIMATIONS)).then_some(read_animations));
         if let (Some(plan), Some("Import")) = (plan, chosen) {
             let path = typed_path(&self.text);
             let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -1,5 +1,6 @@
 //! Dialogs. All are drawn in the app, since a system's own may never appear.
 
+mod animations;
 mod bindings;
 mod clips;
 mod crash;
@@ -11,6 +12,7 @@ mod parts;
 mod paths;
 mod sharing;
 mod shortcuts;
+mod sync;
 mod unsaved_work;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +35,8 @@ pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),
     Import(Box<import::ImportDialog>),
+    Animations(Box<animations::AnimationsDialog>),
+    Sync(Box<sync::SyncDialog>),
     Export(Box<export::ExportDialog>),
     /// Where something is used, and the edit that deletes it if that is why they are shown.
     Uses(Symbol, Option<Edit>),
@@ -73,6 +77,10 @@ impl Dialog {
 
     pub fn import(file: Option<&Path>) -> Self {
         Self::Import(import::ImportDialog::new(file).into())
+    }
+
+    pub fn animations(paths: Vec<PathBuf>) -> Self {
+        Self::Animations(animations::AnimationsDialog::new(paths).into())
     }
 
     /// `on_save` is what every save exports, if anything.
@@ -122,13 +130,11 @@ impl Dialog {
             });
         let is_escaped = !context.memory(egui::Memory::any_popup_open)
             && context.input(|input| input.key_pressed(egui::Key::Escape));
-        let width = if matches!(
-            self,
-            Self::Conflicts | Self::Bindings(_) | Self::Shortcuts | Self::Import(_) | Self::Export(_)
-        ) {
-            720.0
-        } else {
-            460.0
+        let width = match self {
+            Self::Animations(_) => (screen.width() - 80.0).clamp(640.0, 1180.0),
+            Self::Sync(_) => (screen.width() - 80.0).clamp(640.0, 860.0),
+            Self::Conflicts | Self::Bindings(_) | Self::Shortcuts | Self::Import(_) | Self::Export(_) => 720.0,
+            _ => 460.0,
         };
         let area = egui::Area::new(Id::new(("dialog", std::mem::discriminant(self))))
             .order(egui::Order::Middle)
@@ -167,6 +173,8 @@ impl Dialog {
             }
             (Self::Unsaved(leave), Some(workspace)) => unsaved_work::unsaved(ui, workspace, leave, commands),
             (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
+            (Self::Animations(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
+            (Self::Sync(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Export(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Conflicts, Some(workspace)) => unsaved_work::conflicts(ui, workspace, commands),
             (Self::Recover(unsaved), Some(_)) => unsaved_work::recover(ui, unsaved, commands),

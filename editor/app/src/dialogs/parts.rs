@@ -61,15 +61,31 @@ pub fn text_entry(ui: &mut Ui, name: &str, text: &mut String, is_new: &mut bool,
     .named(name)
 }
 
-/// Shows rows in a dark box that scrolls.
-pub fn scrolling_list(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+/// Shows rows in a dark box that scrolls, as tall as the screen has room for.
+pub fn scrolling_list(ui: &mut Ui, count: usize, row: impl FnMut(&mut Ui, usize)) {
+    let height = (ui.ctx().screen_rect().height() - 520.0).clamp(96.0, 336.0);
+    list_box(ui, "list", height, theme::ROW, count, row);
+}
+
+/// The same, at any height. `name` tells it from the dialog's other lists.
+pub fn list_box(
+    ui: &mut Ui,
+    name: &str,
+    height: f32,
+    row_height: f32,
+    count: usize,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
     egui::Frame::none().fill(theme::CANVAS).rounding(theme::CORNER).inner_margin(theme::GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = (ui.ctx().screen_rect().height() - 520.0).clamp(96.0, 336.0);
-        let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
-        area.show_rows(ui, theme::ROW, count, |ui, rows| {
+        let area = egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
+        area.min_scrolled_height(height).max_height(height).show_rows(ui, row_height, count, |ui, rows| {
             for index in rows {
-                ui.horizontal(|ui| row(ui, index));
+                let size = egui::vec2(ui.available_width(), row_height);
+                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_min_height(row_height);
+                    row(ui, index);
+                });
             }
         });
     });

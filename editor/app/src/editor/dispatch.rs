@@ -136,6 +136,8 @@ impl Editor {
             DialogRequest::OpenProject => Dialog::open_project(project_folder),
             DialogRequest::Import(Some(file)) => project.map(|_| Dialog::import(Some(&file)))?,
             DialogRequest::Import(None) => self.last_import.take().or(project.map(|_| Dialog::import(None)))?,
+            DialogRequest::Animations(paths) => project.map(|_| Dialog::animations(paths))?,
+            DialogRequest::Sync => project.map(|_| Dialog::Sync(Default::default()))?,
             DialogRequest::Export => {
                 let project_folder = project_folder?;
                 let folder = self

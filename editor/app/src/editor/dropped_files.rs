@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use combowright_project::SETTINGS_FILE;
 use combowright_project::model::Models;
 use combowright_project::wording::counted;
+use combowright_project::{SETTINGS_FILE, engines};
 
 use crate::state::{Command, DialogRequest, Leave};
 
@@ -23,7 +23,32 @@ fn is_model_data(path: &Path) -> bool {
     ["bin", "png", "jpg", "jpeg", "webp", "ktx2"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+/// Whether a file or a folder may hold a game's animations. A folder of Unreal's settings holds only tags.
+fn may_hold_animations(path: &Path) -> bool {
+    let is_config =
+        || path.ends_with("Config") || path.ends_with("Tags") || path.join("DefaultGameplayTags.ini").is_file();
+    if path.is_dir() { !is_project(path) && !is_config() } else { engines::may_hold_animations(path) }
+}
+
 impl DroppedFiles {
+    /// Takes out all that may hold animations, since one dialog imports them together.
+    pub fn take_animations(&mut self) -> Vec<PathBuf> {
+        let (animations, others): (VecDeque<_>, _) = self.0.drain(..).partition(|path| may_hold_animations(path));
+        self.0 = others;
+        animations.into()
+    }
+
+    /// The dialog for a file. A model that comes alone has one of its own, in which its many clips can be searched.
+    fn dialog_for(&mut self, path: PathBuf) -> DialogRequest {
+        if !may_hold_animations(&path) {
+            return DialogRequest::Import(Some(path));
+        }
+        match self.take_animations() {
+            others if others.is_empty() && Models::is_model(&path) => DialogRequest::Import(Some(path)),
+            others => DialogRequest::Animations([vec![path], others].concat()),
+        }
+    }
+
     /// Takes in one drop. A project among the files goes first, so that the rest are imported into it.
     pub fn add(&mut self, paths: Vec<PathBuf>, commands: &mut Vec<Command>) {
         let has_model = paths.iter().any(|path| Models::is_model(path));
@@ -46,7 +71,7 @@ impl DroppedFiles {
         if is_project(&path) {
             commands.push(Command::Leave(Leave::Open(path)));
         } else if has_project {
-            commands.push(Command::OpenDialog(DialogRequest::Import(Some(path))));
+            commands.push(Command::OpenDialog(self.dialog_for(path)));
         } else {
             commands.push(Command::ShowError(format!("Make or open a project to import {} into.", path.display())));
         }

@@ -136,6 +136,8 @@ impl Editor {
         // A drop takes the place of a dialog that holds nothing to lose. One drop may also arrive over several frames.
         if !self.is_offering_drop {
             self.dialog.take_if(|dialog| !dialog.guards_work());
+        } else if let Some(Dialog::Animations(dialog)) = &mut self.dialog {
+            dialog.add(self.dropped.take_animations());
         }
     }
 

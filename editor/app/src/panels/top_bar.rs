@@ -1,8 +1,8 @@
 //! The menus, the search for assets and commands, the project's health, and Export.
 
-use combowright_project::Severity;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::wording::counted;
+use combowright_project::{Code, Severity};
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, vec2};
 
 use crate::actions;
@@ -90,6 +90,14 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
         {
             cx.send(Command::Act(actions::SHOW_PROBLEMS));
         }
+    }
+    let drifted = cx.workspace.problems().iter().filter(|problem| problem.code == Code::SourceDrift).count();
+    if drifted > 0
+        && flat_button(ui, &format!("{drifted} changed in the engine"), theme::strong(BODY), theme::ACCENT)
+            .on_hover_text("Abilities whose animations have changed. Click to see what moved, and take it.")
+            .clicked()
+    {
+        cx.send(Command::Act(actions::SYNC));
     }
     let conflicts = cx.workspace.conflicts().count();
     if conflicts > 0

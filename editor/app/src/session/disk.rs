@@ -1,12 +1,13 @@
 //! Following what other programs do to the project's files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use combowright_project::storage::Watcher;
 use combowright_project::wording::{capitalised, counted};
-use combowright_project::{Key, OnDisk, Workspace};
+use combowright_project::{Code, Key, OnDisk, Workspace};
 use egui::Context;
 
 use crate::crash::Crash;
@@ -41,9 +42,18 @@ impl DiskWatcher {
             return;
         }
         let conflicts_before = workspace.conflicts().count();
+        let drift_before = drift(workspace);
         let reloaded = workspace.reload();
         if !reloaded.is_empty() {
             commands.push(Command::ShowNotice(reload_notice(workspace, &reloaded)));
+        }
+        match &Vec::from_iter(drift(workspace).difference(&drift_before))[..] {
+            [] => {}
+            [(_, message)] => commands.push(Command::ShowNotice(message.clone())),
+            several => {
+                let count = counted(several.len(), "ability");
+                commands.push(Command::ShowNotice(format!("The animations of {count} have changed in the engine.")));
+            }
         }
         if workspace.conflicts().count() > conflicts_before {
             commands.push(Command::OpenDialog(DialogRequest::Conflicts));
@@ -57,14 +67,21 @@ impl DiskWatcher {
         }
     }
 
-    /// Also watches the models that the project uses from outside its folder.
+    /// Also watches the models and the animations that the project uses from outside its folder.
     pub fn watch_models(&mut self, workspace: &Workspace) {
         let Some(watcher) = &mut self.watcher else { return };
         if self.watched_revision != Some(workspace.revision()) {
             self.watched_revision = Some(workspace.revision());
             watcher.include(workspace.models().outside_folders());
+            watcher.include(workspace.engine_files().outside_folders());
         }
     }
+}
+
+/// The abilities whose animations have changed, each with what has moved.
+fn drift(workspace: &Workspace) -> BTreeSet<(Key, String)> {
+    let drifted = workspace.problems().iter().filter(|problem| problem.code == Code::SourceDrift);
+    drifted.map(|problem| (problem.place.key.clone(), problem.message.clone())).collect()
 }
 
 /// What has become of the assets that followed the disk.

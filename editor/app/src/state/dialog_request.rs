@@ -11,6 +11,10 @@ pub enum DialogRequest {
     OpenProject,
     /// Imports this file. With none, the import dialog comes back as it was left.
     Import(Option<PathBuf>),
+    /// Imports the animations in these files and folders.
+    Animations(Vec<PathBuf>),
+    /// Compares the project with the game's animations.
+    Sync,
     Export,
     Create(AssetKind),
     Duplicate(Key),

@@ -32,6 +32,15 @@ impl<T> Default for Job<T> {
     }
 }
 
+impl<T> Running<T> {
+    fn show_progress(&self, ui: &mut Ui, width: f32) {
+        let done = f32::from_bits(self.done.load(Ordering::Relaxed));
+        ui.add(egui::ProgressBar::new(done).desired_width(width).desired_height(8.0).fill(theme::ACCENT))
+            .named("Progress");
+        ui.ctx().request_repaint_after(std::time::Duration::from_millis(50));
+    }
+}
+
 impl<T: Send + 'static> Job<T> {
     /// `work` reports the share that it has done to a function, which says whether to go on.
     pub fn start(&mut self, work: impl FnOnce(&dyn Fn(f32) -> bool) -> Option<T> + Send + 'static) {
@@ -75,6 +84,15 @@ impl<T: Send + 'static> Job<T> {
         }
     }
 
+    /// For work that has no button: its title and its progress, or the report of its crash.
+    pub fn progress(&mut self, ui: &mut Ui, title: &str) {
+        ui.label(title);
+        match &self.running {
+            Some(running) => running.show_progress(ui, ui.available_width()),
+            None => self.crash_button(ui, title),
+        }
+    }
+
     /// The button that starts it, or while it runs its progress and Cancel. Says whether to start.
     pub fn button(&mut self, ui: &mut Ui, title: &str, help: &str) -> bool {
         let Some(running) = &self.running else {
@@ -82,10 +100,7 @@ impl<T: Send + 'static> Job<T> {
             self.crash_button(ui, title);
             return is_asked;
         };
-        let done = f32::from_bits(running.done.load(Ordering::Relaxed));
-        ui.add(egui::ProgressBar::new(done).desired_width(110.0).desired_height(8.0).fill(theme::ACCENT))
-            .named("Progress");
-        ui.ctx().request_repaint_after(std::time::Duration::from_millis(50));
+        running.show_progress(ui, 110.0);
         if ui.button("Cancel").clicked() {
             self.running = None;
         }

@@ -33,6 +33,9 @@ pub(super) fn shortened(clip: &str, dropped: &str) -> String {
 /// Each clip's name, with what importing it does. They do not depend on each other, so any of them make a plan.
 /// The `dropped` words are left out of the new abilities' names.
 pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(String, Plan)>, String> {
+    if path.is_dir() {
+        return Err("it is a folder; `import animations` takes all the models in one".into());
+    }
     let project = workspace.project();
     let file = workspace.models().name_of(path);
     let model = workspace.models().get(&file)?;

@@ -1,5 +1,6 @@
 //! Bringing in what a team already has. An import is first a plan, which can be looked at, and then one edit.
 
+pub mod animations;
 mod clips;
 pub mod moves;
 pub(crate) mod table;

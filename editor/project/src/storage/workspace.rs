@@ -8,6 +8,7 @@ use combowright_runtime::Library;
 
 use crate::document::fingerprint;
 use crate::editing::history::History;
+use crate::engines::EngineFiles;
 use crate::model::Models;
 use crate::storage::diff::OnDisk;
 use crate::storage::recovery::UnsavedAsset;
@@ -34,6 +35,7 @@ pub struct Workspace {
     unconfirmed: Option<Edit>,
     library: Arc<Library>,
     models: Models,
+    engine_files: EngineFiles,
     problems: Vec<Problem>,
     /// The project that the library and the problems are of.
     validated: Project,
@@ -63,6 +65,7 @@ impl Workspace {
             history: History::new(folder.project.clone()),
             library: Arc::new(Library::new(&folder.project.bundle())),
             models: Models::new(&folder.root),
+            engine_files: EngineFiles::new(&folder.root),
             validated: folder.project.clone(),
             folder,
             conflicts: BTreeMap::new(),
@@ -96,6 +99,10 @@ impl Workspace {
 
     pub fn models(&self) -> &Models {
         &self.models
+    }
+
+    pub fn engine_files(&self) -> &EngineFiles {
+        &self.engine_files
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -167,7 +174,7 @@ impl Workspace {
     fn follow(&mut self) {
         let project = self.history.present();
         Arc::make_mut(&mut self.library).update(project.bundle());
-        self.problems = validate(project, &self.folder.broken, &self.library, &self.models);
+        self.problems = validate(project, &self.folder.broken, &self.library, &self.models, &self.engine_files);
         self.follow_unsaved();
     }
 
@@ -177,7 +184,7 @@ impl Workspace {
         let Some(retiming) = Retiming::between(&self.validated, project) else { return self.follow() };
         let bundle = retiming.bundle(self.library.bundle());
         Arc::make_mut(&mut self.library).update(bundle);
-        retiming.validate(&mut self.problems, &self.library, &self.models);
+        retiming.validate(&mut self.problems, &self.library, &self.models, &self.engine_files);
         self.follow_unsaved();
     }
 
@@ -208,7 +215,8 @@ impl Workspace {
 
     /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
     pub fn reload(&mut self) -> Vec<Key> {
-        if self.models.refresh() {
+        let stale = [self.models.refresh(), self.engine_files.refresh()];
+        if stale.contains(&true) {
             self.follow();
         }
         let is_finished = !self.half_saved.is_empty() && !is_interrupted(&self.folder.root);

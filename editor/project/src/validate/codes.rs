@@ -80,10 +80,14 @@ codes! {
         NoRelease "no_release" "No transition takes the release of a wind-up step's input.",
         NoDuration "no_duration" "Tags or an augment are given for no time, or for no uses.",
         NoSuchHand "no_such_hand" "A character's weapon has no charge for its hand.",
+        SourceDrift "source_drift" "An ability's animation has changed in the game's folder since its timings were taken.",
+        MissingSource "missing_source" "The game's folder is there, but an ability's animation is gone from it or cannot be read.",
         MissingModel "missing_model" "A model is missing or damaged.",
         MissingClip "missing_clip" "A model has no clip of that name.",
         ClipLength "clip_length" "A clip no longer has the length that its montage was fitted to.";
     Note:
+        MissingGameFolder "missing_game_folder" "The folder from which abilities were imported is not on this machine, so drift cannot be seen.",
+        UnmappedNotify "unmapped_notify" "A notify in an ability's animation has no role, so it is left out.",
         PhaseGap "phase_gap" "No phase is live between Startup and Active.",
         ChargeWithoutHit "charge_without_hit" "A weapon's charged swing has no hit for its levels to multiply.",
         ChargeWithoutTap "charge_without_tap" "Nothing is bound to the input of a character's charge, so a tap swings nothing.",

@@ -19,6 +19,7 @@ mod grants;
 mod references;
 mod retiming;
 mod settings;
+mod sources;
 mod timing;
 
 use std::collections::BTreeSet;
@@ -30,6 +31,7 @@ pub(crate) use retiming::Retiming;
 use combowright_runtime::Library;
 use serde::Serialize;
 
+use crate::engines::EngineFiles;
 use crate::model::Models;
 use crate::storage::Broken;
 use crate::{Edit, Key, Place, Project};
@@ -101,6 +103,7 @@ struct Checker<'a> {
     library: &'a Library,
     broken: &'a [Broken],
     models: &'a Models,
+    engine_files: &'a EngineFiles,
     /// The assets that the local rules look at, if not all.
     scope: Option<&'a BTreeSet<Key>>,
     /// The group that is running.
@@ -123,6 +126,7 @@ impl<'a> Checker<'a> {
         self.fields();
         self.abilities();
         self.combos();
+        self.sources();
     }
 
     fn far_reaching(&mut self) {
@@ -154,14 +158,29 @@ impl<'a> Checker<'a> {
 }
 
 /// Every problem of a project, errors first. `library` is the project's, compiled.
-pub fn validate(project: &Project, broken: &[Broken], library: &Library, models: &Models) -> Vec<Problem> {
-    let mut checker =
-        Checker { project, library, broken, models, scope: None, rules: Rules::Names, problems: Vec::new() };
+pub fn validate(
+    project: &Project,
+    broken: &[Broken],
+    library: &Library,
+    models: &Models,
+    engine_files: &EngineFiles,
+) -> Vec<Problem> {
+    let mut checker = Checker {
+        project,
+        library,
+        broken,
+        models,
+        engine_files,
+        scope: None,
+        rules: Rules::Names,
+        problems: Vec::new(),
+    };
     checker.files();
     checker.settings();
     checker.references();
     checker.augments();
     checker.characters();
+    checker.game_folders();
     checker.combinations();
     checker.local();
     checker.far_reaching();

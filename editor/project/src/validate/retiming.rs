@@ -10,6 +10,7 @@ use combowright_runtime::assets::Bundle;
 use serde_json::Value;
 
 use super::{Checker, Problem, Rules, in_order};
+use crate::engines::EngineFiles;
 use crate::model::Models;
 use crate::{Asset, AssetKind, Key, Project};
 
@@ -79,7 +80,11 @@ impl<'a> Retiming<'a> {
         }
         let combos = edited_of(AssetKind::Combo).filter_map(|id| project.combo(id));
         let played = combos.flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str());
-        for opener in played.chain(abilities).filter_map(|id| project.ability(id)) {
+        // An ability's steps are compared with its animation too.
+        let has_source = |id: &&str| project.ability(id).is_some_and(|ability| ability.montage.source.is_some());
+        let played: Vec<_> = played.collect();
+        scope.extend(played.iter().copied().filter(has_source).map(|id| AssetKind::Ability.key(id)));
+        for opener in played.into_iter().chain(abilities).filter_map(|id| project.ability(id)) {
             scope.extend(opener.combo.defaults.iter().map(|combo| AssetKind::Combo.key(combo)));
         }
         scope.extend(super::combos::granted(project).map(|grant| AssetKind::Combo.key(&grant.combo)));
@@ -87,13 +92,20 @@ impl<'a> Retiming<'a> {
     }
 
     /// Brings the problems from before the edit up to date.
-    pub fn validate(&self, problems: &mut Vec<Problem>, library: &Library, models: &Models) {
+    pub fn validate(
+        &self,
+        problems: &mut Vec<Problem>,
+        library: &Library,
+        models: &Models,
+        engine_files: &EngineFiles,
+    ) {
         let scope = self.scope();
         let mut checker = Checker {
             project: self.project,
             library,
             broken: &[],
             models,
+            engine_files,
             scope: Some(&scope),
             rules: Rules::Local,
             problems: Vec::new(),

@@ -27,7 +27,7 @@ const TOKENS: &[&str] = &[
 
 /// Whether a parser took a mutated text.
 #[derive(PartialEq)]
-enum Outcome {
+pub enum Outcome {
     Accepted,
     Refused,
 }
@@ -37,7 +37,7 @@ fn number_from_environment(name: &str) -> Option<u64> {
 }
 
 /// One of the samples, with a few pieces added, removed or repeated.
-fn mutated(samples: &[&str], random: &mut Rng) -> String {
+pub fn mutated(samples: &[&str], random: &mut Rng) -> String {
     let mut letters: Vec<char> = random.choice(samples).unwrap().chars().collect();
     for _ in 0..random.usize(..4) {
         let start = random.usize(..=letters.len());
@@ -54,7 +54,12 @@ fn mutated(samples: &[&str], random: &mut Rng) -> String {
 }
 
 /// Gives `parse` one text after another, and names the seed and the text of one that fails.
-fn fuzz(name: &str, quick_cases: u64, text: impl Fn(&mut Rng) -> String, parse: impl Fn(&str) -> Outcome) {
+pub fn fuzz<Text: std::ops::Deref + std::fmt::Debug>(
+    name: &str,
+    quick_cases: u64,
+    text: impl Fn(&mut Rng) -> Text,
+    parse: impl Fn(&Text::Target) -> Outcome,
+) {
     let first_seed = number_from_environment("FUZZ_SEED").unwrap_or(0);
     let deadline = number_from_environment("FUZZ_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
     let mut cases = 0;
@@ -85,7 +90,7 @@ fn any_tag_ini_is_refused_or_imports_once() {
     ];
     let fixture = small();
     let path = fixture.path("tags.ini");
-    let text = |random: &mut Rng| (0..random.usize(1..6)).map(|_| mutated(&lines, random) + "\n").collect();
+    let text = |random: &mut Rng| (0..random.usize(1..6)).map(|_| mutated(&lines, random) + "\n").collect::<String>();
     fuzz("tag ini", 300, text, |text| {
         fs::write(&path, text).unwrap();
         let Ok(plan) = import::tags(fixture.project(), &path) else { return Outcome::Refused };
@@ -135,7 +140,7 @@ fn any_typed_presses_are_refused_or_fit_a_recording_and_read_back_the_same() {
     let entries = ["0 L", "36f L", "+20f H 1s", "1.2 forward+L", "0.5 back", "2 press H", "3 release H"];
     let fixture = small();
     let project = fixture.project();
-    let text = |random: &mut Rng| (0..random.usize(1..4)).map(|_| mutated(&entries, random) + "; ").collect();
+    let text = |random: &mut Rng| (0..random.usize(1..4)).map(|_| mutated(&entries, random) + "; ").collect::<String>();
     fuzz("typed presses", 2000, text, |text| {
         let Ok(cues) = notation::read(project, text, &[]) else { return Outcome::Refused };
 

@@ -2,7 +2,9 @@
 #![cfg(test)]
 
 mod analysis;
+mod animations;
 mod editing;
+mod engines;
 mod exporting;
 mod files;
 mod fixture;

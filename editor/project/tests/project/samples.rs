@@ -4,6 +4,7 @@
 //! outcomes. `UPDATE=1 cargo test -p combowright-project samples` puts edited files back into the canonical form.
 
 mod enemy;
+mod imported;
 mod knight;
 mod movesets;
 mod spellblade;

@@ -116,7 +116,16 @@ fn each_problem_is_found_at_its_field_and_its_fix_cures_it() {
 #[test]
 fn every_code_has_a_case() {
     // These need files, and are tested with them.
-    let elsewhere = ["unreadable_file", "newer_format", "missing_clip", "clip_length"];
+    let elsewhere = [
+        "unreadable_file",
+        "newer_format",
+        "missing_clip",
+        "clip_length",
+        "source_drift",
+        "missing_source",
+        "missing_game_folder",
+        "unmapped_notify",
+    ];
     let tested: BTreeSet<_> = cases().into_iter().map(|(code, ..)| code).chain(elsewhere).collect();
     assert_eq!(tested, Code::ALL.iter().map(|code| code.word()).collect());
 }
@@ -213,7 +222,13 @@ fn after_a_change_of_numbers_the_problems_are_those_of_a_whole_validation() {
             let library = combowright_runtime::Library::new(&fixture.project().bundle());
             assert_eq!(
                 fixture.problems(),
-                combowright_project::validate(fixture.project(), &[], &library, fixture.models()),
+                combowright_project::validate(
+                    fixture.project(),
+                    &[],
+                    &library,
+                    fixture.models(),
+                    fixture.engine_files()
+                ),
                 "{edit:?}"
             );
             assert!(fixture.library().bundle() == library.bundle());

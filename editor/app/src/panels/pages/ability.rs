@@ -1,12 +1,12 @@
 //! An ability's page: its timeline, its frame data and its uses.
 
-use combowright_project::Key;
 use combowright_project::analysis::moves::{Column, Move};
 use combowright_project::editing::timeline::Timeline;
+use combowright_project::{Edit, Key};
 use egui::Ui;
 
 use super::moves::cell;
-use crate::state::Cx;
+use crate::state::{Command, Cx};
 use crate::theme::{self, GAP, PADDING};
 use crate::widgets::{caption, dim};
 
@@ -40,6 +40,23 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
             ui.label(dim("It has no phases yet. Startup says where it hits, and typing Active then gives it phases."));
         }
     }
+    source_line(ui, cx, key);
     ui.add_space(GAP);
     crate::panels::inspector::uses(ui, cx, key);
+}
+
+/// Says which of the game's animations it follows, if any.
+fn source_line(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    let Some(source) = cx.project.ability(&key.id).and_then(|ability| ability.montage.source.as_ref()) else { return };
+    let section = if source.section.is_empty() { String::new() } else { format!("section {} of ", source.section) };
+    ui.horizontal_wrapped(|ui| {
+        ui.label(dim(format!("It follows {section}{}, in {}.", source.clip, source.file)));
+        if ui.button(crate::actions::SYNC.title()).clicked() {
+            cx.send(Command::Act(crate::actions::SYNC));
+        }
+        let help = "Keeps its timings, and no longer compares them with the animation.";
+        if ui.button("Stop following").on_hover_text(help).clicked() {
+            cx.edit("Stop following the animation", Edit::Remove(key.at("montage").at("source")));
+        }
+    });
 }

@@ -58,7 +58,7 @@ impl Fields {
     }
 }
 
-fn unescaped(letter: char) -> char {
+pub(super) fn unescaped(letter: char) -> char {
     match letter {
         'n' => '\n',
         'r' => '\r',

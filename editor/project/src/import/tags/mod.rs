@@ -1,5 +1,6 @@
-//! Gameplay tags and their redirects, from Unreal's Config folder, one of its ini files, or a tag table.
+//! Gameplay tags and their redirects, from an Unreal game's ini files and C++, or from a tag table.
 
+mod code;
 mod ini;
 mod source;
 

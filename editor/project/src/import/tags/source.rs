@@ -1,12 +1,14 @@
-//! The tags and redirects that a Config folder, an ini or a tag table lists.
+//! The tags and redirects that a game's folder, an ini, a C++ file or a tag table lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use combowright_runtime::builtin;
 
+use super::code;
 use super::ini::{self, Entry};
 use crate::check_tag;
+use crate::engines::files_in;
 use crate::export::TAG_INI_NAME;
 use crate::import::table::{Cell, Table, normalised};
 use crate::storage::text;
@@ -32,7 +34,10 @@ pub(super) struct ListedTag {
 /// Whether a file is for this import, and not a sheet of moves.
 pub fn holds_tags(path: &Path) -> bool {
     const MOST_COLUMNS: usize = 4;
-    path.is_dir() || is_ini(path) || tag_table(path).is_ok_and(|(_, table)| table.header.len() <= MOST_COLUMNS)
+    path.is_dir()
+        || is_ini(path)
+        || code::is_source(path)
+        || tag_table(path).is_ok_and(|(_, table)| table.header.len() <= MOST_COLUMNS)
 }
 
 fn is_ini(path: &Path) -> bool {
@@ -58,6 +63,17 @@ fn config_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// Lists the C++ files in a game's Source and Plugins folders, or in a folder of source that is given itself.
+fn source_files(folder: &Path) -> Vec<PathBuf> {
+    let roots =
+        ["Source", "Plugins"].map(|name| if folder.ends_with(name) { folder.into() } else { folder.join(name) });
+    let mut files: Vec<_> =
+        roots.iter().flat_map(|root| files_in(root, &["Content", "ThirdParty"])).flatten().collect();
+    files.retain(|file| code::is_source(file));
+    files.sort();
+    files
+}
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self, String> {
         let mut source = Self::default();
@@ -65,6 +81,11 @@ impl Source {
             for file in config_files(path) {
                 source.read_ini(&file)?;
             }
+            for file in source_files(path) {
+                source.read_code(&file);
+            }
+        } else if code::is_source(path) {
+            source.read_code(path);
         } else if is_ini(path) {
             source.read_ini(path)?;
         } else {
@@ -114,6 +135,27 @@ impl Source {
             }
         }
         Ok(())
+    }
+
+    fn read_code(&mut self, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let bytes = match text::read_bytes(path) {
+            Ok(bytes) => bytes,
+            Err(cause) => return self.skipped.push(format!("{name}: {cause}")),
+        };
+        // Comments in a local code page are common in C++, and are no reason to refuse a file.
+        let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
+        for code::Definition { line, tag, comment } in code::definitions(&source) {
+            let comment = if comment.contains(char::REPLACEMENT_CHARACTER) { String::new() } else { comment };
+            let added = match tag {
+                Some(tag) if tag.contains(char::REPLACEMENT_CHARACTER) => Err("its tag is not UTF-8".into()),
+                Some(tag) => self.add_tag(ListedTag { tag, comment, is_only_in_export: false }),
+                None => Err("its tag is not written out as text".into()),
+            };
+            if let Err(cause) = added {
+                self.skipped.push(format!("{name}, line {line}: {cause}"));
+            }
+        }
     }
 
     /// A tag that is listed again keeps its first spelling and its first comment.

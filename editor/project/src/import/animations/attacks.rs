@@ -1,0 +1,183 @@
+//! Which clips of a scan become abilities, and which abilities those are.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use combowright_runtime::Time;
+
+use super::proposals::Words;
+use super::roles::{Mapping, Role};
+use super::sections;
+use super::timings::Timings;
+use crate::engines::{Animation, AnimationKind, Scan};
+use crate::import::as_id;
+use crate::import::clips::shortened;
+use crate::storage::resolved;
+use crate::{AssetKind, Key, Workspace, free_name};
+
+/// A clip, or one section of a montage, as an ability.
+#[derive(Clone, Debug)]
+pub struct Attack {
+    pub key: Key,
+    /// Whether the import makes the ability. If not, the ability is from this animation already.
+    pub is_new: bool,
+    /// An index into the scan's animations.
+    pub animation: usize,
+    /// Empty for the whole clip.
+    pub section: String,
+    /// Where it is on the clip's timeline.
+    pub range: Range<Time>,
+    pub timings: Timings,
+}
+
+/// A clip's name without its armature's.
+pub(super) fn short_name(animation: &Animation) -> String {
+    shortened(&animation.name, "")
+}
+
+/// An ability that came from a file, and what in the file.
+struct Follower {
+    key: Key,
+    file: PathBuf,
+    section: String,
+}
+
+/// The abilities that a project already has from animations, by their files' and their clips' names.
+pub(super) struct Followers(BTreeMap<(OsString, String), Vec<Follower>>);
+
+impl Followers {
+    pub fn of(workspace: &Workspace) -> Self {
+        let mut followers = BTreeMap::<_, Vec<_>>::new();
+        for (key, ability) in workspace.project().abilities() {
+            let (file, clip, section) = match (&ability.montage.source, &ability.montage.clip) {
+                (Some(source), _) => (workspace.engine_files().path_of(source), &source.clip, source.section.clone()),
+                (None, Some(clip)) => (workspace.folder().root.join(&clip.file), &clip.name, String::new()),
+                (None, None) => continue,
+            };
+            let name = file.file_name().unwrap_or_default().to_owned();
+            followers.entry((name, clip.clone())).or_default().push(Follower { key: key.clone(), file, section });
+        }
+        Self(followers)
+    }
+
+    /// Those that follow an animation, and those whose file of its name is gone, as when the game has moved.
+    fn following(&self, animation: &Animation) -> Vec<&Follower> {
+        let take = animation.motion.as_ref().filter(|_| animation.kind == AnimationKind::Take);
+        let clip = take.map_or(&animation.id, |motion| &motion.take);
+        let name = animation.file.file_name().unwrap_or_default().to_owned();
+        let namesakes = self.0.get(&(name, clip.clone())).into_iter().flatten();
+        let follows =
+            |follower: &&Follower| !follower.file.exists() || resolved(&follower.file) == resolved(&animation.file);
+        namesakes.filter(follows).collect()
+    }
+}
+
+/// For each clip, why it is left out unless someone asks for it. `likely` has a role or a proposal for every notify.
+pub(super) fn reasons_to_leave_out(scan: &Scan, likely: &Mapping, followers: &Followers) -> Vec<Option<&'static str>> {
+    let has_role = |animation: &Animation| {
+        animation.notifies.iter().any(|notify| likely.role_of(notify).is_some_and(|role| *role != Role::Ignore))
+    };
+    let is_a_game = scan.animations.iter().any(has_role);
+    let drawn_on = |kind: AnimationKind| -> BTreeSet<PathBuf> {
+        let animations = scan.animations.iter().filter(|animation| animation.kind == kind);
+        animations.flat_map(|animation| &animation.depends_on).map(|path| resolved(path)).collect()
+    };
+    let (played, cut_up) = (drawn_on(AnimationKind::Montage), drawn_on(AnimationKind::Clip));
+    let reason = |animation: &Animation| {
+        let is_among = |files: &BTreeSet<PathBuf>| !files.is_empty() && files.contains(&resolved(&animation.file));
+        match animation.kind {
+            _ if !followers.following(animation).is_empty() => None,
+            AnimationKind::Clip if animation.name == "RESET" => Some("it is Godot's pose at rest"),
+            AnimationKind::Clip if is_among(&played) => Some("a montage plays it"),
+            AnimationKind::Take if is_among(&cut_up) => Some("the model's .meta lists its clips"),
+            AnimationKind::Take if scan.body.as_ref() == Some(&animation.file) && is_a_pose(animation) => {
+                Some("it is only the character's pose")
+            }
+            AnimationKind::Montage => None,
+            _ if Words::of(&animation.name).name_an_attack() => None,
+            _ if is_a_game && !scan.was_named(&animation.file) && !has_role(animation) => {
+                Some("none of its notifies has a role")
+            }
+            _ => None,
+        }
+    };
+    scan.animations.iter().map(reason).collect()
+}
+
+fn is_a_pose(animation: &Animation) -> bool {
+    animation.length < Time::from_millis(50)
+}
+
+/// Gives new abilities ids that no other has.
+pub(super) struct Namer(BTreeSet<String>);
+
+impl Namer {
+    pub fn new(workspace: &Workspace) -> Self {
+        Self(workspace.project().abilities().map(|(key, _)| key.id.to_lowercase()).collect())
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        !self.0.contains(&as_id(name).to_lowercase())
+    }
+
+    fn take(&mut self, name: &str) -> Key {
+        let id = free_name(&as_id(name), |id| self.0.contains(&id.to_lowercase()));
+        self.0.insert(id.to_lowercase());
+        AssetKind::Ability.key(&id)
+    }
+}
+
+/// What tells a clip from its namesakes: its file's name, or else its folder's.
+fn qualifier(file: &Path, name: &str) -> String {
+    let stem = file.file_prefix().unwrap_or_default().to_string_lossy();
+    let folder = file.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    if stem.eq_ignore_ascii_case(name) { folder } else { stem }.into()
+}
+
+/// The attacks of one clip, and the names of its sections that are none.
+pub(super) fn attacks_of(
+    scan: &Scan,
+    index: usize,
+    mapping: &Mapping,
+    followers: &Followers,
+    namer: &mut Namer,
+) -> (Vec<Attack>, Vec<String>) {
+    let animation = &scan.animations[index];
+    let followers = followers.following(animation);
+    let attack = |key: Key, is_new: bool, section: &str, range: Range<Time>| Attack {
+        key,
+        is_new,
+        animation: index,
+        section: section.into(),
+        timings: Timings::of(animation, range.clone(), mapping),
+        range,
+    };
+    let mut attacks = Vec::new();
+    for follower in &followers {
+        let range = sections::range_of(animation, &follower.section, mapping);
+        attacks.extend(range.map(|range| attack(follower.key.clone(), false, &follower.section, range)));
+    }
+    let name = short_name(animation);
+    let (mut parts, others): (Vec<_>, Vec<_>) =
+        sections::parts(animation, mapping).into_iter().partition(|part| part.is_attack);
+    if parts.len() < 2 {
+        if attacks.is_empty() {
+            let qualified = format!("{}_{name}", qualifier(&animation.file, &name));
+            let key = namer.take(if namer.is_free(&name) || !namer.is_free(&qualified) { &name } else { &qualified });
+            attacks.push(attack(key, true, "", Time::ZERO..animation.length));
+        }
+        return (attacks, Vec::new());
+    }
+    parts.retain(|part| followers.iter().all(|follower| !part.holds(&follower.section)));
+    // Sections keep their own names, unless one of them is taken or says nothing.
+    let stands_alone = |name: &str| namer.is_free(name) && name.starts_with(char::is_alphabetic) && name != "Default";
+    let are_plain = parts.iter().all(|part| stands_alone(part.name));
+    for part in parts {
+        let key = namer.take(&if are_plain { part.name.into() } else { format!("{name}_{}", part.name) });
+        attacks.push(attack(key, true, part.name, part.range));
+    }
+    attacks.sort_by_key(|attack| attack.range.start);
+    (attacks, others.iter().map(|part| part.name.into()).collect())
+}
