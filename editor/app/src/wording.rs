@@ -2,7 +2,7 @@
 
 use combowright_project::editing::graph::{Node, TransitionKey};
 use combowright_project::wording::number;
-use combowright_project::{Place, Project, Segment, Timebase};
+use combowright_project::{Place, Project, Segment, Timebase, parse_number};
 use combowright_runtime::Time;
 use serde_json::Value;
 
@@ -23,6 +23,11 @@ pub fn advantage_words(timebase: Timebase, advantage: Time) -> String {
             timebase.in_frames(Time::ZERO - advantage)
         )
     }
+}
+
+/// Reads a number, or a percentage as its share of 1.
+pub fn parse_amount(text: &str) -> Result<f64, String> {
+    text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))
 }
 
 /// The first name or number in a value, to stand for it.

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
 
 mod broken;
+mod builds;
 mod canvas;
 mod crowd;
 mod editing;
@@ -57,12 +58,13 @@ fn middle(mut times: Vec<Duration>) -> Duration {
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 10] = [
+    let benchmarks: [(&str, fn()); _] = [
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
         ("project", editing::project),
         ("crowd", crowd::run),
         ("routes", routes::run),
+        ("builds", builds::run),
         ("tags", editing::tags),
         ("scanning", scanning::run),
         ("exports", exports::run),

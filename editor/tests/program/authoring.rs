@@ -40,33 +40,17 @@ fn a_combo_is_built_tuned_saved_and_exported_and_the_game_plays_what_the_preview
 }
 
 #[test]
-fn an_augment_with_a_binding_is_authored_and_explained() {
-    let mut editor = with_empty_combo();
-
-    play(&mut editor, "0 Light");
-    editor.act(
-        "New augment = focus; Category = Damage; Add Properties = Focus; Properties Focus: Base = 0.5
-    Add Mutations = Property; Bind Mutations 1: Magnitude; Mutations 1: Magnitude: Bound to = Focus
-    Character hero; Add Abilities 1: Loadout = focus; Add a slot to jab; Augment focus",
-    );
-    assert_eq!(editor.replay().damage(), 15.0);
-    assert_eq!(editor.problems(), [""; 0]);
-
-    for words in ["+50% damage scale", "DamageScale = 1.5", "+50% by focus at level 1, read from the property Focus"] {
-        assert!(editor.shows(words), "{words}");
-    }
-}
-
-#[test]
-fn an_event_group_is_authored_and_a_grant_gives_it() {
+fn a_transition_grants_an_augment_on_a_condition() {
     let mut editor = with_empty_combo();
 
     editor.add_from("Handshake", vec2(120.0, 0.0), "cross");
     play(&mut editor, "0 Light; 0.4 Light");
-    editor.act("New augment = spark; Category = Proc; Add Event groups; Add Event groups 1: Actions = Deal damage; Event groups 1: Actions 1: Damage = 4
-    Combo string; Handshake: Transition 1; Add Grants = spark; Add Grants 1: Condition = Hits landed; Add a slot to cross");
+    editor.act(
+        "New augment = spark; Combo string; Handshake: Transition 1; Add Grants = spark
+    Add Grants 1: Condition = Hits landed; Add a slot to cross",
+    );
 
-    assert_eq!(editor.replay().damage(), 24.0);
+    assert_eq!(editor.replay().damage(), 22.0);
     assert_eq!(editor.problems(), [""; 0]);
 }
 
@@ -169,16 +153,6 @@ fn every_page_of_every_sample_can_be_shown_and_changes_nothing() {
         }
         assert_eq!(editor.workspace().history().undo_label(), None);
     }
-}
-
-#[test]
-fn the_bench_offers_the_slot_that_an_augment_lacks() {
-    let mut editor = with_empty_combo();
-
-    editor.act("New augment = focus; Category = Damage; Give jab a temp slot");
-
-    assert_eq!(editor.value("ability/jab/slots/0/category"), "Augment.Category.Damage");
-    assert!(!editor.shows("no free slot"));
 }
 
 #[test]

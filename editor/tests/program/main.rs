@@ -4,6 +4,7 @@
 mod analysis;
 mod animations;
 mod arranging;
+mod augments;
 mod authoring;
 mod cli;
 mod clipboard;

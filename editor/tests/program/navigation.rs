@@ -9,7 +9,7 @@ fn the_palette_finds_assets_and_actions_and_the_shortcuts_are_listed() {
     let mut editor = TestEditor::new("knight");
 
     editor.command("momen");
-    assert!(editor.shows("Augment: momentum"));
+    assert!(editor.shows("Augment canvas") && editor.shows("Tab momentum"));
     assert!(editor.shows("Tab sword"));
 
     editor.command("shortcuts");

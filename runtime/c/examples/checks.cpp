@@ -1,4 +1,4 @@
-// The rest of the interface: errors, state, a condition of the game's own, grants, saving, swapping and the network.
+// The rest of the interface: errors, state, a condition of the game's own, grants, augments, saving, swapping and the network.
 #include "common.hpp"
 
 static const std::string BUNDLE = R"({
@@ -118,6 +118,31 @@ static void reading_saving_and_swapping(CwLibrary* library) {
     for (CwActor* each : {actor, copy, ogre}) cw_actor_free(each);
 }
 
+static void augments() {
+    Json bundle = Json::parse(BUNDLE);
+    bundle["format"] = 2;
+    bundle["augments"] = Json::parse(R"({
+      "keen": { "name": "Keen Edge", "excludes": ["blunt"], "mutations": [{ "kind": "property", "op": "multiplicative",
+                "target": "Ability.Property.DamageScale", "magnitude": { "value": 0.2, "per_level": 0.1 } }] },
+      "blunt": {}
+    })");
+    CwLibrary* library = load(bundle.dump());
+    CwActor* actor = spawn(library);
+    OK(cw_actor_push(actor, 0, R"({"equip": {"augment": "keen", "on": {}}})"));
+    OK(cw_actor_advance(actor, TENTH, nullptr));
+    double scale = 0;
+    REQUIRE(!cw_actor_property(actor, "jab", "Ability.Property.DamageScale", &scale) && scale == 1.2);
+
+    const char* text = nullptr;
+    OK(cw_actor_augment_card(actor, "jab", "keen", &text));
+    const Json card = Json::parse(text);
+    REQUIRE(card["name"] == "Keen Edge" && card["tooltip"] != card["next_level"]);
+    OK(cw_actor_augment_card(actor, "jab", "blunt", &text));
+    REQUIRE(Json::parse(text)["excluded_by"] == "keen");
+    cw_actor_free(actor);
+    cw_library_free(library);
+}
+
 static void network(CwLibrary* library) {
     CwActor *client = spawn(library), *server = spawn(library), *proxy = nullptr;
     OK(cw_actor_become_client(client));
@@ -148,6 +173,7 @@ int main() {
     errors(library);
     for (double damage : {10.0, 30.0}) own_condition(library, damage);
     reading_saving_and_swapping(library);
+    augments();
     network(library);
     cw_library_free(library);
     std::cout << "the C interface passes its checks\n";

@@ -40,11 +40,13 @@ pub struct Augment {
     #[schemars(title = "Tooltip", extend("x-type" = "template"))]
     pub description: String,
     /// Changes to the ability's numbers.
+    #[schemars(extend("x-graph" = true))]
     pub mutations: Vec<Mutation>,
     /// What it does when an event is broadcast.
-    #[schemars(title = "Event groups")]
+    #[schemars(title = "Event groups", extend("x-graph" = true))]
     pub events: Vec<EventGroup>,
     /// What it does once events have added up.
+    #[schemars(extend("x-graph" = true))]
     pub listeners: Vec<Listener>,
     /// Properties that the ability has while this is equipped.
     #[schemars(extend("x-keys" = "tag", "x-under" = "Ability.Property"))]

@@ -1,13 +1,14 @@
 //! The Cut, Copy and Paste actions.
 
 use combowright_project::AssetKind;
+use combowright_project::editing::augment::Reaction;
 use combowright_project::editing::clipboard::Clipping;
 use combowright_project::editing::graph::Graph;
 use combowright_runtime::assets::Position;
 use egui::Key;
 
 use super::delete::DELETE;
-use super::key_target::KeyTarget;
+use super::key_target::{KeyTarget, select_items};
 use super::shortcuts::control;
 use crate::state::{Action, Command, Cx, Page};
 
@@ -18,7 +19,7 @@ pub const CUT: Action = Action::in_project("Cut", "Copy the selected nodes or hi
 fn can_cut(cx: &Cx<'_>) -> bool {
     match KeyTarget::of(cx.selection) {
         KeyTarget::Subject => cx.selection.nodes.iter().any(|node| node.id().is_some()),
-        KeyTarget::Item(_) => true,
+        KeyTarget::Items(_) => true,
         KeyTarget::Override(_) | KeyTarget::Cue(_) | KeyTarget::Fixed(_) | KeyTarget::Nothing => false,
     }
 }
@@ -35,7 +36,7 @@ pub const COPY: Action = Action::in_project("Copy", "Put what was last selected 
 pub(super) fn can_copy(cx: &Cx<'_>) -> bool {
     match KeyTarget::of(cx.selection) {
         KeyTarget::Subject | KeyTarget::Nothing => cx.selection.symbol().is_some(),
-        KeyTarget::Item(_) => true,
+        KeyTarget::Items(_) => true,
         KeyTarget::Override(_) | KeyTarget::Cue(_) | KeyTarget::Fixed(_) => false,
     }
 }
@@ -53,8 +54,8 @@ fn put_on_clipboard(cx: &mut Cx<'_>) {
 
 /// The selected item or nodes, or else the asset that the inspector shows.
 fn selected_clipping(cx: &Cx<'_>) -> Option<Clipping> {
-    if let KeyTarget::Item(item) = KeyTarget::of(cx.selection) {
-        return Clipping::of_item(cx.project, &item);
+    if let KeyTarget::Items(items) = KeyTarget::of(cx.selection) {
+        return Clipping::of_items(cx.project, &items);
     }
     match cx.graph() {
         Some(graph) if !cx.selection.nodes.is_empty() => Clipping::of_nodes(graph, &cx.selection.nodes, false),
@@ -84,17 +85,18 @@ pub fn paste(cx: &mut Cx<'_>, text: &str, at: Option<Position>) {
     }
 }
 
-/// An item goes to what the inspector shows, or to the ability of the step that it shows.
+/// An item goes to the selected reaction of an augment, to what the inspector shows, or to the ability of the step that it shows.
 fn paste_item(cx: &mut Cx<'_>, clipping: &Clipping) {
     let project = cx.project;
-    let mut owners = Vec::from_iter(cx.selection.subject.clone());
+    let reaction = cx.selection.augment_nodes().first().and_then(|node| Some(Reaction::of(node)?.place(&node.key)));
+    let mut owners: Vec<_> = reaction.into_iter().chain(cx.selection.subject.clone()).collect();
     if let Some(ability) = cx.selection.step.as_ref().and_then(|step| project.value(&step.at("ability"))?.as_str()) {
         owners.push(AssetKind::Ability.key(ability).root());
     }
-    match clipping.paste_item(project, &owners) {
-        Some((place, edit)) => {
+    match clipping.paste_items(project, &owners) {
+        Some((places, edit)) => {
             cx.edit("Paste", edit);
-            cx.send(Command::Inspect(place));
+            cx.send(select_items(places));
         }
         None => cx.send(Command::ShowError("Select something of the kind that this was copied from.".into())),
     }

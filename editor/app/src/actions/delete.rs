@@ -6,7 +6,7 @@ use combowright_project::{Edit, Symbol};
 use combowright_runtime::assets::Cue;
 use egui::Key;
 
-use super::key_target::KeyTarget;
+use super::key_target::{KeyTarget, items_words};
 use super::shortcuts::bare;
 use crate::state::{Action, Command, Cx, DialogRequest, Part, Transport};
 use crate::wording::path_words;
@@ -25,7 +25,7 @@ fn can_delete(cx: &Cx<'_>) -> bool {
                 || selection.nodes.iter().any(|node| *node != Node::Entry)
         }
         KeyTarget::Nothing => false,
-        KeyTarget::Item(_) | KeyTarget::Override(_) | KeyTarget::Cue(_) | KeyTarget::Fixed(_) => true,
+        KeyTarget::Items(_) | KeyTarget::Override(_) | KeyTarget::Cue(_) | KeyTarget::Fixed(_) => true,
     }
 }
 
@@ -39,10 +39,11 @@ fn delete(cx: &mut Cx<'_>) {
             let name = path_words(cx.project, field);
             cx.send(Command::ShowError(format!("{name} is selected, and cannot be deleted.")));
         }
-        KeyTarget::Item(place) => {
-            let name = path_words(cx.project, &place);
+        KeyTarget::Items(items) => {
+            let name = items_words(cx.project, &items);
             cx.send(Command::ShowNotice(format!("Deleted {name}: undo brings it back.")));
-            cx.edit(format!("Delete {name}"), Edit::Remove(place));
+            // From the last, so that the places of the others still hold.
+            cx.edit(format!("Delete {name}"), items.into_iter().rev().map(Edit::Remove).collect());
         }
         KeyTarget::Override(place) => {
             let name = path_words(cx.project, &place);

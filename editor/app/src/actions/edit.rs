@@ -1,5 +1,6 @@
 //! The actions of the Edit menu. Cut, Copy and Paste are in `clipboard`, and Delete is in `delete`.
 
+use combowright_project::editing::augment::Reaction;
 use combowright_project::editing::clipboard::Clipping;
 use combowright_project::editing::graph::Node;
 use combowright_project::{Edit, Place, Symbol};
@@ -7,11 +8,10 @@ use egui::Key;
 
 use super::clipboard::{COPY, CUT, PASTE, can_copy, paste_nodes};
 use super::delete::DELETE;
-use super::graph::has_graph;
-use super::key_target::{KeyTarget, last_segment};
+use super::graph::has_canvas;
+use super::key_target::{KeyTarget, items_words, last_segment, select_items};
 use super::shortcuts::{bare, control, control_shifted, shifted};
 use crate::state::{Action, Command, Cx, DialogRequest};
-use crate::wording::path_words;
 
 pub(super) const MENU: &[Action] =
     &[UNDO, REDO, RENAME, CUT, COPY, PASTE, SELECT_ALL, DUPLICATE, DELETE, MAKE_UNIQUE, FIND_USES];
@@ -40,9 +40,14 @@ fn rename(cx: &mut Cx<'_>) {
 
 pub const SELECT_ALL: Action = Action::in_project("Select all", "Select every node of the graph.", select_all)
     .with_keys(control(Key::A))
-    .enabled_if(has_graph);
+    .enabled_if(has_canvas);
 
 fn select_all(cx: &mut Cx<'_>) {
+    if let Some((key, augment)) = cx.selection.augment().and_then(|key| Some((key, cx.project.augment(&key.id)?))) {
+        let mutations = (0..augment.mutations.len()).map(|index| key.at("mutations").at(index));
+        let reactions = Reaction::all(augment).map(|reaction| reaction.place(key));
+        return cx.send(select_items(mutations.chain(reactions).collect()));
+    }
     let Some(graph) = cx.graph() else { return };
     cx.send(Command::SelectNodes(Node::all(graph.combo).collect()));
 }
@@ -52,8 +57,8 @@ pub const DUPLICATE: Action = Action::in_project("Duplicate", "Copy the selected
     .enabled_if(can_copy);
 
 fn duplicate(cx: &mut Cx<'_>) {
-    if let KeyTarget::Item(item) = KeyTarget::of(cx.selection) {
-        return duplicate_item(cx, &item);
+    if let KeyTarget::Items(items) = KeyTarget::of(cx.selection) {
+        return duplicate_items(cx, &items);
     }
     match cx.selection.symbol() {
         Some(Symbol::Asset(key)) if cx.selection.nodes.is_empty() => {
@@ -64,15 +69,15 @@ fn duplicate(cx: &mut Cx<'_>) {
     }
 }
 
-/// Puts a copy of an item after it, and selects the copy.
-fn duplicate_item(cx: &mut Cx<'_>, item: &Place) {
-    let Some(value) = cx.project.value(item) else { return };
-    let Some(list) = item.parent() else { return };
-    let Some(index) = last_segment(item).and_then(|segment| segment.index()) else { return };
-    let copy = list.at(index + 1);
-    let name = path_words(cx.project, item);
-    cx.edit(format!("Duplicate {name}"), Edit::Insert(copy.clone(), value.clone()));
-    cx.send(Command::Inspect(copy));
+/// Puts a copy of each item after it. The copy of a single item is selected.
+fn duplicate_items(cx: &mut Cx<'_>, items: &[Place]) {
+    let place_of_copy = |item: &Place| Some(item.parent()?.at(last_segment(item)?.index()? + 1));
+    let insert_copy = |item| Some(Edit::Insert(place_of_copy(item)?, cx.project.value(item)?.clone()));
+    // From the last, so that the places of the others still hold.
+    let Some(edit) = items.iter().rev().map(insert_copy).collect() else { return };
+    let name = items_words(cx.project, items);
+    cx.edit(format!("Duplicate {name}"), edit);
+    cx.send(select_items(Vec::from_iter(place_of_copy(&items[0]).filter(|_| items.len() == 1))));
     cx.send(Command::ShowNotice(format!("Duplicated {name}.")));
 }
 

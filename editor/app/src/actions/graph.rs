@@ -7,13 +7,18 @@ use crate::state::{Action, Command, Cx};
 
 pub(super) const MENU: &[Action] = &[FIT, TIDY, SNAP, ALIGN_LEFT, ALIGN_TOP, ADD_COMMENT];
 
-pub(super) fn has_graph(cx: &Cx<'_>) -> bool {
+/// Whether the open page is a combo's or an augment's.
+pub(super) fn has_canvas(cx: &Cx<'_>) -> bool {
+    has_graph(cx) || cx.selection.augment().is_some()
+}
+
+fn has_graph(cx: &Cx<'_>) -> bool {
     cx.graph().is_some()
 }
 
 pub const FIT: Action = Action::sending("Fit", "Bring the whole graph into view.", || Command::FitGraph)
     .with_keys(bare(Key::F))
-    .enabled_if(has_graph);
+    .enabled_if(has_canvas);
 
 pub const TIDY: Action = Action::in_project("Tidy", "Lay the graph out afresh.", tidy).enabled_if(has_graph);
 

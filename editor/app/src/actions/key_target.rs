@@ -1,17 +1,19 @@
 //! What Delete, Cut, Copy and Duplicate act on.
 
 use combowright_project::editing::graph::{TransitionKey, owner_of};
-use combowright_project::{AssetKind, Place, Segment};
+use combowright_project::wording::counted;
+use combowright_project::{AssetKind, Place, Project, Segment};
 use combowright_runtime::assets::Cue;
 
-use crate::state::{Page, Part, Selection};
+use crate::state::{Command, Page, Part, Selection};
+use crate::wording::path_words;
 
 /// What the editing keys act on.
 pub(super) enum KeyTarget<'a> {
     /// The asset, nodes, transition or comment that the inspector shows.
     Subject,
-    /// An item of a list, such as a hit or a montage window.
-    Item(Place),
+    /// Items of lists, such as a hit or an augment's actions, in order. None lies inside another.
+    Items(Vec<Place>),
     /// A transition window or a time to fire at, which without a value of its own goes back to the default.
     Override(Place),
     Cue(&'a Cue),
@@ -35,6 +37,10 @@ impl<'a> KeyTarget<'a> {
         match &selection.part {
             None => Self::Subject,
             Some(Part::Nothing) => Self::Nothing,
+            Some(Part::Items(items)) => {
+                let is_outermost = |item: &&Place| items.iter().all(|other| other == *item || !item.is_within(other));
+                Self::Items(items.iter().filter(is_outermost).cloned().collect())
+            }
             Some(Part::Cue(cue)) => Self::Cue(cue),
             Some(Part::Field(field)) => Self::of_field(selection, field),
         }
@@ -47,7 +53,7 @@ impl<'a> KeyTarget<'a> {
         }
         for place in enclosing(field) {
             match last_segment(&place) {
-                Some(Segment::Index(_)) => return Self::Item(place),
+                Some(Segment::Index(_)) => return Self::Items(vec![place]),
                 Some(Segment::Key(key)) if key == "window" || key == "fire" => return Self::Override(place),
                 _ => {}
             }
@@ -55,5 +61,23 @@ impl<'a> KeyTarget<'a> {
         // A transition or a comment is small enough to be meant by any of its fields.
         let is_small = TransitionKey::of(field).is_some() || selection.comment().is_some();
         if is_small && selection.subject == Some(owner_of(field)) { Self::Subject } else { Self::Fixed(field) }
+    }
+}
+
+/// Some items in words: the one by its place, or how many there are.
+pub(super) fn items_words(project: &Project, items: &[Place]) -> String {
+    match items {
+        [item] => path_words(project, item),
+        _ => counted(items.len(), "node"),
+    }
+}
+
+/// The command that selects some items.
+pub fn select_items(mut items: Vec<Place>) -> Command {
+    items.sort();
+    match items.len() {
+        0 => Command::SelectPart(Some(Part::Nothing)),
+        1 => Command::Inspect(items.remove(0)),
+        _ => Command::SelectPart(Some(Part::Items(items))),
     }
 }

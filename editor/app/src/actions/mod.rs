@@ -19,6 +19,7 @@ pub use delete::*;
 pub use edit::*;
 pub use file::*;
 pub use graph::*;
+pub use key_target::select_items;
 pub use preview::*;
 pub use shortcuts::take_pressed;
 pub use view::*;

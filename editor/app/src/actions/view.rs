@@ -8,10 +8,12 @@ use crate::state::{Action, Command, InterfaceScale, Page, Pane};
 pub(super) const MENU: &[Action] = &[
     PALETTE,
     SHOW_MOVES,
+    SHOW_AUGMENT_MAP,
     SHOW_PROBLEMS,
     SHOW_PREVIEW,
     SHOW_PLOTS,
     SHOW_ROUTES,
+    SHOW_BUILDS,
     SHOW_NETWORK,
     LARGER_INTERFACE,
     SMALLER_INTERFACE,
@@ -39,6 +41,14 @@ pub const SHOW_PLOTS: Action =
 
 pub const SHOW_ROUTES: Action =
     Action::sending("Routes", "Search all that a character can play.", || Command::ShowPane(Pane::Routes));
+
+pub const SHOW_BUILDS: Action =
+    Action::sending("Builds", "Play the recording under every loadout.", || Command::ShowPane(Pane::Builds));
+
+pub const SHOW_AUGMENT_MAP: Action =
+    Action::sending("Augment map", "See where each augment, property and event is used.", || {
+        Command::Open(Page::AugmentMap)
+    });
 
 pub const SHOW_NETWORK: Action =
     Action::sending("Network", "Play the recording over a simulated network.", || Command::ShowPane(Pane::Network));

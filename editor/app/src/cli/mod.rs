@@ -1,6 +1,7 @@
 //! The command line. Only opening the editor needs a display.
 
 mod animations;
+mod builds;
 mod import;
 mod project;
 mod routes;
@@ -63,6 +64,8 @@ enum Command {
     },
     /// List every route that a character can play.
     Routes(routes::Search),
+    /// Play a recording under every legal loadout, and list them from the strongest.
+    Builds(builds::Search),
     /// Play every recording against its accepted outcome.
     Test {
         /// The project folder.
@@ -158,6 +161,7 @@ fn execute(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
         Command::Validate { project, strict, json } => project::validate(out, &project, strict, json),
         Command::Run { project, recording, json, network } => run::run(out, &project, &recording, json, &network),
         Command::Routes(search) => routes::routes(out, &search),
+        Command::Builds(search) => builds::builds(out, &search),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),
         Command::Export { project, out: folder, target, dry_run } => {
             project::export(out, &project, &folder, combowright_project::export::Target::ALL[target as usize], dry_run)

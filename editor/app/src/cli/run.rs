@@ -96,7 +96,7 @@ fn read_bundle(path: &Path) -> Result<Bundle> {
 }
 
 /// Finds a recording by its id, or else reads it from a file.
-fn find(project: Option<&Project>, name: &Path) -> Result<Arc<Recording>> {
+pub(super) fn find(project: Option<&Project>, name: &Path) -> Result<Arc<Recording>> {
     let id = name.to_string_lossy();
     match project {
         Some(project) if let Some(recording) = project.recording(&id) => return Ok(recording.clone()),

@@ -1,14 +1,15 @@
 //! Dialogs about names: giving one, and seeing where one is used.
 
+use combowright_project::editing::augment::Starter;
 use combowright_project::editing::starters;
 use combowright_project::wording::counted;
 use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol};
-use egui::{RichText, Ui};
+use egui::{Align2, RichText, Ui, vec2};
 
 use super::{StaysOpen, buttons, text_entry, title};
 use crate::state::{Command, Page};
-use crate::theme;
-use crate::widgets::{dim, place_list};
+use crate::theme::{self, BODY, GAP, SMALL};
+use crate::widgets::{caption, dim, list_row, paint_line, place_list};
 
 /// This says what a name is being asked for.
 pub enum Naming {
@@ -24,11 +25,13 @@ pub struct NameDialog {
     naming: Naming,
     text: String,
     is_new: bool,
+    /// What a new augment starts as.
+    starter: Starter,
 }
 
 impl NameDialog {
     pub fn new(naming: Naming, text: String) -> Self {
-        Self { naming, text, is_new: true }
+        Self { naming, text, is_new: true, starter: Starter::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> StaysOpen {
@@ -40,6 +43,9 @@ impl NameDialog {
         };
         title(ui, &heading);
         text_entry(ui, "Name", &mut self.text, &mut self.is_new, ui.available_width());
+        if matches!(self.naming, Naming::Create(AssetKind::Augment)) {
+            self.choose_starter(ui, project);
+        }
         let plan = self.plan(project, self.text.trim());
         ui.label(match (&plan, &self.naming) {
             (Err(refusal), _) => RichText::new(&refusal.0).color(theme::BAD),
@@ -68,6 +74,36 @@ impl NameDialog {
         chosen.is_none()
     }
 
+    fn choose_starter(&mut self, ui: &mut Ui, project: &Project) {
+        ui.label(caption("Start from"));
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for starter in Starter::ALL {
+                let row = list_row(ui, &format!("Start from {}", starter.title()), starter == self.starter);
+                let left = row.rect.left_center() + vec2(GAP, 0.0);
+                let (title_width, font) = (150.0, theme::regular(BODY));
+                paint_line(ui.painter(), left, Align2::LEFT_CENTER, starter.title(), font, theme::TEXT, title_width);
+                let (at, width) = (left + vec2(title_width, 0.0), row.rect.width() - title_width - GAP);
+                paint_line(
+                    ui.painter(),
+                    at,
+                    Align2::LEFT_CENTER,
+                    starter.help(),
+                    theme::regular(SMALL),
+                    theme::DIM,
+                    width,
+                );
+                if row.clicked() {
+                    self.starter = starter;
+                }
+            }
+        });
+        if self.starter.turns_on_combat_events(project) {
+            let note = "This turns on the project's combat events. A game that broadcasts OnHit, OnCritical or OnKill itself must then stop.";
+            ui.label(RichText::new(note).color(theme::WARNING));
+        }
+    }
+
     /// The edit, and the asset that it makes.
     fn plan(&self, project: &Project, name: &str) -> Result<(Edit, Option<Key>), Refusal> {
         let (kind, json) = match &self.naming {
@@ -83,6 +119,7 @@ impl NameDialog {
         let edit = match &self.naming {
             Naming::Duplicate(original) => starters::duplicate(project, original, &key)
                 .ok_or_else(|| Refusal(format!("There is no {original} now.")))?,
+            Naming::Create(AssetKind::Augment) => self.starter.create(project, &key),
             _ => Edit::Create(key.clone(), json),
         };
         Ok((edit, Some(key)))

@@ -6,7 +6,7 @@ use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::widgets::{caption, dim};
 
-const GESTURES: [(&str, &[(&str, &str)]); 3] = [
+const GESTURES: [(&str, &[(&str, &str)]); 4] = [
     (
         "Graph",
         &[
@@ -18,6 +18,15 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
             ("Add to the selection", "Shift+click"),
             ("Pan", "Middle drag, or Ctrl+drag"),
             ("Zoom", "Wheel"),
+        ],
+    ),
+    (
+        "Augments",
+        &[
+            ("Change a number", "Click it, or drag it sideways"),
+            ("Bind a number", "Drag a port to it"),
+            ("Unbind it", "Drag its port to empty space"),
+            ("Change the order", "Drag a node"),
         ],
     ),
     (

@@ -79,7 +79,7 @@ impl Browser {
             let keys: BTreeSet<_> = cx.project.of_kind(kind).map(|(key, _)| key).chain(unreadable).collect();
             let mut pages: Vec<_> = keys.into_iter().cloned().map(Page::Asset).collect();
             if kind == AssetKind::Settings {
-                pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves]));
+                pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves, Page::AugmentMap]));
             }
             pages.retain(|page| filter.is_empty() || page.title().to_lowercase().contains(&filter));
             if filter.is_empty() || !pages.is_empty() {

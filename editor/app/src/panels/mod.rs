@@ -2,6 +2,7 @@
 
 mod advantage_cache;
 mod browser;
+mod builds;
 pub mod canvas;
 mod inspector;
 mod layout;
@@ -10,6 +11,7 @@ mod preview;
 mod problems;
 mod routes;
 mod top_bar;
+mod usage_rows;
 mod viewport;
 
 use combowright_project::Key;
@@ -25,7 +27,7 @@ pub use self::viewport::HiddenParts;
 use crate::actions;
 use crate::state::{Bindings, Command, Cx, Pane};
 use crate::theme;
-use crate::widgets::empty_hint;
+use crate::widgets::{empty_hint, show_offer};
 
 /// What the panels remember between frames. None of it is part of the project.
 #[derive(Default)]
@@ -36,6 +38,7 @@ pub struct Panels {
     inspector: Inspector,
     viewport: viewport::Viewport,
     routes: routes::RoutesPanel,
+    builds: builds::BuildsPanel,
     network: NetworkPanel,
     preview: PreviewPanel,
 }
@@ -61,6 +64,7 @@ impl Panels {
         CentralPanel::default().frame(theme::panel()).show(context, |ui| {
             layout.show(ui, cx, &mut |ui, cx, pane| self.show_pane(ui, cx, pane, hidden_parts));
         });
+        show_offer(context, cx);
         if cx.preview.is_live() {
             preview::live_overlay::show(context, cx, bindings);
         }
@@ -74,6 +78,7 @@ impl Panels {
             Pane::Inspector => self.inspector.show(ui, cx),
             Pane::Preview | Pane::Plots => self.preview.show(ui, cx, pane == Pane::Plots),
             Pane::Routes => self.routes.show(ui, cx),
+            Pane::Builds => self.builds.show(ui, cx),
             Pane::Network => self.network.show(ui, cx),
             Pane::Problems => padded(ui, |ui| problems::show(ui, cx)),
         }

@@ -18,6 +18,8 @@ pub use cx::Cx;
 pub use dialog_request::{DialogRequest, SharedChange};
 pub use pane::Pane;
 pub use pose::AbilityPose;
-pub use preview::{BindingTarget, Bindings, Control, Controls, Preview, TemporaryRecording, Transport};
+pub use preview::{
+    AugmentFocus, BindingTarget, Bindings, Control, Controls, LoadoutRun, Preview, TemporaryRecording, Transport,
+};
 pub use selection::{Catalog, Page, Part, Selection, holds_form, step_of};
 pub use typing::Typing;

@@ -12,6 +12,7 @@ pub enum Pane {
     Preview,
     Plots,
     Routes,
+    Builds,
     Network,
     Problems,
 }
@@ -25,6 +26,7 @@ impl Pane {
         Self::Preview,
         Self::Plots,
         Self::Routes,
+        Self::Builds,
         Self::Network,
         Self::Problems,
     ];
@@ -38,6 +40,7 @@ impl Pane {
             Self::Preview => "Preview",
             Self::Plots => "Plots",
             Self::Routes => "Routes",
+            Self::Builds => "Builds",
             Self::Network => "Network",
             Self::Problems => "Problems",
         }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use combowright_project::editing::augment;
 use combowright_project::editing::graph::{Node, TransitionKey, comment_of, owner_of};
 use combowright_project::{AssetKind, Key, Place, Project, Symbol, Workspace};
 use combowright_runtime::assets::Cue;
@@ -12,6 +13,8 @@ pub enum Page {
     Asset(Key),
     Catalog(Catalog),
     Moves,
+    /// Where each augment is used, and who writes and reads each property and event.
+    AugmentMap,
 }
 
 /// A catalog is one of the project's lists of declared names.
@@ -49,6 +52,7 @@ impl Page {
             Self::Asset(key) => key.id.to_string(),
             Self::Catalog(catalog) => combowright_project::wording::capitalised(catalog.field()),
             Self::Moves => "Moves".into(),
+            Self::AugmentMap => "Augment map".into(),
         }
     }
 
@@ -58,6 +62,7 @@ impl Page {
             Self::Asset(key) => crate::theme::kind_icon(key.kind),
             Self::Catalog(catalog) => [icon::GAMEPAD_LINE, icon::PRICE_TAG_3_LINE, icon::PULSE_LINE][*catalog as usize],
             Self::Moves => icon::TABLE_LINE,
+            Self::AugmentMap => icon::ROUTE_LINE,
         }
     }
 
@@ -78,7 +83,7 @@ impl Page {
         match self {
             Self::Asset(key) => Some(key.root()),
             Self::Catalog(catalog) => Some(catalog.place()),
-            Self::Moves => None,
+            Self::Moves | Self::AugmentMap => None,
         }
     }
 }
@@ -88,6 +93,8 @@ impl Page {
 pub enum Part {
     /// A mark of a timeline, a card or a field.
     Field(Place),
+    /// Several nodes of an augment's canvas, in order.
+    Items(Vec<Place>),
     /// An input of the recording that the preview plays.
     Cue(Box<Cue>),
     /// What was selected is gone, or empty space was clicked. Delete must not fall back on what lay around it.
@@ -217,6 +224,20 @@ impl Selection {
         if let Some(Part::Field(place)) = &self.part { Some(place) } else { None }
     }
 
+    /// The open page's augment.
+    pub fn augment(&self) -> Option<&Key> {
+        self.asset().filter(|key| key.kind == AssetKind::Augment)
+    }
+
+    /// The selected nodes of an augment's canvas.
+    pub fn augment_nodes(&self) -> Vec<Place> {
+        match &self.part {
+            Some(Part::Field(field)) => Vec::from_iter(augment::node_of(field)),
+            Some(Part::Items(items)) => items.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn transition(&self) -> Option<TransitionKey> {
         TransitionKey::of(self.subject.as_ref()?)
     }
@@ -262,6 +283,9 @@ impl Selection {
         if self.selected_field().is_some_and(|field| project.value(field).is_none()) {
             self.part = Some(Part::Nothing);
         }
+        if matches!(&self.part, Some(Part::Items(items)) if items.iter().any(|item| project.value(item).is_none())) {
+            self.part = Some(Part::Nothing);
+        }
         let combo = self.asset().cloned();
         self.nodes.retain(|node| combo.as_ref().is_some_and(|combo| project.value(&node.place(combo)).is_some()));
     }
@@ -274,5 +298,5 @@ pub fn step_of(place: &Place) -> Option<Place> {
 
 /// Whether assets of a kind have their form on their page, where there is room for it, and not in the inspector.
 pub fn holds_form(kind: AssetKind) -> bool {
-    !matches!(kind, AssetKind::Combo | AssetKind::Ability | AssetKind::Recording)
+    !matches!(kind, AssetKind::Combo | AssetKind::Ability | AssetKind::Augment | AssetKind::Recording)
 }

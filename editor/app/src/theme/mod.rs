@@ -33,12 +33,14 @@ pub const RECOVERY: Color32 = Color32::from_rgb(0x5b, 0x8d, 0xef);
 pub const WINDOW: Color32 = Color32::from_rgb(0xf2, 0xc1, 0x57);
 pub const MONTAGE_WINDOW: Color32 = Color32::from_rgb(0x2f, 0x78, 0x85);
 pub const AUGMENT: Color32 = Color32::from_rgb(0x5d, 0x4b, 0x96);
+/// Properties, and the wires that carry numbers.
+pub const NUMBER: Color32 = Color32::from_rgb(0xb4, 0x9c, 0xf5);
 pub const CHARGE: Color32 = Color32::from_rgb(0xf0, 0x92, 0x4c);
 pub const GOOD: Color32 = STARTUP;
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x74, 0x7a);
 pub const WARNING: Color32 = Color32::from_rgb(0xf0, 0xb1, 0x45);
 /// For the lines of a plot, in order.
-pub const SERIES: [Color32; 6] = [ACCENT, WINDOW, STARTUP, ACTIVE, CHARGE, Color32::from_rgb(0xb4, 0x9c, 0xf5)];
+pub const SERIES: [Color32; 6] = [ACCENT, WINDOW, STARTUP, ACTIVE, CHARGE, NUMBER];
 
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;

@@ -73,8 +73,12 @@ impl<T: Send + 'static> Job<T> {
         true
     }
 
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
     /// Shows the report of a crash once by itself, and again at each click on what stays in the panel.
-    fn crash_button(&mut self, ui: &mut Ui, title: &str) {
+    pub fn crash_button(&mut self, ui: &mut Ui, title: &str) {
         let Some(crash) = &mut self.crash else { return };
         crash.job = title.into();
         let button = flat_button(ui, "It failed: show the report", theme::strong(theme::BODY), theme::BAD);

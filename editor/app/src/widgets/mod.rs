@@ -3,6 +3,7 @@
 mod field;
 mod job;
 mod names;
+mod offer;
 mod picker;
 mod places;
 
@@ -16,7 +17,8 @@ use egui::{
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 pub use field::TextField;
 pub use job::Job;
-pub use names::name_picker;
+pub use names::{name_picker, names_for};
+pub use offer::{AugmentOffer, show_offer};
 pub use picker::{Entry, Picker};
 pub use places::place_list;
 

@@ -1,11 +1,13 @@
 //! What a picker lists for a name: a catalog, or for tags a tree.
 
+use combowright_project::analysis::augments::Offer;
 use combowright_project::editing::starters;
 use combowright_project::schema::NameKind;
 use combowright_project::wording::{is_under, same_tag};
-use combowright_project::{Edit, Key, Project, TagTree, check_tag};
+use combowright_project::{AssetKind, Edit, Key, Place, Project, TagTree, check_tag};
 use combowright_runtime::builtin;
 
+use super::AugmentOffer;
 use super::picker::{Entry, TreePosition};
 
 /// A search shows no more tags than this, and a tree that is no larger than `UNFOLDED` shows them all.
@@ -47,7 +49,11 @@ pub fn name_picker(
     } else {
         project.catalog(kind, within)
     };
-    let entry = |name: &&str| Entry::new(*name, Picked { name: name.to_string(), declare: None });
+    let entry = |name: &&str| Entry {
+        offer: (kind == NameKind::Asset(AssetKind::Augment))
+            .then(|| AugmentOffer { augment: name.to_string(), ability: None }),
+        ..Entry::new(*name, Picked { name: name.to_string(), declare: None })
+    };
     let mut entries: Vec<_> = catalog
         .iter()
         .filter(|name| belongs(name) || !search.is_empty())
@@ -89,6 +95,21 @@ pub fn name_picker(
             ..Entry::new(name.clone(), Picked { name, declare })
         }),
     );
+    entries
+}
+
+/// The names that a field at a place could hold. An augment among them is offered to the ability that would get it.
+pub fn names_for(
+    project: &Project,
+    kind: NameKind,
+    place: &Place,
+    under: Option<&str>,
+    search: &str,
+) -> Vec<Entry<Picked>> {
+    let mut entries = name_picker(project, kind, &place.key, under, search);
+    for offer in entries.iter_mut().filter_map(|entry| entry.offer.as_mut()) {
+        offer.ability = Offer::ability_at(project, place);
+    }
     entries
 }
 

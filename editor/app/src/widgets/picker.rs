@@ -5,6 +5,7 @@ use combowright_project::wording::leaf;
 use egui::{Align2, Id, Modifiers, Rect, Response, Sense, TextEdit, Ui, pos2, vec2};
 
 use super::names::MOST_TAGS;
+use super::offer::AugmentOffer;
 use super::{Named, dim, list_row, paint_line};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT, icon};
 
@@ -16,6 +17,8 @@ pub struct Entry<T> {
     pub help: String,
     /// Its place, while the list is a tree.
     pub tree_position: Option<TreePosition>,
+    /// If it is an augment, what resting on it shows.
+    pub offer: Option<AugmentOffer>,
     pub value: T,
 }
 
@@ -33,12 +36,20 @@ impl<T> Entry<T> {
             remark: self.remark,
             help: self.help,
             tree_position: self.tree_position,
+            offer: self.offer,
             value: change(self.value),
         }
     }
 
     pub fn new(title: impl Into<String>, value: T) -> Self {
-        Self { title: title.into(), remark: String::new(), help: String::new(), tree_position: None, value }
+        Self {
+            title: title.into(),
+            remark: String::new(),
+            help: String::new(),
+            tree_position: None,
+            offer: None,
+            value,
+        }
     }
 
     pub fn help(self, help: &str) -> Self {
@@ -260,6 +271,7 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_curso
     }
     let mut clicked = None;
     area.show_rows(ui, ROW, entries.len(), |ui, rows| {
+        let is_pointed_at = ui.rect_contains_pointer(ui.clip_rect());
         for (index, entry) in rows.clone().zip(&entries[rows]) {
             let mut row = list_row(ui, &format!("Choose {}", entry.title), index == cursor);
             let mut inner = row.rect.shrink2(vec2(GAP, 0.0));
@@ -302,6 +314,9 @@ fn list<T>(ui: &mut Ui, entries: &[Entry<T>], search: &mut Search, follows_curso
                 TEXT,
                 remark.left() - inner.left() - theme::GAP,
             );
+            if let Some(offer) = entry.offer.as_ref().filter(|_| row.hovered() || (index == cursor && !is_pointed_at)) {
+                offer.point_at(ui.ctx(), row.rect);
+            }
             if !entry.help.is_empty() {
                 row = row.on_hover_text(&entry.help);
             }

@@ -1,5 +1,7 @@
 //! What a project does when it is played. The runtime plays it, and these modules sort what it reports.
 
+pub mod augments;
+pub mod builds;
 pub mod moves;
 pub mod network;
 pub mod preview;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::document::PROJECT_FORMAT;
+use crate::editing::augment::Reaction;
 use crate::editing::graph::{Graph, Node, owner_of, positions, random_id};
 use crate::editing::starters;
 use crate::schema::{NameKind, Purpose};
@@ -23,6 +24,9 @@ pub struct Clipping {
     /// The item that was copied, such as a hit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     item: Option<Item>,
+    /// The others that were copied with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_items: Vec<Item>,
     #[serde(default)]
     steps: Map<String, Value>,
     #[serde(default)]
@@ -43,7 +47,18 @@ struct Item {
 }
 
 impl Item {
+    fn at(project: &Project, place: &Place) -> Option<Self> {
+        let list = place.parent()?;
+        let within_owner = list.pointer.segments().get(owner_of(place).pointer.segments().len()..)?;
+        let list = within_owner.iter().map(|segment| segment.key().map_or(json!(segment.index()), Value::from));
+        Some(Self { list: list.collect(), value: project.value(place)?.clone() })
+    }
+
     fn list_in(&self, owner: &Place) -> Option<Place> {
+        // A gate or an action can go to any reaction, and not only to the one at the index that it came from.
+        if Reaction::of(owner).is_some() {
+            return Some(owner.at(self.list.last()?.as_str()?));
+        }
         self.list.iter().try_fold(owner.clone(), |place, segment| match segment {
             Value::String(field) => Some(place.at(field.as_str())),
             index => Some(place.at(usize::try_from(index.as_u64()?).ok()?)),
@@ -68,13 +83,12 @@ impl Clipping {
         Some(Self { asset, ..Self::default() }.with_what_is_named(project, vec![key.root()]))
     }
 
-    /// One item of a list, such as a hit or a grant.
-    pub fn of_item(project: &Project, place: &Place) -> Option<Self> {
-        let list = place.parent()?;
-        let within_owner = list.pointer.segments().get(owner_of(place).pointer.segments().len()..)?;
-        let list = within_owner.iter().map(|segment| segment.key().map_or(json!(segment.index()), Value::from));
-        let item = Item { list: list.collect(), value: project.value(place)?.clone() };
-        Some(Self { item: Some(item), ..Self::default() }.with_what_is_named(project, vec![place.clone()]))
+    /// Items of lists, such as hits or an augment's actions.
+    pub fn of_items(project: &Project, places: &[Place]) -> Option<Self> {
+        let mut items = places.iter().map(|place| Item::at(project, place));
+        let clipping =
+            Self { item: Some(items.next()??), more_items: items.collect::<Option<_>>()?, ..Self::default() };
+        Some(clipping.with_what_is_named(project, places.to_vec()))
     }
 
     /// Steps and ends, with the transitions between them, and those that lead out if `keeps_exits`.
@@ -176,14 +190,18 @@ impl Clipping {
         self.item.is_some()
     }
 
-    /// Adds the copied item to the first of `owners` that has such a list. Returns the item's place with the edit.
-    pub fn paste_item(&self, project: &Project, owners: &[Place]) -> Option<(Place, Edit)> {
-        let item = self.item.as_ref()?;
-        let mut lists = owners.iter().filter_map(|owner| item.list_in(owner));
-        let (length, list) = lists.find_map(|list| Some((project.value(&list)?.as_array()?.len(), list)))?;
+    /// Adds each copied item to the first of `owners` that has such a list. Returns the items' places with the edit.
+    pub fn paste_items(&self, project: &Project, owners: &[Place]) -> Option<(Vec<Place>, Edit)> {
+        let mut places: Vec<Place> = Vec::new();
         let mut edits = self.add_what_is_missing(project);
-        edits.push(Edit::Push(list.clone(), item.value.clone()));
-        Some((list.at(length), Edit::Many(edits)))
+        for item in self.item.iter().chain(&self.more_items) {
+            let mut lists = owners.iter().filter_map(|owner| item.list_in(owner));
+            let (length, list) = lists.find_map(|list| Some((project.value(&list)?.as_array()?.len(), list)))?;
+            let added_before = places.iter().filter(|place| place.parent().as_ref() == Some(&list)).count();
+            places.push(list.at(length + added_before));
+            edits.push(Edit::Push(list, item.value.clone()));
+        }
+        Some((places, Edit::Many(edits)))
     }
 
     /// The copied asset under a free id, if an asset was copied.

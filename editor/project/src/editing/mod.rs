@@ -1,5 +1,6 @@
 //! Changes to a project: edits as data, undo, and the edits that each gesture stands for.
 
+pub mod augment;
 pub mod clipboard;
 pub(crate) mod edit;
 pub mod graph;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use combowright_runtime::assets::{Action, Augment, Effect, EffectStacking, Mutation, Operation};
+use combowright_runtime::assets::{Augment, Effect, EffectStacking, Mutation, Operation};
 use combowright_runtime::builtin;
 use serde_json::json;
 
 use super::{Checker, Code};
+use crate::editing::augment::blackboard_at;
 use crate::wording::{leaf, nearest, same_tag};
-use crate::{AssetKind, Edit, Key, Place, Pointer};
+use crate::{AssetKind, Edit, Key, Place};
 
 const PROPERTIES: [&str; 5] =
     [builtin::DAMAGE_SCALE, builtin::POISE_SCALE, builtin::COST_SCALE, builtin::PLAY_RATE, builtin::COOLDOWN];
@@ -132,7 +133,7 @@ impl Checker<'_> {
         for mention in mentions.filter(|mention| mention.field.key == "bind" && !mention.name.is_empty()) {
             let tag = &mention.name;
             if !declared.contains(&tag.to_lowercase())
-                && !blackboard(augment, &mention.pointer).any(|key| same_tag(key, tag))
+                && !blackboard_at(augment, &mention.pointer).iter().any(|(key, _)| same_tag(key, tag))
             {
                 let message = format!(
                     "No property, and nothing on the blackboard at this point, is named \"{tag}\", so the plain number is used."
@@ -167,21 +168,4 @@ impl Checker<'_> {
             }
         }
     }
-}
-
-/// The keys that a binding can find on its event group's blackboard.
-fn blackboard<'a>(augment: &'a Augment, pointer: &Pointer) -> impl Iterator<Item = &'a str> {
-    let segments = pointer.segments();
-    let index = |list: &str, at: usize| {
-        segments.get(at + 1).filter(|_| segments[at].key() == Some(list)).and_then(|segment| segment.index())
-    };
-    let group = index("events", 0).and_then(|group| augment.events.get(group));
-    let earlier = group.into_iter().flat_map(|group| &group.actions).take(index("actions", 2).unwrap_or_default());
-    let written = earlier.filter_map(|action| match action {
-        Action::Write { key, .. } => Some(key.as_str()),
-        Action::FindTargets { .. } => Some(builtin::TARGET_COUNT),
-        Action::DealDamage { .. } => Some(builtin::DAMAGE_DEALT),
-        _ => None,
-    });
-    group.map(|_| builtin::MAGNITUDE).into_iter().chain(written)
 }

@@ -13,7 +13,7 @@ use combowright_runtime::assets::Recording;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub const SAMPLES: [&str; 6] = ["enemy", "imported", "knight", "movesets", "spellblade", "third-person"];
+pub const SAMPLES: [&str; 7] = ["enemy", "imported", "knight", "movesets", "roguelite", "spellblade", "third-person"];
 
 pub fn samples_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../sample-projects")

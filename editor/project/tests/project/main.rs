@@ -3,6 +3,8 @@
 
 mod analysis;
 mod animations;
+mod augments;
+mod builds;
 mod editing;
 mod engines;
 mod exporting;

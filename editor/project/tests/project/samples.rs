@@ -7,6 +7,7 @@ mod enemy;
 mod imported;
 mod knight;
 mod movesets;
+mod roguelite;
 mod spellblade;
 mod third_person;
 

@@ -33,6 +33,18 @@ impl Camera {
         Self { origin: bounds.min - corner / zoom, zoom, fitted: Some(area.width()) }
     }
 
+    /// The same for contents that grow downwards, and so start at the top.
+    pub fn fitting_from_top(bounds: Rect, area: Rect) -> Self {
+        let mut camera = Self::fitting(bounds, area, 0.0);
+        camera.origin = bounds.min - vec2(24.0, 14.0) / camera.zoom;
+        camera
+    }
+
+    /// Whether it is still as a fit left it.
+    pub fn is_fitted(self) -> bool {
+        self.fitted.is_some()
+    }
+
     /// A window settles on its size over its first frames, and a fit follows it.
     pub fn is_fitted_to_another(self, area: Rect) -> bool {
         self.fitted.is_some_and(|width| (width - area.width()).abs() > 1.0)
@@ -105,22 +117,37 @@ impl Camera {
     }
 
     pub fn paint_grid(self, painter: &Painter, meshes: &mut CanvasMeshes, area: Rect) {
-        if self.zoom < DETAILED[1] {
-            return;
+        if let Some(grid) = self.grid(area) {
+            painter.add(meshes.shape(painter.ctx(), CanvasItem::Grid, grid.first, |painter| grid.paint(painter)));
         }
+    }
+
+    /// The background's dots, unless they would be too close together.
+    pub fn grid(self, area: Rect) -> Option<Grid> {
         let step = 28.0 * self.zoom * if self.zoom < 0.6 { 3.0 } else { 1.0 };
         let offset = |origin: f32| (-origin * self.zoom).rem_euclid(step);
         let first = area.min + vec2(offset(self.origin.x), offset(self.origin.y));
-        painter.add(meshes.shape(painter.ctx(), CanvasItem::Grid, first, |painter| {
-            let mut mesh = egui::Mesh::default();
-            for column in 0..=(area.width() / step) as u32 {
-                for row in 0..=(area.height() / step) as u32 {
-                    let at = first + vec2(column as f32, row as f32) * step;
-                    mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
-                }
+        (self.zoom >= DETAILED[1]).then_some(Grid { first, step, size: area.size() })
+    }
+}
+
+/// The dots of the background, on the screen.
+pub struct Grid {
+    first: Pos2,
+    step: f32,
+    size: Vec2,
+}
+
+impl Grid {
+    pub fn paint(&self, painter: &Painter) {
+        let mut mesh = egui::Mesh::default();
+        for column in 0..=(self.size.x / self.step) as u32 {
+            for row in 0..=(self.size.y / self.step) as u32 {
+                let at = self.first + vec2(column as f32, row as f32) * self.step;
+                mesh.add_colored_rect(Rect::from_min_size(at.round(), vec2(1.5, 1.5)), theme::RAISED);
             }
-            painter.add(mesh);
-        }));
+        }
+        painter.add(mesh);
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every use of egui_node_graph2 is in `node_graph`.
 
+mod augment;
 mod camera;
 mod comments;
 mod gestures;
@@ -73,6 +74,7 @@ pub struct Canvas {
     meshes: CanvasMeshes,
     gesture: Gesture,
     menu: menu::Menu,
+    augment: augment::Interaction,
     /// The node whose large timeline is shown.
     timeline_node: Option<Node>,
     /// The same, once it has been lifted clear of that timeline.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::form::{Form, FormCell};
 use crate::theme::icon;
 use crate::timeline::charge_levels;
-use crate::widgets::{Entry, Picker, icon_button, name_picker};
+use crate::widgets::{Entry, Picker, icon_button, name_picker, names_for};
 
 /// Each kind of record that a definition has, as a value to start from.
 pub(super) fn kinds(definition: Definition) -> Vec<Entry<Value>> {
@@ -60,7 +60,7 @@ impl<'a> Form<'_, 'a> {
             return button.clicked().then_some((fresh, None));
         };
         let under = field.under.as_deref();
-        let names = |search: &str| name_picker(self.cx.project, kind, &cell.place.key, under, search);
+        let names = |search: &str| names_for(self.cx.project, kind, &cell.place, under, search);
         let picked = picker.of_names(kind, under, &field.help).under(&button, names)?;
         let (record, key) = pointer.split_last()?;
         match key {

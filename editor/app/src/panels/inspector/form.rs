@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::state::{Catalog, Command, Cx, Part};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, Picker, caption, name_picker, paint_line, problem_note, split_row};
+use crate::widgets::{Entry, Named, Picker, caption, names_for, paint_line, problem_note, split_row};
 
 /// A form shows and edits a record, with one control for each field of its schema.
 pub struct Form<'f, 'a> {
@@ -69,7 +69,7 @@ impl<'a> FormCell<'a> {
         search: &str,
         put: impl Fn(&str) -> Edit,
     ) -> Vec<Entry<Edit>> {
-        let entries = name_picker(project, kind, &self.place.key, self.field.under.as_deref(), search).into_iter();
+        let entries = names_for(project, kind, &self.place, self.field.under.as_deref(), search).into_iter();
         entries.map(|entry| entry.map(|picked| picked.then(&put))).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The inspector: a form for whatever is selected, built from its shape.
 
 mod adding;
-mod bench;
+mod augment;
 mod clip;
 mod collections;
 mod form;
@@ -10,6 +10,7 @@ mod nodes;
 mod scalars;
 mod sticky_header;
 mod texts;
+mod worth;
 
 use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::wording::capitalised;
@@ -18,7 +19,7 @@ use combowright_project::{AssetKind, Key, Place, Symbol};
 use egui::{Frame, RichText, Ui};
 pub use form::Form;
 
-use self::bench::AugmentBench;
+use self::augment::AugmentInspector;
 use super::advantage_cache::AdvantageCache;
 use crate::actions;
 use crate::state::{Action, Catalog, Command, Cx, Page, holds_form};
@@ -28,7 +29,7 @@ use crate::widgets::{caption, dim, empty_hint, icon_button, place_list};
 /// This is the Inspector panel.
 #[derive(Default)]
 pub struct Inspector {
-    bench: AugmentBench,
+    augment: AugmentInspector,
     advantages: AdvantageCache,
 }
 
@@ -59,7 +60,7 @@ impl Inspector {
             {
                 return explain(ui, page);
             }
-            (Some(Page::Moves), None) => return explain(ui, &Page::Moves),
+            (Some(page @ (Page::Moves | Page::AugmentMap)), None) => return explain(ui, page),
             (_, Some(subject)) if cx.project.value(subject).is_some() => {
                 (subject, selection.asset() == Some(&subject.key))
             }
@@ -82,12 +83,8 @@ impl Inspector {
                 nodes::transition(ui, cx, graph, &transition_key, &mut self.advantages)
             }
             (Some(graph), Some(node), _) => nodes::node(ui, cx, graph, &node),
-            _ if is_page && holds_form(subject.key.kind) => {
-                if subject.key.kind == AssetKind::Augment {
-                    self.bench.show(ui, cx, &subject.key);
-                }
-                uses(ui, cx, &subject.key);
-            }
+            _ if is_page && subject.key.kind == AssetKind::Augment => self.augment.show(ui, cx, &subject.key),
+            _ if is_page && holds_form(subject.key.kind) => uses(ui, cx, &subject.key),
             _ => asset(ui, cx, subject),
         }
     }
@@ -156,6 +153,11 @@ fn explain(ui: &mut Ui, page: &Page) {
             "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
             "Tick several moves, and what you type in one goes to them all.",
             "Later hits, phases and windows follow a change of time. A move that fits its clip keeps its length when you set Startup or Active, and grows with +4.",
+        ],
+        Page::AugmentMap => &[
+            "Where each augment is equipped, shared or granted.",
+            "Who declares, changes and reads each property, and who broadcasts and hears each event.",
+            "Click a row to go there.",
         ],
         Page::Catalog(Catalog::Inputs) => &[
             "The actions that a player can press. Transitions and recordings name them.",

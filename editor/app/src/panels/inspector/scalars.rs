@@ -1,9 +1,9 @@
 //! The controls for single values.
 
+use combowright_project::Edit;
 use combowright_project::editing::timeline::{is_boundary, set_time};
 use combowright_project::schema::{Definition, NameKind, Shape};
 use combowright_project::wording;
-use combowright_project::{Edit, parse_number};
 use combowright_runtime::Time;
 use egui::{Id, Ui};
 use serde_json::{Value, json};
@@ -13,17 +13,13 @@ use super::inherited;
 use crate::state::{Command, Page};
 use crate::theme::{self, ROW, icon};
 use crate::widgets::{Entry, Named, Picker, TextField, flat_button, icon_button};
+use crate::wording::parse_amount;
 
 fn exact(number: &Value) -> String {
     number
         .as_f64()
         .filter(|_| number.is_f64())
         .map_or_else(|| if number.is_null() { String::new() } else { number.to_string() }, |number| number.to_string())
-}
-
-/// A number, or a percentage as its share of 1.
-fn parse_amount(text: &str) -> Result<f64, String> {
-    text.strip_suffix('%').map_or_else(|| parse_number(text), |percent| Ok(parse_number(percent)? / 100.0))
 }
 
 impl<'a> Form<'_, 'a> {

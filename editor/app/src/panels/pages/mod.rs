@@ -1,6 +1,8 @@
 //! The middle of the window: the tabs, and the page of the one that is open.
 
 mod ability;
+mod augment;
+mod augment_map;
 mod catalog;
 mod moves;
 mod recording;
@@ -9,16 +11,19 @@ mod tabs;
 use combowright_project::{AssetKind, Key};
 use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 
+use crate::actions;
 use crate::panels::canvas::Canvas;
 use crate::state::{Cx, Page};
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets::{dim, empty_hint, problem_note};
+use crate::widgets::{action_button, dim, empty_hint, problem_note};
 
 /// This holds what the pages remember between frames.
 #[derive(Default)]
 pub struct Pages {
     moves: moves::Table,
     catalog: catalog::List,
+    augment: augment::AugmentPage,
+    augment_map: augment_map::AugmentMap,
 }
 
 impl Pages {
@@ -30,7 +35,9 @@ impl Pages {
         if !cx.selection.tabs.contains(&Page::Moves) {
             self.moves.untick();
         }
+        self.augment.leave_if_closed(cx);
         let graph = cx.graph();
+        let augment = cx.selection.augment().and_then(|key| Some((key, cx.project.augment(&key.id)?)));
         TopBottomPanel::top("tabs").exact_height(30.0).show_separator_line(false).frame(theme::panel()).show_inside(
             ui,
             |ui| {
@@ -39,6 +46,8 @@ impl Pages {
                     ui.spacing_mut().item_spacing.x = 0.0;
                     if graph.is_some() {
                         canvas.toolbar(ui, cx);
+                    } else if augment.is_some() {
+                        action_button(ui, cx, actions::FIT, None, false);
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| tabs::show(ui, cx));
                 });
@@ -48,6 +57,11 @@ impl Pages {
         ui.set_clip_rect(ui.clip_rect().intersect(ui.available_rect_before_wrap()));
         match (graph, &cx.selection.page) {
             (Some(graph), _) => canvas.show(ui, cx, graph),
+            _ if let Some((key, augment)) = augment => {
+                self.augment.show(ui, cx, key, augment);
+                canvas.show_augment(ui, cx, key);
+            }
+            (_, Some(Page::AugmentMap)) => padded(ui, |ui| self.augment_map.show(ui, cx)),
             (_, Some(Page::Moves)) => padded(ui, |ui| self.moves.show(ui, cx)),
             (_, Some(Page::Catalog(catalog))) => padded(ui, |ui| self.catalog.show(ui, cx, *catalog)),
             (_, Some(Page::Asset(key))) => {

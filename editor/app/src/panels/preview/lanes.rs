@@ -176,6 +176,7 @@ impl LaneStack<'_> {
         if let Some(pinned) = pinned {
             self.bars(cx, "  pinned", &abilities(pinned), 13.0, (theme::RAISED, DIM));
         }
+        self.augment_lane(cx);
         self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
         if !lanes.phases.is_empty() {
             self.meter(cx, "Phases", lanes, 16.0, 1.0);
@@ -193,14 +194,7 @@ impl LaneStack<'_> {
             14.0,
             (theme::CHARGE, INK),
         );
-        let augments = bars(&lanes.augments, |&AugmentStacks { ability, augment, stacks }| {
-            let stacks = if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
-            (
-                format!("{}{stacks} on {}", library.name(augment), library.name(ability)),
-                asset(AssetKind::Augment, library.name(augment)).1,
-            )
-        });
-        self.bars(cx, "Augments", &augments, 14.0, (theme::AUGMENT, TEXT));
+        self.bars(cx, "Augments", &augments(replay), 14.0, (theme::AUGMENT, TEXT));
         let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
         let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
         plots::damage(self.ui, lane, self.view, replay, pinned);
@@ -230,6 +224,21 @@ impl LaneStack<'_> {
             (theme::CONTROL, TEXT),
         );
     }
+}
+
+/// An augment that is on several abilities through the same time has one bar.
+fn augments(replay: &Replay) -> Vec<Bar> {
+    let library = &replay.library;
+    let mut merged = std::collections::BTreeMap::<_, Vec<&str>>::new();
+    for &Span { start, end, what: AugmentStacks { ability, augment, stacks } } in &replay.lanes.augments {
+        merged.entry((start, end, library.name(augment), stacks)).or_default().push(library.name(ability));
+    }
+    let bar = |((start, end, augment, stacks), abilities): ((_, _, &str, u32), Vec<_>)| {
+        let stacks = if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
+        let text = format!("{augment}{stacks} on {}", crate::wording::listed(abilities));
+        Bar { start, end, text, place: Some(AssetKind::Augment.key(augment).root()) }
+    };
+    merged.into_iter().map(bar).collect()
 }
 
 /// Transitions that are open through the same time share a bar, which lists their inputs.

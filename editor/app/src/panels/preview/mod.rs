@@ -1,5 +1,6 @@
 //! The panels that show the preview's replay: its lanes, its plots, and the same recording over a network.
 
+mod augment_lane;
 mod cues;
 mod lanes;
 pub mod live_overlay;

@@ -1,11 +1,12 @@
-//! Beside the lanes: what happened to each press, or the state at the playhead.
+//! Beside the lanes: what happened to each press or to the open augment, or the state at the playhead.
 
 use combowright_project::analysis::preview::{Replay, Verdict};
-use combowright_project::in_units;
 use combowright_project::wording::number;
+use combowright_project::{Place, in_units};
 use combowright_runtime::{Playback, Time};
 use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 
+use super::augment_lane;
 use crate::state::{Command, Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, SMALL, TEXT, icon};
 use crate::widgets::{Named, dim, empty_hint, tab};
@@ -14,6 +15,8 @@ use crate::widgets::{Named, dim, empty_hint, tab};
 #[derive(Default)]
 pub struct VerdictsPanel {
     shows_state: bool,
+    /// While an augment is open, its verdicts stand in place of those of the presses, unless this is set.
+    prefers_presses: bool,
     /// The press that was last brought into view, and how far down the list its row ended.
     revealed: Option<(Time, f32)>,
 }
@@ -21,10 +24,16 @@ pub struct VerdictsPanel {
 impl VerdictsPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
         ui.horizontal(|ui| {
-            for (title, is_state) in [("What each press did", false), ("State", true)] {
-                if tab(ui, title, self.shows_state == is_state).clicked() {
-                    self.shows_state = is_state;
-                }
+            let has_augment = cx.selection.augment().is_some();
+            if has_augment && tab(ui, "What it did", !self.shows_state && !self.prefers_presses).clicked() {
+                (self.shows_state, self.prefers_presses) = (false, false);
+            }
+            let shows_presses = !self.shows_state && (self.prefers_presses || !has_augment);
+            if tab(ui, if has_augment { "Presses" } else { "What each press did" }, shows_presses).clicked() {
+                (self.shows_state, self.prefers_presses) = (false, has_augment);
+            }
+            if tab(ui, "State", self.shows_state).clicked() {
+                self.shows_state = true;
             }
             let failed = replay.verdicts.iter().filter(|verdict| !verdict.worked).count();
             if failed > 0 {
@@ -45,10 +54,14 @@ impl VerdictsPanel {
             .stick_to_bottom(cx.preview.is_live())
             .show(ui, |ui| match cx.preview.playback() {
                 Some(playback) if self.shows_state => state(ui, playback),
+                _ if cx.selection.augment().is_some() && !self.prefers_presses => augment_lane::list(ui, cx),
                 _ if replay.verdicts.is_empty() => empty_hint(ui, "Add a press on the lanes, or press R to play."),
                 _ => {
-                    let rows: Vec<_> =
-                        replay.verdicts.iter().map(|verdict| (verdict.pressed_at, row(ui, cx, verdict))).collect();
+                    let rows: Vec<_> = replay
+                        .verdicts
+                        .iter()
+                        .map(|verdict| (verdict.pressed_at, row(ui, cx, &verdict.into())))
+                        .collect();
                     if let Some(&(time, rect)) = rows.iter().find(|&&(time, _)| Some(time) == noted) {
                         let now = (time, (rect.bottom() - ui.min_rect().top()).round());
                         if self.revealed.replace(now) != Some(now) {
@@ -60,13 +73,37 @@ impl VerdictsPanel {
     }
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
+/// A verdict of any kind, as a row shows it.
+pub struct VerdictRow<'a> {
+    pub at: Time,
+    /// Where a click takes the playhead.
+    pub settled_at: Time,
+    pub worked: bool,
+    pub headline: &'a str,
+    pub detail: &'a str,
+    pub place: Option<&'a Place>,
+}
+
+impl<'a> From<&'a Verdict> for VerdictRow<'a> {
+    fn from(verdict: &'a Verdict) -> Self {
+        Self {
+            at: verdict.pressed_at,
+            settled_at: verdict.settled_at,
+            worked: verdict.worked,
+            headline: &verdict.headline,
+            detail: &verdict.detail,
+            place: verdict.place.as_ref(),
+        }
+    }
+}
+
+pub fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &VerdictRow<'_>) -> Rect {
     const INDENT: f32 = 24.0;
     const CLOCK: f32 = 36.0;
     let width = ui.available_width();
     let headline =
-        ui.painter().layout(verdict.headline.clone(), theme::regular(BODY), TEXT, width - INDENT - CLOCK - GAP);
-    let detail = ui.painter().layout(verdict.detail.clone(), theme::regular(SMALL), DIM, width - INDENT - GAP);
+        ui.painter().layout(verdict.headline.into(), theme::regular(BODY), TEXT, width - INDENT - CLOCK - GAP);
+    let detail = ui.painter().layout(verdict.detail.into(), theme::regular(SMALL), DIM, width - INDENT - GAP);
     let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let (color, mark) = if verdict.worked { (theme::GOOD, icon::CHECK_LINE) } else { (theme::BAD, icon::CLOSE_LINE) };
@@ -83,7 +120,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
     painter.text(
         top + vec2(INDENT, 8.5),
         Align2::LEFT_CENTER,
-        format!("{:.2}", verdict.pressed_at.seconds()),
+        format!("{:.2}", verdict.at.seconds()),
         theme::regular(SMALL),
         DIM,
     );
@@ -95,7 +132,7 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &Verdict) -> Rect {
         .clicked()
     {
         cx.transport(Transport::Seek(verdict.settled_at));
-        cx.commands.extend(verdict.place.clone().map(Command::Reveal));
+        cx.commands.extend(verdict.place.cloned().map(Command::Reveal));
     }
     rect
 }

@@ -1,13 +1,16 @@
 //! The preview: which recording plays, its latest replay, and the playhead.
 
+mod augments;
 mod bindings;
 mod controls;
 mod live;
 mod recording_tests;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use combowright_project::analysis::builds::Loadout;
 use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::editing::graph::Graph;
@@ -16,6 +19,8 @@ use combowright_runtime::assets::{Cue, OutcomeEvent, Recording};
 use combowright_runtime::{Playback, Time};
 use egui::Context;
 
+use self::augments::BeforeTrial;
+pub use self::augments::{AugmentFocus, LoadoutRun};
 pub use self::bindings::{BindingTarget, Bindings};
 pub use self::controls::{Control, Controls};
 use self::live::Live;
@@ -26,6 +31,10 @@ pub enum Transport {
     Choose(Key),
     /// Plays a recording that is not in the project, under a name to keep it by.
     Try(String, Box<Recording>),
+    /// Plays a recording under a loadout that is not in the project.
+    TryLoadout(Box<LoadoutRun>),
+    /// Goes back to what played before an augment's trial.
+    EndTrial,
     /// Plays one of the live takes again.
     Retake(usize),
     /// Gives that recording or take other cues.
@@ -77,6 +86,9 @@ pub struct Preview {
     pub speed: f64,
     live: Option<Live>,
     recording_tests: RecordingTests,
+    loadout: Option<Loadout>,
+    before_trial: Option<BeforeTrial>,
+    augment_focus: RefCell<Option<Arc<AugmentFocus>>>,
 }
 
 impl Preview {
@@ -98,6 +110,9 @@ impl Preview {
             speed: 1.0,
             live: None,
             recording_tests: RecordingTests::start(context),
+            loadout: None,
+            before_trial: None,
+            augment_focus: RefCell::default(),
         };
         preview.sync(workspace);
         // Stopped inside the first step, so that the graph shows at once what lights up.
@@ -144,7 +159,7 @@ impl Preview {
     }
 
     pub fn has_take(&self) -> bool {
-        self.temporary.is_some() && !self.is_live()
+        self.temporary.is_some() && !self.is_live() && self.loadout.is_none()
     }
 
     /// What is playing and is not in the project, with the outcome that it shows, and a name for it.
@@ -213,7 +228,7 @@ impl Preview {
             self.recording = self.key.as_ref().and_then(|key| project.recording(&key.id)).cloned();
         }
         self.replay = match &self.recording {
-            Some(recording) => Replay::new(workspace.library(), recording).map(Arc::new),
+            Some(recording) => Replay::new(&self.library_for(workspace, recording), recording).map(Arc::new),
             None if project.characters().next().is_none() => {
                 Err("To preview, make a character and give it an ability with an input.".into())
             }
@@ -256,7 +271,12 @@ impl Preview {
     }
 
     pub fn apply(&mut self, transport: Transport, workspace: &Workspace) {
+        if matches!(transport, Transport::Choose(_) | Transport::Try(..) | Transport::Retake(_)) {
+            self.drop_loadout();
+        }
         match transport {
+            Transport::TryLoadout(run) => self.play_loadout(*run),
+            Transport::EndTrial => self.end_trial(),
             Transport::Choose(key) if self.key() == Some(&key) => {}
             Transport::Choose(key) => {
                 self.key = Some(key);
@@ -301,6 +321,7 @@ impl Preview {
     /// Starts a take that is played by hand, or says why it cannot.
     pub fn start_live(&mut self, context: &Context, workspace: &Workspace) -> Result<(), String> {
         self.live = Some(Live::begin(context, workspace.project(), self.recording.as_deref())?);
+        self.drop_loadout();
         self.temporary = Some(TemporaryRecording::Take(self.takes.len()));
         self.is_playing = false;
         Ok(())

@@ -105,7 +105,7 @@ impl Replay {
     }
 }
 
-fn without_refused_cues(library: &Library, recording: &Recording) -> Recording {
+pub(super) fn without_refused_cues(library: &Library, recording: &Recording) -> Recording {
     let mut playable = recording.clone();
     playable.inputs.retain(|cue| match &cue.action {
         _ if cue.t < Time::ZERO => false,
