@@ -117,7 +117,8 @@ impl PreviewHost {
         dummy.tags.names().chain(timed).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    pub(super) fn is_idle(&self) -> bool {
+    /// Whether it has no change still to come, and no effect that is running out on a target.
+    pub fn is_idle(&self) -> bool {
         self.changes.is_empty() && !self.dummies.iter().any(|dummy| dummy.effects.is_running_out())
     }
 

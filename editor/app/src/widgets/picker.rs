@@ -149,7 +149,12 @@ impl Picker {
 
     /// A fixed list under a button.
     pub fn choose<T>(self, button: &Response, entries: impl IntoIterator<Item = Entry<T>>) -> Option<T> {
-        self.under(button, |search| entries.into_iter().filter(|entry| entry.matches(search)).collect())
+        self.under(button, |search| {
+            let mut entries: Vec<_> = entries.into_iter().filter(|entry| entry.matches(search)).collect();
+            // Typing "slash" means slash, and not backslash.
+            entries.sort_by_key(|entry| entry.title != search);
+            entries
+        })
     }
 
     /// Shows the list below `anchor`, while it is open.

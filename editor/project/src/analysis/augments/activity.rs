@@ -90,10 +90,10 @@ impl Reader<'_> {
                 self.equipped_on.retain(|&other| other != ability);
             }
             // A grant may come just after its ability has activated, so a hit counts as a use too.
-            EventKind::AbilityActivated { ability, .. } | EventKind::Hit { ability, .. } => {
-                if self.equipped_on.contains(&ability) {
-                    self.activity.first_use.get_or_insert((ability, event.t));
-                }
+            EventKind::AbilityActivated { ability, .. } | EventKind::Hit { ability, .. }
+                if self.equipped_on.contains(&ability) =>
+            {
+                self.activity.first_use.get_or_insert((ability, event.t));
             }
             EventKind::AugmentVerdict { augment, verdict, .. } if augment == self.id => self.verdict(event.t, verdict),
             EventKind::EffectDamage { augment, effect: Some(effect), damage, .. } if augment == Some(self.id) => {

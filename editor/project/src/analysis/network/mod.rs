@@ -176,6 +176,8 @@ impl OnlineGame {
         let is_idle = arrival == Time::NEVER
             && self.client.actor().is_idle()
             && self.server.is_idle()
+            && self.client_host.is_idle()
+            && self.server_host.is_idle()
             && self.now >= self.last_cue + self.server_lag;
         let next = arrival.min(client).min(server);
         (next < Time::NEVER && !(is_idle && self.stops_when_idle)).then_some(next)
