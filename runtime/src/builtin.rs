@@ -64,6 +64,14 @@ builtins! { TAGS, tag, crate::TagId:
     HITSTUN = "State.Hitstun";
     /// On a character between death and respawn.
     DEAD = "State.Dead";
+    /// On a character whose Poise has reached 0.
+    STAGGERED = "State.Staggered";
+    /// On a character that has just blocked a hit.
+    BLOCKSTUN = "State.Blockstun";
+    /// Told to an ability's augments when its blow takes a target's Poise to 0.
+    ON_POISE_BROKEN = "Augment.Event.OnPoiseBroken";
+    /// Told to all of a character's augments when its own Poise reaches 0.
+    ON_STAGGERED = "Augment.Event.OnStaggered";
 }
 
 builtins! { ATTRIBUTES, attribute, crate::AttributeId:
@@ -79,4 +87,6 @@ builtins! { ATTRIBUTES, attribute, crate::AttributeId:
     ARMOR_PENETRATION = "ArmorPenetration";
     /// Lessens the damage taken.
     ARMOR = "Armor";
+    /// A character is staggered when it has this attribute and poise damage takes it to 0.
+    POISE = "Poise";
 }

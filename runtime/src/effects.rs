@@ -149,6 +149,7 @@ impl Effects {
                 source: EffectSource {
                     ability: active.source.ability.and_then(|ability| remap.id(ability)),
                     augment: active.source.augment.and_then(|augment| remap.id(augment)),
+                    ..active.source
                 },
                 ..*active
             })

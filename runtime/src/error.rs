@@ -30,6 +30,12 @@ pub enum Error {
     /// The tag is not an augment event.
     #[error("\"{0}\" is not under Augment.Event")]
     NotAnEvent(TagName),
+    /// Someone in a fight has no name, or the name of another.
+    #[error("everyone in a fight needs a name of their own, and \"{0}\" is empty or taken")]
+    NameTaken(String),
+    /// A fight has too many characters.
+    #[error("a fight can have at most {} others", crate::Fight::MAX_OTHERS)]
+    Crowded,
     /// A number is infinite or not a number.
     #[error("a number is not finite")]
     NotFinite,

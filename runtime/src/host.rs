@@ -1,7 +1,7 @@
 //! What a character asks of the game around it.
 
 use crate::number::finite;
-use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, TagId, Time, builtin};
+use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, MissReason, Projectile, TagId, Time, builtin};
 use serde::{Deserialize, Serialize};
 
 /// One of the game's targets, numbered as the game likes. Critical hits are rolled for each target by its number, so a
@@ -63,6 +63,26 @@ pub trait Host {
     /// tick's time to have it reported then.
     fn take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {}
 
+    /// An ability is about to play. This is the moment to turn the character to its opponent.
+    fn aim(&mut self, context: Context<'_>, ability: AbilityId) {}
+
+    /// The defence with which a target would meet a blow now, as its place in the project's list. See
+    /// [`Actor::defence_against`](crate::Actor::defence_against). A hit that is stopped does not count as landing.
+    fn defence(&mut self, context: Context<'_>, target: TargetId) -> Option<usize> {
+        None
+    }
+
+    /// How near a hit came, now that it is over and has touched nobody.
+    fn miss(&mut self, context: Context<'_>, ability: AbilityId, hit: usize) -> Option<Miss> {
+        None
+    }
+
+    /// Puts a projectile in the air, and says whether it did. The game then flies it, and calls
+    /// [`Actor::end_flight`](crate::Actor::end_flight). One that is not launched lands at once, as any other blow does.
+    fn launch(&mut self, context: Context<'_>, projectile: &Projectile) -> bool {
+        false
+    }
+
     /// The game's own condition of this name. One that the game does not know never holds.
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
         None
@@ -107,6 +127,31 @@ pub struct Strike {
     pub hitstop: Time,
     /// How long the target then cannot act.
     pub hitstun: Time,
+    /// How long the target cannot act instead, if it blocks.
+    pub blockstun: Time,
+    /// How far it pushes the target away from the attacker, in metres.
+    pub knockback: f64,
+}
+
+/// How near a hit came to a body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Miss {
+    /// The body that it came nearest to.
+    pub target: TargetId,
+    /// Why it did not touch.
+    pub reason: MissReason,
+    /// The gap, in metres.
+    pub short_by: f64,
+    /// The arc that would have touched, in degrees, if only the arc was at fault.
+    pub arc_needed: Option<f64>,
+}
+
+impl Miss {
+    /// A miss by that many metres.
+    pub fn new(target: TargetId, reason: MissReason, short_by: f64) -> Self {
+        Self { target, reason, short_by, arc_needed: None }
+    }
 }
 
 impl Strike {
@@ -117,7 +162,7 @@ impl Strike {
 }
 
 /// Something other than damage that is done to a target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "a variant's comment explains its fields")]
 pub enum TargetChange {
@@ -141,10 +186,18 @@ pub struct EffectSource {
     pub ability: Option<AbilityId>,
     /// The augment of that ability, if it was one.
     pub augment: Option<AugmentId>,
+    /// Whose ability that is, when the effect is on someone else in a fight.
+    pub(crate) applier: Option<TargetId>,
+}
+
+impl EffectSource {
+    pub(crate) fn new(ability: Option<AbilityId>, augment: Option<AugmentId>) -> Self {
+        Self { ability, augment, applier: None }
+    }
 }
 
 /// One tick of an effect that took Health from a target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EffectTick {
     /// Whom it hurt.

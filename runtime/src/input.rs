@@ -97,9 +97,24 @@ pub struct IncomingHit {
     pub damage: f64,
     /// How long the character then has `State.Hitstun`.
     pub hitstun: Time,
-    /// More tags that the character has for that time.
+    /// How long the character freezes first.
+    #[schemars(extend("x-format" = 2))]
+    pub hitstop: Time,
+    /// How long the character cannot act if it blocks.
+    #[schemars(extend("x-format" = 2))]
+    pub blockstun: Time,
+    /// The Poise that it takes.
+    #[schemars(extend("x-format" = 2))]
+    pub poise: f64,
+    /// How far it pushes the character away from the attacker, in metres.
+    #[schemars(extend("x-format" = 2))]
+    pub knockback: f64,
+    /// How many degrees from the character's facing it comes. A blow from behind is at 180.
+    #[schemars(extend("x-format" = 2))]
+    pub bearing: f64,
+    /// More tags that the character has during the hitstun.
     pub tags: Vec<TagName>,
-    /// The number of the target that struck, on which a parry acts. The preview's targets count from 0.
+    /// The number of the target that struck, on which a parry acts. The preview's targets count from 0, and so do the characters of a fight.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<u64>", extend("x-absent" = "The opponent"))]
     pub attacker: Option<TargetId>,
@@ -219,7 +234,7 @@ pub struct Broadcast {
     /// The number that goes with it.
     #[default(1.0)]
     pub magnitude: f64,
-    /// The number of the target that the augments act on. The preview's targets count from 0.
+    /// The number of the target that the augments act on. The preview's targets count from 0, and so do the characters of a fight.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<u64>", extend("x-absent" = "The opponent"))]
     pub target: Option<TargetId>,
@@ -256,7 +271,7 @@ impl Input {
             Self::Press(input) | Self::Release(input) => check_known(library, input),
             Self::AddTag(tag) | Self::RemoveTag(tag) => check_not_reserved(library, tag),
             Self::TakeHit(hit) => {
-                check_finite(hit.damage)?;
+                [hit.damage, hit.poise, hit.knockback, hit.bearing].into_iter().try_for_each(check_finite)?;
                 hit.tags.iter().try_for_each(|tag| check_not_reserved(library, tag))
             }
             Self::SetAttribute(set) => check_known(library, &set.attribute).and(check_finite(set.value)),

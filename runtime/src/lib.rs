@@ -92,6 +92,7 @@
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
 //! | Play a recording against stand-in targets | [`Playback`], [`PreviewHost`] |
+//! | Let characters fight on a ground plane, with no physics of your own | [`Fight`], [`Cast`] |
 //! | Write a trace | [`Event::to_trace_line`], [`Event::to_json`] |
 //!
 //! Structs and enums that may grow are `#[non_exhaustive]`: match them with `..` and a wildcard arm, and build one
@@ -119,7 +120,9 @@ pub mod builtin;
 mod effects;
 mod error;
 mod event;
+mod fight;
 mod game_tags;
+mod geometry;
 mod host;
 mod input;
 mod library;
@@ -130,10 +133,13 @@ mod playback;
 mod schema;
 mod time;
 
-pub use actor::{Actor, BufferedPress, Charging, GrantHandle, Montage, ResolvedTransition, SavedGrants, Window, net};
+pub use actor::{
+    Actor, BufferedPress, Charging, GrantHandle, Montage, Projectile, ResolvedTransition, SavedGrants, Window, net,
+};
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
 pub use error::Error;
 pub use event::*;
+pub use fight::{Body, Fight, Flying};
 pub use host::*;
 pub use input::*;
 pub use library::Library;

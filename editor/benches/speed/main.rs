@@ -7,6 +7,7 @@ mod canvas;
 mod crowd;
 mod editing;
 mod exports;
+mod fight;
 mod projects;
 mod recordings;
 mod routes;
@@ -63,6 +64,7 @@ fn main() {
         ("graph", canvas::dragging),
         ("project", editing::project),
         ("crowd", crowd::run),
+        ("fight", fight::run),
         ("routes", routes::run),
         ("builds", builds::run),
         ("tags", editing::tags),

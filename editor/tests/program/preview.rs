@@ -79,16 +79,16 @@ fn an_edit_marks_the_recordings_that_changed_until_they_are_accepted() {
     let mut editor = TestEditor::new("knight");
 
     editor.finish_checks();
-    assert!(editor.shows("15 of 15 recordings pass"));
+    assert!(editor.shows("23 of 23 recordings pass"));
 
     editor.act("Ability cleave; Hits 1: Damage = 31");
     editor.finish_checks();
-    assert!(editor.shows("13 of 15 recordings pass"));
+    assert!(editor.shows("20 of 23 recordings pass"));
     assert!(editor.shows("Not as accepted: cleave now hits for 76.725"));
 
     editor.click("Accept");
     editor.finish_checks();
-    assert!(editor.shows("14 of 15 recordings pass"));
+    assert!(editor.shows("21 of 23 recordings pass"));
 }
 
 #[test]
@@ -129,8 +129,9 @@ fn in_live_play_a_tap_inside_one_frame_counts_a_repeat_does_not_and_losing_focus
     assert_eq!(editor.trace(), take, "a take outlives a look at another recording");
 
     editor.act("Keep… = mine; Recording to preview");
-    assert!(editor.shows("Choose mine"));
     assert!(!editor.shows("not kept"));
+    editor.type_text("mi");
+    assert!(editor.shows("Choose mine"));
 
     editor.press(Key::Escape);
     editor.control(Key::S);
@@ -168,7 +169,7 @@ fn dropping_a_model_shows_what_will_change_and_imports_it_as_one_step() {
     let other = TestFolder::new("enemy");
 
     editor.drop_file(&other.path("project/models/mannequin.glb"));
-    assert!(editor.shows("7 added"));
+    assert!(editor.shows("8 added"));
     assert!(editor.workspace().unsaved().is_empty());
 
     editor.act("Dialog: Import; Ability swipe");

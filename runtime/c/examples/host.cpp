@@ -207,6 +207,32 @@ static Trace play(CwLibrary* library, const Json& bundle, const Json& recording,
     return trace;
 }
 
+// A recording with others is a fight, in which the runtime keeps the bodies. The game only pushes the player's inputs.
+static Trace fight(CwLibrary* library, Json recording, int64_t end) {
+    Json cues = recording.value("inputs", Json::array());
+    recording.erase("inputs");
+    CwActor* actor = nullptr;
+    OK(cw_fight_new(library, recording.dump().c_str(), &actor));
+    Trace trace;
+    int64_t now = 0;
+    auto run_until = [&](int64_t until) {
+        while (now < until) {
+            now = std::min(until, now + CW_SECOND / 60);
+            OK(cw_actor_advance(actor, now, nullptr));
+            drain(actor, trace);
+        }
+    };
+    for (Json cue : cues) {
+        run_until(std::min(end, flicks(cue["t"])));
+        cue.erase("t");
+        cue.erase("server_only");
+        OK(cw_fight_push(actor, "player", now, cue.dump().c_str()));
+    }
+    run_until(end);
+    cw_actor_free(actor);
+    return trace;
+}
+
 // The shortest proof: the runtime plays the recording itself, against the editor's stand-ins.
 static Trace replay(CwLibrary* library, const Json& recording) {
     CwActor* actor = nullptr;
@@ -234,7 +260,9 @@ int main(int count, char** arguments) {
         std::ifstream lines(file.path());
         for (std::string line; std::getline(lines, line);) expected.push_back(line);
         int64_t end = flicks(Json::parse(expected.back())["t"]) + 1;
-        for (auto& trace : {replay(library, recording), play(library, bundle, recording, end)}) {
+        bool is_fight = !recording.value("others", Json::array()).empty();
+        Trace played = is_fight ? fight(library, recording, end) : play(library, bundle, recording, end);
+        for (auto& trace : {replay(library, recording), played}) {
             if (trace != expected) std::cerr << name << " differs: " << Json::diff(Json(expected), Json(trace))[0] << "\n";
             (trace == expected ? passed : failed)++;
         }

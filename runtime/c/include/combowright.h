@@ -73,6 +73,9 @@ typedef struct CwStrike {
   int64_t hitstop;
   int64_t hitstun;
   bool critical;
+  int64_t blockstun;
+  // In metres, away from the attacker.
+  double knockback;
 } CwStrike;
 
 // Something other than damage that is done to a target, or something that a condition observes.
@@ -134,7 +137,19 @@ typedef struct CwHost {
   // Writes the oldest damaging tick of this character's effects that it has not yet reported, and says whether there
   // was one. Its texts must last until the next callback. Push a "recheck" at a tick's time to be asked then.
   bool (*take_tick)(void *user, int64_t now, struct CwTick *tick);
+  // The defence with which a target would meet a blow now, as cw_actor_defence gives it, or -1 for none. A hit that
+  // is blocked, parried or evaded does not count as landing.
+  int32_t (*defence)(void *user, int64_t now, uint64_t target);
 } CwHost;
+
+// Where a character of a fight stands, in metres, and the unit vector of its facing.
+typedef struct CwBody {
+  double x;
+  double y;
+  double facing_x;
+  double facing_y;
+  double radius;
+} CwBody;
 
 #ifdef __cplusplus
 extern "C" {
@@ -147,7 +162,7 @@ CwStatus cw_actor_spawn(const struct CwLibrary *library,
                         int64_t at,
                         struct CwActor **out);
 
-// A character that plays a recording against the editor's stand-ins, and takes no inputs and no host.
+// A character that plays a recording against the editor's stand-ins or its others, and takes no inputs and no host.
 CwStatus cw_actor_spawn_recording(const struct CwLibrary *library,
                                   const char *recording,
                                   struct CwActor **out);
@@ -202,8 +217,38 @@ bool cw_event_id(const struct CwEvent *event,
                  const char *field,
                  uint64_t *out);
 
+// A fight, set up as a recording is: {"character": "knight", "others": [{"name": "brute", "character": "ogre",
+// "position": [2, 0], "behaviour": {"kind": "attack"}}]}. The cw_actor functions advance and save all of it, give
+// everyone's events with their "actor", and push to and read its "player". It takes no host.
+CwStatus cw_fight_new(const struct CwLibrary *library,
+                      const char *setup,
+                      struct CwActor **out);
+
+// A new fight from what cw_actor_save gave for one.
+CwStatus cw_fight_restore(const struct CwLibrary *library,
+                          const uint8_t *save,
+                          size_t length,
+                          struct CwActor **out);
+
+// As cw_actor_push, to the character of this name.
+CwStatus cw_fight_push(struct CwActor *fight, const char *name, int64_t stamp, const char *input);
+
+// Where the character of this name stands.
+CwStatus cw_fight_body(struct CwActor *fight, const char *name, struct CwBody *out);
+
+// An attribute of the character of this name. It is 0 if the character has none of that name.
+CwStatus cw_fight_attribute(struct CwActor *fight,
+                            const char *name,
+                            const char *attribute,
+                            double *out);
+
 // Whether it has a tag, or a child of it.
 CwStatus cw_actor_has_tag(struct CwActor *actor, const char *tag, bool *out);
+
+// The place in the project's list of the defence that would meet a blow from this many degrees off its facing, or -1.
+CwStatus cw_actor_defence(struct CwActor *actor,
+                          double bearing,
+                          int32_t *out);
 
 // "startup", "active", "recovery" or "".
 CwStatus cw_actor_phase(struct CwActor *actor, const char **out);
@@ -270,8 +315,10 @@ CwStatus cw_actor_receive(struct CwActor *actor,
                           size_t length,
                           const struct CwHost *host);
 
-// Its whole state, for the same bundle and the same version of the runtime.
-CwStatus cw_actor_save(struct CwActor *actor, const uint8_t **out, size_t *length);
+// Its whole state, for the same bundle and the same version of the runtime. A fight's is for cw_fight_restore.
+CwStatus cw_actor_save(struct CwActor *actor,
+                       const uint8_t **out,
+                       size_t *length);
 
 // A new actor from what cw_actor_save gave.
 CwStatus cw_actor_restore(const struct CwLibrary *library,

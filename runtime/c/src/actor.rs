@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use combowright_runtime::assets::Recording;
 use combowright_runtime::net::{Client, Message, Proxy, Server};
-use combowright_runtime::{Actor, Event, Input, Library, Playback, PreviewHost, Time};
+use combowright_runtime::{Actor, Cast, Event, Fight, Input, Library, Playback, PreviewHost, Time};
 
 use crate::boundary::{
     CallError, CallResult, CwStatus, c_string, catch_errors, free, read_json, read_ref, read_str, write_out,
@@ -25,6 +25,7 @@ pub(crate) enum Role {
     Server(Box<Server>),
     Proxy(Box<Proxy>),
     Recording(Box<Playback>),
+    Fight(Box<Fight>),
 }
 
 /// What is behind a `CwActor`: the runtime's character in its role, and the buffers that the game reads from.
@@ -56,6 +57,7 @@ impl Character {
             Role::Client(client) => Ok(client.actor()),
             Role::Server(server) => Ok(server.actor()),
             Role::Recording(playback) => Ok(playback.actor()),
+            Role::Fight(fight) => Ok(fight.player()),
             Role::Proxy(_) => Err(wrong_role()),
         }
     }
@@ -104,7 +106,7 @@ pub(crate) unsafe fn new_actor(
     catch_errors(|| unsafe {
         write_out(out, || {
             let library = read_ref(library)?.clone();
-            let character = Character {
+            let mut character = Character {
                 role: make_role(&library)?,
                 default_host: PreviewHost::new(&library.library, &Default::default()),
                 library,
@@ -116,6 +118,7 @@ pub(crate) unsafe fn new_actor(
                 last_text: CString::default(),
                 last_bytes: Vec::new(),
             };
+            character.last_event.cast = character.fight().map(|fight| fight.cast().clone()).unwrap_or_default();
             Ok(Box::into_raw(Box::new(CwActor(character.into()))))
         })
     })
@@ -148,7 +151,7 @@ pub unsafe extern "C" fn cw_actor_spawn(
     }
 }
 
-/// A character that plays a recording against the editor's stand-ins, and takes no inputs and no host.
+/// A character that plays a recording against the editor's stand-ins or its others, and takes no inputs and no host.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_spawn_recording(
     library: *const CwLibrary,
@@ -177,6 +180,7 @@ unsafe fn push(actor: *mut CwActor, stamp: i64, input: impl FnOnce() -> CallResu
                 Role::Standalone(actor) => actor.push(stamp, input()?)?,
                 Role::Client(client) => client.push(stamp, input()?)?,
                 Role::Server(server) => server.push(stamp, input()?)?,
+                Role::Fight(fight) => fight.push(Cast::PLAYER, stamp, input()?)?,
                 Role::Proxy(_) | Role::Recording(_) => return Err(wrong_role()),
             }
             Ok(())
@@ -224,6 +228,7 @@ pub unsafe extern "C" fn cw_actor_advance(actor: *mut CwActor, to: i64, host: *c
                     Role::Recording(playback) => playback
                         .run_through(to - Time::FLICK, events)
                         .map_err(|error| CallError(CwStatus::Refused, error.to_string()))?,
+                    Role::Fight(fight) => fight.advance(to, events),
                     Role::Proxy(_) => {}
                 }
                 Ok(())

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ffi::{CStr, CString, c_char};
 use std::sync::Arc;
 
-use combowright_runtime::{Event, FieldValue, Library};
+use combowright_runtime::{Cast, Event, FieldValue, Library};
 
 use crate::actor::{CwActor, with_character};
 use crate::boundary::{CwStatus, c_string, read_str, write_out};
@@ -14,6 +14,8 @@ use crate::boundary::{CwStatus, c_string, read_str, write_out};
 pub struct CwEvent {
     /// The event, and the library whose ids it holds.
     source: Option<(Event, Arc<Library>)>,
+    /// The names of the characters, if it comes from a fight.
+    pub(crate) cast: Cast,
     fields: Vec<(&'static str, Field)>,
     /// The text of each text field, ended by a zero.
     texts: Vec<u8>,
@@ -36,7 +38,7 @@ impl CwEvent {
         self.fields.clear();
         self.texts.clear();
         self.json.take();
-        event.visit_fields(&library, |name, value| {
+        self.cast.visit_fields(&event, &library, |name, value| {
             let field = match value {
                 FieldValue::Text(text) => {
                     let offset = self.texts.len();
@@ -56,7 +58,7 @@ impl CwEvent {
 
     fn trace_line(&self) -> Option<&CStr> {
         let (event, library) = self.source.as_ref()?;
-        Some(self.json.get_or_init(|| c_string(&event.to_trace_line(library))).as_c_str())
+        Some(self.json.get_or_init(|| c_string(&self.cast.trace_line(event, library))).as_c_str())
     }
 }
 

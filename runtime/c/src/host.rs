@@ -28,6 +28,9 @@ pub struct CwStrike {
     pub hitstop: i64,
     pub hitstun: i64,
     pub critical: bool,
+    pub blockstun: i64,
+    /// In metres, away from the attacker.
+    pub knockback: f64,
 }
 
 /// Something other than damage that is done to a target, or something that a condition observes.
@@ -100,6 +103,9 @@ pub struct CwHost {
     /// Writes the oldest damaging tick of this character's effects that it has not yet reported, and says whether there
     /// was one. Its texts must last until the next callback. Push a "recheck" at a tick's time to be asked then.
     pub take_tick: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, tick: *mut CwTick) -> bool>,
+    /// The defence with which a target would meet a blow now, as cw_actor_defence gives it, or -1 for none. A hit that
+    /// is blocked, parried or evaded does not count as landing.
+    pub defence: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64) -> i32>,
 }
 
 /// The most ticks that are taken at once. The rest wait until the next time.
@@ -216,7 +222,7 @@ impl Host for CallbackHost<'_> {
         let Some(call) = self.host.strike else { return strike.damage_against(0.0) };
         let ability = c_string(library.name(strike.ability));
         let augment = c_string(strike.augment.map_or("", |augment| library.name(augment)));
-        let Strike { damage, poise, armor_penetration, critical, .. } = *strike;
+        let Strike { damage, poise, armor_penetration, critical, knockback, .. } = *strike;
         let strike = CwStrike {
             target: strike.target.0,
             ability: ability.as_ptr(),
@@ -227,8 +233,14 @@ impl Host for CallbackHost<'_> {
             hitstop: strike.hitstop.flicks(),
             hitstun: strike.hitstun.flicks(),
             critical,
+            blockstun: strike.blockstun.flicks(),
+            knockback,
         };
         unsafe { call(self.host.user, now.flicks(), &strike) }
+    }
+
+    fn defence(&mut self, context: Context<'_>, target: TargetId) -> Option<usize> {
+        usize::try_from(unsafe { self.host.defence?(self.host.user, context.now.flicks(), target.0) }).ok()
     }
 
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {

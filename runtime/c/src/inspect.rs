@@ -22,6 +22,12 @@ pub unsafe extern "C" fn cw_actor_has_tag(actor: *mut CwActor, tag: *const c_cha
     unsafe { read_actor(actor, out, |actor| Ok(actor.has_tag(read_str(tag)?))) }
 }
 
+/// The place in the project's list of the defence that would meet a blow from this many degrees off its facing, or -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_defence(actor: *mut CwActor, bearing: f64, out: *mut i32) -> CwStatus {
+    unsafe { read_actor(actor, out, |actor| Ok(actor.defence_against(bearing).map_or(-1, |place| place as i32))) }
+}
+
 /// "startup", "active", "recovery" or "".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_phase(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {

@@ -8,6 +8,7 @@
 mod actor;
 mod boundary;
 mod events;
+mod fight;
 mod host;
 mod inspect;
 mod library;

@@ -112,7 +112,7 @@ pub unsafe extern "C" fn cw_actor_receive(
                 }
                 Role::Server(server) => Ok(server.receive(arrived, message)?),
                 Role::Proxy(proxy) => Ok(proxy.receive(arrived, message, events)?),
-                Role::Standalone(_) | Role::Recording(_) => Err(wrong_role()),
+                Role::Standalone(_) | Role::Recording(_) | Role::Fight(_) => Err(wrong_role()),
             }
         })
     }

@@ -8,12 +8,15 @@ use crate::actor::{CwActor, Role, new_actor, with_character};
 use crate::boundary::{CwStatus, read_bytes, read_json, to_json, write_out};
 use crate::library::CwLibrary;
 
-/// Its whole state, for the same bundle and the same version of the runtime.
+/// Its whole state, for the same bundle and the same version of the runtime. A fight's is for cw_fight_restore.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_save(actor: *mut CwActor, out: *mut *const u8, length: *mut usize) -> CwStatus {
     unsafe {
         with_character(actor, |character| {
-            character.hand_out_bytes(out, length, |character| Ok(Some(character.actor()?.save())))
+            character.hand_out_bytes(out, length, |character| match &character.role {
+                Role::Fight(fight) => Ok(Some(fight.save())),
+                _ => Ok(Some(character.actor()?.save())),
+            })
         })
     }
 }

@@ -73,6 +73,9 @@ impl Simulation<'_> {
         let cooldown = properties.cooldown();
         let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(options.charge_level);
 
+        if !in_background {
+            self.host.aim(self.context(), ability);
+        }
         self.start_montage(ability, rate, in_background, options);
         self.start_cooldown_and_count_use(ability, cooldown);
         if !in_background {

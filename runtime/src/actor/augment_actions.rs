@@ -8,11 +8,13 @@ use crate::assets::Recipient;
 use crate::builtin::{attribute, tag};
 use crate::library::augment::ActionDef;
 use crate::number::finite;
-use crate::{AttributeId, EffectId, EffectSource, EventKind, LabelId, Strike, TargetChange, TargetId, Time};
+use crate::{
+    AbilityId, AttributeId, AugmentId, EffectId, EffectSource, EventKind, LabelId, Strike, TargetChange, TargetId, Time,
+};
 
 impl ActionContext {
     fn as_source(&self) -> EffectSource {
-        EffectSource { ability: Some(self.ability), augment: Some(self.augment) }
+        EffectSource::new(Some(self.ability), Some(self.augment))
     }
 }
 
@@ -29,6 +31,11 @@ impl Simulation<'_> {
             ActionDef::DealDamage { damage, poise } => {
                 let base = BaseDamage { damage: self.resolve(damage, context), poise: self.resolve(poise, context) };
                 self.deal_damage(base, context)
+            }
+            ActionDef::LaunchProjectile { damage, poise, speed, range } => {
+                let base = BaseDamage { damage: self.resolve(damage, context), poise: self.resolve(poise, context) };
+                self.launch_for_augment(base, self.resolve(speed, context), self.resolve(range, context), context);
+                base.damage
             }
             ActionDef::ChangeAttribute { on, attribute, amount } => {
                 let amount = self.resolve(amount, context);
@@ -73,18 +80,29 @@ impl Simulation<'_> {
         // The sum of no numbers, as `Iterator::sum` has it. A trace shows the sign.
         let mut total = -0.0;
         for &target in &context.targets {
-            let crit_roll = self.next_roll();
-            let strike = Strike { augment: Some(augment), ..self.new_strike(ability, target, base, crit_roll) };
-            let result = self.deal_blow(&strike);
-            let damage = result.damage;
-            let critical = strike.critical;
-            self.emit(EventKind::AugmentDamage { ability, augment, damage, poise: base.poise, critical, target });
-            self.observe_effect(ability, target, damage);
-            self.broadcast_kill(ability, target, result);
-            total += damage;
+            total += self.strike_for_augment(ability, augment, base, target);
         }
         context.write(tag::DAMAGE_DEALT, total);
         finite(total)
+    }
+
+    /// Deals an augment's blow, and returns the damage that it did.
+    pub fn strike_for_augment(
+        &mut self,
+        ability: AbilityId,
+        augment: AugmentId,
+        base: BaseDamage,
+        target: TargetId,
+    ) -> f64 {
+        let crit_roll = self.next_roll();
+        let strike = Strike { augment: Some(augment), ..self.new_strike(ability, target, base, crit_roll) };
+        let poise = self.defence_of(target).map_or(base.poise, |defence| finite(base.poise * defence.poise));
+        let result = self.deal_blow(&strike);
+        let damage = result.damage;
+        self.emit(EventKind::AugmentDamage { ability, augment, damage, poise, critical: strike.critical, target });
+        self.observe_effect(ability, target, damage);
+        self.broadcast_kill(ability, target, result);
+        damage
     }
 
     fn change_attribute(&mut self, on: Recipient, attribute: AttributeId, amount: f64, context: &ActionContext) {

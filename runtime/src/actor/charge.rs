@@ -19,7 +19,7 @@ const UPDATE_INTERVAL: Time = Time::from_millis(100);
 impl<'a> Simulation<'a> {
     /// Finds the weapon's charge and the oldest press that could begin it, if the character is free for that.
     fn find_charge_press(&self) -> Option<(&'a ChargeDef, usize)> {
-        let charge = self.state.weapon_charge(self.library)?;
+        let charge = self.state.weapon_charge(self.library).filter(|_| self.state.reeling_tag().is_none())?;
         self.check_not_busy(None).ok()?;
         let press_index = self.state.controls.buffer.iter().position(|press| {
             let is_free = press.charge_blocked_by.is_none() && press.waits_until <= self.state.now;

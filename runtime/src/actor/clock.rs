@@ -10,7 +10,7 @@ const MAX_DILATION: i64 = 100;
 
 /// A line from world time to local time. Before `world_start` the character stands still at `local_start`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct LocalClock {
+pub(crate) struct LocalClock {
     world_start: Time,
     local_start: Time,
     rate: i64,

@@ -58,7 +58,7 @@ impl Simulation<'_> {
         &mut self,
         target: TargetId,
         effect: Option<EffectId>,
-        EffectSource { ability, augment }: EffectSource,
+        EffectSource { ability, augment, .. }: EffectSource,
         result: BlowResult,
     ) {
         if self.library.settings.combat_events || self.state.explains {

@@ -35,16 +35,26 @@ impl Simulation<'_> {
         magnitude: f64,
         caller: Option<AbilityId>,
     ) {
+        self.apply_effect_from(effect, duration, magnitude, EffectSource::new(caller, None));
+    }
+
+    /// The same, from a source that may be someone else in a fight.
+    pub fn apply_effect_from(
+        &mut self,
+        effect: EffectId,
+        duration: Option<Time>,
+        magnitude: f64,
+        source: EffectSource,
+    ) {
         if !self.library.effects.contains(effect) {
             return;
         }
         self.emit(EventKind::EffectApplied { effect, target: None });
         let duration = duration.unwrap_or(self.library.effects[effect].duration);
         if duration > Time::ZERO {
-            let source = EffectSource { ability: caller, augment: None };
             self.state.effects.add(self.library, effect, self.state.now, duration, magnitude, source);
         } else {
-            self.tick_effect(effect, magnitude);
+            self.tick_effect(effect, magnitude, source);
         }
     }
 
@@ -57,15 +67,29 @@ impl Simulation<'_> {
     pub fn run_effects(&mut self) {
         while let Some(timer) = self.state.effects.pop_due(self.library, self.state.now) {
             match timer {
-                EffectTimer::Tick { effect, magnitude, .. } => self.tick_effect(effect, magnitude),
+                EffectTimer::Tick { effect, magnitude, source } => self.tick_effect(effect, magnitude, source),
                 EffectTimer::Ended(effect) => self.emit(EventKind::EffectEnded { effect }),
             }
         }
     }
 
-    fn tick_effect(&mut self, effect: EffectId, magnitude: f64) {
-        for &(attribute, amount) in &self.library.effects[effect].ticks {
-            self.add_to_attribute(attribute, amount.at_magnitude(magnitude));
+    fn tick_effect(&mut self, effect: EffectId, magnitude: f64, source: EffectSource) {
+        let def = &self.library.effects[effect];
+        let Some(attacker) = source.applier else {
+            for &(attribute, amount) in &def.ticks {
+                self.add_to_attribute(attribute, amount.at_magnitude(magnitude));
+            }
+            return;
+        };
+        let had_health = !self.state.is_out_of_health();
+        for &(attribute, amount) in &def.ticks {
+            self.suffer_change(attribute, amount.at_magnitude(magnitude), attacker, source.ability);
+        }
+        let damage = def.tick_damage(magnitude);
+        if damage > 0.0 {
+            let killed = had_health && self.state.is_out_of_health();
+            let EffectSource { ability, augment, .. } = source;
+            self.emit(EventKind::TickTaken { effect, damage, killed, ability, augment, attacker });
         }
     }
 
@@ -89,10 +113,21 @@ impl Simulation<'_> {
                 self.host.affect(self.context(), target, TargetChange::Tag { tag, duration });
                 self.emit(EventKind::TagApplied { tag, duration, target: Some(target) });
             }
-            if let Some(effect) = application.effect {
-                let source = EffectSource { ability: caller, augment: None };
-                self.apply_effect_to_target(target, effect, application.duration, application.magnitude, source);
-            }
+            self.apply_effect_of(application, target, caller);
+        }
+    }
+
+    /// The same without their tags, for a target that does not flinch.
+    pub fn apply_effects_to_target(&mut self, applications: &[ApplicationDef], target: TargetId, caller: AbilityId) {
+        for application in applications.iter().filter(|application| application.on == Recipient::Target) {
+            self.apply_effect_of(application, target, Some(caller));
+        }
+    }
+
+    fn apply_effect_of(&mut self, application: &ApplicationDef, target: TargetId, caller: Option<AbilityId>) {
+        if let Some(effect) = application.effect {
+            let source = EffectSource::new(caller, None);
+            self.apply_effect_to_target(target, effect, application.duration, application.magnitude, source);
         }
     }
 

@@ -32,6 +32,7 @@ impl Simulation<'_> {
 
     /// Checks an ability's `blocked` tags. A tag that would cancel it at once keeps it from starting, too.
     pub fn check_not_blocked(&self, ability: AbilityId, scope: TagScope) -> Result<(), Reason> {
+        self.check_not_reeling(ability)?;
         let def = &self.library.abilities[ability];
         let blocking = def.blocking_tag(|tag| self.state.has_tag(self.library, scope, tag));
         match blocking.or_else(|| self.state.first_tag_of(self.library, TagScope::Persistent, &def.cancelled_by)) {

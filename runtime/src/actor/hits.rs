@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::random::roll;
 use super::simulation::Simulation;
-use super::state::HitWindow;
-use crate::assets::Recipient;
+use super::state::{ActiveAbility, HitWindow};
+use crate::assets::{DefenceKind, Recipient};
 use crate::builtin::{attribute, tag};
 use crate::library::ability::HitDef;
 use crate::library::augment::BlowCondition;
+use crate::library::settings::DefenceDef;
+use crate::library::weapon::ChargeLevelDef;
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Reason, Strike, TargetId, Time};
 
@@ -18,14 +21,28 @@ use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Reason, Strike, T
 const DEFAULT_CRIT_MULTIPLIER: f64 = 1.5;
 
 /// The damage and poise damage of a blow, before the attacker's attributes are applied.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct BaseDamage {
     pub damage: f64,
     pub poise: f64,
 }
 
+/// One activation of an ability, as far as its hits depend on it. A projectile keeps this after the ability has ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Swing {
+    pub ability: AbilityId,
+    activation: u64,
+    charge_level: Option<ChargeLevelDef>,
+}
+
+impl ActiveAbility {
+    fn swing(&self) -> Swing {
+        Swing { ability: self.ability, activation: self.activation, charge_level: self.charge_level }
+    }
+}
+
 /// An `active_index` is a place among the character's active abilities.
-impl Simulation<'_> {
+impl<'a> Simulation<'a> {
     pub fn run_hits(&mut self) {
         for active_index in 0..self.state.active_abilities.len() {
             self.update_hit_windows(active_index);
@@ -48,14 +65,19 @@ impl Simulation<'_> {
             let active = &mut self.state.active_abilities[active_index];
             let next = hits.get(active.next_hit);
             let Some(hit) = next.filter(|hit| active.time_of(hit.at) <= now.min(active.ends)) else { return };
-            let mut window = HitWindow { hit: active.next_hit, struck: SmallVec::new(), polled: SmallVec::new() };
+            let mut window =
+                HitWindow { hit: active.next_hit, struck: SmallVec::new(), stopped: 0, polled: SmallVec::new() };
             let stays_open = now < active.time_of(hit.until);
             active.next_hit += 1;
+            let swing = active.swing();
+            if self.launch_hit(swing, hit) {
+                continue;
+            }
             self.strike_new_targets(active_index, &mut window);
             if stays_open {
                 self.state.active_abilities[active_index].hit_windows.push(window);
             } else if window.struck.is_empty() {
-                self.emit(EventKind::HitMissed { ability, index: hit.index });
+                self.report_miss(ability, hit.index);
             }
         }
     }
@@ -73,46 +95,92 @@ impl Simulation<'_> {
                 self.strike_new_targets(active_index, &mut window);
                 self.state.active_abilities[active_index].hit_windows.push(window);
             } else if window.struck.is_empty() {
-                self.emit(EventKind::HitMissed { ability, index: hit.index });
+                self.report_miss(ability, hit.index);
             }
         }
     }
 
+    pub fn report_miss(&mut self, ability: AbilityId, index: usize) {
+        let miss = self.host.miss(self.context(), ability, index);
+        self.emit(EventKind::HitMissed {
+            ability,
+            index,
+            reason: miss.map(|miss| miss.reason),
+            short_by: miss.map(|miss| finite(miss.short_by)),
+            arc_needed: miss.and_then(|miss| miss.arc_needed).map(finite),
+            target: miss.map(|miss| miss.target),
+        });
+    }
+
     fn strike_new_targets(&mut self, active_index: usize, window: &mut HitWindow) {
-        let ability = self.state.active_abilities[active_index].ability;
-        let hit = &self.library.abilities[ability].hits[window.hit];
+        let swing = self.state.active_abilities[active_index].swing();
+        let hit = &self.library.abilities[swing.ability].hits[window.hit];
         let mut targets = std::mem::take(&mut self.state.target_buffer);
-        self.host.in_reach(self.context(), ability, Some(hit.index), &mut targets);
+        self.host.in_reach(self.context(), swing.ability, Some(hit.index), &mut targets);
         targets.extend(window.polled.drain(..));
         for target in targets.drain(..) {
             if window.struck.contains(&target) {
                 continue;
             }
-            let is_first = window.struck.is_empty();
+            let has_landed = window.struck.len() > window.stopped;
             window.struck.push(target);
-            self.strike(active_index, hit, target);
-            if is_first {
-                self.observe_hit(ability);
-                self.apply_to_self(&hit.applies, Some(ability));
+            let stopped_by = self.strike(swing, hit, target);
+            window.stopped += usize::from(stopped_by.is_some());
+            if stopped_by.is_none() && !has_landed {
+                self.count_landing(swing.ability, hit);
+            }
+            if stopped_by != Some(DefenceKind::Invulnerability) && !has_landed {
                 self.start_hitstop(hit.hitstop);
             }
         }
         self.state.target_buffer = targets;
     }
 
-    fn strike(&mut self, active_index: usize, hit: &HitDef, target: TargetId) {
-        let ability = self.state.active_abilities[active_index].ability;
-        // Augments hear of the blow first, and may change it, so it is worked out twice.
-        let expected_damage = self.strike_of_hit(active_index, hit, target).damage;
-        self.broadcast(ability, tag::ON_EFFECT_APPLYING, expected_damage, Some(target));
-        let strike = self.strike_of_hit(active_index, hit, target);
+    /// Does what a hit does for the attacker, the first time that it lands.
+    pub fn count_landing(&mut self, ability: AbilityId, hit: &HitDef) {
+        self.observe_hit(ability);
+        self.apply_to_self(&hit.applies, Some(ability));
+    }
+
+    /// The defence with which a target would meet a blow now, if the host knows of one.
+    pub fn defence_of(&mut self, target: TargetId) -> Option<&'a DefenceDef> {
+        self.library.settings.defences.get(self.host.defence(self.context(), target)?)
+    }
+
+    /// Strikes one target, and returns the kind of defence that stopped the blow, if one did.
+    pub fn strike(&mut self, swing: Swing, hit: &HitDef, target: TargetId) -> Option<DefenceKind> {
+        let ability = swing.ability;
+        let defence = self.defence_of(target);
+        let stopped_by = defence.map(|defence| defence.kind).filter(|kind| kind.stops_blow());
+        if stopped_by.is_none() {
+            // Augments hear of the blow first, and may change it, so it is worked out twice.
+            let expected_damage = self.strike_of_hit(swing, hit, target).damage;
+            self.broadcast(ability, tag::ON_EFFECT_APPLYING, expected_damage, Some(target));
+        }
+        let strike = self.strike_of_hit(swing, hit, target);
         self.explain_conditional_mutations(ability, target);
         let result = self.deal_blow(&strike);
-        let Strike { poise, critical, .. } = strike;
-        self.emit(EventKind::Hit { ability, damage: result.damage, poise, critical, target, index: hit.index });
-        self.apply_to_target(&hit.applies, target, Some(ability));
+        self.emit(EventKind::Hit {
+            ability,
+            damage: result.damage,
+            poise: defence.map_or(strike.poise, |defence| finite(strike.poise * defence.poise)),
+            critical: strike.critical,
+            target,
+            index: hit.index,
+            defence: defence.map(|defence| defence.tag),
+        });
+        if stopped_by.is_some() {
+            self.broadcast_kill(ability, target, result);
+            return stopped_by;
+        }
+        if defence.is_none_or(|defence| defence.flinch) {
+            self.apply_to_target(&hit.applies, target, Some(ability));
+        } else {
+            self.apply_effects_to_target(&hit.applies, target, ability);
+        }
         self.observe_effect(ability, target, result.damage);
         self.broadcast_hit(&strike, result);
+        None
     }
 
     /// Checks that a conditional mutation counts for a blow on a target now.
@@ -134,28 +202,29 @@ impl Simulation<'_> {
         }
     }
 
-    fn strike_of_hit(&self, active_index: usize, hit: &HitDef, target: TargetId) -> Strike {
+    fn strike_of_hit(&self, swing: Swing, hit: &HitDef, target: TargetId) -> Strike {
         let library = self.library;
-        let active = &self.state.active_abilities[active_index];
-        let def = &library.abilities[active.ability];
-        let properties = match self.state.instance(active.ability) {
+        let def = &library.abilities[swing.ability];
+        let properties = match self.state.instance(swing.ability) {
             Some(instance) => {
                 instance.properties_if(library, &|condition| self.check_blow_condition(condition, target).is_ok())
             }
             None => Cow::Borrowed(&def.base_properties),
         };
-        let multiplier = active.charge_level.map_or(def.multiplier, |level| level.damage);
-        let poise_multiplier = active.charge_level.map_or(def.poise_multiplier, |level| level.poise);
+        let multiplier = swing.charge_level.map_or(def.multiplier, |level| level.damage);
+        let poise_multiplier = swing.charge_level.map_or(def.poise_multiplier, |level| level.poise);
         let weapon_damage = self.state.weapon.map_or(0.0, |weapon| library.weapons[weapon].damage);
         let base = BaseDamage {
             damage: (hit.damage + hit.weapon_share * weapon_damage) * multiplier * properties.scale(tag::DAMAGE_SCALE),
             poise: hit.poise * poise_multiplier * properties.scale(tag::POISE_SCALE),
         };
-        let crit_roll = roll([self.state.seed, active.activation, hit.index as u64, target.0]);
+        let crit_roll = roll([self.state.seed, swing.activation, hit.index as u64, target.0]);
         Strike {
             hitstop: hit.hitstop,
             hitstun: hit.hitstun,
-            ..self.new_strike(active.ability, target, base, crit_roll)
+            blockstun: hit.blockstun,
+            knockback: hit.knockback,
+            ..self.new_strike(swing.ability, target, base, crit_roll)
         }
     }
 
@@ -180,6 +249,8 @@ impl Simulation<'_> {
             armor_penetration: finite(read(attribute::ARMOR_PENETRATION, 0.0)),
             hitstop: Time::ZERO,
             hitstun: Time::ZERO,
+            blockstun: Time::ZERO,
+            knockback: 0.0,
         }
     }
 

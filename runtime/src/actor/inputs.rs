@@ -103,7 +103,7 @@ impl Simulation<'_> {
     }
 
     /// The abilities on which an augment or a condition could hear an event, in the order of their names.
-    fn abilities_that_listen(&self) -> Vec<AbilityId> {
+    pub fn abilities_that_listen(&self) -> Vec<AbilityId> {
         let with_instances = self.state.instances.iter().map(|instance| instance.ability);
         let mut abilities: Vec<_> = with_instances.chain(self.state.observation.ability).collect();
         abilities.sort_by_key(|&ability| self.library.name(ability));

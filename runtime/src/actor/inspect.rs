@@ -66,7 +66,7 @@ fn looped(time: Time, length: Time) -> Time {
 
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
-    fn present(&self) -> Time {
+    pub(super) fn present(&self) -> Time {
         (self.schedule.reached - Time::FLICK).max(self.state.now)
     }
 
@@ -78,6 +78,11 @@ impl Actor {
             position = looped(position, self.library.abilities[playing.ability].length.max(Time::FLICK));
         }
         Some(Montage { ability: playing.ability, position, play_rate: playing.rate })
+    }
+
+    /// When the playing ability ends, unless more hitstop comes first or something cancels it.
+    pub fn playing_until(&self) -> Option<Time> {
+        Some(self.state.clock.world_time_of(self.state.playing()?.ends))
     }
 
     /// The running combo and its current step.

@@ -25,6 +25,7 @@ impl State {
             // Any value of these is safe. An id that names nothing reads as an empty asset.
             seed: _,
             life: _,
+            reeling: _,
             local_time: _,
             combo_time: _,
             is_idle: _,
@@ -79,7 +80,7 @@ fn is_valid_ability(active: &ActiveAbility, library: &Library) -> bool {
         && active.rate > 0.0
         && active.rate.is_finite()
         && active.open_windows.iter().all(|&window| (window as usize) < def.window_tags.len())
-        && active.hit_windows.iter().all(|window| window.hit < def.hits.len())
+        && active.hit_windows.iter().all(|window| window.hit < def.hits.len() && window.stopped <= window.struck.len())
 }
 
 fn is_valid_instance(instance: &AbilityInstance, library: &Library) -> bool {

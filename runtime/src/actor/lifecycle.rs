@@ -1,16 +1,23 @@
-//! Spawning, being hit, dying and coming back.
+//! Spawning, dying and coming back.
 
 use super::activation::ActivationOptions;
+use super::blows::Reeling;
 use super::simulation::Simulation;
-use super::state::Life;
+use super::state::{Life, State};
 use super::tags::TagScope;
 use crate::attributes::Attributes;
-use crate::builtin::{attribute, tag};
-use crate::number::finite;
-use crate::{AbilityId, EventKind, IncomingHit, Time};
+use crate::builtin::attribute;
+use crate::{AbilityId, EventKind, Time};
 
 fn is_out_of_health(attributes: &Attributes) -> bool {
     attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0)
+}
+
+impl State {
+    /// Whether its Health is gone. It dies of that before the instant is over.
+    pub fn is_out_of_health(&self) -> bool {
+        is_out_of_health(&self.attributes)
+    }
 }
 
 impl Simulation<'_> {
@@ -46,37 +53,8 @@ impl Simulation<'_> {
         }
     }
 
-    /// Takes a hit. The first defence whose tag the character has decides what gets through.
-    pub fn take_hit(&mut self, hit: &IncomingHit) {
-        let library = self.library;
-        if self.state.is_dead() {
-            return;
-        }
-        let defences = &library.settings.defences;
-        let defence = defences.iter().find(|defence| self.state.has_tag(library, TagScope::All, defence.tag));
-        let damage = defence.map_or(hit.damage, |defence| finite(hit.damage * defence.damage));
-        let flinched = defence.is_none_or(|defence| defence.flinch);
-        let defence_tag = defence.map(|defence| defence.tag);
-        self.emit(EventKind::HitTaken { damage, flinched, defence: defence_tag, attacker: hit.attacker });
-        if self.state.attributes.get(attribute::HEALTH).is_some() {
-            self.add_to_attribute(attribute::HEALTH, -damage);
-        }
-        if flinched {
-            self.add_timed_tag(tag::HITSTUN, hit.hitstun);
-            for tag in hit.tags.iter().filter_map(|tag| library.nearest_tag(tag)) {
-                self.add_timed_tag(tag, hit.hitstun);
-            }
-        }
-        if let Some(defence) = defence {
-            self.apply_to_self(&defence.applies, None);
-            if let Some(attacker) = hit.attacker.or_else(|| self.host.opponent()) {
-                self.apply_to_target(&defence.applies, attacker, None);
-            }
-        }
-    }
-
     pub fn die_if_out_of_health(&mut self) {
-        if self.state.life != Life::Alive || !is_out_of_health(&self.state.attributes) {
+        if self.state.life != Life::Alive || !self.state.is_out_of_health() {
             return;
         }
         let delay = self.library.characters[self.state.character].respawn;
@@ -91,6 +69,7 @@ impl Simulation<'_> {
             self.remove_effect(active.effect);
         }
         self.state.effects.clear_tags();
+        self.state.reeling = Reeling::default();
         self.emit(EventKind::Died {});
     }
 

@@ -91,7 +91,7 @@ impl Simulation<'_> {
         let ability = ended.ability;
         let def = &self.library.abilities[ability];
         for window in ended.hit_windows.iter().filter(|window| !cancelled && window.struck.is_empty()) {
-            self.emit(EventKind::HitMissed { ability, index: def.hits[window.hit].index });
+            self.report_miss(ability, def.hits[window.hit].index);
         }
         for &window in &ended.open_windows {
             self.emit(EventKind::MontageWindowClosed { ability, tag: def.window_tags[window as usize] });

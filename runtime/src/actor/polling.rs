@@ -33,7 +33,7 @@ impl State {
             || self.has_transition_waiting_for_host(library)
     }
 
-    fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
+    pub fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
         let has_input = self.controls.has_input();
         self.candidates.iter().any(|candidate| {
             let def = candidate.def(library);

@@ -1,7 +1,7 @@
 //! Random rolls that depend on what is being rolled for, and not on how many rolls came before.
 
 /// A number in `0..1` for a key: SplitMix64 over its parts. Recordings depend on it, so it never changes.
-pub(super) fn roll(key: [u64; 4]) -> f64 {
+pub(crate) fn roll(key: [u64; 4]) -> f64 {
     let mix = |state: u64, part: u64| {
         let z = (state ^ part).wrapping_add(0x9E37_79B9_7F4A_7C15);
         let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -18,14 +18,14 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 }
 
 /// Writes a value as a checksum and then MessagePack.
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     // Writing to memory cannot fail, and an empty body would be refused as damaged.
     let body = rmp_serde::to_vec(value).unwrap_or_default();
     [&checksum(&body)[..], &body].concat()
 }
 
 /// Reads what [`encode`] wrote.
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     let (&expected, body) = bytes.split_first_chunk().ok_or(Error::Damaged)?;
     if checksum(body) != expected {
         return Err(Error::Damaged);

@@ -58,6 +58,13 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn run_instant(mut self, now: Time, pending: &mut PendingInputs) {
+        self.open_instant(now);
+        self.close_instant(pending);
+    }
+
+    /// Brings the clocks to an instant. In a fight, blows are exchanged between this and the rest of it.
+    #[inline]
+    pub fn open_instant(&mut self, now: Time) {
         self.set_clocks(now);
         if self.state.life == Life::NotSpawned {
             self.spawn();
@@ -65,6 +72,10 @@ impl<'a> Simulation<'a> {
         if !self.state.swap_changes.is_empty() {
             self.apply_swap_changes();
         }
+    }
+
+    #[inline]
+    pub fn close_instant(&mut self, pending: &mut PendingInputs) {
         self.run_until_stable(pending);
         self.reserve_transition();
         self.update_expiry_reasons();
@@ -113,16 +124,22 @@ impl<'a> Simulation<'a> {
     }
 
     fn run_timers(&mut self) {
+        self.run_timers_before_hits();
+        self.run_hits();
+        self.end_finished_abilities();
+        self.apply_cancellations();
+    }
+
+    #[inline]
+    pub fn run_timers_before_hits(&mut self) {
         self.respawn_if_due();
+        self.refill_poise_if_due();
         self.expire_augments();
         self.run_effects();
         self.report_charge_level();
         self.run_notifies();
         self.update_phase();
         self.run_step_events();
-        self.run_hits();
-        self.end_finished_abilities();
-        self.apply_cancellations();
     }
 
     /// Makes one match of the input, and says whether there was one.
@@ -159,7 +176,7 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn emit(&mut self, kind: EventKind) {
-        self.events.push(Event { t: self.state.now, kind });
+        self.events.push(Event::new(self.state.now, kind));
     }
 
     pub fn context(&self) -> Context<'a> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::blows::Reeling;
 use super::candidates::{Candidate, Candidates};
 use super::clock::LocalClock;
 use super::conditions::Observation;
@@ -48,6 +49,7 @@ pub(super) struct State {
     pub controls: Controls,
     pub attributes: Attributes,
     pub effects: Effects,
+    pub reeling: Reeling,
     pub game_tags: GameTags,
     pub weapon: Option<WeaponId>,
     pub hand: Option<TagId>,
@@ -132,6 +134,8 @@ pub(super) struct HitWindow {
     /// The hit's index in the compiled ability.
     pub hit: usize,
     pub struck: SmallVec<[TargetId; 2]>,
+    /// How many of them stopped it with a defence.
+    pub stopped: usize,
     /// The targets that a poll has just found in reach, until the instant that strikes them.
     #[serde(skip)]
     pub polled: SmallVec<[TargetId; 2]>,
@@ -227,6 +231,7 @@ impl State {
             controls: Controls::default(),
             attributes: Attributes::new(library, def.attributes.iter().copied()),
             effects: Effects::default(),
+            reeling: Reeling::default(),
             game_tags: GameTags::default(),
             weapon: def.weapon,
             hand: def.hand,

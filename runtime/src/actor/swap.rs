@@ -119,6 +119,7 @@ impl State {
             character,
             seed,
             life,
+            reeling,
             now,
             local_time,
             combo_time,
@@ -159,6 +160,7 @@ impl State {
         let mut new = Self {
             seed,
             life,
+            reeling,
             local_time,
             combo_time,
             clock,

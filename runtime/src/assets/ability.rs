@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{AnimationSource, Application, Custom, DEFER_BUFFER, Direction, Phases, Property, Slot, Unknown, Window};
+use super::{
+    AnimationSource, Application, Custom, DEFER_BUFFER, Direction, Flight, Phases, Property, Slot, Tracking, TravelKey,
+    Unknown, Window,
+};
 use crate::{AttributeName, ComboName, TagName, Time, WeaponName};
 
 /// One move. Each step of a combo plays an ability of its own.
@@ -23,6 +26,12 @@ pub struct Ability {
     pub phases: Phases,
     /// The blows that it strikes.
     pub hits: Vec<Hit>,
+    /// How it moves the body in a fight, in metres from where it began.
+    #[schemars(extend("x-format" = 2))]
+    pub travel: Vec<TravelKey>,
+    /// Keeps it turning to the opponent as it plays. Without this it keeps the facing with which it began.
+    #[schemars(extend("x-format" = 2))]
+    pub tracking: Option<Tracking>,
     /// How fast it plays. Every time in the ability and its steps is divided by this.
     #[default(1.0)]
     #[schemars(extend("x-section" = "Numbers"))]
@@ -57,7 +66,7 @@ pub struct Ability {
     /// Lets a direction cancel it.
     #[schemars(title = "Movement cancel")]
     pub move_cancel: Option<MoveCancel>,
-    /// A push for the game to give the character.
+    /// A push for the game to give the character. In a fight it moves the body, on top of its travel.
     pub root_motion: Option<RootMotion>,
     /// A change of weapon or hand.
     #[schemars(title = "Weapon swap")]
@@ -170,6 +179,27 @@ pub struct Hit {
     /// How long the target cannot act, once the hitstop is over.
     #[serde(default)]
     pub hitstun: Time,
+    /// How long a target that blocks it cannot act, once the hitstop is over.
+    #[serde(default)]
+    #[schemars(extend("x-format" = 2))]
+    pub blockstun: Time,
+    /// How far it reaches from the attacker's centre, in metres.
+    #[serde(default)]
+    #[schemars(extend("x-format" = 2, "x-absent" = "Always the opponent", "examples" = [{"reach": 1.5}]))]
+    pub reach: Option<f64>,
+    /// How wide its reach is, in degrees about the attacker's facing.
+    #[default(360.0)]
+    #[serde(default = "super::fight::full_circle")]
+    #[schemars(extend("x-format" = 2))]
+    pub arc: f64,
+    /// How far it pushes the target away from the attacker, in metres. A pull is negative.
+    #[serde(default)]
+    #[schemars(extend("x-format" = 2))]
+    pub knockback: f64,
+    /// Makes it fly straight ahead, and land on the first body that it touches. It then has no reach and no window.
+    #[serde(default)]
+    #[schemars(extend("x-format" = 2))]
+    pub projectile: Option<Flight>,
     /// Tags and effects that it puts on the target or the character when it lands.
     #[serde(default)]
     pub applies: Vec<Application>,

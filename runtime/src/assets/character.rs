@@ -28,6 +28,18 @@ pub struct Character {
     /// How long after its Health reaches 0 it comes back.
     #[schemars(title = "Respawns after", extend("x-absent" = "When the game says"))]
     pub respawn: Option<Time>,
+    /// The radius of its body, in metres.
+    #[default(0.4)]
+    #[schemars(extend("x-format" = 2))]
+    pub radius: f64,
+    /// How fast it walks in a fight, in metres a second.
+    #[default(3.0)]
+    #[schemars(title = "Walking speed", extend("x-format" = 2))]
+    pub walk_speed: f64,
+    /// How long it is staggered when its Poise reaches 0.
+    #[default(Time::from_millis(1000))]
+    #[schemars(extend("x-format" = 2))]
+    pub stagger: Time,
     /// Its ability set. A combo's steps come with the combo: list one only to give it an input, a level or augments.
     pub abilities: Vec<AbilitySetEntry>,
     /// Augments for all of its abilities that have certain tags. They need no slots.

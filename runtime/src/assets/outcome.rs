@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Unknown;
 use crate::number::finite;
-use crate::{AbilityName, AugmentName, ComboName, Event, InputName, Library, NodeName, Time};
+use crate::{AbilityName, AugmentName, Cast, ComboName, Event, InputName, Library, NodeName, Time};
 
 /// One line of a trace, cut down to a fixed set of events and fields, so that those added later fail no test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,6 +14,9 @@ use crate::{AbilityName, AugmentName, ComboName, Event, InputName, Library, Node
 pub struct OutcomeEvent {
     /// When.
     pub t: Time,
+    /// To whom, in a fight.
+    #[serde(default)]
+    pub actor: Option<String>,
     /// What happened.
     pub event: OutcomeKind,
     /// The input that was pressed.
@@ -40,6 +43,9 @@ pub struct OutcomeEvent {
     /// The poise damage, to six decimals.
     #[serde(default)]
     pub poise: Option<f64>,
+    /// Whom a hit landed on, in a fight.
+    #[serde(default)]
+    pub target_name: Option<String>,
     /// The charge level.
     #[serde(default)]
     pub level: Option<u32>,
@@ -85,12 +91,24 @@ pub enum OutcomeKind {
     AugmentDamage,
     /// The character died.
     Died,
+    /// A hit missed. Only the outcome of a fight holds this.
+    HitMissed,
+    /// The character's Poise reached 0.
+    PoiseBroken,
 }
 
 impl OutcomeEvent {
-    /// An event as an outcome holds it, if it holds that kind.
+    /// An event as an outcome holds it, if it holds that kind. For the events of a fight, use [`Cast::outcome_of`].
     pub fn of(event: &Event, library: &Library) -> Option<Self> {
-        let outcome = Self::deserialize(event.to_json(library)).ok()?;
+        Cast::default().outcome_of(event, library)
+    }
+
+    /// The same, from the event's line of the trace.
+    pub(crate) fn of_line(event: &Event, line: serde_json::Value) -> Option<Self> {
+        let outcome = Self::deserialize(line).ok()?;
+        if outcome.event == OutcomeKind::HitMissed && event.actor.is_none() {
+            return None;
+        }
         let rounded = |number: f64| finite((number * 1e6).round()) / 1e6;
         Some(Self {
             t: event.t,

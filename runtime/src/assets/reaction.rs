@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::bindable::unit;
-use super::{Bindable, Recipient, TagQuery, Unknown};
+use super::{Bindable, Flight, Recipient, TagQuery, Unknown};
 use crate::{AttributeName, EffectName, LabelName, TagName};
 
 /// Actions that run in order on an event, and share a blackboard.
@@ -137,7 +137,7 @@ pub enum Action {
         /// How many at most.
         #[serde(default = "unit")]
         max_targets: Bindable,
-        /// How far from the character, in the game's units.
+        /// How far from the character, in the game's units. In a fight it is metres, from centre to centre.
         #[serde(default = "default_radius")]
         radius: Bindable,
         #[doc(hidden)]
@@ -153,6 +153,26 @@ pub enum Action {
         /// The poise damage.
         #[serde(default)]
         poise: Bindable,
+        #[doc(hidden)]
+        #[serde(flatten)]
+        #[schemars(skip)]
+        unknown: Unknown,
+    },
+    /// Launches a projectile at each target, or straight ahead if there is none. It damages the first body that it touches.
+    #[non_exhaustive]
+    #[schemars(extend("x-format" = 2, "examples" = [{"kind": "launch_projectile", "damage": 10}]))]
+    LaunchProjectile {
+        /// The damage.
+        damage: Bindable,
+        /// The poise damage.
+        #[serde(default)]
+        poise: Bindable,
+        /// How fast it flies, in metres a second.
+        #[serde(default = "default_speed")]
+        speed: Bindable,
+        /// How far it flies from the character's centre, in metres.
+        #[serde(default = "default_range")]
+        range: Bindable,
         #[doc(hidden)]
         #[serde(flatten)]
         #[schemars(skip)]
@@ -241,4 +261,12 @@ pub enum Action {
 
 fn default_radius() -> Bindable {
     5.0.into()
+}
+
+fn default_speed() -> Bindable {
+    Flight::default().speed.into()
+}
+
+fn default_range() -> Bindable {
+    Flight::default().range.into()
 }

@@ -1,4 +1,4 @@
-//! A recording: stamped inputs for one character, and the stand-ins against which they are played.
+//! A recording: stamped inputs for one character, and the stand-ins or the others against whom they are played.
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,10 @@ use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
 use smart_default::SmartDefault;
 
-use super::{Custom, OutcomeEvent, Unknown};
+use super::{Custom, Other, OutcomeEvent, Unknown};
 use crate::{AttributeName, CharacterName, Input, LabelName, TagName, Time};
 
-/// Inputs to play against a stand-in target.
+/// Inputs to play against a stand-in target, or in a fight with others.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -26,7 +26,14 @@ pub struct Recording {
     pub duration: Option<Time>,
     /// What happens, in time order.
     pub inputs: Vec<Cue>,
-    /// The stand-in that hits land on.
+    /// The characters that it fights. With any, it is a fight on the ground plane, and has no stand-in.
+    #[schemars(extend("x-format" = 2))]
+    pub others: Vec<Other>,
+    /// Whether the others' hits land on each other too.
+    #[default(true)]
+    #[schemars(extend("x-format" = 2))]
+    pub friendly_fire: bool,
+    /// The stand-in that hits land on, when there are no others.
     pub target: Target,
     /// Notes for the team. They are not exported.
     #[schemars(extend("x-editor" = true, "x-type" = "paragraph", "x-section" = "Notes and game data"))]

@@ -36,6 +36,10 @@ pub struct Settings {
     /// Leave it off if the game broadcasts those events itself.
     #[schemars(extend("x-format" = 2))]
     pub combat_events: bool,
+    /// The strength of root motion that moves a body one metre a second. Unreal's centimetres make it 100.
+    #[default(100.0)]
+    #[schemars(extend("x-format" = 2))]
+    pub root_motion_units: f64,
     /// The input actions. Transitions and recordings can name no others.
     pub inputs: Vec<InputAction>,
     /// The attributes. One named `MaxX` is the upper limit of `X`.
@@ -124,7 +128,7 @@ pub struct TagRedirect {
     unknown: Unknown,
 }
 
-/// How a tag changes a hit that the character takes: invulnerability, armour or a parry.
+/// How a tag changes a hit that the character takes: invulnerability, armour, a block or a parry.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -132,12 +136,25 @@ pub struct Defence {
     /// Applies while the character has this tag, from a montage window for instance.
     #[schemars(title = "While")]
     pub tag: TagName,
-    /// The share of the damage that gets through: 1 is all, 0 none.
+    /// The share of the damage that gets through: 1 is all, 0 none. Through a block, this is chip damage.
     #[default(1.0)]
     #[schemars(title = "Damage taken")]
     pub damage: f64,
     /// Whether the hit's stun and tags still land.
     pub flinch: bool,
+    /// Makes it a block: the character suffers the hit's blockstun. Nobody blocks in hitstun or while staggered.
+    #[schemars(extend("x-format" = 2))]
+    pub block: bool,
+    /// It meets only blows from within this many degrees about the character's facing.
+    #[default(360.0)]
+    #[schemars(extend("x-format" = 2))]
+    pub arc: f64,
+    /// The share of the poise damage that gets through.
+    #[schemars(title = "Poise damage taken", extend("x-format" = 2, "x-absent" = "All through armour, else none"))]
+    pub poise: Option<f64>,
+    /// The share of the knockback that gets through.
+    #[schemars(title = "Knockback taken", extend("x-format" = 2, "x-absent" = "All if it flinches, else none"))]
+    pub knockback: Option<f64>,
     /// Tags and effects that follow, such as a tag that opens a riposte. The target is the attacker.
     pub applies: Vec<Application>,
     #[serde(flatten)]

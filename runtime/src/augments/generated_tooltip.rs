@@ -158,6 +158,13 @@ impl<'a> TemplateWriter<'a> {
                 self.note_blackboard_key(builtin::DAMAGE_DEALT, "the damage dealt".into());
                 Some(if is_in_words { format!("deal {damage} again") } else { format!("deal {damage} damage") })
             }
+            Action::LaunchProjectile { damage, poise, speed, range, .. } => {
+                let damage = self.number("Damage", damage);
+                self.number("Poise", poise);
+                self.number("Speed", speed);
+                self.number("Range", range);
+                Some(format!("launch a projectile for {damage} damage"))
+            }
             Action::ChangeAttribute { on, attribute, amount, .. } => {
                 let is_in_words = self.blackboard_words(amount).is_some();
                 let amount = self.number("Amount", amount);

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Event, TransitionRef, TransitionSource};
+use super::{Cast, Event, TransitionRef, TransitionSource};
 use crate::assets::{Direction, Pool, Recipient};
 use crate::{Id, Kind, Library, TargetId, Time};
 
@@ -101,12 +101,12 @@ impl<T: TraceField> TraceField for Option<T> {
 /// Serializes an event or a field with the names that a library gives its ids.
 pub(super) struct Named<'a, T>(pub T, pub &'a Library);
 
-impl Serialize for Named<'_, &Event> {
+impl Serialize for Named<'_, (&Event, &Cast)> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(event, library) = *self;
+        let Self((event, cast), library) = *self;
         let mut object = serializer.serialize_map(None)?;
         let mut result = Ok(());
-        event.visit_fields(library, |key, value| {
+        cast.visit_fields(event, library, |key, value| {
             if result.is_ok() {
                 result = object.serialize_entry(key, &Named(value, library));
             }

@@ -1,16 +1,18 @@
 //! What a character reports: plain data, in the order in which it happened.
 
+mod cast;
 mod fields;
 mod reason;
 mod verdict;
 
 use serde::{Deserialize, Serialize};
 
+pub use cast::Cast;
 pub use fields::FieldValue;
 pub use reason::*;
 pub use verdict::AugmentVerdict;
 
-use self::fields::{Named, TraceField, trace_enum};
+use self::fields::{TraceField, trace_enum};
 use crate::assets::{Direction, Pool};
 use crate::{
     AbilityId, AttributeId, AugmentId, ComboId, EffectId, InputId, LabelId, Library, NodeId, TagId, TargetId, Time,
@@ -25,24 +27,35 @@ pub struct Event {
     pub t: Time,
     /// What.
     pub kind: EventKind,
+    /// To whom, in a [`Fight`](crate::Fight). Its [`Cast`](crate::Cast) has the names.
+    pub actor: Option<TargetId>,
 }
 
 impl Event {
+    pub(crate) fn new(t: Time, kind: EventKind) -> Self {
+        Self { t, kind, actor: None }
+    }
+
+    /// Whether it happened to a recording's own character, and not to one of the others.
+    pub fn is_players(&self) -> bool {
+        self.actor.is_none_or(|actor| actor == Cast::PLAYER)
+    }
+
     /// Writes the event as one line of a trace, without the line break: a JSON object with `t`, `event`, and its fields
     /// with names in place of ids. The bytes are the same whichever features are on.
     pub fn to_trace_line(&self, library: &Library) -> String {
-        // Writing text keys and plain values to memory cannot fail.
-        serde_json::to_string(&Named(self, library)).unwrap_or_default()
+        Cast::default().trace_line(self, library)
     }
 
     /// The same as a JSON value. Its keys are in the trace's order only with the `preserve_order` feature.
     pub fn to_json(&self, library: &Library) -> serde_json::Value {
-        serde_json::to_value(Named(self, library)).unwrap_or_default()
+        Cast::default().to_json(self, library)
     }
 
     /// Calls `visit` with the name and the value of each field of that line, in order. It allocates nothing.
     pub fn visit_fields<'a>(&self, library: &'a Library, mut visit: impl FnMut(&'static str, FieldValue<'a>)) {
         self.t.visit("t", library, &mut visit);
+        self.actor.visit("actor", library, &mut visit);
         self.kind.visit("event", library, &mut visit);
     }
 }
@@ -111,10 +124,23 @@ trace_enum! {
         },
         /// Stop pushing.
         RootMotionStopped = "root_motion_stopped" { ability: AbilityId, cancelled: bool },
-        /// The ability's hit of this `index` landed.
-        Hit = "hit" { ability: AbilityId, damage: f64, poise: f64, critical: bool, target: TargetId, index: usize },
-        /// The ability's hit of this `index` found nobody in reach.
-        HitMissed = "hit_missed" { ability: AbilityId, index: usize },
+        /// The ability's hit of this `index` reached a target. `defence` is the tag that met it, if the host said.
+        Hit = "hit" {
+            ability: AbilityId, damage: f64, poise: f64, critical: bool, target: TargetId, index: usize,
+            defence: Option<TagId>,
+        },
+        /// The ability's hit of this `index` found nobody in reach. A host that knows where bodies are says why: the
+        /// nearest `target` was `short_by` metres from it, and an arc of `arc_needed` degrees would have touched it.
+        HitMissed = "hit_missed" {
+            ability: AbilityId, index: usize, reason: Option<MissReason>, short_by: Option<f64>,
+            arc_needed: Option<f64>, target: Option<TargetId>,
+        },
+        /// A projectile left: the ability's hit of this `index`, or else an augment's.
+        ProjectileLaunched = "projectile_launched" {
+            ability: AbilityId, index: Option<usize>, augment: Option<AugmentId>, speed: f64, range: f64,
+        },
+        /// An augment's projectile came to the end of its range.
+        ProjectileSpent = "projectile_spent" { ability: AbilityId, augment: AugmentId },
         /// The character's montage is frozen for `duration`.
         Hitstop = "hitstop" { duration: Time },
         /// A transition matched, and waits for its fire time.
@@ -192,7 +218,21 @@ trace_enum! {
         /// One of the character's attributes changed.
         AttributeChanged = "attribute_changed" { attribute: AttributeId, from: f64, to: f64 },
         /// The character was hit. `defence` is the tag that changed the hit, and `attacker` is there if the game said.
-        HitTaken = "hit_taken" { damage: f64, flinched: bool, defence: Option<TagId>, attacker: Option<TargetId> },
+        /// `poise` and `knockback` are what got through, if any did.
+        HitTaken = "hit_taken" {
+            damage: f64, flinched: bool, defence: Option<TagId>, attacker: Option<TargetId>, poise: Option<f64>,
+            knockback: Option<f64>,
+        },
+        /// Push the character `distance` metres away from the attacker. It starts `after` this long, which is the
+        /// hitstop, and takes `duration`.
+        KnockedBack = "knocked_back" { distance: f64, after: Time, duration: Time, attacker: Option<TargetId> },
+        /// The character's Poise reached 0, and it is staggered for `duration`. `ability` is the attacker's.
+        PoiseBroken = "poise_broken" { duration: Time, attacker: Option<TargetId>, ability: Option<AbilityId> },
+        /// In a fight, an effect that the attacker's `ability` or `augment` put on the character took Health from it.
+        TickTaken = "tick_taken" {
+            effect: EffectId, damage: f64, killed: bool, ability: Option<AbilityId>, augment: Option<AugmentId>,
+            attacker: TargetId,
+        },
         /// The character's Health reached 0.
         Died = "died" {},
         /// The character came back.

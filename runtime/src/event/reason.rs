@@ -40,6 +40,16 @@ word_enum! {
 }
 
 word_enum! {
+    /// Why a hit did not touch a body.
+    MissReason {
+        /// The body was too far away.
+        OutOfReach = "out_of_reach",
+        /// It was near enough, but to one side.
+        OutsideArc = "outside_arc",
+    }
+}
+
+word_enum! {
     /// Why an augment came off an ability.
     RemovalReason {
         /// Its lifetime ended.

@@ -3,10 +3,12 @@
 use super::augment::PropertyDef;
 use super::combo::WindowDef;
 use super::effect::ApplicationDef;
+use super::movement::MovementDef;
 use super::names::Names;
-use crate::assets::{Ability, Activation, Hit, MoveCancel, Pool, RootMotion};
+use crate::assets::{Ability, Activation, Flight, Hit, MoveCancel, Pool, RootMotion};
 use crate::augments::Properties;
 use crate::builtin::tag;
+use crate::geometry::{Sector, Wedge, metres};
 use crate::{AttributeId, ComboId, TagId, TagName, Time, WeaponId, builtin};
 
 #[derive(Debug, Default)]
@@ -35,6 +37,7 @@ pub(crate) struct AbilityDef {
     pub applies: Vec<ApplicationDef>,
     pub move_cancel: Option<MoveCancel>,
     pub root_motion: Option<RootMotion>,
+    pub movement: MovementDef,
     /// The five built-in properties, then the contract's.
     pub properties: Vec<PropertyDef>,
     /// Their values at level 1 with no augments.
@@ -67,6 +70,11 @@ pub(crate) struct HitDef {
     pub weapon_share: f64,
     pub hitstop: Time,
     pub hitstun: Time,
+    pub blockstun: Time,
+    pub knockback: f64,
+    /// What it covers, unless it always reaches the opponent.
+    pub sector: Option<Sector>,
+    pub flight: Option<Flight>,
     pub applies: Vec<ApplicationDef>,
 }
 
@@ -95,10 +103,16 @@ impl AbilityDef {
             applies: ApplicationDef::compile_all(&ability.applies, names),
             move_cancel: ability.move_cancel.clone(),
             root_motion: ability.root_motion.clone(),
+            movement: MovementDef::compile(ability),
             base_properties: Properties::evaluate(&properties, 1, &[]),
             properties,
             slots: ability.slots.iter().map(|slot| (names.intern(&slot.category), slot.pool)).collect(),
         }
+    }
+
+    /// The hit that has this place in the authored list.
+    pub fn hit(&self, index: usize) -> Option<&HitDef> {
+        self.hits.iter().find(|hit| hit.index == index)
     }
 
     /// The first of its `required` tags that the character lacks.
@@ -150,6 +164,10 @@ fn compile_hits(ability: &Ability, names: &mut Names) -> Vec<HitDef> {
         weapon_share: hit.weapon_share,
         hitstop: hit.hitstop,
         hitstun: hit.hitstun,
+        blockstun: hit.blockstun,
+        knockback: metres(hit.knockback),
+        sector: hit.reach.map(|reach| Sector { reach: metres(reach).max(0.0), wedge: Wedge::of_degrees(hit.arc) }),
+        flight: hit.projectile.clone(),
         applies: ApplicationDef::compile_all(&hit.applies, names),
     };
     let mut hits: Vec<_> = ability.hits.iter().enumerate().map(compile).collect();

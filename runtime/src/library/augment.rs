@@ -100,6 +100,7 @@ pub(crate) enum GateDef {
 pub(crate) enum ActionDef {
     FindTargets { max_targets: BindableDef, radius: BindableDef },
     DealDamage { damage: BindableDef, poise: BindableDef },
+    LaunchProjectile { damage: BindableDef, poise: BindableDef, speed: BindableDef, range: BindableDef },
     ChangeAttribute { on: Recipient, attribute: AttributeId, amount: BindableDef },
     ApplyEffect { on: Recipient, effect: EffectId, magnitude: BindableDef, seconds: BindableDef },
     Write { key: TagId, value: BindableDef, times: BindableDef },
@@ -245,6 +246,12 @@ fn compile_action(action: &Action, names: &mut Names) -> ActionDef {
         Action::DealDamage { damage, poise, .. } => {
             ActionDef::DealDamage { damage: number(damage, names), poise: number(poise, names) }
         }
+        Action::LaunchProjectile { damage, poise, speed, range, .. } => ActionDef::LaunchProjectile {
+            damage: number(damage, names),
+            poise: number(poise, names),
+            speed: number(speed, names),
+            range: number(range, names),
+        },
         Action::ChangeAttribute { on, attribute, amount, .. } => {
             ActionDef::ChangeAttribute { on: *on, attribute: names.intern(attribute), amount: number(amount, names) }
         }

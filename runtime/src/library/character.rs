@@ -4,6 +4,7 @@ use super::augment::SharedAugmentDef;
 use super::names::Names;
 use super::query::Trigger;
 use crate::assets::{AbilitySetEntry, Character, Control};
+use crate::geometry::metres;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, TagId, Time, WeaponId};
 
 #[derive(Debug, Default)]
@@ -13,6 +14,9 @@ pub(crate) struct CharacterDef {
     pub weapon: Option<WeaponId>,
     pub hand: Option<TagId>,
     pub respawn: Option<Time>,
+    pub radius: f64,
+    pub walk_speed: f64,
+    pub stagger: Time,
     pub abilities: Vec<SetEntryDef>,
     pub augments: Vec<SharedAugmentDef>,
     pub attributes: Vec<(AttributeId, f64)>,
@@ -38,6 +42,9 @@ impl CharacterDef {
             weapon: names.intern_some(&character.weapon),
             hand: names.intern_some(&character.hand),
             respawn: character.respawn,
+            radius: metres(character.radius).max(0.0),
+            walk_speed: metres(character.walk_speed).max(0.0),
+            stagger: character.stagger,
             abilities: SetEntryDef::compile_all(&character.abilities, names),
             augments: SharedAugmentDef::compile_all(&character.augments, names),
             attributes: character

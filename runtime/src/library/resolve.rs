@@ -100,7 +100,7 @@ impl Library {
     /// When a target can act again after an ability's hit, or `None` if that hit does not stun. `hit` is the `index` of
     /// the hit's event.
     pub fn target_free_at(&self, ability: AbilityId, hit: usize, struck_at: Time) -> Option<Time> {
-        let hit = self.abilities[ability].hits.iter().find(|def| def.index == hit)?;
+        let hit = self.abilities[ability].hit(hit)?;
         Some(struck_at + stun_length(hit.hitstop, hit.hitstun)?)
     }
 }

@@ -4,26 +4,35 @@ mod preview_host;
 
 use std::sync::Arc;
 
+pub(crate) use preview_host::AlwaysHolds;
 pub use preview_host::PreviewHost;
 
 use crate::assets::{Cue, CueAction, Recording};
-use crate::{Actor, Error, Event, Input, Library, Time};
+use crate::{Actor, Cast, Error, Event, Fight, Input, Library, Time};
 
 /// How long a recording with no duration may run on after its last cue.
 const MAX_TAIL: Time = Time::from_millis(60_000);
 /// Instants and events, together, after which a recording counts as endless.
 const LIMIT: usize = 5_000_000;
 
-/// A recording being played by an [`Actor`] against a [`PreviewHost`]. Clone it to come back to a moment.
+/// A recording being played: by an [`Actor`] against a [`PreviewHost`], or as a [`Fight`] if it has others. Clone it to
+/// come back to a moment.
 #[derive(Clone, Debug)]
 pub struct Playback {
-    actor: Actor,
+    players: Players,
+    /// A fight leaves it untouched.
     host: PreviewHost,
     /// The last instant that may be run.
     last: Time,
     stops_when_idle: bool,
     /// The instants and events so far.
     work_done: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Players {
+    Alone(Actor),
+    Fight(Box<Fight>),
 }
 
 /// Why a recording cannot be played.
@@ -41,6 +50,15 @@ pub enum PlaybackError {
         index: usize,
         /// Why.
         error: Error,
+    },
+    /// One of its others cannot be played.
+    #[error("others[{index}]: {error}")]
+    #[non_exhaustive]
+    Other {
+        /// That one's place in the list.
+        index: usize,
+        /// Why.
+        error: Box<PlaybackError>,
     },
     /// It makes millions of events: something repeats with next to no time between.
     #[error("stopped at {} s after {LIMIT} instants and events: something repeats with almost no time between", .0.seconds())]
@@ -67,15 +85,21 @@ impl Playback {
     /// A recording at its start.
     pub fn new(library: Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
         let mut host = PreviewHost::new(&library, &recording.target);
-        let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO)
-            .map_err(PlaybackError::Character)?;
-        for (index, cue) in recording.inputs.iter().enumerate() {
-            cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input))
-                .map_err(|error| PlaybackError::Cue { index, error })?;
-        }
-        let last_cue = recording.inputs.iter().map(|cue| cue.t).max().unwrap_or_default();
+        let players = if recording.others.is_empty() {
+            let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO)
+                .map_err(PlaybackError::Character)?;
+            for (index, cue) in recording.inputs.iter().enumerate() {
+                cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input))
+                    .map_err(|error| PlaybackError::Cue { index, error })?;
+            }
+            Players::Alone(actor)
+        } else {
+            Players::Fight(Box::new(Fight::new(library, recording)?))
+        };
+        let cues = recording.inputs.iter().chain(recording.others.iter().flat_map(|other| &other.inputs));
+        let last_cue = cues.map(|cue| cue.t).max().unwrap_or_default();
         Ok(Self {
-            actor,
+            players,
             host,
             last: recording.duration.unwrap_or(last_cue + MAX_TAIL),
             stops_when_idle: recording.duration.is_none(),
@@ -85,22 +109,53 @@ impl Playback {
 
     /// From now on, also reports why each augment did or did not act. See [`Actor::explain`].
     pub fn explain(&mut self) {
-        self.actor.explain();
+        match &mut self.players {
+            Players::Alone(actor) => actor.explain(),
+            Players::Fight(fight) => fight.explain(),
+        }
+    }
+
+    /// Hands the recording's character one more input, as when it is played by hand. The recording ends no later for it.
+    pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
+        match &mut self.players {
+            Players::Alone(actor) => actor.push(stamp, input),
+            Players::Fight(fight) => fight.push(Cast::PLAYER, stamp, input),
+        }
     }
 
     /// The next instant, unless the recording is over.
     pub fn next_instant(&self) -> Option<Time> {
-        let is_over = self.stops_when_idle && self.actor.is_idle() && self.host.is_idle();
-        Some(self.actor.next_instant(&self.host)).filter(|&next| next <= self.last && !is_over)
+        let is_idle = || match &self.players {
+            Players::Alone(actor) => actor.is_idle() && self.host.is_idle(),
+            Players::Fight(fight) => fight.is_idle(),
+        };
+        let is_over = self.stops_when_idle && is_idle();
+        Some(self.next_due()).filter(|&next| next <= self.last && !is_over)
+    }
+
+    fn next_due(&self) -> Time {
+        match &self.players {
+            Players::Alone(actor) => actor.next_instant(&self.host),
+            Players::Fight(fight) => fight.next_instant(),
+        }
     }
 
     /// Runs the next instant, and returns its time. A caller that loops on this must set its own limit.
+    ///
+    /// In a fight, the montages of those who did not run in it are read as they were at their own last instant.
     pub fn step(&mut self, events: &mut Vec<Event>) -> Option<Time> {
         let now = self.next_instant()?;
-        let before = events.len();
-        self.actor.advance(now + Time::FLICK, &mut self.host, events);
-        self.work_done += 1 + events.len() - before;
+        self.run_instant(now, events);
         Some(now)
+    }
+
+    fn run_instant(&mut self, now: Time, events: &mut Vec<Event>) {
+        let before = events.len();
+        match &mut self.players {
+            Players::Alone(actor) => actor.advance(now + Time::FLICK, &mut self.host, events),
+            Players::Fight(fight) => fight.run_instant(now, events),
+        }
+        self.work_done += 1 + events.len() - before;
     }
 
     /// Runs the instants up to and including `until`. The character can then be read as it is at that time.
@@ -111,10 +166,13 @@ impl Playback {
             if self.work_done > LIMIT {
                 return Err(PlaybackError::Endless(now));
             }
-            self.step(events);
+            self.run_instant(now, events);
         }
-        let quiet_until = (until.min(self.last) + Time::FLICK).min(self.actor.next_instant(&self.host));
-        self.actor.advance(quiet_until, &mut self.host, events);
+        let quiet_until = (until.min(self.last) + Time::FLICK).min(self.next_due());
+        match &mut self.players {
+            Players::Alone(actor) => actor.advance(quiet_until, &mut self.host, events),
+            Players::Fight(fight) => fight.advance(quiet_until, events),
+        }
         Ok(())
     }
 
@@ -125,12 +183,23 @@ impl Playback {
         Ok(events)
     }
 
-    /// The character.
+    /// The recording's own character.
     pub fn actor(&self) -> &Actor {
-        &self.actor
+        match &self.players {
+            Players::Alone(actor) => actor,
+            Players::Fight(fight) => fight.player(),
+        }
     }
 
-    /// The targets.
+    /// The fight, if the recording has others.
+    pub fn fight(&self) -> Option<&Fight> {
+        match &self.players {
+            Players::Alone(_) => None,
+            Players::Fight(fight) => Some(fight),
+        }
+    }
+
+    /// The stand-in targets. A fight has real characters instead.
     pub fn host(&self) -> &PreviewHost {
         &self.host
     }

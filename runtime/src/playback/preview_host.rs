@@ -35,7 +35,7 @@ struct TargetDummy {
 }
 
 /// The stand-in for a game's own condition that a recording has made pass.
-struct AlwaysHolds;
+pub(crate) struct AlwaysHolds;
 
 impl CustomCondition for AlwaysHolds {
     fn holds(&self, _: Context<'_>, _: &ConditionState) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use combowright_runtime::assets::{Bundle, CueAction, Recording};
-use combowright_runtime::{Actor, Event, Input, Library, Playback, Time};
+use combowright_runtime::{Actor, Cast, Event, Input, Library, Playback, Time};
 use serde_json::{Value, json};
 
 /// `jab` opens the combo `c` from 0.4 to 0.8, and L leads on to the step `two`. Every ability lasts a second.
@@ -112,6 +112,27 @@ impl Fixture {
         self
     }
 
+    /// Adds another hero to the recording, with a script of its own.
+    pub fn against(self, name: &str, position: [f64; 2], script: &str) -> Self {
+        let inputs = self.recording(script).inputs;
+        self.with_other(json!({ "name": name, "position": position, "inputs": inputs }))
+    }
+
+    /// Adds someone to the recording. Unless the patch says otherwise, it is a hero named "foe", 1.5 m ahead.
+    pub fn with_other(self, patch: Value) -> Self {
+        let mut other = json!({ "name": "foe", "character": "hero" });
+        merge(&mut other, patch);
+        let mut others = self.recording["others"].as_array().cloned().unwrap_or_default();
+        others.push(other);
+        self.recording_with(json!({ "others": others }))
+    }
+
+    /// Patches the one hit of an ability.
+    pub fn hit(mut self, ability: &str, patch: Value) -> Self {
+        merge(&mut self.bundle["abilities"][ability]["hits"][0], patch);
+        self
+    }
+
     pub fn parsed_bundle(&self) -> Bundle {
         serde_json::from_value(self.bundle.clone()).unwrap()
     }
@@ -152,8 +173,10 @@ impl Fixture {
 
     pub fn play(&self, script: &str) -> Trace {
         let library = self.library();
-        let events = Playback::new(library.clone(), &self.recording(script)).unwrap().finish().unwrap();
-        Trace::new(&events, &library)
+        let recording = self.recording(script);
+        let events = Playback::new(library.clone(), &recording).unwrap().finish().unwrap();
+        let cast = Cast::of(&recording);
+        Trace(events.iter().map(|event| cast.to_json(event, &library)).collect())
     }
 
     /// The character and the targets after the instant at that many milliseconds.

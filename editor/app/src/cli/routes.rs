@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use combowright_project::analysis::routes::{Bound, Loop, Route, RouteTransition, search_routes};
+use combowright_project::analysis::Opponent;
+use combowright_project::analysis::routes::{Bound, Effects, Loop, Route, RouteTransition, search_routes_against};
 use combowright_project::schema::{Purpose, Shape};
 use combowright_project::wording::{counted, number};
 use combowright_project::{AssetKind, Timebase, Workspace, in_units};
@@ -25,6 +26,12 @@ pub(super) struct Search {
     /// Whose routes.
     #[arg(long, value_name = "ID")]
     character: String,
+    /// List only the routes that land on this character, and say what they do to it.
+    #[arg(long, value_name = "CHARACTER")]
+    against: Option<String>,
+    /// How far away it stands, in metres from centre to centre. Without this, the two bodies touch.
+    #[arg(long, value_name = "M", requires = "against", value_parser = distance)]
+    distance: Option<f64>,
     /// The most transitions in a route.
     #[arg(long, default_value_t = Bound::default().depth, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(..=Bound::DEEPEST as u64))]
     depth: usize,
@@ -34,6 +41,12 @@ pub(super) struct Search {
     /// Print one JSON object a line.
     #[arg(long)]
     json: bool,
+}
+
+fn distance(text: &str) -> Result<f64, String> {
+    Some(combowright_project::parse_number(text.trim_end_matches('m'))?)
+        .filter(|metres| (0.0..=Opponent::FARTHEST).contains(metres))
+        .ok_or(format!("it must be between 0 and {}", Opponent::FARTHEST))
 }
 
 /// How long the output may wait in its buffer, and how often a long search says how far it has come.
@@ -69,10 +82,16 @@ pub(super) fn routes(out: &mut Output, search: &Search) -> Result<Status> {
     });
     let proceed = |share_done| printer.borrow_mut().proceed(share_done);
     let mut on_route = |route, loops| printer.borrow_mut().route(&route, loops);
-    let summary = search_routes(library, &search.character, bound, &proceed, &mut on_route).with_context(|| {
+    let no_such = |character: &str| {
         let known: Vec<_> = workspace.project().characters().map(|(key, _)| &*key.id).collect();
-        format!("there is no character \"{}\"; the project has: {}", search.character, known.join(", "))
-    })?;
+        format!("there is no character \"{character}\"; the project has: {}", known.join(", "))
+    };
+    let opponent = search.against.as_deref().map(|name| Opponent { character: name.into(), distance: search.distance });
+    if let Some(Opponent { character, .. }) = &opponent {
+        workspace.project().character(character).with_context(|| no_such(character))?;
+    }
+    let summary = search_routes_against(library, &search.character, opponent.as_ref(), bound, &proceed, &mut on_route)
+        .with_context(|| no_such(&search.character))?;
     let Printer { out, loops, result, .. } = printer.into_inner();
     unless_closed(result)?;
     for found in &loops {
@@ -131,6 +150,9 @@ fn route_words(route: &Route, library: &Library, timebase: Timebase) -> String {
     if route.is_true_combo {
         words += ", a true combo";
     }
+    for phrase in route.effects_in_words(library, timebase) {
+        words += &format!("\n    the opponent{} {phrase}", if phrase.starts_with("can ") { "" } else { " is" });
+    }
     for transition in &route.transitions {
         words += &format!("\n    {}", transition.words(timebase));
     }
@@ -142,7 +164,7 @@ fn route_json(route: &Route, loops: &[Loop], library: &Library, timebase: Timeba
         let abilities: Value = found.abilities.iter().map(|&ability| library.name(ability)).collect();
         json!({ "abilities": abilities, "sustained": found.is_sustained, "message": found.verdict })
     };
-    json!({
+    let mut line = json!({
         "abilities": route.moves.iter().map(|made| library.name(made.ability)).collect::<Value>(),
         "charge_levels": route.moves.iter().map(|made| made.charge_level).collect::<Value>(),
         "damage": route.damage,
@@ -155,7 +177,14 @@ fn route_json(route: &Route, loops: &[Loop], library: &Library, timebase: Timeba
         "links": route.transitions.iter().map(|transition| transition_json(transition, timebase)).collect::<Value>(),
         "loops": loops.iter().map(loop_json).collect::<Value>(),
         "recording": Shape::of(AssetKind::Recording).prune(&json!(route.recording()), Purpose::Bundle),
-    })
+    });
+    if let Some(Effects { staggered_by, killed_by, escape }) = route.effects {
+        line["staggered_by"] = json!(staggered_by);
+        line["killed_by"] = json!(killed_by);
+        line["escapes_before"] = json!(escape.map(|(place, _)| place));
+        line["free_for"] = json!(escape.map(|(_, gap)| gap));
+    }
+    line
 }
 
 fn transition_json(made: &RouteTransition, timebase: Timebase) -> Value {

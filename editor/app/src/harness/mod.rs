@@ -59,7 +59,7 @@ impl Harness {
             controls: Vec::new(),
             unnamed: Vec::new(),
             clipboard: String::new(),
-            size: vec2(2000.0, 2600.0),
+            size: vec2(2000.0, 3400.0),
             wants_frame: false,
         };
         harness.settle();

@@ -4,5 +4,8 @@ pub mod augments;
 pub mod builds;
 pub mod moves;
 pub mod network;
+mod opponent;
 pub mod preview;
 pub mod routes;
+
+pub use opponent::Opponent;

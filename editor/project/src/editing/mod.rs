@@ -3,6 +3,7 @@
 pub mod augment;
 pub mod clipboard;
 pub(crate) mod edit;
+pub mod fights;
 pub mod graph;
 pub(crate) mod history;
 pub mod starters;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use combowright_runtime::Playback;
+use combowright_runtime::{Cast, Playback};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -59,8 +59,9 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     export.put(files::BUNDLE_SCHEMA, files::bundle_schema());
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
         let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();
-        let Some(events) =
-            events.filter(|events| Outcome::of_events(library, events).test_result(recording) == TestResult::Passes)
+        let cast = Cast::of(recording);
+        let Some(events) = events
+            .filter(|events| Outcome::of_events(library, &cast, events).test_result(recording) == TestResult::Passes)
         else {
             export.notes.push(format!("{} does not play as it was accepted, so no proof is made of it.", key.id));
             continue;
@@ -69,7 +70,7 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
         bare.accepted = None;
         let [inputs, trace] = ENDINGS.map(|ending| Path::new(PROOFS).join(format!("{}{ending}", key.id)));
         export.put(inputs, format!("{:#}\n", Shape::of(key.kind).prune(&json!(bare), Purpose::Bundle)));
-        export.put(trace, events.iter().map(|event| event.to_trace_line(library) + "\n").collect::<String>());
+        export.put(trace, events.iter().map(|event| cast.trace_line(event, library) + "\n").collect::<String>());
     }
     for name in
         std::fs::read_dir(export.folder.join(PROOFS)).into_iter().flatten().flatten().map(|entry| entry.file_name())

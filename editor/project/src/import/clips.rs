@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use combowright_runtime::Time;
+use combowright_runtime::assets::TravelKey;
 use serde_json::json;
 
 use super::{Effect, Plan, as_id};
 use crate::analysis::moves::Ripple;
 use crate::model::clip_title;
-use crate::wording::same_tag;
+use crate::wording::{metres, same_tag};
 use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
 
 /// Gives a montage its clip's length. What ends with the montage follows, and nothing is left past its end.
@@ -17,6 +18,12 @@ pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
     let old = project.ability(&key.id).map_or(length, |ability| ability.montage.length);
     let ripple = Ripple { pivot: old, by: length - old, from_boundary: 3 };
     Edit::Many(vec![ripple.edit(project, key), Edit::set(key.at("montage").at("clip").at("length"), length)])
+}
+
+/// What a report adds for an ability that has travel, as in ", travels 1.2 m".
+pub(super) fn travel_in_words(travel: &[TravelKey]) -> String {
+    let farthest = travel.iter().map(|key| key.forward.hypot(key.right)).reduce(f64::max);
+    farthest.map(|distance| format!(", travels {}", metres(distance))).unwrap_or_default()
 }
 
 pub(super) fn shortened(clip: &str, dropped: &str) -> String {
@@ -67,10 +74,11 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
             let id = short.unwrap_or_else(|| free_name(&as_id(&shortened(&title, "")), is_taken));
             let montage =
                 json!({ "length": clip.length, "clip": { "file": file, "name": clip.name, "length": clip.length } });
+            let travel = model.travel(clip, Time::ZERO, clip.length);
             plan.change(
                 Effect::Added,
-                format!("{id}: {}", in_units(clip.length)),
-                Edit::Create(AssetKind::Ability.key(&id), json!({ "montage": montage })),
+                format!("{id}: {}{}", in_units(clip.length), travel_in_words(&travel)),
+                Edit::Create(AssetKind::Ability.key(&id), json!({ "montage": montage, "travel": travel })),
             );
             taken.insert(id.to_lowercase());
         } else {

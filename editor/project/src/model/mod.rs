@@ -12,6 +12,7 @@ mod pose;
 mod raster;
 mod read;
 mod retarget;
+mod root_motion;
 mod takes;
 
 use std::path::Path;

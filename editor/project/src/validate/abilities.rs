@@ -52,6 +52,7 @@ impl Checker<'_> {
             self.hit(key, index, hit, length);
         }
         self.applications(&key.at("applies"), &ability.applies);
+        self.travel(key, ability);
         if let Some(cancel) = &ability.move_cancel {
             self.within_montage(key.at("move_cancel").at("from"), "The movement cancel begins", cancel.from, length);
         }
@@ -83,6 +84,7 @@ impl Checker<'_> {
             self.within_montage(place.at("until"), "The hit's window ends", until, length);
         }
         self.applications(&place.at("applies"), &hit.applies);
+        self.reach(&place, hit);
     }
 
     fn play_rate(&mut self, key: &Key, ability: &Ability) {

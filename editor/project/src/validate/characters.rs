@@ -1,6 +1,6 @@
 //! Ability sets and their loadouts, and the recordings that characters play.
 
-use combowright_runtime::assets::{AbilitySetEntry, CueAction, InputKind, Pool, Recording};
+use combowright_runtime::assets::{AbilitySetEntry, Cue, CueAction, InputKind, Pool};
 use combowright_runtime::{AbilityView, Error, Input};
 
 use super::{Checker, Code};
@@ -12,6 +12,7 @@ impl Checker<'_> {
         let project = self.project;
         for (key, character) in project.characters() {
             self.ability_set(&key.at("abilities"), &character.abilities);
+            self.body(key, character);
             let charges =
                 character.weapon.as_ref().and_then(|weapon| project.weapon(weapon)).map(|weapon| &weapon.charge);
             if let Some((hand, charges)) =
@@ -29,7 +30,8 @@ impl Checker<'_> {
             self.ability_set(&key.at("abilities"), &weapon.abilities);
         }
         for (key, recording) in project.recordings() {
-            self.recording(key, recording);
+            self.cues(&key.at("inputs"), &recording.inputs);
+            self.others(key, recording);
         }
     }
 
@@ -78,17 +80,15 @@ impl Checker<'_> {
         }
     }
 
-    fn recording(&mut self, key: &Key, recording: &Recording) {
-        let cues = key.at("inputs");
-        if let Some(index) = recording.inputs.windows(2).position(|pair| pair[1].t < pair[0].t) {
-            let mut sorted = recording.inputs.clone();
+    pub(super) fn cues(&mut self, cues: &Place, inputs: &[Cue]) {
+        if let Some(index) = inputs.windows(2).position(|pair| pair[1].t < pair[0].t) {
+            let mut sorted = inputs.to_vec();
             sorted.sort_by_key(|cue| cue.t);
-            let message =
-                format!("This input, at {}, stands after a later one.", self.time(recording.inputs[index + 1].t));
+            let message = format!("This input, at {}, stands after a later one.", self.time(inputs[index + 1].t));
             self.report(Code::CueOrder, cues.at(index + 1).at("t"), message)
                 .fix("Sort the inputs", Edit::set(cues.clone(), sorted));
         }
-        for (index, cue) in recording.inputs.iter().enumerate() {
+        for (index, cue) in inputs.iter().enumerate() {
             // Any unknown name but a tag has been reported as a missing reference.
             if let CueAction::Input(input) = &cue.action
                 && let Err(error) = input.check(self.library)

@@ -30,7 +30,7 @@ codes! {
     Error:
         UnreadableFile "unreadable_file" "A file is not valid JSON of its kind. It is left untouched, and the rest opens.",
         NewerFormat "newer_format" "A file comes from a newer version. It is left untouched.",
-        DuplicateId "duplicate_id" "Two assets, nodes, transitions, inputs or attributes have one id, or two assets differ only in case.",
+        DuplicateId "duplicate_id" "Two assets, nodes, transitions, inputs, attributes or characters of a fight have one id, or two assets differ only in case.",
         MissingAsset "missing_asset" "A reference names an asset that is not there.",
         MissingNode "missing_node" "A transition or a recording names a step or an end that is not there.",
         MissingAttribute "missing_attribute" "An attribute is not in the project's catalog.",
@@ -39,7 +39,7 @@ codes! {
         EmptySetEntry "empty_set_entry" "An entry of an ability set names no ability.",
         NegativeTime "negative_time" "A time is below zero.",
         NotPositive "not_positive" "A length, a rate, a period or a level is not above zero.",
-        OutOfRange "out_of_range" "The frame rate is not between 1 and 1000, or an effect has more than 100 stacks.",
+        OutOfRange "out_of_range" "A number is outside its range: the frame rate, an effect's stacks, an arc, a distance, or the count of others in a fight.",
         PhaseOrder "phase_order" "Phase boundaries are out of order.",
         WindowOrder "window_order" "A window closes before it opens.",
         EntryToEnd "entry_to_end" "A starting transition leads to an end node.",
@@ -82,6 +82,10 @@ codes! {
         NoSuchHand "no_such_hand" "A character's weapon has no charge for its hand.",
         SourceDrift "source_drift" "An ability's animation has changed in the game's folder since its timings were taken.",
         MissingSource "missing_source" "The game's folder is there, but an ability's animation is gone from it or cannot be read.",
+        TravelOrder "travel_order" "An ability's travel keys are not in time order. They play as if they were.",
+        NoEffect "no_effect" "A field or a cue does nothing where it stands, such as an arc with no reach.",
+        BodiesOverlap "bodies_overlap" "Two characters of a fight start inside each other.",
+        IdleBehaviour "idle_behaviour" "A character of a fight lacks what its behaviour needs: a block, an attack or a combo.",
         MissingModel "missing_model" "A model is missing or damaged.",
         MissingClip "missing_clip" "A model has no clip of that name.",
         ClipLength "clip_length" "A clip no longer has the length that its montage was fitted to.";

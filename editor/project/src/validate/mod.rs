@@ -14,6 +14,7 @@ mod conditions;
 mod cycles;
 mod dead;
 mod exits;
+mod fights;
 mod files;
 mod grants;
 mod references;

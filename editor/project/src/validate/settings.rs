@@ -13,10 +13,12 @@ impl Checker<'_> {
             self.report(Code::OutOfRange, key.at("frame_rate"), "The frame rate must be between 1 and 1000.")
                 .fix("Use 60", Edit::Remove(key.at("frame_rate")));
         }
+        self.positive(key.at("root_motion_units"), "The units of root motion in a metre", settings.root_motion_units);
         self.unique_names(&key.at("inputs"), "inputs", settings.inputs.iter().map(|input| input.id.as_str()));
         self.unique_names(&key.at("attributes"), "attributes", settings.attributes.iter().map(|name| name.as_str()));
         for (index, defence) in settings.defences.iter().enumerate() {
             self.applications(&key.at("defences").at(index).at("applies"), &defence.applies);
+            self.defence(&key.at("defences").at(index), defence);
         }
     }
 

@@ -21,6 +21,11 @@ pub fn number(value: f64) -> String {
     if value.abs() < 1e12 { ((value * 1000.0).round() / 1000.0 + 0.0).to_string() } else { format!("{value:.2e}") }
 }
 
+/// A distance to the centimetre: "0.4 m".
+pub fn metres(distance: f64) -> String {
+    format!("{} m", number((distance * 100.0).round() / 100.0))
+}
+
 /// "1 error", "2 errors".
 pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix("ity"), noun.ends_with('s')) {

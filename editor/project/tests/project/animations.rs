@@ -17,7 +17,7 @@ use crate::engines::uasset::{self, Package, name};
 use crate::fixture::{Fixture, empty, real_file, small};
 
 /// From "Trace=hit Combo=window".
-fn roles(text: &str) -> Choices {
+pub fn roles(text: &str) -> Choices {
     let role = |pair: &str| pair.split_once('=').map(|(name, role)| (name.into(), role.parse().unwrap())).unwrap();
     Choices { roles: Mapping(text.split_whitespace().map(role).collect()), ..Choices::default() }
 }
@@ -26,7 +26,7 @@ fn planned(fixture: &Fixture, path: &Path, choices: &Choices) -> AnimationImport
     animations::plan(fixture, &Scan::of(&[path.into()], |_| true).unwrap(), choices).unwrap()
 }
 
-fn import(fixture: &mut Fixture, path: &Path, choices: &Choices) -> AnimationImport {
+pub fn import(fixture: &mut Fixture, path: &Path, choices: &Choices) -> AnimationImport {
     let import = planned(fixture, path, choices);
     fixture.apply(&import.plan.edit());
     import

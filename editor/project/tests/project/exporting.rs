@@ -35,7 +35,7 @@ fn a_sheet_imports_again_to_the_same_numbers() {
             .unwrap()
             .figures
             .into_iter()
-            .filter(|(column, _)| *column != Column::Advantage);
+            .filter(|(column, _)| !column.is_advantage() && *column != Column::Reach);
         let poise = poise(project.ability(id).unwrap()).map(|poise| format!("{poise:.6}"));
         row.map(|(column, figure)| format!("{column:?} {:.8}", figure.amount())).chain(poise).collect::<Vec<_>>()
     };

@@ -8,6 +8,7 @@ mod builds;
 mod editing;
 mod engines;
 mod exporting;
+mod fights;
 mod files;
 mod fixture;
 mod frame_data;

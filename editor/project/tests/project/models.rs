@@ -1,5 +1,6 @@
 //! Reading, posing and drawing models, and importing their clips.
 
+mod root_motion;
 mod unusual_files;
 
 use std::fs;

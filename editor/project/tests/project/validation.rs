@@ -16,6 +16,13 @@ fn mutation(kind: &str, target: &str, op: &str, magnitude: Value) -> Value {
     json!({ "augment/boost/mutations": [{ "kind": kind, "target": target, "op": op, "magnitude": magnitude }] })
 }
 
+/// Another hero for the recording to fight, with these fields.
+fn other(fields: Value) -> Value {
+    let mut other = json!({ "name": "foe", "character": "hero" });
+    other.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    json!({ "recording/string/others": [other] })
+}
+
 /// The code, its place, and the values that cause it.
 #[rustfmt::skip]
 fn cases() -> Vec<(&'static str, &'static str, Value)> {
@@ -39,6 +46,25 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("not_positive", "ability/jab/play_rate", json!(0)),
         at("not_positive", "ability/jab/montage/length", json!(0)),
         at("out_of_range", "settings/frame_rate", json!(0)),
+        at("out_of_range", "ability/jab/hits/0/reach", json!(-1)),
+        at("out_of_range", "ability/jab/hits/0/arc", json!(400)),
+        at("out_of_range", "character/hero/radius", json!(-0.4)),
+        at("not_positive", "settings/root_motion_units", json!(0)),
+        ("not_positive", "ability/jab/hits/0/projectile/speed", json!({ "ability/jab/hits/0/projectile": { "speed": 0 } })),
+        at("no_effect", "ability/jab/hits/0/arc", json!(90)),
+        ("no_effect", "settings/defences/0/flinch", json!({ "settings/defences": [{ "tag": "Kind", "block": true, "flinch": true }] })),
+        ("travel_order", "ability/jab/travel/1/t", json!({ "ability/jab/travel": [{ "t": 0.5 }, { "t": 0.2 }] })),
+        ("past_montage", "ability/jab/travel/0/t", json!({ "ability/jab/travel": [{ "t": 5 }] })),
+        ("missing_asset", "recording/string/others/0/character", other(json!({ "character": "her0" }))),
+        ("duplicate_id", "recording/string/others/0/name", other(json!({ "name": "player" }))),
+        ("empty_name", "recording/string/others/0/name", other(json!({ "name": "" }))),
+        ("bodies_overlap", "recording/string/others/0/position", other(json!({ "position": [0.5, 0] }))),
+        ("cue_order", "recording/string/others/0/inputs/1/t", other(json!({ "inputs": [{ "t": 1, "press": "L" }, { "t": 0, "press": "L" }] }))),
+        ("no_effect", "recording/string/others/0/inputs/0", other(json!({ "inputs": [{ "t": 1, "add_target": {} }] }))),
+        ("idle_behaviour", "recording/string/others/0/behaviour", other(json!({ "behaviour": { "kind": "block" } }))),
+        ("idle_behaviour", "recording/string/others/0/behaviour", other(json!({ "behaviour": { "kind": "hit_back", "input": "H" } }))),
+        ("idle_behaviour", "recording/string/others/0/behaviour", other(json!({ "behaviour": { "kind": "hit_back", "ability": "hook" } }))),
+        ("idle_behaviour", "recording/string/others/0/behaviour", other(json!({ "behaviour": { "kind": "attack", "combo": "c" } }))),
         at("phase_order", "combo/c/steps/two/phases/active_end", json!(0.1)),
         at("window_order", "ability/jab/combo/window/close", json!(0.1)),
         at("entry_to_end", "combo/c/entry/0/to", json!("done")),
@@ -181,6 +207,10 @@ fn a_bundle_has_the_first_format_until_it_uses_a_newer_field() {
         json!({ "augment/boost/excludes": ["boost"] }),
         json!({ "character/hero/augments": [{ "augment": "boost" }] }),
         json!({ "effect/e": { "stacking": "stack" } }),
+        json!({ "ability/jab/hits/0/reach": 2 }),
+        json!({ "ability/jab/travel": [{ "t": 0.2, "forward": 1 }] }),
+        json!({ "character/hero/stagger": 2 }),
+        json!({ "settings/defences": [{ "tag": "Kind", "block": true }] }),
     ];
     for values in uses {
         fixture.patch(values.clone());

@@ -172,7 +172,7 @@ impl Client {
 
     fn roll_back(&mut self, mut replayed: Box<State>, rejected: &[Rejection], events: &mut Vec<Event>) {
         let now = self.actor.schedule.reached;
-        let mut emit = |kind| events.push(Event { t: now, kind });
+        let mut emit = |kind| events.push(Event::new(now, kind));
         for &Rejection { key, reason } in rejected {
             emit(EventKind::RequestRejected { key, reason });
         }

@@ -129,7 +129,7 @@ impl Proxy {
         let Body::ProxyState(new) = message.into_body(&self.library, self.next_sequence..)? else {
             return Err(Error::Misdirected);
         };
-        new.emit_changes_since(&self.state, |kind| events.push(Event { t: now, kind }));
+        new.emit_changes_since(&self.state, |kind| events.push(Event::new(now, kind)));
         self.state = new;
         self.next_sequence = sequence.saturating_add(1);
         Ok(())

@@ -38,6 +38,7 @@ pub(super) fn emit_differences(library: &Library, old: &State, new: &State, emit
         controls: _,
         game_tags: _,
         grants: _,
+        reeling: _,
         shared: _,
         explains: _,
         opener: _,

@@ -1,9 +1,8 @@
 //! The controls for single values.
 
-use combowright_project::Edit;
 use combowright_project::editing::timeline::{is_boundary, set_time};
 use combowright_project::schema::{Definition, NameKind, Shape};
-use combowright_project::wording;
+use combowright_project::{Edit, parse_number, wording};
 use combowright_runtime::Time;
 use egui::{Id, Ui};
 use serde_json::{Value, json};
@@ -20,6 +19,19 @@ fn exact(number: &Value) -> String {
         .as_f64()
         .filter(|_| number.is_f64())
         .map_or_else(|| if number.is_null() { String::new() } else { number.to_string() }, |number| number.to_string())
+}
+
+/// Two numbers, as in "1.5, -2". A comma with no space after it could be a decimal point.
+fn parse_position(text: &str) -> Result<[f64; 2], String> {
+    let mut parts: Vec<_> =
+        text.split([' ', ';']).map(|part| part.trim_matches(',')).filter(|it| !it.is_empty()).collect();
+    if parts.len() == 1 && text.contains('.') {
+        parts = text.split(',').collect();
+    }
+    match parts[..] {
+        [x, y] => Ok([parse_number(x)?, parse_number(y)?]),
+        _ => Err(format!("\"{text}\" is not a place. Type x and y, as in 1.5, 0.")),
+    }
 }
 
 impl<'a> Form<'_, 'a> {
@@ -44,6 +56,10 @@ impl<'a> Form<'_, 'a> {
                     .map(|whole| cell.set(whole))
                     .map_err(|_| format!("\"{text}\" is not a whole number{}.", if signed { "" } else { " from 0 up" }))
             }),
+            Shape::Position => {
+                let text = cell.value.as_array().into_iter().flatten().map(exact).collect::<Vec<_>>().join(", ");
+                self.typed(ui, cell, width, text, "metres", |text| Ok(cell.set(parse_position(text)?)))
+            }
             Shape::Time => self.time(ui, cell, width),
             Shape::Model => self.model(ui, cell, width),
             Shape::Clip => self.clip(ui, cell, width),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use combowright_project::analysis::network::{Connection, OnlineReplay, Side};
+use combowright_project::analysis::network::{Connection, OnlineReplay, Side, caveat};
 use combowright_project::analysis::preview::{LIMIT, Lanes, Replay, Verdicts};
 use combowright_project::in_units;
 use combowright_project::wording::counted;
@@ -159,6 +159,9 @@ impl NetworkPanel {
                     }
                 }
             });
+            if let Some(caveat) = caveat(recording) {
+                ui.label(RichText::new(caveat).size(SMALL).color(theme::WARNING));
+            }
         });
         if self.shows_sweep && self.sweep.has_result() {
             return self.sweep.show(ui, replay, self.connection);

@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use combowright_project::analysis::builds::Loadout;
 use combowright_project::analysis::preview::Replay;
-use combowright_project::analysis::preview::outcome::TestResult;
+use combowright_project::analysis::preview::outcome::{Outcome, TestResult};
 use combowright_project::editing::graph::Graph;
 use combowright_project::{Key, Workspace};
-use combowright_runtime::assets::{Cue, OutcomeEvent, Recording};
-use combowright_runtime::{Playback, Time};
+use combowright_runtime::assets::{Cue, Recording};
+use combowright_runtime::{Cast, Playback, Time};
 use egui::Context;
 
 use self::augments::BeforeTrial;
@@ -169,7 +169,7 @@ impl Preview {
         recording.accepted = replay
             .caveats
             .is_empty()
-            .then(|| replay.events.iter().filter_map(|event| OutcomeEvent::of(event, &replay.library)).collect());
+            .then(|| Outcome::of_events(&replay.library, &Cast::of(&recording), &replay.events).moments);
         Some((temporary.name(), recording))
     }
 

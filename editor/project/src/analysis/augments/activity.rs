@@ -62,12 +62,13 @@ impl Activity {
             asset,
             equipped_on: Vec::new(),
             running: Vec::new(),
+            projectile_damage: 0.0,
             activity: Self::default(),
         };
-        for event in &replay.events {
+        for event in replay.events.iter().filter(|event| event.is_players()) {
             reader.read(event);
         }
-        reader.activity
+        reader.finish()
     }
 }
 
@@ -79,10 +80,21 @@ struct Reader<'a> {
     equipped_on: Vec<AbilityId>,
     /// The reactions whose actions are still to be reported, innermost last, each with its place in `heard`.
     running: Vec<(Reaction, usize)>,
+    /// The damage of its blows that no action has reported as its own. That is its projectiles', which land later.
+    projectile_damage: f64,
     activity: Activity,
 }
 
 impl Reader<'_> {
+    /// Puts its projectiles' damage down to the first action that launched any.
+    fn finish(mut self) -> Activity {
+        let launcher = self.first_to_act(|action| matches!(action, Action::LaunchProjectile { .. }));
+        if let Some(place) = launcher {
+            self.tally(place).damage += self.projectile_damage;
+        }
+        self.activity
+    }
+
     fn read(&mut self, event: &Event) {
         match event.kind {
             EventKind::AugmentEquipped { ability, augment, .. } if augment == self.id => self.equipped_on.push(ability),
@@ -96,6 +108,7 @@ impl Reader<'_> {
                 self.activity.first_use.get_or_insert((ability, event.t));
             }
             EventKind::AugmentVerdict { augment, verdict, .. } if augment == self.id => self.verdict(event.t, verdict),
+            EventKind::AugmentDamage { augment, damage, .. } if augment == self.id => self.projectile_damage += damage,
             EventKind::EffectDamage { augment, effect: Some(effect), damage, .. } if augment == Some(self.id) => {
                 if let Some(place) = self.action_that_applies(effect) {
                     self.tally(place).damage += damage;
@@ -201,7 +214,10 @@ impl Reader<'_> {
         tally.targets.push(targets);
         tally.amount += amount;
         match &actions[index] {
-            Action::DealDamage { .. } => tally.damage += amount,
+            Action::DealDamage { .. } => {
+                tally.damage += amount;
+                self.projectile_damage -= amount;
+            }
             Action::ChangeAttribute { on: Recipient::Target, attribute, .. }
                 if **attribute == *combowright_runtime::builtin::HEALTH && amount < 0.0 =>
             {
@@ -220,10 +236,13 @@ impl Reader<'_> {
     /// The first action that has applied an effect, to which its ticks are put down.
     fn action_that_applies(&self, effect: EffectId) -> Option<Place> {
         let name = self.library.name(effect);
+        self.first_to_act(|action| matches!(action, Action::ApplyEffect { effect, .. } if **effect == *name))
+    }
+
+    /// The first action of some sort that has run.
+    fn first_to_act(&self, is_wanted: impl Fn(&Action) -> bool) -> Option<Place> {
         Reaction::all(self.asset).find_map(|reaction| {
-            let applies_it =
-                |action: &Action| matches!(action, Action::ApplyEffect { effect, .. } if **effect == *name);
-            let index = reaction.actions(self.asset).iter().position(applies_it)?;
+            let index = reaction.actions(self.asset).iter().position(&is_wanted)?;
             Some(reaction.place(&self.key).at("actions").at(index))
                 .filter(|place| self.activity.tallies.contains_key(place))
         })
@@ -236,6 +255,8 @@ fn action_words(action: &Action, targets: usize, amount: f64) -> String {
     match action {
         Action::FindTargets { .. } => format!("Found {them}."),
         Action::DealDamage { .. } => format!("Dealt {amount} to {them}."),
+        Action::LaunchProjectile { .. } if targets == 0 => format!("Launched a projectile of {amount} straight ahead."),
+        Action::LaunchProjectile { .. } => format!("Launched a projectile of {amount} at {them}."),
         Action::ChangeAttribute { on: Recipient::Target, attribute, .. } => {
             format!("Added {amount} to {attribute} on {them}.")
         }

@@ -7,7 +7,7 @@ use combowright_runtime::assets::{Bundle, Recording};
 use combowright_runtime::{AttributeId, AttributeName, Event, EventKind, Library, Playback, PlaybackError, Time};
 use serde_json::json;
 
-use crate::analysis::preview::without_refused_cues;
+use crate::analysis::preview::remove_refused_cues;
 use crate::document::scan::AssetScan;
 use crate::schema::{NameKind, Shape};
 use crate::{AssetKind, Key, Project};
@@ -36,7 +36,8 @@ pub struct Score {
 impl Bout {
     /// `library` is the project's. Cues that it refuses are left out, as they are from the preview.
     pub fn new(project: &Project, library: &Library, recording: &Recording) -> Self {
-        let mut recording = without_refused_cues(library, recording);
+        let mut recording = recording.clone();
+        remove_refused_cues(library, &mut recording);
         recording.accepted = None;
         let reached = reached_assets(project, &recording);
         let mut bundle = project.bundle();
@@ -150,7 +151,7 @@ impl Totals {
         let mut totals = Self::default();
         // A cost is paid straight after its ability activates.
         let mut is_paying = false;
-        for event in events {
+        for event in events.iter().filter(|event| event.is_players()) {
             let was_paying = std::mem::take(&mut is_paying);
             match event.kind {
                 EventKind::AbilityActivated { in_background: false, .. } => {

@@ -1,10 +1,10 @@
 //! What typing into a cell of the moves table does.
 
 use combowright_runtime::Time;
-use combowright_runtime::assets::Ability;
+use combowright_runtime::assets::{Ability, Hit};
 use serde_json::json;
 
-use super::{Column, Figure, Move, Retime, Span, damage_factor, landing};
+use super::{Column, Figure, Move, Retime, Span, damage_factor, landing, reach_of};
 use crate::{Edit, Project, Refusal, Timebase, parse_number};
 
 /// What is typed into a cell: `12f` sets it, `+2f` and `-2f` shift it, `*1.1` and `+10%` scale it, and `=-3f` sets it
@@ -42,13 +42,13 @@ type Cause = &'static str;
 impl Move {
     /// Whether its cell in a column takes a value.
     pub fn can_change(&self, column: &Column) -> bool {
-        *column != Column::Advantage || self.figures.contains_key(&Column::Damage)
+        !(column.is_advantage() || *column == Column::Reach) || self.figures.contains_key(&Column::Damage)
     }
 
     /// Whether an adjustment means anything for it. A time or a damage that it lacks can be set, but not shifted or scaled.
     pub fn takes(&self, column: &Column, adjustment: Adjustment) -> bool {
         let needs_no_old_value =
-            matches!(column, Column::Cost(_) | Column::Advantage) || matches!(adjustment, Adjustment::Set(_));
+            matches!(column, Column::Cost(_)) || column.is_advantage() || matches!(adjustment, Adjustment::Set(_));
         self.can_change(column) && (needs_no_old_value || self.figures.contains_key(column))
     }
 
@@ -70,7 +70,7 @@ impl Move {
             }
             Adjustment::Scale(factor) => old * factor,
         };
-        if new < 0.0 && *column != Column::Advantage {
+        if new < 0.0 && !column.is_advantage() {
             return Err("cannot be below zero");
         } else if !tidy(new).is_finite() || (column.is_time() && new.abs() > Time::LIMIT.seconds()) {
             return Err("cannot be that large");
@@ -88,7 +88,8 @@ impl Move {
             Column::Total => Span::Total,
             Column::Cost(attribute) => return self.set_cost(ability, attribute, new),
             Column::Damage => return self.set_damage(project, ability, old, new),
-            Column::Advantage => return self.set_advantage(ability, Time::from_seconds(new)),
+            Column::Advantage | Column::OnBlock => return self.set_advantage(ability, column, Time::from_seconds(new)),
+            Column::Reach => return Ok(self.set_reach(ability, old, new)),
         };
         let by = (Time::from_seconds(new) - Time::from_seconds(old)).scaled(play_rate);
         // A Startup or an Active that is set says where in a clip the hit lands, and one that is shifted adds time.
@@ -100,8 +101,8 @@ impl Move {
     fn amount(&self, ability: &Ability, column: &Column) -> f64 {
         match (self.figures.get(column), landing(ability).last()) {
             (Some(figure), _) => figure.amount(),
-            // With no hitstun yet, the target is free from the moment of the hit.
-            (None, Some((_, hit))) if *column == Column::Advantage => {
+            // With no stun yet, the target is free from the moment of the hit.
+            (None, Some((_, hit))) if column.is_advantage() => {
                 (hit.at - ability.montage.length).at_rate(ability.stats().play_rate).seconds()
             }
             (None, _) => 0.0,
@@ -140,17 +141,33 @@ impl Move {
         Ok(Edit::Many(edits))
     }
 
-    /// Gives the last hit the hitstun for an advantage, and shortens any earlier one that would outlast it.
-    fn set_advantage(&self, ability: &Ability, advantage: Time) -> Result<Edit, Cause> {
+    /// Moves each hit's reach or range by as much as the longest. A hit with none gets the new one.
+    fn set_reach(&self, ability: &Ability, old: f64, new: f64) -> Edit {
+        let set = |(index, hit): (usize, &Hit)| {
+            let place = self.key.at("hits").at(index);
+            let place = if hit.projectile.is_some() { place.at("projectile").at("range") } else { place.at("reach") };
+            Edit::set(place, tidy(reach_of(hit).map_or(new, |reach| (reach + new - old).max(0.0))))
+        };
+        ability.hits.iter().enumerate().map(set).collect()
+    }
+
+    /// Gives the last hit the hitstun or the blockstun for an advantage, and shortens any earlier one that would outlast it.
+    fn set_advantage(&self, ability: &Ability, column: &Column, advantage: Time) -> Result<Edit, Cause> {
+        let is_on_block = *column == Column::OnBlock;
         let mut edits = Vec::new();
         let mut later_hitstop = Time::ZERO;
         for (index, hit) in landing(ability).into_iter().rev() {
+            let (field, old) = if is_on_block { ("blockstun", hit.blockstun) } else { ("hitstun", hit.hitstun) };
             let rest_of_move = (ability.montage.length - hit.at).at_rate(ability.stats().play_rate) + later_hitstop;
-            let hitstun = rest_of_move + advantage;
-            if hitstun < Time::ZERO {
-                return Err("would need a hitstun below zero");
-            } else if edits.is_empty() || hit.hitstun > hitstun {
-                edits.push(Edit::set(self.key.at("hits").at(index).at("hitstun"), hitstun));
+            let stun = rest_of_move + advantage;
+            if stun < Time::ZERO {
+                return Err(if is_on_block {
+                    "would need a blockstun below zero"
+                } else {
+                    "would need a hitstun below zero"
+                });
+            } else if edits.is_empty() || old > stun {
+                edits.push(Edit::set(self.key.at("hits").at(index).at(field), stun));
             }
             later_hitstop += hit.hitstop;
         }

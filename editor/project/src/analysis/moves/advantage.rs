@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{
-    Ability, AbilitySetEntry, Activation, Bundle, Character, Combo, Cue, InputAction, InputKind, Recording, TagTest,
-    Transition,
+    Ability, AbilitySetEntry, Activation, Bundle, Character, Combo, Cue, Defence, InputAction, InputKind, Other,
+    Recording, TagTest, Transition,
 };
 use combowright_runtime::{EventKind, Input, InputName, Library, NodeName, Playback, Time, builtin};
 
@@ -21,11 +21,11 @@ use crate::{Asset, AssetKind, Key, Project};
 
 /// The name of the character, and of the ability, the input and the tag that bring it to a step. No id or tag of a
 /// project has a line break.
-const STAND_IN: &str = "stand\nin";
+pub(super) const STAND_IN: &str = "stand\nin";
 /// The stand-in ability lasts this long before the step is entered, which leaves room for any ordinary hold.
 const LEAD_IN: Time = Time::from_millis(3000);
 /// How much the character has of each attribute that a move costs.
-const PLENTY: f64 = 1e9;
+pub(super) const PLENTY: f64 = 1e9;
 
 /// How much sooner the character is free than the target that it hit. It is `None` without hitstun.
 pub fn on_hit_advantage(project: &Project, key: &Key) -> Option<Time> {
@@ -48,6 +48,41 @@ pub fn on_hit_advantage(project: &Project, key: &Key) -> Option<Time> {
                 target_free_at = target_free_at.max(library.target_free_at(ability, index, event.t));
             }
             EventKind::AbilityEnded { .. } => character_free_at = Some(event.t),
+            _ => {}
+        }
+    }
+    Some(target_free_at? - character_free_at?)
+}
+
+/// How much sooner the character is free than a target that blocked its hits. It is `None` without blockstun.
+pub fn on_block_advantage(project: &Project, key: &Key) -> Option<Time> {
+    let ability =
+        project.ability(&key.id).filter(|ability| ability.hits.iter().any(|hit| hit.blockstun > Time::ZERO))?;
+    let mut ability = Ability::clone(ability);
+    ability.activation = Activation::OnInput;
+    ability.combo.defaults.clear();
+    // As on hit, every hit reaches the target as it begins.
+    for hit in &mut ability.hits {
+        (hit.reach, hit.projectile) = (None, None);
+    }
+    let mut excerpt = Excerpt::new(project);
+    excerpt.add_ability(&key.id);
+    excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+    let mut recording = excerpt.add_character(&key.id, &key.id, STAND_IN.into());
+    recording.inputs.push(cue(LEAD_IN, Input::Activate((*key.id).into())));
+    recording.others.push(excerpt.add_blocker());
+
+    let library = Arc::new(Library::new(&excerpt.bundle));
+    let mut target_free_at = None;
+    let mut character_free_at = None;
+    for event in Playback::new(library.clone(), &recording).and_then(Playback::finish).ok()? {
+        match event.kind {
+            EventKind::TagApplied { tag, duration, .. }
+                if library.name(tag) == builtin::BLOCKSTUN && !event.is_players() =>
+            {
+                target_free_at = target_free_at.max(Some(event.t + duration));
+            }
+            EventKind::AbilityEnded { .. } if event.is_players() => character_free_at = Some(event.t),
             _ => {}
         }
     }
@@ -316,6 +351,21 @@ impl<'a> Excerpt<'a> {
         recording.character = STAND_IN.into();
         recording.inputs = self.required_tag_cues(source);
         recording
+    }
+
+    /// Adds a second character, who blocks everything, and returns it as one of a recording's others.
+    fn add_blocker(&mut self) -> Other {
+        const BLOCKER: &str = "stand\nin blocker";
+        let mut block = Defence::default();
+        block.tag = BLOCKER.into();
+        block.block = true;
+        Arc::make_mut(&mut self.bundle.settings).defences = vec![block];
+        self.bundle.characters.insert(BLOCKER.into(), Arc::default());
+        let mut other = Other::default();
+        other.name = BLOCKER.into();
+        other.character = BLOCKER.into();
+        other.inputs.push(cue(Time::ZERO, Input::AddTag(BLOCKER.into())));
+        other
     }
 
     fn required_tag_cues(&self, ability: &str) -> Vec<Cue> {

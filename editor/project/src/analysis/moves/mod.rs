@@ -2,6 +2,7 @@
 
 mod adjusting;
 mod advantage;
+mod punish;
 mod ripple;
 mod unphased;
 
@@ -9,9 +10,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use adjusting::Adjustment;
-pub use advantage::{on_hit_advantage, transition_advantages};
+pub use advantage::{on_block_advantage, on_hit_advantage, transition_advantages};
 use combowright_runtime::assets::{Ability, Hit, Window};
 use combowright_runtime::{AttributeName, Time};
+pub use punish::{Punish, Punishes, Sparring, attacks_of};
 pub use ripple::{Retime, Ripple, Span};
 
 use crate::{Key, Place, Project};
@@ -26,6 +28,8 @@ pub enum Column {
     Damage,
     Cost(AttributeName),
     Advantage,
+    OnBlock,
+    Reach,
 }
 
 /// The value in a cell.
@@ -53,6 +57,16 @@ impl Column {
         before.into_iter().chain(costs.into_iter().map(Self::Cost)).chain([Self::Advantage]).collect()
     }
 
+    /// The same, and those of a fight.
+    pub fn of_table(project: &Project) -> Vec<Self> {
+        [Self::all(project), vec![Self::OnBlock, Self::Reach]].concat()
+    }
+
+    /// Whether it holds a frame advantage, which has a sign.
+    pub fn is_advantage(&self) -> bool {
+        matches!(self, Self::Advantage | Self::OnBlock)
+    }
+
     pub fn title(&self) -> String {
         match self {
             Self::Startup => "Startup".into(),
@@ -62,6 +76,8 @@ impl Column {
             Self::Damage => "Damage".into(),
             Self::Cost(attribute) => format!("{attribute} cost"),
             Self::Advantage => "Advantage".into(),
+            Self::OnBlock => "On block".into(),
+            Self::Reach => "Reach".into(),
         }
     }
 
@@ -84,11 +100,17 @@ impl Column {
             Self::Advantage => {
                 "How much sooner the character can act than a target that was hit. Changing it changes the last hit's hitstun."
             }
+            Self::OnBlock => {
+                "How much sooner the character can act than a target that blocked. Changing it changes the last hit's blockstun."
+            }
+            Self::Reach => {
+                "How far its longest hit reaches from the attacker's centre, or flies, in metres. Changing it moves every hit's reach by as much."
+            }
         }
     }
 
     fn is_time(&self) -> bool {
-        !matches!(self, Self::Damage | Self::Cost(_))
+        !matches!(self, Self::Damage | Self::Cost(_) | Self::Reach)
     }
 }
 
@@ -151,6 +173,11 @@ pub fn played_window(ability: &Ability, window: &Window) -> Range<Time> {
     authored.start.at_rate(play_rate)..authored.end.at_rate(play_rate)
 }
 
+/// How far a hit reaches or flies, if it says.
+fn reach_of(hit: &Hit) -> Option<f64> {
+    hit.projectile.as_ref().map(|flight| flight.range).or(hit.reach)
+}
+
 /// The hits that lie within the montage, in time order, each with its place in the list.
 fn landing(ability: &Ability) -> Vec<(usize, &Hit)> {
     let mut hits: Vec<_> =
@@ -202,6 +229,12 @@ impl Move {
         }
         if let Some(advantage) = on_hit_advantage(project, key) {
             figures.insert(Column::Advantage, Figure::Time(advantage));
+        }
+        if let Some(advantage) = on_block_advantage(project, key) {
+            figures.insert(Column::OnBlock, Figure::Time(advantage));
+        }
+        if let Some(reach) = hits.iter().filter_map(|(_, hit)| reach_of(hit)).reduce(f64::max) {
+            figures.insert(Column::Reach, Figure::Number(reach));
         }
         let clip = ability.montage.clip.as_ref().and_then(|clip| clip.length);
         let clip_length = clip.map(|length| Figure::Time(as_played(length)));

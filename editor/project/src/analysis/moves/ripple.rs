@@ -106,6 +106,10 @@ impl Ripple {
         shifts.window(&key.at("combo").at("window"), &ability.combo.window);
         shifts.time(key.at("move_cancel").at("from"), ability.move_cancel.as_ref().map(|cancel| cancel.from));
         shifts.time(key.at("root_motion").at("at"), ability.root_motion.as_ref().map(|motion| motion.at));
+        for (index, travel) in ability.travel.iter().enumerate() {
+            shifts.time(key.at("travel").at(index).at("t"), travel.t);
+        }
+        shifts.time(key.at("tracking").at("until"), ability.tracking.as_ref().and_then(|tracking| tracking.until));
         shifts.time(key.at("swap").at("at"), ability.swap.as_ref().map(|swap| swap.at));
         for graph in project.combos().filter_map(|(combo, _)| Graph::new(project, combo)) {
             if ability.combo.defaults.iter().any(|combo| **combo == *graph.key.id) && graph.openers().eq([key]) {

@@ -55,7 +55,10 @@ fn fired_transitions<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<Fired> 
 
 impl Attempt {
     pub fn offline(library: &Arc<Library>, recording: &Recording) -> Option<Self> {
-        let mut playback = Playback::new(library.clone(), recording).ok()?;
+        // As online, it has no others.
+        let mut alone = recording.clone();
+        alone.others.clear();
+        let mut playback = Playback::new(library.clone(), &alone).ok()?;
         let mut events = Vec::new();
         for _ in 0..LIMIT {
             if playback.step(&mut events).is_none() {

@@ -117,6 +117,13 @@ struct OnlineGame {
     flights: Vec<Flight>,
 }
 
+/// What the simulation leaves out of a recording, if it leaves out anything.
+pub fn caveat(recording: &Recording) -> Option<&'static str> {
+    (!recording.others.is_empty()).then_some(
+        "The network simulation plays only the recording's own character, against a stand-in. The others are left out.",
+    )
+}
+
 impl OnlineGame {
     fn new(
         library: &Arc<Library>,

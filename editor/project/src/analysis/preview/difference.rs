@@ -1,13 +1,15 @@
 //! How an outcome differs from the one that was accepted, in a designer's words.
 
-use combowright_runtime::Time;
 use combowright_runtime::assets::{OutcomeEvent, OutcomeKind};
+use combowright_runtime::{Cast, Time};
 
 use crate::in_units;
 use crate::wording::{capitalised, number};
 
 /// How many moments are searched for the one that changed.
 const LOOK_AHEAD: usize = 16;
+/// The subject of a moment that names nothing else.
+const CHARACTER: &str = "the character";
 
 /// A moment as a sentence, such as "light" "starts slash".
 struct Sentence {
@@ -70,9 +72,11 @@ fn sentence_for(moments: &[OutcomeEvent], index: usize) -> Sentence {
     let [input, ability, combo, step, augment, phase] = names.map(Option::unwrap_or_default);
     let damage = moment.damage.unwrap_or_default();
     let poise = moment.poise.unwrap_or_default();
-    let activated =
-        |moment: &OutcomeEvent| moment.ability.clone().filter(|_| moment.event == OutcomeKind::AbilityActivated);
-    let (subject, predicate) = match event {
+    let activated = |other: &OutcomeEvent| {
+        other.ability.clone().filter(|_| other.event == OutcomeKind::AbilityActivated && other.actor == moment.actor)
+    };
+    let target = moment.target_name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    let (subject, predicate): (String, _) = match event {
         OutcomeKind::PressUsed => {
             let own = |later: &&OutcomeEvent| later.t == *t && later.event != OutcomeKind::PressUsed;
             let started = moments[index + 1..].iter().take_while(own).find_map(activated);
@@ -86,19 +90,23 @@ fn sentence_for(moments: &[OutcomeEvent], index: usize) -> Sentence {
         OutcomeKind::ComboReset => (combo.into(), "resets".into()),
         OutcomeKind::PhaseEntered => {
             let playing = moments[..index].iter().rev().find_map(activated);
-            (
-                playing.map_or("the character".into(), |ability| ability.to_string()),
-                format!("enters {}", capitalised(phase)),
-            )
+            (playing.map_or(CHARACTER.into(), |ability| ability.to_string()), format!("enters {}", capitalised(phase)))
         }
-        OutcomeKind::Hit => (ability.into(), format!("hits for {damage} damage and {poise} poise")),
-        OutcomeKind::HitTaken => ("the character".into(), format!("takes {damage} damage")),
+        OutcomeKind::Hit => (ability.into(), format!("hits{target} for {damage} damage and {poise} poise")),
+        OutcomeKind::HitTaken => (CHARACTER.into(), format!("takes {damage} damage")),
         OutcomeKind::ChargeReleased => {
             ("the charge".into(), format!("releases at level {}", moment.level.unwrap_or_default()))
         }
         OutcomeKind::AugmentEquipped => (ability.into(), format!("has {augment} ×{}", moment.stacks.unwrap_or(1))),
         OutcomeKind::AugmentDamage => (augment.into(), format!("deals {damage} damage and {poise} poise")),
-        _ => ("the character".into(), "dies".into()),
+        OutcomeKind::HitMissed => (ability.into(), format!("misses{target}")),
+        OutcomeKind::PoiseBroken => (CHARACTER.into(), "is staggered".into()),
+        _ => (CHARACTER.into(), "dies".into()),
+    };
+    let subject = match moment.actor.as_deref() {
+        Some(actor) if subject == CHARACTER => actor.into(),
+        Some(actor) if actor != Cast::PLAYER_NAME => format!("{actor}'s {subject}"),
+        _ => subject,
     };
     Sentence { t: *t, event: *event, subject, predicate }
 }

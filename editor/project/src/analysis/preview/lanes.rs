@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::{
-    AbilityId, AugmentId, ComboId, EquippedAugment, Event, EventKind, InputId, Library, NodeId, Phase, Playback, TagId,
-    TargetId, Time, TransitionRef, builtin,
+    AbilityId, Actor, AugmentId, ComboId, EquippedAugment, Event, EventKind, InputId, Library, NodeId, Phase, Playback,
+    TagId, TargetId, Time, TransitionRef, builtin,
 };
 
 use crate::wording::is_under;
@@ -102,8 +102,7 @@ fn sample<T: PartialEq>(lane: &mut Vec<Span<T>>, now: Time, present: impl IntoIt
 }
 
 impl Lanes {
-    pub(super) fn new(playback: &Playback) -> Self {
-        let actor = playback.actor();
+    pub(super) fn new(actor: &Actor) -> Self {
         let attributes = actor
             .attributes()
             .map(|(attribute, value)| (actor.library().name(attribute).into(), vec![(Time::ZERO, value)]));
@@ -118,7 +117,7 @@ impl Lanes {
         lanes
     }
 
-    fn take_in<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>, library: &Library) {
+    pub(super) fn take_in<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>, library: &Library) {
         for event in events {
             let now = event.t;
             let hit = |ability| LaneHit {
@@ -174,11 +173,11 @@ impl Lanes {
         }
     }
 
-    /// Takes in one instant: its events, and how it left things.
+    /// Takes in one instant of the recording's own character: its events, and how it left things.
     pub(super) fn follow(&mut self, now: Time, events: &[Event], playback: &Playback) {
         let actor = playback.actor();
         let library = actor.library();
-        self.take_in(events, library);
+        self.take_in(events.iter().filter(|event| event.is_players()), library);
         let is_shown_elsewhere = |tag: &str| {
             is_under(tag, builtin::PHASE)
                 || self

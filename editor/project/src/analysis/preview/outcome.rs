@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use combowright_runtime::assets::{OutcomeEvent, Recording};
-use combowright_runtime::{Event, EventKind, Library, Playback, PlaybackError, Time};
+use combowright_runtime::{Cast, Event, EventKind, Library, Playback, PlaybackError, Time};
 
 use super::difference::first_difference;
 use crate::editing::graph::TransitionKey;
@@ -32,15 +32,15 @@ pub enum TestResult {
 
 impl Outcome {
     pub fn of(library: &Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
-        Ok(Self::of_events(library, &Playback::new(library.clone(), recording)?.finish()?))
+        Ok(Self::of_events(library, &Cast::of(recording), &Playback::new(library.clone(), recording)?.finish()?))
     }
 
-    pub(crate) fn of_events(library: &Library, events: &[Event]) -> Self {
+    pub fn of_events(library: &Library, cast: &Cast, events: &[Event]) -> Self {
         let fired = events.iter().filter_map(|event| {
             if let EventKind::TransitionFired { transition, .. } = event.kind { Some(transition) } else { None }
         });
         Self {
-            moments: events.iter().filter_map(|event| OutcomeEvent::of(event, library)).collect(),
+            moments: events.iter().filter_map(|event| cast.outcome_of(event, library)).collect(),
             covered: fired.map(|transition| TransitionKey::of_event(transition, library)).collect(),
         }
     }

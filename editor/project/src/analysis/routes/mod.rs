@@ -1,7 +1,9 @@
 //! Every route that a character can play, found by letting the runtime try each move.
 //!
 //! A route is an opener and the transitions after it, against one target that is in reach and never fights back.
+//! With an opponent, each route is then played as a fight, and is listed only if it lands.
 
+mod against;
 mod candidates;
 mod explorer;
 mod gesture;
@@ -16,13 +18,15 @@ mod tolerance;
 
 use std::sync::Arc;
 
+pub use against::Effects;
 use combowright_runtime::Library;
 pub use loops::Loop;
 pub use reach::reach;
 pub(crate) use reach::{advantages_after, game_setup};
 pub use route::{Route, RouteMove, RouteTransition};
-pub use search::search_routes;
+pub use search::{search_routes, search_routes_against};
 
+use super::Opponent;
 use crate::wording::counted;
 
 /// How far a search goes.
@@ -64,6 +68,8 @@ pub enum Stop {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     pub routes: usize,
+    /// How many of them were left out, as they do not land on the opponent.
+    pub left_out: usize,
     pub loops: usize,
     /// How many routes have the most transitions that the bound allows, and could go on.
     pub routes_at_bound: usize,
@@ -84,7 +90,15 @@ impl Summary {
             (None, 0) => "The bound was not reached".into(),
             (None, cut) => format!("{cut} reached the bound of {}", counted(bound.depth, "transition")),
         };
-        format!("{} and {}. {limit}.", counted(self.routes, "route"), counted(self.loops, "loop"))
+        let left_out = match self.left_out {
+            0 => String::new(),
+            count => format!(" {count} more miss the opponent, have no hit, or go on after a kill."),
+        };
+        format!(
+            "{} and {}.{left_out} {limit}.",
+            counted(self.routes - self.left_out, "route"),
+            counted(self.loops, "loop")
+        )
     }
 }
 
@@ -103,9 +117,20 @@ impl Routes {
         bound: Bound,
         proceed: &dyn Fn(f32) -> bool,
     ) -> Option<Self> {
+        Self::search_against(library, character, None, bound, proceed)
+    }
+
+    /// Collects what [`search_routes_against`] finds.
+    pub fn search_against(
+        library: &Arc<Library>,
+        character: &str,
+        opponent: Option<&Opponent>,
+        bound: Bound,
+        proceed: &dyn Fn(f32) -> bool,
+    ) -> Option<Self> {
         let mut routes = Vec::new();
         let mut loops = Vec::new();
-        let summary = search_routes(library, character, bound, proceed, &mut |route, new_loops| {
+        let summary = search_routes_against(library, character, opponent, bound, proceed, &mut |route, new_loops| {
             routes.push(route);
             loops.extend(new_loops);
         })?;

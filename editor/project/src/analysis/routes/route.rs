@@ -7,6 +7,7 @@ use std::sync::Arc;
 use combowright_runtime::assets::{Cue, Recording, Transition};
 use combowright_runtime::{AbilityId, AttributeId, Library, Time};
 
+use super::against::Effects;
 use super::gesture::Gesture;
 use crate::editing::graph::Label;
 use crate::{Timebase, in_units};
@@ -25,6 +26,8 @@ pub struct Route {
     pub transitions: Vec<Arc<RouteTransition>>,
     /// Whether it has the most transitions that the bound allows, and more could follow.
     pub is_at_bound: bool,
+    /// What it does to the opponent, if the search had one. Its other figures are then against that opponent too.
+    pub effects: Option<Effects>,
     pub(super) recording: Recording,
 }
 

@@ -14,9 +14,12 @@ use super::retiming::Retimer;
 use super::simulation::Choice;
 use super::tolerance::{KnownEdges, Measurement};
 use super::{Bound, Loop, Route, RouteMove, RouteTransition, Stop, Summary};
+use crate::analysis::Opponent;
 
 pub(super) struct Search<'a> {
     pub explorer: Explorer<'a>,
+    library: &'a Arc<Library>,
+    opponent: Option<&'a Opponent>,
     retimer: Retimer,
     known_edges: HashMap<MovePair, KnownEdges>,
     bound: Bound,
@@ -40,12 +43,26 @@ pub fn search_routes(
     proceed: &dyn Fn(f32) -> bool,
     on_route: &mut dyn FnMut(Route, Vec<Loop>),
 ) -> Option<Summary> {
+    search_routes_against(library, character, None, bound, proceed, on_route)
+}
+
+/// The same, for only those routes that land on an opponent, if one is given.
+pub fn search_routes_against<'a>(
+    library: &'a Arc<Library>,
+    character: &str,
+    opponent: Option<&'a Opponent>,
+    bound: Bound,
+    proceed: &'a dyn Fn(f32) -> bool,
+    on_route: &'a mut dyn FnMut(Route, Vec<Loop>),
+) -> Option<Summary> {
     let mut setup = Recording::default();
     setup.character = character.into();
     let explorer = Explorer::new(library, &setup)?;
     let root = explorer.root.clone();
     let mut search = Search {
         explorer,
+        library,
+        opponent,
         retimer: Retimer::new(),
         known_edges: HashMap::new(),
         bound,
@@ -148,12 +165,23 @@ impl Search<'_> {
             is_true_combo: totals.is_true_combo(),
             transitions,
             is_at_bound,
+            effects: None,
             recording,
         };
+        let place = self.summary.routes - self.summary.left_out;
         self.summary.routes += 1;
+        let mut loops = std::mem::take(&mut self.new_loops);
+        let route = match self.opponent {
+            Some(opponent) => route.played_against(self.library, opponent),
+            None => Some(route),
+        };
+        let Some(route) = route else { return self.summary.left_out += 1 };
+        for found in &mut loops {
+            found.route = place;
+        }
         self.summary.routes_at_bound += usize::from(is_at_bound);
-        self.summary.loops += self.new_loops.len();
-        (self.on_route)(route, std::mem::take(&mut self.new_loops));
+        self.summary.loops += loops.len();
+        (self.on_route)(route, loops);
     }
 
     /// A path's last transition with its tolerance, if the player did something for it. It is measured once.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use combowright_runtime::assets::Clip;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Draft;
@@ -10,6 +12,7 @@ use super::merge::{Figure, Merge, State};
 use super::timings::{Span, Timings};
 use crate::editing::starters::{self, phases_json};
 use crate::engines::{Animation, AnimationKind, game_folder};
+use crate::import::clips::travel_in_words;
 use crate::import::{Effect, fit_to_clip};
 use crate::storage::{portable, resolved};
 use crate::wording::{counted, number};
@@ -73,12 +76,16 @@ impl Draft<'_> {
 
     fn create(&mut self, attack: &Attack, animation: &Animation) -> Result<(), String> {
         let timings = &attack.timings;
+        let clip = self.clip_json(attack, animation);
+        let travel = Clip::deserialize(&clip).map(|clip| self.workspace.models().travel_of(&clip, timings.length));
+        let travel = travel.unwrap_or_default();
         let mut ability = json!({
             "montage": {
-                "length": timings.length, "path": animation.engine_path, "clip": self.clip_json(attack, animation),
+                "length": timings.length, "path": animation.engine_path, "clip": clip,
                 "windows": timings.tags_json(),
             },
             "play_rate": timings.play_rate,
+            "travel": travel,
             "hits": Vec::from_iter(timings.hits.iter().map(|hit| hit_json(hit.span))),
             "phases": phases_json(timings.phases().unwrap_or_default()),
             "combo": { "window": timings.window_json() },
@@ -95,7 +102,7 @@ impl Draft<'_> {
             ability["custom"] = json!({ "section": attack.section });
         }
         let words = timings_in_words(timings, self.project.timebase());
-        self.plan.say(Effect::Added, format!("{}: {words}", attack.key.id));
+        self.plan.say(Effect::Added, format!("{}: {words}{}", attack.key.id, travel_in_words(&travel)));
         self.apply(Edit::Create(attack.key.clone(), ability))
     }
 

@@ -28,9 +28,12 @@ pub struct Verdict {
 pub struct Verdicts<'a> {
     library: &'a Library,
     character: &'a str,
-    /// Where the character was from each time on. That says whose window and buffer an event means.
-    history: Vec<(Time, Position)>,
+    history: History,
 }
+
+/// Where a character was from each time on. That says whose window and buffer an event means.
+#[derive(Clone, Default)]
+pub(super) struct History(Vec<(Time, Position)>);
 
 /// Where a character is in its moveset.
 #[derive(Clone, Copy, Default)]
@@ -63,7 +66,16 @@ impl Explanation {
 
 impl<'a> Verdicts<'a> {
     pub fn new(library: &'a Library, character: &'a str) -> Self {
-        Self { library, character, history: Vec::new() }
+        Self::resume(library, character, History::default())
+    }
+
+    /// Goes on from where another reader stopped.
+    pub(super) fn resume(library: &'a Library, character: &'a str, history: History) -> Self {
+        Self { library, character, history }
+    }
+
+    pub(super) fn into_history(self) -> History {
+        self.history
     }
 
     /// Takes in the first of these events, and gives its verdict if it settles a press. The rest are those that follow.
@@ -99,7 +111,7 @@ impl<'a> Verdicts<'a> {
             EventKind::StepEntered { combo, step, .. } => position.step = Some((combo, step)),
             _ => return,
         }
-        self.history.push((event.t, position));
+        self.history.0.push((event.t, position));
     }
 
     /// Where the character is after the events read so far.
@@ -109,7 +121,7 @@ impl<'a> Verdicts<'a> {
 
     /// Where the character was once the events of a time had happened.
     fn position_at(&self, time: Time) -> Position {
-        let until_then = &self.history[..self.history.partition_point(|&(at, _)| at <= time)];
+        let until_then = &self.history.0[..self.history.0.partition_point(|&(at, _)| at <= time)];
         until_then.last().map(|&(_, position)| position).unwrap_or_default()
     }
 }
