@@ -74,6 +74,7 @@ impl Scan {
             }
         }
         scan.body = scan.find_body(&candidates);
+        scan.skipped.retain(|skipped| Some(&skipped.first) != scan.body.as_ref());
         Some(scan)
     }
 

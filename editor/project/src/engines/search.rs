@@ -11,10 +11,14 @@ use crate::model::is_lfs_pointer;
 
 const CHUNK: usize = 16 << 10;
 
-/// Opens a file, unless it is a Git LFS pointer. Its first bytes are in the buffer.
+/// Opens a file, unless it is a Git LFS pointer or a text that no engine reads. Its first bytes are in the buffer.
 pub(super) fn open(path: &Path) -> Result<BufReader<File>, ReadError> {
     let mut reader = BufReader::with_capacity(CHUNK, File::open(path)?);
-    if is_lfs_pointer(reader.fill_buf()?) { Err(ReadError::LfsPointer) } else { Ok(reader) }
+    match reader.fill_buf()? {
+        start if is_lfs_pointer(start) => Err(ReadError::LfsPointer),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(ReadError::Other("it is UTF-16; save it as UTF-8".into())),
+        _ => Ok(reader),
+    }
 }
 
 /// Whether one of some texts occurs in a stream. The search may give up once it has passed one of `ends`.

@@ -98,6 +98,35 @@ fn an_ability_gets_its_length_rate_hits_phases_windows_and_path() {
 }
 
 #[test]
+fn notifies_that_come_in_a_senseless_order_give_no_error() {
+    let cases: [&[(&str, f32)]; 4] = [
+        &[("Close", 0.25), ("Trace", 0.5)],
+        &[("Close", 0.25), ("Open", 0.5)],
+        &[("Off", 0.25), ("On", 0.5), ("On", 0.75)],
+        &[("Trace", -1.0), ("Trace", 1.0), ("Trace", 9.0), ("Open", 1.0)],
+    ];
+    for notifies in cases {
+        let montage = |name| {
+            notifies.iter().fold(Package::montage(name, 1.0), |montage, &(name, at)| montage.notify(name, at, 0.0))
+        };
+        let game = game(&[("Cut1", montage("Cut1")), ("Cut2", montage("Cut2"))]);
+        let mut fixture = empty();
+
+        import(
+            &mut fixture,
+            game.path(),
+            &roles("Trace=hit On=hit-start Off=hit-end Open=window-open Close=window-close"),
+        );
+
+        assert_eq!(
+            (ability_ids(&fixture).len(), fixture.count(combowright_project::Severity::Error)),
+            (2, 0),
+            "{notifies:?}"
+        );
+    }
+}
+
+#[test]
 fn the_roles_are_saved_so_that_the_next_import_needs_none_and_the_same_one_changes_nothing() {
     let slash = |name| Package::montage(name, 1.0).notify("Trace", 0.25, 0.25);
     let game = game(&[("Slash", slash("Slash")), ("Cut", slash("Cut"))]);
@@ -168,7 +197,7 @@ fn numbered_clips_are_offered_as_a_string_and_a_games_other_clips_are_left_out()
     let offered = Vec::from_iter(import.strings.iter().map(|string| (string.name.as_str(), string.is_chosen)));
     assert_eq!(offered, [("Cut", true), ("Wave", false)]);
     assert_eq!(played(&fixture, "Cut").0, ["Cut1_M", "Cut2_M", "Cut10_M"]);
-    assert!(import.plan.lines.contains(&(Effect::Skipped, "Walk: none of its notifies has a role".into())));
+    assert!(import.plan.lines.contains(&(Effect::Skipped, "as none of its notifies has a role: Walk".into())));
     assert_eq!(fixture.value("settings/notifies"), json!([{ "notify": "WeaponTrace", "role": "hit", "tag": null }]));
 }
 

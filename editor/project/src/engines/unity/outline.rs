@@ -108,6 +108,9 @@ impl Outline {
     }
 
     fn add_line(&mut self, line: &[u8]) -> Result<(), ReadError> {
+        if line.starts_with(b"<<<<<<<") {
+            return Err(ReadError::damaged("it has a merge conflict"));
+        }
         let content = line.trim_ascii();
         let is_item = content == b"-" || content.starts_with(b"- ");
         // A list's dashes stand level with its key, and are below it all the same.

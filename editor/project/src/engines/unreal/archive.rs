@@ -7,7 +7,7 @@ use std::io::{BufReader, Read};
 
 use crate::engines::ReadError;
 
-/// No name or text that is read is longer. Unreal's own limit for a name is 1,024.
+/// In bytes. No text that is read is longer.
 const LONGEST_STRING: u64 = 64 << 10;
 
 pub(super) type Result<T> = std::result::Result<T, ReadError>;

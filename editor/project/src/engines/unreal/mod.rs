@@ -65,7 +65,9 @@ impl AssetReader {
         mount: Option<&Mount>,
         depth: usize,
     ) -> Result<()> {
+        const MOST_SLOTS: usize = 8;
         let mut sequences = BTreeMap::new();
+        let mut fired = 0;
         let mut first_slots = BTreeMap::new();
         let mut remarks = BTreeSet::new();
         let mut unread = BTreeMap::<_, BTreeSet<_>>::new();
@@ -80,7 +82,12 @@ impl AssetReader {
             };
             montage.frame_rate = montage.frame_rate.or(sequence.frame_rate);
             remarks.extend(sequence.remarks.iter().take(8).cloned());
-            for notify in segment.notifies(sequence, montage.length)? {
+            let notifies = segment.notifies(sequence, montage.length)?;
+            fired += notifies.len();
+            if fired > MOST_SLOTS * super::MOST_NOTIFIES {
+                return Err(ReadError::too_many_notifies());
+            }
+            for notify in notifies {
                 // A montage often plays one sequence in two slots, such as the upper body and the whole.
                 if *first_slots.entry(notify.clone()).or_insert(segment.slot) == segment.slot {
                     montage.add_notify(notify)?;

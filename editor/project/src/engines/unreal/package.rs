@@ -10,6 +10,9 @@ use crate::engines::{ReadError, search};
 /// An animation's tables have hundreds of rows. One with more than this is refused.
 const MOST_ROWS: u64 = 200_000;
 
+/// In bytes. Unreal allows a name 1,024 characters.
+const LONGEST_NAME: usize = 3 * 1024;
+
 /// The classes of asset that are read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AssetClass {
@@ -124,6 +127,9 @@ impl Package {
         let (asset, class) = find_asset(&mut archive, &summary)?.ok_or(ReadError::NoAnimation)?;
         let names = rows(&mut archive, summary.names, |archive| {
             let name = archive.string()?;
+            if name.len() > LONGEST_NAME {
+                return Err(ReadError::damaged("a name is too long"));
+            }
             summary.finish_name(archive)?;
             Ok(name)
         })?;

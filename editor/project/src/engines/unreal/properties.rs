@@ -11,8 +11,8 @@ use super::summary::{Export, NameRef, ObjectRef};
 use super::version;
 use crate::engines::{MOST_NOTIFIES, ReadError};
 
-/// No more tags than this are read from one package, however its objects refer to each other.
-const MOST_TAGS: usize = 500_000;
+/// The tags of one package are read until they have had this many names, however its objects refer to each other.
+const MOST_NAMES: usize = 2_000_000;
 
 /// One property: what it is, and where its value is.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) struct Tag<'a> {
 pub(super) struct PropertyReader<'a> {
     package: &'a Package,
     archive: RefCell<Archive>,
-    tags_read: Cell<usize>,
+    names_read: Cell<usize>,
 }
 
 /// The properties of an object or of a struct. One that has its default value is often not among them.
@@ -50,7 +50,7 @@ fn skip_tag_extensions(archive: &mut Archive) -> Result<()> {
 
 impl<'a> PropertyReader<'a> {
     pub fn new(package: &'a Package, archive: Archive) -> Self {
-        Self { package, archive: archive.into(), tags_read: Cell::new(0) }
+        Self { package, archive: archive.into(), names_read: Cell::new(0) }
     }
 
     pub fn object(&'a self, export: Export) -> Result<Properties<'a>> {
@@ -74,15 +74,15 @@ impl<'a> PropertyReader<'a> {
     }
 
     fn plain_name(&self, archive: &mut Archive) -> Result<&'a str> {
+        self.names_read.set(self.names_read.get() + 1);
+        if self.names_read.get() > MOST_NAMES {
+            return Err(ReadError::too_many_notifies());
+        }
         self.package.plain_name(NameRef::read(archive)?)
     }
 
     /// The next tag, or none at the end of a list.
     fn tag(&self, archive: &mut Archive) -> Result<Option<Tag<'a>>> {
-        self.tags_read.set(self.tags_read.get() + 1);
-        if self.tags_read.get() > MOST_TAGS {
-            return Err(ReadError::too_many_notifies());
-        }
         let name = self.plain_name(archive)?;
         if name == "None" {
             return Ok(None);

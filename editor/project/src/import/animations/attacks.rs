@@ -1,12 +1,12 @@
 //! Which clips of a scan become abilities, and which abilities those are.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use combowright_runtime::Time;
 
+use super::followers::Followers;
 use super::proposals::Words;
 use super::roles::{Mapping, Role};
 use super::sections;
@@ -37,43 +37,6 @@ pub(super) fn short_name(animation: &Animation) -> String {
     shortened(&animation.name, "")
 }
 
-/// An ability that came from a file, and what in the file.
-struct Follower {
-    key: Key,
-    file: PathBuf,
-    section: String,
-}
-
-/// The abilities that a project already has from animations, by their files' and their clips' names.
-pub(super) struct Followers(BTreeMap<(OsString, String), Vec<Follower>>);
-
-impl Followers {
-    pub fn of(workspace: &Workspace) -> Self {
-        let mut followers = BTreeMap::<_, Vec<_>>::new();
-        for (key, ability) in workspace.project().abilities() {
-            let (file, clip, section) = match (&ability.montage.source, &ability.montage.clip) {
-                (Some(source), _) => (workspace.engine_files().path_of(source), &source.clip, source.section.clone()),
-                (None, Some(clip)) => (workspace.folder().root.join(&clip.file), &clip.name, String::new()),
-                (None, None) => continue,
-            };
-            let name = file.file_name().unwrap_or_default().to_owned();
-            followers.entry((name, clip.clone())).or_default().push(Follower { key: key.clone(), file, section });
-        }
-        Self(followers)
-    }
-
-    /// Those that follow an animation, and those whose file of its name is gone, as when the game has moved.
-    fn following(&self, animation: &Animation) -> Vec<&Follower> {
-        let take = animation.motion.as_ref().filter(|_| animation.kind == AnimationKind::Take);
-        let clip = take.map_or(&animation.id, |motion| &motion.take);
-        let name = animation.file.file_name().unwrap_or_default().to_owned();
-        let namesakes = self.0.get(&(name, clip.clone())).into_iter().flatten();
-        let follows =
-            |follower: &&Follower| !follower.file.exists() || resolved(&follower.file) == resolved(&animation.file);
-        namesakes.filter(follows).collect()
-    }
-}
-
 /// For each clip, why it is left out unless someone asks for it. `likely` has a role or a proposal for every notify.
 pub(super) fn reasons_to_leave_out(scan: &Scan, likely: &Mapping, followers: &Followers) -> Vec<Option<&'static str>> {
     let has_role = |animation: &Animation| {
@@ -85,10 +48,10 @@ pub(super) fn reasons_to_leave_out(scan: &Scan, likely: &Mapping, followers: &Fo
         animations.flat_map(|animation| &animation.depends_on).map(|path| resolved(path)).collect()
     };
     let (played, cut_up) = (drawn_on(AnimationKind::Montage), drawn_on(AnimationKind::Clip));
-    let reason = |animation: &Animation| {
+    let reason = |(index, animation): (usize, &Animation)| {
         let is_among = |files: &BTreeSet<PathBuf>| !files.is_empty() && files.contains(&resolved(&animation.file));
         match animation.kind {
-            _ if !followers.following(animation).is_empty() => None,
+            _ if !followers.of_clip(index).is_empty() => None,
             AnimationKind::Clip if animation.name == "RESET" => Some("it is Godot's pose at rest"),
             AnimationKind::Clip if is_among(&played) => Some("a montage plays it"),
             AnimationKind::Take if is_among(&cut_up) => Some("the model's .meta lists its clips"),
@@ -103,7 +66,7 @@ pub(super) fn reasons_to_leave_out(scan: &Scan, likely: &Mapping, followers: &Fo
             _ => None,
         }
     };
-    scan.animations.iter().map(reason).collect()
+    scan.animations.iter().enumerate().map(reason).collect()
 }
 
 fn is_a_pose(animation: &Animation) -> bool {
@@ -145,7 +108,7 @@ pub(super) fn attacks_of(
     namer: &mut Namer,
 ) -> (Vec<Attack>, Vec<String>) {
     let animation = &scan.animations[index];
-    let followers = followers.following(animation);
+    let followers = followers.of_clip(index);
     let attack = |key: Key, is_new: bool, section: &str, range: Range<Time>| Attack {
         key,
         is_new,
@@ -155,7 +118,7 @@ pub(super) fn attacks_of(
         range,
     };
     let mut attacks = Vec::new();
-    for follower in &followers {
+    for follower in followers {
         let range = sections::range_of(animation, &follower.section, mapping);
         attacks.extend(range.map(|range| attack(follower.key.clone(), false, &follower.section, range)));
     }

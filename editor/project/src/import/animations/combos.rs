@@ -174,7 +174,8 @@ impl Draft<'_> {
         }
         let character = AssetKind::Character.key(&self.project.free_id(AssetKind::Character, "hero"));
         let model = self.scan.body.as_ref().map(|body| self.workspace.models().name_of(body));
-        self.plan.say(Effect::Added, character.to_string());
+        let shown_on = model.as_ref().map(|model| format!(", on the model {model}")).unwrap_or_default();
+        self.plan.say(Effect::Added, format!("{character}{shown_on}"));
         self.apply(Edit::Create(
             character.clone(),
             json!({ "abilities": ability_set, "model": model.unwrap_or_default() }),

@@ -7,6 +7,7 @@
 mod abilities;
 mod attacks;
 mod combos;
+mod followers;
 mod merge;
 mod merge_edit;
 mod proposals;
@@ -22,8 +23,9 @@ use std::path::PathBuf;
 use combowright_runtime::Time;
 
 pub use self::attacks::Attack;
-use self::attacks::{Followers, Namer};
+use self::attacks::Namer;
 pub use self::combos::FirstLook;
+use self::followers::Followers;
 pub use self::merge::{Change, Figure, Merge, Side, State, Subject};
 pub use self::proposals::{NotifyKind, notify_kinds};
 pub use self::roles::{Mapping, Role};
@@ -91,7 +93,7 @@ pub fn plan(workspace: &Workspace, scan: &Scan, choices: &Choices) -> Result<Ani
     let proposals = proposals::proposals(&kinds, if choices.accepts_proposals { &saved } else { &decided });
     let likely = joined([&proposals, &decided]);
     let mapping = if choices.accepts_proposals { likely.clone() } else { decided };
-    let followers = Followers::of(workspace);
+    let followers = Followers::new(workspace, scan);
     let left_out = left_out(scan, choices, attacks::reasons_to_leave_out(scan, &likely, &followers));
 
     let mut draft = Draft { workspace, scan, project: project.clone(), plan: Plan::default(), games: BTreeMap::new() };
@@ -182,7 +184,7 @@ impl Draft<'_> {
         for (reason, names) in by_reason {
             let (named, others) = names.split_at(names.len().min(NAMED_FOR_A_REASON));
             let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            self.plan.say(Effect::Skipped, format!("{}{others}: {reason}", named.join(", ")));
+            self.plan.say(Effect::Skipped, format!("as {reason}: {}{others}", named.join(", ")));
         }
     }
 

@@ -124,8 +124,8 @@ impl Stretch<'_> {
         hits
     }
 
-    /// The window runs from its first opening to the last closing after that.
-    fn window(&self) -> (Option<Mark>, Option<Mark>) {
+    /// The window runs from its first opening to the last closing after that. With no opening, it opens at the last hit.
+    fn window(&self, hits: &[Mark]) -> (Option<Mark>, Option<Mark>) {
         let instant = |time: Time, notify: &Notify| self.mark(time, time, notify.label());
         let openers = self.with_role(&Role::Window).chain(self.with_role(&Role::WindowOpen));
         let opener = openers.filter(|notify| self.holds_start(notify.time)).min_by_key(|notify| notify.time);
@@ -134,7 +134,8 @@ impl Stretch<'_> {
         let closer = states.chain(closers).max_by_key(|notify| notify.end());
         let opens = opener.map(|notify| instant(notify.time, notify));
         let closes = closer.map(|notify| instant(notify.end(), notify));
-        let is_after_opening = |closes: &Mark| opens.as_ref().is_none_or(|opens| opens.span < closes.span);
+        let opening = opens.as_ref().or(hits.last());
+        let is_after_opening = |closes: &Mark| opening.is_none_or(|opening| opening.span.start < closes.span.start);
         let closes = closes.filter(is_after_opening);
         (opens, closes)
     }
@@ -172,12 +173,13 @@ impl Timings {
     pub fn of(animation: &Animation, range: Range<Time>, mapping: &Mapping) -> Self {
         let roles = animation.notifies.iter().filter_map(|notify| Some((notify, mapping.role_of(notify)?)));
         let stretch = Stretch { range: range.clone(), animation, roles: roles.collect() };
-        let (opens, closes) = stretch.window();
+        let hits = stretch.hits();
+        let (opens, closes) = stretch.window(&hits);
         let play_rate = (animation.rate_scale.abs() * 1e6).round() / 1e6;
         Self {
             length: stretch.local(range.end),
             play_rate: if play_rate > 0.0 { play_rate } else { 1.0 },
-            hits: stretch.hits(),
+            hits,
             opens,
             closes,
             tags: stretch.tags(),

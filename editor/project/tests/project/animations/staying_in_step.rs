@@ -207,3 +207,20 @@ fn renaming_an_ability_or_a_tag_is_no_drift_and_a_change_to_a_sequence_is() {
 
     assert_eq!(team.drift(), ["In Content/Combo.uasset, hit 2 was added at 45f."]);
 }
+
+#[test]
+fn after_a_game_has_moved_clips_of_one_name_go_back_to_their_own_abilities() {
+    let attack = |at| Package::montage("Attack", 1.0).notify("Trace", at, 0.0);
+    let clips = [("Enemy/Attack", attack(0.25)), ("Hero/Attack", attack(0.5))];
+    let mut project = empty();
+    import(&mut project, game(&clips).path(), &roles("Trace=hit"));
+    let moved = game(&clips);
+
+    import(&mut project, moved.path(), &roles(""));
+
+    assert_eq!((ability_ids(&project), project.codes()), (vec!["Attack", "Hero_Attack"], vec![]));
+    assert_eq!(
+        [hits(&project, "Attack"), hits(&project, "Hero_Attack")],
+        [json!([[0.25, null]]), json!([[0.5, null]])]
+    );
+}

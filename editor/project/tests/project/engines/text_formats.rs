@@ -209,6 +209,7 @@ fn a_file_that_cannot_be_read_says_why() {
         ("a.anim", "\0\0\0\u{1}".into(), "Force Text"),
         ("a.anim", "RSRC".into(), "binary Godot resource"),
         ("a.anim", UNITY_CLIP.replace("0.5", "soon"), "time is not a number"),
+        ("a.anim", UNITY_CLIP.replace("  - time: 0.5", "<<<<<<< HEAD\n  - time: 0.5"), "merge conflict"),
         ("a.anim", UNITY_CLIP[..200].into(), "no m_StopTime"),
         ("a.tscn", GODOT_3_SCENE.replace("length = 2", "<<<<<<< HEAD"), "a key has no value, at line 14"),
         ("a.tscn", GODOT_3_SCENE.replace("length = 2", "length = 1e9"), "within 24 hours"),

@@ -130,6 +130,11 @@ fn each_kind_of_file_that_cannot_be_read_has_its_own_message() {
         (Package::new("Texture2D", "AnimMontage").bytes(), "holds no animation"),
         (whole[..whole.len() / 2].to_vec(), "cut short"),
         (Package::montage("Slash", f32::NAN).bytes(), "SequenceLength is not a number"),
+        (Package::montage("Slash", 1.0).notify(&"long".repeat(999), 0.0, 0.0).bytes(), "a name is too long"),
+        (
+            Package::montage("Slash", 1.0).with("Notifies", Value::Array(vec![Vec::new(); 4097])).bytes(),
+            "limit of 4096",
+        ),
         (Vec::new(), "not an Unreal package"),
     ];
     for (bytes, words) in cases {
