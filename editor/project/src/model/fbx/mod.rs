@@ -21,7 +21,7 @@ pub(super) fn is_fbx(path: &Path) -> bool {
 
 /// Keeps the library's memory in proportion to a file's size, whatever counts the file claims.
 fn allocator(file_size: u64) -> ufbx::AllocatorOpts {
-    let limit = file_size.saturating_mul(64).saturating_add(32 << 20);
+    let limit = file_size.saturating_mul(128).saturating_add(2 << 20);
     ufbx::AllocatorOpts { memory_limit: usize::try_from(limit).unwrap_or(usize::MAX), ..Default::default() }
 }
 

@@ -19,7 +19,7 @@ use crate::fixture::empty;
 use crate::fuzz::{Outcome, fuzz};
 
 /// The files are a few kilobytes each.
-const MOST_MEMORY: u64 = 4 << 20;
+const MOST_MEMORY: u64 = 8 << 20;
 
 /// Counts, offsets and times that lie at a limit.
 const NUMBERS: [u32; 10] = [0, 1, 2, 0xFF, 0xFFFF, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, 0x7F80_0000, 0x3080_0000];
