@@ -36,7 +36,7 @@ impl AssetClass {
     }
 }
 
-/// For each of those classes, the row of a table that names it.
+/// The rows of a table that have the name of one of those classes.
 type ClassRows = Vec<(u64, AssetClass)>;
 
 fn class_at(rows: &ClassRows, row: u64) -> Option<AssetClass> {
@@ -44,7 +44,12 @@ fn class_at(rows: &ClassRows, row: u64) -> Option<AssetClass> {
 }
 
 fn add_row(rows: &mut ClassRows, row: u64, class: Option<AssetClass>) {
-    rows.extend(class.filter(|class| rows.iter().all(|(_, known)| known != class)).map(|class| (row, class)));
+    const MOST_KEPT: usize = 32;
+    if let Some(class) = class
+        && rows.len() < MOST_KEPT
+    {
+        rows.push((row, class));
+    }
 }
 
 fn class_names(archive: &mut Archive, summary: &Summary) -> Result<ClassRows> {
@@ -70,8 +75,7 @@ fn class_imports(archive: &mut Archive, summary: &Summary, names: &ClassRows) ->
     archive.seek(summary.imports.offset)?;
     for row in 0..summary.imports.count {
         let import = summary.read_import(archive)?;
-        // A class's own class is `Class`. An asset that is named after its class has that class's name in both places.
-        if import.name.number == 0 && import.class.index != import.name.index && import.outer != ObjectRef::NONE {
+        if import.name.number == 0 {
             add_row(&mut rows, row, class_at(names, import.name.index as u64));
         }
     }

@@ -40,7 +40,6 @@ pub(super) struct ObjectRef(pub i32);
 
 /// An object of another package that this one refers to.
 pub(super) struct Import {
-    pub class: NameRef,
     pub outer: ObjectRef,
     pub name: NameRef,
 }
@@ -147,8 +146,8 @@ impl Summary {
 
     pub fn read_import(&self, archive: &mut Archive) -> Result<Import> {
         let _class_package = NameRef::read(archive)?;
-        let import =
-            Import { class: NameRef::read(archive)?, outer: ObjectRef(archive.i32()?), name: NameRef::read(archive)? };
+        let _class = NameRef::read(archive)?;
+        let import = Import { outer: ObjectRef(archive.i32()?), name: NameRef::read(archive)? };
         archive.skip_if(self.version >= version::NON_OUTER_PACKAGE_IMPORT, 8)?;
         archive.skip_if(self.version >= version::OPTIONAL_RESOURCES, 4)?;
         Ok(import)
