@@ -122,6 +122,40 @@ fn a_dropped_game_ends_in_a_previewed_combo_even_beside_other_characters() {
 }
 
 #[test]
+fn a_name_with_several_details_takes_a_role_for_all_at_once_or_for_each() {
+    let folder = with_game("");
+    folder.replace("game/Cut2.anim", "blow it", "");
+    let mut editor = TestEditor::open(folder);
+    editor.harness.drop_file(&editor.folder.path("game"));
+    editor.until(|editor| editor.shows("Timeline of Cut2"));
+
+    editor.click("Role of every Send");
+    editor.enter("hit");
+    assert!(editor.shows("Cut1: 1 s, 1 hit") && editor.shows("Cut2: 1 s, 1 hit"));
+
+    editor.click("Role of Send");
+    editor.enter("ignore");
+    assert!(editor.shows("Cut1: 1 s, 1 hit") && editor.shows("Cut2: 1 s, no hit"));
+}
+
+#[test]
+fn a_game_that_is_dropped_on_a_sample_can_go_into_a_new_project() {
+    let mut editor = TestEditor::open(with_game("knight"));
+    let new_project = editor.folder.path("mine");
+    editor.harness.drop_file(&editor.folder.path("game"));
+    editor.until(|editor| editor.shows("Timeline of Cut2"));
+
+    editor.click("Dialog: Into a new project…");
+    editor.enter(new_project.to_str().unwrap());
+    editor.until(|editor| editor.shows("Timeline of Cut2"));
+    editor.click("Dialog: Import");
+
+    let abilities: Vec<_> = editor.workspace().project().abilities().map(|(key, _)| &*key.id).collect();
+    assert_eq!(abilities, ["Cut1", "Cut2"]);
+    assert!(editor.workspace().folder().root.ends_with("mine"));
+}
+
+#[test]
 fn an_animators_save_is_noticed_and_a_conflict_must_be_answered() {
     let mut editor = imported("");
     editor.control(egui::Key::S);

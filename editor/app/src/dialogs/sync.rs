@@ -63,13 +63,14 @@ impl SyncDialog {
                 }
             }
         });
-        let stays = match () {
-            () if comparison.merges.is_empty() => {
-                nothing(ui, "No ability follows an animation that can be read. Drop the game's folder on the window.")
-            }
-            () if shows_to_move => to_move(ui, &comparison.to_move, commands),
-            () if changed == 0 => nothing(ui, "Nothing has changed in the engine since the timings were taken."),
-            () => self.changes(ui, &comparison.merges, workspace, commands),
+        let stays = if comparison.merges.is_empty() {
+            nothing(ui, "No ability follows an animation that can be read. Drop the game's folder on the window.")
+        } else if shows_to_move {
+            to_move(ui, &comparison.to_move, commands)
+        } else if changed == 0 {
+            nothing(ui, "Nothing has changed in the engine since the timings were taken.")
+        } else {
+            self.changes(ui, &comparison.merges, workspace, commands)
         };
         self.comparison = Some(comparison);
         stays

@@ -92,6 +92,7 @@ impl Editor {
             Command::Pose(pose) => self.with_session(|session| session.dragged_pose = Some(pose)),
 
             Command::OpenDialog(request) => self.dialog = self.dialog_for(request),
+            Command::OfferFiles(paths) => self.dropped.add(paths, next),
             Command::OpenPalette => self.with_session(|_| panels::palette().open(context)),
             Command::ShowPane(pane) => self.preferences.layout.bring_forward(pane),
             Command::ResetLayout => self.preferences.layout = Layout::default(),

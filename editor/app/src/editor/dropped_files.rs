@@ -54,6 +54,9 @@ impl DroppedFiles {
         let has_model = paths.iter().any(|path| Models::is_model(path));
         let (projects, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_project(path));
         files.retain(|path| !(has_model && is_model_data(path)));
+        let metas = files.iter().filter_map(|path| engines::meta_with_clips(path));
+        let hidden_metas: Vec<_> = metas.filter(|meta| !files.contains(meta)).collect();
+        files.extend(hidden_metas);
         let mut projects = projects.into_iter();
         self.0.extend(projects.next());
         self.0.extend(files);

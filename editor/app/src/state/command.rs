@@ -72,6 +72,8 @@ pub enum Command {
     Pose(AbilityPose),
 
     OpenDialog(DialogRequest),
+    /// Offers these files for import once no dialog is open, as if they had been dropped.
+    OfferFiles(Vec<PathBuf>),
     OpenPalette,
     ShowPane(Pane),
     ResetLayout,

@@ -21,6 +21,20 @@ pub(crate) fn game_folder(path: &Path) -> Option<PathBuf> {
     crate::storage::resolved(path).ancestors().find(is_game).map(Path::to_path_buf)
 }
 
+/// Whether it is the file by which Unreal or Godot opens a game.
+pub(super) fn is_project_file(path: &Path) -> bool {
+    path.ends_with("project.godot") || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("uproject"))
+}
+
+/// A path as it is, or for a game's project file the game's folder.
+pub(super) fn folder_for_project_file(path: &Path) -> PathBuf {
+    match path.parent() {
+        _ if !is_project_file(path) || !path.is_file() => path.into(),
+        Some(folder) if !folder.as_os_str().is_empty() => folder.into(),
+        _ => ".".into(),
+    }
+}
+
 /// A path below a folder, with forward slashes.
 pub(super) fn path_below(folder: &Path, path: &Path) -> Option<String> {
     Some(crate::storage::portable(path.strip_prefix(folder).ok()?))

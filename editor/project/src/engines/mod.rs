@@ -17,6 +17,7 @@ pub use cache::EngineFiles;
 use combowright_runtime::Time;
 pub(crate) use game_folder::{files_in, game_folder};
 pub use scan::{Progress, Scan, Skipped};
+pub use unity::meta_with_clips;
 
 use crate::model::Models;
 
@@ -101,9 +102,8 @@ pub enum ReadError {
     NoAnimation,
     #[error("{}", crate::model::LFS_POINTER)]
     LfsPointer,
-    /// With the asset path that it leads to, if that can be read.
-    #[error("it is a redirector, which Unreal leaves behind when an asset moves{}", moved_to(.0))]
-    Redirector(Option<String>),
+    #[error("it is a redirector, which Unreal leaves behind when an asset moves{}", .0.advice())]
+    Redirector(Redirection),
     #[error("it is a cooked asset; import the game's uncooked Content folder")]
     Cooked,
     #[error("its version ({0}) is too new: it was saved by a newer Unreal than this version of Combowright reads")]
@@ -114,8 +114,19 @@ pub enum ReadError {
     Other(String),
 }
 
-fn moved_to(target: &Option<String>) -> String {
-    target.as_ref().map(|target| format!("; import {target} instead")).unwrap_or_default()
+/// Where one of Unreal's redirectors leads.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Redirection {
+    /// As in `/Game/Animations/Slash`, if that can be read.
+    pub target: Option<String>,
+    /// False if it is known to be a texture, a Blueprint or the like.
+    pub may_be_animation: bool,
+}
+
+impl Redirection {
+    fn advice(&self) -> String {
+        self.target.as_ref().map(|target| format!("; import {target} instead")).unwrap_or_default()
+    }
 }
 
 impl From<std::io::Error> for ReadError {
@@ -125,6 +136,15 @@ impl From<std::io::Error> for ReadError {
 }
 
 impl ReadError {
+    /// Whether the file is known to have nothing to do with animations, and so needs no word in a folder.
+    fn is_of_other_asset(&self) -> bool {
+        match self {
+            Self::NoAnimation => true,
+            Self::Redirector(redirection) => !redirection.may_be_animation,
+            _ => false,
+        }
+    }
+
     fn damaged(cause: impl Into<String>) -> Self {
         Self::Damaged(cause.into())
     }
@@ -196,25 +216,31 @@ type Reader = fn(&Path) -> Result<Vec<Animation>, ReadError>;
 fn reader_for(path: &Path) -> Option<Reader> {
     let extension = path.extension()?;
     let is = |known: &str| extension.eq_ignore_ascii_case(known);
-    match () {
-        () if is("uasset") => Some(unreal::read),
-        () if is("anim") => Some(unity::read_clip),
-        () if is("meta") && unity::is_model(&path.with_extension("")) => Some(unity::read_model_settings),
-        () if is("tres") || is("tscn") || is("escn") => Some(godot::read),
-        () if Models::is_model(path) => Some(models::read),
-        () => None,
+    if is("uasset") {
+        Some(unreal::read)
+    } else if is("anim") {
+        Some(unity::read_clip)
+    } else if is("meta") && unity::is_model(&path.with_extension("")) {
+        Some(unity::read_model_settings)
+    } else if is("tres") || is("tscn") || is("escn") {
+        Some(godot::read)
+    } else if Models::is_model(path) {
+        Some(models::read)
+    } else {
+        None
     }
 }
 
-/// Whether a file is of a kind that can hold animations.
+/// Whether a file is of a kind that can hold animations, or stands for a whole game.
 pub fn may_hold_animations(path: &Path) -> bool {
-    reader_for(path).is_some()
+    reader_for(path).is_some() || game_folder::is_project_file(path)
 }
 
 /// The clips of one file, in the file's order. There is at least one.
 pub fn read(path: &Path) -> Result<Vec<Animation>, ReadError> {
     const KINDS: &str = "it is not a .uasset, an .anim, a model's .meta, a .tres, a .tscn, or an FBX or glTF model";
-    let mut animations = reader_for(path).ok_or_else(|| ReadError::Other(KINDS.into()))?(path)?;
+    let reader = reader_for(path).ok_or_else(|| ReadError::Other(KINDS.into()))?;
+    let mut animations = reader(path)?;
     let mut namesakes = std::collections::BTreeMap::new();
     for animation in &mut animations {
         let count = namesakes.entry(animation.name.clone()).and_modify(|count| *count += 1).or_insert(1);

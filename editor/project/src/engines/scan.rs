@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Animation, ReadError, files_in, may_hold_animations, read};
+use super::game_folder::folder_for_project_file;
+use super::{Animation, ReadError, files_in, read, reader_for};
 use crate::model::{Models, Takes};
 use crate::wording::counted;
 
@@ -47,12 +48,13 @@ impl std::fmt::Display for Skipped {
 impl Scan {
     /// Reads files, and all that is in folders. `proceed` hears of its progress, and ends it by answering no.
     pub fn of(roots: &[PathBuf], mut proceed: impl FnMut(Progress) -> bool) -> Option<Self> {
-        let mut scan = Self { roots: roots.into(), ..Self::default() };
+        let roots: Vec<_> = roots.iter().map(|root| folder_for_project_file(root)).collect();
+        let mut scan = Self { roots: roots.clone(), ..Self::default() };
         let mut candidates = Vec::new();
-        for root in roots {
+        for root in &roots {
             for file in files_in(root, &[]) {
                 match file {
-                    Ok(file) if file == *root || may_hold_animations(&file) => candidates.push(file),
+                    Ok(file) if file == *root || reader_for(&file).is_some() => candidates.push(file),
                     Ok(_) => {}
                     Err(error) => scan.skip_unlisted(root, &error),
                 }
@@ -69,7 +71,7 @@ impl Scan {
             }
             match read(file) {
                 Ok(animations) => scan.animations.extend(animations),
-                Err(ReadError::NoAnimation) if !roots.contains(file) => {}
+                Err(cause) if cause.is_of_other_asset() && !scan.was_named(file) => {}
                 Err(cause) => scan.skip(file, cause),
             }
         }

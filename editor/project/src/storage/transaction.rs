@@ -79,6 +79,9 @@ fn leads_inside(root: &Path, path: &Path) -> bool {
 
 /// Where a path really leads, even if its last folders are not there yet.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
+    if let Ok(whole) = path.canonicalize() {
+        return whole;
+    }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
     absolute.components().fold(PathBuf::new(), |mut resolved, part| {
         match part {

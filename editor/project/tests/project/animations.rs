@@ -202,6 +202,19 @@ fn numbered_clips_are_offered_as_a_string_and_a_games_other_clips_are_left_out()
 }
 
 #[test]
+fn what_is_previewed_first_is_something_that_hits() {
+    let harmless = |name| (name, Package::montage(name, 1.0));
+    let hitting = |name| (name, Package::montage(name, 1.0).notify("Trace", 0.25, 0.0));
+    let alone = game(&[harmless("Attack"), hitting("Cut")]);
+    let strings = game(&[harmless("Attack1"), harmless("Attack2"), hitting("Cut1"), hitting("Cut2")]);
+    for game in [alone, strings] {
+        let import = planned(&empty(), game.path(), &roles("Trace=hit"));
+
+        assert_eq!(&*import.first_look.recording.unwrap().id, "Cut");
+    }
+}
+
+#[test]
 fn a_project_with_a_character_gets_another_only_when_asked_and_keeps_its_own_abilities() {
     let game = game(&[("Moves/jab", Package::montage("jab", 0.5).notify("Trace", 0.25, 0.0))]);
     let mut fixture = small();

@@ -4,7 +4,7 @@ pub mod fbx_file;
 mod fuzz;
 mod text_formats;
 pub mod uasset;
-mod unreal;
+pub mod unreal;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -47,6 +47,11 @@ fn a_scan_finds_the_teams_animations_and_passes_over_all_else() {
     let mut blueprint = Package::new("Blueprint", "GA_Slash");
     blueprint.import("Class", "/Script/Engine", "AnimMontage");
     blueprint.write(&root.join("Content/GA_Slash.uasset"));
+    let mut moved_texture = Package::new("ObjectRedirector", "Old");
+    moved_texture.import("Texture2D", "/Game/New", "New");
+    moved_texture.write(&root.join("Content/Old.uasset"));
+    write(root, "Raw/Crate.fbx", fbx_file::prop(1));
+    let project_file = write(root, "Game.uproject", "{}");
     write(root, "Content/notes.txt", "AnimMontage");
     write(root, "Content/level.tscn", "[gd_scene format=3]\n\n[node name=\"A\" type=\"Node\"]\n");
     for number in 0..9 {
@@ -64,6 +69,7 @@ fn a_scan_finds_the_teams_animations_and_passes_over_all_else() {
             .ends_with("Lfs4.uasset: it is a Git LFS pointer; run `git lfs pull` (and 4 more files like it)")
     );
     assert_eq!(files(root), before);
+    assert_eq!(Scan::of(&[project_file], |_| true).unwrap().animations, scan.animations);
     assert!(Scan::of(&[root.into()], |_| false).is_none());
 }
 
@@ -83,6 +89,7 @@ fn a_large_file_that_is_no_animation_takes_no_more_memory_than_a_small_one() {
                 format!("[gd_scene]\n[sub_resource type=\"Mesh\" id=1]\ndata = [{numbers}]\n"),
             ),
             write(folder.path(), "a.gltf", format!("{{\"extras\": [{numbers}0]}}")),
+            write(folder.path(), "a.fbx", fbx_file::prop(size)),
             write(folder.path(), "a.fbx.meta", format!("ModelImporter:\n  userData: {numbers}\n")),
         ];
         paths.map(|path| {

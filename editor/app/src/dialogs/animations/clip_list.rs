@@ -3,23 +3,25 @@
 use std::collections::BTreeMap;
 
 use combowright_project::engines::{Animation, Notify, Scan};
-use combowright_project::import::animations::{AnimationImport, Mapping, NotifyKind};
+use combowright_project::import::animations::{AnimationImport, Mapping, NotifyKind, Role};
 use combowright_project::in_units;
 use combowright_project::wording::number;
 use combowright_runtime::Time;
-use egui::{Align, Align2, Checkbox, Layout, Rect, Sense, TextEdit, Ui, pos2, vec2};
+use egui::{Align, Align2, Checkbox, Layout, Painter, Rect, Sense, TextEdit, Ui, pos2, vec2};
 
 use super::super::parts::list_box;
 use super::notify_list::{color, role_title};
 use crate::theme::{self, BODY, DIM, GAP, SMALL, TEXT, TINY};
 use crate::widgets::{Entry, Named, caption, dim, flat_button, paint_diamond, paint_line};
 
-const CLIP_ROW: f32 = 52.0;
+const CLIP_ROW: f32 = 60.0;
 const NAME_WIDTH: f32 = 170.0;
 /// The height of the strip of section names, and of each lane of notifies below it.
 const STRIP: f32 = 14.0;
-const LANE: f32 = 10.0;
+const LANE: f32 = 13.0;
 const LANES: usize = 3;
+/// A notify with less room than this has its name only in its tooltip.
+const NARROWEST_LABEL: f32 = 36.0;
 
 /// The list's search, and its order.
 #[derive(Default)]
@@ -37,7 +39,7 @@ impl ClipList {
         height: f32,
         scan: &Scan,
         import: &AnimationImport,
-        pointed_at: Option<&NotifyKind>,
+        pointed_at: &[NotifyKind],
         ticked: &mut BTreeMap<usize, bool>,
     ) {
         if self.order.is_empty() {
@@ -114,7 +116,62 @@ fn in_words(notify: &Notify, mapping: &Mapping) -> String {
     format!("{}: {}{until}{origin}. {role}", notify.label(), in_units(notify.time))
 }
 
-fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: Option<&NotifyKind>) {
+/// A notify's place on a timeline.
+struct Mark<'a> {
+    notify: &'a Notify,
+    /// A state's bar, or the square round an instant's diamond.
+    rect: Rect,
+    /// How far to the right its lane is free.
+    free_until: f32,
+}
+
+/// Puts each notify in the first lane that is free, or else in the last.
+fn marks(notifies: &[Notify], track: Rect, x_of: impl Fn(Time) -> f32) -> Vec<Mark<'_>> {
+    const HALF: f32 = (LANE - 2.0) / 2.0;
+    let mut marks: Vec<Mark<'_>> = Vec::new();
+    let mut last_of_lanes: [Option<usize>; LANES] = [None; LANES];
+    for notify in notifies {
+        let start = x_of(notify.time);
+        let across =
+            if notify.is_state() { start..=x_of(notify.end()).max(start + 2.0) } else { start - HALF..=start + HALF };
+        let is_free = |last: &Option<usize>| last.is_none_or(|last| marks[last].rect.right() <= *across.start());
+        let lane = last_of_lanes.iter().position(is_free).unwrap_or(LANES - 1);
+        if let Some(last) = last_of_lanes[lane].replace(marks.len()) {
+            marks[last].free_until = *across.start();
+        }
+        let y = track.top() + STRIP + LANE * (lane as f32 + 0.5);
+        marks.push(Mark {
+            notify,
+            rect: Rect::from_x_y_ranges(across, y - HALF..=y + HALF),
+            free_until: track.right(),
+        });
+    }
+    marks
+}
+
+impl Mark<'_> {
+    /// Its name is inside a bar, or after a diamond.
+    fn paint(&self, painter: &Painter, role: Option<&Role>, is_pointed_at: bool) {
+        const MARGIN: f32 = 3.0;
+        let fill = color(role);
+        let outline = if is_pointed_at { TEXT } else { fill };
+        let (start, end, ink) = if self.notify.is_state() {
+            painter.rect(self.rect, 2.0, fill, (1.0, outline));
+            let is_dark = matches!(role, None | Some(Role::Ignore | Role::Tag(_)));
+            (self.rect.left_center(), self.rect.right(), if is_dark { TEXT } else { theme::INK })
+        } else {
+            paint_diamond(painter, self.rect.center(), self.rect.height() / 2.0, fill, outline);
+            (self.rect.right_center(), self.free_until, DIM)
+        };
+        let room = end - start.x - 2.0 * MARGIN;
+        if room >= NARROWEST_LABEL {
+            let at = start + vec2(MARGIN, 0.0);
+            paint_line(painter, at, Align2::LEFT_CENTER, &self.notify.label(), theme::regular(TINY), ink, room);
+        }
+    }
+}
+
+fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: &[NotifyKind]) {
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width() - GAP, CLIP_ROW), Sense::hover());
     let track = row.shrink2(vec2(0.0, 3.0));
     let painter = ui.painter_at(row);
@@ -130,24 +187,13 @@ fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: O
         let corner = pos2(x + 3.0, track.top() + 1.0);
         paint_line(&painter, corner, Align2::LEFT_TOP, &section.name, theme::regular(TINY), DIM, x_of(end) - x - 4.0);
     }
-    let mut lane_ends = [f32::MIN; LANES];
     let mut hovered = Vec::new();
-    for notify in &animation.notifies {
-        let (left, right) = (x_of(notify.time), x_of(notify.end()));
-        let lane = lane_ends.iter().position(|&end| end < left - LANE / 2.0).unwrap_or(LANES - 1);
-        lane_ends[lane] = lane_ends[lane].max(right + if notify.is_state() { -LANE / 2.0 } else { LANE / 2.0 });
-        let y = track.top() + STRIP + LANE * (lane as f32 + 0.5);
-        let bar = Rect::from_x_y_ranges(left..=right.max(left + 2.0), y - 3.5..=y + 3.5);
-        let fill = color(mapping.role_of(notify));
+    for mark in marks(&animation.notifies, track, x_of) {
+        let notify = mark.notify;
         let is_pointed_at =
-            pointed_at.is_some_and(|kind| kind.example.name == notify.name && kind.example.detail == notify.detail);
-        let outline = if is_pointed_at { TEXT } else { fill };
-        if notify.is_state() {
-            painter.rect(bar, 2.0, fill, (1.0, outline));
-        } else {
-            paint_diamond(&painter, pos2(left, y), 4.5, fill, outline);
-        }
-        if response.hover_pos().is_some_and(|pointer| bar.expand2(vec2(5.0, 2.0)).contains(pointer)) {
+            pointed_at.iter().any(|kind| kind.example.name == notify.name && kind.example.detail == notify.detail);
+        mark.paint(&painter, mapping.role_of(notify), is_pointed_at);
+        if response.hover_pos().is_some_and(|pointer| mark.rect.expand(1.0).contains(pointer)) {
             hovered.push(in_words(notify, mapping));
         }
     }

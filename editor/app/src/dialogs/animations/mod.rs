@@ -6,7 +6,7 @@ mod notify_list;
 use std::path::PathBuf;
 
 use combowright_project::engines::{Progress, Scan};
-use combowright_project::import::animations::{self, AnimationImport, Choices, NotifyKind, Role, notify_kinds};
+use combowright_project::import::animations::{self, AnimationImport, Choices, NotifyKind, notify_kinds};
 use combowright_project::import::{self, Effect};
 use combowright_project::wording::counted;
 use combowright_project::{Edit, Project, Workspace};
@@ -22,6 +22,8 @@ use crate::widgets::{Job, caption, dim};
 
 /// The width of the list of notifies.
 const NOTIFY_LIST: f32 = 480.0;
+
+const NEW_PROJECT: &str = "Into a new project…";
 
 /// What was found in the dropped files and folders.
 struct Found {
@@ -48,13 +50,11 @@ fn find(paths: &[PathBuf], project: &Project, proceed: &dyn Fn(f32) -> bool) -> 
         Progress::Listing { .. } => proceed(0.0),
         Progress::Reading { done, total } => proceed(done as f32 / total as f32),
     })?;
-    let new_tags = paths.iter().filter(|path| path.is_dir()).find_map(|folder| {
+    let new_tags = scan.roots.iter().filter(|path| path.is_dir()).find_map(|folder| {
         let count = import::tags(project, folder).ok()?.count(Effect::Added);
         (count > 0).then(|| (folder.clone(), count))
     });
-    let mut kinds = notify_kinds(&scan);
-    // Most of a game's notifies are sounds and effects, which go last.
-    kinds.sort_by_key(|kind| kind.proposal == Role::Ignore);
+    let kinds = notify_kinds(&scan);
     Some(Found { scan, kinds, new_tags })
 }
 
@@ -98,9 +98,10 @@ impl AnimationsDialog {
             ui.horizontal(|ui| self.reading.progress(ui, "Reading the game's files"));
             return buttons(ui, &["Import", "Cancel"], false).is_none();
         };
-        let stays = match found.scan.animations.is_empty() {
-            true => nothing_found(ui, &found, commands),
-            false => self.show_found(ui, &found, workspace, commands),
+        let stays = if found.scan.animations.is_empty() {
+            nothing_found(ui, &found, commands)
+        } else {
+            self.show_found(ui, &found, workspace, commands)
         };
         self.reading.result = Some(found);
         stays
@@ -128,7 +129,11 @@ impl AnimationsDialog {
         let chosen = match &planned.2 {
             Ok(import) => {
                 self.lists(ui, found, workspace.project(), import);
-                buttons(ui, &["Import", "Cancel"], !import.plan.is_empty() && !is_picking)
+                // A first start opens a sample, which is no place for a team's own game.
+                let has_abilities = workspace.project().abilities().next().is_some();
+                let titles: &[_] =
+                    if has_abilities { &["Import", "Cancel", NEW_PROJECT] } else { &["Import", "Cancel"] };
+                buttons(ui, titles, !import.plan.is_empty() && !is_picking)
             }
             Err(cause) => {
                 ui.label(RichText::new(format!("It cannot be imported: {cause}")).color(theme::WARNING));
@@ -137,6 +142,10 @@ impl AnimationsDialog {
         };
         if let (Ok(import), Some("Import")) = (&planned.2, chosen) {
             self.import(found, workspace.project(), import, commands);
+        }
+        if chosen == Some(NEW_PROJECT) {
+            commands.push(Command::OpenDialog(DialogRequest::NewProject));
+            commands.push(Command::OfferFiles(self.paths.clone()));
         }
         if planned.0 != self.choices {
             ui.ctx().request_repaint();
@@ -154,8 +163,10 @@ impl AnimationsDialog {
                 contents(ui);
             });
         };
+        // Every role can be a guess, so a list that goes on must show that it does.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.horizontal_top(|ui| {
-            let mut pointed_at = None;
+            let mut pointed_at: &[NotifyKind] = &[];
             if !found.kinds.is_empty() {
                 column(ui, NOTIFY_LIST.min(ui.available_width() / 2.0), &mut |ui| {
                     pointed_at = notify_list::show(ui, upper, &found.kinds, project, import, &mut self.choices.roles);

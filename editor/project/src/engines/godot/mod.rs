@@ -164,12 +164,14 @@ impl<'a> Switch<'a> {
         let mut on_since = None;
         for &(at, value) in keys {
             if is_on(value) {
-                on_since.get_or_insert(at);
+                on_since = on_since.or(Some(at));
             } else if let Some(start) = on_since.take() {
                 spans.push(start..at);
             }
         }
-        spans.extend(on_since.map(|start| start..length));
+        if let Some(start) = on_since {
+            spans.push(start..length);
+        }
         let notify = |span: std::ops::Range<Time>| Notify {
             duration: span.end - span.start,
             ..Notify::instant(self.node, span.start, String::new())

@@ -138,12 +138,17 @@ impl<'a> Cursor<'a> {
 
     /// Passes over the bracket that comes next, and all up to the one that closes it.
     fn pass_brackets(&mut self) -> Result<(), ReadError> {
+        let (opening, closing) = match self.rest.bytes().next() {
+            Some(b'(') => (b'(', b')'),
+            Some(b'[') => (b'[', b']'),
+            _ => (b'{', b'}'),
+        };
         let mut depth = 0_usize;
-        while let Some(index) = self.rest.bytes().position(|byte| b"\"([{}])".contains(&byte)) {
+        while let Some(index) = memchr::memchr3(opening, closing, b'"', self.rest.as_bytes()) {
             self.advance(index);
             if self.rest.starts_with('"') {
                 self.quoted()?;
-            } else if "([{".contains(self.advance(1)) {
+            } else if self.advance(1).as_bytes() == [opening] {
                 depth += 1;
             } else if depth <= 1 {
                 return Ok(());
@@ -228,7 +233,11 @@ impl<'a> Cursor<'a> {
         if word == "SubResource" {
             return Ok(Value::SubResource(arguments.first().and_then(Value::text).unwrap_or_default().into()));
         }
-        Ok(arguments.pop_if(|_| has_type).unwrap_or(Value::List(arguments)))
+        // `Array[int]([1, 2])` is only its argument.
+        if has_type && let Some(inner) = arguments.pop() {
+            return Ok(inner);
+        }
+        Ok(Value::List(arguments))
     }
 
     /// The values up to a closing bracket, with commas or colons between them.
@@ -248,16 +257,21 @@ fn unescaped(written: &str) -> String {
     let mut text = String::new();
     let mut letters = written.chars();
     while let Some(letter) = letters.next() {
-        text.extend(match (letter == '\\').then(|| letters.next()) {
-            None => Some(letter),
-            Some(Some('n')) => Some('\n'),
-            Some(Some('t')) => Some('\t'),
-            Some(Some('u')) => {
+        if letter != '\\' {
+            text.push(letter);
+            continue;
+        }
+        match letters.next() {
+            Some('n') => text.push('\n'),
+            Some('t') => text.push('\t'),
+            Some('u') => {
                 let digits: String = letters.by_ref().take(4).collect();
-                u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32)
+                let escaped = u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32);
+                text.push(escaped.unwrap_or(char::REPLACEMENT_CHARACTER));
             }
-            Some(other) => other,
-        });
+            Some(other) => text.push(other),
+            None => {}
+        }
     }
     text
 }

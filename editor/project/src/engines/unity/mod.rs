@@ -2,7 +2,7 @@
 
 mod outline;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use combowright_runtime::Time;
 
@@ -30,6 +30,16 @@ const USUAL_FRAME_RATE: f64 = 30.0;
 pub(super) fn is_model(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["fbx", "dae", "blend", "ma", "mb", "max"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// The `.meta` beside a model, if that cuts clips from it. Unity hides those files, so people pick only the model.
+pub fn meta_with_clips(model: &Path) -> Option<PathBuf> {
+    if !is_model(model) {
+        return None;
+    }
+    let meta = model.with_added_extension("meta");
+    let has_clips = search::contains(search::open(&meta).ok()?, &["lastFrame:"], &[]).ok()?;
+    has_clips.then_some(meta)
 }
 
 /// As in `Assets/Animations/Slash.anim`.

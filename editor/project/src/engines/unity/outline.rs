@@ -144,6 +144,22 @@ impl Outline {
     }
 }
 
+/// The size of the whole lines at the start of some text that are below a key at an indent.
+fn size_of_lines_below(text: &[u8], indent: usize) -> usize {
+    let mut size = 0;
+    for end in memchr::memchr_iter(b'\n', text) {
+        let is_below = match text[size..end].split_at_checked(indent) {
+            Some((margin, [b' ', ..] | [b'-', b' ', ..])) => margin.iter().all(|&byte| byte == b' '),
+            _ => false,
+        };
+        if !is_below {
+            break;
+        }
+        size = end + 1;
+    }
+    size
+}
+
 /// The entries with one of the wanted keys, as far as all above them have one too.
 pub(super) fn read(mut reader: impl BufRead, wanted: &'static [&'static str]) -> Result<Entry, ReadError> {
     let mut outline = Outline { wanted, root: Entry::default(), open: Vec::new(), passing_over: None, entry_count: 0 };
@@ -154,6 +170,11 @@ pub(super) fn read(mut reader: impl BufRead, wanted: &'static [&'static str]) ->
         }
         outline.add_line(&line)?;
         line.clear();
+        // Curves are nearly all of a clip, so their lines are not even copied.
+        if let Some(indent) = outline.passing_over {
+            let size = size_of_lines_below(reader.fill_buf()?, indent);
+            reader.consume(size);
+        }
     }
     outline.close_from(0);
     Ok(outline.root)

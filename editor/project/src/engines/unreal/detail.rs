@@ -18,7 +18,8 @@ struct Carried {
 
 /// Whether a property says where on the body something happens, and not what it means.
 fn names_a_place(tag: &Tag<'_>) -> bool {
-    tag.kind == "NameProperty" && ["Socket", "Bone", "Attach"].iter().any(|word| tag.name.contains(word))
+    let holds_names = tag.kind == "NameProperty" || tag.inner == "NameProperty";
+    holds_names && ["Socket", "Bone", "Attach"].iter().any(|word| tag.name.contains(word))
 }
 
 impl Carried {
@@ -36,6 +37,9 @@ impl Carried {
                     if let Ok(fields) = reader.fields(tag) {
                         self.add(reader, &fields, depth + 1);
                     }
+                }
+                ("ArrayProperty", "NameProperty" | "EnumProperty") if self.others.len() < MOST_VALUES => {
+                    self.others.extend(reader.names(tag).unwrap_or_default());
                 }
                 ("ArrayProperty", "StructProperty") if depth < DEEPEST => {
                     for item in reader.items(tag).iter().flatten().take(MOST_VALUES) {

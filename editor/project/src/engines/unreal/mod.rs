@@ -17,11 +17,11 @@ use combowright_runtime::Time;
 
 use self::archive::Result;
 use self::content::Mount;
-use self::package::{AssetClass, Package};
+use self::package::{AssetClass, Package, SLOTS};
 use self::properties::{Properties, PropertyReader};
 use self::segments::Segment;
 use self::summary::ObjectRef;
-use super::{Animation, AnimationKind, Notify, ReadError, Section, time};
+use super::{Animation, AnimationKind, Notify, ReadError, Redirection, Section, time};
 
 /// A montage may play a composite, which plays a sequence, and each may be behind a redirector.
 const DEEPEST: usize = 8;
@@ -40,10 +40,14 @@ impl AssetReader {
     fn read(&mut self, path: &Path, depth: usize) -> Result<Animation> {
         let (package, archive) = Package::open(path)?;
         if package.class == AssetClass::Redirector {
-            return Err(ReadError::Redirector(package.redirected_to()));
+            return Err(ReadError::Redirector(package.redirection()));
         }
         let reader = PropertyReader::new(&package, archive);
-        let asset = reader.object(package.asset)?;
+        let asset = match reader.object(package.asset) {
+            Ok(asset) if asset.has(SLOTS) => asset,
+            _ if package.class == AssetClass::PossibleMontage => return Err(ReadError::NoAnimation),
+            asset => asset?,
+        };
         let mut animation = own_timings(path, &package, &reader, &asset)?;
         let whole_path = crate::storage::resolved(path);
         let mount = Mount::of(&whole_path, &package.package_name);
@@ -116,8 +120,11 @@ impl AssetReader {
             return Err(circular());
         }
         self.played.insert(path.clone(), Err(circular()));
-        let sequence = match if path.is_file() { self.read(&path, depth) } else { Err(missing()) } {
-            Err(ReadError::Redirector(Some(target))) => self.sequence(mount, &target, depth + 1),
+        let asset = if path.is_file() { self.read(&path, depth) } else { Err(missing()) };
+        let sequence = match asset {
+            Err(ReadError::Redirector(Redirection { target: Some(target), .. })) => {
+                self.sequence(mount, &target, depth + 1)
+            }
             other => other.map(Rc::new),
         };
         self.played.insert(path, sequence.clone());
@@ -131,7 +138,10 @@ fn own_timings<'a>(
     reader: &'a PropertyReader<'a>,
     asset: &Properties<'a>,
 ) -> Result<Animation> {
-    let kind = if package.class == AssetClass::Montage { AnimationKind::Montage } else { AnimationKind::Clip };
+    let kind = match package.class {
+        AssetClass::Montage | AssetClass::PossibleMontage => AnimationKind::Montage,
+        _ => AnimationKind::Clip,
+    };
     let length = time(asset.number_or("SequenceLength", 0.0)?)?;
     let mut animation = Animation::new(path, &package.name(package.asset.name)?, kind, length);
     animation.rate_scale = asset.number_or("RateScale", 1.0)?;

@@ -5,13 +5,16 @@ use std::path::Path;
 use super::archive::{Archive, Result};
 use super::summary::{Export, Import, NameRef, ObjectRef, Summary, Table};
 use super::version::Version;
-use crate::engines::{ReadError, search};
+use crate::engines::{ReadError, Redirection, search};
 
 /// An animation's tables have hundreds of rows. One with more than this is refused.
 const MOST_ROWS: u64 = 200_000;
 
 /// In bytes. Unreal allows a name 1,024 characters.
 const LONGEST_NAME: usize = 3 * 1024;
+
+/// The property that holds a montage's slots.
+pub(super) const SLOTS: &str = "SlotAnimTracks";
 
 /// The classes of asset that are read.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +23,8 @@ pub(super) enum AssetClass {
     Sequence,
     Composite,
     Redirector,
+    /// Any other class. It is a game's own kind of montage if the asset has slots.
+    PossibleMontage,
 }
 
 impl AssetClass {
@@ -37,71 +42,93 @@ impl AssetClass {
 }
 
 /// The rows of a table that have the name of one of those classes.
-type ClassRows = Vec<(u64, AssetClass)>;
+#[derive(Default)]
+struct ClassRows(Vec<(u64, AssetClass)>);
 
-fn class_at(rows: &ClassRows, row: u64) -> Option<AssetClass> {
-    rows.iter().find(|(known, _)| *known == row).map(|&(_, class)| class)
-}
-
-fn add_row(rows: &mut ClassRows, row: u64, class: Option<AssetClass>) {
+impl ClassRows {
     const MOST_KEPT: usize = 32;
-    if let Some(class) = class
-        && rows.len() < MOST_KEPT
-    {
-        rows.push((row, class));
+
+    fn add(&mut self, row: u64, class: AssetClass) {
+        if self.0.len() < Self::MOST_KEPT {
+            self.0.push((row, class));
+        }
+    }
+
+    fn class_at(&self, row: u64) -> Option<AssetClass> {
+        self.0.iter().find(|(known, _)| *known == row).map(|&(_, class)| class)
     }
 }
 
-fn class_names(archive: &mut Archive, summary: &Summary) -> Result<ClassRows> {
-    let mut rows = ClassRows::new();
+/// What a package's names tell of it.
+#[derive(Default)]
+struct Clues {
+    classes: ClassRows,
+    /// Whether it names a property that only montages have, as one of a game's own subclass does too.
+    has_slots: bool,
+}
+
+fn clues(archive: &mut Archive, summary: &Summary) -> Result<Clues> {
+    let mut clues = Clues::default();
     let mut buffer = [0; AssetClass::LONGEST_NAME + 1];
     archive.seek(summary.names.offset)?;
     for row in 0..summary.names.count {
         let (size, _) = archive.string_size()?;
-        match buffer.get_mut(..size as usize) {
-            Some(name) => {
-                archive.fill(name)?;
-                add_row(&mut rows, row, name.strip_suffix(b"\0").and_then(AssetClass::named));
+        if let Some(bytes) = buffer.get_mut(..size as usize) {
+            archive.fill(bytes)?;
+            let name = bytes.strip_suffix(b"\0").unwrap_or_default();
+            clues.has_slots |= name == SLOTS.as_bytes();
+            if let Some(class) = AssetClass::named(name) {
+                clues.classes.add(row, class);
             }
-            None => archive.skip(size)?,
+        } else {
+            archive.skip(size)?;
         }
         summary.finish_name(archive)?;
     }
-    Ok(rows)
+    Ok(clues)
 }
 
 fn class_imports(archive: &mut Archive, summary: &Summary, names: &ClassRows) -> Result<ClassRows> {
-    let mut rows = ClassRows::new();
+    let mut rows = ClassRows::default();
+    if names.0.is_empty() {
+        return Ok(rows);
+    }
     archive.seek(summary.imports.offset)?;
     for row in 0..summary.imports.count {
-        let import = summary.read_import(archive)?;
-        if import.name.number == 0 {
-            add_row(&mut rows, row, class_at(names, import.name.index as u64));
+        let name = summary.read_import(archive)?.name;
+        if name.number == 0
+            && let Some(class) = names.class_at(name.index as u64)
+        {
+            rows.add(row, class);
         }
     }
     Ok(rows)
 }
 
-/// The package's asset, if it is of one of those classes. Most packages are told by their names alone.
+/// The package's asset, if it can be of one of those classes. Most packages are told by their names alone.
 fn find_asset(archive: &mut Archive, summary: &Summary) -> Result<Option<(Export, AssetClass)>> {
-    let names = class_names(archive, summary)?;
-    let imports = if names.is_empty() { names } else { class_imports(archive, summary, &names)? };
-    if imports.is_empty() {
+    let clues = clues(archive, summary)?;
+    let imports = class_imports(archive, summary, &clues.classes)?;
+    if imports.0.is_empty() && !clues.has_slots {
         return Ok(None);
     }
     let mut redirector = None;
+    let mut subclass = None;
     archive.seek(summary.exports.offset)?;
     for _ in 0..summary.exports.count {
         let export = summary.read_export(archive)?;
-        let class = export.class.import().and_then(|row| class_at(&imports, row as u64));
-        match class.filter(|_| export.outer == ObjectRef::NONE) {
+        if export.outer != ObjectRef::NONE {
+            continue;
+        }
+        match export.class.import().and_then(|row| imports.class_at(row as u64)) {
             // A renamed asset may have a redirector beside it.
-            Some(AssetClass::Redirector) => _ = redirector.get_or_insert((export, AssetClass::Redirector)),
+            Some(AssetClass::Redirector) => redirector = Some((export, AssetClass::Redirector)),
             Some(class) => return Ok(Some((export, class))),
+            None if clues.has_slots && export.is_public => subclass = Some((export, AssetClass::PossibleMontage)),
             None => {}
         }
     }
-    Ok(redirector)
+    Ok(subclass.or(redirector))
 }
 
 fn rows<T>(archive: &mut Archive, table: Table, mut read: impl FnMut(&mut Archive) -> Result<T>) -> Result<Vec<T>> {
@@ -171,9 +198,17 @@ impl Package {
         self.name(self.import(self.import(asset)?.outer)?.name).ok()
     }
 
-    /// The package that a redirector leads to. It imports nothing else of the game's.
-    pub fn redirected_to(&self) -> Option<String> {
+    /// Where a redirector leads. It imports nothing else of the game's.
+    pub fn redirection(&self) -> Redirection {
         let packages = self.imports.iter().filter(|import| import.outer == ObjectRef::NONE);
-        packages.filter_map(|import| self.name(import.name).ok()).find(|name| !name.starts_with("/Script/"))
+        let mut package_names = packages.filter_map(|import| self.name(import.name).ok());
+        let target = package_names.find(|name| !name.starts_with("/Script/"));
+        let is_animation_class = |name: &String| {
+            matches!(
+                AssetClass::named(name.as_bytes()),
+                Some(AssetClass::Montage | AssetClass::Sequence | AssetClass::Composite)
+            )
+        };
+        Redirection { may_be_animation: target.is_none() || self.names.iter().any(is_animation_class), target }
     }
 }

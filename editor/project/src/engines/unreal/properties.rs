@@ -14,6 +14,9 @@ use crate::engines::{MOST_NOTIFIES, ReadError};
 /// The tags of one package are read until they have had this many names, however its objects refer to each other.
 const MOST_NAMES: usize = 2_000_000;
 
+/// In bytes.
+const NAME_SIZE: u64 = 8;
+
 /// One property: what it is, and where its value is.
 #[derive(Clone, Copy)]
 pub(super) struct Tag<'a> {
@@ -148,7 +151,6 @@ impl<'a> PropertyReader<'a> {
 
     /// A name, an enum's value, a string or a text. Any other kind of property gives nothing.
     pub fn text(&self, tag: Tag<'_>) -> Result<Option<String>> {
-        const NAME_SIZE: u64 = 8;
         let text = match tag.kind {
             "NameProperty" | "EnumProperty" | "ByteProperty" if tag.size == NAME_SIZE => {
                 Some(self.package.name(NameRef::read(&mut *self.value(tag)?)?)?).filter(|name| name != "None")
@@ -162,8 +164,9 @@ impl<'a> PropertyReader<'a> {
 
     /// The names in a gameplay tag container, or in an array of names or of enums.
     pub fn names(&self, tag: Tag<'_>) -> Result<Vec<String>> {
+        const MOST_READ: u64 = 64;
         let archive = &mut *self.value(tag)?;
-        let count = archive.count(8)?.min(64);
+        let count = archive.count(NAME_SIZE)?.min(MOST_READ);
         (0..count).map(|_| self.package.name(NameRef::read(archive)?)).collect()
     }
 
@@ -175,7 +178,7 @@ impl<'a> PropertyReader<'a> {
     /// The items of an array of structs.
     pub fn items(&'a self, tag: Tag<'_>) -> Result<Vec<Properties<'a>>> {
         let archive = &mut *self.value(tag)?;
-        let count = archive.count(8)?;
+        let count = archive.count(NAME_SIZE)?;
         if count > MOST_NOTIFIES as u64 {
             return Err(ReadError::too_many_notifies());
         }
@@ -206,6 +209,10 @@ fn source_text(archive: &mut Archive) -> Result<Option<String>> {
 impl<'a> Properties<'a> {
     fn tag(&self, name: &str) -> Option<Tag<'a>> {
         self.tags.iter().find(|tag| tag.name == name).copied()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tag(name).is_some()
     }
 
     pub fn number(&self, name: &str) -> Result<Option<f64>> {

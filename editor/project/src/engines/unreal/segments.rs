@@ -3,7 +3,7 @@
 use combowright_runtime::Time;
 
 use super::archive::Result;
-use super::package::Package;
+use super::package::{Package, SLOTS};
 use super::properties::Properties;
 use crate::engines::{Animation, MOST_NOTIFIES, Notify, ReadError, time};
 
@@ -26,7 +26,7 @@ pub(super) struct Segment {
 /// The segments in every slot of a montage, or in the one track of a composite.
 pub(super) fn segments(package: &Package, asset: &Properties<'_>) -> Result<Vec<Segment>> {
     let mut tracks = Vec::from_iter(asset.fields("AnimationTrack")?);
-    for slot in asset.items("SlotAnimTracks")? {
+    for slot in asset.items(SLOTS)? {
         tracks.extend(slot.fields("AnimTrack")?);
     }
     let mut segments = Vec::new();

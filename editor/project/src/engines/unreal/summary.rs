@@ -9,6 +9,7 @@ const MAGIC: [u8; 4] = [0xC1, 0x83, 0x2A, 0x9E];
 const NEWEST_LAYOUT: i32 = -9;
 const FILTER_EDITOR_ONLY: u32 = 0x8000_0000;
 const UNVERSIONED_PROPERTIES: u32 = 0x2000;
+const PUBLIC_OBJECT: i32 = 1;
 
 /// Where a table is, and how many rows it has.
 #[derive(Clone, Copy)]
@@ -50,6 +51,8 @@ pub(super) struct Export {
     pub class: ObjectRef,
     pub outer: ObjectRef,
     pub name: NameRef,
+    /// Whether other packages can refer to it, as they can to an asset.
+    pub is_public: bool,
     pub size: u64,
     pub offset: u64,
 }
@@ -87,13 +90,19 @@ fn read_version(archive: &mut Archive, layout: i32) -> Result<Version> {
     let ue4 = Version(archive.i32()?);
     let ue5 = Version(if layout <= -8 { archive.i32()? } else { 0 });
     let _licensee = archive.i32()?;
-    match () {
-        () if ue5 > version::NEWEST_UE5 => Err(ReadError::TooNew(ue5.0)),
-        () if ue4 > version::NEWEST_UE4 => Err(ReadError::TooNew(ue4.0)),
-        () if layout < NEWEST_LAYOUT => Err(ReadError::TooNew(layout)),
-        () if ue4.0 == 0 => Err(ReadError::Cooked),
-        () if ue4 < version::OLDEST_LOADABLE_PACKAGE => Err(too_old()),
-        () => Ok(if ue5 > ue4 { ue5 } else { ue4 }),
+    if ue5 > version::NEWEST_UE5 {
+        Err(ReadError::TooNew(ue5.0))
+    } else if ue4 > version::NEWEST_UE4 {
+        Err(ReadError::TooNew(ue4.0))
+    } else if layout < NEWEST_LAYOUT {
+        Err(ReadError::TooNew(layout))
+    } else if ue4.0 == 0 {
+        // Cooking leaves the versions out.
+        Err(ReadError::Cooked)
+    } else if ue4 < version::OLDEST_LOADABLE_PACKAGE {
+        Err(too_old())
+    } else {
+        Ok(Version(ue4.0.max(ue5.0)))
     }
 }
 
@@ -160,12 +169,12 @@ impl Summary {
         archive.skip_if(version >= version::TEMPLATE_INDEX_IN_COOKED_EXPORTS, 4)?;
         let outer = ObjectRef(archive.i32()?);
         let name = NameRef::read(archive)?;
-        let _flags = archive.i32()?;
+        let is_public = archive.i32()? & PUBLIC_OBJECT != 0;
         let mut size_or_offset = || match version >= version::EXPORT_MAP_64_BIT_SERIAL_SIZES {
             true => archive.bytes().map(u64::from_le_bytes),
             false => archive.size(),
         };
-        let export = Export { class, outer, name, size: size_or_offset()?, offset: size_or_offset()? };
+        let export = Export { class, outer, name, is_public, size: size_or_offset()?, offset: size_or_offset()? };
         let unread_fields = [
             (true, 16),
             (version < version::REMOVE_OBJECT_EXPORT_PACKAGE_GUID, 16),

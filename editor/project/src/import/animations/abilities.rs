@@ -136,10 +136,11 @@ impl Draft<'_> {
         self.apply(merge.edit(&self.project, |_| None))
     }
 
-    /// Points an ability whose file is gone at the file's new place.
+    /// Points an ability whose animation has moved at its new place.
     fn relink(&mut self, attack: &Attack, animation: &Animation) -> Result<(), String> {
         let source = self.project.ability(&attack.key.id).and_then(|ability| ability.montage.source.as_ref());
-        if source.is_none_or(|source| self.workspace.engine_files().path_of(source).exists()) {
+        let followed = source.map(|source| resolved(&self.workspace.engine_files().path_of(source)));
+        if followed.is_none_or(|followed| followed == resolved(&animation.file)) {
             return Ok(());
         }
         let montage = attack.key.at("montage");
@@ -148,10 +149,10 @@ impl Draft<'_> {
         let mut edits = vec![
             Edit::set(montage.at("source").at("folder"), folder),
             Edit::set(montage.at("source").at("file"), file),
-            Edit::set(montage.at("path"), &animation.engine_path),
+            Edit::set(montage.at("source").at("clip"), &animation.id),
         ];
-        if animation.engine_path.is_empty() {
-            edits.pop();
+        if !animation.engine_path.is_empty() {
+            edits.push(Edit::set(montage.at("path"), &animation.engine_path));
         }
         if animation.motion.is_some() {
             edits.push(Edit::Set(montage.at("clip"), self.clip_json(attack, animation)));

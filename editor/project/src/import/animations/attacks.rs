@@ -14,6 +14,7 @@ use super::timings::Timings;
 use crate::engines::{Animation, AnimationKind, Scan};
 use crate::import::as_id;
 use crate::import::clips::shortened;
+use crate::model::clip_title;
 use crate::storage::resolved;
 use crate::{AssetKind, Key, Workspace, free_name};
 
@@ -32,8 +33,12 @@ pub struct Attack {
     pub timings: Timings,
 }
 
-/// A clip's name without its armature's.
+/// A clip's name without its armature's. One that a model's `.meta` has left as `mixamo.com` is named after the model.
 pub(super) fn short_name(animation: &Animation) -> String {
+    let is_in_meta = animation.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("meta"));
+    if is_in_meta {
+        return shortened(&clip_title(&animation.file.with_extension(""), &animation.name, 1), "");
+    }
     shortened(&animation.name, "")
 }
 
@@ -59,7 +64,7 @@ pub(super) fn reasons_to_leave_out(scan: &Scan, likely: &Mapping, followers: &Fo
                 Some("it is only the character's pose")
             }
             AnimationKind::Montage => None,
-            _ if Words::of(&animation.name).name_an_attack() => None,
+            _ if Words::of(&short_name(animation)).name_an_attack() => None,
             _ if is_a_game && !scan.was_named(&animation.file) && !has_role(animation) => {
                 Some("none of its notifies has a role")
             }
@@ -119,8 +124,9 @@ pub(super) fn attacks_of(
     };
     let mut attacks = Vec::new();
     for follower in followers {
-        let range = sections::range_of(animation, &follower.section, mapping);
-        attacks.extend(range.map(|range| attack(follower.key.clone(), false, &follower.section, range)));
+        if let Some(range) = sections::range_of(animation, &follower.section, mapping) {
+            attacks.push(attack(follower.key.clone(), false, &follower.section, range));
+        }
     }
     let name = short_name(animation);
     let (mut parts, others): (Vec<_>, Vec<_>) =

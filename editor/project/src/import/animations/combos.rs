@@ -53,11 +53,15 @@ impl Inputs {
 
     /// The usual input for a string or an ability, or if that is taken one named after it. None once there are enough.
     fn take(&mut self, name: &str) -> Option<String> {
+        if self.0.len() == MOST_BUTTONS {
+            return None;
+        }
         let usual = Self::usual_for(name);
         let own = name.to_snake_case();
         let wanted = if self.0.contains(usual) && !own.is_empty() { &own } else { usual };
         let input = crate::free_name(wanted, |input| self.0.contains(input));
-        (self.0.len() < MOST_BUTTONS && self.0.insert(input.clone())).then_some(input)
+        self.0.insert(input.clone());
+        Some(input)
     }
 }
 
@@ -69,7 +73,24 @@ fn follow_up_time(ability: &Ability) -> Time {
     let unmarked = ability.combo.window.open.unwrap_or(ability.montage.length.scaled(0.7));
     let wanted = last_hit.unwrap_or(unmarked).max(window.start) + REACTION;
     let middle = window.start + (window.end - window.start).scaled(0.5);
-    if wanted + REACTION < window.end { wanted } else { middle }.at_rate(ability.stats().play_rate)
+    let position = if wanted + REACTION < window.end { wanted } else { middle };
+    position.at_rate(ability.stats().play_rate)
+}
+
+/// The new abilities outside any string that look like attacks, those with hits first. If there is nothing else to
+/// play, any one will do.
+fn lone_attacks<'a>(attacks: &'a [Attack], in_strings: &BTreeSet<usize>, has_combo: bool) -> Vec<&'a Attack> {
+    let outside_strings = attacks.iter().enumerate().filter(|(index, _)| !in_strings.contains(index));
+    let mut alone: Vec<_> = outside_strings.map(|(_, attack)| attack).filter(|attack| attack.is_new).collect();
+    let looks_like_attack =
+        |attack: &&Attack| attack.timings.marks_an_attack() || Words::of(&attack.key.id).name_an_attack();
+    if has_combo || alone.iter().any(looks_like_attack) {
+        alone.retain(looks_like_attack);
+    } else {
+        alone.truncate(1);
+    }
+    alone.sort_by_key(|attack| attack.timings.hits.is_empty());
+    alone
 }
 
 impl Draft<'_> {
@@ -84,26 +105,25 @@ impl Draft<'_> {
         let mut buttons = Vec::new();
         let mut unbound = Vec::new();
         let mut in_strings = BTreeSet::<usize>::new();
-        for string in strings.iter().filter(|string| string.is_chosen) {
+        let mut chosen: Vec<_> = strings.iter().filter(|string| string.is_chosen).collect();
+        // The buttons are few and the first is previewed, so strings with no hit go last.
+        chosen.sort_by_key(|string| string.attacks.iter().all(|&index| attacks[index].timings.hits.is_empty()));
+        for string in chosen {
             let members: Vec<_> = string.attacks.iter().map(|&index| &attacks[index]).collect();
             let input = inputs.take(&string.name);
             let is_bound = input.is_some();
             let input = self.declare_input(input.as_deref().unwrap_or(Inputs::usual_for(&string.name)))?;
             let combo = Some(self.create_combo(&string.name, &members, &input)?);
             let abilities = members.iter().map(|attack| attack.key.clone()).collect();
-            if is_bound { &mut buttons } else { &mut unbound }.push(Button { input, abilities, combo });
+            let button = Button { input, abilities, combo };
+            if is_bound {
+                buttons.push(button);
+            } else {
+                unbound.push(button);
+            }
             in_strings.extend(&string.attacks);
         }
-        let mut alone: Vec<_> = (0..attacks.len()).filter(|index| !in_strings.contains(index)).collect();
-        alone.retain(|&index| attacks[index].is_new);
-        let looks_like_attack =
-            |attack: &Attack| attack.timings.marks_an_attack() || Words::of(&attack.key.id).name_an_attack();
-        let first = alone.first().copied().filter(|_| buttons.is_empty());
-        alone.retain(|&index| looks_like_attack(&attacks[index]));
-        if alone.is_empty() {
-            alone.extend(first);
-        }
-        for key in alone.into_iter().map(|index| &attacks[index].key) {
+        for Attack { key, .. } in lone_attacks(attacks, &in_strings, !buttons.is_empty()) {
             let button = |input| Button { input, abilities: vec![key.clone()], combo: None };
             match inputs.take(&key.id) {
                 Some(input) => buttons.push(button(input)),
@@ -184,7 +204,7 @@ impl Draft<'_> {
         for button in buttons.iter() {
             if first.is_none() || button.combo.is_some() {
                 let recording = self.create_recording(&character, button)?;
-                first.get_or_insert(recording);
+                first = first.or(Some(recording));
             }
         }
         Ok(first)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::engines::{AnimationKind, Scan};
+use crate::engines::{AnimationKind, ReadError, Scan};
 use crate::storage::resolved;
 use crate::{Key, Workspace};
 
@@ -29,6 +29,14 @@ fn origins(workspace: &Workspace) -> impl Iterator<Item = (Follower, PathBuf, &s
     })
 }
 
+/// The clip of a scan to which an ability's animation was moved or renamed in Unreal, if that left a redirector.
+fn redirected_clip(workspace: &Workspace, scan: &Scan, ability: &Key) -> Option<usize> {
+    let source = workspace.project().ability(&ability.id)?.montage.source.as_ref()?;
+    let Err(ReadError::Redirector(redirection)) = workspace.engine_files().get(source) else { return None };
+    let path_start = format!("{}.", redirection.target?);
+    scan.animations.iter().position(|animation| animation.engine_path.starts_with(&path_start))
+}
+
 /// How many of the last parts of two paths are the same.
 fn shared_ending(one: &Path, other: &Path) -> usize {
     one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one == other).count()
@@ -46,6 +54,10 @@ impl Followers {
         let mut followers: Vec<Vec<_>> = scan.animations.iter().map(|_| Vec::new()).collect();
         let mut lost = Vec::new();
         for (follower, file, clip) in origins(workspace) {
+            if let Some(index) = redirected_clip(workspace, scan, &follower.key) {
+                followers[index].push(follower);
+                continue;
+            }
             let Some(namesakes) = namesakes.get(&(file.file_name().map(PathBuf::from), clip)) else { continue };
             match namesakes.iter().find(|(_, other)| *other == file) {
                 Some(&(index, _)) => followers[index].push(follower),

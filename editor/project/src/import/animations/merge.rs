@@ -144,12 +144,16 @@ impl Change {
     }
 
     pub fn state(&self) -> State {
-        match () {
-            () if self.here.is_like(self.engine) => State::InStep,
-            () if self.taken.is_like(self.engine) => State::Tuned,
-            () if self.taken.is_like(self.here) && !self.is_contested => State::Moved,
-            () if self.is_idle => State::Tuned,
-            () => State::Conflict,
+        if self.here.is_like(self.engine) {
+            State::InStep
+        } else if self.taken.is_like(self.engine) {
+            State::Tuned
+        } else if self.taken.is_like(self.here) && !self.is_contested {
+            State::Moved
+        } else if self.is_idle {
+            State::Tuned
+        } else {
+            State::Conflict
         }
     }
 

@@ -80,9 +80,11 @@ pub(super) fn strings(scan: &Scan, attacks: &[Attack]) -> Vec<AttackString> {
         let holds_several = [attack.animation.wrapping_sub(1), attack.animation + 1]
             .iter()
             .any(|&neighbour| scan.animations.get(neighbour).is_some_and(|other| other.file == file));
-        match attack.section.is_empty() {
-            true => of_folders.entry(if holds_several { Some(file) } else { file.parent() }).or_default().push(index),
-            false => of_montages.entry(attack.animation).or_default().push(index),
+        if attack.section.is_empty() {
+            let home = if holds_several { Some(file) } else { file.parent() };
+            of_folders.entry(home).or_default().push(index);
+        } else {
+            of_montages.entry(attack.animation).or_default().push(index);
         }
     }
     let mut strings = Vec::new();

@@ -1,11 +1,14 @@
-//! The gameplay tags that a game's C++ defines with `UE_DEFINE_GAMEPLAY_TAG` and its variants.
+//! The gameplay tags that a game's C++ defines with `UE_DEFINE_GAMEPLAY_TAG` and its variants, or adds by hand.
 
 use std::path::Path;
 
 /// The macros take a variable, a tag, and for the `_COMMENT` one a comment.
 const MACROS: [&str; 3] = ["UE_DEFINE_GAMEPLAY_TAG", "UE_DEFINE_GAMEPLAY_TAG_COMMENT", "UE_DEFINE_GAMEPLAY_TAG_STATIC"];
 
-/// One use of a macro.
+/// The tag manager's function takes a tag and a comment.
+const FUNCTION: &str = "AddNativeGameplayTag";
+
+/// One use of a macro or of the function.
 pub(super) struct Definition {
     pub line: usize,
     /// None if it is not written out, as when another macro builds it.
@@ -108,7 +111,7 @@ fn arguments(tokens: &mut Tokens<'_>) -> Vec<Option<String>> {
             Token::Mark(',') if depth == 0 => arguments.push(argument.replace(String::new())),
             Token::Mark('(') => depth += 1,
             Token::Mark(')') => depth -= 1,
-            Token::Word("TEXT" | "FName" | "L") => {}
+            Token::Word("TEXT" | "FName" | "FString" | "L") => {}
             Token::Text(text) => argument = argument.map(|start| start + &text),
             Token::Word(_) | Token::Mark(_) => argument = None,
         }
@@ -119,11 +122,19 @@ fn arguments(tokens: &mut Tokens<'_>) -> Vec<Option<String>> {
 
 pub(super) fn definitions(source: &str) -> Vec<Definition> {
     let mut definitions = Vec::new();
-    let mut tokens = Tokens { rest: if source.contains(MACROS[0]) { source } else { "" }, line: 1 };
+    if !source.contains(MACROS[0]) && !source.contains(FUNCTION) {
+        return definitions;
+    }
+    let mut tokens = Tokens { rest: source, line: 1 };
     while let Some(token) = tokens.next() {
         let line = tokens.line;
-        if matches!(token, Token::Word(word) if MACROS.contains(&word)) && tokens.next() == Some(Token::Mark('(')) {
-            let mut arguments = arguments(&mut tokens).into_iter().skip(1);
+        let arguments_before_tag = match token {
+            Token::Word(word) if MACROS.contains(&word) => 1,
+            Token::Word(FUNCTION) => 0,
+            _ => continue,
+        };
+        if tokens.next() == Some(Token::Mark('(')) {
+            let mut arguments = arguments(&mut tokens).into_iter().skip(arguments_before_tag);
             let tag = arguments.next().flatten();
             definitions.push(Definition { line, tag, comment: arguments.next().flatten().unwrap_or_default() });
         }

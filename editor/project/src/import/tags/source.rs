@@ -63,10 +63,12 @@ fn config_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Lists the C++ files in a game's Source and Plugins folders, or in a folder of source that is given itself.
+/// Lists the C++ files in a game's Source and Plugins folders. In a folder with neither, it lists them all.
 fn source_files(folder: &Path) -> Vec<PathBuf> {
-    let roots =
-        ["Source", "Plugins"].map(|name| if folder.ends_with(name) { folder.into() } else { folder.join(name) });
+    let mut roots = vec![folder.join("Source"), folder.join("Plugins")];
+    if !roots.iter().any(|root| root.is_dir()) {
+        roots = vec![folder.into()];
+    }
     let mut files: Vec<_> =
         roots.iter().flat_map(|root| files_in(root, &["Content", "ThirdParty"])).flatten().collect();
     files.retain(|file| code::is_source(file));

@@ -50,13 +50,15 @@ fn load(path: &Path, options: ufbx::LoadOpts<'_>) -> Result<(ufbx::SceneRoot, u6
     Ok((scene.map_err(|error| format!("it is not a readable FBX file ({})", error.description))?, size))
 }
 
-/// The takes, each under a name of its own. The empty take that some exporters add beside the real one is left out.
+/// The takes, each under a name of its own. Some exporters add an empty take to a prop or beside the real take, and that
+/// is left out.
 fn stacks(scene: &ufbx::Scene) -> Vec<(String, &ufbx::AnimStack)> {
     let moves = |stack: &ufbx::AnimStack| stack.layers.iter().any(|layer| !layer.anim_props.is_empty());
     let has_motion = scene.anim_stacks.iter().any(|stack| moves(stack));
     let mut stacks: Vec<(String, &ufbx::AnimStack)> = Vec::new();
     for stack in &scene.anim_stacks {
-        if has_motion && !moves(stack) && is_placeholder_name(&stack.element.name) {
+        let is_filler = !moves(stack) && is_placeholder_name(&stack.element.name);
+        if is_filler && (has_motion || !scene.meshes.is_empty()) {
             continue;
         }
         let name = if stack.element.name.is_empty() { "Take" } else { &stack.element.name };

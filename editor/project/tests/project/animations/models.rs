@@ -53,6 +53,23 @@ fn files_of_animation_alone_import_together_and_play_on_the_character_by_bone_na
 }
 
 #[test]
+fn clips_that_unitys_metas_leave_as_the_exporter_named_them_take_their_models_names() {
+    let meta = "ModelImporter:\n  animations:\n    clipAnimations:\n    - name: mixamo.com\n      \
+                takeName: mixamo.com\n      lastFrame: 24\n";
+    let folder = TempDir::new().unwrap();
+    for model in ["Slash 1.fbx", "Slash 2.fbx"] {
+        write(folder.path(), model, MOTION.binary());
+        write(folder.path(), &format!("{model}.meta"), meta);
+    }
+    let mut fixture = empty();
+
+    import(&mut fixture, folder.path(), &roles(""));
+
+    assert_eq!(ability_ids(&fixture), ["Slash 1", "Slash 2"]);
+    assert_eq!(played(&fixture, "Slash").0, ["Slash 1", "Slash 2"]);
+}
+
+#[test]
 fn a_clip_with_no_mesh_borrows_a_model_from_the_projects_folder() {
     let mut fixture = empty();
     write(fixture.folder.path(), "models/hero.fbx", CHARACTER.binary());

@@ -224,3 +224,21 @@ fn after_a_game_has_moved_clips_of_one_name_go_back_to_their_own_abilities() {
         [json!([[0.25, null]]), json!([[0.5, null]])]
     );
 }
+
+#[test]
+fn a_montage_that_was_renamed_in_unreal_is_followed_through_its_redirector() {
+    let attack = |name| Package::montage(name, 1.0).notify("Trace", 0.25, 0.0);
+    let game = game(&[("Slash", attack("Slash"))]);
+    let mut project = empty();
+    import(&mut project, game.path(), &roles("Trace=hit"));
+    project.saved();
+    attack("Cut").write(&game.path().join("Content/Moves/Cut.uasset"));
+    crate::engines::unreal::redirector("/Game/Moves/Cut").write(&game.path().join("Content/Slash.uasset"));
+    project.reload();
+    assert_eq!(project.codes(), ["missing_source"]);
+
+    import(&mut project, game.path(), &roles(""));
+
+    assert_eq!((ability_ids(&project), project.codes()), (vec!["Slash"], vec![]));
+    assert_eq!(project.value("ability/Slash/montage/path"), "/Game/Moves/Cut.Cut");
+}

@@ -24,6 +24,7 @@ UE_DEFINE_GAMEPLAY_TAG_COMMENT(B, TEXT("State." "Joined"),
 UE_DEFINE_GAMEPLAY_TAG_STATIC (C, "State.Static")
 UE_DEFINE_GAMEPLAY_TAG(D, PREFIX "Built");
 UE_DECLARE_GAMEPLAY_TAG_EXTERN(E);
+F = UGameplayTagsManager::Get().AddNativeGameplayTag(FName(TEXT("State.Added")), FString("By hand"));
 "#;
 
 #[test]
@@ -39,9 +40,11 @@ fn a_games_folder_gives_the_tags_in_its_code_and_its_plugins_beside_those_in_its
     fixture.apply(&plan.edit());
 
     let tags = Vec::from_iter(fixture.project().settings().tags.iter().map(|declared| declared.tag.to_string()));
-    assert_eq!(tags, ["From.Ini", "From.Plugin", "State.Joined", "State.Plain", "State.Static"]);
-    assert_eq!(fixture.value("settings/tags/2/comment"), json!("Says \"hi\", (twice)"));
+    assert_eq!(tags, ["From.Ini", "From.Plugin", "State.Added", "State.Joined", "State.Plain", "State.Static"]);
+    assert_eq!(fixture.value("settings/tags/2/comment"), json!("By hand"));
+    assert_eq!(fixture.value("settings/tags/3/comment"), json!("Says \"hi\", (twice)"));
     assert!(plan.lines.contains(&(Effect::Skipped, "Tags.cpp, line 15: its tag is not written out as text".into())));
+    assert_eq!(import::tags(empty().project(), &game.path().join("Source/Game")).unwrap().count(Effect::Added), 4);
 }
 
 #[test]

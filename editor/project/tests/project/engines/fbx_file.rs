@@ -123,10 +123,34 @@ impl FbxFile {
     }
 
     pub fn binary(&self) -> Vec<u8> {
-        let mut bytes = [&b"Kaydara FBX Binary  \0\x1a\0"[..], &7400_u32.to_le_bytes()].concat();
-        write_nodes(&self.nodes(), &mut bytes);
-        bytes
+        binary(&self.nodes())
     }
+}
+
+fn binary(nodes: &[Node]) -> Vec<u8> {
+    let mut bytes = [&b"Kaydara FBX Binary  \0\x1a\0"[..], &7400_u32.to_le_bytes()].concat();
+    write_nodes(nodes, &mut bytes);
+    bytes
+}
+
+/// A mesh that does not move, with the empty take that exporters add to one.
+pub fn prop(triangles: usize) -> Vec<u8> {
+    let object = |kind, id, class, name: &str, subclass, children| {
+        Node(kind, vec![Int(id), Named(class, name.into()), text(subclass)], children)
+    };
+    let mesh = vec![
+        leaf("Vertices", Reals(vec![0.0; 9 * triangles])),
+        leaf("PolygonVertexIndex", Ints([0, 1, -3].repeat(triangles))),
+    ];
+    let span = properties(&[("LocalStop", vec![Int(TICKS_A_SECOND as i64)])]);
+    let objects = vec![
+        object("Geometry", 1, "Geometry", "Crate", "Mesh", mesh),
+        object("AnimationStack", 2, "AnimStack", "Take 001", "", vec![span]),
+    ];
+    binary(&[
+        Node("FBXHeaderExtension", Vec::new(), vec![leaf("FBXVersion", Int(7400))]),
+        Node("Objects", Vec::new(), objects),
+    ])
 }
 
 fn node_text(Node(name, values, children): &Node) -> String {

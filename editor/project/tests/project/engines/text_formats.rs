@@ -170,6 +170,7 @@ fn a_models_meta_counts_frames_at_the_models_rate_and_says_when_it_has_to_assume
 
     let clips = engines::read(&meta).unwrap();
 
+    assert_eq!(engines::meta_with_clips(&folder.path().join("hero.fbx")), Some(meta));
     assert_eq!((heading(&alone[0]), alone[0].remarks.len()), (("Second half", 0.4), 1));
     assert_eq!(Vec::from_iter(clips.iter().map(heading)), [("Second half", 0.5), ("Bare", 0.5)]);
     assert_eq!((notifies(&clips[0]), clips[0].remarks.len()), (vec!["Hit:heavy 250+0".into()], 0));

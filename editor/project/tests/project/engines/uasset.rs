@@ -38,6 +38,7 @@ pub enum Value {
     Object(i32),
     Struct(&'static str, Fields),
     Array(Vec<Fields>),
+    Names(&'static [&'static str]),
 }
 
 pub fn name(text: &str) -> Value {
@@ -125,6 +126,12 @@ impl Writer {
             Value::Enum(name) => self.name(name),
             Value::Text(text) => self.string(text),
             Value::Struct(_, fields) => self.fields(version, fields),
+            Value::Names(names) => {
+                self.int(names.len() as i32);
+                for name in *names {
+                    self.name(name);
+                }
+            }
             Value::Array(items) => {
                 let bytes = self.apart(|writer| items.iter().for_each(|item| writer.fields(version, item)));
                 self.int(items.len() as i32);
@@ -143,6 +150,7 @@ impl Writer {
             Value::Text(_) => vec!["StrProperty"],
             Value::Object(_) => vec!["ObjectProperty"],
             Value::Struct(kind, _) => vec!["StructProperty", kind],
+            Value::Names(_) => vec!["ArrayProperty", "NameProperty"],
             Value::Array(_) => vec!["ArrayProperty", "StructProperty", "Item"],
         }
     }
@@ -288,7 +296,8 @@ impl Package {
             writer.zeros_if(true, if version >= 508 { 8 } else { 4 });
             writer.int(*outer);
             writer.name(name);
-            writer.int(0);
+            // Only the asset is public.
+            writer.int(i32::from(*outer == 0));
             for number in [data.len(), offset] {
                 writer.int(number as i32);
                 writer.zeros_if(version >= 511, 4);

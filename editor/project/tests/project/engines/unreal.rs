@@ -21,7 +21,12 @@ pub fn rich_montage() -> Package {
         .section("Second", 1.0, "None")
         .section("First", 0.0, "Second")
         .notify_carrying("Send", 0.25, 0.125, carried)
-        .notify_carrying("斬る", 0.5, 0.0, vec![("Words", Value::Text("déjà"))])
+        .notify_carrying(
+            "斬る",
+            0.5,
+            0.0,
+            vec![("Words", Value::Text("déjà")), ("Boxes", Value::Names(&["Tip"])), ("Bones", Value::Names(&["head"]))],
+        )
         .with_item("Notifies", state.into_iter().chain(linked("EAnimLinkMethod::Relative", 0.1)).collect())
         .with_item("Notifies", vec![("NotifyName", name("Old")), ("DisplayTime", Value::Float(1.75))])
         .with_item("BranchingPoints", vec![("EventName", name("Branch")), ("DisplayTime", Value::Float(1.875))])
@@ -41,11 +46,28 @@ fn every_version_gives_the_same_montage() {
         let sections =
             montage.sections.iter().map(|section| (&*section.name, section.time.seconds(), section.next.as_deref()));
         assert_eq!(Vec::from_iter(sections), [("First", 0.0, Some("Second")), ("Second", 1.0, None)]);
-        let expected =
-            ["Send:Event.Hit, ESide::Left 250+125", "斬る:déjà 500+0", "Armor 1100+300", "Old 1750+0", "Branch 1875+0"];
+        let expected = [
+            "Send:Event.Hit, ESide::Left 250+125",
+            "斬る:déjà, Tip 500+0",
+            "Armor 1100+300",
+            "Old 1750+0",
+            "Branch 1875+0",
+        ];
         assert_eq!(notifies(montage), expected, "{version:?}");
         assert_eq!(montage.remarks, ["any notifies of /Game/Swing are missing, since its file was not found"]);
     }
+}
+
+#[test]
+fn a_games_own_subclass_of_a_montage_is_read_and_an_asset_that_only_holds_slots_is_not() {
+    let package = |class| Package::new(class, "Slash").with("SequenceLength", Value::Float(1.0));
+    let subclass = package("AttackMontage").notify("Trace", 0.25, 0.0).segment("/Game/Swing", [0.0, 1.0, 0.0, 1.0], 1);
+    let holder = package("Table").notify_carrying("Row", 0.0, 0.0, vec![("SlotAnimTracks", Value::Array(Vec::new()))]);
+
+    let montage = &read_bytes("a.uasset", subclass.bytes()).unwrap()[0];
+
+    assert_eq!((montage.kind, notifies(montage)), (engines::AnimationKind::Montage, vec!["Trace 250+0".into()]));
+    assert_eq!(read_bytes("a.uasset", holder.bytes()), Err(ReadError::NoAnimation));
 }
 
 fn sequence(rate_scale: f32) -> Package {
@@ -83,7 +105,7 @@ fn a_sequences_notifies_are_cut_scaled_looped_and_reversed_with_its_segment() {
     }
 }
 
-fn redirector(target: &str) -> Package {
+pub fn redirector(target: &str) -> Package {
     let mut package = Package::new("ObjectRedirector", "Old");
     package.import("AnimSequence", target, "Swing");
     package
