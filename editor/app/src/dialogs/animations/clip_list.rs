@@ -166,7 +166,7 @@ impl Mark<'_> {
         let room = end - start.x - 2.0 * MARGIN;
         if room >= NARROWEST_LABEL {
             let at = start + vec2(MARGIN, 0.0);
-            paint_line(painter, at, Align2::LEFT_CENTER, &self.notify.label(), theme::regular(TINY), ink, room);
+            paint_line(painter, at, Align2::LEFT_CENTER, &self.notify.name, theme::regular(TINY), ink, room);
         }
     }
 }

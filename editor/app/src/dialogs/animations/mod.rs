@@ -21,7 +21,7 @@ use crate::theme::{self, GAP, ROW};
 use crate::widgets::{Job, caption, dim};
 
 /// The width of the list of notifies.
-const NOTIFY_LIST: f32 = 480.0;
+const NOTIFY_LIST: f32 = 520.0;
 
 const NEW_PROJECT: &str = "Into a new project…";
 

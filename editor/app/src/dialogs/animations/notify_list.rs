@@ -99,7 +99,7 @@ impl Row<'_> {
             ui.add(Label::new(&notify.name).truncate());
         }
         let detail = match notify.detail.as_str() {
-            _ if self.kinds.len() > 1 => "all of these",
+            _ if self.kinds.len() > 1 => "",
             "" if self.is_detail() => "with no detail",
             detail => detail,
         };

@@ -16,7 +16,7 @@ use crate::import::as_id;
 use crate::import::clips::shortened;
 use crate::model::clip_title;
 use crate::storage::resolved;
-use crate::{AssetKind, Key, Workspace, free_name};
+use crate::{AssetKind, Key, Project, free_name};
 
 /// A clip, or one section of a montage, as an ability.
 #[derive(Clone, Debug)]
@@ -78,22 +78,27 @@ fn is_a_pose(animation: &Animation) -> bool {
     animation.length < Time::from_millis(50)
 }
 
-/// Gives new abilities ids that no other has.
-pub(super) struct Namer(BTreeSet<String>);
+/// Gives new assets of one kind ids that no other has, in any case.
+pub(super) struct Namer {
+    kind: AssetKind,
+    /// In lower case.
+    taken: BTreeSet<String>,
+}
 
 impl Namer {
-    pub fn new(workspace: &Workspace) -> Self {
-        Self(workspace.project().abilities().map(|(key, _)| key.id.to_lowercase()).collect())
+    pub fn new(project: &Project, kind: AssetKind) -> Self {
+        let keys = project.documents().map(|(key, _)| key).filter(|key| key.kind == kind);
+        Self { kind, taken: keys.map(|key| key.id.to_lowercase()).collect() }
     }
 
     fn is_free(&self, name: &str) -> bool {
-        !self.0.contains(&as_id(name).to_lowercase())
+        !self.taken.contains(&as_id(name).to_lowercase())
     }
 
-    fn take(&mut self, name: &str) -> Key {
-        let id = free_name(&as_id(name), |id| self.0.contains(&id.to_lowercase()));
-        self.0.insert(id.to_lowercase());
-        AssetKind::Ability.key(&id)
+    pub fn take(&mut self, name: &str) -> Key {
+        let id = free_name(&as_id(name), |id| self.taken.contains(&id.to_lowercase()));
+        self.taken.insert(id.to_lowercase());
+        self.kind.key(&id)
     }
 }
 

@@ -7,14 +7,14 @@ use combowright_runtime::assets::Ability;
 use heck::ToSnakeCase;
 use serde_json::{Map, json};
 
-use super::Draft;
-use super::attacks::Attack;
+use super::attacks::{Attack, Namer};
 use super::proposals::Words;
 use super::series::AttackString;
+use super::{Draft, first_few};
 use crate::analysis::preview::strokes;
 use crate::editing::graph::Graph;
 use crate::editing::starters::phases_json;
-use crate::import::{Effect, as_id};
+use crate::import::Effect;
 use crate::schema::NameKind;
 use crate::wording::{counted, same_tag};
 use crate::{AssetKind, Edit, Key};
@@ -101,6 +101,7 @@ impl Draft<'_> {
         strings: &[AttackString],
         is_character_wanted: bool,
     ) -> Result<FirstLook, String> {
+        let mut namer = Namer::new(&self.project, AssetKind::Combo);
         let mut inputs = Inputs::default();
         let mut buttons = Vec::new();
         let mut unbound = Vec::new();
@@ -113,9 +114,10 @@ impl Draft<'_> {
             let input = inputs.take(&string.name);
             let is_bound = input.is_some();
             let input = self.declare_input(input.as_deref().unwrap_or(Inputs::usual_for(&string.name)))?;
-            let combo = Some(self.create_combo(&string.name, &members, &input)?);
+            let combo = namer.take(&string.name);
+            self.create_combo(&combo, &members, &input)?;
             let abilities = members.iter().map(|attack| attack.key.clone()).collect();
-            let button = Button { input, abilities, combo };
+            let button = Button { input, abilities, combo: Some(combo) };
             if is_bound {
                 buttons.push(button);
             } else {
@@ -139,7 +141,7 @@ impl Draft<'_> {
         }
         if !unbound.is_empty() {
             let ids: Vec<_> = unbound.iter().map(|button| &*button.abilities[0].id).collect();
-            self.plan.say(Effect::Note, format!("To play these, give them to a character: {}.", ids.join(", ")));
+            self.plan.say(Effect::Note, format!("To play these, give them to a character: {}.", first_few(&ids)));
         }
         Ok(FirstLook { asset, recording })
     }
@@ -157,9 +159,8 @@ impl Draft<'_> {
     }
 
     /// The first attack opens it, and each of the others is a step.
-    fn create_combo(&mut self, name: &str, attacks: &[&Attack], input: &str) -> Result<Key, String> {
+    fn create_combo(&mut self, key: &Key, attacks: &[&Attack], input: &str) -> Result<(), String> {
         const END: &str = "done";
-        let key = AssetKind::Combo.key(&self.project.free_id(AssetKind::Combo, &as_id(name)));
         let end = crate::free_name(END, |id| attacks.iter().any(|attack| *attack.key.id == *id));
         let leading_to = |index: usize| match attacks.get(index) {
             Some(next) => json!([{ "to": next.key.id, "input": input }]),
@@ -177,8 +178,7 @@ impl Draft<'_> {
         self.plan.say(Effect::Added, format!("{key}, of {}", counted(attacks.len(), "attack")));
         self.apply(Edit::Create(key.clone(), json!({ "entry": leading_to(1), "steps": steps, "ends": { &end: {} } })))?;
         self.apply(Edit::Push(attacks[0].key.at("combo").at("defaults"), json!(key.id)))?;
-        self.apply(Graph::new(&self.project, &key).map(Graph::tidy).into_iter().collect())?;
-        Ok(key)
+        self.apply(Graph::new(&self.project, key).map(Graph::tidy).into_iter().collect())
     }
 
     /// Also makes a recording of each combo, or with none of the first ability. Gives the first recording.

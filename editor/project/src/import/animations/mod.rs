@@ -36,7 +36,7 @@ use crate::editing::starters::steps_playing;
 use crate::engines::Scan;
 use crate::schema::NameKind;
 use crate::wording::{counted, nearest, same_tag};
-use crate::{Edit, Project, Workspace};
+use crate::{AssetKind, Edit, Project, Workspace};
 
 /// What the designer has decided about an import.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,6 +83,15 @@ fn joined<const N: usize>(mappings: [&Mapping; N]) -> Mapping {
     Mapping(mappings.into_iter().flat_map(|mapping| mapping.0.clone()).collect())
 }
 
+/// As in "a, b and 12 more".
+fn first_few(names: &[&str]) -> String {
+    const MOST_NAMED: usize = 8;
+    match names.split_at_checked(MOST_NAMED) {
+        Some((named, others)) if !others.is_empty() => format!("{} and {} more", named.join(", "), others.len()),
+        _ => names.join(", "),
+    }
+}
+
 /// Plans to import the animations of a scan.
 pub fn plan(workspace: &Workspace, scan: &Scan, choices: &Choices) -> Result<AnimationImport, String> {
     let project = workspace.project();
@@ -105,7 +114,7 @@ pub fn plan(workspace: &Workspace, scan: &Scan, choices: &Choices) -> Result<Ani
     to_save.0.retain(|key, _| used_keys.contains(key) || choices.roles.0.contains_key(key));
     draft.save_roles(&to_save)?;
 
-    let mut namer = Namer::new(workspace);
+    let mut namer = Namer::new(project, AssetKind::Ability);
     let mut attacks = Vec::new();
     for index in taken() {
         let (own, other_sections) = attacks::attacks_of(scan, index, &mapping, &followers, &mut namer);
@@ -162,7 +171,6 @@ impl Draft<'_> {
 
     /// Says what could not be read, what is left out, and which of the given roles are for no notify.
     fn report_reading(&mut self, left_out: &[Option<&str>], kinds: &[NotifyKind], given: &Mapping) {
-        const NAMED_FOR_A_REASON: usize = 8;
         let scan = self.scan;
         let files: BTreeSet<_> = scan.animations.iter().map(|animation| &animation.file).collect();
         let mut notes = vec![format!("{} in {}", counted(scan.animations.len(), "clip"), counted(files.len(), "file"))];
@@ -182,9 +190,7 @@ impl Draft<'_> {
             }
         }
         for (reason, names) in by_reason {
-            let (named, others) = names.split_at(names.len().min(NAMED_FOR_A_REASON));
-            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            self.plan.say(Effect::Skipped, format!("as {reason}: {}{others}", named.join(", ")));
+            self.plan.say(Effect::Skipped, format!("as {reason}: {}", first_few(&names)));
         }
     }
 
