@@ -9,6 +9,7 @@ mod authoring;
 mod cli;
 mod clipboard;
 mod dropping;
+mod fights;
 mod fixtures;
 mod format_1;
 mod forms;

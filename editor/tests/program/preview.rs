@@ -4,16 +4,7 @@ use combowright_runtime::Time;
 use egui::{Event, Key, Modifiers, vec2};
 use serde_json::json;
 
-use crate::fixtures::{EMBEDDED, TestEditor, TestFolder};
-
-#[test]
-fn the_first_start_opens_a_sample_that_is_already_previewing() {
-    let editor = combowright_app::harness::Harness::start(EMBEDDED, &TestFolder::new("").path("data"), None);
-
-    assert!(editor.shows("Node second"));
-    assert!(editor.shows("Character: backslash"));
-    assert!(editor.replay().damage() > 0.0);
-}
+use crate::fixtures::{TestEditor, TestFolder};
 
 #[test]
 fn the_transport_steps_by_frame_and_by_event_and_plays_slowly() {

@@ -8,7 +8,7 @@ use combowright_runtime::Time;
 use egui::Key;
 
 use super::shortcuts::{bare, shifted};
-use crate::state::{Action, Command, Cx, DialogRequest, Pane, Transport};
+use crate::state::{Action, Command, Cx, DialogRequest, Page, Pane, Transport};
 
 pub(super) const MENU: &[Action] = &[
     PLAY,
@@ -105,6 +105,9 @@ pub const PLAY_LIVE: Action =
         .with_keys(bare(Key::R));
 
 fn play_live(cx: &mut Cx<'_>) {
+    if cx.preview.is_fight() {
+        cx.send(Command::Open(Page::Arena));
+    }
     cx.send(Command::StartLivePlay);
     cx.send(Command::ShowPane(Pane::Preview));
 }

@@ -8,6 +8,7 @@ use crate::state::{Action, Command, InterfaceScale, Page, Pane};
 pub(super) const MENU: &[Action] = &[
     PALETTE,
     SHOW_MOVES,
+    SHOW_ARENA,
     SHOW_AUGMENT_MAP,
     SHOW_PROBLEMS,
     SHOW_PREVIEW,
@@ -28,6 +29,9 @@ pub const PALETTE: Action =
 pub const SHOW_MOVES: Action =
     Action::sending("Moves table", "Compare and change every move's frame data.", || Command::Open(Page::Moves))
         .with_keys(control(Key::M));
+
+pub const SHOW_ARENA: Action =
+    Action::sending("Show the arena", "See the fight that the preview plays.", || Command::Open(Page::Arena));
 
 pub const SHOW_PROBLEMS: Action =
     Action::sending("Problems", "Show the project's problems.", || Command::ShowPane(Pane::Problems))

@@ -6,7 +6,7 @@ use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::widgets::{caption, dim};
 
-const GESTURES: [(&str, &[(&str, &str)]); 4] = [
+const GESTURES: [(&str, &[(&str, &str)]); 5] = [
     (
         "Graph",
         &[
@@ -39,6 +39,15 @@ const GESTURES: [(&str, &[(&str, &str)]); 4] = [
             ("Delete a hit or a window", "Click it, then Delete"),
             ("Drag between frames", "Ctrl+drag"),
             ("Cancel a drag", "Escape"),
+        ],
+    ),
+    (
+        "The arena",
+        &[
+            ("Change reach, arc or travel", "Drag its dot"),
+            ("Move a starting place", "Drag the opponent"),
+            ("Drag by the centimetre", "Ctrl+drag"),
+            ("Move the view, zoom", "Drag the floor, wheel"),
         ],
     ),
     (

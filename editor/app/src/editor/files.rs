@@ -14,7 +14,9 @@ use crate::panels::Panels;
 use crate::session::Session;
 use crate::state::Leave;
 
+/// What the first start opens, and the recording that it previews.
 const FIRST_SAMPLE: &str = "knight";
+const FIRST_RECORDING: &str = "fight_whiff";
 
 impl Editor {
     /// Opens the project that was open last, or else a sample.
@@ -28,7 +30,9 @@ impl Editor {
         if !folder.join(SETTINGS_FILE).exists() {
             self.embedded.create_sample(FIRST_SAMPLE, &folder)?;
         }
-        Ok(Workspace::open(&folder)?)
+        let workspace = Workspace::open(&folder)?;
+        self.preferences.recordings.entry(workspace.folder().root.clone()).or_insert(FIRST_RECORDING.into());
+        Ok(workspace)
     }
 
     pub(super) fn start_session(&mut self, context: &Context, mut workspace: Workspace) {

@@ -57,7 +57,8 @@ impl Browser {
                     rows.iter().position(|row| matches!(row, Row::Page(page) if Some(page) == self.revealed.as_ref()));
                 let first = ui.max_rect().with_max_y(ui.max_rect().top() + ROW);
                 let rect = open.map(|index| first.translate(vec2(0.0, (index as f32 - shown.start as f32) * ROW)));
-                if let Some(rect) = rect {
+                // A fight opens the arena, and the list stays among the recordings.
+                if let Some(rect) = rect.filter(|_| self.revealed != Some(Page::Arena)) {
                     ui.scroll_to_rect(rect, None);
                 }
             }
@@ -79,7 +80,11 @@ impl Browser {
             let keys: BTreeSet<_> = cx.project.of_kind(kind).map(|(key, _)| key).chain(unreadable).collect();
             let mut pages: Vec<_> = keys.into_iter().cloned().map(Page::Asset).collect();
             if kind == AssetKind::Settings {
-                pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([Page::Moves, Page::AugmentMap]));
+                pages.extend(Catalog::ALL.map(Page::Catalog).into_iter().chain([
+                    Page::Moves,
+                    Page::Arena,
+                    Page::AugmentMap,
+                ]));
             }
             pages.retain(|page| filter.is_empty() || page.title().to_lowercase().contains(&filter));
             if filter.is_empty() || !pages.is_empty() {
@@ -129,7 +134,8 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     let name = key
         .filter(|key| key.kind != AssetKind::Settings)
         .map_or(page.title(), |key| format!("{} {}", capitalised(key.kind.word()), key.id));
-    let mut row = list_row(ui, &name, cx.selection.page.as_ref() == Some(page));
+    let is_in_arena = cx.selection.page == Some(Page::Arena) && key.is_some() && key == cx.preview.key();
+    let mut row = list_row(ui, &name, is_in_arena || cx.selection.page.as_ref() == Some(page));
     if let Some(ability) = key.filter(|key| key.kind == AssetKind::Ability) {
         row = row.interact(egui::Sense::drag()).named(&name);
         row.dnd_set_drag_payload(ability.clone());

@@ -1,6 +1,7 @@
 //! The window's panels. Each reads through a `Cx` and queues commands, and none can change the project itself.
 
 mod advantage_cache;
+mod arena;
 mod browser;
 mod builds;
 pub mod canvas;
@@ -17,6 +18,7 @@ mod viewport;
 use combowright_project::Key;
 use egui::{CentralPanel, Context, TopBottomPanel, Ui};
 
+use self::arena::{Stage, Viewpoint};
 use self::canvas::Canvas;
 use self::inspector::Inspector;
 pub use self::layout::Layout;
@@ -37,6 +39,8 @@ pub struct Panels {
     pages: Pages,
     inspector: Inspector,
     viewport: viewport::Viewport,
+    /// What the Character panel shows during a fight.
+    fight: Option<Stage>,
     routes: routes::RoutesPanel,
     builds: builds::BuildsPanel,
     network: NetworkPanel,
@@ -73,7 +77,11 @@ impl Panels {
     fn show_pane(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, pane: Pane, hidden_parts: &mut HiddenParts) {
         match pane {
             Pane::Assets => padded(ui, |ui| self.browser.show(ui, cx)),
-            Pane::Editor => self.pages.show(ui, cx, &mut self.canvas),
+            Pane::Editor => self.pages.show(ui, cx, &mut self.canvas, hidden_parts),
+            Pane::Character if viewport::shows_fight(cx) => padded(ui, |ui| {
+                let stage = self.fight.get_or_insert_with(|| Stage::named("Character"));
+                stage.show(ui, cx, Viewpoint::Side, hidden_parts);
+            }),
             Pane::Character => padded(ui, |ui| self.viewport.show(ui, cx, hidden_parts)),
             Pane::Inspector => self.inspector.show(ui, cx),
             Pane::Preview | Pane::Plots => self.preview.show(ui, cx, pane == Pane::Plots),

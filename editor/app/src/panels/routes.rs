@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
+use combowright_project::analysis::Opponent;
 use combowright_project::analysis::routes::{Bound, Route, Routes};
 use combowright_project::in_units;
-use combowright_project::wording::number;
+use combowright_project::wording::{capitalised, number};
 use combowright_runtime::{Library, Time};
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 use egui_plot::Points;
 
 use crate::state::{Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, paint_line, static_plot};
+use crate::widgets::{
+    Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, opponent_picker, paint_line, static_plot,
+};
 
 const MOST_LOOPS: usize = 100;
 const MOST_POINTS: usize = 3000;
@@ -28,6 +31,7 @@ struct SearchResult {
 #[derive(Default)]
 pub struct RoutesPanel {
     character: Option<String>,
+    opponent: Option<Opponent>,
     bound: Bound,
     search: Job<SearchResult>,
     /// The column that sorts the table, and whether from the greatest.
@@ -53,7 +57,7 @@ const COLUMNS: [Column; 8] = [
     },
     Column {
         title: "Damage",
-        help: "Against one target with no armour.",
+        help: "Against the opponent, or else one target with no armour.",
         figure: |route| route.damage,
         text: |_, _| None,
     },
@@ -169,6 +173,7 @@ impl RoutesPanel {
         let button = Picker::button(ui, "Character to search", &character, "", 150.0);
         let characters = cx.project.characters().map(|(key, _)| Entry::new(&*key.id, key.id.to_string()));
         self.character = Picker::new("routes of").choose(&button, characters).or(self.character.take());
+        opponent_picker(ui, cx, "routes", &character, &mut self.opponent);
         ui.add(
             egui::DragValue::new(&mut self.bound.depth)
                 .range(0..=Bound::DEEPEST)
@@ -193,9 +198,10 @@ impl RoutesPanel {
             let library = cx.workspace.library().clone();
             let revision = cx.workspace.revision();
             let bound = self.bound;
+            let opponent = self.opponent.clone();
             self.search.start(move |proceed| {
                 Some(SearchResult {
-                    routes: Routes::search(&library, &character, bound, proceed)?,
+                    routes: Routes::search_against(&library, &character, opponent.as_ref(), bound, proceed)?,
                     library,
                     revision,
                     bound,
@@ -255,7 +261,8 @@ impl RoutesPanel {
                             rect.width(),
                         );
                     }
-                    clicked = clicked.or(row.on_hover_text(title).clicked().then_some(index));
+                    let lines = [vec![title], route.effects_in_words(library, cx.timebase())].concat();
+                    clicked = clicked.or(row.on_hover_text(lines.join("\n")).clicked().then_some(index));
                 }
             },
         );
@@ -303,6 +310,17 @@ impl RoutesPanel {
     }
 
     fn details(&mut self, ui: &mut Ui, cx: &Cx<'_>, SearchResult { routes, library, .. }: &SearchResult) {
+        let chosen = self.chosen.and_then(|index| routes.routes.get(index));
+        if let Some(route) = chosen.filter(|route| route.effects.is_some()) {
+            let phrases = route.effects_in_words(library, cx.timebase());
+            ui.label(caption("The opponent"));
+            if phrases.is_empty() {
+                ui.label(RichText::new("Takes every hit, and is not staggered").size(SMALL));
+            }
+            for phrase in phrases {
+                ui.label(RichText::new(capitalised(&phrase)).size(SMALL));
+            }
+        }
         ui.scope(|ui| self.plot(ui, &routes.routes));
         if let Some(route) =
             self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.transitions.is_empty())

@@ -71,6 +71,9 @@ impl Session {
         {
             selection.open(Page::Asset(combo));
         }
+        if tabs.is_empty() && preview.is_fight() {
+            selection.open(Page::Arena);
+        }
         for page in tabs {
             selection.open(page.clone());
         }
@@ -168,6 +171,11 @@ impl Session {
             && key.kind == AssetKind::Recording
         {
             self.preview.apply(Transport::Choose(key.clone()), &self.workspace);
+            // A fight opens in the arena, unless its own page has a tab.
+            if self.preview.key() == Some(key) && self.preview.is_fight() && !self.selection.tabs.contains(&page) {
+                self.selection.open(Page::Arena);
+                return self.selection.inspect(&key.root());
+            }
         }
         self.selection.open(page);
     }

@@ -13,6 +13,8 @@ pub enum Page {
     Asset(Key),
     Catalog(Catalog),
     Moves,
+    /// The fight that the preview plays.
+    Arena,
     /// Where each augment is used, and who writes and reads each property and event.
     AugmentMap,
 }
@@ -52,6 +54,7 @@ impl Page {
             Self::Asset(key) => key.id.to_string(),
             Self::Catalog(catalog) => combowright_project::wording::capitalised(catalog.field()),
             Self::Moves => "Moves".into(),
+            Self::Arena => "Arena".into(),
             Self::AugmentMap => "Augment map".into(),
         }
     }
@@ -62,6 +65,7 @@ impl Page {
             Self::Asset(key) => crate::theme::kind_icon(key.kind),
             Self::Catalog(catalog) => [icon::GAMEPAD_LINE, icon::PRICE_TAG_3_LINE, icon::PULSE_LINE][*catalog as usize],
             Self::Moves => icon::TABLE_LINE,
+            Self::Arena => icon::CROSSHAIR_2_LINE,
             Self::AugmentMap => icon::ROUTE_LINE,
         }
     }
@@ -83,7 +87,7 @@ impl Page {
         match self {
             Self::Asset(key) => Some(key.root()),
             Self::Catalog(catalog) => Some(catalog.place()),
-            Self::Moves | Self::AugmentMap => None,
+            Self::Moves | Self::Arena | Self::AugmentMap => None,
         }
     }
 }

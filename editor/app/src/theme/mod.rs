@@ -3,8 +3,9 @@
 mod fonts;
 mod glyphs;
 
+use combowright_project::analysis::preview::hits::{HitOutcome, HitReport};
 use combowright_project::{AssetKind, Severity};
-use combowright_runtime::Phase;
+use combowright_runtime::{Cast, Phase};
 use egui::{Color32, FontFamily, FontId, Margin, Rounding, Shadow, Stroke, TextStyle, vec2};
 // The typeface has glyphs of its own up to U+E2DC and from U+EE01 to U+EEE1, which hide any icon there.
 pub use egui_remixicon::icons as icon;
@@ -41,6 +42,16 @@ pub const BAD: Color32 = Color32::from_rgb(0xff, 0x74, 0x7a);
 pub const WARNING: Color32 = Color32::from_rgb(0xf0, 0xb1, 0x45);
 /// For the lines of a plot, in order.
 pub const SERIES: [Color32; 6] = [ACCENT, WINDOW, STARTUP, ACTIVE, CHARGE, NUMBER];
+/// The bodies of a fight.
+pub const PLAYER: Color32 = RECOVERY;
+pub const OPPONENT: Color32 = Color32::from_rgb(0xc9, 0x9c, 0x4a);
+pub const HEALTH: Color32 = GOOD;
+pub const POISE: Color32 = WARNING;
+/// The time in which a character cannot act.
+pub const STUN: Color32 = Color32::from_rgb(0x7d, 0x84, 0x90);
+/// A stretch of a move that is in no phase.
+pub const UNPHASED: Color32 = Color32::from_rgb(0xbd, 0xc4, 0xd0);
+pub const FLASH: Color32 = Color32::WHITE;
 
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;
@@ -69,6 +80,18 @@ pub fn phase(phase: Phase) -> (Color32, &'static str) {
         Phase::Active => (ACTIVE, "Active"),
         _ => (RECOVERY, "Recovery"),
     }
+}
+
+/// A hit's colour and mark. What befalls the player is amber, whatever came of it.
+pub fn hit(report: &HitReport) -> (Color32, &'static str) {
+    let (color, mark) = match report.outcome {
+        HitOutcome::Landed => (GOOD, icon::CHECK_LINE),
+        HitOutcome::Traded => (WARNING, icon::ARROW_LEFT_RIGHT_LINE),
+        HitOutcome::Blocked => (ACCENT, icon::SHIELD_LINE),
+        HitOutcome::Parried => (BAD, icon::SHIELD_FLASH_LINE),
+        HitOutcome::Evaded | HitOutcome::Missed(_) => (BAD, icon::CLOSE_LINE),
+    };
+    (if report.attacker == Cast::PLAYER { color } else { WARNING }, mark)
 }
 
 pub fn severity(severity: Severity) -> (Color32, &'static str) {

@@ -4,6 +4,7 @@ mod field;
 mod job;
 mod names;
 mod offer;
+mod opponent;
 mod picker;
 mod places;
 
@@ -19,6 +20,7 @@ pub use field::TextField;
 pub use job::Job;
 pub use names::{name_picker, names_for};
 pub use offer::{AugmentOffer, show_offer};
+pub use opponent::opponent_picker;
 pub use picker::{Entry, Picker};
 pub use places::place_list;
 

@@ -1,7 +1,8 @@
-//! Adding someone to a fight.
+//! Adding someone to a fight, and choosing what they do.
 
 use combowright_runtime::Cast;
-use combowright_runtime::assets::{Other, Recording};
+use combowright_runtime::assets::{Behaviour, Other, Recording};
+use serde_json::{Value, json};
 
 use crate::Project;
 
@@ -31,4 +32,35 @@ pub fn with_opponent(project: &Project, recording: &Recording, character: &str) 
     other.character = character.into();
     other.position = spots.find(|&spot| recording.others.iter().all(|it| is_clear_of(spot, it))).unwrap_or_default();
     [&recording.others[..], &[other]].concat()
+}
+
+/// The usual behaviours, as a file has them. Each has the words that follow its character's name.
+pub fn behaviours() -> [(&'static str, Value); 6] {
+    [
+        ("stands", json!({ "kind": "stand" })),
+        ("blocks always", json!({ "kind": "block" })),
+        ("blocks after the first hit", json!({ "kind": "block", "after_first_hit": true })),
+        ("hits back as soon as it can", json!({ "kind": "hit_back" })),
+        ("blocks, and hits back", json!({ "kind": "hit_back", "blocks": true })),
+        ("walks in and attacks", json!({ "kind": "attack" })),
+    ]
+}
+
+/// What one of the others does, in the words of [`behaviours`].
+pub fn behaviour_in_words(other: &Other) -> &'static str {
+    let place = match other.behaviour {
+        Behaviour::Block { after_first_hit, .. } => 1 + usize::from(after_first_hit),
+        Behaviour::HitBack { blocks, .. } => 3 + usize::from(blocks),
+        Behaviour::Attack { .. } => 5,
+        _ if other.inputs.is_empty() => 0,
+        _ => return "plays its own inputs",
+    };
+    behaviours()[place].0
+}
+
+/// A starting place at another distance from the player, in the same direction.
+pub fn at_distance([x, y]: [f64; 2], distance: f64) -> [f64; 2] {
+    let old = x.hypot(y);
+    let direction = if old > 0.0 { [x / old, y / old] } else { [1.0, 0.0] };
+    direction.map(|share| (share * distance * 1000.0).round() / 1000.0 + 0.0)
 }

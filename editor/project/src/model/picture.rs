@@ -47,6 +47,17 @@ impl Camera {
         Self { yaw: 1.15, pitch: 0.2, zoom: 1.0, feet, height }
     }
 
+    /// From the side of a fight, with a point of the ground in the middle and so many metres across the view's shorter side.
+    pub fn over([x, y]: [f32; 2], metres: f32) -> Self {
+        const HEIGHT: f32 = 1.3;
+        Self { yaw: 1.35, pitch: 0.42, zoom: 1.65 * HEIGHT / metres, feet: vec3(y, 0.0, x), height: HEIGHT }
+    }
+
+    /// Where a point is in a view of a size. The point is a figure's position, and a height above that.
+    pub fn project(self, size: [f32; 2], [x, y, height]: [f32; 3]) -> [f32; 2] {
+        self.view(size.into()).transform_point3(vec3(y, height, x)).truncate().into()
+    }
+
     fn turn(self) -> Quat {
         Quat::from_rotation_x(self.pitch) * Quat::from_rotation_y(self.yaw)
     }

@@ -60,7 +60,7 @@ impl Inspector {
             {
                 return explain(ui, page);
             }
-            (Some(page @ (Page::Moves | Page::AugmentMap)), None) => return explain(ui, page),
+            (Some(page @ (Page::Moves | Page::Arena | Page::AugmentMap)), None) => return explain(ui, page),
             (_, Some(subject)) if cx.project.value(subject).is_some() => {
                 (subject, selection.asset() == Some(&subject.key))
             }
@@ -151,8 +151,15 @@ fn explain(ui: &mut Ui, page: &Page) {
         Page::Moves => &[
             "Click a heading to sort, and a cell to change it.",
             "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
+            "Choose an opponent above the table, to see which of its attacks punish each move.",
             "Tick several moves, and what you type in one goes to them all.",
             "Later hits, phases and windows follow a change of time. A move that fits its clip keeps its length when you set Startup or Active, and grows with +4.",
+        ],
+        Page::Arena => &[
+            "The fight that the preview plays, at the playhead. Space plays it, and R lets you fight by hand.",
+            "Click a hit to go to it, and to see the field that would change it.",
+            "Drag the white dots for a hit's reach and arc, the green ones for a move's travel, and an opponent for where it starts. The fight replays as you drag.",
+            "The bars above a body are its health, in green, and its poise.",
         ],
         Page::AugmentMap => &[
             "Where each augment is equipped, shared or granted.",

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     ui.add_space(GAP);
     if let Some(row) = &Move::of(cx.project, key) {
         ui.horizontal_wrapped(|ui| {
-            for column in Column::all(cx.project).iter().filter(|column| row.can_change(column)) {
+            for column in Column::of_table(cx.project).iter().filter(|column| row.can_change(column)) {
                 ui.allocate_ui_with_layout(egui::vec2(FIGURE, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
                     cell(ui, cx, row, &[], column, FIGURE, false);
@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         }
     }
     source_line(ui, cx, key);
+    root_motion_line(ui, cx, key);
     ui.add_space(GAP);
     crate::panels::inspector::uses(ui, cx, key);
 }
@@ -57,6 +58,22 @@ fn source_line(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         let help = "Keeps its timings, and no longer compares them with the animation.";
         if ui.button("Stop following").on_hover_text(help).clicked() {
             cx.edit("Stop following the animation", Edit::Remove(key.at("montage").at("source")));
+        }
+    });
+}
+
+/// Offers the root motion of its clip as its travel, if that is not what it has.
+fn root_motion_line(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
+    let Some(ability) = cx.project.ability(&key.id) else { return };
+    let Some(clip) = &ability.montage.clip else { return };
+    let travel = cx.workspace.models().travel_of(clip, ability.montage.length);
+    if travel.is_empty() || travel == ability.travel {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.label(dim("Its clip has root motion that differs from its travel."));
+        if ui.button("Take the clip's travel").clicked() {
+            cx.edit("Take the clip's travel", Edit::set(key.at("travel"), travel));
         }
     });
 }

@@ -5,13 +5,16 @@ mod augment;
 mod augment_map;
 mod catalog;
 mod moves;
-mod recording;
+mod punishes;
+pub(super) mod recording;
 mod tabs;
 
 use combowright_project::{AssetKind, Key};
 use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 
 use crate::actions;
+use crate::panels::HiddenParts;
+use crate::panels::arena::Arena;
 use crate::panels::canvas::Canvas;
 use crate::state::{Cx, Page};
 use crate::theme::{self, GAP, PADDING};
@@ -21,6 +24,7 @@ use crate::widgets::{action_button, dim, empty_hint, problem_note};
 #[derive(Default)]
 pub struct Pages {
     moves: moves::Table,
+    arena: Arena,
     catalog: catalog::List,
     augment: augment::AugmentPage,
     augment_map: augment_map::AugmentMap,
@@ -31,7 +35,7 @@ impl Pages {
         self.moves.renamed(old, new);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, canvas: &mut Canvas) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, canvas: &mut Canvas, hidden_parts: &HiddenParts) {
         if !cx.selection.tabs.contains(&Page::Moves) {
             self.moves.untick();
         }
@@ -62,6 +66,7 @@ impl Pages {
                 canvas.show_augment(ui, cx, key);
             }
             (_, Some(Page::AugmentMap)) => padded(ui, |ui| self.augment_map.show(ui, cx)),
+            (_, Some(Page::Arena)) => self.arena.show(ui, cx, hidden_parts),
             (_, Some(Page::Moves)) => padded(ui, |ui| self.moves.show(ui, cx)),
             (_, Some(Page::Catalog(catalog))) => padded(ui, |ui| self.catalog.show(ui, cx, *catalog)),
             (_, Some(Page::Asset(key))) => {

@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 
 use combowright_project::analysis::moves::{Adjustment, Column, Figure, Move};
-use combowright_project::wording::number;
+use combowright_project::wording::{metres, number};
 use combowright_project::{Edit, Key};
 use egui::{Align2, Ui, vec2};
 
+use super::punishes::PunishColumns;
 use crate::state::{Command, Cx, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
 use crate::widgets::{Named, TextField, dim, empty_hint, paint_line};
 use crate::wording::signed_frames;
+
+/// The width of a column of punishes.
+const PUNISHES: f32 = 128.0;
 
 /// This is the moves table, with its filter, its order and its ticked rows.
 #[derive(Default)]
@@ -21,6 +25,7 @@ pub struct Table {
     is_descending: bool,
     ticked: BTreeSet<Key>,
     cache: TableContents,
+    punishes: PunishColumns,
 }
 
 /// The rows and the columns, and the project's revision that they show.
@@ -37,11 +42,11 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
     let timebase = cx.timebase();
     let name = format!("{} of {}", column.title(), row.key.id);
     let (text, shown) = match row.figures.get(column) {
-        Some(&Figure::Time(time)) if *column == Column::Advantage => {
+        Some(&Figure::Time(time)) if column.is_advantage() => {
             (format!("={}", timebase.in_frames(time)), Some(signed_frames(timebase, time)))
         }
         Some(&Figure::Time(time)) => (timebase.in_frames(time), None),
-        Some(&Figure::Number(value)) => (number(value), None),
+        Some(&Figure::Number(value)) => (number(value), (*column == Column::Reach).then(|| metres(value))),
         None => (String::new(), None),
     };
     let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
@@ -83,6 +88,17 @@ fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, 
     response
 }
 
+/// Each column is as wide as its title needs, and a roomy table spreads them.
+fn widths(ui: &Ui, columns: &[Column], room: f32) -> Vec<f32> {
+    let needed = |column: &Column| {
+        let title = ui.painter().layout_no_wrap(column.title(), theme::strong(SMALL + 0.5), DIM);
+        (title.size().x + 2.0 * GAP).clamp(54.0, 120.0)
+    };
+    let needed: Vec<_> = columns.iter().map(needed).collect();
+    let spare = ((room - needed.iter().sum::<f32>()) / columns.len() as f32).clamp(0.0, 48.0);
+    needed.iter().map(|width| width + spare).collect()
+}
+
 impl Table {
     pub fn untick(&mut self) {
         self.ticked.clear();
@@ -100,7 +116,7 @@ impl Table {
             cache = TableContents {
                 revision: cx.workspace.revision(),
                 moves: Move::all(cx.project),
-                columns: Column::all(cx.project),
+                columns: Column::of_table(cx.project),
             };
         }
         if cache.moves.is_empty() {
@@ -141,14 +157,16 @@ impl Table {
                     .desired_width(200.0),
             )
             .named("Filter moves");
+            self.punishes.choose_opponent(ui, cx);
             ui.label(dim(if ticked.len() > 1 {
                 format!("What you type in a ticked row goes to all {}.", ticked.len())
             } else {
                 String::new()
             }));
         });
-        let width = ((ui.available_width() - 200.0) / columns.len() as f32).clamp(56.0, 120.0);
-        let names = (ui.available_width() - 2.0 * ROW - width * columns.len() as f32).clamp(90.0, 260.0);
+        let room = ui.available_width() - PUNISHES * self.punishes.count() as f32;
+        let widths = widths(ui, columns, room - 200.0);
+        let names = (room - 2.0 * ROW - widths.iter().sum::<f32>()).clamp(110.0, 260.0);
         ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
         egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -157,9 +175,10 @@ impl Table {
                     self.ticked = rows.iter().filter(|_| all).map(|row| row.key.clone()).collect();
                 }
                 self.heading(ui, None, names);
-                for column in columns {
+                for (column, &width) in columns.iter().zip(&widths) {
                     self.heading(ui, Some(column), width);
                 }
+                self.punishes.headings(ui, PUNISHES);
             });
             egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
                 for (index, row) in shown.clone().zip(&rows[shown]) {
@@ -184,7 +203,7 @@ impl Table {
                             {
                                 cx.send(Command::Open(Page::Asset(row.key.clone())));
                             }
-                            for column in columns {
+                            for (column, &width) in columns.iter().zip(&widths) {
                                 if row.can_change(column) {
                                     cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
                                 } else {
@@ -192,6 +211,7 @@ impl Table {
                                         .on_hover_text("It has no hit yet: type a Startup or a Damage first.");
                                 }
                             }
+                            self.punishes.cells(ui, cx, &row.key, PUNISHES);
                         })
                     });
                 }

@@ -1,12 +1,13 @@
-//! A recording's page: its presses as text, and how it stands as a test.
+//! A recording's page: its presses as text, its opponents, and how it stands as a test.
 
 use combowright_project::Key;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::analysis::preview::{notation, strokes};
+use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
 
 use crate::actions;
-use crate::state::{Command, Cx, Transport};
+use crate::state::{Command, Cx, Page, Transport};
 use crate::theme::{self, GAP};
 use crate::widgets::{TextField, caption, dim};
 
@@ -36,6 +37,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
             ui.end_row();
         }
     });
+    if cx.selection.page != Some(Page::Arena) {
+        ui.add_space(2.0 * GAP);
+        fight(ui, cx, key, recording);
+    }
     ui.add_space(2.0 * GAP);
     ui.label(caption("As a test"));
     let test_result = cx.preview.test_results().get(key).unwrap_or(&TestResult::Unaccepted);
@@ -61,4 +66,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
             cx.edit("Stop testing", combowright_project::Edit::Remove(key.at("accepted")));
         }
     });
+}
+
+/// The way to the arena.
+fn fight(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, recording: &Recording) {
+    ui.label(caption("As a fight"));
+    if recording.others.is_empty() {
+        ui.label(dim("Its hits land on a stand-in. Against an opponent, reach, knockback and poise count too."));
+        crate::panels::arena::add_opponent(ui, cx, key, recording);
+    } else if ui.button("Show it in the arena").clicked() {
+        cx.transport(Transport::Choose(key.clone()));
+        cx.send(Command::Open(Page::Arena));
+    }
 }

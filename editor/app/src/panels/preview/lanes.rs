@@ -49,7 +49,7 @@ pub fn stack<T: PartialOrd + Copy>(extents: impl Iterator<Item = (T, T)>) -> (Ve
 }
 
 /// A narrow bar has room for one word: the last of "1H_Slice", or the first of "fury on slash".
-fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, ink): (Color32, Color32)) {
+pub fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, ink): (Color32, Color32)) {
     if bar.width() > 72.0 {
         paint_line(
             painter,
@@ -100,8 +100,9 @@ impl LaneStack<'_> {
         (rect, self.ui.painter_at(rect.expand2(vec2(GAP, 4.0))))
     }
 
-    fn rect(&self, start: Time, end: Time, y: Rangef) -> Rect {
+    pub fn rect(&self, start: Time, end: Time, y: Rangef) -> Rect {
         let left = self.view.x_of(start);
+        let end = end.min(self.view.horizon);
         Rect::from_x_y_ranges(left..=(self.view.x_of(end) - 1.0).max(left + 1.5), y)
     }
 
@@ -148,7 +149,7 @@ impl LaneStack<'_> {
             painter.rect_filled(rect, 1.0, color.gamma_multiply(opacity));
             if timebase.frame().seconds() / view.seconds_per_point() >= 3.5 {
                 let frames = timebase.frames(span.start.max(view.start)).floor() as i64 + 1
-                    ..timebase.frames(span.end.min(view.end())).ceil() as i64;
+                    ..timebase.frames(span.end.min(view.end()).min(view.horizon)).ceil() as i64;
                 for frame in frames {
                     painter.vline(
                         painter.round_to_pixel_center(view.x_of(timebase.time(frame as f64)) - 1.0),
@@ -172,13 +173,17 @@ impl LaneStack<'_> {
         let abilities = |replay: &Replay| {
             bars(&replay.lanes.abilities, |&ability| asset(AssetKind::Ability, replay.library.name(ability)))
         };
-        self.bars(cx, "Abilities", &abilities(replay), 20.0, (theme::HOVER, TEXT));
+        // In a fight the player's own lane has both, unless they are to be compared with a pinned run.
+        let has_moves = replay.fight.is_none() || pinned.is_some();
+        if has_moves {
+            self.bars(cx, "Abilities", &abilities(replay), 20.0, (theme::HOVER, TEXT));
+        }
         if let Some(pinned) = pinned {
             self.bars(cx, "  pinned", &abilities(pinned), 13.0, (theme::RAISED, DIM));
         }
         self.augment_lane(cx);
         self.bars(cx, "Hitstop", &bars(&lanes.hitstops, |()| ("frozen".into(), None)), 13.0, (DIM, INK));
-        if !lanes.phases.is_empty() {
+        if has_moves && !lanes.phases.is_empty() {
             self.meter(cx, "Phases", lanes, 16.0, 1.0);
         }
         if let Some(pinned) = pinned

@@ -2,6 +2,8 @@
 
 mod augment_lane;
 mod cues;
+mod fight_lanes;
+mod hits;
 mod lanes;
 pub mod live_overlay;
 mod network;
@@ -12,6 +14,7 @@ mod time_view;
 mod transport_bar;
 mod verdicts;
 
+pub use hits::HitList;
 pub use network::NetworkPanel;
 pub use panel::PreviewPanel;
 pub use transport_bar::transport_bar;

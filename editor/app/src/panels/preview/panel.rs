@@ -88,6 +88,7 @@ impl PreviewPanel {
             ui.spacing_mut().item_spacing.y = 6.0;
             let mut lane_stack = LaneStack { ui, view };
             self.cues.show(&mut lane_stack, cx, replay);
+            lane_stack.show_fight(cx, replay);
             lane_stack.show_replay(cx, replay);
         });
         let painter = ui.painter_at(track);

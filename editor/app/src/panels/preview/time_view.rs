@@ -13,13 +13,21 @@ pub struct TimeView {
     pub x: Rangef,
     pub start: Time,
     pub length: Time,
+    /// Nothing is drawn beyond this. In live play it is the present, where what is still going on has no end yet.
+    pub horizon: Time,
     /// Whether the designer has zoomed. Until then it shows the whole replay.
     is_zoomed: bool,
 }
 
 impl Default for TimeView {
     fn default() -> Self {
-        Self { x: Rangef::new(0.0, 1.0), start: Time::ZERO, length: Time::from_millis(2000), is_zoomed: false }
+        Self {
+            x: Rangef::new(0.0, 1.0),
+            start: Time::ZERO,
+            length: Time::from_millis(2000),
+            horizon: Time::NEVER,
+            is_zoomed: false,
+        }
     }
 }
 
@@ -47,6 +55,7 @@ impl TimeView {
 
     /// Follows the wheel, the replay's end and a moving playhead. It holds still during a drag, so that a change shows as one.
     pub fn follow(&mut self, ui: &Ui, area: Rect, end: Time, moving_playhead: Option<Time>) {
+        self.horizon = Time::NEVER;
         let whole = (end.scaled(1.05) + Time::from_millis(50)).max(Time::from_millis(2000));
         if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(area)) {
             let (zoom, pan) = ui.input(|input| (f64::from(input.zoom_delta()), f64::from(input.smooth_scroll_delta.x)));
@@ -75,6 +84,7 @@ impl TimeView {
         let length = Time::from_millis(5000);
         self.start = (now - length.scaled(0.85)).max(Time::ZERO);
         self.length = length;
+        self.horizon = now;
         self.is_zoomed = false;
     }
 

@@ -84,7 +84,9 @@ fn totals(ui: &mut Ui, cx: &Cx<'_>) {
         .attributes
         .iter()
         .filter_map(|(attribute, values)| Some((attribute.as_str(), values.get(1..)?.last()?.1)));
-    let totals = [("Damage", replay.damage()), ("Poise", replay.poise())]
+    // In a fight the character's own Poise may stand beside it.
+    let poise = if replay.fight.is_some() { "Poise damage" } else { "Poise" };
+    let totals = [("Damage", replay.damage()), (poise, replay.poise())]
         .into_iter()
         .chain(spent)
         .map(|(name, total)| format!("{name} {}", number((total * 10.0).round() / 10.0)));

@@ -1,4 +1,4 @@
-//! Beside the lanes: what happened to each press or to the open augment, or the state at the playhead.
+//! Beside the lanes: what happened to each press, each hit or the open augment, or the state at the playhead.
 
 use combowright_project::analysis::preview::{Replay, Verdict};
 use combowright_project::wording::number;
@@ -7,33 +7,46 @@ use combowright_runtime::{Playback, Time};
 use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 
 use super::augment_lane;
+use super::hits::HitList;
 use crate::state::{Command, Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, SMALL, TEXT, icon};
 use crate::widgets::{Named, dim, empty_hint, tab};
 
-/// This lists what each press did, or the state at the playhead.
+/// This lists what each press or each hit did, or the state at the playhead.
 #[derive(Default)]
 pub struct VerdictsPanel {
-    shows_state: bool,
-    /// While an augment is open, its verdicts stand in place of those of the presses, unless this is set.
-    prefers_presses: bool,
+    tab: Tab,
+    hits: HitList,
     /// The press that was last brought into view, and how far down the list its row ended.
     revealed: Option<(Time, f32)>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
+enum Tab {
+    /// The open augment's verdicts. With no augment open, those of the presses stand in.
+    #[default]
+    Augment,
+    Presses,
+    Hits,
+    State,
+}
+
 impl VerdictsPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
+        let has_augment = cx.selection.augment().is_some();
+        let shown = if self.tab == Tab::Augment && !has_augment { Tab::Presses } else { self.tab };
         ui.horizontal(|ui| {
-            let has_augment = cx.selection.augment().is_some();
-            if has_augment && tab(ui, "What it did", !self.shows_state && !self.prefers_presses).clicked() {
-                (self.shows_state, self.prefers_presses) = (false, false);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if has_augment && tab(ui, "What it did", shown == Tab::Augment).clicked() {
+                self.tab = Tab::Augment;
             }
-            let shows_presses = !self.shows_state && (self.prefers_presses || !has_augment);
-            if tab(ui, if has_augment { "Presses" } else { "What each press did" }, shows_presses).clicked() {
-                (self.shows_state, self.prefers_presses) = (false, has_augment);
+            if tab(ui, if has_augment { "Presses" } else { "What each press did" }, shown == Tab::Presses).clicked() {
+                self.tab = if has_augment { Tab::Presses } else { Tab::Augment };
             }
-            if tab(ui, "State", self.shows_state).clicked() {
-                self.shows_state = true;
+            for (title, other) in [("Hits", Tab::Hits), ("State", Tab::State)] {
+                if tab(ui, title, shown == other).named(&format!("{title} list")).clicked() {
+                    self.tab = other;
+                }
             }
             let failed = replay.verdicts.iter().filter(|verdict| !verdict.worked).count();
             if failed > 0 {
@@ -41,6 +54,9 @@ impl VerdictsPanel {
             }
         });
         ui.add_space(4.0);
+        if shown == Tab::Hits {
+            return self.hits.show(ui, cx, replay);
+        }
         // The list follows the playhead while that runs, and otherwise goes to the first failure.
         let noted = match cx.preview.is_playing {
             true => replay.verdicts.iter().rfind(|verdict| verdict.pressed_at <= cx.preview.playhead),
@@ -48,13 +64,11 @@ impl VerdictsPanel {
         };
         let noted = noted.map(|verdict| verdict.pressed_at).filter(|_| !cx.preview.is_live());
         self.revealed.take_if(|_| noted.is_none());
-        egui::ScrollArea::vertical()
-            .id_salt(self.shows_state)
-            .auto_shrink(false)
-            .stick_to_bottom(cx.preview.is_live())
-            .show(ui, |ui| match cx.preview.playback() {
-                Some(playback) if self.shows_state => state(ui, playback),
-                _ if cx.selection.augment().is_some() && !self.prefers_presses => augment_lane::list(ui, cx),
+        egui::ScrollArea::vertical().id_salt(shown).auto_shrink(false).stick_to_bottom(cx.preview.is_live()).show(
+            ui,
+            |ui| match cx.preview.playback() {
+                Some(playback) if shown == Tab::State => state(ui, playback),
+                _ if shown == Tab::Augment => augment_lane::list(ui, cx),
                 _ if replay.verdicts.is_empty() => empty_hint(ui, "Add a press on the lanes, or press R to play."),
                 _ => {
                     let rows: Vec<_> = replay
@@ -69,7 +83,8 @@ impl VerdictsPanel {
                         }
                     }
                 }
-            });
+            },
+        );
     }
 }
 
@@ -179,6 +194,13 @@ fn state_groups(playback: &Playback) -> Vec<StateGroup> {
         group("Weapon", weapon),
         group("Attributes", actor.attributes().map(valued)),
     ];
+    if let Some(fight) = playback.fight() {
+        for (id, name) in fight.cast().iter().skip(1) {
+            let Some(other) = fight.actor(id) else { continue };
+            groups.push(group(name, other.attributes().map(valued).chain(other.tags().into_iter().map(String::from))));
+        }
+        return groups;
+    }
     for target in stage.targets() {
         let tags = stage.tags(library, target).into_iter().map(String::from);
         groups.push(group(&format!("Target {}", target.0 + 1), stage.attributes(target).map(valued).chain(tags)));

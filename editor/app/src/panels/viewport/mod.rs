@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use combowright_project::model::{Body, Camera, Figure, Model, Scene, clips_named};
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, pos2, vec2};
 
-use self::painter::ScenePainter;
+pub use self::painter::ScenePainter;
 use self::posing::Subject;
+pub use self::posing::figure_of;
 use crate::state::Cx;
 use crate::theme::{self, DIM, GAP, SMALL, icon};
 use crate::widgets::{Named, icon_button, paint_line};
@@ -32,6 +33,17 @@ pub struct Viewport {
 pub fn has_models(cx: &Cx<'_>) -> bool {
     clips_named(cx.project).next().is_some()
         || cx.project.characters().any(|(_, character)| !character.model.is_empty())
+}
+
+/// Whether the panel is to show a whole fight at the playhead, and not one character.
+pub fn shows_fight(cx: &Cx<'_>) -> bool {
+    cx.preview.replay().is_some_and(|replay| replay.fight.is_some()) && Subject::of(cx).follows_playhead
+}
+
+/// The pixels of the picture for a part of the screen. It is twice the size, since it has hard edges.
+pub fn picture_size(ui: &Ui, rect: Rect) -> [usize; 2] {
+    let scale = ui.ctx().pixels_per_point().max(2.0).min(LARGEST_PICTURE / rect.size().max_elem());
+    [rect.width(), rect.height()].map(|side| (side * scale).max(1.0) as usize)
 }
 
 /// Says, at the foot of the picture, what the picture lacks.
@@ -89,10 +101,7 @@ impl Viewport {
 
     /// Asks for a picture of some figures, and paints the latest one that is ready, on its floor.
     fn paint_scene(&mut self, ui: &Ui, rect: Rect, figures: Vec<Figure>, camera: Camera) {
-        // Twice the size, since the picture has hard edges.
-        let scale = ui.ctx().pixels_per_point().max(2.0).min(LARGEST_PICTURE / rect.size().max_elem());
-        let size = [rect.width(), rect.height()].map(|side| (side * scale).max(1.0) as usize);
-        let drawn = self.painter.picture(ui.ctx(), Scene { figures, camera, size });
+        let drawn = self.painter.picture(ui.ctx(), Scene { figures, camera, size: picture_size(ui, rect) });
         let painter = ui.painter_at(rect);
         // The floor keeps to the picture's camera, which may be a frame behind.
         for line in drawn.map_or(camera, |drawn| drawn.camera).floor(rect.size().into()) {

@@ -2,12 +2,13 @@
 
 use combowright_project::editing::graph::{Graph, Node};
 use combowright_project::editing::timeline::Timeline;
-use combowright_project::model::{Body, Pose};
+use combowright_project::model::{Body, Figure, Pose};
 use combowright_project::wording::same_tag;
 use combowright_project::{AssetKind, Project};
 use combowright_runtime::assets::{Character, Clip};
 use combowright_runtime::{Actor, Time};
 
+use super::HiddenParts;
 use crate::state::{AbilityPose, Cx};
 
 /// How long one ability's pose takes to give way to the next.
@@ -44,6 +45,15 @@ pub fn pose_at(cx: &Cx<'_>, body: &Body, clip_time: Option<ClipTime<'_>>) -> Pos
     let models = cx.workspace.models();
     let in_clip = clip_time.and_then(|ClipTime { clip, time }| body.pose(models, clip, time));
     in_clip.unwrap_or_else(|| body.idle_pose(models, cx.project, cx.preview.playhead()))
+}
+
+/// One character of a fight in its present pose, if there is a model for it.
+pub fn figure_of(cx: &Cx<'_>, character: &str, actor: &Actor, hidden: &HiddenParts) -> Option<Figure> {
+    let clip_time = ClipTime::of_actor(cx.project, actor);
+    let character = cx.project.character(character).map(|character| &**character);
+    let body = cx.workspace.models().body(cx.project, character, clip_time.map(|it| it.clip)).ok()?;
+    let hidden_parts = hidden.get(&body.file).cloned().unwrap_or_default();
+    Some(Figure { hidden_parts, ..Figure::new(body.model.clone(), pose_at(cx, &body, clip_time)) })
 }
 
 /// The selected step or ability, as it strikes.

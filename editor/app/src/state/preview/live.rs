@@ -1,16 +1,18 @@
-//! Playing by hand. What is shown is the take so far, replayed, so a kept take cannot differ from it.
+//! Playing by hand. The take is played a frame at a time, and gives the events that a replay of it will.
+
+use std::sync::Arc;
 
 use combowright_project::Project;
+use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::preview::strokes::cue;
-use combowright_runtime::assets::{Direction, Recording};
-use combowright_runtime::{Input, Time};
+use combowright_runtime::assets::{Cue, Direction, Recording};
+use combowright_runtime::{Input, Library, Time};
 use egui::{Context, Key};
 
 use super::{BindingTarget, Bindings, Controls};
 
-/// This is a take that is being played by hand.
+/// These are the controls and the clock of a take that is being played by hand.
 pub struct Live {
-    take: Recording,
     controls: Controls,
     /// One entry for each control that is down.
     held: Vec<BindingTarget>,
@@ -19,49 +21,79 @@ pub struct Live {
     clock: Option<Time>,
 }
 
-impl Live {
-    /// The take has the character, the seed and the target of the recording that was playing.
-    pub fn begin(context: &Context, project: &Project, playing: Option<&Recording>) -> Result<Self, String> {
-        let mut take = Recording::default();
-        match playing.filter(|playing| project.character(&playing.character).is_some()) {
-            Some(playing) => {
-                take.character = playing.character.clone();
-                take.seed = playing.seed;
-                take.target = playing.target.clone();
-            }
-            None => {
-                take.character =
-                    (*project.characters().next().ok_or("There is no character to play. Make one first.")?.0.id).into()
-            }
+/// What one frame adds to a take.
+pub struct LiveFrame {
+    pub cues: Vec<Cue>,
+    pub is_last: bool,
+}
+
+/// A take with no inputs yet. It has the character, the seed, the target and the others of what was playing.
+pub fn empty_take(project: &Project, playing: Option<&Recording>) -> Result<Recording, String> {
+    let mut take = Recording::default();
+    match playing.filter(|playing| project.character(&playing.character).is_some()) {
+        Some(playing) => {
+            take.character = playing.character.clone();
+            take.seed = playing.seed;
+            take.target = playing.target.clone();
+            take.others = playing.others.clone();
+            take.friendly_fire = playing.friendly_fire;
         }
+        None => {
+            let (first, _) = project.characters().next().ok_or("There is no character to play. Make one first.")?;
+            take.character = (*first.id).into();
+        }
+    }
+    Ok(take)
+}
+
+impl Live {
+    pub fn begin(context: &Context) -> Self {
         context.memory_mut(|memory| memory.stop_text_input());
-        Ok(Self { take, controls: Controls::default(), held: Vec::new(), now: Time::ZERO, clock: None })
+        Self { controls: Controls::default(), held: Vec::new(), now: Time::ZERO, clock: None }
     }
 
-    /// Takes in a frame's controls, and says whether the take goes on.
-    pub fn update(&mut self, context: &Context, project: &Project, bindings: &Bindings, speed: f64) -> bool {
-        let (clock, is_over) = context.input(|input| (Time::from_seconds(input.time), input.key_pressed(Key::Escape)));
+    /// The take's time, once it has begun.
+    pub fn now(&self) -> Option<Time> {
+        self.clock.map(|_| self.now)
+    }
+
+    /// The take so far, ready to be played on. It is made at the start, and again if the project changes on disk.
+    pub fn replay(&self, library: &Arc<Library>, take: &Recording) -> Result<Replay, String> {
+        let mut replay = Replay::live(library, take)?;
+        if let Some(now) = self.now() {
+            replay.play_on(&[], now);
+        }
+        Ok(replay)
+    }
+
+    /// Takes in a frame's controls.
+    pub fn update(&mut self, context: &Context, project: &Project, bindings: &Bindings, speed: f64) -> LiveFrame {
+        let (clock, is_last) = context.input(|input| (Time::from_seconds(input.time), input.key_pressed(Key::Escape)));
         let mut changes = self.controls.poll(context);
-        changes.extend(if is_over { self.controls.release_all() } else { Vec::new() });
+        changes.extend(if is_last { self.controls.release_all() } else { Vec::new() });
         // The keys are the character's, and must not work the panels too.
         context.input_mut(|input| input.events.clear());
         if let Some(last) = self.clock {
-            // Whole milliseconds keep a take readable. What rounding leaves over counts in the next frame.
-            let passed = Time::from_millis(((clock - last).seconds() * speed * 1000.0) as i64);
+            // Whole milliseconds keep a take readable. What rounding leaves over counts in the next frame. An input
+            // must come after the last frame, which has been played.
+            let least = i64::from(!changes.is_empty());
+            let passed = Time::from_millis((((clock - last).seconds() * speed * 1000.0) as i64).max(least));
             self.now += passed;
             self.clock = Some(last + passed.at_rate(speed));
         }
         let bound = bindings.for_project(project);
+        let mut cues = Vec::new();
         for (control, is_down) in changes {
             for (_, target) in bound.iter().filter(|(known, _)| *known == control) {
-                self.change(target, is_down);
+                cues.extend(self.change(target, is_down).map(|input| cue(self.now, input)));
             }
         }
-        self.clock = self.clock.or((!self.take.inputs.is_empty()).then_some(clock));
-        !is_over
+        self.clock = self.clock.or((!cues.is_empty()).then_some(clock));
+        LiveFrame { cues, is_last }
     }
 
-    fn change(&mut self, target: &BindingTarget, is_down: bool) {
+    /// The input that a control's going down or coming up amounts to.
+    fn change(&mut self, target: &BindingTarget, is_down: bool) -> Option<Input> {
         let was_down = self.held.contains(target);
         let direction = self.direction();
         match self.held.iter().position(|held| held == target) {
@@ -69,14 +101,13 @@ impl Live {
             Some(index) => drop(self.held.remove(index)),
             None => {}
         }
-        let input = match target {
+        match target {
             BindingTarget::Input(input) if !was_down && is_down => Some(Input::Press(input.clone())),
             BindingTarget::Input(input) if was_down && !self.held.contains(target) => {
                 Some(Input::Release(input.clone()))
             }
             _ => (self.direction() != direction).then(|| Input::Direction(self.direction())),
-        };
-        self.take.inputs.extend(input.map(|input| cue(self.now, input)));
+        }
     }
 
     pub fn is_held(&self, target: &BindingTarget) -> bool {
@@ -88,12 +119,5 @@ impl Live {
         let held = |direction| usize::from(self.held.contains(&BindingTarget::Direction(direction)));
         [[BackLeft, Back, BackRight], [Left, Neutral, Right], [ForwardLeft, Forward, ForwardRight]]
             [1 + held(Forward) - held(Back)][1 + held(Right) - held(Left)]
-    }
-
-    /// While it goes on it ends now, and afterwards when all is idle.
-    pub fn take(&self, goes_on: bool) -> Recording {
-        let mut take = self.take.clone();
-        take.duration = goes_on.then_some(self.now);
-        take
     }
 }

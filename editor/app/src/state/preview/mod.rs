@@ -14,7 +14,7 @@ use combowright_project::analysis::builds::Loadout;
 use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::preview::outcome::{Outcome, TestResult};
 use combowright_project::editing::graph::Graph;
-use combowright_project::{Key, Workspace};
+use combowright_project::{Key, Timebase, Workspace};
 use combowright_runtime::assets::{Cue, Recording};
 use combowright_runtime::{Cast, Playback, Time};
 use egui::Context;
@@ -23,7 +23,7 @@ use self::augments::BeforeTrial;
 pub use self::augments::{AugmentFocus, LoadoutRun};
 pub use self::bindings::{BindingTarget, Bindings};
 pub use self::controls::{Control, Controls};
-use self::live::Live;
+use self::live::{Live, LiveFrame, empty_take};
 use self::recording_tests::RecordingTests;
 
 /// A transport command chooses what the preview plays, or moves its playhead.
@@ -91,6 +91,16 @@ pub struct Preview {
     augment_focus: RefCell<Option<Arc<AugmentFocus>>>,
 }
 
+/// Where the playhead first stands. That is at a fight's first hit that does not land, or else at its first hit. With
+/// no opponent it is inside the first step, so that the graph shows at once what lights up.
+fn first_sight(replay: &Replay, timebase: Timebase) -> Option<Time> {
+    let hits = &replay.hits.reports;
+    match hits.iter().find(|hit| !hit.outcome.has_landed()).or(hits.first()) {
+        Some(hit) if replay.fight.is_some() => Some(hit.t),
+        _ => replay.lanes.steps.first().map(|step| timebase.snap(step.start + (step.end - step.start).scaled(0.5))),
+    }
+}
+
 impl Preview {
     /// It plays the first recording, unless `key` names one that is there.
     pub fn new(context: &Context, workspace: &Workspace, key: Option<Key>) -> Self {
@@ -115,12 +125,8 @@ impl Preview {
             augment_focus: RefCell::default(),
         };
         preview.sync(workspace);
-        // Stopped inside the first step, so that the graph shows at once what lights up.
-        let first_step = preview
-            .replay()
-            .and_then(|replay| replay.lanes.steps.first())
-            .map(|step| step.start + (step.end - step.start).scaled(0.5));
-        preview.seek(workspace.project().timebase().snap(first_step.unwrap_or_default()));
+        let first_sight = preview.replay().and_then(|replay| first_sight(replay, workspace.project().timebase()));
+        preview.seek(first_sight.unwrap_or_default());
         preview
     }
 
@@ -148,6 +154,11 @@ impl Preview {
 
     pub fn character(&self) -> Option<&str> {
         self.recording.as_ref().map(|recording| recording.character.as_str())
+    }
+
+    /// Whether the recording that plays has others.
+    pub fn is_fight(&self) -> bool {
+        self.recording.as_ref().is_some_and(|recording| !recording.others.is_empty())
     }
 
     pub fn playhead_has_focus(&self) -> bool {
@@ -228,6 +239,7 @@ impl Preview {
             self.recording = self.key.as_ref().and_then(|key| project.recording(&key.id)).cloned();
         }
         self.replay = match &self.recording {
+            Some(take) if let Some(live) = &self.live => live.replay(workspace.library(), take).map(Arc::new),
             Some(recording) => Replay::new(&self.library_for(workspace, recording), recording).map(Arc::new),
             None if project.characters().next().is_none() => {
                 Err("To preview, make a character and give it an ability with an input.".into())
@@ -249,18 +261,8 @@ impl Preview {
     /// Lets a frame's time pass.
     pub fn tick(&mut self, context: &Context, workspace: &Workspace, bindings: &Bindings) {
         let passed = Time::from_seconds(f64::from(context.input(|input| input.stable_dt).min(0.25)) * self.speed);
-        if let Some(live) = &mut self.live {
-            let goes_on = live.update(context, workspace.project(), bindings, self.speed);
-            let take = live.take(goes_on);
-            self.live.take_if(|_| !goes_on);
-            if goes_on || !take.inputs.is_empty() {
-                self.recording = Some(Arc::new(take));
-                self.playhead = Time::LIMIT;
-            } else {
-                self.temporary = None;
-            }
-            self.revision = None;
-            self.sync(workspace);
+        if self.is_live() {
+            self.play_live_frame(context, workspace, bindings);
             context.request_repaint();
         } else if self.is_playing {
             let is_over = self.playhead >= self.end();
@@ -268,6 +270,25 @@ impl Preview {
             self.seek(if is_over && self.loops { Time::ZERO } else { self.playhead + passed });
             context.request_repaint();
         }
+    }
+
+    /// Takes in a frame's controls, and plays on from the last frame. A take that ends is replayed whole.
+    fn play_live_frame(&mut self, context: &Context, workspace: &Workspace, bindings: &Bindings) {
+        let Some((live, take)) = self.live.as_mut().zip(self.recording.as_mut()) else { return };
+        let LiveFrame { cues, is_last } = live.update(context, workspace.project(), bindings, self.speed);
+        let take = Arc::make_mut(take);
+        take.inputs.extend_from_slice(&cues);
+        if is_last {
+            // An opponent may go on for ever, so a fight ends where it was left.
+            take.duration = live.now().filter(|_| !take.others.is_empty());
+            self.temporary.take_if(|_| take.inputs.is_empty());
+            self.live = None;
+            self.revision = None;
+            self.sync(workspace);
+        } else if let Some((now, replay)) = live.now().zip(self.replay.as_mut().ok()) {
+            Arc::make_mut(replay).play_on(&cues, now);
+        }
+        self.seek(Time::LIMIT);
     }
 
     pub fn apply(&mut self, transport: Transport, workspace: &Workspace) {
@@ -320,7 +341,9 @@ impl Preview {
 
     /// Starts a take that is played by hand, or says why it cannot.
     pub fn start_live(&mut self, context: &Context, workspace: &Workspace) -> Result<(), String> {
-        self.live = Some(Live::begin(context, workspace.project(), self.recording.as_deref())?);
+        self.recording = Some(Arc::new(empty_take(workspace.project(), self.recording.as_deref())?));
+        self.live = Some(Live::begin(context));
+        self.revision = None;
         self.drop_loadout();
         self.temporary = Some(TemporaryRecording::Take(self.takes.len()));
         self.is_playing = false;

@@ -2,7 +2,8 @@
 
 use combowright_runtime::{Library, TagId, builtin};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The graver come later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stun {
     Hitstun,
     Blockstun,

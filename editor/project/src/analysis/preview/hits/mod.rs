@@ -172,6 +172,12 @@ impl HitLog {
         self.names.get(place_of(Some(actor))).map_or("", String::as_str)
     }
 
+    /// The hits from one time up to and including another.
+    pub fn between(&self, from: Time, to: Time) -> &[HitReport] {
+        let until = &self.reports[..self.reports.partition_point(|report| report.t <= to)];
+        &until[until.partition_point(|report| report.t < from)..]
+    }
+
     /// Takes in one instant: its events, and how it left things.
     pub fn follow(&mut self, events: &[Event], playback: &Playback) {
         let first_new = self.reports.len();
