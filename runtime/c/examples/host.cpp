@@ -36,6 +36,7 @@ struct Arena {
     std::vector<Enemy> enemies;
     bool in_reach = true;
     std::deque<Tick> ticks;  // Those that the character has not been told of.
+    bool has_just_applied = false;  // The character asks for ticks after each effect, in case that was an instant one.
     Tick told;               // The last that it was told of, whose texts must stay.
 
     void add(const Json& target) {
@@ -59,6 +60,7 @@ struct Arena {
     // Adds a stack as the effect's `stacking` says.
     void apply(int64_t now, const CwChange& change) {
         int64_t ends = now + std::min(change.duration, INT64_MAX - now);
+        has_just_applied = true;
         Stack added{change.name, change.ability, change.augment, change.amount, ends, now + period_of(change.name)};
         if (change.duration <= 0) return tick(change.target, added);
         std::string stacking = effects[added.effect].value("stacking", "refresh");
@@ -153,8 +155,12 @@ static CwHost host_of(Arena& world) {
     };
     host.take_tick = [](void* user, int64_t now, CwTick* out) {
         Arena& world = arena(user);
-        world.run_effects(now);
-        if (world.ticks.empty()) return false;
+        // As in the preview, the ticks that are due come after the instant's hits.
+        if (!world.has_just_applied) world.run_effects(now);
+        if (world.ticks.empty()) {
+            world.has_just_applied = false;
+            return false;
+        }
         world.told = world.ticks.front();
         world.ticks.pop_front();
         auto& [target, stack, damage, killed] = world.told;
