@@ -6,11 +6,13 @@ use std::time::Duration;
 use combowright_project::analysis::preview::Replay;
 use combowright_project::{AssetKind, Edit, Workspace};
 use combowright_runtime::assets::Recording;
+use combowright_runtime::{Event, EventKind, Playback};
 use serde_json::{Value, json};
 
 use crate::{median, middle};
 
 const SECONDS: u32 = 30;
+const ROUNDS: usize = 31;
 
 /// Who fights the knight.
 #[derive(Clone, Copy)]
@@ -70,6 +72,24 @@ pub fn run() {
     let mut workspace = workspace();
     let start = workspace.project().clone();
     let reach = AssetKind::Ability.key("slash").at("hits").at(0).at("reach");
+    let mut centimetres = 0;
+    let edit = median(ROUNDS, || {
+        centimetres += 1;
+        workspace.drag("Drag", &start, &Edit::set(reach.clone(), 1.1 + f64::from(centimetres) / 100.0));
+    });
+    println!("  the edit: {edit:.2?}");
+    let library = workspace.library();
+    println!("  the preview's replay, with its lanes and verdicts");
+    compare(|recording| {
+        let replay = Replay::new(library, recording).unwrap();
+        assert_eq!(replay.caveats, [""; 0]);
+        replay.events
+    });
+    println!("  the runtime alone");
+    compare(|recording| Playback::new(library.clone(), recording).unwrap().finish().unwrap());
+}
+
+fn compare(play: impl Fn(&Recording) -> Vec<Event>) {
     let cases: [Vec<Recording>; 5] = [
         (0..8).map(alone).collect(),
         vec![fight(Crowd::Knights, 8)],
@@ -77,35 +97,22 @@ pub fn run() {
         vec![fight(Crowd::Ogres, 8)],
         vec![fight(Crowd::Ogres, 80)],
     ];
-    let replay = |workspace: &Workspace, recording: &Recording| Replay::new(workspace.library(), recording).unwrap();
-    let mut edits = Vec::new();
-    let mut rounds = Vec::new();
+    let time = |case: &Vec<Recording>| median(1, || case.iter().map(&play).collect::<Vec<_>>());
     // In turns, so that a busy spell of the machine falls on all alike.
-    for round in 0..31 {
-        let edit = Edit::set(reach.clone(), 1.4 + f64::from(round) / 1000.0);
-        edits.push(median(1, || workspace.drag("Drag", &start, &edit)));
-        rounds.push(
-            cases.each_ref().map(|case| {
-                median(1, || case.iter().map(|recording| replay(&workspace, recording)).collect::<Vec<_>>())
-            }),
-        );
-    }
-    let edit = middle(edits);
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| cases.each_ref().map(time)).collect();
     let [solo, knights, many_knights, ogres, many_ogres] = std::array::from_fn(|case| {
-        let replays: Vec<_> = cases[case].iter().map(|recording| replay(&workspace, recording)).collect();
-        assert!(replays.iter().all(|replay| replay.caveats.is_empty()));
+        let events: Vec<_> = cases[case].iter().flat_map(&play).collect();
         Measured {
             time: middle(rounds.iter().map(|round| round[case]).collect()),
-            events: replays.iter().map(|replay| replay.events.len()).sum(),
-            hits: replays.iter().map(|replay| replay.hits.reports.len()).sum(),
+            events: events.len(),
+            hits: events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).count(),
         }
     });
-    println!("  the edit: {edit:.2?}");
-    println!("  8 knights, each alone: {solo}");
-    println!("  8 knights: {knights}; {:.1} times those alone", knights.time.div_duration_f64(solo.time));
-    println!("  80 knights: {many_knights}; {:.1} times 8", many_knights.time.div_duration_f64(knights.time));
-    println!("  a knight and 7 ogres: {ogres}");
-    println!("  a knight and 79 ogres: {many_ogres}; {:.1} times 8", many_ogres.time.div_duration_f64(ogres.time));
+    println!("    8 knights, each alone: {solo}");
+    println!("    8 knights: {knights}; {:.1} times those alone", knights.time.div_duration_f64(solo.time));
+    println!("    80 knights: {many_knights}; {:.1} times 8", many_knights.time.div_duration_f64(knights.time));
+    println!("    a knight and 7 ogres: {ogres}");
+    println!("    a knight and 79 ogres: {many_ogres}; {:.1} times 8", many_ogres.time.div_duration_f64(ogres.time));
 }
 
 /// What one replay takes, and how much happens in it.
