@@ -300,3 +300,35 @@ fn a_builds_damage_and_an_augments_activity_count_the_player_alone() {
     assert_eq!(activity.heard.len(), 1);
     assert_eq!(activity.tallies[&place("augment/dart/events/0/actions/0")].damage, 7.0);
 }
+
+#[test]
+fn a_finisher_that_needs_a_stagger_is_a_route_only_against_one_who_is_staggered() {
+    let mut fixture = crate::fixture::small().with(json!({
+        "settings/attributes": ["Stamina", "Poise"],
+        "character/foe": { "attributes": { "Poise": 10 } },
+        "ability/jab/hits/0/poise": 5,
+        "ability/cross/hits/0/poise": 5,
+        "combo/c/steps/two/transitions/0/target_tags": { "all": ["State.Staggered"] },
+    }));
+    let titles = |fixture: &Fixture| {
+        let opponent = Opponent { character: "foe".into(), distance: None };
+        let found = Routes::search_against(fixture.library(), "hero", Some(&opponent), Bound::default(), &|_| true);
+        Vec::from_iter(found.unwrap().routes.iter().map(|route| route.title(fixture.library())))
+    };
+
+    assert_eq!(titles(&fixture), ["jab", "jab > cross", "jab > cross > hook"]);
+    fixture.patch(json!({ "character/foe/attributes/Poise": 11 }));
+    assert_eq!(titles(&fixture), ["jab", "jab > cross"]);
+}
+
+#[test]
+fn a_projectile_that_falls_short_is_mended_by_its_range() {
+    let mut fixture = sample("knight").with(json!({
+        "ability/slash/hits/0/projectile": { "speed": 10, "range": 3 },
+        "recording/fight_trade/others": [{ "name": "brute", "character": "ogre", "position": [5, 0] }],
+    }));
+
+    // It leaves from 0.2 m, and the body begins at 4.4.
+    assert_eq!(headlines(&fixture, "fight_trade"), ["slash fell 1.2 m short"]);
+    assert_eq!(after_each_mend(&mut fixture, "fight_trade", 0)[0][0].headline, "slash landed for 10");
+}

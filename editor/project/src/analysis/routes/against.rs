@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use combowright_runtime::assets::Behaviour;
 use combowright_runtime::{Cast, EventKind, Library, Time};
 
 use super::Route;
 use crate::Timebase;
-use crate::analysis::Opponent;
 use crate::analysis::preview::LIMIT;
 use crate::analysis::preview::hits::{HitLog, HitOutcome, HitReport};
 
@@ -21,9 +19,8 @@ pub struct Effects {
 }
 
 impl Route {
-    /// The route as it goes against an opponent, unless a hit misses, it goes another way, or it goes on after a kill.
-    pub(super) fn played_against(mut self, library: &Arc<Library>, opponent: &Opponent) -> Option<Self> {
-        self.recording.others = vec![opponent.facing(library, &self.recording.character, Behaviour::default())];
+    /// The route as it goes against the opponent of its recording, unless a hit misses, it goes another way, or it goes on after a kill.
+    pub(super) fn played_as_fight(mut self, library: &Arc<Library>) -> Option<Self> {
         let mut played = Vec::new();
         let (mut damage, mut poise, mut ended) = (0.0, 0.0, Time::ZERO);
         let mut died_at = None;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::Recording;
+use combowright_runtime::assets::{Behaviour, Recording};
 use combowright_runtime::{Library, Time};
 
 use super::explorer::{Explorer, MovePair};
@@ -19,7 +19,6 @@ use crate::analysis::Opponent;
 pub(super) struct Search<'a> {
     pub explorer: Explorer<'a>,
     library: &'a Arc<Library>,
-    opponent: Option<&'a Opponent>,
     retimer: Retimer,
     known_edges: HashMap<MovePair, KnownEdges>,
     bound: Bound,
@@ -50,19 +49,19 @@ pub fn search_routes(
 pub fn search_routes_against<'a>(
     library: &'a Arc<Library>,
     character: &str,
-    opponent: Option<&'a Opponent>,
+    opponent: Option<&Opponent>,
     bound: Bound,
     proceed: &'a dyn Fn(f32) -> bool,
     on_route: &'a mut dyn FnMut(Route, Vec<Loop>),
 ) -> Option<Summary> {
     let mut setup = Recording::default();
     setup.character = character.into();
+    setup.others.extend(opponent.map(|opponent| opponent.facing(library, character, Behaviour::default())));
     let explorer = Explorer::new(library, &setup)?;
     let root = explorer.root.clone();
     let mut search = Search {
         explorer,
         library,
-        opponent,
         retimer: Retimer::new(),
         known_edges: HashMap::new(),
         bound,
@@ -171,10 +170,8 @@ impl Search<'_> {
         let place = self.summary.routes - self.summary.left_out;
         self.summary.routes += 1;
         let mut loops = std::mem::take(&mut self.new_loops);
-        let route = match self.opponent {
-            Some(opponent) => route.played_against(self.library, opponent),
-            None => Some(route),
-        };
+        let is_fight = !route.recording.others.is_empty();
+        let route = if is_fight { route.played_as_fight(self.library) } else { Some(route) };
         let Some(route) = route else { return self.summary.left_out += 1 };
         for found in &mut loops {
             found.route = place;

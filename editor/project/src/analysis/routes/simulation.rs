@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use combowright_runtime::assets::{Cue, Recording};
+use combowright_runtime::assets::{Cue, PreviewChange, Recording};
 use combowright_runtime::{
-    AbilityId, Actor, AttributeId, ComboId, Event, EventKind, Library, NodeId, PreviewHost, Reason, Time,
-    TransitionRef, TransitionSource,
+    AbilityId, Actor, AttributeId, ComboId, Event, EventKind, IncomingHit, Input, Library, NodeId, PreviewHost, Reason,
+    Time, TransitionRef, TransitionSource, builtin,
 };
 
 /// One item of a route.
@@ -67,6 +67,8 @@ pub(super) struct MadeMove {
 pub(super) struct Simulation {
     pub actor: Actor,
     pub host: PreviewHost,
+    /// The opponent, if the search has one. It takes only the poise damage, to tell when the target is staggered.
+    opponent: Option<Actor>,
     /// The last instant that was run.
     pub now: Time,
     pub moves: Vec<MadeMove>,
@@ -115,9 +117,11 @@ impl Simulation {
         for cue in &setup.inputs {
             cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input)).ok()?;
         }
+        let opponent = setup.others.first().map(|other| Actor::spawn(library.clone(), &other.character, 0, Time::ZERO));
         Some(Self {
             actor,
             host,
+            opponent: opponent.transpose().ok()?,
             now: Time::ZERO - Time::FLICK,
             moves: Vec::new(),
             totals: Totals::default(),
@@ -146,8 +150,30 @@ impl Simulation {
         self.actor.advance(next + Time::FLICK, &mut self.host, events);
         self.instants_run.update(|count| count + 1);
         self.now = next;
+        let poise_before = self.totals.poise;
         self.follow(events);
+        self.wear_poise(self.totals.poise - poise_before);
         true
+    }
+
+    /// Deals poise damage to the opponent. While that staggers it, the target has the tag.
+    fn wear_poise(&mut self, poise: f64) {
+        let Some(opponent) = self.opponent.as_mut().filter(|_| poise != 0.0) else { return };
+        let mut hit = IncomingHit::default();
+        hit.poise = poise;
+        let mut host = PreviewHost::new(opponent.library(), &Default::default());
+        let mut events = Vec::new();
+        let next = self.now + Time::FLICK;
+        // An amount that is refused staggers nobody.
+        _ = opponent.push(self.now, Input::TakeHit(hit));
+        opponent.advance(next, &mut host, &mut events);
+        for event in events {
+            if let EventKind::PoiseBroken { duration, .. } = event.kind {
+                let ends = next.max(self.now + duration);
+                self.host.schedule(next, PreviewChange::AddTargetTag(builtin::STAGGERED.into()));
+                self.host.schedule(ends, PreviewChange::RemoveTargetTag(builtin::STAGGERED.into()));
+            }
+        }
     }
 
     fn follow(&mut self, events: &[Event]) {
