@@ -190,3 +190,15 @@ fn the_command_line_names_each_actor_and_searches_against_an_opponent() {
     let refused = folder.call("routes project --character knight --against orc");
     assert!(refused.status != 0 && refused.errors.contains("knight, ogre"));
 }
+
+#[test]
+fn absurd_distances_leave_the_arena_usable() {
+    let mut editor = at_the_whiff();
+
+    // The inspector is still scrolling to the field.
+    editor.wait(30);
+    editor.act("Hits 1: Reach = 1e300; Hits 1: Knockback = 1e300; Hit 3 on the lanes; In 3D");
+    assert_eq!(editor.value("ability/chop/hits/0/reach"), 1e300);
+    assert!(editor.shows("Hit: chop landed"));
+    assert!(editor.rect("Arena: Reach of chop").is_finite() && editor.rect("Arena: brute").is_finite());
+}

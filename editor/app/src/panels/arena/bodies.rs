@@ -10,6 +10,7 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::ground::{Footing, Ground, point};
 use super::moment::{FLASH, Fighter, Moment};
+use super::swings::radians;
 use crate::theme::{self, BODY, DIM, INK, SMALL, TEXT};
 use crate::widgets::paint_line;
 
@@ -18,8 +19,8 @@ const HEAD: f32 = 1.95;
 const CHEST: f32 = 1.2;
 /// How long the damage of a blow stays in view.
 const FIGURE_LASTS: Time = Time::from_millis(600);
-/// A smaller body has no room for words.
-const SMALLEST_WITH_WORDS: f32 = 9.0;
+/// In a crowd, an opponent that is narrower than this on the screen has no words, and only the bars that are not full.
+const LEAST_DETAILED: f32 = 48.0;
 
 /// A dashed ring at a starting place.
 pub fn starting_place(painter: &Painter, ground: Ground, centre: Vec2, radius: f32) {
@@ -38,7 +39,7 @@ pub fn body(painter: &Painter, mut ground: Ground, moment: &Moment<'_>, fighter:
     painter.line_segment(facing, (3.0, if ground.is_flat() { INK } else { color }));
     let defences = &moment.replay.library.bundle().settings.defences;
     if let Some(defence) = fighter.actor.defence_against(0.0).and_then(|place| defences.get(place)) {
-        let guard = ground.arc(footing, radius + 0.08, (defence.arc.clamp(0.0, 360.0) as f32).to_radians());
+        let guard = ground.arc(footing, radius + 0.08, radians(defence.arc));
         painter.add(Shape::line(guard, Stroke::new(3.0, TEXT)));
     }
 }
@@ -62,6 +63,10 @@ fn top(ground: Ground, fighter: &Fighter<'_>) -> Pos2 {
     disc.center_top().min(disc.center() + ground.up * HEAD)
 }
 
+fn is_plain(moment: &Moment<'_>, fighter: &Fighter<'_>, disc: Rect) -> bool {
+    moment.is_crowd() && fighter.lanes.other.is_some() && disc.width() < LEAST_DETAILED
+}
+
 /// Its health and its poise, above it.
 pub fn bars(painter: &Painter, ground: Ground, moment: &Moment<'_>, fighter: &Fighter<'_>) {
     let disc = extent(ground, fighter.footing.centre, fighter.radius);
@@ -73,6 +78,9 @@ pub fn bars(painter: &Painter, ground: Ground, moment: &Moment<'_>, fighter: &Fi
         let full = fighter.actor.attribute(&format!("Max{attribute}")).or(first).unwrap_or(value).max(value);
         let bar = Rect::from_center_size(at, vec2((0.85 * disc.width()).clamp(20.0, 84.0), 5.0));
         let share = if full > 0.0 { (value / full).clamp(0.0, 1.0) as f32 } else { 0.0 };
+        if share == 1.0 && is_plain(moment, fighter, disc) {
+            continue;
+        }
         painter.rect_filled(bar, 2.0, theme::HOVER);
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2.0, color);
         at.y -= 8.0;
@@ -82,7 +90,7 @@ pub fn bars(painter: &Painter, ground: Ground, moment: &Moment<'_>, fighter: &Fi
 /// Its name and what it is doing, below it.
 pub fn label(painter: &Painter, ground: Ground, moment: &Moment<'_>, fighter: &Fighter<'_>) {
     let disc = extent(ground, fighter.footing.centre, fighter.radius);
-    if disc.width() < 2.0 * SMALLEST_WITH_WORDS {
+    if is_plain(moment, fighter, disc) {
         return;
     }
     let room = disc.width().max(72.0);

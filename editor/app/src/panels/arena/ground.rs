@@ -25,8 +25,14 @@ pub struct Footing {
     pub facing: Vec2,
 }
 
+/// An authored distance, kept to what can be drawn.
+pub fn length(metres: f64) -> f32 {
+    const FARTHEST: f64 = 1e6;
+    metres.clamp(-FARTHEST, FARTHEST) as f32
+}
+
 pub fn point([x, y]: [f64; 2]) -> Vec2 {
-    vec2(x as f32, y as f32)
+    vec2(length(x), length(y))
 }
 
 impl Footing {
@@ -84,7 +90,7 @@ impl Ground {
 
     /// A slice of a circle, which need not be convex.
     pub fn sector(self, painter: &Painter, footing: Footing, radius: f32, radians: f32, fill: Color32, stroke: Stroke) {
-        let mut outline = self.arc(footing, radius, radians);
+        let outline = self.arc(footing, radius, radians);
         let mut mesh = Mesh::default();
         mesh.colored_vertex(self.at(footing.centre), fill);
         for &corner in &outline {
@@ -94,9 +100,11 @@ impl Ground {
             mesh.add_triangle(0, corner, corner + 1);
         }
         painter.add(mesh);
-        outline.pop_if(|_| radians >= TAU);
-        outline.extend((radians < TAU).then(|| self.at(footing.centre)));
-        painter.add(Shape::closed_line(outline, stroke));
+        // The sides are lines of their own, since the corner of a narrow sector would be drawn as a long spike.
+        for end in [outline[0], outline[outline.len() - 1]].into_iter().filter(|_| radians < TAU) {
+            painter.line_segment([self.at(footing.centre), end], stroke);
+        }
+        painter.add(Shape::line(outline, stroke));
     }
 
     /// A dashed line. One that is far longer than the screen is left out, as it would take a shape for every dash.

@@ -5,7 +5,7 @@ use combowright_runtime::Time;
 use combowright_runtime::assets::TravelKey;
 use egui::{Color32, Vec2};
 
-use super::ground::Footing;
+use super::ground::{Footing, length};
 use super::moment::{Fighter, Swing};
 use super::swings::{place_of, radians};
 use crate::theme;
@@ -75,11 +75,11 @@ impl Handle {
                     Kind::Reach,
                     place.at("projectile").at("range"),
                     from,
-                    from.ahead(flight.range as f32, 0.0),
+                    from.ahead(length(flight.range), 0.0),
                 );
             } else {
                 // A hit with no reach has its handle at the edge of the body, from where one can be drawn out.
-                let reach = hit.reach.map_or(fighter.radius, |reach| reach as f32);
+                let reach = hit.reach.map_or(fighter.radius, length);
                 if hit.reach.is_some() {
                     add("Arc", Kind::Arc, place.at("arc"), from, from.at_angle(radians(hit.arc) / 2.0, reach));
                 }

@@ -102,6 +102,12 @@ impl<'a> Moment<'a> {
         swing.began = body.map(Footing::of);
     }
 
+    /// Whether there are too many to show everything of each.
+    pub fn is_crowd(&self) -> bool {
+        const FEW: usize = 4;
+        self.fighters.len() > FEW
+    }
+
     /// The hits of the last while.
     pub fn hits_within(&self, time: Time) -> &'a [HitReport] {
         self.replay.hits.between(self.now - time, self.now)

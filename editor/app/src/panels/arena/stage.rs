@@ -19,8 +19,6 @@ use crate::theme::{self, DIM, GAP, SMALL, icon};
 use crate::widgets::{Named, icon_button, paint_line};
 
 const GRIP: Sense = Sense { click: true, drag: true, focusable: false };
-/// In a crowd of more than this, only the player's move has handles between hits.
-const FEW: usize = 4;
 /// For this long after a hit, its move is the one that has handles.
 const FOCUS_LASTS: Time = Time::from_millis(150);
 /// A lower picture has no room for words and handles.
@@ -97,7 +95,7 @@ impl Stage {
     fn is_editable(&self, moment: &Moment<'_>, index: usize) -> bool {
         let lanes = moment.fighters[index].lanes;
         let has_focus = match moment.hits_within(FOCUS_LASTS) {
-            [] => moment.fighters.len() <= FEW || lanes.actor == Cast::PLAYER,
+            [] => !moment.is_crowd() || lanes.actor == Cast::PLAYER,
             hits => hits.iter().any(|hit| hit.attacker == lanes.actor),
         };
         has_focus || (lanes.other.is_some() && lanes.other == self.clicked)

@@ -6,7 +6,7 @@ use combowright_runtime::assets::TravelKey;
 use combowright_runtime::{MissReason, Time};
 use egui::{Align2, Painter, Pos2, Stroke, Vec2, vec2};
 
-use super::ground::{Footing, Ground};
+use super::ground::{Footing, Ground, length};
 use super::moment::{Fighter, Moment, Swing};
 use crate::theme::{self, BODY, SMALL, TEXT};
 
@@ -19,7 +19,7 @@ pub fn radians(degrees: f64) -> f32 {
 }
 
 pub fn place_of(began: Footing, key: &TravelKey) -> Vec2 {
-    began.ahead(key.forward as f32, key.right as f32)
+    began.ahead(length(key.forward), length(key.right))
 }
 
 /// The sector is filled while the hit lands. A projectile has the line of its flight.
@@ -29,9 +29,9 @@ pub fn reach(painter: &Painter, ground: Ground, fighter: &Fighter<'_>, swing: &S
     let (fill, edge) = if swing.is_landing { (0.24, 1.0) } else { (0.05, 0.5) };
     let stroke = Stroke::new(1.5, color.gamma_multiply(edge));
     if let Some(flight) = &hit.projectile {
-        Ground::dashes(painter, &[0.0, flight.range as f32].map(|far| ground.at(footing.ahead(far, 0.0))), stroke);
+        Ground::dashes(painter, &[0.0, length(flight.range)].map(|far| ground.at(footing.ahead(far, 0.0))), stroke);
     } else if let Some(reach) = hit.reach {
-        ground.sector(painter, footing, reach as f32, radians(hit.arc), color.gamma_multiply(fill), stroke);
+        ground.sector(painter, footing, length(reach), radians(hit.arc), color.gamma_multiply(fill), stroke);
     }
 }
 
@@ -47,10 +47,10 @@ pub fn travel(painter: &Painter, ground: Ground, swing: &Swing<'_>) {
 pub fn figures(painter: &Painter, ground: Ground, fighter: &Fighter<'_>) {
     let Some((_, hit)) = fighter.swing.as_ref().and_then(|swing| swing.hit) else { return };
     let (words, corner) = match (&hit.projectile, hit.reach) {
-        (Some(flight), _) => (metres(flight.range), fighter.footing.ahead(flight.range as f32, 0.0)),
+        (Some(flight), _) => (metres(flight.range), fighter.footing.ahead(length(flight.range), 0.0)),
         (None, Some(reach)) => (
             format!("{}, {}°", metres(reach), number(hit.arc)),
-            fighter.footing.at_angle(radians(hit.arc) / 2.0, reach as f32),
+            fighter.footing.at_angle(radians(hit.arc) / 2.0, length(reach)),
         ),
         (None, None) => return,
     };
@@ -67,7 +67,7 @@ pub fn misses(painter: &Painter, ground: Ground, moment: &Moment<'_>) {
         let Some((attacker, target)) = moment.find(report.attacker).zip(target) else { continue };
         let back = (attacker.footing.centre - target.footing.centre).normalized();
         let edge = target.footing.centre + back * target.radius;
-        let ends = [edge, edge + back * gap as f32].map(|end| ground.at(end));
+        let ends = [edge, edge + back * length(gap)].map(|end| ground.at(end));
         let is_short = reason == MissReason::OutOfReach;
         if is_short {
             measure(painter, ends);
