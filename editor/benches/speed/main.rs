@@ -12,6 +12,7 @@ mod projects;
 mod recordings;
 mod routes;
 mod scanning;
+mod variants;
 
 use std::time::{Duration, Instant};
 
@@ -63,6 +64,8 @@ fn main() {
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
         ("project", editing::project),
+        ("variants", variants::dragging),
+        ("diff", variants::diff),
         ("crowd", crowd::run),
         ("fight", fight::run),
         ("routes", routes::run),

@@ -75,11 +75,11 @@ fn an_asset_is_renamed_duplicated_and_deleted_after_seeing_its_uses() {
     editor.enter("hack twice");
     editor.click("Ability hack");
     editor.press(Key::Delete);
-    assert!(editor.shows("hack has 1 use"));
+    assert!(editor.shows("hack is the base of 2 variants"));
     assert!(editor.shows("sword: third › Ability"));
 
     editor.click("Dialog: Delete anyway");
-    assert!(editor.shows("1 error"));
+    assert!(editor.shows("3 errors"));
     assert!(editor.shows("Ability hack twice"));
 }
 

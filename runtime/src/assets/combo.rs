@@ -61,6 +61,10 @@ pub struct Step {
     pub ability: AbilityName,
     /// Its phases. With none of its own it has its ability's.
     pub phases: Phases,
+    /// Whether it has its ability's phases when it has none of its own. Without them it has no phases at all.
+    #[default(true)]
+    #[schemars(title = "Ability's phases", extend("x-format" = 2))]
+    pub inherit_phases: bool,
     /// When its transitions are live.
     #[schemars(title = "Transition window")]
     pub window: Window,

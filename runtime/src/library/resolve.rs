@@ -137,9 +137,9 @@ pub(crate) fn overridden(inherited: &Range<Time>, open: Option<Time>, close: Opt
 }
 
 impl Step {
-    /// The phases that the step plays with: its own, or else those of its ability.
+    /// The phases that the step plays with: its own, or else those of its ability unless it opts out.
     pub fn effective_phases<'a>(&'a self, ability: &'a Ability) -> &'a Phases {
-        if self.phases.is_set() { &self.phases } else { &ability.phases }
+        if self.phases.is_set() || !self.inherit_phases { &self.phases } else { &ability.phases }
     }
 }
 

@@ -14,7 +14,7 @@ use super::shortcuts::{bare, control, control_shifted, shifted};
 use crate::state::{Action, Command, Cx, DialogRequest};
 
 pub(super) const MENU: &[Action] =
-    &[UNDO, REDO, RENAME, CUT, COPY, PASTE, SELECT_ALL, DUPLICATE, DELETE, MAKE_UNIQUE, FIND_USES];
+    &[UNDO, REDO, RENAME, CUT, COPY, PASTE, SELECT_ALL, DUPLICATE, MAKE_VARIANT, DELETE, MAKE_UNIQUE, FIND_USES];
 
 pub const UNDO: Action = Action::sending("Undo", "Take back the last step.", || Command::Undo)
     .with_keys(control(Key::Z))
@@ -85,6 +85,18 @@ fn duplicate_nodes(cx: &mut Cx<'_>) {
     let Some(graph) = cx.graph() else { return };
     let Some(clipping) = Clipping::of_nodes(graph, &cx.selection.nodes, true) else { return };
     paste_nodes(cx, "Duplicate", &clipping, graph, None);
+}
+
+pub const MAKE_VARIANT: Action = Action::in_project(
+    "Make a variant…",
+    "Make an asset that follows this one, and holds only what differs.",
+    make_variant,
+)
+.enabled_if(|cx| cx.selection.asset().is_some_and(|key| key.kind.can_be_variant()));
+
+fn make_variant(cx: &mut Cx<'_>) {
+    let Some(key) = cx.selection.asset() else { return };
+    cx.send(Command::OpenDialog(DialogRequest::MakeVariant(key.clone())));
 }
 
 pub const MAKE_UNIQUE: Action = Action::in_project(

@@ -16,6 +16,7 @@ pub(super) const MENU: &[Action] = &[
     SHOW_ROUTES,
     SHOW_BUILDS,
     SHOW_NETWORK,
+    COMPARE,
     LARGER_INTERFACE,
     SMALLER_INTERFACE,
     ACTUAL_SIZE,
@@ -53,6 +54,10 @@ pub const SHOW_AUGMENT_MAP: Action =
     Action::sending("Augment map", "See where each augment, property and event is used.", || {
         Command::Open(Page::AugmentMap)
     });
+
+pub const COMPARE: Action = Action::sending("Compare with…", "See what has changed since a git revision.", || {
+    Command::ShowPane(Pane::Changes)
+});
 
 pub const SHOW_NETWORK: Action =
     Action::sending("Network", "Play the recording over a simulated network.", || Command::ShowPane(Pane::Network));

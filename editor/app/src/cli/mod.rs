@@ -2,6 +2,7 @@
 
 mod animations;
 mod builds;
+mod diff;
 mod import;
 mod project;
 mod routes;
@@ -66,6 +67,8 @@ enum Command {
     Routes(routes::Search),
     /// Play a recording under every legal loadout, and list them from the strongest.
     Builds(builds::Search),
+    /// List what differs between two versions of a project, and what follows from it.
+    Diff(diff::Versions),
     /// Play every recording against its accepted outcome.
     Test {
         /// The project folder.
@@ -114,6 +117,8 @@ enum Target {
     Unreal,
     /// moves.csv, with the frame data.
     Sheet,
+    /// movelist.html to read or print, and movelist.json for the game.
+    Movelist,
 }
 
 /// How a command that could be carried out ended. An error means that the call or a file could not be used.
@@ -162,6 +167,7 @@ fn execute(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
         Command::Run { project, recording, json, network } => run::run(out, &project, &recording, json, &network),
         Command::Routes(search) => routes::routes(out, &search),
         Command::Builds(search) => builds::builds(out, &search),
+        Command::Diff(versions) => diff::diff(out, &versions),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),
         Command::Export { project, out: folder, target, dry_run } => {
             project::export(out, &project, &folder, combowright_project::export::Target::ALL[target as usize], dry_run)

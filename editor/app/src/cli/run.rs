@@ -140,7 +140,7 @@ fn write_fight(
     Ok(())
 }
 
-fn read_bundle(path: &Path) -> Result<Bundle> {
+pub(super) fn read_bundle(path: &Path) -> Result<Bundle> {
     Ok(Bundle::from_json(&text::decode(&std::fs::read(path)?)?)?)
 }
 

@@ -14,6 +14,7 @@ mod sharing;
 mod shortcuts;
 mod sync;
 mod unsaved_work;
+mod variant;
 
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,7 @@ use crate::theme;
 pub enum Dialog {
     Path(PathDialog),
     Name(NameDialog),
+    Variant(variant::VariantDialog),
     Import(Box<import::ImportDialog>),
     Animations(Box<animations::AnimationsDialog>),
     Sync(Box<sync::SyncDialog>),
@@ -95,6 +97,10 @@ impl Dialog {
     pub fn duplicate(project: &Project, key: Key) -> Self {
         let name = project.free_id(key.kind, &key.id);
         Self::Name(NameDialog::new(Naming::Duplicate(key), name))
+    }
+
+    pub fn variant(project: &Project, base: Key) -> Self {
+        Self::Variant(variant::VariantDialog::new(project, base))
     }
 
     pub fn keep_take(project: &Project, name: &str, recording: serde_json::Value) -> Self {
@@ -168,6 +174,7 @@ impl Dialog {
             (Self::Crash(report), _) => crash::show(ui, report, commands),
             (Self::SharedChange(change), Some(workspace)) => sharing::show(ui, change, workspace.project(), commands),
             (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace.project(), commands),
+            (Self::Variant(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Uses(symbol, deletion), Some(workspace)) => {
                 names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)
             }

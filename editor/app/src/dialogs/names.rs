@@ -133,6 +133,11 @@ pub fn uses(
     deletion: Option<&Edit>,
     commands: &mut Vec<Command>,
 ) -> StaysOpen {
+    if let (Symbol::Asset(key), Some(edit)) = (symbol, deletion)
+        && project.variants_of(key).next().is_some()
+    {
+        return super::variant::delete_base(ui, project, key, edit, commands);
+    }
     let places = project.uses(symbol);
     let name = symbol.name();
     title(ui, &format!("{name} has {}", counted(places.len(), "use")));

@@ -84,6 +84,7 @@ impl Editor {
             Command::SetActiveStep(step) => self.with_session(|session| session.selection.step = step),
             Command::ToggleSnapping => self.with_session(|session| session.snaps = !session.snaps),
 
+            Command::CompareWith(old) => self.with_session(|session| session.compare_with(old.map(|old| *old))),
             Command::Transport(transport) => {
                 self.with_session(|session| session.preview.apply(transport, &session.workspace))
             }
@@ -151,6 +152,7 @@ impl Editor {
             }
             DialogRequest::Create(kind) => Dialog::create(project?, kind),
             DialogRequest::Duplicate(key) => Dialog::duplicate(project?, key),
+            DialogRequest::MakeVariant(key) => Dialog::variant(project?, key),
             DialogRequest::Rename(symbol) => Dialog::rename(symbol),
             DialogRequest::KeepTake { name, recording } => Dialog::keep_take(project?, &name, recording),
             DialogRequest::Uses { symbol, deletion } => Dialog::Uses(symbol, deletion),

@@ -68,6 +68,7 @@ impl CanvasAlone {
                 project,
                 selection: &Selection::default(),
                 preview: &self.preview,
+                comparison: None,
                 glyphs: &self.glyphs,
                 snaps: true,
                 is_dragging: self.is_dragging,

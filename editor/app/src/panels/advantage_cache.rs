@@ -82,6 +82,12 @@ fn has_same_inputs(before: &Project, graph: Graph<'_>, node: &Node, opener: Opti
                 && old.combo.buffer_ttl == graph.combo.buffer_ttl
                 && steps_played(old, node) == steps
         }
+        // The handshake of a combo that one of those abilities opens competes for the same presses.
+        AssetKind::Combo => {
+            let played = steps.iter().map(|step| step.ability.as_str()).chain(opener.map(|opener| &*opener.id));
+            let mut opened = played.filter_map(|id| graph.project.ability(id)).flat_map(|it| &it.combo.defaults);
+            opened.all(|combo| **combo != *changed.id)
+        }
         _ => false,
     };
     before.differences(graph.project).iter().all(is_harmless)

@@ -154,6 +154,10 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     if page.is_unsaved(cx.workspace) {
         badges.push(Badge { color: TEXT, icon: icon::CIRCLE_FILL, size: 7.0 });
     }
+    if key.zip(cx.comparison).is_some_and(|(key, comparison)| comparison.has_changed(&key.root())) {
+        badges.push(Badge { color: theme::CHANGED, icon: icon::GIT_COMMIT_FILL, size: 14.0 });
+    }
+    let base = key.and_then(|key| cx.project.base_of(key));
     let painter = ui.painter();
     let mut right = row.rect.right_center() - vec2(12.0, 0.0);
     for Badge { color, icon, size } in badges {
@@ -161,7 +165,13 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         right.x -= 17.0;
     }
     let left = row.rect.left_center() + vec2(20.0, 0.0);
-    painter.text(left, Align2::LEFT_CENTER, page.icon(), theme::regular(14.0), DIM);
+    painter.text(
+        left,
+        Align2::LEFT_CENTER,
+        page.icon(),
+        theme::regular(14.0),
+        if base.is_some() { theme::OVERRIDE } else { DIM },
+    );
     paint_line(
         painter,
         left + vec2(21.0, 0.0),
@@ -174,13 +184,19 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
     if let Some(TestResult::Changed { difference: cause, .. } | TestResult::Unplayable(cause)) = test_result {
         row = row.on_hover_text(format!("Its outcome has changed: {cause}."));
     }
+    if let Some(base) = base {
+        row = row.on_hover_text(format!("A variant of {}.", base.id));
+    }
     if row.clicked() || row.secondary_clicked() {
         cx.send(Command::Open(page.clone()));
     }
     if key.is_some_and(|key| key.kind != AssetKind::Settings && cx.project.document(key).is_some()) {
         row.context_menu(|ui| {
-            for action in [actions::RENAME, actions::DUPLICATE, actions::FIND_USES, actions::DELETE] {
-                menu_item(ui, cx.commands, action, action.title(), true);
+            for action in
+                [actions::RENAME, actions::DUPLICATE, actions::MAKE_VARIANT, actions::FIND_USES, actions::DELETE]
+            {
+                let is_enabled = action != actions::MAKE_VARIANT || key.is_some_and(|key| key.kind.can_be_variant());
+                menu_item(ui, cx.commands, action, action.title(), is_enabled);
             }
         });
     }

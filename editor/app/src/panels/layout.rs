@@ -19,7 +19,7 @@ impl Default for Layout {
         let mut tiles = Tiles::default();
         let [assets, editor, character, inspector] =
             [Assets, Editor, Character, Inspector].map(|pane| tiles.insert_pane(pane));
-        let tabs = [Preview, Plots, Routes, Builds, Network, Problems].map(|pane| tiles.insert_pane(pane));
+        let tabs = [Preview, Plots, Routes, Builds, Network, Changes, Problems].map(|pane| tiles.insert_pane(pane));
         let bottom = tiles.insert_tab_tile(tabs.into());
         let mut split =
             |direction, children, share| tiles.insert_container(Linear::new_binary(direction, children, share));

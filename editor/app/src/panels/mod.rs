@@ -5,6 +5,7 @@ mod arena;
 mod browser;
 mod builds;
 pub mod canvas;
+mod changes;
 mod inspector;
 mod layout;
 mod pages;
@@ -43,6 +44,7 @@ pub struct Panels {
     fight: Option<Stage>,
     routes: routes::RoutesPanel,
     builds: builds::BuildsPanel,
+    changes: changes::ChangesPanel,
     network: NetworkPanel,
     preview: PreviewPanel,
 }
@@ -88,6 +90,7 @@ impl Panels {
             Pane::Routes => self.routes.show(ui, cx),
             Pane::Builds => self.builds.show(ui, cx),
             Pane::Network => self.network.show(ui, cx),
+            Pane::Changes => self.changes.show(ui, cx),
             Pane::Problems => padded(ui, |ui| problems::show(ui, cx)),
         }
     }

@@ -16,7 +16,9 @@ impl Session {
             (Ok(()), Edit::Rename(Symbol::Asset(old), name)) => self.asset_renamed(old, &old.kind.key(name), commands),
             (Ok(()), Edit::Rename(Symbol::Node(combo, _), name)) => self.inspect_node(combo, name),
             (Ok(()), Edit::Rename(..)) => {}
-            (Ok(()), _) => commands.extend(self.report_shared_change(&before)),
+            (Ok(()), _) => {
+                commands.extend(self.report_shared_change(&before).or_else(|| self.report_followers(&before)))
+            }
         }
         self.workspace.end_gesture();
     }

@@ -1,8 +1,10 @@
 //! One open project with its selection and its preview. The editor changes them only through this module.
 
+mod comparing;
 mod disk;
 mod edits;
 mod sharing;
+mod variants;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Place, Project, Workspace};
 use egui::Context;
 
+use self::comparing::Comparing;
 use self::disk::DiskWatcher;
 use crate::state::{AbilityPose, Bindings, Command, Cx, DialogRequest, Page, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
@@ -29,6 +32,7 @@ pub struct Session {
     /// The shared abilities whose changes the designer wants to reach every step.
     kept_shared: BTreeSet<Key>,
     disk: DiskWatcher,
+    comparing: Option<Comparing>,
 }
 
 /// The state of a drag that edits the project.
@@ -87,6 +91,7 @@ impl Session {
             drag: Drag::None,
             kept_shared: BTreeSet::new(),
             disk,
+            comparing: None,
         }
     }
 
@@ -97,6 +102,7 @@ impl Session {
             project: self.workspace.project(),
             selection: &self.selection,
             preview: &self.preview,
+            comparison: self.comparing.as_ref().map(|comparing| &comparing.comparison),
             glyphs,
             snaps: self.snaps,
             is_dragging: matches!(self.drag, Drag::Active { .. }),
@@ -138,7 +144,7 @@ impl Session {
             self.workspace.end_gesture();
             self.dragged_pose = None;
             if let Drag::Active { start, .. } = std::mem::replace(&mut self.drag, Drag::None) {
-                report = self.report_shared_change(&start);
+                report = self.report_shared_change(&start).or_else(|| self.report_followers(&start));
                 // Panels take short cuts during a drag, and need a frame to make up for them.
                 context.request_repaint();
             }
@@ -154,6 +160,7 @@ impl Session {
         let folder = self.workspace.folder();
         self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
         self.preview.sync(&self.workspace);
+        self.follow_comparison();
         self.disk.watch_models(&self.workspace);
     }
 

@@ -18,7 +18,7 @@ impl Session {
         {
             return None;
         }
-        let mut abilities = before.differences(project);
+        let mut abilities = before.file_differences(project);
         abilities.retain(|key| {
             key.kind == AssetKind::Ability && before.document(key).is_some() && project.document(key).is_some()
         });

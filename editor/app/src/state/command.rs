@@ -8,7 +8,7 @@ use combowright_project::export::Target;
 use combowright_project::storage::Unsaved;
 use combowright_project::{Edit, Key, Place};
 
-use super::{AbilityPose, Action, Bindings, DialogRequest, Page, Pane, Part, Transport};
+use super::{AbilityPose, Action, Bindings, DialogRequest, OldVersion, Page, Pane, Part, Transport};
 
 /// A request for a change. Commands are queued during a frame, and applied in order at its end.
 pub enum Command {
@@ -64,6 +64,9 @@ pub enum Command {
     /// Says which step's timeline is being worked on, whatever the inspector shows.
     SetActiveStep(Option<Place>),
     ToggleSnapping,
+
+    /// Marks what differs from an older version, or with none stops.
+    CompareWith(Option<Box<OldVersion>>),
 
     Transport(Transport),
     StartLivePlay,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use combowright_project::editing::graph::{Graph, MultiEdit};
 use combowright_project::{Edit, Place, Problem, Project, Timebase, Workspace};
 
-use super::{AbilityPose, Command, Preview, Selection, Transport, Typing};
+use super::{AbilityPose, Command, Comparison, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
 
 /// A read-only view of the open project and the shared state, with the queue of commands.
@@ -14,6 +14,8 @@ pub struct Cx<'a> {
     pub project: &'a Project,
     pub selection: &'a Selection,
     pub preview: &'a Preview,
+    /// What has changed since an older version, while one is being compared with.
+    pub comparison: Option<&'a Arc<Comparison>>,
     pub glyphs: &'a Arc<Glyphs>,
     /// Whether drags land on frames.
     pub snaps: bool,

@@ -18,6 +18,7 @@ pub enum DialogRequest {
     Export,
     Create(AssetKind),
     Duplicate(Key),
+    MakeVariant(Key),
     Rename(Symbol),
     /// Makes a take a recording of the project.
     KeepTake {

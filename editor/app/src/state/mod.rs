@@ -4,6 +4,7 @@
 
 mod action;
 mod command;
+mod comparison;
 mod cx;
 mod dialog_request;
 mod pane;
@@ -14,6 +15,7 @@ mod typing;
 
 pub use action::Action;
 pub use command::{Command, InterfaceScale, Leave};
+pub use comparison::{Comparison, OldVersion};
 pub use cx::Cx;
 pub use dialog_request::{DialogRequest, SharedChange};
 pub use pane::Pane;

@@ -14,6 +14,7 @@ pub enum Pane {
     Routes,
     Builds,
     Network,
+    Changes,
     Problems,
 }
 
@@ -28,6 +29,7 @@ impl Pane {
         Self::Routes,
         Self::Builds,
         Self::Network,
+        Self::Changes,
         Self::Problems,
     ];
 
@@ -42,6 +44,7 @@ impl Pane {
             Self::Routes => "Routes",
             Self::Builds => "Builds",
             Self::Network => "Network",
+            Self::Changes => "Changes",
             Self::Problems => "Problems",
         }
     }

@@ -37,6 +37,10 @@ pub const AUGMENT: Color32 = Color32::from_rgb(0x5d, 0x4b, 0x96);
 /// Properties, and the wires that carry numbers.
 pub const NUMBER: Color32 = Color32::from_rgb(0xb4, 0x9c, 0xf5);
 pub const CHARGE: Color32 = Color32::from_rgb(0xf0, 0x92, 0x4c);
+/// What a variant overrides.
+pub const OVERRIDE: Color32 = Color32::from_rgb(0x4f, 0xd1, 0xd9);
+/// What differs from the revision that is being compared with.
+pub const CHANGED: Color32 = Color32::from_rgb(0xf2, 0x8a, 0xd0);
 pub const GOOD: Color32 = STARTUP;
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x74, 0x7a);
 pub const WARNING: Color32 = Color32::from_rgb(0xf0, 0xb1, 0x45);

@@ -1,5 +1,6 @@
 //! A montage's timeline, small inside a node or large below the graph. Every mark on it is dragged directly.
 
+mod annotations;
 pub mod charge_levels;
 mod drag;
 mod paint;
@@ -15,7 +16,7 @@ pub use rows::{Rows, has_own_timing};
 use self::drag::MarkDrag;
 use crate::state::{self, Command, Cx, step_of};
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets::Named;
+use crate::widgets::{Named, override_menu};
 
 /// How much longer than its contents a timeline is drawn.
 const HEADROOM: f64 = 1.04;
@@ -29,6 +30,8 @@ pub struct TimelineWidget<'a> {
     pub rows: Rows,
     pub playhead: Option<Time>,
     pub project: &'a Project,
+    /// The version that is being compared with.
+    pub old: Option<&'a state::OldVersion>,
     /// The field that the keys act on, whose mark is outlined.
     pub selected: Option<&'a Place>,
     pub snaps: bool,
@@ -121,6 +124,10 @@ impl TimelineWidget<'_> {
             commands.push(Command::SetActiveStep(self.step()));
             commands.push(Command::SelectPart(Some(state::Part::Field(place.clone()))));
         }
+        let fields = self.timeline.fields_of(mark);
+        if fields.iter().any(|field| self.project.is_overridden(field)) {
+            response.context_menu(|ui| override_menu(ui, self.project, commands, &fields));
+        }
         if response.clicked() {
             commands.push(Command::SetActiveStep(self.step()));
             commands.push(Command::Inspect(place));
@@ -152,6 +159,7 @@ pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option
         rows,
         playhead,
         project: cx.project,
+        old: cx.comparison.map(|comparison| &*comparison.old),
         selected: cx.selection.selected_field(),
         snaps: cx.snaps,
     };

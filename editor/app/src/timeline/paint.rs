@@ -19,6 +19,8 @@ impl TimelineWidget<'_> {
             self.range(painter, axis, range, y);
         }
         self.hits(painter, axis);
+        self.paint_ghosts(painter, axis);
+        self.paint_overrides(painter, axis);
         self.outline_selected(painter, axis);
         if let Some(playhead) = self.playhead {
             let bottom = if self.rows.is_large { self.rows.bottom() } else { self.rows.ruler.min };

@@ -5,6 +5,7 @@ mod job;
 mod names;
 mod offer;
 mod opponent;
+mod overrides;
 mod picker;
 mod places;
 
@@ -21,6 +22,7 @@ pub use job::Job;
 pub use names::{name_picker, names_for};
 pub use offer::{AugmentOffer, show_offer};
 pub use opponent::opponent_picker;
+pub use overrides::{override_button, override_menu, override_popup, override_row};
 pub use picker::{Entry, Picker};
 pub use places::place_list;
 

@@ -2,6 +2,7 @@
 
 pub mod augments;
 pub mod builds;
+pub mod diff;
 pub mod moves;
 pub mod network;
 mod opponent;

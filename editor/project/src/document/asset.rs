@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::recording_json::{self, RecordingFile};
+use super::{BASED_ON, Variant, take_variant};
 use crate::AssetKind;
 use crate::document::scan::AssetScan;
 use crate::schema::{Purpose, Shape};
@@ -35,6 +36,19 @@ pub enum Asset {
 }
 
 impl Asset {
+    pub(crate) fn empty(kind: AssetKind) -> Self {
+        match kind {
+            AssetKind::Settings => Self::Settings(Arc::default()),
+            AssetKind::Combo => Self::Combo(Arc::default()),
+            AssetKind::Ability => Self::Ability(Arc::default()),
+            AssetKind::Augment => Self::Augment(Arc::default()),
+            AssetKind::Effect => Self::Effect(Arc::default()),
+            AssetKind::Character => Self::Character(Arc::default()),
+            AssetKind::Weapon => Self::Weapon(Arc::default()),
+            AssetKind::Recording => Self::Recording(Arc::default()),
+        }
+    }
+
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(kind: AssetKind, source: D) -> Result<Self, D::Error> {
         Ok(match kind {
             AssetKind::Settings => Self::Settings(Deserialize::deserialize(source)?),
@@ -86,7 +100,9 @@ pub struct Document {
     pub kind: AssetKind,
     /// Relative to the project.
     pub path: PathBuf,
+    /// For a variant, this is flattened: its base with its overrides.
     pub asset: Asset,
+    pub variant: Option<Variant>,
     json: OnceLock<Value>,
     /// The `$schema` that its file had.
     pub(crate) schema: Option<Value>,
@@ -97,10 +113,13 @@ pub struct Document {
     pub(crate) settings_without_tags: OnceLock<Box<Settings>>,
 }
 
-/// Two documents are equal if saving one in place of the other would change nothing that was authored.
+/// Two documents are equal if they hold the same asset, and would be saved alike.
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.path == other.path && self.asset == other.asset)
+        std::ptr::eq(self, other)
+            || (self.has_same_file(other)
+                && self.unresolved() == other.unresolved()
+                && (self.variant.is_none() || self.asset == other.asset))
     }
 }
 
@@ -111,12 +130,49 @@ impl Document {
             path,
             json: OnceLock::new(),
             asset,
+            variant: None,
             schema,
             source: None,
             scan: OnceLock::new(),
             tags: OnceLock::new(),
             settings_without_tags: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn with_variant(self, variant: Option<Variant>) -> Self {
+        Self { variant, ..self }
+    }
+
+    /// Whether saving one in place of the other would change nothing that was authored. A variant's file stays the
+    /// same when its base changes.
+    pub(crate) fn has_same_file(&self, other: &Self) -> bool {
+        self.path == other.path
+            && match (&self.variant, &other.variant) {
+                (None, None) => std::ptr::eq(self, other) || self.asset == other.asset,
+                (Some(one), Some(other)) => one.has_same_file(other),
+                _ => false,
+            }
+    }
+
+    /// A new asset. With `based_on` it is a variant, which has yet to be resolved.
+    pub(crate) fn created(key: &crate::Key, json: &Value) -> Result<Self, String> {
+        text::check_depth(json)?;
+        let mut json = json.clone();
+        match take_variant(key.kind, &mut json)? {
+            Some(variant) => {
+                Ok(Self::new(key.kind, key.default_path(), variant.stand_in(key.kind), None)
+                    .with_variant(Some(variant)))
+            }
+            None => Self::from_json(key.kind, key.default_path(), &json, None),
+        }
+    }
+
+    /// What [`Edit::Create`](crate::Edit::Create) needs to make its like. A variant's copy has the same base.
+    pub fn as_authored(&self) -> Value {
+        let Some(variant) = &self.variant else { return self.json().clone() };
+        let mut object = Map::from_iter([(BASED_ON.into(), json!(*variant.based_on))]);
+        object.extend(variant.overrides.as_object().clone());
+        object.into()
     }
 
     /// From edited JSON, or says why that is no asset of its kind.
@@ -169,7 +225,9 @@ impl Document {
     /// The same asset in another file of its folder.
     pub(crate) fn renamed(&self, id: &str) -> Self {
         let path = self.path.with_file_name(format!("{id}.json"));
-        Self::new(self.kind, path, self.asset.clone(), self.schema.clone()).read_from(self.source.clone())
+        Self::new(self.kind, path, self.asset.clone(), self.schema.clone())
+            .with_variant(self.variant.clone())
+            .read_from(self.source.clone())
     }
 
     pub(crate) fn read_from(self, source: Option<Arc<[u8]>>) -> Self {
@@ -192,7 +250,9 @@ impl Document {
             Some((recording, _)) => &recording_json::without_moments(recording),
             None => self.json(),
         };
-        if let Value::Object(fields) = self.shape().prune(json, Purpose::Project) {
+        let fields =
+            if self.variant.is_some() { self.as_authored() } else { self.shape().prune(json, Purpose::Project) };
+        if let Value::Object(fields) = fields {
             object.extend(fields);
         }
         let text = match accepted {

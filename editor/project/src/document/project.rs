@@ -104,9 +104,66 @@ impl Project {
         self.documents.diff(&other.documents).map(key_of).collect()
     }
 
-    /// Whether two snapshots have the same version of an asset, or both lack it.
+    /// The same, without the variants that differ only in what they inherit.
+    pub fn file_differences(&self, other: &Self) -> Vec<Key> {
+        let mut keys = self.differences(other);
+        keys.retain(|key| !self.agrees(other, key));
+        keys
+    }
+
+    /// Whether two snapshots have the same version of an asset's file, or both lack it.
     pub fn agrees(&self, other: &Self, key: &Key) -> bool {
-        self.document(key) == other.document(key)
+        match (self.document(key), other.document(key)) {
+            (Some(one), Some(other)) => one.has_same_file(other),
+            (one, other) => one.is_none() && other.is_none(),
+        }
+    }
+
+    /// The same project, holding the very documents of another wherever they are equal. The two then compare quickly.
+    pub fn sharing_with(&self, other: &Self) -> Self {
+        let mut shared = other.clone();
+        for key in self.differences(other) {
+            shared.adopt(self, &key);
+        }
+        shared
+    }
+
+    /// The assets of an exported bundle.
+    pub fn of_bundle(bundle: &Bundle) -> Self {
+        fn keyed<'a, N: std::ops::Deref<Target = str>, A>(
+            kind: AssetKind,
+            assets: &'a BTreeMap<N, Arc<A>>,
+            wrap: fn(Arc<A>) -> Asset,
+        ) -> impl Iterator<Item = (Key, Asset)> + 'a {
+            assets.iter().map(move |(id, asset)| (kind.key(id), wrap(asset.clone())))
+        }
+        let assets = [(Key::settings(), Asset::Settings(bundle.settings.clone()))]
+            .into_iter()
+            .chain(keyed(AssetKind::Combo, &bundle.combos, Asset::Combo))
+            .chain(keyed(AssetKind::Ability, &bundle.abilities, Asset::Ability))
+            .chain(keyed(AssetKind::Augment, &bundle.augments, Asset::Augment))
+            .chain(keyed(AssetKind::Effect, &bundle.effects, Asset::Effect))
+            .chain(keyed(AssetKind::Character, &bundle.characters, Asset::Character))
+            .chain(keyed(AssetKind::Weapon, &bundle.weapons, Asset::Weapon));
+        let document = |(key, asset): (Key, Asset)| {
+            let document = Arc::new(Document::new(key.kind, key.default_path(), asset, None));
+            (key, document)
+        };
+        Self { documents: assets.map(document).collect() }
+    }
+
+    /// Some assets, and all that they name, however indirectly.
+    pub fn reached_from(&self, keys: impl IntoIterator<Item = Key>) -> BTreeSet<Key> {
+        let mut unvisited = Vec::from_iter(keys);
+        let mut reached = BTreeSet::new();
+        while let Some(key) = unvisited.pop() {
+            if let Some(document) = self.document(&key)
+                && reached.insert(key)
+            {
+                unvisited.extend(document.scan().named_assets());
+            }
+        }
+        reached
     }
 
     /// Takes another snapshot's version of an asset, or its lack of one.

@@ -5,9 +5,9 @@ use combowright_runtime::assets::DEFER_BUFFER;
 
 use serde_json::json;
 
-use crate::Pointer;
 use crate::schema::{Field, Found, NameKind, Shape, Visit};
 use crate::wording::nearest;
+use crate::{Key, Pointer};
 
 /// The names, the tooltips and the mistakes that one walk through an asset finds.
 #[derive(Debug, Default)]
@@ -40,6 +40,14 @@ impl AssetScan {
         let mut scan = Self::default();
         shape.walk(json, &mut |visit| scan.take_note(&visit));
         scan
+    }
+
+    /// The assets that it names, which may not exist.
+    pub fn named_assets(&self) -> impl Iterator<Item = Key> {
+        self.mentions.iter().filter_map(|mention| match mention.kind {
+            NameKind::Asset(kind) => Some(kind.key(&mention.name)),
+            _ => None,
+        })
     }
 
     fn take_note(&mut self, visit: &Visit<'_>) {

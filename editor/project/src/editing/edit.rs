@@ -7,6 +7,7 @@ use combowright_runtime::assets::{OutcomeEvent, Recording};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::document::{Overrides, Unresolved, Variant};
 use crate::{Asset, AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
 
 /// A change to a project. [`Project::edited`] is the only place that applies one.
@@ -22,12 +23,17 @@ pub enum Edit {
     Remove(Place),
     /// Gives a map's entry, or an object's field, another key.
     Rekey(Place, String),
+    /// With `based_on`, it makes a variant, and the rest of the value is its overrides.
     Create(Key, Value),
     Delete(Key),
     /// Renames something and every reference to it.
     Rename(Symbol, String),
     /// Makes these moments a recording's accepted outcome. They are too many to pass through JSON.
     Accept(Key, Vec<OutcomeEvent>),
+    /// Drops a variant's override, so that it inherits the value again.
+    Revert(Place),
+    /// Gives an asset another base, or none, and keeps all its values. A variant with no sound base keeps its overrides.
+    SetBase(Key, Option<String>),
     /// All or none.
     Many(Vec<Edit>),
 }
@@ -52,7 +58,7 @@ pub struct Refusal(pub String);
 impl Project {
     /// The project after an edit.
     pub fn edited(&self, edit: &Edit) -> Result<Self, Refusal> {
-        let mut draft = Draft { project: self.clone(), open: BTreeMap::new() };
+        let mut draft = Draft { project: self.clone(), open: BTreeMap::new(), rekeyed: Vec::new() };
         draft.apply(edit)?;
         draft.close()?;
         Ok(draft.project)
@@ -62,7 +68,10 @@ impl Project {
 /// A project in the middle of an edit. Each asset is parsed again once, however many of its values change.
 struct Draft {
     project: Project,
+    /// The whole JSON of each asset that is being changed. A variant's overrides are worked out as it is closed.
     open: BTreeMap<Key, Value>,
+    /// The entries that have got new keys, which the variants of their assets must follow.
+    rekeyed: Vec<(Place, String)>,
 }
 
 fn gone(place: &Place) -> Refusal {
@@ -94,11 +103,15 @@ impl Draft {
                 if object.insert(key.clone(), value).is_some() {
                     return Err(Refusal(format!("There is already an entry named \"{key}\".")));
                 }
+                self.rekeyed.push((place.clone(), key.clone()));
             }
             Edit::Create(key, json) => {
                 self.project.check_new_id(key, None)?;
-                let document = Document::from_json(key.kind, key.default_path(), json, None).map_err(Refusal)?;
-                self.project.documents_mut().insert(key.clone(), Arc::new(document));
+                let document = Document::created(key, json).map_err(Refusal)?;
+                match document.variant.clone() {
+                    Some(variant) => self.put_variant(key, &document, variant),
+                    None => drop(self.project.documents_mut().insert(key.clone(), Arc::new(document))),
+                }
             }
             Edit::Delete(key) if key.kind == AssetKind::Settings => {
                 return Err(Refusal("The project settings cannot be deleted.".into()));
@@ -109,6 +122,8 @@ impl Draft {
             }
             Edit::Rename(symbol, name) => self.rename(symbol, name)?,
             Edit::Accept(key, moments) => self.accept(key, moments)?,
+            Edit::Revert(place) => self.revert(place)?,
+            Edit::SetBase(key, base) => self.set_base(key, base.as_deref())?,
             Edit::Many(edits) => {
                 for edit in edits {
                     self.apply(edit)?;
@@ -140,7 +155,54 @@ impl Draft {
         if let Symbol::Asset(key) = symbol {
             let old = self.project.documents_mut().remove(key).ok_or_else(|| gone(&key.root()))?;
             self.project.documents_mut().insert(key.kind.key(name), Arc::new(old.renamed(name)));
+            for variant in Vec::from_iter(self.project.variants_of(key).cloned()) {
+                self.change_variant(&variant, |variant| variant.based_on = name.into());
+            }
         }
+        Ok(())
+    }
+
+    /// Flattens a variant at once, so that the rest of the edit can change it.
+    fn put_variant(&mut self, key: &Key, file: &Document, variant: Variant) {
+        let base = self.project.document(&key.kind.key(&variant.based_on)).cloned().ok_or(Unresolved::MissingBase);
+        self.project.documents_mut().insert(key.clone(), Arc::new(file.as_variant(variant, base)));
+    }
+
+    fn change_variant(&mut self, key: &Key, change: impl FnOnce(&mut Variant)) {
+        let Some(document) = self.project.document(key).cloned() else { return };
+        if let Some(mut variant) = document.variant.clone() {
+            change(&mut variant);
+            self.put_variant(key, &document, variant);
+        }
+    }
+
+    fn revert(&mut self, place: &Place) -> Result<(), Refusal> {
+        self.close()?;
+        let base = self.project.document(&place.key).and_then(|document| document.base()).cloned();
+        let base = base.ok_or_else(|| Refusal(format!("There is no base for {} to go back to.", place.key)))?;
+        self.change_variant(&place.key, |variant| variant.overrides.revert(&place.pointer, base.json()));
+        Ok(())
+    }
+
+    fn set_base(&mut self, key: &Key, base: Option<&str>) -> Result<(), Refusal> {
+        self.close()?;
+        let old = self.project.document(key).cloned().ok_or_else(|| gone(&key.root()))?;
+        let Some(id) = base else {
+            let flat = Document::new(key.kind, old.path.clone(), old.asset.clone(), old.schema.clone());
+            self.project.documents_mut().insert(key.clone(), Arc::new(flat));
+            return Ok(());
+        };
+        let base_key = key.kind.key(id);
+        let base = self.project.document(&base_key).ok_or_else(|| Refusal(format!("There is no {base_key}.")))?;
+        if self.project.descends_from(&base_key, key) {
+            return Err(Refusal(format!("\"{id}\" is based on \"{}\", and so cannot be its base.", key.id)));
+        }
+        let mut overrides = Overrides::default();
+        match &old.variant {
+            Some(variant) if variant.base.is_err() => overrides = variant.overrides.clone(),
+            _ => overrides.record_edit(old.shape(), None, old.json(), base.json()),
+        }
+        self.put_variant(key, &old, Variant::new(id, overrides));
         Ok(())
     }
 
@@ -167,16 +229,60 @@ impl Draft {
     }
 
     fn close(&mut self) -> Result<(), Refusal> {
+        let mut edited_variants = BTreeMap::new();
         for (key, json) in std::mem::take(&mut self.open) {
             let Some(old) = self.project.document(&key) else { continue };
             let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
                 .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
-            if new != **old {
+            if old.variant.is_some() {
+                edited_variants.insert(key, new);
+            } else if new != **old {
                 self.project.documents_mut().insert(key, Arc::new(new));
             }
         }
+        let rekeyed = std::mem::take(&mut self.rekeyed);
+        let before = self.project.clone();
+        self.project.resolve_variants_with(|key, old, base| {
+            let is_of_a_base = |place: &Place| place.key != *key && before.descends_from(key, &place.key);
+            let rekeyed = rekeyed.iter().filter(|(place, _)| is_of_a_base(place));
+            overrides_after_edit(old, edited_variants.get(key), base, rekeyed)
+        });
         Ok(())
     }
+}
+
+/// A variant's overrides after an edit to it or to its base. It is none if neither has changed.
+fn overrides_after_edit<'a>(
+    old: &Document,
+    edited: Option<&Document>,
+    base: Option<&Arc<Document>>,
+    rekeyed: impl Iterator<Item = &'a (Place, String)>,
+) -> Option<Overrides> {
+    let base = base.filter(|base| base.unresolved().is_none());
+    let changed_base = old.base().zip(base).filter(|(old_base, base)| !Arc::ptr_eq(old_base, base));
+    if edited.is_none() && changed_base.is_none() {
+        return None;
+    }
+    let mut overrides = old.variant.as_ref()?.overrides.clone();
+    for (place, new_key) in rekeyed {
+        overrides.rekey(old.shape(), &place.pointer, new_key);
+    }
+    if let Some(edited) = edited {
+        // With no base to compare with, every edited value is an override.
+        overrides.record_edit(
+            old.shape(),
+            Some(old.json()),
+            edited.json(),
+            base.map_or(old.json(), |base| base.json()),
+        );
+    }
+    if let Some((old_base, base)) = changed_base {
+        overrides.drop_orphans(old_base.json(), base.json());
+        if old.kind == AssetKind::Combo {
+            overrides.drop_transitions_to_lost_nodes(old_base.json(), base.json());
+        }
+    }
+    Some(overrides)
 }
 
 impl Project {

@@ -9,3 +9,4 @@ pub(crate) mod history;
 pub mod starters;
 pub(crate) mod symbols;
 pub mod timeline;
+pub mod variants;

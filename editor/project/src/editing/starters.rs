@@ -41,8 +41,10 @@ pub fn hit(at: Time) -> Value {
 /// step plays the copy.
 pub fn duplicate(project: &Project, original: &Key, copy: &Key) -> Option<Edit> {
     let document = project.document(original)?;
-    let mut edits = vec![Edit::Create(copy.clone(), document.json().clone())];
+    let mut edits = vec![Edit::Create(copy.clone(), document.as_authored())];
     match &document.asset {
+        // New ids would override every list of transitions.
+        _ if document.variant.is_some() => {}
         Asset::Combo(combo) => {
             edits.extend(
                 TransitionKey::all(combo)

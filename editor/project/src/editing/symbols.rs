@@ -126,12 +126,32 @@ impl Project {
         }
     }
 
-    /// Every place that refers to something, tooltips included.
+    /// Every place that refers to something, tooltips included. What a variant inherits is listed at its base alone.
     pub fn uses(&self, symbol: &Symbol) -> Vec<Place> {
         let is_declaration = |mention: &Mention| mention.field.declares && same_tag(&mention.name, symbol.name());
         let mentions = self.mentions(symbol).filter(|(_, mention)| mention.matters && !is_declaration(mention));
         let mentions = mentions.map(|(key, mention)| Place { key: key.clone(), pointer: mention.pointer.clone() });
-        mentions.chain(self.tooltips(symbol, symbol.name()).map(|(place, _)| place)).collect()
+        let places = mentions.chain(self.tooltips(symbol, symbol.name()).map(|(place, _)| place));
+        let mut places: Vec<_> = places.filter(|place| !self.is_inherited(place)).collect();
+        if let Symbol::Asset(key) = symbol {
+            places.extend(self.variants_of(key).map(Key::root));
+        }
+        places
+    }
+
+    /// A node that a variant inherits is named where its base declares it.
+    fn where_declared(&self, symbol: &Symbol) -> Symbol {
+        let Symbol::Node(combo, node) = symbol else { return symbol.clone() };
+        let declaring = self.ancestors(combo).take_while(|base| self.has_node(base, node)).last();
+        Symbol::Node(declaring.unwrap_or(combo.clone()), node.clone())
+    }
+
+    fn has_node(&self, combo: &Key, node: &str) -> bool {
+        self.combo(&combo.id).is_some_and(|combo| combo.steps.contains_key(node) || combo.ends.contains_key(node))
+    }
+
+    fn declares_node(&self, combo: &Key, node: &str) -> bool {
+        self.has_node(combo, node) && self.ancestors(combo).next().is_none_or(|base| !self.has_node(&base, node))
     }
 
     fn mentions<'a>(&'a self, symbol: &'a Symbol) -> impl Iterator<Item = (&'a Key, &'a Mention)> {
@@ -145,10 +165,12 @@ impl Project {
         })
     }
 
-    /// A node's name counts in its own combo, and in a recording that is driving that combo or can mean no other.
+    /// A node's name counts in its own combo and that one's variants, and in a recording that is driving one of those or
+    /// can mean no other.
     fn is_in_scope(&self, symbol: &Symbol, key: &Key, document: &Document, mention: &Mention) -> bool {
         let Symbol::Node(combo, node) = symbol else { return true };
-        let Asset::Recording(recording) = &document.asset else { return key == combo };
+        let Asset::Recording(recording) = &document.asset else { return self.descends_from(key, combo) };
+        let is_it = |other: &str| self.descends_from(&AssetKind::Combo.key(other), combo);
         let cue = mention.pointer.segments().get(1).and_then(|segment| segment.index()).unwrap_or_default();
         if mention.pointer.segments()[0].key() == Some("accepted") {
             return recording
@@ -156,21 +178,17 @@ impl Project {
                 .iter()
                 .flatten()
                 .nth(cue)
-                .is_some_and(|moment| moment.combo.as_deref() == Some(&*combo.id));
+                .is_some_and(|moment| moment.combo.as_deref().is_some_and(is_it));
         }
         let starts_it = recording.inputs.iter().take(cue).rev().find_map(|cue| match &cue.action {
-            CueAction::Input(Input::StartCombo(started)) => Some(**started == *combo.id),
+            CueAction::Input(Input::StartCombo(started)) => Some(is_it(started)),
             CueAction::Input(Input::Activate(ability)) => {
                 let opened = &self.ability(ability)?.combo.defaults;
-                (!opened.is_empty()).then(|| opened.iter().any(|opened| **opened == *combo.id))
+                (!opened.is_empty()).then(|| opened.iter().any(|opened| is_it(opened)))
             }
             _ => None,
         });
-        let having: Vec<_> = self
-            .combos()
-            .filter(|(_, other)| other.steps.contains_key(node.as_str()) || other.ends.contains_key(node.as_str()))
-            .collect();
-        having.len() == 1 || starts_it == Some(true)
+        starts_it == Some(true) || self.combos().filter(|(other, _)| self.declares_node(other, node)).count() == 1
     }
 
     /// The tooltips that use a tag as a token, each as it reads after a rename.
@@ -196,7 +214,7 @@ impl Project {
     /// Says why something cannot have a new name.
     pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Result<(), Refusal> {
         let taken = || Refusal(format!("The name \"{new}\" is taken."));
-        match symbol {
+        match &self.where_declared(symbol) {
             _ if new == symbol.name() => Ok(()),
             Symbol::Asset(key) => self.check_new_id(&key.kind.key(new), Some(key)),
             _ if new.trim().is_empty() => Err(Refusal("A name cannot be empty.".into())),
@@ -211,7 +229,9 @@ impl Project {
                     None => check_tag(new),
                 }
             }
-            Symbol::Node(combo, _) if self.catalog(NameKind::Node, combo).contains(&new) => Err(taken()),
+            Symbol::Node(combo, _) if self.descendants(combo).chain([combo]).any(|key| self.has_node(key, new)) => {
+                Err(taken())
+            }
             Symbol::Input(_) | Symbol::Attribute(_) if self.catalog(symbol.kind(), &Key::settings()).contains(&new) => {
                 Err(taken())
             }
@@ -222,6 +242,7 @@ impl Project {
     /// The edits to every mention that a rename takes. An attribute takes its `Max` along.
     pub(crate) fn rewrites(&self, symbol: &Symbol, new: &str) -> Result<Edit, Refusal> {
         self.check_rename(symbol, new)?;
+        let symbol = &self.where_declared(symbol);
         let mut edits = Vec::new();
         for (key, mention) in self.mentions(symbol) {
             let place = Place { key: key.clone(), pointer: mention.pointer.clone() };
@@ -298,6 +319,7 @@ impl Project {
             .combos()
             .filter(move |(_, combo)| is_ability && combo.steps.get(old).is_some_and(|step| *step.ability == *old));
         combos
+            .filter(move |(key, _)| self.declares_node(key, old))
             .map(move |(key, _)| Symbol::Node(key.clone(), old.into()))
             .filter(move |step| self.check_rename(step, new).is_ok())
     }

@@ -1,7 +1,8 @@
-//! What a project gives to a game: the bundle with its proofs, Unreal's tables, or a sheet of frame data.
+//! What a project gives to a game: the bundle with its proofs, Unreal's tables, a sheet of frame data, or a move list.
 
 mod bundle;
 mod json;
+mod movelist;
 mod sheet;
 mod unreal;
 
@@ -28,16 +29,18 @@ pub enum Target {
     Json,
     Unreal,
     Sheet,
+    Movelist,
 }
 
 impl Target {
-    pub const ALL: [Self; 3] = [Self::Json, Self::Unreal, Self::Sheet];
+    pub const ALL: [Self; 4] = [Self::Json, Self::Unreal, Self::Sheet, Self::Movelist];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Json => "The bundle, for the runtime",
             Self::Unreal => "Unreal data tables",
             Self::Sheet => "A sheet of frame data",
+            Self::Movelist => "A move list",
         }
     }
 
@@ -48,6 +51,7 @@ impl Target {
             }
             Self::Unreal => "A table for each kind of asset, and a header with their rows' structs.",
             Self::Sheet => "One row for each move. It can be edited, and imported again.",
+            Self::Movelist => "One page to read on a phone or to print, and the same as JSON for the game's own menu.",
         }
     }
 }
@@ -164,6 +168,7 @@ impl Workspace {
         match target {
             Target::Json => bundle::put(self, &mut export),
             Target::Unreal => unreal::put(self.project(), &mut export).map_err(ExportError::Unfit)?,
+            Target::Movelist => movelist::put(self.project(), self.library(), &mut export),
             Target::Sheet => {
                 let bytes = sheet::bytes(self.project()).map_err(|error| ExportError::Unfit(error.to_string()))?;
                 export.put("moves.csv", bytes);

@@ -55,6 +55,7 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
         let mut plan = Plan::default();
         let users: Vec<_> = project
             .abilities()
+            .filter(|(key, _)| !project.inherits_animation(key))
             .filter_map(|(key, ability)| {
                 let named =
                     ability.montage.clip.as_ref().filter(|named| named.file == file && named.name == clip.name)?;

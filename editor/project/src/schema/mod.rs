@@ -231,6 +231,15 @@ impl Shape {
         }
     }
 
+    /// The shape of a field or an entry of a value of this shape.
+    pub fn child(&self, value: &Value, key: &str) -> Option<&Self> {
+        match self {
+            Self::Optional(inner) => inner.child(value, key),
+            Self::Map(_, item) => Some(item),
+            _ => Some(&self.record(value)?.field(key)?.shape),
+        }
+    }
+
     /// The fields on the way to a place, with none for each step into a list or a map, and the shape there.
     pub fn trace(
         &'static self,

@@ -2,6 +2,7 @@
 
 pub(crate) mod diff;
 mod disk;
+pub mod git;
 mod recovery;
 pub mod text;
 mod transaction;
@@ -20,7 +21,7 @@ pub use watch::Watcher;
 
 use self::text::Unreadable;
 use crate::document::SETTINGS_FILE;
-use crate::document::fingerprint;
+use crate::document::{Unresolved, fingerprint};
 use crate::{AssetKind, Document, Key, Project, schema_files};
 
 #[derive(Debug, thiserror::Error)]
@@ -73,7 +74,8 @@ impl Folder {
         }
         let files = project.documents().map(|(_, document)| {
             // A copy points at its own schemas, wherever the original's were.
-            let copy = Document::new(document.kind, document.path.clone(), document.asset.clone(), None);
+            let copy = Document::new(document.kind, document.path.clone(), document.asset.clone(), None)
+                .with_variant(document.variant.clone());
             (copy.path.clone(), copy.text())
         });
         let changes: Vec<_> =
@@ -109,19 +111,21 @@ impl Folder {
                 new.add(kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()), path.into(), bytes, self);
             }
         }
+        new.project.resolve_variants();
         new
     }
 
     /// A project from files held in memory, such as a built-in sample's.
     pub fn of_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Self {
         let mut folder = Self::default();
-        for (path, bytes) in files.into_iter().filter(|(path, _)| is_json(path)) {
+        for (path, bytes) in files.into_iter().filter(|(path, _)| is_asset_file(path)) {
             let kind = AssetKind::FOLDERS.into_iter().find(|kind| path.starts_with(kind.folder()));
             let key = kind.map(|kind| kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()));
             if let Some(key) = key.or((path == Path::new(SETTINGS_FILE)).then(Key::settings)) {
                 folder.add(key, path.into(), Ok(bytes.to_vec()), &Self::default());
             }
         }
+        folder.project.resolve_variants();
         folder
     }
 
@@ -149,6 +153,22 @@ impl Folder {
             }
             (Ok(document), None) => drop(self.project.documents_mut().insert(key, document)),
         }
+    }
+
+    /// In words, each file that could not be read and each variant that could not be flattened.
+    pub fn faults(&self) -> Vec<String> {
+        let unreadable = self.broken.iter().map(|broken| format!("{}: {}", portable(&broken.path), broken.why));
+        let unresolved = self.project.documents().filter_map(|(_, document)| {
+            let base = &document.variant.as_ref()?.based_on;
+            let cause = match document.unresolved()? {
+                Unresolved::MissingBase => format!("its base \"{base}\" is missing"),
+                Unresolved::Cycle => format!("its base \"{base}\" leads to a cycle of bases"),
+                Unresolved::Unfit(cause) => format!("its overrides do not fit its base: {cause}"),
+                Unresolved::BrokenBase => return None,
+            };
+            Some(format!("{}: {cause}", portable(&document.path)))
+        });
+        unreadable.chain(unresolved).collect()
     }
 
     /// What an asset's file held, whether or not it could be read.
@@ -190,6 +210,11 @@ impl Folder {
             _ = RealDisk.remove(leftover.path());
         }
     }
+}
+
+/// Whether a path inside a project could be that of an asset. Hidden files and folders are passed over.
+pub(crate) fn is_asset_file(path: &Path) -> bool {
+    is_json(path) && path.iter().all(|part| !part.to_string_lossy().starts_with('.'))
 }
 
 fn is_json(path: &Path) -> bool {

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::map::Entry;
 
-use crate::document::PROJECT_FORMAT;
+use crate::document::{BASED_ON, PROJECT_FORMAT, Variant, take_variant};
 use crate::{Asset, AssetKind, Document, Pointer};
 
 pub const LARGEST_FILE: u64 = 32 << 20;
@@ -90,32 +90,64 @@ pub fn parse(kind: AssetKind, path: &Path, bytes: &[u8]) -> Result<Document, Unr
         }
     }
     let schema = object.shift_remove("$schema");
-    let json = Value::Object(object);
-    match Asset::deserialize(kind, &json) {
-        Ok(asset) => {
-            Ok(Document::new(kind, path.into(), asset, schema).with_scan_of(&json).read_from(Some(bytes.into())))
+    let mut json = Value::Object(object);
+    let variant = take_variant(kind, &mut json).map_err(|cause| Unreadable {
+        line: line_of_key(&text, &Pointer::default().at(BASED_ON)),
+        ..Unreadable::because(cause)
+    })?;
+    let document = match variant {
+        Some(variant) => {
+            check_overrides(kind, &text, &variant)?;
+            Document::new(kind, path.into(), variant.stand_in(kind), schema).with_variant(Some(variant))
         }
-        Err(error) => {
-            // Only the text knows lines.
-            let mut track = serde_path_to_error::Track::new();
-            let mut source = serde_json::Deserializer::from_str(&text);
-            let line = Asset::deserialize(kind, serde_path_to_error::Deserializer::new(&mut source, &mut track))
-                .err()
-                .map(|error| line_of_value(&text, &error));
-            let path = track.path();
-            let pointer = path.iter().fold(Pointer::default(), |pointer, segment| match segment {
-                serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
-                serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
-                _ => pointer,
-            });
-            Err(Unreadable {
-                cause: format!("`{path}`: {}", in_plain_words(&error.to_string())),
-                line,
-                pointer,
-                is_newer: false,
-            })
+        None => {
+            let asset = Asset::deserialize(kind, &json).map_err(|error| misfit(kind, &text, &error))?;
+            Document::new(kind, path.into(), asset, schema).with_scan_of(&json)
         }
+    };
+    Ok(document.read_from(Some(bytes.into())))
+}
+
+/// Says where the value is that a file's text was refused for.
+fn misfit(kind: AssetKind, text: &str, error: &serde_json::Error) -> Unreadable {
+    // Only the text knows lines.
+    let mut track = serde_path_to_error::Track::new();
+    let mut source = serde_json::Deserializer::from_str(text);
+    let line = Asset::deserialize(kind, serde_path_to_error::Deserializer::new(&mut source, &mut track))
+        .err()
+        .map(|error| line_of_value(text, &error));
+    Unreadable { line, ..misfit_at(&track.path(), error) }
+}
+
+fn misfit_at(path: &serde_path_to_error::Path, error: &serde_json::Error) -> Unreadable {
+    let pointer = path.iter().fold(Pointer::default(), |pointer, segment| match segment {
+        serde_path_to_error::Segment::Seq { index } => pointer.at(*index),
+        serde_path_to_error::Segment::Map { key } => pointer.at(key.as_str()),
+        _ => pointer,
+    });
+    Unreadable { pointer, ..Unreadable::because(format!("`{path}`: {}", in_plain_words(&error.to_string()))) }
+}
+
+/// Checks the type of each value that a variant overrides. Outside a list, a missing field may be the base's to give.
+fn check_overrides(kind: AssetKind, text: &str, variant: &Variant) -> Result<(), Unreadable> {
+    let alone = variant.overrides.applied_to(&Value::Null);
+    let mut track = serde_path_to_error::Track::new();
+    let Err(error) = Asset::deserialize(kind, serde_path_to_error::Deserializer::new(&alone, &mut track)) else {
+        return Ok(());
+    };
+    let misfit = misfit_at(&track.path(), &error);
+    let is_in_list = misfit.pointer.segments().iter().any(|segment| segment.index().is_some());
+    if !is_in_list && error.to_string().starts_with("missing field") {
+        return Ok(());
     }
+    Err(Unreadable { line: line_of_key(text, &misfit.pointer), ..misfit })
+}
+
+/// The line on which the keys of a pointer have all been met, in order. Inside a list, that is the line of the list.
+fn line_of_key(text: &str, pointer: &Pointer) -> Option<usize> {
+    let mut keys = pointer.segments().iter().map_while(|segment| segment.key());
+    let at = keys.try_fold(0, |from, key| Some(from + text[from..].find(&format!("\"{key}\""))?))?;
+    Some(text[..at].matches('\n').count() + 1)
 }
 
 /// The parser may have read on to the next closing bracket before a value is refused.

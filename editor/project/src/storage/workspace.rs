@@ -16,9 +16,9 @@ use crate::storage::text;
 use crate::storage::{
     Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
 };
-use crate::validate::Retiming;
+use crate::validate::{Retiming, all_problems, without_inherited};
 use crate::wording::counted;
-use crate::{Edit, Key, Problem, Project, Refusal, Severity, validate};
+use crate::{Edit, Key, Problem, Project, Refusal, Severity};
 
 /// An open project: its folder, its undo history, and all that is derived from it.
 pub struct Workspace {
@@ -36,6 +36,7 @@ pub struct Workspace {
     library: Arc<Library>,
     models: Models,
     engine_files: EngineFiles,
+    /// With those that variants only inherit, which are last.
     problems: Vec<Problem>,
     /// The project that the library and the problems are of.
     validated: Project,
@@ -106,11 +107,11 @@ impl Workspace {
     }
 
     pub fn problems(&self) -> &[Problem] {
-        &self.problems
+        without_inherited(&self.problems)
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.problems.iter().filter(|problem| problem.severity() == severity).count()
+        self.problems().iter().filter(|problem| problem.severity() == severity).count()
     }
 
     pub fn unsaved(&self) -> &[Key] {
@@ -163,7 +164,8 @@ impl Workspace {
     }
 
     /// A change that is a step of its own.
-    fn step(&mut self, label: &str, project: Project) {
+    fn step(&mut self, label: &str, mut project: Project) {
+        project.resolve_variants();
         self.history.end_gesture();
         self.history.change(label, project);
         self.history.end_gesture();
@@ -174,7 +176,7 @@ impl Workspace {
     fn follow(&mut self) {
         let project = self.history.present();
         Arc::make_mut(&mut self.library).update(project.bundle());
-        self.problems = validate(project, &self.folder.broken, &self.library, &self.models, &self.engine_files);
+        self.problems = all_problems(project, &self.folder.broken, &self.library, &self.models, &self.engine_files);
         self.follow_unsaved();
     }
 
@@ -191,7 +193,7 @@ impl Workspace {
     fn follow_unsaved(&mut self) {
         let project = self.history.present();
         self.validated = project.clone();
-        self.unsaved = project.differences(&self.folder.project);
+        self.unsaved = project.file_differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
         // Undoing an edit does not take back the part of it that a failed save has still to write.
         self.unsaved.extend(self.half_saved.keys().filter(|key| project.agrees(&self.folder.project, key)).cloned());
@@ -204,7 +206,7 @@ impl Workspace {
         let with_typing = self.unconfirmed.as_ref().and_then(|edit| self.project().edited(edit).ok());
         let project = with_typing.as_ref().unwrap_or(self.project());
         let mut keys: BTreeSet<_> = self.unsaved.iter().cloned().collect();
-        keys.extend(project.differences(self.project()));
+        keys.extend(project.file_differences(self.project()));
         let asset = |key: Key| UnsavedAsset {
             base: self.conflicts.get(&key).copied().unwrap_or_else(|| self.folder.fingerprint_of(&key)),
             document: project.document(&key).cloned(),
@@ -227,7 +229,7 @@ impl Workspace {
         let mut project = self.project().clone();
         let mut reloaded = Vec::new();
         let is_ours = |key: &Key| self.half_saved.get(key) == Some(&disk.fingerprint_of(key));
-        for key in disk.project.differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
+        for key in disk.project.file_differences(&self.folder.project).into_iter().filter(|key| !is_ours(key)) {
             if project.agrees(&self.folder.project, &key) {
                 project.adopt(&disk.project, &key);
                 reloaded.push(key);
@@ -279,6 +281,10 @@ impl Workspace {
         if result.is_ok() {
             for (key, &file_hash) in &self.half_saved {
                 self.folder.wrote(&saved, key, file_hash);
+            }
+            // What is left to differ are the variants of what was saved.
+            for key in saved.differences(&self.folder.project) {
+                self.folder.project.adopt(&saved, &key);
             }
         }
         self.reload();

@@ -22,6 +22,7 @@ mod retiming;
 mod settings;
 mod sources;
 mod timing;
+mod variants;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -56,6 +57,8 @@ pub struct Problem {
     pub message: String,
     pub fix: Option<Fix>,
     rules: Rules,
+    /// Whether it is in a variant, and only repeats a problem of its base.
+    is_inherited: bool,
 }
 
 /// The rules in groups, by what can change their findings. After a drag, only some groups run again: see `retiming.rs`.
@@ -142,7 +145,15 @@ impl<'a> Checker<'a> {
             .project
             .document(&place.key)
             .map_or_else(|| place.key.default_path(), |document| document.path.clone());
-        self.problems.push_mut(Problem { code, file, place, message: message.into(), fix: None, rules: self.rules })
+        self.problems.push_mut(Problem {
+            code,
+            file,
+            place,
+            message: message.into(),
+            fix: None,
+            rules: self.rules,
+            is_inherited: false,
+        })
     }
 
     /// Reports a number that is not above zero. `what` begins the sentence: "The play rate".
@@ -166,6 +177,22 @@ pub fn validate(
     models: &Models,
     engine_files: &EngineFiles,
 ) -> Vec<Problem> {
+    without_inherited(&all_problems(project, broken, library, models, engine_files)).to_vec()
+}
+
+/// The problems that are reported, of a list that [`all_problems`] gave.
+pub(crate) fn without_inherited(problems: &[Problem]) -> &[Problem] {
+    &problems[..problems.partition_point(|problem| !problem.is_inherited)]
+}
+
+/// The same as [`validate`], and then the problems that variants only inherit. Mending a base may leave one of those.
+pub(crate) fn all_problems(
+    project: &Project,
+    broken: &[Broken],
+    library: &Library,
+    models: &Models,
+    engine_files: &EngineFiles,
+) -> Vec<Problem> {
     let mut checker = Checker {
         project,
         library,
@@ -177,6 +204,7 @@ pub fn validate(
         problems: Vec::new(),
     };
     checker.files();
+    checker.variants();
     checker.settings();
     checker.references();
     checker.augments();
@@ -186,13 +214,15 @@ pub fn validate(
     checker.local();
     checker.far_reaching();
     checker.cycles();
-    in_order(&mut checker.problems);
+    in_order(project, &mut checker.problems);
     checker.problems
 }
 
-fn in_order(problems: &mut Vec<Problem>) {
-    problems.sort_by(|one, other| {
-        (one.severity(), &one.place, one.code).cmp(&(other.severity(), &other.place, other.code))
-    });
+fn in_order(project: &Project, problems: &mut Vec<Problem>) {
+    variants::mark_inherited(project, problems);
+    fn order(problem: &Problem) -> impl Ord {
+        (problem.is_inherited, problem.severity(), &problem.place, problem.code)
+    }
+    problems.sort_by(|one, other| order(one).cmp(&order(other)));
     problems.dedup();
 }

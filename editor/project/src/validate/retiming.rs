@@ -45,7 +45,8 @@ impl<'a> Retiming<'a> {
                 (Asset::Ability(old), Asset::Ability(new)) => old.keep_combo.is_some() == new.keep_combo.is_some(),
                 (asset, _) => matches!(asset, Asset::Combo(_)),
             };
-            is_local && old.path == new.path && is_alike(old.json(), new.json())
+            let is_sound = old.unresolved().is_none() && new.unresolved().is_none();
+            is_local && is_sound && old.path == new.path && is_alike(old.json(), new.json())
         };
         edited.iter().all(is_retimed).then_some(Self { project, edited })
     }
@@ -71,10 +72,10 @@ impl<'a> Retiming<'a> {
     fn scope(&self) -> BTreeSet<Key> {
         let project = self.project;
         let edited_of = |kind: AssetKind| self.edited.iter().filter(move |key| key.kind == kind).map(|key| &*key.id);
-        let abilities: Vec<&str> = edited_of(AssetKind::Ability).collect();
+        let abilities: BTreeSet<&str> = edited_of(AssetKind::Ability).collect();
         let mut scope: BTreeSet<Key> = self.edited.iter().cloned().collect();
         for (key, combo) in project.combos() {
-            if combo.steps.values().any(|step| abilities.contains(&step.ability.as_str())) {
+            if combo.steps.values().any(|step| abilities.contains(step.ability.as_str())) {
                 scope.insert(key.clone());
             }
         }
@@ -120,6 +121,6 @@ impl<'a> Retiming<'a> {
             problem.rules == Rules::Names || (problem.rules == Rules::Local && !scope.contains(&problem.place.key))
         });
         problems.append(&mut checker.problems);
-        in_order(problems);
+        in_order(self.project, problems);
     }
 }

@@ -34,6 +34,7 @@ impl Checker<'_> {
         for (key, document) in self.assets() {
             if let Asset::Ability(ability) = &document.asset
                 && let Some(source) = &ability.montage.source
+                && !project.inherits_animation(key)
             {
                 self.source(key, source, &mapping);
             }

@@ -156,3 +156,25 @@ impl Fixture {
         Replay::new(self.library(), &recording).unwrap()
     }
 }
+
+pub fn git(fixture: &Fixture, arguments: &str) -> String {
+    let output = std::process::Command::new("git")
+        .current_dir(fixture.folder.path())
+        .args(["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"])
+        .args(arguments.split(' '))
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_INDEX_FILE")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "git {arguments}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The knight, committed on the branch `main`.
+pub fn repository() -> Fixture {
+    let fixture = sample("knight");
+    for arguments in ["init -b main", "add .", "commit -m start"] {
+        drop(git(&fixture, arguments));
+    }
+    fixture
+}

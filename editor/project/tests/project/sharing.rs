@@ -1,7 +1,6 @@
 //! Other programs changing the files, and version control.
 
 use std::fs;
-use std::process::Command;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use combowright_project::storage::{RealDisk, Watcher};
 use combowright_project::{DiffLine, OnDisk, SaveError};
 use serde_json::json;
 
-use crate::fixture::{Fixture, place, sample, small};
+use crate::fixture::{Fixture, git, place, repository, small};
 
 const JAB: &str = "abilities/jab.json";
 
@@ -98,27 +97,6 @@ fn hundreds_of_changed_files_are_one_undo_step_and_the_watch_outlives_atomic_sav
         other.saved();
         changes.recv_timeout(Duration::from_secs(60)).unwrap();
     }
-}
-
-fn git(fixture: &Fixture, arguments: &str) -> String {
-    let output = Command::new("git")
-        .current_dir(fixture.folder.path())
-        .args(["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"])
-        .args(arguments.split(' '))
-        .env_remove("GIT_DIR")
-        .env_remove("GIT_INDEX_FILE")
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "git {arguments}: {output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn repository() -> Fixture {
-    let fixture = sample("knight");
-    for arguments in ["init -b main", "add .", "commit -m start"] {
-        drop(git(&fixture, arguments));
-    }
-    fixture
 }
 
 #[test]

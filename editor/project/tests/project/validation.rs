@@ -33,6 +33,13 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("missing_asset", "combo/c/steps/two/ability", json!("cros")),
         at("missing_asset", "ability/jab/combo/defaults/0", json!("other")),
         at("missing_asset", "recording/string/character", json!("her0")),
+        ("missing_base", "ability/kick/based_on", json!({ "ability/kick": { "based_on": "cros" } })),
+        ("base_cycle", "ability/kick/based_on", json!({ "ability/kick": { "based_on": "kick" } })),
+        (
+            "unfit_override",
+            "ability/kick/based_on",
+            json!({ "ability/kick": { "based_on": "cross", "hits": [{ "damage": 1 }] } }),
+        ),
         at("missing_node", "combo/c/entry/0/to", json!("twoo")),
         at("empty_window", "combo/c/steps/two/phases/active_end", json!(0.2)),
         at("clamped_play_rate", "ability/cross/play_rate", json!(500)),

@@ -129,6 +129,7 @@ impl Canvas {
             combo: graph.key.clone(),
             opener: cx.preview.opener(graph).cloned(),
             character: cx.preview.character().map(String::from),
+            comparison: cx.comparison.cloned(),
             dragged_positions: self.gesture.dragged_positions(),
         };
         self.model.take_if(|model| model.inputs != inputs);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use combowright_project::editing::graph::{Graph, Label, Node, TransitionKey, count_ability_users, positions};
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::wording::number;
-use combowright_project::{AssetKind, Key, Problem, Project, Severity, Workspace};
+use combowright_project::{AssetKind, Key, Place, Problem, Project, Severity, Workspace};
 use combowright_runtime::assets::{InputKind, Position};
 use combowright_runtime::{Library, Time};
 use egui::mutex::Mutex;
@@ -14,7 +14,7 @@ use egui::{Pos2, Rect, pos2, vec2};
 
 use super::wires::WirePath;
 use crate::panels::advantage_cache::AdvantageCache;
-use crate::state::Cx;
+use crate::state::{Comparison, Cx};
 use crate::timeline::Rows;
 
 /// In canvas units.
@@ -38,6 +38,7 @@ pub struct ModelInputs {
     pub opener: Option<Key>,
     /// Whose buffer counts.
     pub character: Option<String>,
+    pub comparison: Option<Arc<Comparison>>,
     /// Where the nodes are that are being moved. The project hears of it when they are let go.
     pub dragged_positions: Arc<BTreeMap<Node, Position>>,
 }
@@ -79,6 +80,10 @@ pub struct NodeDetail {
     pub remark: &'static str,
     /// Whether it is a step whose ability another node plays too.
     pub is_shared: bool,
+    /// In a variant, the parts of it that are overridden. Where it stands does not count.
+    pub overrides: Vec<Place>,
+    /// Whether it, or its ability, differs from the version that is being compared with.
+    pub has_changed: bool,
     pub timeline: Option<Timeline>,
     pub rows: Vec<Row>,
 }
@@ -89,6 +94,8 @@ pub struct Row {
     pub kind: InputKind,
     pub advantage: Option<Time>,
     pub problem: Option<Severity>,
+    pub is_overridden: bool,
+    pub has_changed: bool,
 }
 
 /// The worst problem of each thing that has one. Notes are left out, as they need no attention.
@@ -223,7 +230,9 @@ impl NodeLayout {
 
 impl NodeDetail {
     fn new(model: &Model, graph: Graph<'_>, node: &Node) -> Self {
-        let ModelInputs { opener, character, .. } = &model.inputs;
+        let ModelInputs { opener, character, comparison, .. } = &model.inputs;
+        let has_changed = |place: &Place| comparison.as_ref().is_some_and(|comparison| comparison.has_changed(place));
+        let transitions = node.transitions_place(graph.key);
         let timeline = Timeline::of_node(graph, &model.library, node, opener.as_ref(), character.as_deref());
         let advantages = model.advantages.lock().get(graph, node, opener.as_ref());
         let rows = node.transitions(graph.combo).iter().enumerate().map(|(index, transition)| Row {
@@ -231,6 +240,8 @@ impl NodeDetail {
             kind: transition.kind,
             advantage: advantages[index],
             problem: model.transition_problems.get(&TransitionKey { from: node.clone(), index }).copied(),
+            is_overridden: graph.project.is_overridden(&transitions.at(index)),
+            has_changed: has_changed(&transitions.at(index)),
         });
         let rows = rows.collect();
         let step = node.id().and_then(|id| graph.combo.steps.get(id));
@@ -261,7 +272,12 @@ impl NodeDetail {
         if let Some(play_rate) = ability.map(|ability| ability.stats().play_rate).filter(|&rate| rate != 1.0) {
             parts.push(format!("{}×", number(play_rate)));
         }
-        Self { subtitle: parts.join("  "), remark, is_shared, timeline, rows }
+        let place = node.place(graph.key);
+        let mut overrides = graph.project.overrides_of(graph.key);
+        overrides.retain(|own| own.is_within(&place) && *own != node.position_place(graph.key));
+        let has_changed =
+            has_changed(&place) || timeline.as_ref().is_some_and(|timeline| has_changed(&timeline.key.root()));
+        Self { subtitle: parts.join("  "), remark, is_shared, overrides, has_changed, timeline, rows }
     }
 }
 

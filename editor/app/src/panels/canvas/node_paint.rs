@@ -11,7 +11,7 @@ use super::{CanvasItem, CanvasMeshes};
 use crate::state::Command;
 use crate::theme::{self, ACCENT, DIM, Glyph, SMALL, TEXT, TINY};
 use crate::timeline::{Rows, TimelineWidget, has_own_timing};
-use crate::widgets::{Named, line, paint_chip, paint_line};
+use crate::widgets::{Named, line, override_popup, paint_chip, paint_line};
 use crate::wording::{advantage_words, signed_frames};
 
 /// Below this zoom, text is too small to read.
@@ -59,6 +59,7 @@ impl Scene {
         if let Some(ui) = ui {
             ui.interact(title, id, Sense::hover()).named(&format!("Node {}", node.title()));
         }
+        self.mark_differences(painter, ui, node, detail, title);
         self.title(painter, ui, node, detail, title.shrink2(vec2(13.0 * zoom, 0.0)));
         if node.id().is_some() {
             painter.circle_filled(self.input_port(node), 4.5 * zoom, if self.is_reached(node) { ACCENT } else { DIM });
@@ -94,6 +95,7 @@ impl Scene {
             rows,
             playhead,
             project: &model.project,
+            old: model.inputs.comparison.as_ref().map(|comparison| &*comparison.old),
             selected: selected.as_ref(),
             snaps: self.snaps,
         };
@@ -117,6 +119,28 @@ impl Scene {
             if is_live { theme::RAISED.lerp_to_gamma(theme::SELECTED, 0.6) } else { theme::RAISED },
             outline,
         );
+    }
+
+    /// Marks a node that differs from its base's, with a line along its top, and one that has changed, with an outline.
+    fn mark_differences(&mut self, painter: &Painter, ui: Option<&Ui>, node: &Node, detail: &NodeDetail, title: Rect) {
+        let zoom = self.zoom;
+        if detail.has_changed {
+            painter.rect_stroke(self.rects[node].expand(2.5), 8.0 * zoom, (1.5, theme::CHANGED));
+        }
+        let strip = title.shrink2(vec2(6.0 * zoom, 0.0)).with_max_y(title.top() + 7.0 * zoom);
+        if !detail.overrides.is_empty() {
+            painter.rect_filled(strip.with_max_y(strip.top() + 2.5 * zoom), zoom, theme::OVERRIDE);
+        }
+        let Some(ui) = ui else { return };
+        if detail.has_changed {
+            ui.interact(strip, Id::new(("changed", node)), Sense::hover()).named(&format!("{}: Changed", node.title()));
+        }
+        if !detail.overrides.is_empty() {
+            let id = Id::new(("overrides", node));
+            let button = ui.interact(strip, id, Sense { click: true, drag: false, focusable: false });
+            let button = button.named(&format!("Override of {}", node.title()));
+            override_popup(ui, &button, &self.model.project, &mut self.commands, &detail.overrides);
+        }
     }
 
     /// The `+` below a node's rows, from which a new transition is dragged.
@@ -218,6 +242,10 @@ impl Scene {
             4.5 * zoom,
             if self.model.target_of(transition_key).is_some() { self.wire_color(transition_key) } else { theme::BAD },
         );
+        let color = if row.has_changed { Some(theme::CHANGED) } else { row.is_overridden.then_some(theme::OVERRIDE) };
+        if let Some(color) = color {
+            painter.vline(rect.left() + 5.0 * zoom, rect.y_range().shrink(5.0 * zoom), (2.5 * zoom, color));
+        }
         let y = rect.center().y - zoom;
         let left = x.min;
         let mut right = x.max;

@@ -34,6 +34,7 @@ pub struct AugmentInspector {
 impl AugmentInspector {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         card(ui, cx, key);
+        super::variant::note(ui, cx, key);
         let nodes = cx.selection.augment_nodes();
         if cx.selection.is_revealing && cx.selection.field.is_some() && nodes.is_empty() {
             self.tab = Tab::Settings;

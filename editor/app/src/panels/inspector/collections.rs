@@ -113,7 +113,7 @@ impl<'a> Form<'_, 'a> {
         let inherited = project
             .ability(&ability.id)
             .map(|ability| &ability.phases)
-            .filter(|phases| phases.is_set() && step.is_some());
+            .filter(|phases| phases.is_set() && step.is_some_and(|step| step.inherit_phases));
         let is_overridden = cell.field.default.as_ref() != Some(cell.value);
         let shown = match project.value(&ability.at("phases")).filter(|_| !is_overridden && inherited.is_some()) {
             Some(value) => Some(FormCell { place: ability.at("phases"), value, ..cell.clone() }),

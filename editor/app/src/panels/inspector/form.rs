@@ -1,6 +1,7 @@
 //! The frame of a form: records, rows, sections, and the problems that stand among them.
 
 use combowright_project::editing::graph::Node;
+use combowright_project::editing::variants::Origin;
 use combowright_project::schema::{Field, NameKind, Record, Shape};
 use combowright_project::{Edit, Place, Problem, Project};
 use egui::{Align, Align2, Id, Layout, Rect, Sense, Ui, vec2};
@@ -8,7 +9,7 @@ use serde_json::Value;
 
 use crate::state::{Catalog, Command, Cx, Part};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, Picker, caption, names_for, paint_line, problem_note, split_row};
+use crate::widgets::{Entry, Named, Picker, caption, names_for, override_button, paint_line, problem_note, split_row};
 
 /// A form shows and edits a record, with one control for each field of its schema.
 pub struct Form<'f, 'a> {
@@ -155,7 +156,7 @@ impl<'f, 'a> Form<'f, 'a> {
                 Align2::LEFT_CENTER,
                 &cell.title,
                 theme::regular(BODY),
-                TEXT,
+                self.title_color(&cell.place),
                 rect.width() - 2.0,
             );
             label.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", cell.title, cell.field.help).trim_start()));
@@ -174,6 +175,22 @@ impl<'f, 'a> Form<'f, 'a> {
             control(self, ui);
         });
         self.point_out(ui, &cell.place, row.response.rect);
+        self.mark_override(ui, cell, row.response.rect);
+    }
+
+    /// In a variant, what is inherited is dim.
+    fn title_color(&self, place: &Place) -> egui::Color32 {
+        match self.cx.project.origin(place) {
+            Some(Origin::Inherited) => DIM,
+            Some(Origin::Overridden) => theme::OVERRIDE,
+            Some(Origin::Copied) | None => TEXT,
+        }
+    }
+
+    /// The bar at the left of a row that a variant overrides.
+    pub(super) fn mark_override(&mut self, ui: &Ui, cell: &FormCell<'a>, row: Rect) {
+        let rect = Rect::from_min_size(row.min - vec2(9.0, 0.0), vec2(8.0, ROW));
+        override_button(ui, self.cx.project, self.cx.commands, rect, &cell.name, std::slice::from_ref(&cell.place));
     }
 
     /// Outlines the selected field, and brings one that was asked for into view.
@@ -264,6 +281,7 @@ impl<'f, 'a> Form<'f, 'a> {
             self.cx.send(Command::SelectPart(part));
         }
         self.point_out(ui, &cell.place, rect);
+        self.mark_override(ui, cell, rect);
         is_open == Some(true)
     }
 

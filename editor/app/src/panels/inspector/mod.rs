@@ -10,6 +10,7 @@ mod nodes;
 mod scalars;
 mod sticky_header;
 mod texts;
+mod variant;
 mod worth;
 
 use combowright_project::editing::graph::{Graph, Node, TransitionKey};
@@ -94,8 +95,14 @@ impl Inspector {
 pub fn asset(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place) {
     match place.key.kind {
         AssetKind::Settings => heading(ui, cx, "Project settings", &[]),
-        kind => heading(ui, cx, &format!("{}: {}", capitalised(kind.word()), place.key.id), &[actions::RENAME]),
+        kind => {
+            let offered = [actions::RENAME, actions::MAKE_VARIANT];
+            let offered =
+                &offered[..if kind.can_be_variant() && cx.selection.asset() == Some(&place.key) { 2 } else { 1 }];
+            heading(ui, cx, &format!("{}: {}", capitalised(kind.word()), place.key.id), offered);
+        }
     }
+    variant::note(ui, cx, &place.key);
     // An ability that was reached through a step's timeline.
     if let Some(step) = &cx.selection.step
         && cx.project.value(&step.at("ability")).is_some_and(|ability| *ability == *place.key.id)
@@ -116,6 +123,8 @@ fn heading(ui: &mut Ui, cx: &mut Cx<'_>, title: &str, actions: &[Action]) {
             for &action in actions {
                 let mark = if action == actions::RENAME {
                     icon::PENCIL_LINE
+                } else if action == actions::MAKE_VARIANT {
+                    icon::GIT_BRANCH_LINE
                 } else if action == actions::PREVIEW_FROM_HERE {
                     icon::PLAY_FILL
                 } else {

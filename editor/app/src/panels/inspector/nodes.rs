@@ -21,6 +21,7 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
     match node {
         Node::Step(id) => {
             heading(ui, cx, &format!("Step: {id}"), &[actions::RENAME, actions::PREVIEW_FROM_HERE]);
+            super::variant::step_note(ui, cx, graph, id);
             shared_ability_note(ui, cx, graph, id);
             if let Some(step) = graph.combo.steps.get(id) {
                 for problem in cx.problems(&AssetKind::Ability.key(&step.ability).root()) {

@@ -10,7 +10,7 @@ use egui::{Align2, Ui, vec2};
 use super::punishes::PunishColumns;
 use crate::state::{Command, Cx, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Named, TextField, dim, empty_hint, paint_line};
+use crate::widgets::{Named, TextField, dim, empty_hint, override_button, paint_line};
 use crate::wording::signed_frames;
 
 /// The width of a column of punishes.
@@ -55,6 +55,14 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         Some(Figure::Time(clip)) => format!("clip {}", timebase.in_frames(clip)),
         _ => String::new(),
     };
+    let was =
+        cx.comparison.and_then(|comparison| comparison.old_moves.get(&row.key)).map(|old| old.figures.get(column));
+    let was = was.filter(|&was| was != row.figures.get(column)).map(|was| match was {
+        Some(&Figure::Time(time)) => timebase.in_frames(time),
+        Some(&Figure::Number(value)) => number(value),
+        None => "none".into(),
+    });
+    let remark = was.as_ref().map_or(remark, |was| format!("was {was}"));
     let field = TextField {
         shown,
         label,
@@ -63,7 +71,7 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         is_flat,
         ..TextField::new((&row.key, column), &name, text)
     };
-    field.show(ui, cx, |text| {
+    let response = field.show(ui, cx, |text| {
         let adjustment = Adjustment::parse(text, column, timebase)?;
         let rows = [row]
             .into_iter()
@@ -72,6 +80,12 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
             .collect::<Result<Edit, _>>()
             .map_err(|refusal| refusal.0)
     });
+    if let Some(was) = was {
+        ui.painter().rect_stroke(response.rect.shrink(1.0), theme::CORNER, (1.0, theme::CHANGED));
+        ui.interact(response.rect, response.id.with("was"), egui::Sense::hover()).named(&format!("{name} was {was}"));
+    }
+    let mark = response.rect.with_max_x(response.rect.left() + 6.0);
+    override_button(ui, project, cx.commands, mark, &name, &column.sources(&row.key));
 }
 
 fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, width: f32) -> egui::Response {

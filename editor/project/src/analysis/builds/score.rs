@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::analysis::preview::remove_refused_cues;
 use crate::document::scan::AssetScan;
-use crate::schema::{NameKind, Shape};
+use crate::schema::Shape;
 use crate::{AssetKind, Key, Project};
 
 /// A recording, with the assets that it can reach and every augment. It is played many times with small changes, and
@@ -60,25 +60,9 @@ impl Bout {
 
 /// The augments, the settings, and every asset that those or a recording name, however indirectly.
 fn reached_assets(project: &Project, recording: &Recording) -> BTreeSet<Key> {
-    let named_in = |scan: &AssetScan| {
-        let assets = scan.mentions.iter().filter_map(|mention| match mention.kind {
-            NameKind::Asset(kind) => Some(kind.key(&mention.name)),
-            _ => None,
-        });
-        assets.collect::<Vec<_>>()
-    };
-    let mut unvisited = named_in(&AssetScan::of(Shape::of(AssetKind::Recording), &json!(recording)));
-    unvisited.push(Key::settings());
-    unvisited.extend(project.augments().map(|(key, _)| key.clone()));
-    let mut reached = BTreeSet::new();
-    while let Some(key) = unvisited.pop() {
-        if let Some(document) = project.document(&key)
-            && reached.insert(key)
-        {
-            unvisited.extend(named_in(document.scan()));
-        }
-    }
-    reached
+    let scan = AssetScan::of(Shape::of(AssetKind::Recording), &json!(recording));
+    let augments = project.augments().map(|(key, _)| key.clone());
+    project.reached_from(scan.named_assets().chain(augments).chain([Key::settings()]))
 }
 
 /// One thread's library and buffers, which it keeps from one loadout to the next.

@@ -89,6 +89,33 @@ pub fn on_block_advantage(project: &Project, key: &Key) -> Option<Time> {
     Some(target_free_at? - character_free_at?)
 }
 
+/// What an ability's hits deal with a weapon's base damage, for a bare character. `multiplier` is a charge level's.
+pub fn damage_with_weapon(project: &Project, key: &Key, weapon_damage: f64, multiplier: Option<f64>) -> Option<f64> {
+    let mut ability = Ability::clone(project.ability(&key.id).filter(|ability| !ability.hits.is_empty())?);
+    ability.activation = Activation::OnInput;
+    ability.combo.defaults.clear();
+    ability.tags.required.clear();
+    ability.swap = None;
+    ability.multiplier = multiplier.unwrap_or(ability.multiplier);
+    let mut excerpt = Excerpt::new(project);
+    excerpt.add_ability(&key.id);
+    excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+    let mut weapon = combowright_runtime::assets::Weapon::default();
+    weapon.damage = weapon_damage;
+    excerpt.bundle.weapons.insert(STAND_IN.into(), Arc::new(weapon));
+    let mut recording = excerpt.add_character(&key.id, &key.id, STAND_IN.into());
+    Arc::make_mut(excerpt.bundle.characters.get_mut(STAND_IN)?).weapon = Some(STAND_IN.into());
+    recording.inputs.push(cue(Time::ZERO, Input::Activate((*key.id).into())));
+
+    let events = Playback::new(Arc::new(Library::new(&excerpt.bundle)), &recording).and_then(Playback::finish).ok()?;
+    Some(
+        events
+            .iter()
+            .filter_map(|event| if let EventKind::Hit { damage, .. } = event.kind { Some(damage) } else { None })
+            .sum(),
+    )
+}
+
 /// The frame advantage of each transition of a node. For the handshake, `opener` is the ability that it leaves.
 ///
 /// That is how much hitstun is left when the next step's first hit lands, if the transition is taken as early as it can

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use adjusting::Adjustment;
-pub use advantage::{on_block_advantage, on_hit_advantage, transition_advantages};
+pub use advantage::{damage_with_weapon, on_block_advantage, on_hit_advantage, transition_advantages};
 use combowright_runtime::assets::{Ability, Hit, Window};
 use combowright_runtime::{AttributeName, Time};
 pub use punish::{Punish, Punishes, Sparring, attacks_of};
@@ -109,6 +109,20 @@ impl Column {
         }
     }
 
+    /// The fields of an ability that its figure in this column comes from.
+    pub fn sources(&self, ability: &Key) -> Vec<Place> {
+        let mut sources = match self {
+            Self::Startup | Self::Active | Self::Recovery => vec![ability.at("phases"), ability.at("play_rate")],
+            Self::Total => vec![ability.at("montage").at("length"), ability.at("play_rate")],
+            Self::Damage => vec![ability.at("hits"), ability.at("multiplier")],
+            Self::Cost(attribute) => vec![ability.at("cost").at(attribute)],
+            Self::Reach => vec![ability.at("hits")],
+            _ => vec![ability.at("hits"), ability.at("montage").at("length"), ability.at("play_rate")],
+        };
+        sources.push(ability.at("properties"));
+        sources
+    }
+
     fn is_time(&self) -> bool {
         !matches!(self, Self::Damage | Self::Cost(_) | Self::Reach)
     }
@@ -188,6 +202,16 @@ fn landing(ability: &Ability) -> Vec<(usize, &Hit)> {
 
 impl Move {
     pub fn all(project: &Project) -> Vec<Self> {
+        Self::of_each(project, project.abilities().map(|(key, _)| key))
+    }
+
+    /// The rows of those assets that are abilities of the project.
+    pub fn of_some(project: &Project, keys: &[Key]) -> BTreeMap<Key, Self> {
+        let abilities = keys.iter().filter(|key| key.kind == crate::AssetKind::Ability);
+        Self::of_each(project, abilities).into_iter().map(|row| (row.key.clone(), row)).collect()
+    }
+
+    fn of_each<'a>(project: &Project, keys: impl Iterator<Item = &'a Key>) -> Vec<Self> {
         let mut of_steps = BTreeMap::new();
         for step in project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(|step| step.phases.is_set()) {
             of_steps.entry(step.ability.as_str()).or_insert(step.phases.boundaries());
@@ -195,7 +219,15 @@ impl Move {
         let phases = |key: &Key, ability: &Ability| {
             ability.phases.is_set().then(|| ability.phases.boundaries()).or(of_steps.get(&*key.id).copied())
         };
-        project.abilities().map(|(key, ability)| Self::new(project, key, ability, phases(key, ability))).collect()
+        let abilities = keys.filter_map(|key| Some((key, project.ability(&key.id)?)));
+        abilities.map(|(key, ability)| Self::new(project, key, ability, phases(key, ability))).collect()
+    }
+
+    /// An ability's row with the phases that one step gives it, or outside a combo with its own.
+    pub fn as_played(project: &Project, key: &Key, step: Option<&combowright_runtime::assets::Step>) -> Option<Self> {
+        let ability = project.ability(&key.id)?;
+        let phases = step.map_or(&ability.phases, |step| step.effective_phases(ability));
+        Some(Self::new(project, key, ability, phases.is_set().then(|| phases.boundaries())))
     }
 
     pub fn of(project: &Project, key: &Key) -> Option<Self> {

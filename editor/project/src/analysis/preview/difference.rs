@@ -30,8 +30,12 @@ impl Sentence {
     }
 }
 
-/// When the two outcomes first differ, and how.
-pub(super) fn first_difference(accepted: &[OutcomeEvent], played: &[OutcomeEvent]) -> Option<(Time, String)> {
+/// When the two outcomes first differ, and how. `then` is the word for the earlier one: "accepted", or "before".
+pub(super) fn first_difference(
+    accepted: &[OutcomeEvent],
+    played: &[OutcomeEvent],
+    then: &str,
+) -> Option<(Time, String)> {
     let start = accepted.iter().zip(played).take_while(|(old, new)| old == new).count();
     // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
     let changed = |own: &[OutcomeEvent], other: &[OutcomeEvent]| -> Vec<Sentence> {
@@ -53,11 +57,11 @@ pub(super) fn first_difference(accepted: &[OutcomeEvent], played: &[OutcomeEvent
             let first = old.t.min(new.t);
             let last = old.t.max(new.t);
             let way = if new.t < old.t { "earlier" } else { "later" };
-            (first, format!("{}, {} {way} than accepted", new.words(""), in_units(last - first)))
+            (first, format!("{}, {} {way} than {then}", new.words(""), in_units(last - first)))
         }
         // Things of different kinds at different times have nothing to do with each other.
         (Some(old), Some(new)) if old.event == new.event || old.t == new.t => {
-            (old.t.min(new.t), format!("{} (accepted: {})", new.words("now "), old.words("")))
+            (old.t.min(new.t), format!("{} ({then}: {})", new.words("now "), old.words("")))
         }
         (Some(old), Some(new)) if new.t < old.t => (new.t, new.words("now ")),
         (Some(old), _) => (old.t, old.words("no longer ")),

@@ -49,9 +49,14 @@ impl Outcome {
         Edit::Accept(recording.clone(), self.moments.clone())
     }
 
+    /// The first thing in which it differs from an earlier outcome, in words.
+    pub fn difference_from(&self, earlier: &Self) -> Option<String> {
+        first_difference(&earlier.moments, &self.moments, "before").map(|(_, words)| words)
+    }
+
     pub fn test_result(&self, recording: &Recording) -> TestResult {
         let Some(accepted) = &recording.accepted else { return TestResult::Unaccepted };
-        first_difference(accepted, &self.moments)
+        first_difference(accepted, &self.moments, "accepted")
             .map_or(TestResult::Passes, |(at, difference)| TestResult::Changed { at, difference })
     }
 }
@@ -66,10 +71,11 @@ impl TestResult {
     }
 }
 
-/// The transitions that are not among those `covered`.
+/// The transitions that are not among those `covered`. One that a variant inherits is its base's to cover.
 pub fn uncovered(project: &Project, covered: &BTreeSet<(Key, TransitionKey)>) -> Vec<(Key, TransitionKey)> {
     let all = project
         .combos()
         .flat_map(|(key, combo)| TransitionKey::all(combo).map(|(transition_key, _)| (key.clone(), transition_key)));
-    all.filter(|transition| !covered.contains(transition)).collect()
+    let is_own = |(key, transition): &(Key, TransitionKey)| !project.is_inherited(&transition.place(key));
+    all.filter(|transition| !covered.contains(transition) && is_own(transition)).collect()
 }

@@ -102,7 +102,8 @@ impl<'a> Graph<'a> {
             edits.push(create);
         }
         let mut step = starters::step(&project, ability);
-        let is_inherited = starters::steps_playing(&project, ability).any(|other| !other.phases.is_set());
+        let is_inherited =
+            starters::steps_playing(&project, ability).any(|other| other.inherit_phases && !other.phases.is_set());
         if !is_inherited && let Some(phases) = step.as_object_mut().and_then(|step| step.shift_remove("phases")) {
             edits.push(Edit::Set(key.at("phases"), phases));
         }

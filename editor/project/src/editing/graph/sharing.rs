@@ -26,11 +26,18 @@ impl fmt::Display for AbilityUser {
     }
 }
 
-/// Every node of every combo that plays an ability.
+/// Whether a combo has a step, and its ability, from its base. The two are then one step, and share nothing.
+fn is_inherited(project: &Project, combo: &Key, step: &NodeName) -> bool {
+    project.is_inherited(&combo.at("steps").at(step).at("ability"))
+}
+
+/// Every node of every combo that plays an ability. A step that a variant inherits counts once, in its base.
 pub fn ability_users(project: &Project, ability: &str) -> Vec<AbilityUser> {
     let mut users = Vec::new();
     for (key, combo) in project.combos() {
-        for (id, _) in combo.steps.iter().filter(|(_, step)| *step.ability == *ability) {
+        for (id, _) in
+            combo.steps.iter().filter(|(id, step)| *step.ability == *ability && !is_inherited(project, key, id))
+        {
             users.push(AbilityUser { combo: key.clone(), node: Node::Step(id.clone()) });
         }
     }
@@ -47,9 +54,14 @@ pub fn count_ability_users(graph: Graph<'_>) -> BTreeMap<String, usize> {
         let opened = graph.project.ability(&step.ability).map_or(0, |ability| ability.combo.defaults.len());
         counts.insert(step.ability.to_string(), opened);
     }
-    for step in graph.project.combos().flat_map(|(_, combo)| combo.steps.values()) {
-        if let Some(count) = counts.get_mut(step.ability.as_str()) {
-            *count += 1;
+    for (key, combo) in graph.project.combos() {
+        for (id, step) in &combo.steps {
+            // Seen from a variant, the base's step is another that plays the ability.
+            if let Some(count) = counts.get_mut(step.ability.as_str())
+                && (key == graph.key || !is_inherited(graph.project, key, id))
+            {
+                *count += 1;
+            }
         }
     }
     counts
@@ -74,7 +86,7 @@ impl Graph<'_> {
         let step = self.combo.steps.get(id)?;
         let place = Node::Step(id.clone()).place(self.key);
         let copy = AssetKind::Ability.key(&self.project.free_id(AssetKind::Ability, &step.ability));
-        let json = self.project.document(&AssetKind::Ability.key(&step.ability))?.json().clone();
+        let json = self.project.document(&AssetKind::Ability.key(&step.ability))?.as_authored();
         let mut edits = vec![Edit::Create(copy.clone(), json), Edit::set(place.at("ability"), &*copy.id)];
         if step.phases.is_set() {
             edits.push(Edit::set(copy.at("phases"), &step.phases));
@@ -91,7 +103,7 @@ impl Graph<'_> {
         let unique = self.project.edited(&make_unique).ok()?;
         let step = Node::Step(id.clone()).place(self.key);
         let mut edits = vec![make_unique];
-        for key in before.differences(self.project) {
+        for key in before.file_differences(self.project) {
             if matches!(key.kind, AssetKind::Ability | AssetKind::Combo)
                 && let Some(document) = before.document(&key)
             {

@@ -131,6 +131,16 @@ impl Timeline {
         Some((time, place))
     }
 
+    /// The fields that a mark stands for. The phases go together, since one boundary moves the later ones.
+    pub fn fields_of(&self, mark: Mark) -> Vec<Place> {
+        let Some((_, place)) = self.locate(mark) else { return Vec::new() };
+        match mark {
+            _ if place.is_within(&self.phases_place) => vec![self.phases_place.clone()],
+            Mark::Bar(bar, Part::Whole) => [place].into_iter().chain(self.bar_field(bar, Part::End)).collect(),
+            _ => vec![place],
+        }
+    }
+
     fn bar_field(&self, bar: Bar, part: Part) -> Option<Place> {
         let is_end = part == Part::End;
         let window = match bar {

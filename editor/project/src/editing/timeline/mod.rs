@@ -106,7 +106,7 @@ impl Timeline {
         let step = graph.combo.steps.get(id)?;
         let place = Node::Step(id.clone()).place(graph.key);
         let mut timeline = Self::of_ability(graph.project, library, &AssetKind::Ability.key(&step.ability), None)?;
-        let inherits_phases = !step.phases.is_set() && timeline.phases.is_some();
+        let inherits_phases = step.inherit_phases && !step.phases.is_set() && timeline.phases.is_some();
         if !inherits_phases {
             timeline.phases_place = place.at("phases");
         }

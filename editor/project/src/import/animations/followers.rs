@@ -19,7 +19,8 @@ pub(super) struct Followers(Vec<Vec<Follower>>);
 
 /// Each ability that came from a clip, with the clip's file and its name there.
 fn origins(workspace: &Workspace) -> impl Iterator<Item = (Follower, PathBuf, &str)> {
-    workspace.project().abilities().filter_map(|(key, ability)| {
+    let project = workspace.project();
+    project.abilities().filter(|(key, _)| !project.inherits_animation(key)).filter_map(|(key, ability)| {
         let (file, clip, section) = match (&ability.montage.source, &ability.montage.clip) {
             (Some(source), _) => (workspace.engine_files().path_of(source), &source.clip, source.section.clone()),
             (None, Some(clip)) => (workspace.folder().root.join(&clip.file), &clip.name, String::new()),

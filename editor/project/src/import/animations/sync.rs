@@ -56,7 +56,7 @@ fn followed(workspace: &Workspace) -> impl Iterator<Item = Followed<'_>> {
     let project = workspace.project();
     let mapping = Mapping::of(project);
     project.abilities().filter_map(move |(key, ability)| {
-        let source = ability.montage.source.as_ref()?;
+        let source = ability.montage.source.as_ref().filter(|_| !project.inherits_animation(key))?;
         let engine = EngineVersion::of(source, workspace.engine_files(), &mapping).ok()?;
         Some(Followed { source, merge: Merge::new(project, key, &engine.timings)?, engine })
     })

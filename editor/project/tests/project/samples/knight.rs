@@ -17,6 +17,12 @@ fn the_first_combo_and_recording_are_the_ones_made_for_a_first_start() {
 }
 
 #[test]
+fn the_greatsword_and_the_dagger_play_slash_at_their_own_speed_and_damage() {
+    assert_eq!(play("with_greatsword").hits()[0], "0.4375 14");
+    assert_eq!(play("with_dagger").hits()[0], "0.28 7");
+}
+
+#[test]
 fn the_basic_string_loses_one_early_press_and_earns_both_augments() {
     let trace = play("basic_string");
     // Pressed at 0.3 with a buffer of 0.1, for a window that opens at 0.45.

@@ -13,7 +13,7 @@ use super::nodes::{Control, Field, Node, Number, NumberPart, operation_title};
 use super::paint::{LEGIBLE, MARGIN};
 use crate::state::{Command, Cx};
 use crate::theme::{self, BODY, DIM, NUMBER, TEXT};
-use crate::widgets::{Entry, Named, Picker, TextField, names_for, paint_line};
+use crate::widgets::{Entry, Named, Picker, TextField, names_for, override_button, paint_line};
 
 /// How far the pointer goes for each step of a dragged number.
 const POINTS_A_STEP: f32 = 6.0;
@@ -46,6 +46,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, gesture: &mut Gesture, node: &Node, vi
             rect.left() - row.left(),
         );
         let cell = Cell { field, name: format!("{}: {}", node.name, field.label), rect, zoom };
+        if field.schema.is_some() {
+            let mark = Rect::from_x_y_ranges(rect.left() - 9.0 * zoom..=rect.left(), rect.y_range());
+            override_button(ui, cx.project, cx.commands, mark, &cell.name, std::slice::from_ref(&field.place));
+        }
         match &field.control {
             Control::Number(number) => cell.number(ui, cx, gesture, number),
             Control::Other => cell.other(ui, cx),
