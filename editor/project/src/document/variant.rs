@@ -15,6 +15,9 @@ use crate::{Asset, AssetKind, Document, Key, Project};
 /// The field of a variant's file that names its base.
 pub const BASED_ON: &str = "based_on";
 
+/// The most bases that a variant can have above it.
+pub const LONGEST_CHAIN: usize = 1000;
+
 /// What makes a document a variant.
 #[derive(Clone, Debug)]
 pub struct Variant {
@@ -30,6 +33,8 @@ pub enum Unresolved {
     MissingBase,
     /// Following its bases never comes to an end.
     Cycle,
+    /// It has more than [`LONGEST_CHAIN`] bases.
+    LongChain,
     /// Its base is unresolved too.
     BrokenBase,
     /// The overrides and the base together are no asset. The text says why.
@@ -133,12 +138,12 @@ impl Project {
         &mut self,
         mut amend: impl FnMut(&Key, &Document, Option<&Arc<Document>>) -> Option<Overrides>,
     ) {
-        for (key, is_in_cycle) in self.variants_after_their_bases() {
+        for (key, fault) in self.variants_after_their_bases() {
             let Some(document) = self.document(&key).cloned() else { continue };
             let Some(variant) = &document.variant else { continue };
-            let base = match self.document(&key.kind.key(&variant.based_on)) {
-                _ if is_in_cycle => Err(Unresolved::Cycle),
-                base => base.cloned().ok_or(Unresolved::MissingBase),
+            let base = match fault {
+                Some(fault) => Err(fault),
+                None => self.document(&key.kind.key(&variant.based_on)).cloned().ok_or(Unresolved::MissingBase),
             };
             let amended = amend(&key, &document, base.as_ref().ok()).filter(|new| *new != variant.overrides);
             let is_current = match (&variant.base, &base) {
@@ -154,23 +159,24 @@ impl Project {
         }
     }
 
-    /// Every variant, after its base. Those whose bases go round in a cycle are last, and marked.
-    fn variants_after_their_bases(&self) -> Vec<(Key, bool)> {
+    /// Every variant, after its base, with what is wrong with its chain of bases.
+    fn variants_after_their_bases(&self) -> Vec<(Key, Option<Unresolved>)> {
         let mut waiting = BTreeMap::<Key, Vec<Key>>::new();
         for (key, document) in self.documents() {
             if let Some(variant) = &document.variant {
                 waiting.entry(Key { kind: key.kind, id: variant.based_on.clone() }).or_default().push(key.clone());
             }
         }
-        let mut ready: VecDeque<_> = waiting.keys().filter(|base| self.base_of(base).is_none()).cloned().collect();
+        let roots = waiting.keys().filter(|base| self.base_of(base).is_none());
+        let mut ready: VecDeque<_> = roots.map(|root| (root.clone(), 0)).collect();
         let mut ordered = Vec::new();
-        while let Some(base) = ready.pop_front() {
+        while let Some((base, depth)) = ready.pop_front() {
             for key in waiting.remove(&base).unwrap_or_default() {
-                ready.push_back(key.clone());
-                ordered.push((key, false));
+                ready.push_back((key.clone(), depth + 1));
+                ordered.push((key, (depth == LONGEST_CHAIN).then_some(Unresolved::LongChain)));
             }
         }
-        ordered.extend(waiting.into_values().flatten().map(|key| (key, true)));
+        ordered.extend(waiting.into_values().flatten().map(|key| (key, Some(Unresolved::Cycle))));
         ordered
     }
 }

@@ -21,7 +21,7 @@ pub use watch::Watcher;
 
 use self::text::Unreadable;
 use crate::document::SETTINGS_FILE;
-use crate::document::{Unresolved, fingerprint};
+use crate::document::{LONGEST_CHAIN, Unresolved, fingerprint};
 use crate::{AssetKind, Document, Key, Project, schema_files};
 
 #[derive(Debug, thiserror::Error)]
@@ -163,6 +163,7 @@ impl Folder {
             let cause = match document.unresolved()? {
                 Unresolved::MissingBase => format!("its base \"{base}\" is missing"),
                 Unresolved::Cycle => format!("its base \"{base}\" leads to a cycle of bases"),
+                Unresolved::LongChain => format!("it has more than {LONGEST_CHAIN} bases"),
                 Unresolved::Unfit(cause) => format!("its overrides do not fit its base: {cause}"),
                 Unresolved::BrokenBase => return None,
             };

@@ -33,7 +33,7 @@ codes! {
         DuplicateId "duplicate_id" "Two assets, nodes, transitions, inputs, attributes or characters of a fight have one id, or two assets differ only in case.",
         MissingAsset "missing_asset" "A reference names an asset that is not there.",
         MissingBase "missing_base" "A variant is based on an asset that is not there.",
-        BaseCycle "base_cycle" "Variants are based on each other in a cycle.",
+        BaseCycle "base_cycle" "Variants are based on each other in a cycle, or in a chain of more than 1,000.",
         UnfitOverride "unfit_override" "A variant removes a field that its asset needs, or adds only part of something.",
         MissingNode "missing_node" "A transition or a recording names a step or an end that is not there.",
         MissingAttribute "missing_attribute" "An attribute is not in the project's catalog.",

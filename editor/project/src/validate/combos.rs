@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
         for (name, ability) in &self.library.bundle().abilities {
             has_dodge_offset |= ability.keep_combo.is_some();
             for combo in &ability.combo.defaults {
-                if self.scope.is_none_or(|scope| scope.iter().any(|key| *key.id == **combo)) {
+                if self.scope.is_none_or(|scope| scope.contains(&AssetKind::Combo.key(combo))) {
                     openers.entry(combo).or_default().push(Opener { name, ability });
                 }
             }

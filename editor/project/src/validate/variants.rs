@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Checker, Code, Problem};
-use crate::document::{BASED_ON, Lookup, Unresolved};
+use crate::document::{BASED_ON, LONGEST_CHAIN, Lookup, Unresolved};
 use crate::wording::nearest;
 use crate::{Edit, Key, Place, Project};
 
@@ -17,6 +17,10 @@ impl Checker<'_> {
                 None | Some(Unresolved::BrokenBase) => {}
                 Some(Unresolved::MissingBase) => self.missing_base(key),
                 Some(Unresolved::Cycle) => self.base_cycle(key, &mut followed),
+                Some(Unresolved::LongChain) => {
+                    let message = format!("Its chain of bases is longer than the limit of {LONGEST_CHAIN}.");
+                    self.report(Code::BaseCycle, key.at(BASED_ON), message);
+                }
                 Some(Unresolved::Unfit(cause)) => {
                     self.report(
                         Code::UnfitOverride,

@@ -179,6 +179,19 @@ fn a_missing_base_or_a_cycle_is_one_error_that_names_them_and_loses_nothing() {
 }
 
 #[test]
+fn a_chain_past_the_limit_is_one_error() {
+    let mut fixture = small();
+    let link = |index: usize| {
+        let base = if index == 1 { "cross".into() } else { format!("v{}", index - 1) };
+        Edit::Create(AssetKind::Ability.key(&format!("v{index}")), json!({ "based_on": base }))
+    };
+    fixture.apply(&(1..=1005).map(link).collect());
+
+    assert_eq!(fixture.value("ability/v1000/hits/0/damage"), 20.0);
+    assert_eq!(Vec::from_iter(fixture.problems().iter().map(|problem| &*problem.place.key.id)), ["v1001"]);
+}
+
+#[test]
 fn a_mistyped_override_names_its_line() {
     let fixture = small();
     for (text, cause) in [
