@@ -104,6 +104,7 @@ pub struct Document {
     pub asset: Asset,
     pub variant: Option<Variant>,
     json: OnceLock<Value>,
+    pruned_json: OnceLock<Value>,
     /// The `$schema` that its file had.
     pub(crate) schema: Option<Value>,
     /// The file that it was read from, so that undoing a saved edit restores that to the byte.
@@ -129,6 +130,7 @@ impl Document {
             kind,
             path,
             json: OnceLock::new(),
+            pruned_json: OnceLock::new(),
             asset,
             variant: None,
             schema,
@@ -190,6 +192,11 @@ impl Document {
     /// With every default filled in.
     pub fn json(&self) -> &Value {
         self.json.get_or_init(|| self.new_json())
+    }
+
+    /// The same without its defaults, which is far quicker for each of its variants to copy and to read.
+    pub(crate) fn pruned_json(&self) -> &Value {
+        self.pruned_json.get_or_init(|| self.shape().prune(self.json(), Purpose::Project))
     }
 
     fn new_json(&self) -> Value {

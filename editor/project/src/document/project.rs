@@ -12,10 +12,15 @@ use crate::{Asset, AssetKind, Document, Key, Place, Timebase};
 /// Every asset of a project, by its key. It is a persistent map, so a copy with one asset changed shares all the rest.
 pub(crate) type Documents = OrdMap<Key, Arc<Document>>;
 
+/// Variants in the order in which they are flattened, each with what is wrong with its chain of bases.
+type VariantOrder = Arc<[(Key, Option<super::Unresolved>)]>;
+
 /// A project at one moment. Cloning one is cheap, so undo keeps a clone for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     documents: Documents,
+    /// Its variants, each after its base. Finding them reads every document, so they are kept from edit to edit.
+    pub(super) variant_order: Option<VariantOrder>,
 }
 
 macro_rules! typed {
@@ -44,7 +49,13 @@ impl Project {
     }
 
     pub(crate) fn documents_mut(&mut self) -> &mut Documents {
+        self.variant_order = None;
         &mut self.documents
+    }
+
+    /// Puts in a new version of an asset that is no variant, and was none.
+    pub(crate) fn replace_plain(&mut self, key: Key, document: Document) {
+        self.documents.insert(key, Arc::new(document));
     }
 
     pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = (&Key, &Arc<Document>)> {
@@ -149,7 +160,7 @@ impl Project {
             let document = Arc::new(Document::new(key.kind, key.default_path(), asset, None));
             (key, document)
         };
-        Self { documents: assets.map(document).collect() }
+        Self { documents: assets.map(document).collect(), variant_order: None }
     }
 
     /// Some assets, and all that they name, however indirectly.

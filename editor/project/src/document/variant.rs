@@ -51,13 +51,15 @@ impl Variant {
         self.based_on == other.based_on && self.overrides == other.overrides
     }
 
-    /// The whole asset, on a base.
-    fn flatten(&self, kind: AssetKind, base: &Document) -> Result<Asset, Unresolved> {
+    /// The whole asset on a base, and the JSON that it was read from.
+    fn flatten(&self, kind: AssetKind, base: &Document) -> Result<(Asset, Value), Unresolved> {
         if base.unresolved().is_some() {
             return Err(Unresolved::BrokenBase);
         }
-        Asset::deserialize(kind, &self.overrides.applied_to(base.json()))
-            .map_err(|error| Unresolved::Unfit(text::in_plain_words(&error.to_string())))
+        let json = self.overrides.applied_to(base.pruned_json());
+        let asset = Asset::deserialize(kind, &json)
+            .map_err(|error| Unresolved::Unfit(text::in_plain_words(&error.to_string())))?;
+        Ok((asset, json))
     }
 
     /// The asset that stands in while it is unresolved.
@@ -85,15 +87,19 @@ impl Document {
     /// The same file as another variant, flattened on a base.
     pub(crate) fn as_variant(&self, variant: Variant, base: Result<Arc<Self>, Unresolved>) -> Self {
         let flattened = base.and_then(|base| Ok((variant.flatten(self.kind, &base)?, base)));
-        let (asset, base) = match flattened {
-            Ok((asset, base)) => (asset, Ok(base)),
-            Err(why) => (variant.stand_in(self.kind), Err(why)),
+        let (asset, json, base) = match flattened {
+            Ok(((asset, json), base)) => (asset, json, Ok(base)),
+            Err(why) => {
+                let asset = variant.stand_in(self.kind);
+                (asset.clone(), json!(asset), Err(why))
+            }
         };
         // The library compiles only the assets that are not the very same.
         let asset = if asset == self.asset { self.asset.clone() } else { asset };
         let is_same_file = self.variant.as_ref().is_some_and(|old| old.has_same_file(&variant));
         Self::new(self.kind, self.path.clone(), asset, self.schema.clone())
             .with_variant(Some(Variant { base, ..variant }))
+            .with_scan_of(&json)
             .read_from(self.source.clone().filter(|_| is_same_file))
     }
 }
@@ -138,7 +144,8 @@ impl Project {
         &mut self,
         mut amend: impl FnMut(&Key, &Document, Option<&Arc<Document>>) -> Option<Overrides>,
     ) {
-        for (key, fault) in self.variants_after_their_bases() {
+        let order = self.variant_order.take().unwrap_or_else(|| self.variants_after_their_bases().into());
+        for (key, fault) in order.iter().cloned() {
             let Some(document) = self.document(&key).cloned() else { continue };
             let Some(variant) = &document.variant else { continue };
             let base = match fault {
@@ -157,6 +164,7 @@ impl Project {
                 self.documents_mut().insert(key, Arc::new(resolved));
             }
         }
+        self.variant_order = Some(order);
     }
 
     /// Every variant, after its base, with what is wrong with its chain of bases.

@@ -237,7 +237,7 @@ impl Draft {
             if old.variant.is_some() {
                 edited_variants.insert(key, new);
             } else if new != **old {
-                self.project.documents_mut().insert(key, Arc::new(new));
+                self.project.replace_plain(key, new);
             }
         }
         let rekeyed = std::mem::take(&mut self.rekeyed);

@@ -46,7 +46,9 @@ impl<'a> Retiming<'a> {
                 (asset, _) => matches!(asset, Asset::Combo(_)),
             };
             let is_sound = old.unresolved().is_none() && new.unresolved().is_none();
-            is_local && is_sound && old.path == new.path && is_alike(old.json(), new.json())
+            // A variant whose file is as it was has changed as its base has, and that is among the edited too.
+            let only_inherits = old.has_same_file(new);
+            is_local && is_sound && old.path == new.path && (only_inherits || is_alike(old.json(), new.json()))
         };
         edited.iter().all(is_retimed).then_some(Self { project, edited })
     }

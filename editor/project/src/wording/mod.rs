@@ -43,6 +43,9 @@ pub fn is_under(tag: &str, parent: &str) -> bool {
 }
 
 pub fn same_tag(one: &str, other: &str) -> bool {
+    if one.is_ascii() && other.is_ascii() {
+        return one.eq_ignore_ascii_case(other);
+    }
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
 }
 

@@ -54,7 +54,14 @@ impl Bout {
     }
 
     pub fn score(&self, seeds: u32) -> Result<Score, PlaybackError> {
-        Scorer::new(self).score(seeds)
+        Scorer::new(self.clone()).score(seeds)
+    }
+
+    /// A copy that shares no asset and no name with it. Threads that counted references to the same ones would wait for
+    /// each other.
+    pub(super) fn unshared(&self) -> Self {
+        let copy = serde_json::from_value(json!((&self.bundle, &self.recording)));
+        copy.map_or_else(|_| self.clone(), |(bundle, recording)| Self { bundle, recording })
     }
 }
 
@@ -67,6 +74,8 @@ fn reached_assets(project: &Project, recording: &Recording) -> BTreeSet<Key> {
 
 /// One thread's library and buffers, which it keeps from one loadout to the next.
 pub(super) struct Scorer {
+    /// With the project's own loadouts.
+    bundle: Bundle,
     library: Arc<Library>,
     recording: Recording,
     first_seed: u64,
@@ -74,13 +83,16 @@ pub(super) struct Scorer {
 }
 
 impl Scorer {
-    pub fn new(bout: &Bout) -> Self {
-        let recording = bout.recording.clone();
-        Self { library: bout.library(), first_seed: recording.seed, recording, events: Vec::new() }
+    pub fn new(bout: Bout) -> Self {
+        let library = bout.library();
+        let Bout { bundle, recording } = bout;
+        Self { bundle, library, first_seed: recording.seed, recording, events: Vec::new() }
     }
 
-    /// Plays this bundle from now on. Only the assets that differ from the last one's are compiled.
-    pub fn set_bundle(&mut self, bundle: Bundle) {
+    /// Plays with this loadout from now on. Only the assets that differ from the last one's are compiled.
+    pub fn set_loadout(&mut self, loadout: &super::Loadout) {
+        let mut bundle = self.bundle.clone();
+        loadout.apply(&mut bundle, &self.recording.character);
         Arc::make_mut(&mut self.library).update(bundle);
     }
 

@@ -1,14 +1,15 @@
 //! Choosing which loadouts to play, and playing them on every core. The result is the same on any number of cores.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fnv::{FnvHashMap, FnvHashSet};
 
 use super::score::Scorer;
 use super::space::{Pick, Space};
 use super::{Bout, BuildsError, Request, Score};
 
 /// How many loadouts a round of the search plays, and how many of the strongest so far it varies to get them.
-const ROUND: usize = 256;
+const ROUND: usize = 512;
 const PARENTS: usize = 48;
 /// A round ends after this many variations, even if too few of them were new and legal.
 const TRIES: usize = 40 * ROUND;
@@ -17,7 +18,7 @@ const TRIES: usize = 40 * ROUND;
 #[derive(Default)]
 pub(super) struct Played {
     pub builds: Vec<(Vec<Pick>, Score)>,
-    places: HashMap<Vec<Pick>, usize>,
+    places: FnvHashMap<Vec<Pick>, usize>,
 }
 
 impl Played {
@@ -37,13 +38,18 @@ impl Played {
 
     fn strongest(&self, count: usize) -> Vec<&[Pick]> {
         let mut builds: Vec<_> = self.builds.iter().collect();
+        if builds.len() > count {
+            builds.select_nth_unstable_by(count, |one, other| Self::by_strength(one, other));
+            builds.truncate(count);
+        }
         builds.sort_by(|one, other| Self::by_strength(one, other));
-        builds.into_iter().take(count).map(|(picks, _)| &picks[..]).collect()
+        builds.into_iter().map(|(picks, _)| &picks[..]).collect()
     }
 }
 
 pub(super) struct Search<'a> {
-    bout: &'a Bout,
+    /// One for each core.
+    scorers: Vec<Scorer>,
     space: &'a Space<'a>,
     request: &'a Request,
     proceed: &'a dyn Fn(f32) -> bool,
@@ -53,8 +59,10 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(bout: &'a Bout, space: &'a Space<'a>, request: &'a Request, proceed: &'a dyn Fn(f32) -> bool) -> Self {
-        Self { bout, space, request, proceed, planned: request.limit.max(1), played: Played::default() }
+    pub fn new(bout: &Bout, space: &'a Space<'a>, request: &'a Request, proceed: &'a dyn Fn(f32) -> bool) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let scorers = (0..cores).map(|_| Scorer::new(bout.unshared())).collect();
+        Self { scorers, space, request, proceed, planned: request.limit.max(1), played: Played::default() }
     }
 
     pub fn into_played(self) -> Played {
@@ -102,14 +110,14 @@ impl<'a> Search<'a> {
         let wanted = ROUND.min(self.planned - self.played.builds.len());
         let parents = self.played.strongest(PARENTS);
         let choices: Vec<_> = self.space.picks().collect();
-        let mut seen = HashSet::new();
+        let mut seen = FnvHashSet::default();
         let mut round = Vec::new();
         for _ in 0..TRIES {
             if round.len() == wanted || choices.is_empty() {
                 break;
             }
             let picks = varied(parents[random.usize(..parents.len())], &choices, random);
-            if self.played.score(&picks).is_none() && seen.insert(picks.clone()) && self.space.is_legal(&picks) {
+            if self.space.is_legal(&picks) && self.played.score(&picks).is_none() && seen.insert(picks.clone()) {
                 round.push(picks);
             }
         }
@@ -118,13 +126,14 @@ impl<'a> Search<'a> {
 
     fn play(&mut self, loadouts: Vec<Vec<Pick>>) -> Result<(), BuildsError> {
         let next = AtomicUsize::new(0);
-        let batch = Batch { bout: self.bout, space: self.space, seeds: self.request.seeds, loadouts: &loadouts, next };
+        let batch = Batch { space: self.space, seeds: self.request.seeds, loadouts: &loadouts, next };
         let done_before = self.played.builds.len();
         let proceed = |done: usize| (self.proceed)((done_before + done) as f32 / self.planned as f32);
-        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(loadouts.len());
+        let (own, others) = self.scorers.split_at_mut(1);
         let shares = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(|| batch.work(&|_| true))).collect();
-            let mut shares = vec![batch.work(&proceed)];
+            let helpers: Vec<_> =
+                others.iter_mut().map(|scorer| scope.spawn(|| batch.work(scorer, &|_| true))).collect();
+            let mut shares = vec![batch.work(&mut own[0], &proceed)];
             for helper in helpers {
                 shares.push(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
@@ -157,7 +166,6 @@ fn varied(parent: &[Pick], choices: &[Pick], random: &mut fastrand::Rng) -> Vec<
 
 /// Loadouts that several threads take from, one at a time.
 struct Batch<'a> {
-    bout: &'a Bout,
     space: &'a Space<'a>,
     seeds: u32,
     loadouts: &'a [Vec<Pick>],
@@ -166,22 +174,19 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     /// Plays loadouts until none is left, and gives each one's score with its place. An error stops the other threads.
-    fn work(&self, proceed: &dyn Fn(usize) -> bool) -> Result<Vec<(usize, Score)>, BuildsError> {
-        let mut scorer = Scorer::new(self.bout);
+    fn work(&self, scorer: &mut Scorer, proceed: &dyn Fn(usize) -> bool) -> Result<Vec<(usize, Score)>, BuildsError> {
         let mut scores = Vec::new();
         loop {
             let index = self.next.fetch_add(1, Ordering::Relaxed);
             let Some(picks) = self.loadouts.get(index) else { return Ok(scores) };
-            let score = if proceed(index) { self.score(&mut scorer, picks) } else { Err(BuildsError::Cancelled) };
+            let score = if proceed(index) { self.score(scorer, picks) } else { Err(BuildsError::Cancelled) };
             scores.push((index, score.inspect_err(|_| self.next.store(self.loadouts.len(), Ordering::Relaxed))?));
         }
     }
 
     fn score(&self, scorer: &mut Scorer, picks: &[Pick]) -> Result<Score, BuildsError> {
         let loadout = self.space.loadout(picks);
-        let mut bundle = self.bout.bundle.clone();
-        loadout.apply(&mut bundle, &self.bout.recording.character);
-        scorer.set_bundle(bundle);
+        scorer.set_loadout(&loadout);
         scorer
             .score(self.seeds)
             .map_err(|error| BuildsError::Unplayable(format!("with {}, it {error}", loadout.title())))

@@ -1,9 +1,10 @@
 //! Which loadouts are legal. The runtime says what fits a slot, and what excludes or requires what.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use combowright_runtime::assets::Pool;
 use combowright_runtime::{AbilityName, AbilityView, Actor, AugmentName, EventKind, Library, Playback, Time};
+use fnv::FnvHashMap;
 
 use super::{Bout, BuildsError, Loadout};
 
@@ -19,6 +20,8 @@ pub(super) struct Space<'a> {
     /// In the order of their names, in which the runtime equips a loadout.
     pub augments: Vec<AugmentName>,
     pub abilities: Vec<Slotted<'a>>,
+    /// Whether the picks of one ability are legal, for those that have been asked about.
+    known: Mutex<FnvHashMap<Vec<Pick>, bool>>,
 }
 
 pub(super) struct Slotted<'a> {
@@ -47,7 +50,7 @@ impl<'a> Space<'a> {
                 abilities.extend(Slotted::new(library, name, &spawned, &augments));
             }
         }
-        Ok(Self { augments, abilities })
+        Ok(Self { augments, abilities, known: Mutex::default() })
     }
 
     pub fn loadout(&self, picks: &[Pick]) -> Loadout {
@@ -66,12 +69,18 @@ impl<'a> Space<'a> {
     }
 
     pub fn is_legal(&self, picks: &[Pick]) -> bool {
-        picks.chunk_by(|one, other| one.ability == other.ability).all(|on_one| {
-            let mut view = self.abilities[on_one[0].ability].bare.clone();
-            on_one.windows(2).all(|pair| pair[0] != pair[1])
-                && on_one.iter().all(|pick| view.equip(&self.augments[pick.augment], Pool::Fixed) == Ok(true))
-                && self.has_requirements(&view, on_one)
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        picks.chunk_by(|one, other| one.ability == other.ability).all(|on_one| match known.get(on_one) {
+            Some(&is_legal) => is_legal,
+            None => *known.entry(on_one.to_vec()).or_insert(self.fits_one_ability(on_one)),
         })
+    }
+
+    fn fits_one_ability(&self, picks: &[Pick]) -> bool {
+        let mut view = self.abilities[picks[0].ability].bare.clone();
+        picks.windows(2).all(|pair| pair[0] != pair[1])
+            && picks.iter().all(|pick| view.equip(&self.augments[pick.augment], Pool::Fixed) == Ok(true))
+            && self.has_requirements(&view, picks)
     }
 
     fn has_requirements(&self, view: &AbilityView<'_>, picks: &[Pick]) -> bool {
