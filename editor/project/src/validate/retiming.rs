@@ -74,7 +74,7 @@ impl<'a> Retiming<'a> {
     fn scope(&self) -> BTreeSet<Key> {
         let project = self.project;
         let edited_of = |kind: AssetKind| self.edited.iter().filter(move |key| key.kind == kind).map(|key| &*key.id);
-        let abilities: BTreeSet<&str> = edited_of(AssetKind::Ability).collect();
+        let abilities: fnv::FnvHashSet<&str> = edited_of(AssetKind::Ability).collect();
         let mut scope: BTreeSet<Key> = self.edited.iter().cloned().collect();
         for (key, combo) in project.combos() {
             if combo.steps.values().any(|step| abilities.contains(step.ability.as_str())) {
@@ -87,7 +87,7 @@ impl<'a> Retiming<'a> {
         let has_source = |id: &&str| project.ability(id).is_some_and(|ability| ability.montage.source.is_some());
         let played: Vec<_> = played.collect();
         scope.extend(played.iter().copied().filter(has_source).map(|id| AssetKind::Ability.key(id)));
-        for opener in played.into_iter().chain(abilities).filter_map(|id| project.ability(id)) {
+        for opener in played.into_iter().chain(edited_of(AssetKind::Ability)).filter_map(|id| project.ability(id)) {
             scope.extend(opener.combo.defaults.iter().map(|combo| AssetKind::Combo.key(combo)));
         }
         scope.extend(super::combos::granted(project).map(|grant| AssetKind::Combo.key(&grant.combo)));

@@ -111,7 +111,7 @@ impl Ripple {
         }
         shifts.time(key.at("tracking").at("until"), ability.tracking.as_ref().and_then(|tracking| tracking.until));
         shifts.time(key.at("swap").at("at"), ability.swap.as_ref().map(|swap| swap.at));
-        for graph in project.combos().filter_map(|(combo, _)| Graph::new(project, combo)) {
+        for graph in project.combos().map(|(key, combo)| Graph { project, key, combo }) {
             if ability.combo.defaults.iter().any(|combo| **combo == *graph.key.id) && graph.openers().eq([key]) {
                 shifts.transitions(&Node::Entry.place(graph.key), &graph.combo.entry);
             }
