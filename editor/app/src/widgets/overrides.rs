@@ -109,8 +109,7 @@ fn value_words(project: &Project, place: &Place) -> String {
     let document = project.document(&place.key);
     let shape =
         document.and_then(|document| document.shape().trace(document.json(), &place.pointer)).map(|(_, shape)| shape);
-    let is_time = matches!(shape, Some(Shape::Time))
-        || matches!(shape, Some(Shape::Optional(inner)) if matches!(**inner, Shape::Time));
+    let is_time = matches!(shape.map(Shape::inner), Some(Shape::Time));
     match project.value(place) {
         None | Some(Value::Null) => "none".into(),
         Some(Value::Number(seconds)) if is_time => {

@@ -231,6 +231,11 @@ impl Shape {
         }
     }
 
+    /// The shape of its value, when it has one.
+    pub fn inner(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner } else { self }
+    }
+
     /// The shape of a field or an entry of a value of this shape.
     pub fn child(&self, value: &Value, key: &str) -> Option<&Self> {
         match self {

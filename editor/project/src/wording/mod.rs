@@ -53,3 +53,8 @@ pub fn same_tag(one: &str, other: &str) -> bool {
 pub fn leaf(tag: &str) -> &str {
     tag.rsplit('.').next().unwrap_or(tag)
 }
+
+/// The lines of a later text that an earlier one lacks, such as those that an augment's next level changes.
+pub fn changed_lines<'a>(earlier: &str, later: &'a str) -> Vec<&'a str> {
+    later.lines().filter(|line| !earlier.lines().any(|known| known == *line)).collect()
+}

@@ -3,7 +3,7 @@
 use combowright_project::Key;
 use combowright_project::analysis::augments::usage::{Usage, usages};
 use combowright_project::editing::augment::Reaction;
-use combowright_project::wording::counted;
+use combowright_project::wording::{changed_lines, counted};
 use combowright_runtime::AugmentId;
 use egui::{RichText, Ui};
 
@@ -107,7 +107,7 @@ fn card(ui: &mut Ui, cx: &Cx<'_>, key: &Key) {
             Some((text, _)) if text.is_empty() => _ = ui.label(dim("It does nothing yet.")),
             Some((text, next)) => {
                 ui.label(text);
-                let changed: Vec<_> = next.lines().filter(|line| !text.lines().any(|now| now == *line)).collect();
+                let changed = changed_lines(text, next);
                 if !changed.is_empty() {
                     ui.label(dim(format!("Next level: {}", changed.join("\n"))).size(SMALL));
                 }

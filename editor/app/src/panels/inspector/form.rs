@@ -46,7 +46,7 @@ impl<'a> FormCell<'a> {
 
     /// The shape of its value, when it has one.
     pub fn inner(&self) -> &'static Shape {
-        if let Shape::Optional(inner) = self.shape { inner } else { self.shape }
+        self.shape.inner()
     }
 
     pub fn is_optional(&self) -> bool {

@@ -173,14 +173,11 @@ fn others_picker(ui: &mut Ui, cx: &Cx<'_>, trial: &Trial, width: f32) -> Option<
 fn give_button(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let button = ui.button(format!("{} Give it to…", icon::USER_LINE)).named("Give it to");
     let button = button.on_hover_text("Put it in a loadout, or on every ability that has a tag.");
-    let picked = Picker::new("give augment").under(&button, |search| {
-        let entries = gifts(cx.project, cx.workspace.library(), &key.id).into_iter();
-        let entries = entries
-            .map(|gift| Entry { remark: gift.remark, ..Entry::new(gift.title.clone(), (gift.title, gift.edit)) });
-        let mut entries: Vec<_> = entries.filter(|entry| entry.matches(search)).collect();
-        entries.sort_by_key(|entry| entry.title != search);
-        entries
-    });
+    // They are worked out only while the list is open.
+    let gifts = std::iter::once_with(|| gifts(cx.project, cx.workspace.library(), &key.id)).flatten();
+    let entries =
+        gifts.map(|gift| Entry { remark: gift.remark, ..Entry::new(gift.title.clone(), (gift.title, gift.edit)) });
+    let picked = Picker::new("give augment").choose(&button, entries);
     if let Some((title, edit)) = picked {
         cx.edit(format!("Give {} to {title}", key.id), edit);
         cx.send(crate::state::Command::ShowNotice(format!("Gave {} to {title}.", key.id)));

@@ -219,10 +219,7 @@ pub fn pair_transitions(old: &[Transition], new: &[Transition]) -> Vec<Option<us
 }
 
 fn is_time(shape: &Shape) -> bool {
-    match shape {
-        Shape::Optional(inner) => is_time(inner),
-        _ => matches!(shape, Shape::Time | Shape::Fire),
-    }
+    matches!(shape.inner(), Shape::Time | Shape::Fire)
 }
 
 /// The word for one item of a list: "hit" for "hits", and "ability" for "abilities".

@@ -29,13 +29,8 @@ pub(super) const PLENTY: f64 = 1e9;
 
 /// How much sooner the character is free than the target that it hit. It is `None` without hitstun.
 pub fn on_hit_advantage(project: &Project, key: &Key) -> Option<Time> {
-    let mut ability = Ability::clone(project.ability(&key.id).filter(|ability| stuns(ability))?);
-    // It plays to its end, as an ordinary move.
-    ability.activation = Activation::OnInput;
-    ability.combo.defaults.clear();
-    let mut excerpt = Excerpt::new(project);
-    excerpt.add_ability(&key.id);
-    excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+    let ability = Ability::clone(project.ability(&key.id).filter(|ability| stuns(ability))?);
+    let mut excerpt = Excerpt::of_move(project, key, ability);
     let mut recording = excerpt.add_character(&key.id, &key.id, STAND_IN.into());
     recording.inputs.push(cue(Time::ZERO, Input::Activate((*key.id).into())));
 
@@ -59,15 +54,11 @@ pub fn on_block_advantage(project: &Project, key: &Key) -> Option<Time> {
     let ability =
         project.ability(&key.id).filter(|ability| ability.hits.iter().any(|hit| hit.blockstun > Time::ZERO))?;
     let mut ability = Ability::clone(ability);
-    ability.activation = Activation::OnInput;
-    ability.combo.defaults.clear();
     // As on hit, every hit reaches the target as it begins.
     for hit in &mut ability.hits {
         (hit.reach, hit.projectile) = (None, None);
     }
-    let mut excerpt = Excerpt::new(project);
-    excerpt.add_ability(&key.id);
-    excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+    let mut excerpt = Excerpt::of_move(project, key, ability);
     let mut recording = excerpt.add_character(&key.id, &key.id, STAND_IN.into());
     recording.inputs.push(cue(LEAD_IN, Input::Activate((*key.id).into())));
     recording.others.push(excerpt.add_blocker());
@@ -92,14 +83,10 @@ pub fn on_block_advantage(project: &Project, key: &Key) -> Option<Time> {
 /// What an ability's hits deal with a weapon's base damage, for a bare character. `multiplier` is a charge level's.
 pub fn damage_with_weapon(project: &Project, key: &Key, weapon_damage: f64, multiplier: Option<f64>) -> Option<f64> {
     let mut ability = Ability::clone(project.ability(&key.id).filter(|ability| !ability.hits.is_empty())?);
-    ability.activation = Activation::OnInput;
-    ability.combo.defaults.clear();
     ability.tags.required.clear();
     ability.swap = None;
     ability.multiplier = multiplier.unwrap_or(ability.multiplier);
-    let mut excerpt = Excerpt::new(project);
-    excerpt.add_ability(&key.id);
-    excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+    let mut excerpt = Excerpt::of_move(project, key, ability);
     let mut weapon = combowright_runtime::assets::Weapon::default();
     weapon.damage = weapon_damage;
     excerpt.bundle.weapons.insert(STAND_IN.into(), Arc::new(weapon));
@@ -260,6 +247,16 @@ impl<'a> Excerpt<'a> {
         let mut bundle = Bundle::default();
         bundle.settings = Arc::new(settings);
         Self { project, bundle, combos: BTreeMap::new() }
+    }
+
+    /// One version of an ability, which plays to its end as an ordinary move, and the effects that it names.
+    fn of_move(project: &'a Project, key: &Key, mut ability: Ability) -> Self {
+        ability.activation = Activation::OnInput;
+        ability.combo.defaults.clear();
+        let mut excerpt = Self::new(project);
+        excerpt.add_ability(&key.id);
+        excerpt.bundle.abilities.insert((*key.id).into(), Arc::new(ability));
+        excerpt
     }
 
     fn finish(mut self) -> Bundle {

@@ -5,7 +5,7 @@ use html_escape::encode_quoted_attribute as escaped;
 
 use super::{Card, Charge, Level, MoveData, MoveList, MoveString, Moveset, Press};
 use crate::editing::graph::direction_words;
-use crate::wording::{number, sentence_case};
+use crate::wording::{changed_lines, number, sentence_case};
 
 const STYLE: &str = "
 :root { color-scheme: light dark; --page: #fff; --text: #1a1d22; --dim: #5d6572; --line: #dde1e6; --key: #eef0f3; --good: #17794f; --card: #6245b8 }
@@ -211,8 +211,7 @@ fn arrow(direction: Direction) -> String {
 
 fn cards(cards: &[Card]) -> String {
     let card = |card: &Card| {
-        let changed: Vec<_> =
-            card.next_level.lines().filter(|line| !card.text.lines().any(|now| now == *line)).collect();
+        let changed = changed_lines(&card.text, &card.next_level);
         let next = if changed.is_empty() {
             String::new()
         } else {

@@ -223,7 +223,7 @@ fn query_words(query: &Value) -> String {
 /// Shows a field's picker under its button, and makes the edit that is picked.
 fn pick(cx: &mut Cx<'_>, field: &Field, name: &str, button: &Response) {
     let Some(schema) = field.schema else { return };
-    let shape = if let Shape::Optional(inner) = &schema.shape { inner } else { &schema.shape };
+    let shape = schema.shape.inner();
     let picker = Picker::new(("node picker", &field.place));
     let set = |value: &str| Edit::set(field.place.clone(), value);
     let project = cx.project;
