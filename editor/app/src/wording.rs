@@ -56,7 +56,7 @@ pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
 pub fn path_words(project: &Project, place: &Place) -> String {
     let fields = project
         .document(&place.key)
-        .and_then(|document| document.shape().trace(document.json(), &place.pointer))
+        .and_then(|document| document.shape().trace(document.json_around(&place.pointer), &place.pointer))
         .map(|(fields, _)| fields)
         .unwrap_or_default();
     let node = Node::of(place);

@@ -2,12 +2,12 @@
 
 use combowright_app::harness::canvas::{CanvasAlone, library_alone};
 use combowright_project::editing::graph::Graph;
-use combowright_project::{AssetKind, Edit};
+use combowright_project::{AssetKind, Edit, Place};
 
-use crate::median;
 use crate::projects::generate;
+use crate::{median, middle};
 
-static ICONS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/icons");
+pub static ICONS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/icons");
 
 pub fn run() {
     let (_folder, workspace) = generate(1, 2000);
@@ -41,26 +41,40 @@ pub fn run() {
     println!("  zooming near 1: {zooming:.2?}");
 }
 
-/// A drag on a step's own window, which edits the graph's asset.
+/// A step in the middle of a generated graph.
+pub fn middle_step(steps: usize) -> Place {
+    let columns = (steps as f64).sqrt().ceil() as usize;
+    let index = steps.div_ceil(columns) / 2 * columns + columns / 2;
+    AssetKind::Combo.key("c0").at("steps").at(format!("s{index}").as_str())
+}
+
+/// A drag on the own window of a step that is in view, which edits the graph's asset.
 pub fn dragging() {
-    for steps in [20, 200, 2000] {
-        let (_folder, mut workspace) = generate(1, steps);
-        let key = AssetKind::Combo.key("c0");
-        let mut canvas = CanvasAlone::new(&workspace, key.clone(), &ICONS);
+    let mut drags = [20, 200, 2000].map(|steps| {
+        let (folder, mut workspace) = generate(1, steps);
+        let mut canvas = CanvasAlone::new(&workspace, AssetKind::Combo.key("c0"), &ICONS);
         canvas.zoom_to(1.0);
         canvas.is_dragging = true;
         let start = workspace.project().clone();
-        let place = key.at("steps").at("s3").at("window").at("open");
+        let place = middle_step(steps).at("window").at("open");
         let mut frame = 0;
-        let mut edit = |workspace: &mut combowright_project::Workspace| {
+        let drag = move || {
             frame += 1;
-            workspace.drag("Drag", &start, &Edit::set(place.clone(), 0.4 + f64::from(frame) / 1000.0));
+            let edit = Edit::set(place.clone(), 0.4 + f64::from(frame) / 1000.0);
+            let editing = median(1, || workspace.drag("Drag", &start, &edit));
+            [editing, editing + median(1, || canvas.frame(&workspace))]
         };
-        let editing = median(15, || edit(&mut workspace));
-        let both = median(15, || {
-            edit(&mut workspace);
-            canvas.frame(&workspace)
-        });
-        println!("  {steps} steps: the edit {editing:.2?}, with its frame {both:.2?}");
+        (steps, folder, drag)
+    });
+    // In turns, so that a busy spell of the machine falls on all alike.
+    let rounds: Vec<_> = (0..101).map(|_| drags.each_mut().map(|(_, _, drag)| drag())).collect();
+    let time = |size: usize, part: usize| middle(rounds.iter().map(|round| round[size][part]).collect());
+    for (size, (steps, ..)) in drags.iter().enumerate() {
+        println!(
+            "  {steps} steps: the edit {:.2?}, with its frame {:.2?}: {:.1} times that at 20 steps",
+            time(size, 0),
+            time(size, 1),
+            time(size, 1).div_duration_f64(time(0, 1))
+        );
     }
 }

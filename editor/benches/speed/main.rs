@@ -13,6 +13,7 @@ mod recordings;
 mod routes;
 mod scanning;
 mod variants;
+mod window;
 
 use std::time::{Duration, Instant};
 
@@ -63,6 +64,7 @@ fn main() {
     let benchmarks: [(&str, fn()); _] = [
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
+        ("window", window::run),
         ("project", editing::project),
         ("variants", variants::dragging),
         ("diff", variants::diff),

@@ -4,6 +4,7 @@
 //! This crate is internal to the editor. Its Rust interface changes without notice.
 
 pub mod analysis;
+mod derived;
 pub mod document;
 pub mod editing;
 pub mod engines;
@@ -15,6 +16,7 @@ pub mod storage;
 mod validate;
 pub mod wording;
 
+pub use derived::{Validated, Validation};
 pub use document::{
     Asset, AssetKind, Document, Key, Place, Pointer, Project, SETTINGS_FILE, Segment, TagTree, check_id, free_name,
 };

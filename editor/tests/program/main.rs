@@ -6,6 +6,7 @@ mod animations;
 mod arranging;
 mod augments;
 mod authoring;
+mod background;
 mod cli;
 mod clipboard;
 mod comparing;

@@ -9,13 +9,15 @@ use super::query::{ConditionDef, TagQueryDef, Trigger};
 use super::weapon::ChargeTable;
 use crate::assets::{Ability, Bundle, Combo, Fire, InputKind, Step, StepMoment, TagQuery, Transition, Window};
 use crate::augments::AugmentLifetime;
-use crate::{AbilityId, AugmentId, ComboId, InputId, LabelId, NodeId, TagId, Time, TransitionRef, TransitionSource};
+use crate::{
+    AbilityId, AugmentId, ComboId, InputId, LabelId, NodeId, NodeName, TagId, Time, TransitionRef, TransitionSource,
+};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ComboDef {
     pub buffer: Option<Time>,
-    /// Every transition; the lists below are ranges of it.
-    pub transitions: Vec<TransitionDef>,
+    /// Every transition; the lists below are ranges of it. Versions of a combo share it until a transition changes.
+    pub transitions: Arc<[TransitionDef]>,
     pub entry: Range<usize>,
     pub any_step: Range<usize>,
     pub steps: Vec<StepDef>,
@@ -25,7 +27,7 @@ pub(crate) struct ComboDef {
     pub abilities: Vec<AbilityId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct StepDef {
     pub node: NodeId,
     pub ability: AbilityId,
@@ -54,14 +56,14 @@ impl WindowDef {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct StepChargeDef {
     pub input: InputId,
     pub table: Arc<ChargeTable>,
     pub release_at_top: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TransitionDef {
     pub reference: TransitionRef,
     /// The index of the step that it leads to, or none for an end node.
@@ -82,7 +84,7 @@ pub(crate) struct TransitionDef {
     pub asks_host: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GrantDef {
     pub condition: Option<ConditionDef>,
     pub augments: Vec<(AugmentId, AugmentLifetime)>,
@@ -125,14 +127,82 @@ impl ComboDef {
         steps_by_node.sort_by_key(|&index| steps[index].node.index());
         Self {
             steps_by_node,
-            buffer: Some(combo.buffer_ttl).filter(|&ttl| ttl > Time::ZERO),
-            transitions: list.compiled,
+            buffer: buffer_of(combo),
+            transitions: list.compiled.into(),
             entry,
             any_step,
             steps,
             abilities: combo.steps.values().map(|step| names.intern(&step.ability)).collect(),
         }
     }
+
+    /// Follows an edit by compiling only what it touched. It is none if steps or transitions would change places.
+    pub(super) fn recompiled(&self, edit: &ComboEdit<'_>, bundle: &Bundle, names: &mut Names) -> Option<Self> {
+        let ComboEdit { old, new, .. } = *edit;
+        if old.steps.len() != new.steps.len() || !old.ends.keys().eq(new.ends.keys()) {
+            return None;
+        }
+        let mut def = Self { buffer: buffer_of(new), ..self.clone() };
+        if old.entry != new.entry {
+            def.replace_transitions(edit, self.entry.clone(), TransitionSource::Entry, &new.entry, names)?;
+        }
+        if old.any_step != new.any_step {
+            def.replace_transitions(edit, self.any_step.clone(), TransitionSource::AnyStep, &new.any_step, names)?;
+        }
+        let of_abilities = self.steps.iter().filter(|step| edit.abilities.contains(&step.ability));
+        let mut nodes: Vec<NodeId> = of_abilities.map(|step| step.node).collect();
+        nodes.extend(names.intern_all(edit.steps));
+        for node in nodes {
+            let (before, step) = old.steps.get(names.text(node)).zip(new.steps.get(names.text(node)))?;
+            let ability = bundle.abilities.get(&step.ability).filter(|_| before.ability == step.ability)?;
+            let index = self.step_index(node)?;
+            let range = self.steps[index].transitions.clone();
+            if before.transitions != step.transitions {
+                def.replace_transitions(edit, range.clone(), TransitionSource::Step(node), &step.transitions, names)?;
+            }
+            def.steps[index] = compile_step(node, step, ability, range, names);
+        }
+        Some(def)
+    }
+
+    /// Compiles one node's transitions into their range. It is none if they no longer fill it.
+    fn replace_transitions(
+        &mut self,
+        edit: &ComboEdit<'_>,
+        range: Range<usize>,
+        from: TransitionSource,
+        transitions: &[Transition],
+        names: &mut Names,
+    ) -> Option<()> {
+        let mut targets = BTreeMap::new();
+        for Transition { to, .. } in transitions {
+            let step = names.find(to).and_then(|node| self.step_index(node));
+            if step.is_some() || edit.new.ends.contains_key(to) {
+                targets.insert(to.as_str(), step);
+            }
+        }
+        let mut list = TransitionList { combo: edit.id, targets, compiled: Vec::new() };
+        if list.add(from, transitions, names).len() != range.len() {
+            return None;
+        }
+        Arc::make_mut(&mut self.transitions)[range].clone_from_slice(&list.compiled);
+        Some(())
+    }
+}
+
+/// Two versions of a combo, and what is known to differ.
+pub(super) struct ComboEdit<'a> {
+    pub id: ComboId,
+    pub old: &'a Combo,
+    pub new: &'a Combo,
+    /// No other step differs.
+    pub steps: &'a [NodeName],
+    /// The abilities that were edited too. None of them is new or gone.
+    pub abilities: &'a [AbilityId],
+}
+
+fn buffer_of(combo: &Combo) -> Option<Time> {
+    Some(combo.buffer_ttl).filter(|&ttl| ttl > Time::ZERO)
 }
 
 /// The transitions of a combo, as they are being compiled into one list.

@@ -15,6 +15,7 @@ mod sharing;
 mod table;
 pub(crate) mod weapon;
 
+use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::sync::{Arc, OnceLock};
 
@@ -23,7 +24,7 @@ pub(crate) use self::display_names::words;
 use self::ability::AbilityDef;
 use self::augment::AugmentDef;
 use self::character::CharacterDef;
-use self::combo::ComboDef;
+use self::combo::{ComboDef, ComboEdit};
 use self::effect::EffectDef;
 use self::names::Names;
 use self::settings::SettingsDef;
@@ -31,7 +32,7 @@ use self::table::{AssetChanges, AssetTable};
 use self::weapon::WeaponDef;
 use crate::assets::Bundle;
 use crate::name::sealed::Sealed;
-use crate::{Error, Id, Kind, TagId, kind};
+use crate::{AbilityId, ComboName, Error, Id, Kind, NodeName, TagId, kind};
 
 /// A compiled [`Bundle`], shared by every character that plays it.
 ///
@@ -66,7 +67,7 @@ impl Library {
             characters: AssetTable::default(),
             weapons: AssetTable::default(),
         };
-        library.compile_changes(bundle.clone());
+        library.compile_changes(bundle.clone(), &BTreeMap::new());
         library
     }
 
@@ -75,8 +76,14 @@ impl Library {
     /// An asset counts as edited when it is no longer the same `Arc`. Only it and its dependants are compiled again:
     /// a combo depends on its steps' abilities, and everything on the settings.
     pub fn update(&mut self, bundle: Bundle) -> usize {
+        self.update_steps(bundle, &BTreeMap::new())
+    }
+
+    /// [`Library::update`], for a tool that knows which steps it has edited, added or removed. The other steps of each
+    /// combo in `edited` are taken to be as they were, so a small edit to a large combo is quick.
+    pub fn update_steps(&mut self, bundle: Bundle, edited: &BTreeMap<ComboName, Vec<NodeName>>) -> usize {
         if Arc::ptr_eq(&self.bundle.settings, &bundle.settings) {
-            return self.compile_changes(bundle);
+            return self.compile_changes(bundle, edited);
         }
         *self = Self::new(&bundle);
         let Bundle { abilities, combos, augments, effects, characters, weapons, .. } = bundle;
@@ -84,7 +91,7 @@ impl Library {
     }
 
     /// Makes `new` the bundle, compiles what differs from the old one, and returns how many assets that was.
-    fn compile_changes(&mut self, new: Bundle) -> usize {
+    fn compile_changes(&mut self, new: Bundle, edited_steps: &BTreeMap<ComboName, Vec<NodeName>>) -> usize {
         let new = Arc::new(new);
         let old = std::mem::replace(&mut self.bundle, new.clone());
         self.fingerprint.take();
@@ -94,8 +101,18 @@ impl Library {
         let mut combo_changes = AssetChanges::between(&old.combos, &new.combos);
         let stale = self.combos.iter().filter(|(_, combo)| combo.abilities.iter().any(|it| abilities.contains(it)));
         combo_changes.add_edited(stale.filter_map(|(id, _)| new.combos.get_key_value(names.text(id))));
-        let combos =
-            self.combos.apply(combo_changes, names, |id, combo, names| ComboDef::compile(id, combo, &new, names));
+        let is_in_both = |&id: &AbilityId| old.abilities.contains_key(names.text(id)) && self.abilities.contains(id);
+        let has_same_abilities = abilities.iter().all(is_in_both);
+        let combos = self.combos.apply(combo_changes, names, |id, compiled, combo, names| {
+            let before = old.combos.get(names.text(id)).filter(|_| has_same_abilities);
+            let edit = before.and_then(|before| {
+                let is_unedited = std::ptr::eq(&**before, combo);
+                let steps = if is_unedited { &[][..] } else { edited_steps.get(names.text(id))? };
+                Some(ComboEdit { id, old: before, new: combo, steps, abilities: &abilities })
+            });
+            let recompiled = edit.and_then(|edit| compiled.recompiled(&edit, &new, names));
+            recompiled.unwrap_or_else(|| ComboDef::compile(id, combo, &new, names))
+        });
         let augments = self.augments.update(&old.augments, &new.augments, names, AugmentDef::compile);
         let effects = self.effects.update(&old.effects, &new.effects, names, EffectDef::compile);
         let characters = self.characters.update(&old.characters, &new.characters, names, CharacterDef::compile);

@@ -4,14 +4,14 @@ use super::names::Names;
 use crate::assets::{Condition, Direction, InputKind, Motion, TagQuery, TagTest};
 use crate::{AttributeId, InputId, LabelId, TagId, TagName, Time};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TagQueryDef {
     all: Vec<Test>,
     any: Vec<Test>,
     none: Vec<Test>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Test {
     Tag(TagId),
     /// A tag that no asset mentions, and that no ability therefore owns.
@@ -83,7 +83,7 @@ impl TagQueryDef {
 }
 
 /// What a transition or an entry of an ability set asks of the player, apart from which input.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Trigger {
     pub kind: InputKind,
     pub min_hold: Time,
@@ -101,7 +101,7 @@ impl Trigger {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum ConditionDef {
     Hits(u32),
     Damage(f64),

@@ -66,12 +66,12 @@ impl<K: Kind, T> AssetTable<K, T> {
         self.items.iter().enumerate().filter_map(|(index, item)| Some((Id::new(index), item.as_deref()?)))
     }
 
-    /// Drops what is removed, compiles what is edited, and returns the ids of both.
+    /// Drops what is removed, compiles what is edited, and returns the ids of both. `compile` is given what it replaces.
     pub(super) fn apply<A>(
         &mut self,
         changes: AssetChanges<'_, K, A>,
         names: &mut Names,
-        compile: impl Fn(Id<K>, &A, &mut Names) -> T,
+        compile: impl Fn(Id<K>, &T, &A, &mut Names) -> T,
     ) -> Vec<Id<K>> {
         let mut changed = Vec::new();
         for name in changes.removed {
@@ -81,7 +81,8 @@ impl<K: Kind, T> AssetTable<K, T> {
         }
         for (name, asset) in changes.edited {
             let id = names.intern(name);
-            self.set(id, Some(Arc::new(compile(id, asset, names))));
+            let compiled = compile(id, &self[id], asset, names);
+            self.set(id, Some(Arc::new(compiled)));
             changed.push(id);
         }
         changed
@@ -95,7 +96,7 @@ impl<K: Kind, T> AssetTable<K, T> {
         names: &mut Names,
         compile: fn(&A, &mut Names) -> T,
     ) -> Vec<Id<K>> {
-        self.apply(AssetChanges::between(old, new), names, |_, asset, names| compile(asset, names))
+        self.apply(AssetChanges::between(old, new), names, |_, _, asset, names| compile(asset, names))
     }
 
     fn set(&mut self, id: Id<K>, item: Option<Arc<T>>) {

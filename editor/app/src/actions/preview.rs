@@ -2,7 +2,7 @@
 
 use combowright_project::Edit;
 use combowright_project::analysis::preview::outcome::Outcome;
-use combowright_project::analysis::routes::reach;
+use combowright_project::analysis::routes::reach_with;
 use combowright_project::editing::graph::Node;
 use combowright_runtime::Time;
 use egui::Key;
@@ -93,10 +93,14 @@ pub const PREVIEW_FROM_HERE: Action =
 fn preview_from_here(cx: &mut Cx<'_>) {
     let Some(combo) = cx.selection.asset() else { return };
     let Some(step) = cx.selection.nodes.first().and_then(Node::id) else { return };
-    match reach(cx.workspace.library(), &combo.id, step, cx.preview.character()) {
-        Some(recording) => cx.transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
-        None => cx.send(Command::ShowError(format!("No presses were found that take a character to {step}."))),
-    }
+    let (combo, step) = (combo.id.clone(), step.clone());
+    let character = cx.preview.character().map(String::from);
+    cx.send(Command::work(format!("Finding a way to {step}"), move |workspace, proceed| {
+        vec![match reach_with(workspace.library(), &combo, &step, character.as_deref(), proceed) {
+            Some(recording) => Command::Transport(Transport::Try(format!("to_{step}"), Box::new(recording))),
+            None => Command::ShowError(format!("No presses were found that take a character to {step}.")),
+        }]
+    }));
     cx.send(Command::ShowPane(Pane::Preview));
 }
 

@@ -12,7 +12,7 @@ use super::paths::{browse, typed_path};
 use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
 use crate::state::Command;
 use crate::theme;
-use crate::widgets::{Entry, Picker, dim};
+use crate::widgets::{Entry, Picker, Planner, Waiting, dim};
 
 /// All that an export's plan depends on.
 #[derive(PartialEq)]
@@ -28,7 +28,7 @@ pub struct ExportDialog {
     is_new: bool,
     target: Target,
     on_save: bool,
-    plan: Option<(PlanInputs, Result<Export, String>)>,
+    planner: Planner<PlanInputs, Result<Export, String>>,
 }
 
 impl ExportDialog {
@@ -38,7 +38,7 @@ impl ExportDialog {
             is_new: true,
             target: on_save.unwrap_or_default(),
             on_save: on_save.is_some(),
-            plan: None,
+            planner: Planner::default(),
         }
     }
 
@@ -62,12 +62,16 @@ impl ExportDialog {
         ui.label(dim(self.target.help()));
         let folder = typed_path(&self.text);
         let inputs = PlanInputs { folder_text: self.text.clone(), target: self.target, revision: workspace.revision() };
-        self.plan.take_if(|(known, _)| *known != inputs);
-        let (_, plan) = self.plan.get_or_insert_with(|| {
-            (inputs, workspace.plan_export(&folder, self.target).map_err(|error| error.to_string()))
+        let is_current = self.planner.update(ui.ctx(), inputs, || {
+            let (snapshot, folder, target) = (workspace.snapshot(), folder.clone(), self.target);
+            Waiting::start("Working out the files", move |_| {
+                Some(snapshot.plan_export(&folder, target).map_err(|error| error.to_string()))
+            })
         });
+        let plan = self.planner.plan();
         match plan {
-            Ok(Export { files, notes, .. }) => scrolling_list(ui, notes.len() + files.len(), |ui, index| {
+            None => {}
+            Some(Ok(Export { files, notes, .. })) => scrolling_list(ui, notes.len() + files.len(), |ui, index| {
                 change_row(
                     ui,
                     match index.checked_sub(notes.len()).map(|index| &files[index]) {
@@ -80,15 +84,18 @@ impl ExportDialog {
                     },
                 )
             }),
-            Err(cause) => {
+            Some(Err(cause)) => {
                 ui.label(RichText::new(format!("It cannot be exported: {cause}.")).color(theme::WARNING));
             }
         }
-        if plan.is_ok() && !workspace.unsaved().is_empty() {
+        self.planner.show_progress(ui);
+        // The export makes its own plan, and so need not wait for this one.
+        let may_work = !is_current || plan.is_some_and(Result::is_ok);
+        if may_work && !workspace.unsaved().is_empty() {
             let files = counted(workspace.unsaved().len(), "file");
             ui.label(RichText::new(format!("It includes your unsaved edits to {files}.")).color(theme::WARNING));
         }
-        let chosen = buttons(ui, &["Export", "Cancel"], plan.is_ok() && !self.text.trim().is_empty() && !is_picking);
+        let chosen = buttons(ui, &["Export", "Cancel"], may_work && !self.text.trim().is_empty() && !is_picking);
         if chosen == Some("Export") {
             commands.push(Command::Export { folder, target: self.target, on_save: self.on_save });
         }

@@ -15,7 +15,7 @@ use super::paths::{browse, typed_path};
 use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
 use crate::state::{Command, DialogRequest};
 use crate::theme;
-use crate::widgets::{Entry, Picker, dim};
+use crate::widgets::{Entry, Picker, Planner, Waiting, dim};
 
 const READ_ANIMATIONS: &str = "Read its animations";
 
@@ -34,11 +34,44 @@ pub struct ImportDialog {
     text: String,
     is_new: bool,
     options: Options,
-    sheet: Option<Sheet>,
-    /// What in the sheet shows that its Startup counts the first active frame.
-    startup_evidence: Option<StartupEvidence>,
     choice: ClipChoice,
-    found: Option<(PlanInputs, Result<ImportPlan, String>)>,
+    planner: Planner<PlanInputs, Reading>,
+}
+
+/// What has been read from a file.
+struct Reading {
+    /// With what in it shows that its Startup counts the first active frame.
+    sheet: Option<(Sheet, Option<StartupEvidence>)>,
+    plan: Result<ImportPlan, String>,
+}
+
+impl Reading {
+    /// `dropped` are the words that the names of a model's clips do without.
+    fn of(workspace: &Workspace, path: &Path, options: &Options, dropped: &str) -> Self {
+        let project = workspace.project();
+        let whole = |mut plan: Plan| {
+            plan.group_lines();
+            ImportPlan::Whole(plan)
+        };
+        let mut read_sheet = None;
+        let plan = match path {
+            _ if !path.exists() => Err("there is no such file".into()),
+            _ if Models::is_model(path) => import::clips(workspace, path, dropped).map(ImportPlan::Clips),
+            _ if engines::may_hold_animations(path) => Ok(ImportPlan::Animations),
+            _ if path.is_dir() => match import::tags(project, path) {
+                Err(_) if !path.ends_with("Config") => Ok(ImportPlan::Animations),
+                tags => tags.map(whole),
+            },
+            _ if import::holds_tags(path) => import::tags(project, path).map(whole),
+            _ => Sheet::read(path, options).and_then(|sheet| {
+                let evidence = sheet.startup_evidence(project);
+                let plan = sheet.plan(project, options);
+                read_sheet = Some((sheet, evidence));
+                plan.map(whole)
+            }),
+        };
+        Self { sheet: read_sheet, plan }
+    }
 }
 
 /// This is what importing a file would do: one plan for each clip of a model, or one for the whole file.
@@ -66,37 +99,13 @@ impl ImportDialog {
 
     /// With the same choices, and the file to be read afresh.
     pub fn reopened(self) -> Self {
-        Self { is_new: true, found: None, ..self }
+        Self { is_new: true, planner: Planner::default(), ..self }
     }
 
     /// A relative path is looked for in the project first.
     fn path(&self, workspace: &Workspace) -> PathBuf {
         let in_project = workspace.folder().root.join(typed_path(&self.text));
         if in_project.exists() && !self.text.trim().is_empty() { in_project } else { typed_path(&self.text) }
-    }
-
-    fn read(&mut self, workspace: &Workspace) -> Result<ImportPlan, String> {
-        self.sheet = None;
-        let path = &self.path(workspace);
-        let mut plan = match path {
-            _ if !path.exists() => Err("there is no such file".into()),
-            _ if Models::is_model(path) => {
-                return import::clips(workspace, path, &self.choice.dropped).map(ImportPlan::Clips);
-            }
-            _ if engines::may_hold_animations(path) => return Ok(ImportPlan::Animations),
-            _ if path.is_dir() => match import::tags(workspace.project(), path) {
-                Err(_) if !path.ends_with("Config") => return Ok(ImportPlan::Animations),
-                tags => tags,
-            },
-            _ if import::holds_tags(path) => import::tags(workspace.project(), path),
-            _ => {
-                let sheet = self.sheet.insert(Sheet::read(path, &self.options)?);
-                self.startup_evidence = sheet.startup_evidence(workspace.project());
-                sheet.plan(workspace.project(), &self.options)
-            }
-        }?;
-        plan.group_lines();
-        Ok(ImportPlan::Whole(plan))
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
@@ -120,10 +129,10 @@ impl ImportDialog {
             }
             field
         });
-        if let Some(sheet) = &self.sheet {
+        if let Some(Reading { sheet: Some((sheet, evidence)), .. }) = self.planner.plan() {
             worksheet_picker(ui, sheet, &mut self.options);
             column_pickers(ui, sheet, &mut self.options);
-            startup_checkbox(ui, self.startup_evidence, &mut self.options);
+            startup_checkbox(ui, *evidence, &mut self.options);
         }
         let inputs = PlanInputs {
             path_text: self.text.clone(),
@@ -131,39 +140,47 @@ impl ImportDialog {
             options: self.options.clone(),
             revision: workspace.revision(),
         };
-        let known =
-            self.found.take().filter(|(known, _)| *known == inputs).unwrap_or_else(|| (inputs, self.read(workspace)));
         let path = self.path(workspace);
+        let is_current = self.planner.update(ui.ctx(), inputs, || {
+            let (snapshot, path) = (workspace.snapshot(), path.clone());
+            let (options, dropped) = (self.options.clone(), self.choice.dropped.clone());
+            Waiting::start("Reading the file", move |_| Some(Reading::of(&snapshot, &path, &options, &dropped)))
+        });
         let read_animations = Command::OpenDialog(DialogRequest::Animations(vec![path.clone()]));
-        let plan = match &self.found.insert(known).1 {
-            Ok(ImportPlan::Animations) => {
-                let chosen = buttons(ui, &[READ_ANIMATIONS, "Cancel"], true);
+        let plan = match self.planner.plan().map(|reading| &reading.plan) {
+            None => None,
+            Some(Ok(ImportPlan::Animations)) => {
+                self.planner.show_progress(ui);
+                let chosen = buttons(ui, &[READ_ANIMATIONS, "Cancel"], is_current);
                 commands.extend((chosen == Some(READ_ANIMATIONS)).then_some(read_animations));
                 return chosen.is_none();
             }
-            Ok(ImportPlan::Clips(clips)) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
-            Ok(ImportPlan::Whole(plan)) => {
+            Some(Ok(ImportPlan::Clips(clips))) => Some(Cow::Owned(self.choice.show(ui, &row.inner, clips))),
+            Some(Ok(ImportPlan::Whole(plan))) => {
                 scrolling_list(ui, plan.lines.len(), |ui, index| change_row(ui, line(&plan.lines[index])));
                 Some(Cow::Borrowed(plan))
             }
-            Err(_) if self.text.trim().is_empty() => None,
-            Err(cause) => {
+            Some(Err(_)) if self.text.trim().is_empty() => None,
+            Some(Err(cause)) => {
                 ui.label(RichText::new(format!("It cannot be imported: {cause}.")).color(theme::WARNING));
                 None
             }
         };
-        if let Some(plan) = &plan {
+        if !self.planner.show_progress(ui)
+            && let Some(plan) = &plan
+        {
             ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
         }
         let titles = if path.is_dir() { &["Import", READ_ANIMATIONS, "Cancel"][..] } else { &["Import", "Cancel"] };
-        let chosen = buttons(ui, titles, plan.as_ref().is_some_and(|plan| !plan.is_empty()) && !is_picking);
+        let has_changes = is_current && plan.as_ref().is_some_and(|plan| !plan.is_empty());
+        let chosen = buttons(ui, titles, has_changes && !is_picking);
         commands.extend((chosen == Some(READ_ANIMATIONS)).then_some(read_animations));
         if let (Some(plan), Some("Import")) = (plan, chosen) {
             let path = typed_path(&self.text);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             commands.extend([
-                Command::ShowNotice(format!("Imported {name}: {}.", plan.summary())),
                 Command::Edit(format!("Import {name}"), plan.edit()),
+                Command::ShowNotice(format!("Imported {name}: {}.", plan.summary())),
             ]);
         }
         chosen.is_none()

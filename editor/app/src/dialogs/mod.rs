@@ -30,6 +30,7 @@ use crate::crash::Crash;
 use crate::embedded::Embedded;
 use crate::state::{Bindings, Command, Leave, SharedChange};
 use crate::theme;
+use crate::widgets::Named;
 
 /// This is the open dialog with its state. One is open at a time.
 pub enum Dialog {
@@ -65,6 +66,44 @@ pub struct DialogCx<'a> {
 
 /// Whether a dialog stays open after a frame.
 type StaysOpen = bool;
+
+/// Dims the panels, and keeps the pointer and the keys from them.
+fn shade(context: &Context) {
+    // The keys are the dialog's, even if a field behind it had them.
+    let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
+    if let Some(field) = focused
+        && field.layer_id.order == egui::Order::Background
+    {
+        field.surrender_focus();
+    }
+    let screen = context.screen_rect();
+    egui::Area::new(Id::new("shade")).order(egui::Order::PanelResizeLine).fixed_pos(screen.min).fade_in(false).show(
+        context,
+        |ui| {
+            ui.painter().rect_filled(screen, 0.0, theme::SHADE);
+            ui.allocate_rect(screen, Sense::click_and_drag());
+        },
+    );
+}
+
+/// Shows the progress of work that the designer is waiting for, and says whether Cancel was clicked.
+pub fn progress(context: &Context, can_be_cancelled: bool, contents: impl FnOnce(&mut Ui)) -> bool {
+    shade(context);
+    let area = egui::Area::new(Id::new("progress")).anchor(Align2::CENTER_CENTER, [0.0, -40.0]).fade_in(false);
+    let shown = area.show(context, |ui| {
+        egui::Frame::window(ui.style()).show(ui, |ui| {
+            ui.set_width(460.0);
+            contents(ui);
+            ui.add_space(theme::GAP);
+            let size = egui::vec2(ui.available_width(), theme::ROW);
+            let row = ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.add_enabled(can_be_cancelled, egui::Button::new("Cancel")).named("Dialog: Cancel").clicked()
+            });
+            row.inner
+        })
+    });
+    shown.inner.inner
+}
 
 impl Dialog {
     pub fn new_project() -> Self {
@@ -118,22 +157,8 @@ impl Dialog {
     }
 
     pub fn show(&mut self, context: &Context, cx: &mut DialogCx<'_>) -> StaysOpen {
-        // The keys are the dialog's, even if a field behind it had them.
-        let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
-        if let Some(field) = focused
-            && field.layer_id.order == egui::Order::Background
-        {
-            field.surrender_focus();
-        }
+        shade(context);
         let screen = context.screen_rect();
-        egui::Area::new(Id::new("shade"))
-            .order(egui::Order::PanelResizeLine)
-            .fixed_pos(screen.min)
-            .fade_in(false)
-            .show(context, |ui| {
-                ui.painter().rect_filled(screen, 0.0, theme::SHADE);
-                ui.allocate_rect(screen, Sense::click_and_drag());
-            });
         let is_escaped = !context.memory(egui::Memory::any_popup_open)
             && context.input(|input| input.key_pressed(egui::Key::Escape));
         let width = match self {

@@ -12,13 +12,12 @@ use super::parts::list_box;
 use super::{StaysOpen, buttons, title};
 use crate::state::Command;
 use crate::theme::{self, PADDING, ROW};
-use crate::widgets::{Named, dim, split_row, strong, tab};
+use crate::widgets::{Named, Planner, Waiting, dim, split_row, strong, tab};
 
 const LIST_HEIGHT: f32 = 13.0 * ROW;
 
 /// The project beside its game, at one revision.
 struct Comparison {
-    revision: u64,
     merges: Vec<Merge>,
     to_move: Vec<ToMove>,
 }
@@ -26,7 +25,9 @@ struct Comparison {
 /// This dialog shows how a project and its game's animations differ, each way.
 #[derive(Default)]
 pub struct SyncDialog {
-    comparison: Option<Comparison>,
+    planner: Planner<u64, Comparison>,
+    /// The revision that the answers were given at.
+    answered_at: u64,
     /// Until a tab is chosen, it is the one that has something to show.
     shows_to_move: Option<bool>,
     /// Whose version wins each conflict, by its ability and its title.
@@ -43,12 +44,34 @@ impl SyncDialog {
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
         title(ui, "Sync with the engine");
         let revision = workspace.revision();
-        let known = self.comparison.take().filter(|known| known.revision == revision);
-        let comparison = known.unwrap_or_else(|| {
-            // An answer was given to the versions that were on screen then.
+        if std::mem::replace(&mut self.answered_at, revision) != revision {
             self.answers.clear();
-            Comparison { revision, merges: sync::merges(workspace), to_move: sync::to_move(workspace) }
+        }
+        let mut planner = std::mem::take(&mut self.planner);
+        let is_current = planner.update(ui.ctx(), revision, || {
+            let snapshot = workspace.snapshot();
+            Waiting::start("Comparing with the engine", move |_| {
+                Some(Comparison { merges: sync::merges(&snapshot), to_move: sync::to_move(&snapshot) })
+            })
         });
+        let stays = match planner.plan().filter(|_| is_current) {
+            Some(comparison) => self.show_comparison(ui, comparison, workspace, commands),
+            None => {
+                list_box(ui, "waiting", LIST_HEIGHT, ROW, 1, |ui, _| _ = planner.show_progress(ui));
+                buttons(ui, &["Take the changes", "Cancel"], false).is_none()
+            }
+        };
+        self.planner = planner;
+        stays
+    }
+
+    fn show_comparison(
+        &mut self,
+        ui: &mut Ui,
+        comparison: &Comparison,
+        workspace: &Workspace,
+        commands: &mut Vec<Command>,
+    ) -> StaysOpen {
         let changed = comparison.merges.iter().flat_map(Merge::changes).count();
         let tuned: usize = comparison.to_move.iter().map(|list| list.moves.len()).sum();
         let shows_to_move = *self.shows_to_move.get_or_insert(changed == 0 && tuned > 0);
@@ -63,7 +86,7 @@ impl SyncDialog {
                 }
             }
         });
-        let stays = if comparison.merges.is_empty() {
+        if comparison.merges.is_empty() {
             nothing(ui, "No ability follows an animation that can be read. Drop the game's folder on the window.")
         } else if shows_to_move {
             to_move(ui, &comparison.to_move, commands)
@@ -71,9 +94,7 @@ impl SyncDialog {
             nothing(ui, "Nothing has changed in the engine since the timings were taken.")
         } else {
             self.changes(ui, &comparison.merges, workspace, commands)
-        };
-        self.comparison = Some(comparison);
-        stays
+        }
     }
 
     fn answer(&self, key: &Key, change: &Change) -> Option<Side> {

@@ -14,12 +14,16 @@ use crate::state::{Action, Command, Cx, DialogRequest, InterfaceScale};
 
 impl Editor {
     /// Applies commands in order. Those that follow from one are applied before the next.
-    pub(super) fn dispatch(&mut self, context: &Context, commands: Vec<Command>) {
+    pub(crate) fn dispatch(&mut self, context: &Context, commands: Vec<Command>) {
         if !commands.is_empty() {
             context.request_repaint();
         }
         let mut queue = VecDeque::from(commands);
         while let Some(command) = queue.pop_front() {
+            if let Some(task) = &mut self.task {
+                task.later.push_back(command);
+                continue;
+            }
             if let Some(typed) = self.confirm_typing_before(context, &command) {
                 queue.push_front(command);
                 queue.push_front(typed);
@@ -52,10 +56,9 @@ impl Editor {
     fn apply(&mut self, context: &Context, command: Command, next: &mut Vec<Command>) {
         match command {
             Command::Act(action) => self.run_action(action, next),
+            Command::Work(work) => self.start_work(work),
 
-            Command::Edit(label, edit) | Command::Typed(label, edit) => {
-                self.with_session(|session| session.edit(&label, &edit, next))
-            }
+            Command::Edit(label, edit) | Command::Typed(label, edit) => self.edit(label, edit, next),
             Command::Drag(label, edit) => self.with_session(|session| session.drag(&label, edit)),
             Command::Paste(text) => {
                 self.with_cx(next, |cx, panels| actions::paste(cx, &text, panels.canvas.insertion_point()))
@@ -72,7 +75,7 @@ impl Editor {
             Command::Recover(unsaved) => self.with_session(|session| session.recover(*unsaved, next)),
             Command::DiscardRecovery(unsaved) => unsaved.discard(),
             Command::Leave(leave) => self.ask_to_leave(context, leave),
-            Command::SaveAndLeave(leave) => self.save_and_leave(context, leave),
+            Command::SaveAndLeave(leave) => self.save_and_leave(leave, next),
             Command::LeaveWithoutSaving(leave) => self.leave(context, leave),
 
             Command::Open(page) => self.with_session(|session| session.open(page)),

@@ -1,31 +1,82 @@
 //! Opening, saving, exporting and leaving a project, and storing the preferences.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use combowright_project::export::Target;
-use combowright_project::storage::{RealDisk, Unsaved};
+use combowright_project::export::{Export, ExportError, Target};
+use combowright_project::storage::{Folder, OpenError, RealDisk, Unsaved};
 use combowright_project::wording::counted;
 use combowright_project::{AssetKind, SETTINGS_FILE, SaveError, Workspace};
 use egui::{Context, ViewportCommand};
 
 use super::Editor;
+use super::task::Task;
 use crate::dialogs::Dialog;
 use crate::panels::Panels;
 use crate::session::Session;
-use crate::state::Leave;
+use crate::state::{Command, Leave};
 
 /// What the first start opens, and the recording that it previews.
 const FIRST_SAMPLE: &str = "knight";
 const FIRST_RECORDING: &str = "fight_whiff";
 
+/// The task of opening a project. Reading its files is most of the work.
+fn opening(folder: PathBuf, on_failure: fn(&mut Editor, &Context, OpenError)) -> Task {
+    const SHARE_OF_READING: f32 = 0.75;
+    let title = format!("Opening {}", folder_name(&folder));
+    let work = move |proceed: &dyn Fn(f32) -> bool| {
+        Folder::open_with(&folder, &|share| proceed(share * SHARE_OF_READING)).map(Workspace::of_folder)
+    };
+    Task::start(&title, work, move |editor, context, opened, _| match opened {
+        Ok(workspace) => {
+            editor.with_session(|session| session.workspace.abandon());
+            editor.start_session(context, workspace);
+        }
+        Err(error) => on_failure(editor, context, error),
+    })
+}
+
+fn folder_name(path: &Path) -> String {
+    let folder = path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).unwrap_or(path);
+    folder.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+/// The task of exporting. Making the files can be cancelled, and nothing is written until all are made.
+fn exporting(
+    workspace: &Workspace,
+    folder: PathBuf,
+    target: Target,
+    then: impl FnOnce(&mut Editor, Result<Export, ExportError>) + Send + 'static,
+) -> Task {
+    let snapshot = workspace.snapshot();
+    let plan = move |_: &dyn Fn(f32) -> bool| snapshot.plan_export(&folder, target);
+    Task::start("Exporting", plan, move |editor, _, planned, _| match planned {
+        Ok(export) => {
+            let write = move |_: &dyn Fn(f32) -> bool| export.write();
+            let task = Task::start("Writing the export", write, |editor, _, written, _| then(editor, written));
+            editor.task = Some(task.without_cancel());
+        }
+        Err(error) => then(editor, Err(error)),
+    })
+}
+
 impl Editor {
     /// Opens the project that was open last, or else a sample.
-    pub(super) fn open_last_project(&mut self) -> anyhow::Result<Workspace> {
-        match self.preferences.last_project.as_deref().map(Workspace::open) {
-            Some(Ok(workspace)) => return Ok(workspace),
-            Some(Err(error)) => self.notices.error(format!("The last project could not be opened: {error}.")),
-            None => {}
+    pub(super) fn open_last_project(&mut self, context: &Context) {
+        let Some(folder) = self.preferences.last_project.clone() else { return self.start_with_sample(context) };
+        self.task = Some(opening(folder, |editor, context, error| {
+            editor.notices.error(format!("The last project could not be opened: {error}."));
+            editor.start_with_sample(context);
+        }));
+    }
+
+    fn start_with_sample(&mut self, context: &Context) {
+        match self.open_sample() {
+            Ok(workspace) => self.start_session(context, workspace),
+            Err(error) => self.notices.error(format!("{error:#}")),
         }
+    }
+
+    fn open_sample(&mut self) -> anyhow::Result<Workspace> {
         let folder = self.data.join("samples").join(FIRST_SAMPLE);
         if !folder.join(SETTINGS_FILE).exists() {
             self.embedded.create_sample(FIRST_SAMPLE, &folder)?;
@@ -66,11 +117,13 @@ impl Editor {
         self.export_after_save();
     }
 
-    pub(super) fn save_and_leave(&mut self, context: &Context, leave: Leave) {
+    pub(super) fn save_and_leave(&mut self, leave: Leave, next: &mut Vec<Command>) {
         if let Some(count) = self.write_project() {
             log::info!("Saved {} before leaving", counted(count, "asset"));
             self.export_after_save();
-            self.ask_to_leave(context, leave);
+            // Leaving would cancel a slow export, and the designer has asked for both.
+            self.task = self.task.take().map(Task::without_cancel);
+            next.push(Command::Leave(leave));
         }
     }
 
@@ -95,23 +148,29 @@ impl Editor {
         let project_folder = &workspace.folder().root;
         let Some(folder) = self.preferences.export_folders.get(project_folder) else { return };
         let Some(&target) = self.preferences.exports_on_save.get(project_folder) else { return };
-        match workspace.export(folder, target) {
-            Ok(_) => self.notices.info("Saved and exported.".into()),
-            Err(error) => self.notices.error(format!("Saved, but not exported: {error}.")),
-        }
+        self.task = Some(exporting(workspace, folder.clone(), target, |editor, exported| match exported {
+            Ok(_) => editor.notices.info("Saved and exported.".into()),
+            Err(error) => editor.notices.error(format!("Saved, but not exported: {error}.")),
+        }));
     }
 
     pub(super) fn export(&mut self, folder: PathBuf, target: Target, on_save: bool) {
         let Some(Session { workspace, .. }) = &self.session else { return };
-        let files = match workspace.export(&folder, target) {
-            Ok(export) => counted(export.files.len(), "file"),
-            Err(error) => return self.show_failure("Nothing was exported", error.to_string()),
-        };
+        self.task = Some(exporting(workspace, folder.clone(), target, move |editor, exported| match exported {
+            Ok(export) => editor.note_export(&export, folder, on_save.then_some(target)),
+            Err(error) => editor.show_failure("Nothing was exported", error.to_string()),
+        }));
+    }
+
+    /// Tells of an export, and keeps its folder. `on_save` is what every save exports from now on.
+    fn note_export(&mut self, export: &Export, folder: PathBuf, on_save: Option<Target>) {
+        let Some(Session { workspace, .. }) = &self.session else { return };
+        let files = counted(export.files.len(), "file");
         let unsaved = if workspace.unsaved().is_empty() { "" } else { ". The project is not saved yet." };
         self.notices.info(format!("Exported {files} to {}{unsaved}", folder.display()));
         let project_folder = &workspace.folder().root;
         self.preferences.export_folders.insert(project_folder.clone(), folder);
-        if on_save {
+        if let Some(target) = on_save {
             self.preferences.exports_on_save.insert(project_folder.clone(), target);
         } else {
             self.preferences.exports_on_save.remove(project_folder);
@@ -136,13 +195,11 @@ impl Editor {
                 self.is_closing = true;
                 context.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leave::Open(folder) => match Workspace::open(&folder) {
-                Ok(workspace) => {
-                    self.with_session(|session| session.workspace.abandon());
-                    self.start_session(context, workspace);
-                }
-                Err(error) => self.show_failure("The project was not opened", error.to_string()),
-            },
+            Leave::Open(folder) => {
+                self.task = Some(opening(folder, |editor, _, error| {
+                    editor.show_failure("The project was not opened", error.to_string());
+                }));
+            }
         }
     }
 

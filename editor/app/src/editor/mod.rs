@@ -6,6 +6,7 @@ mod files;
 mod notices;
 mod preferences;
 mod press_delay;
+mod task;
 mod tooltips;
 
 use std::collections::VecDeque;
@@ -19,6 +20,7 @@ use self::dropped_files::DroppedFiles;
 use self::notices::Notices;
 use self::preferences::Preferences;
 use self::press_delay::PressDelay;
+use self::task::Task;
 use crate::actions;
 use crate::crash::Crash;
 use crate::dialogs::{Dialog, DialogCx};
@@ -40,6 +42,7 @@ pub struct Editor {
     pub(crate) session: Option<Session>,
     pub(crate) panels: Panels,
     dialog: Option<Dialog>,
+    task: Option<Task>,
     /// The import dialog as it was left, for taking more from the same file.
     last_import: Option<Dialog>,
     notices: Notices,
@@ -77,6 +80,7 @@ impl Editor {
             session: None,
             panels: Panels::default(),
             dialog: None,
+            task: None,
             last_import: None,
             notices: Notices::default(),
             title: String::new(),
@@ -86,10 +90,11 @@ impl Editor {
             crashes: VecDeque::new(),
             is_closing: false,
         };
-        match workspace.map_or_else(|| editor.open_last_project(), Ok) {
-            Ok(workspace) => editor.start_session(context, workspace),
-            Err(error) => editor.notices.error(format!("{error:#}")),
+        match workspace {
+            Some(workspace) => editor.start_session(context, workspace),
+            None => editor.open_last_project(context),
         }
+        editor.follow_task(context);
         editor
     }
 
@@ -103,11 +108,13 @@ impl Editor {
         let mut commands = Vec::new();
         self.take_close_request(context, &mut commands);
         self.take_dropped_files(context, &mut commands);
+        self.show_task(context);
         self.take_shortcuts(context, &mut commands);
         self.show_panels(context, &mut commands);
         self.show_dialog(context, &mut commands);
         self.notices.show(context);
         self.dispatch(context, commands);
+        self.follow_task(context);
         if let Some(report) = self.session.as_mut().and_then(|session| session.end_frame(context)) {
             self.dispatch(context, vec![report]);
         }
@@ -153,7 +160,9 @@ impl Editor {
     }
 
     fn show_panels(&mut self, context: &Context, commands: &mut Vec<Command>) {
-        let Some(session) = &mut self.session else { return panels::welcome(context, commands) };
+        let Some(session) = &mut self.session else {
+            return panels::welcome(context, self.task.is_some(), commands);
+        };
         let Preferences { layout, hidden_parts, bindings, .. } = &mut self.preferences;
         session.begin_frame(context, bindings, commands);
         self.panels.show(context, &mut session.cx(&self.glyphs, commands), layout, hidden_parts, bindings);
@@ -161,7 +170,7 @@ impl Editor {
     }
 
     fn show_dialog(&mut self, context: &Context, commands: &mut Vec<Command>) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.dialog.take_if(|_| self.task.is_none()) else { return };
         let mut dialog_cx = DialogCx {
             workspace: self.session.as_ref().map(|session| &session.workspace),
             embedded: self.embedded,
@@ -191,7 +200,7 @@ impl Editor {
     /// With no dialog open, shows the next crash or offers the next dropped file.
     fn open_waiting_dialog(&mut self, context: &Context) {
         self.crashes.extend(Crash::take_all(context));
-        if self.dialog.is_some() {
+        if self.dialog.is_some() || self.task.is_some() {
             return;
         }
         let mut commands = Vec::new();

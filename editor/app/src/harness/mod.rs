@@ -4,6 +4,7 @@
 #![allow(clippy::panic, reason = "a control that is not there fails the test that asked for it")]
 
 pub mod canvas;
+mod timing;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use crate::embedded::Embedded;
 use crate::panels::canvas::NamesOnly;
 use crate::session::Session;
 use crate::theme::Fallback;
+pub use crate::widgets::Pace;
 
 /// Starts the log as the real window does, until the result is dropped. A process can do this only once.
 pub fn start_log(data: &Path) -> impl Sized + use<> {
@@ -47,6 +49,7 @@ impl Harness {
         let context = Context::default();
         context.enable_accesskit();
         NamesOnly::set(&context, true);
+        Pace::Instant.set(&context);
         let editor = Editor::new(&context, embedded, data, project, Fallback::None);
         context.style_mut(|style| style.animation_time = 0.0);
         let mut harness = Self {

@@ -91,7 +91,10 @@ impl Panels {
             Pane::Builds => self.builds.show(ui, cx),
             Pane::Network => self.network.show(ui, cx),
             Pane::Changes => self.changes.show(ui, cx),
-            Pane::Problems => padded(ui, |ui| problems::show(ui, cx)),
+            Pane::Problems => padded(ui, |ui| {
+                problems::mark_if_stale(ui, cx);
+                problems::show(ui, cx);
+            }),
         }
     }
 }
@@ -101,8 +104,11 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// Shows the page that stands in for the panels while no project is open.
-pub fn welcome(context: &Context, commands: &mut Vec<Command>) {
+pub fn welcome(context: &Context, is_opening: bool, commands: &mut Vec<Command>) {
     CentralPanel::default().show(context, |ui| {
+        if is_opening {
+            return;
+        }
         empty_hint(ui, "Make a project, or open one.");
         ui.vertical_centered(|ui| {
             for action in [actions::NEW_PROJECT, actions::OPEN_PROJECT] {

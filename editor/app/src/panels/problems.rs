@@ -38,6 +38,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
+/// Says that the problems are stale, and fades whatever follows.
+pub fn mark_if_stale(ui: &mut Ui, cx: &Cx<'_>) {
+    if cx.workspace.has_stale_problems() {
+        ui.label("Checking again. This list is from before your last edit.");
+        ui.multiply_opacity(0.5);
+    }
+}
+
 fn problem(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
     let row =
         list_row(ui, &format!("Problem: {}", problem.message), cx.selection.field.as_ref() == Some(&problem.place));

@@ -78,6 +78,10 @@ fn health(ui: &mut Ui, cx: &mut Cx<'_>) {
             cx.send(Command::Act(actions::SHOW_PREVIEW));
         }
     }
+    if cx.workspace.has_stale_problems() {
+        flat_button(ui, "Checking…", theme::regular(BODY), DIM)
+            .on_hover_text("The problems are from before your last edit, until the project has been checked again.");
+    }
     for severity in [Severity::Warning, Severity::Error] {
         let count = cx.workspace.count(severity);
         if flat_button(

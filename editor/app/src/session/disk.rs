@@ -70,8 +70,9 @@ impl DiskWatcher {
     /// Also watches the models and the animations that the project uses from outside its folder.
     pub fn watch_models(&mut self, workspace: &Workspace) {
         let Some(watcher) = &mut self.watcher else { return };
-        if self.watched_revision != Some(workspace.revision()) {
-            self.watched_revision = Some(workspace.revision());
+        // It is validating that reads them, and a change of numbers names no other.
+        if self.watched_revision != Some(workspace.names_revision()) && !workspace.has_stale_problems() {
+            self.watched_revision = Some(workspace.names_revision());
             watcher.include(workspace.models().outside_folders());
             watcher.include(workspace.engine_files().outside_folders());
         }

@@ -1,7 +1,7 @@
 //! Applying edits to the project: single steps, drags, undo and redo.
 
 use combowright_project::editing::graph::Node;
-use combowright_project::{Edit, Key, Project, Symbol, Workspace};
+use combowright_project::{Edit, Key, Project, Refusal, Symbol, Workspace};
 
 use super::{Drag, Session};
 use crate::state::Command;
@@ -9,9 +9,26 @@ use crate::state::Command;
 impl Session {
     /// Makes one undo step.
     pub fn edit(&mut self, label: &str, edit: &Edit, commands: &mut Vec<Command>) {
+        self.step(edit, commands, |workspace| workspace.edit(label, edit));
+    }
+
+    /// The same, for an edit that has been made on a snapshot.
+    pub fn take_edit(&mut self, label: &str, edit: &Edit, snapshot: Workspace, commands: &mut Vec<Command>) {
+        self.step(edit, commands, |workspace| {
+            workspace.take_edit(label, snapshot);
+            Ok(())
+        });
+    }
+
+    fn step(
+        &mut self,
+        edit: &Edit,
+        commands: &mut Vec<Command>,
+        make: impl FnOnce(&mut Workspace) -> Result<(), Refusal>,
+    ) {
         self.workspace.end_gesture();
         let before = self.workspace.project().clone();
-        match (self.workspace.edit(label, edit), edit) {
+        match (make(&mut self.workspace), edit) {
             (Err(refusal), _) => commands.push(Command::ShowError(refusal.0)),
             (Ok(()), Edit::Rename(Symbol::Asset(old), name)) => self.asset_renamed(old, &old.kind.key(name), commands),
             (Ok(()), Edit::Rename(Symbol::Node(combo, _), name)) => self.inspect_node(combo, name),

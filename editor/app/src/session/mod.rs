@@ -4,6 +4,7 @@ mod comparing;
 mod disk;
 mod edits;
 mod sharing;
+mod validating;
 mod variants;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use egui::Context;
 
 use self::comparing::Comparing;
 use self::disk::DiskWatcher;
+use self::validating::Validating;
 use crate::state::{AbilityPose, Bindings, Command, Cx, DialogRequest, Page, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
 
@@ -33,6 +35,7 @@ pub struct Session {
     kept_shared: BTreeSet<Key>,
     disk: DiskWatcher,
     comparing: Option<Comparing>,
+    validating: Validating,
 }
 
 /// The state of a drag that edits the project.
@@ -62,11 +65,12 @@ impl Session {
     /// Starts with the tabs and the recording that were open last time.
     pub fn new(
         context: &Context,
-        workspace: Workspace,
+        mut workspace: Workspace,
         tabs: &[Page],
         recording: Option<Key>,
         commands: &mut Vec<Command>,
     ) -> Self {
+        workspace.defer_validation();
         let disk = DiskWatcher::start(context, &workspace.folder().root, commands);
         let preview = Preview::new(context, &workspace, recording);
         let mut selection = Selection::default();
@@ -92,6 +96,7 @@ impl Session {
             kept_shared: BTreeSet::new(),
             disk,
             comparing: None,
+            validating: Validating::default(),
         }
     }
 
@@ -150,6 +155,7 @@ impl Session {
             }
         }
         self.workspace.set_unconfirmed(self.typing.as_ref().and_then(Typing::edit_to_recover));
+        self.validating.follow(context, &mut self.workspace);
         self.sync_with_project();
         report
     }

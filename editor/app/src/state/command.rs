@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use combowright_project::editing::graph::Node;
 use combowright_project::export::Target;
 use combowright_project::storage::Unsaved;
-use combowright_project::{Edit, Key, Place};
+use combowright_project::{Edit, Key, Place, Workspace};
 
 use super::{AbilityPose, Action, Bindings, DialogRequest, OldVersion, Page, Pane, Part, Transport};
 
@@ -14,6 +14,8 @@ use super::{AbilityPose, Action, Bindings, DialogRequest, OldVersion, Page, Pane
 pub enum Command {
     /// Runs an action, which queues further commands.
     Act(Action),
+    /// Does long work on another thread. Later commands wait for it, and are dropped if it is cancelled.
+    Work(Work),
 
     /// Makes one undo step, with its label.
     Edit(String, Edit),
@@ -92,6 +94,25 @@ pub enum Command {
     ShowNotice(String),
     /// Tells of something that could not be done.
     ShowError(String),
+}
+
+/// Long work that reads the project, and gives the commands that follow from it.
+pub struct Work {
+    /// What the designer is waiting for, such as "Exporting".
+    pub title: String,
+    pub run: Box<WorkFn>,
+}
+
+/// It reports the share that it has done to a function, which says whether to go on.
+type WorkFn = dyn FnOnce(&Workspace, &dyn Fn(f32) -> bool) -> Vec<Command> + Send;
+
+impl Command {
+    pub fn work(
+        title: impl Into<String>,
+        run: impl FnOnce(&Workspace, &dyn Fn(f32) -> bool) -> Vec<Self> + Send + 'static,
+    ) -> Self {
+        Self::Work(Work { title: title.into(), run: Box::new(run) })
+    }
 }
 
 /// A way out of the open project.

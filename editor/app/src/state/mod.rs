@@ -14,7 +14,7 @@ mod selection;
 mod typing;
 
 pub use action::Action;
-pub use command::{Command, InterfaceScale, Leave};
+pub use command::{Command, InterfaceScale, Leave, Work};
 pub use comparison::{Comparison, OldVersion};
 pub use cx::Cx;
 pub use dialog_request::{DialogRequest, SharedChange};

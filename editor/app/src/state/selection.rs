@@ -73,13 +73,16 @@ impl Page {
     /// The catalogs and the other settings share a file, and each page answers for its own part.
     pub fn is_unsaved(&self, workspace: &Workspace) -> bool {
         let Some(place) = self.place().filter(|place| workspace.unsaved().contains(&place.key)) else { return false };
+        if place.key.kind != AssetKind::Settings {
+            return true;
+        }
         let now = workspace.project();
         let saved = &workspace.folder().project;
         let fields = now.value(&place.key.root()).and_then(|settings| settings.as_object()).into_iter().flatten();
         let mut changed = fields
             .map(|(field, _)| place.key.at(field.as_str()))
             .filter(|field| now.value(field) != saved.value(field));
-        place.key.kind != AssetKind::Settings || changed.any(|field| Self::of(&field) == *self)
+        changed.any(|field| Self::of(&field) == *self)
     }
 
     /// The part of the project that it shows.
@@ -280,7 +283,7 @@ impl Selection {
         for page in gone.iter() {
             self.close(page);
         }
-        if self.subject.as_ref().is_some_and(|subject| project.value(subject).is_none()) {
+        if self.subject.as_ref().is_some_and(|subject| !project.has(subject)) {
             self.subject = self.asset().map(Key::root);
             self.part = Some(Part::Nothing);
         }

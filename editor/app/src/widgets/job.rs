@@ -73,6 +73,16 @@ impl<T: Send + 'static> Job<T> {
         true
     }
 
+    /// The share that the running work has done.
+    pub fn share(&self) -> f32 {
+        self.running.as_ref().map_or(0.0, |running| f32::from_bits(running.done.load(Ordering::Relaxed)))
+    }
+
+    /// The panic that ended the last run, for whoever shows it in another way.
+    pub fn take_crash(&mut self) -> Option<Crash> {
+        self.crash.take()
+    }
+
     pub fn is_running(&self) -> bool {
         self.running.is_some()
     }

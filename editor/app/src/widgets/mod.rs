@@ -8,6 +8,8 @@ mod opponent;
 mod overrides;
 mod picker;
 mod places;
+mod planner;
+mod waiting;
 
 use std::sync::Arc;
 
@@ -25,6 +27,10 @@ pub use opponent::opponent_picker;
 pub use overrides::{override_button, override_menu, override_popup, override_row};
 pub use picker::{Entry, Picker};
 pub use places::place_list;
+pub use planner::Planner;
+#[cfg(feature = "harness")]
+pub use waiting::Pace;
+pub use waiting::Waiting;
 
 use crate::state::{Action, Command, Cx};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, ROW, SMALL, TEXT};
@@ -233,7 +239,9 @@ pub fn problem_note(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
 
 pub fn fix_button(ui: &mut Ui, cx: &mut Cx<'_>, problem: &Problem) {
     let Some(fix) = &problem.fix else { return };
-    if ui.add(egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate()).clicked() {
+    let button = egui::Button::new(RichText::new(&fix.label).size(SMALL)).truncate();
+    // A stale problem's fix may no longer fit the project.
+    if ui.add_enabled(!cx.workspace.has_stale_problems(), button).clicked() {
         cx.edit(&fix.label, fix.edit.clone());
     }
 }

@@ -107,8 +107,9 @@ fn carry_out(project: &Project, commands: &mut Vec<Command>, place: &Place, [rev
 
 fn value_words(project: &Project, place: &Place) -> String {
     let document = project.document(&place.key);
-    let shape =
-        document.and_then(|document| document.shape().trace(document.json(), &place.pointer)).map(|(_, shape)| shape);
+    let shape = document
+        .and_then(|document| document.shape().trace(document.json_around(&place.pointer), &place.pointer))
+        .map(|(_, shape)| shape);
     let is_time = matches!(shape.map(Shape::inner), Some(Shape::Time));
     match project.value(place) {
         None | Some(Value::Null) => "none".into(),

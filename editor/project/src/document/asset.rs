@@ -1,22 +1,25 @@
 //! One asset as the editor holds it: typed for the runtime, and as JSON for forms and files.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use combowright_runtime::NodeName;
 use combowright_runtime::assets::{
     Ability, Augment, Character, Combo, Effect, OutcomeEvent, Recording, Settings, Transition, Weapon,
 };
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::combo_parts::{ComboParts, Within};
 use super::recording_json::{self, RecordingFile};
 use super::{BASED_ON, Variant, take_variant};
-use crate::AssetKind;
 use crate::document::scan::AssetScan;
 use crate::schema::{Purpose, Shape};
 use crate::storage::text;
+use crate::{AssetKind, Pointer};
 
 /// The format of a project's files. A new field with a default does not change it, unlike that of a bundle.
 pub(crate) const PROJECT_FORMAT: u32 = 1;
@@ -105,6 +108,7 @@ pub struct Document {
     pub variant: Option<Variant>,
     json: OnceLock<Value>,
     pruned_json: OnceLock<Value>,
+    parts: OnceLock<Box<ComboParts>>,
     /// The `$schema` that its file had.
     pub(crate) schema: Option<Value>,
     /// The file that it was read from, so that undoing a saved edit restores that to the byte.
@@ -131,6 +135,7 @@ impl Document {
             path,
             json: OnceLock::new(),
             pruned_json: OnceLock::new(),
+            parts: OnceLock::new(),
             asset,
             variant: None,
             schema,
@@ -150,10 +155,44 @@ impl Document {
     pub(crate) fn has_same_file(&self, other: &Self) -> bool {
         self.path == other.path
             && match (&self.variant, &other.variant) {
-                (None, None) => std::ptr::eq(self, other) || self.asset == other.asset,
+                (None, None) => std::ptr::eq(self, other) || self.has_same_asset(other),
                 (Some(one), Some(other)) => one.has_same_file(other),
                 _ => false,
             }
+    }
+
+    fn has_same_asset(&self, other: &Self) -> bool {
+        match self.parts.get().zip(other.parts.get()) {
+            Some((one, other)) => one.is_same_combo(other),
+            None => self.asset == other.asset,
+        }
+    }
+
+    /// A combo's parts. A variant has none, since it is flattened as a whole.
+    pub(crate) fn parts(&self) -> Option<&ComboParts> {
+        match (&self.asset, &self.variant) {
+            (Asset::Combo(combo), None) => Some(self.parts.get_or_init(|| ComboParts::new(combo).into())),
+            _ => None,
+        }
+    }
+
+    /// The steps in which two versions of a combo differ. It is none if finding them would take reading them all.
+    pub fn edited_steps(&self, other: &Self) -> Option<Vec<NodeName>> {
+        let (one, other) = self.parts.get().zip(other.parts.get())?;
+        Some(one.edited_steps(other).cloned().collect())
+    }
+
+    /// The next version, from edited JSON. For a combo, `opened` may say that the JSON stands for only these steps.
+    pub(crate) fn edited(&self, json: &Value, opened: Option<&BTreeSet<NodeName>>) -> Result<Self, String> {
+        let mut new = Self::from_json(self.kind, self.path.clone(), json, self.schema.clone())?;
+        if let (Some(opened), Asset::Combo(excerpt)) = (opened, &mut new.asset)
+            && let Some(parts) = self.parts()
+        {
+            let parts = parts.edited(Arc::unwrap_or_clone(std::mem::take(excerpt)), opened);
+            *excerpt = parts.combo().clone();
+            new.parts = Box::new(parts).into();
+        }
+        Ok(new)
     }
 
     /// A new asset. With `based_on` it is a variant, which has yet to be resolved.
@@ -194,6 +233,16 @@ impl Document {
         self.json.get_or_init(|| self.new_json())
     }
 
+    /// JSON that has what [`Document::json`] has at a pointer, and is quick to make. A combo's root lacks its steps.
+    pub fn json_around(&self, pointer: &Pointer) -> &Value {
+        let Some(parts) = self.parts() else { return self.json() };
+        match Within::of(pointer) {
+            Within::Step(id) => parts.step_json(id).unwrap_or_else(|| parts.outline_json()),
+            Within::Whole if !pointer.segments().is_empty() => self.json(),
+            Within::Whole | Within::Outline => parts.outline_json(),
+        }
+    }
+
     /// The same without its defaults, which is far quicker for each of its variants to copy and to read.
     pub(crate) fn pruned_json(&self) -> &Value {
         self.pruned_json.get_or_init(|| self.shape().prune(self.json(), Purpose::Project))
@@ -222,11 +271,20 @@ impl Document {
     }
 
     pub fn scan(&self) -> &AssetScan {
-        self.scan.get_or_init(|| match self.json.get() {
+        self.scan.get_or_init(|| match (self.parts.get(), self.json.get()) {
+            (Some(parts), _) => parts.scans(parts.combo().steps.keys()).into_iter().collect(),
             // A long outcome's JSON is large, and is kept only once something else needs it.
-            None if self.accepted_recording().is_some() => AssetScan::of(self.shape(), &self.new_json()),
+            (_, None) if self.accepted_recording().is_some() => AssetScan::of(self.shape(), &self.new_json()),
             _ => AssetScan::of(self.shape(), self.json()),
         })
+    }
+
+    /// Scans that cover at least a combo's outline and some of its steps.
+    pub(crate) fn scans_of(&self, steps: &BTreeSet<NodeName>) -> Vec<&AssetScan> {
+        match (self.parts.get(), self.scan.get()) {
+            (Some(parts), None) => parts.scans(steps.iter()),
+            _ => vec![self.scan()],
+        }
     }
 
     /// The same asset in another file of its folder.
@@ -255,6 +313,8 @@ impl Document {
         let accepted = self.accepted_recording();
         let json = match accepted {
             Some((recording, _)) => &recording_json::without_moments(recording),
+            // A large combo's JSON is not worth keeping.
+            None if self.parts.get().is_some() => &self.new_json(),
             None => self.json(),
         };
         let fields =

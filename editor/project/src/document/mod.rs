@@ -1,6 +1,7 @@
 //! A project in memory: its assets, and the names of the places inside them.
 
 mod asset;
+pub(crate) mod combo_parts;
 mod key;
 mod overrides;
 mod pointer;

@@ -63,7 +63,31 @@ impl Project {
     }
 
     pub fn value(&self, place: &Place) -> Option<&Value> {
-        place.pointer.get(self.document(&place.key)?.json())
+        let document = self.document(&place.key)?;
+        let is_root = place.pointer.segments().is_empty();
+        place.pointer.get(if is_root { document.json() } else { document.json_around(&place.pointer) })
+    }
+
+    /// Whether there is a value at a place.
+    pub fn has(&self, place: &Place) -> bool {
+        let is_root = place.pointer.segments().is_empty();
+        if is_root { self.document(&place.key).is_some() } else { self.value(place).is_some() }
+    }
+
+    /// How many assets and steps it has. Compiling and validating all of it take time in proportion.
+    pub fn size(&self) -> usize {
+        self.documents.len() + self.combos().map(|(_, combo)| combo.steps.len()).sum::<usize>()
+    }
+
+    /// Whether compiling or validating all of it may take longer than a frame.
+    pub fn is_large(&self) -> bool {
+        const MOST_IN_A_FRAME: usize = 300;
+        self.size() > MOST_IN_A_FRAME
+    }
+
+    /// Whether it is the very same snapshot, or a clone of it.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.documents.ptr_eq(&other.documents)
     }
 
     /// The defaults stand in while the settings' file cannot be read.
@@ -104,6 +128,30 @@ impl Project {
         bundle.effects = named(self.effects());
         bundle.characters = named(self.characters());
         bundle.weapons = named(self.weapons());
+        bundle
+    }
+
+    /// The same, from the bundle of a snapshot that differs in only some assets.
+    pub(crate) fn bundle_from(&self, earlier: &Bundle, changed: &[Key]) -> Bundle {
+        fn put<'a, N: Ord + From<&'a str>, A>(assets: &mut BTreeMap<N, Arc<A>>, id: &'a str, asset: Option<&Arc<A>>) {
+            match asset {
+                Some(asset) => assets.insert(id.into(), asset.clone()),
+                None => assets.remove(&id.into()),
+            };
+        }
+        let mut bundle = earlier.clone();
+        for Key { kind, id } in changed {
+            match kind {
+                AssetKind::Settings => bundle.settings = self.settings().clone(),
+                AssetKind::Combo => put(&mut bundle.combos, id, self.combo(id)),
+                AssetKind::Ability => put(&mut bundle.abilities, id, self.ability(id)),
+                AssetKind::Augment => put(&mut bundle.augments, id, self.augment(id)),
+                AssetKind::Effect => put(&mut bundle.effects, id, self.effect(id)),
+                AssetKind::Character => put(&mut bundle.characters, id, self.character(id)),
+                AssetKind::Weapon => put(&mut bundle.weapons, id, self.weapon(id)),
+                AssetKind::Recording => {}
+            }
+        }
         bundle
     }
 

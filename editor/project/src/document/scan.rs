@@ -23,7 +23,7 @@ pub struct AssetScan {
 }
 
 /// A name in an asset.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mention {
     pub pointer: Pointer,
     pub field: &'static Field,
@@ -33,6 +33,21 @@ pub struct Mention {
     pub is_key: bool,
     /// Whether it has any effect. The input of an `auto` transition has none.
     pub matters: bool,
+}
+
+/// The scans of an asset's parts make that of the whole.
+impl<'a> FromIterator<&'a AssetScan> for AssetScan {
+    fn from_iter<I: IntoIterator<Item = &'a Self>>(parts: I) -> Self {
+        let mut whole = Self::default();
+        for Self { mentions, templates, unknown, negative_times, bundle_format } in parts {
+            whole.mentions.extend_from_slice(mentions);
+            whole.templates.extend_from_slice(templates);
+            whole.unknown.extend_from_slice(unknown);
+            whole.negative_times.extend_from_slice(negative_times);
+            whole.bundle_format = whole.bundle_format.max(*bundle_format);
+        }
+        whole
+    }
 }
 
 impl AssetScan {

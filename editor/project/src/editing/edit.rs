@@ -7,6 +7,7 @@ use combowright_runtime::assets::{OutcomeEvent, Recording};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::open_json::OpenJson;
 use crate::document::{Overrides, Unresolved, Variant};
 use crate::{Asset, AssetKind, Document, Key, Place, Project, Segment, Symbol, check_id};
 
@@ -63,13 +64,35 @@ impl Project {
         draft.close()?;
         Ok(draft.project)
     }
+
+    /// Whether an edit reaches so many assets and steps that making it may take longer than a frame.
+    pub fn is_wide(&self, edit: &Edit) -> bool {
+        const MOST_IN_A_FRAME: usize = 100;
+        self.is_large() && self.reach_of(edit) > MOST_IN_A_FRAME
+    }
+
+    fn reach_of(&self, edit: &Edit) -> usize {
+        match edit {
+            Edit::Many(edits) => edits.iter().map(|edit| self.reach_of(edit)).sum(),
+            Edit::Rename(symbol @ (Symbol::Asset(_) | Symbol::Node(..)), _) => self.uses(symbol).len(),
+            // Inputs, attributes and tags are in the settings, on which everything that is compiled depends.
+            Edit::Rename(..) => self.size(),
+            Edit::Set(place, _) | Edit::Insert(place, _) | Edit::Push(place, _) | Edit::Remove(place)
+                if place.key.kind == AssetKind::Settings =>
+            {
+                self.size()
+            }
+            Edit::Create(_, json) => 1 + json["steps"].as_object().map_or(0, |steps| steps.len()),
+            _ => 1,
+        }
+    }
 }
 
 /// A project in the middle of an edit. Each asset is parsed again once, however many of its values change.
 struct Draft {
     project: Project,
-    /// The whole JSON of each asset that is being changed. A variant's overrides are worked out as it is closed.
-    open: BTreeMap<Key, Value>,
+    /// The JSON of each asset that is being changed. A variant's overrides are worked out as it is closed.
+    open: BTreeMap<Key, OpenJson>,
     /// The entries that have got new keys, which the variants of their assets must follow.
     rekeyed: Vec<(Place, String)>,
 }
@@ -98,8 +121,8 @@ impl Draft {
             Edit::Remove(place) => drop(self.take(place)?),
             Edit::Rekey(place, key) => {
                 let value = self.take(place)?;
-                let parent = place.parent().ok_or_else(|| gone(place))?;
-                let object = self.value(&parent)?.as_object_mut().ok_or_else(|| gone(place))?;
+                let entry = place.parent().ok_or_else(|| gone(place))?.at(key.as_str());
+                let object = self.parent(&entry)?.0.as_object_mut().ok_or_else(|| gone(place))?;
                 if object.insert(key.clone(), value).is_some() {
                     return Err(Refusal(format!("There is already an entry named \"{key}\".")));
                 }
@@ -206,17 +229,20 @@ impl Draft {
         Ok(())
     }
 
-    fn value(&mut self, place: &Place) -> Result<&mut Value, Refusal> {
+    /// The open JSON of a place's asset, which has that place.
+    fn json(&mut self, place: &Place) -> Result<&mut Value, Refusal> {
         let document = self.project.document(&place.key).ok_or_else(|| gone(place))?;
-        place
-            .pointer
-            .get_mut(self.open.entry(place.key.clone()).or_insert_with(|| document.json().clone()))
-            .ok_or_else(|| gone(place))
+        let open = self.open.entry(place.key.clone()).or_insert_with(|| OpenJson::new(document));
+        Ok(open.reach(document, &place.pointer))
+    }
+
+    fn value(&mut self, place: &Place) -> Result<&mut Value, Refusal> {
+        place.pointer.get_mut(self.json(place)?).ok_or_else(|| gone(place))
     }
 
     fn parent<'a>(&mut self, place: &'a Place) -> Result<(&mut Value, &'a Segment), Refusal> {
         let (pointer, last) = place.pointer.split_last().ok_or_else(|| gone(place))?;
-        Ok((self.value(&Place { key: place.key.clone(), pointer })?, last))
+        Ok((pointer.get_mut(self.json(place)?).ok_or_else(|| gone(place))?, last))
     }
 
     fn take(&mut self, place: &Place) -> Result<Value, Refusal> {
@@ -230,10 +256,9 @@ impl Draft {
 
     fn close(&mut self) -> Result<(), Refusal> {
         let mut edited_variants = BTreeMap::new();
-        for (key, json) in std::mem::take(&mut self.open) {
+        for (key, open) in std::mem::take(&mut self.open) {
             let Some(old) = self.project.document(&key) else { continue };
-            let new = Document::from_json(key.kind, old.path.clone(), &json, old.schema.clone())
-                .map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
+            let new = open.close(old).map_err(|cause| Refusal(format!("That value does not fit {key}: {cause}.")))?;
             if old.variant.is_some() {
                 edited_variants.insert(key, new);
             } else if new != **old {

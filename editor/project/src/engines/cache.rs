@@ -25,6 +25,12 @@ pub struct EngineFiles {
     entries: Mutex<BTreeMap<PathBuf, Entry>>,
 }
 
+impl Entry {
+    fn is_stale(&self) -> bool {
+        self.files.iter().any(|(path, known)| stamp(path) != *known)
+    }
+}
+
 impl EngineFiles {
     pub fn new(root: &Path) -> Self {
         Self { root: resolved(root), ..Self::default() }
@@ -61,8 +67,12 @@ impl EngineFiles {
 
     /// Forgets the files that have changed, and says whether there were any.
     pub(crate) fn refresh(&self) -> bool {
-        let is_stale = |entry: &Entry| entry.files.iter().any(|(path, known)| stamp(path) != *known);
-        self.entries().extract_if(.., |_, entry| is_stale(entry)).count() > 0
+        self.entries().extract_if(.., |_, entry| entry.is_stale()).count() > 0
+    }
+
+    /// Whether [`EngineFiles::refresh`] would forget a file.
+    pub(crate) fn has_stale(&self) -> bool {
+        self.entries().values().any(Entry::is_stale)
     }
 
     /// The folders outside the project that hold one of the files.

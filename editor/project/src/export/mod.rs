@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::sheet::cancels;
 use crate::storage::{Change, RealDisk, WriteError, commit, resolved};
 use crate::wording::counted;
-use crate::{AssetKind, Severity, Workspace};
+use crate::{AssetKind, Workspace};
 
 /// The name of the ini in which the Unreal export lists the project's tags.
 pub(crate) const TAG_INI_NAME: &str = "Combowright.ini";
@@ -160,7 +160,7 @@ impl Workspace {
         if AssetKind::FOLDERS.iter().any(holds_it) {
             return Err(ExportError::AmongAssets(folder.into()));
         }
-        let errors = self.count(Severity::Error);
+        let errors = self.count_errors_now();
         if errors > 0 {
             return Err(ExportError::Errors(errors));
         }

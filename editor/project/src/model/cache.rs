@@ -30,6 +30,14 @@ pub(crate) fn stamp(path: &Path) -> FileStamp {
     path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
 }
 
+impl Entry {
+    fn is_stale(&self) -> bool {
+        // One that could not be read may have been waiting for a file beside it.
+        self.files.iter().any(|(path, known)| stamp(path) != *known)
+            || self.model.as_ref().is_err_and(|_| Model::read(&self.files[0].0).is_ok())
+    }
+}
+
 impl Models {
     pub fn new(root: &Path) -> Self {
         Self { root: root.into(), ..Self::default() }
@@ -64,13 +72,13 @@ impl Models {
     /// Forgets the models whose files have changed, and says whether that made any difference.
     pub(crate) fn refresh(&self) -> bool {
         *self.listed.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        let mut entries = self.entries();
-        // One that could not be read may have been waiting for a file beside it.
-        let is_stale = |entry: &Entry| {
-            entry.files.iter().any(|(path, known)| stamp(path) != *known)
-                || entry.model.as_ref().is_err_and(|_| Model::read(&entry.files[0].0).is_ok())
-        };
-        entries.extract_if(.., |_, entry| is_stale(entry)).count() > 0
+        self.entries().extract_if(.., |_, entry| entry.is_stale()).count() > 0
+    }
+
+    /// Whether [`Models::refresh`] would forget a model. The list of models is made anew either way.
+    pub(crate) fn has_stale(&self) -> bool {
+        *self.listed.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        self.entries().values().any(Entry::is_stale)
     }
 
     /// The model files in the project's folder.

@@ -30,6 +30,8 @@ pub enum OpenError {
     NotAProject(PathBuf),
     #[error("{} is not empty; a new project needs an empty folder", .0.display())]
     NotEmpty(PathBuf),
+    #[error("opening was cancelled")]
+    Cancelled,
     #[error(transparent)]
     Write(#[from] WriteError),
 }
@@ -56,6 +58,11 @@ pub struct Folder {
 impl Folder {
     /// Reads the project in a folder, or the one whose `combowright.json` is named.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
+        Self::open_with(path, &|_| true)
+    }
+
+    /// The same, and it reports the share that it has read to `proceed`, which says whether to go on.
+    pub fn open_with(path: &Path, proceed: &dyn Fn(f32) -> bool) -> Result<Self, OpenError> {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let root = path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).unwrap_or(&path);
         let _lock = transaction::lock(root);
@@ -63,7 +70,7 @@ impl Folder {
         if !root.join(SETTINGS_FILE).is_file() {
             return Err(OpenError::NotAProject(root.into()));
         }
-        Ok(Self { root: root.into(), ..Self::default() }.read_again())
+        Self { root: root.into(), ..Self::default() }.read_while(proceed).ok_or(OpenError::Cancelled)
     }
 
     /// Writes a project, with the schemas that its files point to, into a folder that is empty or not there.
@@ -85,34 +92,43 @@ impl Folder {
 
     /// The folder as it is now. Only the files whose content has changed are parsed again.
     pub fn read_again(&self) -> Self {
+        self.read_while(&|_| true).unwrap_or_else(|| self.clone())
+    }
+
+    fn read_while(&self, proceed: &dyn Fn(f32) -> bool) -> Option<Self> {
         let mut new = Self { root: self.root.clone(), ..Self::default() };
         new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
-        for kind in AssetKind::FOLDERS {
-            // By name, without taking each path apart for every comparison.
-            let entries = walkdir::WalkDir::new(self.root.join(kind.folder()))
-                .follow_links(true)
-                .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
-            for entry in entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-            {
-                let (path, bytes) = match &entry {
-                    Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
-                        (entry.path(), text::read_bytes(entry.path()))
-                    }
-                    Err(error) if error.path().is_some_and(is_stray_link) => continue,
-                    Err(error) if error.depth() > 0 || self.root.join(kind.folder()).exists() => (
-                        error.path().unwrap_or(&self.root),
-                        Err(Unreadable::because(
-                            error.io_error().map_or("it links to itself".into(), ToString::to_string),
-                        )),
-                    ),
-                    _ => continue,
-                };
-                let path = path.strip_prefix(&self.root).unwrap_or(path);
-                new.add(kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()), path.into(), bytes, self);
+        let entries: Vec<_> = AssetKind::FOLDERS.into_iter().flat_map(|kind| self.entries(kind)).collect();
+        for (index, (kind, entry)) in entries.iter().enumerate() {
+            if !proceed(index as f32 / entries.len() as f32) {
+                return None;
             }
+            let (path, bytes) = match entry {
+                Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
+                    (entry.path(), text::read_bytes(entry.path()))
+                }
+                Err(error) if error.path().is_some_and(is_stray_link) => continue,
+                Err(error) if error.depth() > 0 || self.root.join(kind.folder()).exists() => (
+                    error.path().unwrap_or(&self.root),
+                    Err(Unreadable::because(error.io_error().map_or("it links to itself".into(), ToString::to_string))),
+                ),
+                _ => continue,
+            };
+            let path = path.strip_prefix(&self.root).unwrap_or(path);
+            new.add(kind.key(&path.file_stem().unwrap_or_default().to_string_lossy()), path.into(), bytes, self);
         }
         new.project.resolve_variants();
-        new
+        Some(new)
+    }
+
+    /// All that is in the folder of one kind of asset, and is not hidden.
+    fn entries(&self, kind: AssetKind) -> impl Iterator<Item = (AssetKind, walkdir::Result<walkdir::DirEntry>)> {
+        // By name, without taking each path apart for every comparison.
+        let entries = walkdir::WalkDir::new(self.root.join(kind.folder()))
+            .follow_links(true)
+            .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+        let shown = entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        shown.map(move |entry| (kind, entry))
     }
 
     /// A project from files held in memory, such as a built-in sample's.

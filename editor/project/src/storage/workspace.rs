@@ -1,11 +1,14 @@
 //! An open project: its edits, its folder, and keeping the two honest with each other.
 
+mod background;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use combowright_runtime::Library;
 
+use crate::derived::Derived;
 use crate::document::fingerprint;
 use crate::editing::history::History;
 use crate::engines::EngineFiles;
@@ -16,7 +19,6 @@ use crate::storage::text;
 use crate::storage::{
     Change, Disk, Folder, OpenError, Recovery, Unsaved, WriteError, commit, commit_over, is_interrupted, portable,
 };
-use crate::validate::{Retiming, all_problems, without_inherited};
 use crate::wording::counted;
 use crate::{Edit, Key, Problem, Project, Refusal, Severity};
 
@@ -33,13 +35,7 @@ pub struct Workspace {
     recovery: Option<Recovery>,
     /// The edit that confirming the text being typed would make. It is in the recovery copy, and not yet in the project.
     unconfirmed: Option<Edit>,
-    library: Arc<Library>,
-    models: Models,
-    engine_files: EngineFiles,
-    /// With those that variants only inherit, which are last.
-    problems: Vec<Problem>,
-    /// The project that the library and the problems are of.
-    validated: Project,
+    derived: Derived,
     unsaved: Vec<Key>,
     revision: u64,
 }
@@ -60,26 +56,30 @@ pub enum SaveError {
 
 impl Workspace {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let folder = Folder::open(path)?;
+        Ok(Self::of_folder(Folder::open(path)?))
+    }
+
+    /// Compiles and validates a folder that has been read.
+    pub fn of_folder(folder: Folder) -> Self {
         folder.remove_leftovers();
-        let mut workspace = Self {
+        let mut workspace = Self::with(Derived::new(&folder.root, &folder.project), folder);
+        workspace.follow();
+        workspace
+    }
+
+    fn with(derived: Derived, folder: Folder) -> Self {
+        Self {
             history: History::new(folder.project.clone()),
-            library: Arc::new(Library::new(&folder.project.bundle())),
-            models: Models::new(&folder.root),
-            engine_files: EngineFiles::new(&folder.root),
-            validated: folder.project.clone(),
+            derived,
             folder,
             conflicts: BTreeMap::new(),
             replaceable: BTreeSet::new(),
             half_saved: BTreeMap::new(),
             recovery: None,
             unconfirmed: None,
-            problems: Vec::new(),
             unsaved: Vec::new(),
             revision: 0,
-        };
-        workspace.follow();
-        Ok(workspace)
+        }
     }
 
     pub fn project(&self) -> &Project {
@@ -95,19 +95,19 @@ impl Workspace {
     }
 
     pub fn library(&self) -> &Arc<Library> {
-        &self.library
+        &self.derived.library
     }
 
     pub fn models(&self) -> &Models {
-        &self.models
+        &self.derived.models
     }
 
     pub fn engine_files(&self) -> &EngineFiles {
-        &self.engine_files
+        &self.derived.engine_files
     }
 
     pub fn problems(&self) -> &[Problem] {
-        without_inherited(&self.problems)
+        self.derived.problems()
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -121,6 +121,11 @@ impl Workspace {
     /// Grows with every change, so that what is derived from the project can tell when it is stale.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Grows with every change that is not of numbers alone. While it stands, so does every name and every list.
+    pub fn names_revision(&self) -> u64 {
+        self.derived.names_revision
     }
 
     /// Makes an edit within the gesture in progress, or begins one.
@@ -150,7 +155,7 @@ impl Workspace {
 
     pub fn cancel_gesture(&mut self) {
         self.history.cancel_gesture();
-        self.follow();
+        self.follow_edit();
     }
 
     pub fn undo(&mut self) {
@@ -174,25 +179,18 @@ impl Workspace {
 
     /// Brings everything that is derived up to date.
     fn follow(&mut self) {
-        let project = self.history.present();
-        Arc::make_mut(&mut self.library).update(project.bundle());
-        self.problems = all_problems(project, &self.folder.broken, &self.library, &self.models, &self.engine_files);
+        self.derived.follow(self.history.present(), &self.folder.broken);
         self.follow_unsaved();
     }
 
-    /// The same, for when nothing but the project has changed. After a change of numbers, it looks only where that can matter.
+    /// The same, for when nothing but the project has changed.
     fn follow_edit(&mut self) {
-        let project = self.history.present();
-        let Some(retiming) = Retiming::between(&self.validated, project) else { return self.follow() };
-        let bundle = retiming.bundle(self.library.bundle());
-        Arc::make_mut(&mut self.library).update(bundle);
-        retiming.validate(&mut self.problems, &self.library, &self.models, &self.engine_files);
+        self.derived.follow_edit(self.history.present(), &self.folder.broken);
         self.follow_unsaved();
     }
 
     fn follow_unsaved(&mut self) {
         let project = self.history.present();
-        self.validated = project.clone();
         self.unsaved = project.file_differences(&self.folder.project);
         self.conflicts.retain(|key, _| self.unsaved.contains(key));
         // Undoing an edit does not take back the part of it that a failed save has still to write.
@@ -217,7 +215,7 @@ impl Workspace {
 
     /// Reads the folder again. Assets with no unsaved edits follow it, as one step, and those are returned.
     pub fn reload(&mut self) -> Vec<Key> {
-        let stale = [self.models.refresh(), self.engine_files.refresh()];
+        let stale = [self.models().refresh(), self.engine_files().refresh()];
         if stale.contains(&true) {
             self.follow();
         }

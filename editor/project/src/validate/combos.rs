@@ -25,6 +25,16 @@ pub(super) struct Opener<'a> {
 }
 
 impl<'a> Checker<'a> {
+    /// The rules that follow a combo's whole graph, and read none of its numbers.
+    pub(super) fn graphs(&mut self) {
+        let project = self.project;
+        for graph in project.combos().filter_map(|(key, _)| Graph::new(project, key)) {
+            self.ids(graph);
+            self.reachability(graph);
+            self.granted_slots(graph);
+        }
+    }
+
     pub(super) fn combos(&mut self) {
         let project = self.project;
         let mut openers: BTreeMap<&str, Vec<Opener<'_>>> = BTreeMap::new();
@@ -57,15 +67,13 @@ impl<'a> Checker<'a> {
             let message = "No ability opens this combo, so it plays only once the game grants it.";
             self.report(Code::NoOpener, Node::Entry.place(graph.key), message);
         }
-        self.ids(graph);
-        self.reachability(graph);
-        for (id, step) in &graph.combo.steps {
+        for (id, step) in self.steps_in_scope(graph) {
             self.step(graph, id, step);
         }
-        for (transition_key, transition) in TransitionKey::all(graph.combo) {
+        for (transition_key, transition) in self.transitions_in_scope(graph) {
             self.transition(graph, &transition_key, transition, openers);
+            self.grants(graph, &transition_key, transition);
         }
-        self.grants(graph);
         self.dead_transitions(graph, openers, facts);
     }
 

@@ -9,8 +9,8 @@ use petgraph::graphmap::DiGraphMap;
 use super::conditions::Known;
 use super::exits::{Exit, tag_ids};
 use super::{Checker, Code, Rules};
-use crate::editing::graph::TransitionKey;
-use crate::{Asset, Place};
+use crate::Place;
+use crate::editing::graph::{Graph, TransitionKey};
 
 /// A step, named by its combo and its id.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,12 +20,10 @@ struct StepName<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// Whether a combo in scope has a transition that could be part of a cycle.
+    /// Whether a transition in scope could be part of a cycle.
     pub(super) fn could_cycle(&self) -> bool {
-        self.assets().any(|(_, document)| match &document.asset {
-            Asset::Combo(combo) => TransitionKey::all(combo).any(|(_, transition)| uses_nothing_up(transition)),
-            _ => false,
-        })
+        let graphs = self.assets().filter_map(|(key, _)| Graph::new(self.project, key));
+        graphs.flat_map(|graph| self.transitions_in_scope(graph)).any(|(_, transition)| uses_nothing_up(transition))
     }
 
     pub(super) fn cycles(&mut self) {
@@ -53,8 +51,12 @@ fn uses_nothing_up(transition: &Transition) -> bool {
 /// The graph of the transitions that can fire in the instant that their step is entered, again and again.
 fn instant_transitions(library: &Library) -> DiGraphMap<StepName<'_>, Place> {
     let mut graph = DiGraphMap::new();
+    let has_such_handshake = library.bundle().combos.values().any(|combo| combo.entry.iter().any(uses_nothing_up));
     for (combo_name, combo) in &library.bundle().combos {
         for (step_name, step) in &combo.steps {
+            if !has_such_handshake && !step.transitions.iter().chain(&combo.any_step).any(uses_nothing_up) {
+                continue;
+            }
             let Some(ability) = library.bundle().abilities.get(&step.ability) else { continue };
             for exit in possible_exits(library, combo_name, combo, step_name, ability) {
                 if is_instant(&exit, step, ability) && !always_cools_down(&exit) {

@@ -42,10 +42,11 @@ impl Checker<'_> {
     pub(super) fn fields(&mut self) {
         for (key, document) in self.assets() {
             let at = |pointer: &Pointer| Place { key: key.clone(), pointer: pointer.clone() };
-            for (pointer, nearest) in &document.scan().unknown {
+            let scans = self.only_steps(key).map_or_else(|| vec![document.scan()], |steps| document.scans_of(steps));
+            for (pointer, nearest) in scans.iter().flat_map(|scan| &scan.unknown) {
                 self.unknown_field(at(pointer), *nearest);
             }
-            for (pointer, field) in &document.scan().negative_times {
+            for (pointer, field) in scans.iter().flat_map(|scan| &scan.negative_times) {
                 let place = at(pointer);
                 let has_default = field.default.as_ref().and_then(Value::as_f64).is_some_and(|default| default > 0.0);
                 let (label, edit) = match field.key.as_str() {
@@ -74,7 +75,8 @@ impl Checker<'_> {
         let message = format!("\"{name}\" is not a known field, and does nothing.{hint}");
         // Renaming must not replace a value that was authored under the right name too.
         let record = self.project.document(&place.key).and_then(|document| {
-            document.shape().trace(document.json(), &parent.pointer)?.1.record(self.project.value(&parent)?)
+            let json = document.json_around(&parent.pointer);
+            document.shape().trace(json, &parent.pointer)?.1.record(parent.pointer.get(json)?)
         });
         let is_unset = |nearest: &&str| {
             record.and_then(|record| record.field(nearest)?.default.as_ref())

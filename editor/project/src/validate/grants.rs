@@ -167,19 +167,21 @@ impl<'a> Paths<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn grants(&mut self, graph: Graph<'_>) {
-        for (transition_key, transition) in TransitionKey::all(graph.combo) {
-            for (grant_index, grant) in transition.grants.iter().enumerate() {
-                for (index, granted) in grant.augments.iter().enumerate() {
-                    let entry = transition_key.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
-                    self.lifetime(&entry, granted);
-                    if graph.combo.ends.contains_key(&transition.to) {
-                        let message = "A transition to an end has no ability to grant an augment to.";
-                        self.report(Code::NoTempSlot, entry.at("augment"), message);
-                    }
+    pub(super) fn grants(&mut self, graph: Graph<'_>, transition_key: &TransitionKey, transition: &Transition) {
+        for (grant_index, grant) in transition.grants.iter().enumerate() {
+            for (index, granted) in grant.augments.iter().enumerate() {
+                let entry = transition_key.place(graph.key).at("grants").at(grant_index).at("augments").at(index);
+                self.lifetime(&entry, granted);
+                if graph.combo.ends.contains_key(&transition.to) {
+                    let message = "A transition to an end has no ability to grant an augment to.";
+                    self.report(Code::NoTempSlot, entry.at("augment"), message);
                 }
             }
         }
+    }
+
+    /// Checks that each granted augment finds a slot, along every path.
+    pub(super) fn granted_slots(&mut self, graph: Graph<'_>) {
         let paths = Paths::follow(graph, self.library);
         for (place, message) in paths.conflicts {
             self.report(Code::GrantConflict, place, message);

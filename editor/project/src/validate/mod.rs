@@ -19,12 +19,12 @@ mod files;
 mod grants;
 mod references;
 mod retiming;
+mod scope;
 mod settings;
 mod sources;
 mod timing;
 mod variants;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use codes::Code;
@@ -33,6 +33,7 @@ pub(crate) use retiming::Retiming;
 use combowright_runtime::Library;
 use serde::Serialize;
 
+use self::scope::Scope;
 use crate::engines::EngineFiles;
 use crate::model::Models;
 use crate::storage::Broken;
@@ -108,8 +109,8 @@ struct Checker<'a> {
     broken: &'a [Broken],
     models: &'a Models,
     engine_files: &'a EngineFiles,
-    /// The assets that the local rules look at, if not all.
-    scope: Option<&'a BTreeSet<Key>>,
+    /// What the local rules look at, if not everything.
+    scope: Option<&'a Scope>,
     /// The group that is running.
     rules: Rules,
     problems: Vec<Problem>,
@@ -120,7 +121,7 @@ impl<'a> Checker<'a> {
     fn assets(&self) -> Box<dyn Iterator<Item = (&'a Key, &'a std::sync::Arc<crate::Document>)> + 'a> {
         let project = self.project;
         match self.scope {
-            Some(scope) => Box::new(scope.iter().filter_map(|key| Some((key, project.document(key)?)))),
+            Some(scope) => Box::new(scope.keys().filter_map(|key| Some((key, project.document(key)?)))),
             None => Box::new(project.documents()),
         }
     }
@@ -211,6 +212,7 @@ pub(crate) fn all_problems(
     checker.characters();
     checker.game_folders();
     checker.combinations();
+    checker.graphs();
     checker.local();
     checker.far_reaching();
     checker.cycles();

@@ -1,23 +1,23 @@
 //! Validating again after an edit that changes only numbers in abilities and combos, as a drag does.
 //!
 //! Such an edit leaves every name and every list as it was. So the same rules run, but only those that read numbers,
-//! and only over the assets that can read these.
+//! and only over the assets and the steps that can read these.
 
-use std::collections::BTreeSet;
-
-use combowright_runtime::Library;
-use combowright_runtime::assets::Bundle;
+use combowright_runtime::assets::{Combo, Transition};
+use combowright_runtime::{Library, NodeName};
+use fnv::FnvHashSet;
 use serde_json::Value;
 
-use super::{Checker, Problem, Rules, in_order};
+use super::{Checker, Problem, Rules, Scope, in_order};
 use crate::engines::EngineFiles;
 use crate::model::Models;
-use crate::{Asset, AssetKind, Key, Project};
+use crate::{Asset, AssetKind, Document, Key, Project};
 
 /// An edit that changed only numbers.
 pub(crate) struct Retiming<'a> {
+    before: &'a Project,
     project: &'a Project,
-    edited: Vec<Key>,
+    edited: &'a [Key],
 }
 
 /// Whether two values differ in numbers alone. A number may also be given or left out.
@@ -34,10 +34,29 @@ fn is_alike(old: &Value, new: &Value) -> bool {
     }
 }
 
+/// The same for two versions of an asset. Of a combo, it reads only the steps that differ.
+fn are_alike(old: &Document, new: &Document) -> bool {
+    let Some((old, new)) = old.parts().zip(new.parts()) else { return is_alike(old.json(), new.json()) };
+    let is_step_alike =
+        |id: &NodeName| old.step_json(id).zip(new.step_json(id)).is_some_and(|(old, new)| is_alike(old, new));
+    is_alike(old.outline_json(), new.outline_json()) && old.edited_steps(new).all(is_step_alike)
+}
+
+/// The steps that play one of some abilities, or lead to a step that does. It is none if that is every step.
+fn steps_next_to(combo: &Combo, abilities: &FnvHashSet<&str>) -> Option<Vec<NodeName>> {
+    let playing = combo.steps.iter().filter(|(_, step)| abilities.contains(step.ability.as_str()));
+    let playing: FnvHashSet<&NodeName> = playing.map(|(id, _)| id).collect();
+    if playing.is_empty() {
+        return Some(Vec::new());
+    }
+    let leads_there = |transitions: &[Transition]| transitions.iter().any(|it| playing.contains(&it.to));
+    let next_to = combo.steps.iter().filter(|(id, step)| playing.contains(id) || leads_there(&step.transitions));
+    (!leads_there(&combo.any_step)).then(|| next_to.map(|(id, _)| id.clone()).collect())
+}
+
 impl<'a> Retiming<'a> {
-    /// The change from one project to the next, if it is of numbers alone.
-    pub fn between(before: &Project, project: &'a Project) -> Option<Self> {
-        let edited = project.differences(before);
+    /// The change from one project to the next, if it is of numbers alone. `edited` are their differences.
+    pub fn between(before: &'a Project, project: &'a Project, edited: &'a [Key]) -> Option<Self> {
         let is_retimed = |key: &Key| {
             let Some((old, new)) = before.document(key).zip(project.document(key)) else { return false };
             let is_local = match (&old.asset, &new.asset) {
@@ -48,50 +67,66 @@ impl<'a> Retiming<'a> {
             let is_sound = old.unresolved().is_none() && new.unresolved().is_none();
             // A variant whose file is as it was has changed as its base has, and that is among the edited too.
             let only_inherits = old.has_same_file(new);
-            is_local && is_sound && old.path == new.path && (only_inherits || is_alike(old.json(), new.json()))
+            is_local && is_sound && old.path == new.path && (only_inherits || are_alike(old, new))
         };
-        edited.iter().all(is_retimed).then_some(Self { project, edited })
+        edited.iter().all(is_retimed).then_some(Self { before, project, edited })
     }
 
-    /// The bundle from before the edit, as it is after.
-    pub fn bundle(&self, before: &Bundle) -> Bundle {
-        let mut bundle = before.clone();
-        for key in &self.edited {
-            match self.project.document(key).map(|document| &document.asset) {
-                Some(Asset::Ability(ability)) => {
-                    bundle.abilities.insert((*key.id).into(), ability.clone());
-                }
-                Some(Asset::Combo(combo)) => {
-                    bundle.combos.insert((*key.id).into(), combo.clone());
-                }
-                _ => {}
-            }
-        }
-        bundle
-    }
-
-    /// The edited assets, the combos that play an edited ability, and those that any ability concerned can open.
-    fn scope(&self) -> BTreeSet<Key> {
+    /// What was edited, the steps next to an edited ability, and the handshakes that any ability concerned can open.
+    fn scope(&self) -> Scope {
         let project = self.project;
-        let edited_of = |kind: AssetKind| self.edited.iter().filter(move |key| key.kind == kind).map(|key| &*key.id);
-        let abilities: fnv::FnvHashSet<&str> = edited_of(AssetKind::Ability).collect();
-        let mut scope: BTreeSet<Key> = self.edited.iter().cloned().collect();
-        for (key, combo) in project.combos() {
-            if combo.steps.values().any(|step| abilities.contains(step.ability.as_str())) {
-                scope.insert(key.clone());
+        let mut scope = Scope::default();
+        let mut abilities = FnvHashSet::default();
+        let mut played = Vec::new();
+        for key in self.edited {
+            let Some(combo) = project.combo(&key.id).filter(|_| key.kind == AssetKind::Combo) else {
+                abilities.insert(&*key.id);
+                scope.add(key.clone());
+                continue;
+            };
+            match self.edited_steps(key) {
+                Some(steps) => {
+                    played.extend(steps.iter().filter_map(|id| combo.steps.get(id)).map(|step| step.ability.as_str()));
+                    scope.add_steps(key.clone(), steps);
+                }
+                None => {
+                    played.extend(combo.steps.values().map(|step| step.ability.as_str()));
+                    scope.add(key.clone());
+                }
             }
         }
-        let combos = edited_of(AssetKind::Combo).filter_map(|id| project.combo(id));
-        let played = combos.flat_map(|combo| combo.steps.values()).map(|step| step.ability.as_str());
-        // An ability's steps are compared with its animation too.
-        let has_source = |id: &&str| project.ability(id).is_some_and(|ability| ability.montage.source.is_some());
-        let played: Vec<_> = played.collect();
-        scope.extend(played.iter().copied().filter(has_source).map(|id| AssetKind::Ability.key(id)));
-        for opener in played.into_iter().chain(edited_of(AssetKind::Ability)).filter_map(|id| project.ability(id)) {
-            scope.extend(opener.combo.defaults.iter().map(|combo| AssetKind::Combo.key(combo)));
+        for (key, combo) in project.combos().filter(|_| !abilities.is_empty()) {
+            match steps_next_to(combo, &abilities) {
+                Some(steps) if steps.is_empty() => {}
+                Some(steps) => scope.add_steps(key.clone(), steps),
+                None => scope.add(key.clone()),
+            }
         }
-        scope.extend(super::combos::granted(project).map(|grant| AssetKind::Combo.key(&grant.combo)));
+        for id in played.into_iter().chain(self.edited_abilities()) {
+            let Some(ability) = project.ability(id) else { continue };
+            // An ability's steps are compared with its animation too.
+            if ability.montage.source.is_some() {
+                scope.add(AssetKind::Ability.key(id));
+            }
+            for combo in &ability.combo.defaults {
+                scope.add_steps(AssetKind::Combo.key(combo), []);
+            }
+        }
+        for grant in super::combos::granted(project) {
+            scope.add_steps(AssetKind::Combo.key(&grant.combo), []);
+        }
         scope
+    }
+
+    fn edited_abilities(&self) -> impl Iterator<Item = &'a str> {
+        self.edited.iter().filter(|key| key.kind == AssetKind::Ability).map(|key| &*key.id)
+    }
+
+    /// The steps of an edited combo that the edit concerns, unless that is all of them.
+    fn edited_steps(&self, key: &Key) -> Option<Vec<NodeName>> {
+        let (old, new) = self.before.combo(&key.id).zip(self.project.combo(&key.id))?;
+        let steps = self.before.document(key)?.edited_steps(self.project.document(key)?);
+        steps.filter(|_| old.any_step == new.any_step)
     }
 
     /// Brings the problems from before the edit up to date.
@@ -119,9 +154,9 @@ impl<'a> Retiming<'a> {
         if has_cycles {
             checker.cycles();
         }
-        problems.retain(|problem| {
-            problem.rules == Rules::Names || (problem.rules == Rules::Local && !scope.contains(&problem.place.key))
-        });
+        let is_outside = |problem: &Problem| problem.rules == Rules::Local && !scope.covers(&problem.place);
+        problems.retain(|problem| problem.rules == Rules::Names || is_outside(problem));
+        checker.problems.retain(|problem| !is_outside(problem));
         problems.append(&mut checker.problems);
         in_order(self.project, problems);
     }

@@ -15,6 +15,7 @@ mod fixture;
 mod frame_data;
 mod fuzz;
 mod importing;
+mod incremental;
 mod models;
 mod move_list;
 mod moves;

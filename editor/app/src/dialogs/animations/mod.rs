@@ -4,6 +4,7 @@ mod clip_list;
 mod notify_list;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use combowright_project::engines::{Progress, Scan};
 use combowright_project::import::animations::{self, AnimationImport, Choices, NotifyKind, notify_kinds};
@@ -18,7 +19,7 @@ use super::parts::list_box;
 use super::{StaysOpen, buttons, change_row, title};
 use crate::state::{Command, DialogRequest, Page, Pane, Transport};
 use crate::theme::{self, GAP, ROW};
-use crate::widgets::{Job, caption, dim};
+use crate::widgets::{Job, Planner, Waiting, caption, dim};
 
 /// The width of the list of notifies.
 const NOTIFY_LIST: f32 = 520.0;
@@ -27,7 +28,7 @@ const NEW_PROJECT: &str = "Into a new project…";
 
 /// What was found in the dropped files and folders.
 struct Found {
-    scan: Scan,
+    scan: Arc<Scan>,
     kinds: Vec<NotifyKind>,
     /// A game's folder with gameplay tags that the project lacks, and how many.
     new_tags: Option<(PathBuf, usize)>,
@@ -41,8 +42,8 @@ pub struct AnimationsDialog {
     choices: Choices,
     clip_list: ClipList,
     takes_tags: bool,
-    /// With the choices and the project's revision that it is for.
-    planned: Option<(Choices, u64, Result<AnimationImport, String>)>,
+    /// The plan depends on the choices and on the project's revision.
+    planner: Planner<(Choices, u64), Result<AnimationImport, String>>,
 }
 
 fn find(paths: &[PathBuf], project: &Project, proceed: &dyn Fn(f32) -> bool) -> Option<Found> {
@@ -55,7 +56,7 @@ fn find(paths: &[PathBuf], project: &Project, proceed: &dyn Fn(f32) -> bool) -> 
         (count > 0).then(|| (folder.clone(), count))
     });
     let kinds = notify_kinds(&scan);
-    Some(Found { scan, kinds, new_tags })
+    Some(Found { scan: Arc::new(scan), kinds, new_tags })
 }
 
 impl AnimationsDialog {
@@ -68,7 +69,7 @@ impl AnimationsDialog {
             choices,
             clip_list: ClipList::default(),
             takes_tags: true,
-            planned: None,
+            planner: Planner::default(),
         }
     }
 
@@ -115,42 +116,48 @@ impl AnimationsDialog {
         commands: &mut Vec<Command>,
     ) -> StaysOpen {
         let is_picking = ui.memory(egui::Memory::any_popup_open);
-        let known = self
-            .planned
-            .take()
-            .filter(|(choices, revision, _)| *choices == self.choices && *revision == workspace.revision());
-        let planned = known.unwrap_or_else(|| {
-            let mut planned = animations::plan(workspace, &found.scan, &self.choices);
-            if let Ok(planned) = &mut planned {
-                planned.plan.group_lines();
-            }
-            (self.choices.clone(), workspace.revision(), planned)
+        let choices = self.choices.clone();
+        let mut planner = std::mem::take(&mut self.planner);
+        let is_current = planner.update(ui.ctx(), (choices.clone(), workspace.revision()), || {
+            let (snapshot, scan, choices) = (workspace.snapshot(), found.scan.clone(), choices.clone());
+            Waiting::start("Working out the abilities", move |_| {
+                let mut planned = animations::plan(&snapshot, &scan, &choices);
+                if let Ok(planned) = &mut planned {
+                    planned.plan.group_lines();
+                }
+                Some(planned)
+            })
         });
-        let chosen = match &planned.2 {
-            Ok(import) => {
+        let chosen = match planner.plan() {
+            None => {
+                planner.show_progress(ui);
+                buttons(ui, &["Import", "Cancel"], false)
+            }
+            Some(Ok(import)) => {
                 self.lists(ui, found, workspace.project(), import);
+                planner.show_progress(ui);
                 // A first start opens a sample, which is no place for a team's own game.
                 let has_abilities = workspace.project().abilities().next().is_some();
                 let titles: &[_] =
                     if has_abilities { &["Import", "Cancel", NEW_PROJECT] } else { &["Import", "Cancel"] };
-                buttons(ui, titles, !import.plan.is_empty() && !is_picking)
+                buttons(ui, titles, is_current && !import.plan.is_empty() && !is_picking)
             }
-            Err(cause) => {
+            Some(Err(cause)) => {
                 ui.label(RichText::new(format!("It cannot be imported: {cause}")).color(theme::WARNING));
                 buttons(ui, &["Import", "Cancel"], false)
             }
         };
-        if let (Ok(import), Some("Import")) = (&planned.2, chosen) {
-            self.import(found, workspace.project(), import, commands);
+        if let (Some(Ok(import)), Some("Import")) = (planner.plan(), chosen) {
+            self.import(found, import, commands);
         }
         if chosen == Some(NEW_PROJECT) {
             commands.push(Command::OpenDialog(DialogRequest::NewProject));
             commands.push(Command::OfferFiles(self.paths.clone()));
         }
-        if planned.0 != self.choices {
+        if choices != self.choices {
             ui.ctx().request_repaint();
         }
-        self.planned = Some(planned);
+        self.planner = planner;
         chosen.is_none()
     }
 
@@ -210,19 +217,24 @@ impl AnimationsDialog {
     }
 
     /// Makes it one undo step, and then plays the first combo.
-    fn import(&self, found: &Found, project: &Project, import: &AnimationImport, commands: &mut Vec<Command>) {
-        let mut edits = vec![import.plan.edit()];
-        if let Some((folder, _)) = found.new_tags.as_ref().filter(|_| self.takes_tags)
-            && let Ok(imported) = project.edited(&edits[0])
-        {
-            match import::tags(&imported, folder) {
-                Ok(tags) => edits.push(tags.edit()),
-                Err(cause) => commands.push(Command::ShowError(format!("The game's tags were not imported: {cause}."))),
-            }
+    fn import(&self, found: &Found, import: &AnimationImport, commands: &mut Vec<Command>) {
+        let label = format!("Import {}", self.subject());
+        let notice = Command::ShowNotice(format!("Imported {}: {}.", self.subject(), import.plan.summary()));
+        let edit = import.plan.edit();
+        match found.new_tags.clone().filter(|_| self.takes_tags) {
+            None => commands.push(Command::Edit(label, edit)),
+            Some((folder, _)) => commands.push(Command::work("Reading the game's tags", move |workspace, _| {
+                match workspace.project().edited(&edit).map(|imported| import::tags(&imported, &folder)) {
+                    Ok(Ok(tags)) => vec![Command::Edit(label, Edit::Many(vec![edit, tags.edit()]))],
+                    Ok(Err(cause)) => {
+                        let failure = format!("The game's tags were not imported: {cause}.");
+                        vec![Command::Edit(label, edit), Command::ShowError(failure)]
+                    }
+                    Err(refusal) => vec![Command::ShowError(refusal.0)],
+                }
+            })),
         }
-        let subject = self.subject();
-        commands.push(Command::ShowNotice(format!("Imported {subject}: {}.", import.plan.summary())));
-        commands.push(Command::Edit(format!("Import {subject}"), Edit::Many(edits)));
+        commands.push(notice);
         commands.extend(import.first_look.asset.clone().map(|key| Command::Open(Page::Asset(key))));
         if let Some(recording) = &import.first_look.recording {
             commands.push(Command::ShowPane(Pane::Preview));

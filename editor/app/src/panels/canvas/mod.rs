@@ -125,6 +125,8 @@ impl Canvas {
         }
         let inputs = ModelInputs {
             revision: cx.workspace.revision(),
+            problems_revision: cx.workspace.problems_revision(),
+            names_revision: cx.workspace.names_revision(),
             is_dragging: cx.is_dragging,
             combo: graph.key.clone(),
             opener: cx.preview.opener(graph).cloned(),
@@ -132,10 +134,9 @@ impl Canvas {
             comparison: cx.comparison.cloned(),
             dragged_positions: self.gesture.dragged_positions(),
         };
-        self.model.take_if(|model| model.inputs != inputs);
-        self.model
-            .get_or_insert_with(|| Arc::new(Model::new(graph, cx.workspace, inputs, self.advantages.clone())))
-            .clone()
+        let last = self.model.take_if(|model| model.inputs != inputs);
+        let new = || Model::new(graph, cx.workspace, inputs, self.advantages.clone(), last.as_deref());
+        self.model.get_or_insert_with(|| Arc::new(new())).clone()
     }
 
     /// The large timeline of the selected step, below the graph.

@@ -31,6 +31,8 @@ pub const FOOT: f32 = 6.0;
 #[derive(Clone, PartialEq)]
 pub struct ModelInputs {
     pub revision: u64,
+    pub problems_revision: u64,
+    pub names_revision: u64,
     /// Whether a drag is editing the project. Its end makes a new model, whose advantages are all fresh.
     pub is_dragging: bool,
     pub combo: Key,
@@ -50,14 +52,16 @@ pub struct Model {
     library: Arc<Library>,
     /// The canvas's cache, which outlives each model.
     advantages: Arc<Mutex<AdvantageCache>>,
-    pub layouts: BTreeMap<Node, NodeLayout>,
+    /// The layout passes from model to model for as long as edits leave it as it is.
+    pub layouts: Arc<BTreeMap<Node, NodeLayout>>,
     /// The nodes' rectangles, in order.
-    pub rects: Vec<Rect>,
-    pub paths: Vec<WirePath>,
-    /// The worst problem of each transition that has one.
-    transition_problems: BTreeMap<TransitionKey, Severity>,
+    pub rects: Arc<[Rect]>,
+    pub paths: Arc<[WirePath]>,
+    /// In the same order.
+    details: Vec<OnceLock<Box<NodeDetail>>>,
+    worst: WorstProblems,
     /// How many nodes of the project play each ability of this graph's steps.
-    ability_users: OnceLock<BTreeMap<String, usize>>,
+    ability_users: Arc<OnceLock<BTreeMap<String, usize>>>,
 }
 
 /// This is a node's size, title and targets, which are worked out whether or not it is in view.
@@ -67,10 +71,12 @@ pub struct NodeLayout {
     /// From the top to the first row.
     pub head: f32,
     pub title: String,
-    pub problem: Option<(Severity, String)>,
+    /// The ability that it plays.
+    plays: Option<String>,
     /// The node that each row leads to.
     pub targets: Vec<Option<Node>>,
-    detail: OnceLock<Box<NodeDetail>>,
+    /// Its place among the nodes.
+    index: usize,
 }
 
 /// This is the rest of a node's contents. It takes a simulation for each row, and so waits until the node is seen from near by.
@@ -100,14 +106,14 @@ pub struct Row {
 
 /// The worst problem of each thing that has one. Notes are left out, as they need no attention.
 #[derive(Default)]
-struct WorstProblems<'a> {
-    of_node: BTreeMap<Node, &'a Problem>,
-    of_ability: BTreeMap<&'a str, &'a Problem>,
+struct WorstProblems {
+    of_node: BTreeMap<Node, (Severity, String)>,
+    of_ability: BTreeMap<Arc<str>, (Severity, String)>,
     of_transition: BTreeMap<TransitionKey, Severity>,
 }
 
-impl<'a> WorstProblems<'a> {
-    fn among(problems: &'a [Problem], combo: &Key) -> Self {
+impl WorstProblems {
+    fn among(problems: &[Problem], combo: &Key) -> Self {
         let mut sorted: Vec<_> = problems.iter().filter(|problem| problem.severity() != Severity::Note).collect();
         sorted.sort_by_key(|problem| problem.severity());
         let mut worst = Self::default();
@@ -115,13 +121,13 @@ impl<'a> WorstProblems<'a> {
             let place = &problem.place;
             if place.key == *combo {
                 if let Some(node) = Node::of(place) {
-                    worst.of_node.insert(node, problem);
+                    worst.of_node.insert(node, (problem.severity(), problem.message.clone()));
                 }
                 if let Some(transition_key) = TransitionKey::of(place) {
                     worst.of_transition.insert(transition_key, problem.severity());
                 }
             } else if place.key.kind == AssetKind::Ability {
-                worst.of_ability.insert(&place.key.id, problem);
+                worst.of_ability.insert(place.key.id.clone(), (problem.severity(), problem.message.clone()));
             }
         }
         worst
@@ -129,33 +135,65 @@ impl<'a> WorstProblems<'a> {
 }
 
 impl Model {
+    /// It keeps whatever still holds of the `last` model.
     pub fn new(
         graph: Graph<'_>,
         workspace: &Workspace,
         inputs: ModelInputs,
         advantages: Arc<Mutex<AdvantageCache>>,
+        last: Option<&Self>,
     ) -> Self {
         advantages.lock().update(graph.key, inputs.revision, inputs.is_dragging);
-        let worst = WorstProblems::among(workspace.problems(), graph.key);
-        let layouts = positions(graph.combo).into_iter().map(|(node, position)| {
-            let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
-            let layout = NodeLayout::new(graph, &node, pos2(x as f32, y as f32), inputs.opener.as_ref(), &worst);
-            (node, layout)
-        });
-        let layouts: BTreeMap<_, _> = layouts.collect();
-        let paths = wire_paths(&layouts);
-        let rects = layouts.values().map(|layout| layout.rect).collect();
+        let last = last
+            .filter(|last| last.inputs.combo == inputs.combo && last.inputs.names_revision == inputs.names_revision);
+        let (layouts, rects, paths) = match last.filter(|last| last.has_layout_of(graph, &inputs)) {
+            Some(last) => (last.layouts.clone(), last.rects.clone(), last.paths.clone()),
+            None => {
+                let layouts = lay_out(graph, &inputs);
+                let rects = layouts.values().map(|layout| layout.rect).collect();
+                let paths = wire_paths(&layouts).into();
+                (Arc::new(layouts), rects, paths)
+            }
+        };
         Self {
             inputs,
             project: graph.project.clone(),
             library: workspace.library().clone(),
             advantages,
+            details: std::iter::repeat_with(OnceLock::new).take(layouts.len()).collect(),
             layouts,
             rects,
             paths,
-            transition_problems: worst.of_transition,
-            ability_users: OnceLock::new(),
+            worst: WorstProblems::among(workspace.problems(), graph.key),
+            ability_users: last.map(|last| last.ability_users.clone()).unwrap_or_default(),
         }
+    }
+
+    /// Whether a change of numbers has left each node where it was, and as large.
+    fn has_layout_of(&self, graph: Graph<'_>, inputs: &ModelInputs) -> bool {
+        let Some(old) = Graph::new(&self.project, graph.key) else { return false };
+        let stays = |node: Node| node.position(old.combo) == node.position(graph.combo);
+        let keeps_layout = |key: &Key| match key.kind {
+            AssetKind::Ability => head(old.project, Some(&key.id)) == head(graph.project, Some(&key.id)),
+            _ if key != graph.key => true,
+            _ => {
+                let versions = old.project.document(key).zip(graph.project.document(key));
+                let Some(steps) = versions.and_then(|(old, new)| old.edited_steps(new)) else {
+                    return Node::all(graph.combo).all(stays);
+                };
+                let ends = graph.combo.ends.keys().cloned().map(Node::End);
+                steps.into_iter().map(Node::Step).chain(ends).chain([Node::Entry, Node::AnyStep]).all(stays)
+            }
+        };
+        self.inputs.opener == inputs.opener
+            && self.inputs.dragged_positions == inputs.dragged_positions
+            && old.project.differences(graph.project).iter().all(keeps_layout)
+    }
+
+    /// The worst problem of a node, or of the ability that it plays.
+    pub fn problem(&self, node: &Node, layout: &NodeLayout) -> Option<&(Severity, String)> {
+        let of_ability = layout.plays.as_deref().and_then(|id| self.worst.of_ability.get(id));
+        self.worst.of_node.get(node).into_iter().chain(of_ability).min_by_key(|(severity, _)| *severity)
     }
 
     pub fn target_of(&self, transition_key: &TransitionKey) -> Option<&Node> {
@@ -164,7 +202,7 @@ impl Model {
 
     pub fn detail(&self, node: &Node) -> Option<&NodeDetail> {
         let (layout, graph) = self.layouts.get(node).zip(Graph::new(&self.project, &self.inputs.combo))?;
-        Some(layout.detail.get_or_init(|| NodeDetail::new(self, graph, node).into()))
+        Some(self.details[layout.index].get_or_init(|| NodeDetail::new(self, graph, node).into()))
     }
 
     pub fn timeline(&self, node: &Node) -> Option<&Timeline> {
@@ -199,20 +237,30 @@ impl Model {
     }
 }
 
+fn lay_out(graph: Graph<'_>, inputs: &ModelInputs) -> BTreeMap<Node, NodeLayout> {
+    let layouts = positions(graph.combo).into_iter().enumerate().map(|(index, (node, position))| {
+        let &[x, y] = inputs.dragged_positions.get(&node).unwrap_or(&position);
+        let layout = NodeLayout::new(graph, &node, index, pos2(x as f32, y as f32), inputs.opener.as_ref());
+        (node, layout)
+    });
+    layouts.collect()
+}
+
+/// From the top of a node that plays an ability to its first row.
+fn head(project: &Project, ability: Option<&str>) -> f32 {
+    let ability = ability.and_then(|id| project.ability(id));
+    TITLE + ability.map_or(34.0, |ability| Rows::small(ability, (0.0..=1.0).into(), 0.0, 1.0).bottom() + 2.0)
+}
+
 impl NodeLayout {
-    fn new(graph: Graph<'_>, node: &Node, at: Pos2, opener: Option<&Key>, worst: &WorstProblems<'_>) -> Self {
+    fn new(graph: Graph<'_>, node: &Node, index: usize, at: Pos2, opener: Option<&Key>) -> Self {
         let plays = match node {
             Node::Entry => opener.map(|opener| &*opener.id),
             _ => node.id().and_then(|id| graph.combo.steps.get(id)).map(|step| step.ability.as_str()),
         };
-        let problems = worst.of_node.get(node).into_iter().chain(plays.and_then(|id| worst.of_ability.get(id)));
-        let problem = problems.min_by_key(|problem| problem.severity());
         let targets: Vec<_> =
             node.transitions(graph.combo).iter().map(|transition| Node::named(graph.combo, &transition.to)).collect();
-        let head = TITLE
-            + plays
-                .and_then(|id| graph.project.ability(id))
-                .map_or(34.0, |ability| Rows::small(ability, (0.0..=1.0).into(), 0.0, 1.0).bottom() + 2.0);
+        let head = head(graph.project, plays);
         let size = match node {
             Node::End(id) => vec2((44.0 + 8.0 * id.chars().count() as f32).clamp(76.0, WIDTH), END_HEIGHT),
             _ => vec2(WIDTH, head + ROW * (targets.len() + 1) as f32 + FOOT),
@@ -221,9 +269,9 @@ impl NodeLayout {
             rect: Rect::from_min_size(at, size),
             head,
             title: plays.filter(|_| *node == Node::Entry).unwrap_or(node.title()).into(),
-            problem: problem.map(|problem| (problem.severity(), problem.message.clone())),
+            plays: plays.map(String::from),
             targets,
-            detail: OnceLock::new(),
+            index,
         }
     }
 }
@@ -239,7 +287,7 @@ impl NodeDetail {
             label: Label::of(transition, graph.project.timebase()),
             kind: transition.kind,
             advantage: advantages[index],
-            problem: model.transition_problems.get(&TransitionKey { from: node.clone(), index }).copied(),
+            problem: model.worst.of_transition.get(&TransitionKey { from: node.clone(), index }).copied(),
             is_overridden: graph.project.is_overridden(&transitions.at(index)),
             has_changed: has_changed(&transitions.at(index)),
         });

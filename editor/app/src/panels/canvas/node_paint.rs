@@ -168,7 +168,7 @@ impl Scene {
         let zoom = self.zoom;
         let layout = &self.model.layouts[node];
         let is_centred = matches!(node, Node::End(_));
-        if let Some((severity, message)) = &layout.problem {
+        if let Some((severity, message)) = self.model.problem(node, layout) {
             let (color, icon) = theme::severity(*severity);
             let badge =
                 painter.text(rect.right_center(), Align2::RIGHT_CENTER, icon, theme::regular(15.0 * zoom), color);

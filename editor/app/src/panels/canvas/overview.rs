@@ -51,7 +51,7 @@ fn mesh(scene: &Scene, camera: Camera, area: Rect) -> Mesh {
         mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
     for (node, layout) in scene.model.layouts.iter().filter(|(_, layout)| layout.rect.intersects(view)) {
-        let color = match &layout.problem {
+        let color = match scene.model.problem(node, layout) {
             _ if scene.live.as_ref().is_some_and(|(live, _)| live == node) => {
                 theme::SELECTED.lerp_to_gamma(theme::ACCENT, 0.5)
             }

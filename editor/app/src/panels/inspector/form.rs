@@ -78,9 +78,10 @@ impl<'a> FormCell<'a> {
 impl<'f, 'a> Form<'f, 'a> {
     /// The form of the record at a place.
     pub fn show(ui: &mut Ui, cx: &'f mut Cx<'a>, place: &Place) {
-        let Some((document, value)) = cx.project.document(&place.key).zip(cx.project.value(place)) else { return };
-        let Some(record) =
-            document.shape().trace(document.json(), &place.pointer).and_then(|(_, shape)| shape.record(value))
+        let Some(document) = cx.project.document(&place.key) else { return };
+        let json = document.json_around(&place.pointer);
+        let Some(value) = place.pointer.get(json) else { return };
+        let Some(record) = document.shape().trace(json, &place.pointer).and_then(|(_, shape)| shape.record(value))
         else {
             return;
         };

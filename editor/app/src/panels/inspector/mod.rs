@@ -62,9 +62,7 @@ impl Inspector {
                 return explain(ui, page);
             }
             (Some(page @ (Page::Moves | Page::Arena | Page::AugmentMap)), None) => return explain(ui, page),
-            (_, Some(subject)) if cx.project.value(subject).is_some() => {
-                (subject, selection.asset() == Some(&subject.key))
-            }
+            (_, Some(subject)) if cx.project.has(subject) => (subject, selection.asset() == Some(&subject.key)),
             _ => return empty_hint(ui, "Select an asset, a step or a transition."),
         };
         if selection.nodes.len() > 1 {

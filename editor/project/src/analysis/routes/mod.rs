@@ -21,8 +21,8 @@ use std::sync::Arc;
 pub use against::Effects;
 use combowright_runtime::Library;
 pub use loops::Loop;
-pub use reach::reach;
 pub(crate) use reach::{advantages_after, game_setup};
+pub use reach::{reach, reach_with};
 pub use route::{Route, RouteMove, RouteTransition};
 pub use search::{search_routes, search_routes_against};
 

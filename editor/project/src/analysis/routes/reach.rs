@@ -50,6 +50,19 @@ impl From<Choice> for Destination {
 /// presses alone do not get there, it begins with what the game would have done: a change of hand or weapon, a grant,
 /// or tags.
 pub fn reach(library: &Arc<Library>, combo: &str, step: &str, preferred: Option<&str>) -> Option<Recording> {
+    reach_with(library, combo, step, preferred, &|_| true)
+}
+
+/// The same, and it reports the share of the combo's steps that it has been to. `proceed` says whether to go on.
+pub fn reach_with(
+    library: &Arc<Library>,
+    combo: &str,
+    step: &str,
+    preferred: Option<&str>,
+    proceed: &dyn Fn(f32) -> bool,
+) -> Option<Recording> {
+    let steps = library.bundle().combos.get(combo)?.steps.len();
+    let proceed = |reached: usize| proceed((reached as f32 / steps as f32).min(1.0));
     let goal = Destination::Node(library.id(combo)?, library.id(step)?);
     let mut characters: Vec<_> = library.bundle().characters.iter().collect();
     characters.sort_by_key(|(name, _)| Some(name.as_str()) != preferred);
@@ -64,7 +77,7 @@ pub fn reach(library: &Arc<Library>, combo: &str, step: &str, preferred: Option<
     }
     setups.sort_by_key(|&(help, _)| help);
     setups.iter().find_map(|(_, setup)| {
-        let path = shortest_path(&mut Explorer::new(library, setup)?, goal)?;
+        let path = shortest_path(&mut Explorer::new(library, setup)?, goal, &proceed)?;
         let mut recording = setup.clone();
         recording.inputs.extend(path.cues.iter().cloned());
         if let Some(charging) = path.last().actor.charging() {
@@ -74,10 +87,10 @@ pub fn reach(library: &Arc<Library>, combo: &str, step: &str, preferred: Option<
     })
 }
 
-fn shortest_path(explorer: &mut Explorer<'_>, goal: Destination) -> Option<Rc<Path>> {
+fn shortest_path(explorer: &mut Explorer<'_>, goal: Destination, proceed: &dyn Fn(usize) -> bool) -> Option<Rc<Path>> {
     let mut paths = VecDeque::from([explorer.root.clone()]);
     let mut reached = HashSet::new();
-    while let Some(path) = paths.pop_front() {
+    while let Some(path) = paths.pop_front().filter(|_| proceed(reached.len())) {
         for candidate in explorer.candidates(&path).iter() {
             let destination = Destination::from(candidate.next.choice);
             if reached.contains(&destination) {

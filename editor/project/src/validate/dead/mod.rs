@@ -11,13 +11,13 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 use combowright_runtime::assets::{Control, Mutation, Step};
-use combowright_runtime::{Library, Phase, Time, TransitionRef, builtin};
+use combowright_runtime::{Library, NodeName, Phase, Time, TransitionRef, builtin};
 
 use self::source::Source;
 use super::Checker;
 use super::combos::Opener;
 use super::exits::Exit;
-use crate::editing::graph::{Graph, TransitionKey};
+use crate::editing::graph::{Graph, Node, TransitionKey};
 use crate::wording::is_under;
 
 /// What the rest of the project makes possible for every combo.
@@ -88,10 +88,26 @@ impl<'a> ProjectFacts<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn dead_transitions(&mut self, graph: Graph<'a>, openers: &[Opener<'a>], facts: &ProjectFacts<'a>) {
-        let from_openers = openers.iter().filter_map(|&opener| Source::of_opener(facts, graph, opener));
-        let from_steps = graph.combo.steps.iter().filter_map(|(id, step)| Source::of_step(facts, graph, id, step));
-        let sources: Vec<_> = from_openers.chain(from_steps).collect();
-        let findings = dead_from_every_source(&sources);
+        let sources_with = |steps: Vec<(&NodeName, &'a Step)>| -> Vec<_> {
+            let from_openers = openers.iter().filter_map(|&opener| Source::of_opener(facts, graph, opener));
+            let from_steps = steps.into_iter().filter_map(|(id, step)| Source::of_step(facts, graph, id, step));
+            from_openers.chain(from_steps).collect()
+        };
+        // An `any_step` transition is live if it is from any step, so one step most often settles it.
+        let mut steps = self.steps_in_scope(graph);
+        if steps.is_empty() {
+            steps.extend(graph.combo.steps.first_key_value());
+        }
+        let has_every_step = steps.len() == graph.combo.steps.len();
+        let sources = sources_with(steps);
+        let mut findings = dead_from_every_source(&sources);
+        let is_in_doubt = sources.iter().all(|source| source.step.is_none())
+            || findings.keys().any(|transition_key| transition_key.from == Node::AnyStep);
+        let all_sources;
+        if is_in_doubt && !has_every_step {
+            all_sources = sources_with(graph.combo.steps.iter().collect());
+            findings = dead_from_every_source(&all_sources);
+        }
         if findings.is_empty() || self.is_only_driven(openers) {
             return;
         }
