@@ -6,21 +6,18 @@ use combowright_project::{Place, Project, Segment, Timebase, parse_number};
 use combowright_runtime::Time;
 use serde_json::Value;
 
-/// Writes a time in frames with its sign, as in "+3f".
+/// Writes a time with its sign, as in "+3f".
 pub fn signed_frames(timebase: Timebase, time: Time) -> String {
-    format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.in_frames(time))
+    format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.words(time))
 }
 
 pub fn advantage_words(timebase: Timebase, advantage: Time) -> String {
     if advantage > Time::ZERO {
-        format!(
-            "A true combo: at its earliest, the next hit lands with {} of hitstun left.",
-            timebase.in_frames(advantage)
-        )
+        format!("A true combo: at its earliest, the next hit lands with {} of hitstun left.", timebase.words(advantage))
     } else {
         format!(
             "Not a true combo: even at its earliest, the target is free {} before the next hit.",
-            timebase.in_frames(Time::ZERO - advantage)
+            timebase.words(Time::ZERO - advantage)
         )
     }
 }

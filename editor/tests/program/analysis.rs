@@ -59,7 +59,7 @@ fn routes_are_searched_and_sorted_and_a_click_previews_one() {
 
     editor.click(best);
     assert_eq!(editor.replay().damage(), 70.0, "{:?}", editor.names());
-    assert!(editor.shows("to 1.002 s"), "{:?}", editor.names());
+    assert!(editor.shows("to 60.1f"), "{:?}", editor.names());
 }
 
 #[test]

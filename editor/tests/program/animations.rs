@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::fixtures::{TestEditor, TestFolder};
 
-/// Writes a Unity clip of one second into `game`, which hits at a time and opens its window at 0.6 s.
+/// Writes a Unity clip of one second into `game`, which hits at a time and opens its window at 36f.
 fn write_clip(folder: &TestFolder, name: &str, hit: f64) {
     let clip = format!(
         "AnimationClip:
@@ -45,7 +45,7 @@ fn a_dry_run_prints_a_line_for_each_clip_and_proposes_roles_without_using_them()
     let clip =
         json!({ "file": file, "name": "Cut1", "length": 1.0, "rate_scale": 1.0, "sections": [], "notifies": notifies });
     assert_eq!((call.status, call.objects().len(), &call.objects()[0]), (0, 2, &clip));
-    for words in ["Cut1: 1 s, no hit", "--map OpenCombo=window-open", "--map 'Send:blow it=ignore'"] {
+    for words in ["Cut1: 60f, no hit", "--map OpenCombo=window-open", "--map 'Send:blow it=ignore'"] {
         assert!(call.errors.contains(words), "{}", call.errors);
     }
     assert!(!folder.path("project/abilities").exists());
@@ -96,10 +96,10 @@ fn imported(sample: &str) -> TestEditor {
     let mut editor = TestEditor::open(with_game(sample));
     editor.harness.drop_file(&editor.folder.path("game"));
     editor.until(|editor| editor.shows("Timeline of Cut2"));
-    assert!(editor.shows("Cut1: 1 s, no hit, window from 36f"));
+    assert!(editor.shows("Cut1: 60f, no hit, window from 36f"));
     editor.click("Role of Send:blow it");
     editor.enter("hit");
-    assert!(editor.shows("Cut1: 1 s, 1 hit at 18f, window from 36f"));
+    assert!(editor.shows("Cut1: 60f, 1 hit at 18f, window from 36f"));
     assert!(editor.workspace().unsaved().is_empty());
     editor.click("Dialog: Import");
     editor
@@ -131,11 +131,11 @@ fn a_name_with_several_details_takes_a_role_for_all_at_once_or_for_each() {
 
     editor.click("Role of every Send");
     editor.enter("hit");
-    assert!(editor.shows("Cut1: 1 s, 1 hit") && editor.shows("Cut2: 1 s, 1 hit"));
+    assert!(editor.shows("Cut1: 60f, 1 hit") && editor.shows("Cut2: 60f, 1 hit"));
 
     editor.click("Role of Send");
     editor.enter("ignore");
-    assert!(editor.shows("Cut1: 1 s, 1 hit") && editor.shows("Cut2: 1 s, no hit"));
+    assert!(editor.shows("Cut1: 60f, 1 hit") && editor.shows("Cut2: 60f, no hit"));
 }
 
 #[test]

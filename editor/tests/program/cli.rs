@@ -23,7 +23,7 @@ fn a_moved_window_fails_the_test_at_its_first_difference_until_it_is_accepted() 
     let output = folder.call("test project");
     assert_eq!(output.status, 1, "{output:?}");
     assert!(
-        output.out.contains("full_string: attack starts combo_attack at 0.696 s, 50 ms later than accepted"),
+        output.out.contains("full_string: attack starts combo_attack at 41.8f, 3f later than accepted"),
         "{output:?}"
     );
     assert_eq!([folder.call("test project --accept").status, folder.call("test project").status], [0, 0]);
@@ -52,7 +52,7 @@ fn run_gives_each_press_its_verdict() {
         TestFolder::new("knight")
             .call("run project basic_string")
             .out
-            .contains("0.400  light expired 50 ms too early. The window opens at 0.45 s")
+            .contains("0.400  light expired 3f too early. The window opens at 27f")
     );
 }
 

@@ -28,7 +28,7 @@ fn the_transport_steps_by_frame_and_by_event_and_plays_slowly() {
 fn a_verdict_selects_the_field_that_would_change_it() {
     let mut editor = TestEditor::new("knight");
 
-    editor.click("Verdict: light expired 50 ms too early");
+    editor.click("Verdict: light expired 3f too early");
 
     assert_eq!(
         editor.field().map(|field| (&*field.key.id, field.pointer.to_string())),

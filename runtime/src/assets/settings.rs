@@ -18,6 +18,9 @@ pub struct Settings {
     #[default(60.0)]
     #[schemars(extend("x-editor" = true))]
     pub frame_rate: f64,
+    /// The unit in which the editor shows every time. A field takes any unit that you type.
+    #[schemars(title = "Show times in", extend("x-editor" = true))]
+    pub time_unit: TimeUnit,
     /// How long a press waits for a use, unless a character, an ability, a combo or a step says otherwise.
     #[default(Time::from_millis(100))]
     #[schemars(title = "Input buffer")]
@@ -64,6 +67,18 @@ pub struct Settings {
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
+}
+
+/// The unit in which the editor shows times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TimeUnit {
+    /// Frames, at the project's frame rate.
+    #[default]
+    Frames,
+    /// Seconds, to the millisecond.
+    Seconds,
 }
 
 /// The clock on which phases, transition windows and the input buffer run.

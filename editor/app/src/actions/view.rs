@@ -1,9 +1,11 @@
 //! The actions of the View menu.
 
+use combowright_project::Edit;
+use combowright_runtime::assets::TimeUnit;
 use egui::Key;
 
 use super::shortcuts::{control, control_shifted};
-use crate::state::{Action, Command, InterfaceScale, Page, Pane};
+use crate::state::{Action, Command, Cx, InterfaceScale, Page, Pane};
 
 pub(super) const MENU: &[Action] = &[
     PALETTE,
@@ -17,6 +19,7 @@ pub(super) const MENU: &[Action] = &[
     SHOW_BUILDS,
     SHOW_NETWORK,
     COMPARE,
+    SWITCH_TIME_UNIT,
     LARGER_INTERFACE,
     SMALLER_INTERFACE,
     ACTUAL_SIZE,
@@ -61,6 +64,18 @@ pub const COMPARE: Action = Action::sending("Compare with…", "See what has cha
 
 pub const SHOW_NETWORK: Action =
     Action::sending("Network", "Play the recording over a simulated network.", || Command::ShowPane(Pane::Network));
+
+pub const SWITCH_TIME_UNIT: Action =
+    Action::in_project("Frames or seconds", "Show every time of this project in the other unit.", switch_time_unit);
+
+fn switch_time_unit(cx: &mut Cx<'_>) {
+    let (label, unit) = if cx.timebase().shows_frames() {
+        ("Show times in seconds", TimeUnit::Seconds)
+    } else {
+        ("Show times in frames", TimeUnit::Frames)
+    };
+    cx.edit(label, Edit::set(combowright_project::Key::settings().at("time_unit"), unit));
+}
 
 pub const LARGER_INTERFACE: Action =
     Action::sending("Larger interface", "Scale the interface up.", || Command::ScaleInterface(InterfaceScale::Larger))

@@ -80,7 +80,8 @@ pub(super) fn diff(out: &mut Output, versions: &Versions) -> Result<Status> {
         return Ok(Status::Failed);
     }
     let has_bundle = old.is_bundle || new.is_bundle;
-    let (old, new) = (&old.folder.project, &new.folder.project);
+    let old = &old.folder.project;
+    let new = &if versions.json { new.folder.project.for_json() } else { new.folder.project };
     let mut edits = edits(old, new);
     edits.retain(|change| !has_bundle || change.place.key.kind != combowright_project::AssetKind::Recording);
     if edits.is_empty() && !versions.json {

@@ -32,7 +32,11 @@ pub(super) fn in_words(problem: &Problem) -> String {
 }
 
 pub(super) fn validate(out: &mut Output, project: &Path, strict: bool, json: bool) -> Result<Status> {
-    let workspace = Workspace::open(project)?;
+    let mut folder = Folder::open(project)?;
+    if json {
+        folder.project = folder.project.for_json();
+    }
+    let workspace = Workspace::of_folder(folder);
     for problem in workspace.problems() {
         let Problem { code, file, place, message, .. } = problem;
         let object = || json!({ "severity": problem.severity(), "code": code.word(), "file": portable(file), "pointer": place.pointer.to_string(), "message": message });

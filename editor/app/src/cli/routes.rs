@@ -12,7 +12,7 @@ use combowright_project::analysis::Opponent;
 use combowright_project::analysis::routes::{Bound, Effects, Loop, Route, RouteTransition, search_routes_against};
 use combowright_project::schema::{Purpose, Shape};
 use combowright_project::wording::{counted, number};
-use combowright_project::{AssetKind, Timebase, Workspace, in_units};
+use combowright_project::{AssetKind, Timebase, Workspace};
 use combowright_runtime::{Library, Time};
 use serde_json::{Value, json};
 
@@ -141,7 +141,7 @@ fn route_words(route: &Route, library: &Library, timebase: Timebase) -> String {
         route.title(library),
         number(route.damage),
         number(route.poise),
-        in_units(route.duration),
+        timebase.words(route.duration),
         route.damage_per_second(),
     );
     for (attribute, amount) in route.named_cost(library) {

@@ -52,7 +52,7 @@ impl Network {
 pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, network: &Network) -> Result<Status> {
     let (library, recording, timebase) = if project.is_file() && !project.ends_with(SETTINGS_FILE) {
         let bundle = read_bundle(project).with_context(|| project.display().to_string())?;
-        (Arc::new(Library::new(&bundle)), find(None, name)?, Timebase::new(bundle.settings.frame_rate))
+        (Arc::new(Library::new(&bundle)), find(None, name)?, Timebase::of(&bundle.settings))
     } else {
         let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
         (workspace.library().clone(), find(Some(workspace.project()), name)?, workspace.project().timebase())

@@ -47,14 +47,17 @@ struct Row {
 
 pub(super) fn test(out: &mut Output, project: &Path, accept: bool, json: bool) -> Result<Status> {
     let Some(mut workspace) = open_sound(project)? else { return Ok(Status::Failed) };
+    let timebase = workspace.project().timebase();
+    let timebase = if json { timebase.for_json() } else { timebase };
     let mut covered = BTreeSet::new();
     let mut edits = Vec::new();
     let mut results = Vec::new();
     for (key, recording) in workspace.project().recordings() {
         let outcome = Outcome::of(workspace.library(), recording);
-        let test_result = outcome
-            .as_ref()
-            .map_or_else(|error| TestResult::Unplayable(error.to_string()), |outcome| outcome.test_result(recording));
+        let test_result = outcome.as_ref().map_or_else(
+            |error| TestResult::Unplayable(error.to_string()),
+            |outcome| outcome.test_result(recording, timebase),
+        );
         let (status, cause) = match (test_result, &outcome) {
             (TestResult::Passes, _) => (TestStatus::Passed, None),
             (TestResult::Unplayable(cause), _) => (TestStatus::Unplayable, Some(cause)),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use combowright_project::Timebase;
 use combowright_project::analysis::Opponent;
 use combowright_project::analysis::routes::{Bound, Route, Routes};
-use combowright_project::in_units;
 use combowright_project::wording::{capitalised, number};
 use combowright_runtime::{Library, Time};
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
@@ -13,7 +13,7 @@ use egui_plot::Points;
 use crate::state::{Cx, Transport};
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT, icon};
 use crate::widgets::{
-    Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, opponent_picker, paint_line, static_plot,
+    Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, opponent_picker, paint_line, static_plot, time_axis,
 };
 
 const MOST_LOOPS: usize = 100;
@@ -66,7 +66,7 @@ const COLUMNS: [Column; 8] = [
         title: "Time",
         help: "From the first input until the last ability ends.",
         figure: |route| route.duration.seconds(),
-        text: |route, _| Some(in_units(route.duration)),
+        text: |route, cx| Some(cx.timebase().words(route.duration)),
     },
     Column { title: "Per second", help: "Damage a second.", figure: Route::damage_per_second, text: |_, _| None },
     Column {
@@ -90,7 +90,7 @@ const COLUMNS: [Column; 8] = [
                 route
                     .tightest()
                     .filter(|&time| time < Time::NEVER)
-                    .map(|time| cx.timebase().in_frames(time))
+                    .map(|time| cx.timebase().words(time))
                     .unwrap_or_default(),
             )
         },
@@ -321,7 +321,7 @@ impl RoutesPanel {
                 ui.label(RichText::new(capitalised(&phrase)).size(SMALL));
             }
         }
-        ui.scope(|ui| self.plot(ui, &routes.routes));
+        ui.scope(|ui| self.plot(ui, &routes.routes, cx.timebase()));
         if let Some(route) =
             self.chosen.and_then(|index| routes.routes.get(index)).filter(|route| !route.transitions.is_empty())
         {
@@ -348,16 +348,17 @@ impl RoutesPanel {
         }
     }
 
-    fn plot(&mut self, ui: &mut Ui, routes: &[Route]) {
+    fn plot(&mut self, ui: &mut Ui, routes: &[Route], timebase: Timebase) {
         let point = |route: &Route| [route.duration.seconds(), route.damage];
         let stride = routes.len() / MOST_POINTS + 1;
         let shown = || routes.iter().enumerate().step_by(stride);
 
         let plot = static_plot(ui, "routes").height((ui.clip_rect().height() * 0.55).max(110.0)).include_x(0.0);
-        let plot = plot
+        let plot = time_axis(plot, timebase)
             .set_margin_fraction(vec2(0.05, 0.12))
-            .x_axis_formatter(|mark, _| format!("{} s", number(mark.value)))
-            .label_formatter(|_, point| format!("{:.0} damage in {:.2} s", point.y, point.x))
+            .label_formatter(move |_, point| {
+                format!("{:.0} damage in {}", point.y, timebase.words(Time::from_seconds(point.x)))
+            })
             .show(ui, |plot| {
                 for (is_true, color) in [(false, theme::ACCENT), (true, theme::GOOD)] {
                     let points: Vec<_> = shown()

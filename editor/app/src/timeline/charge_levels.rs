@@ -1,7 +1,7 @@
 //! A chart of a charge's levels. Dragging a bar's edge sets when it is reached, and dragging its top sets its damage.
 
 use combowright_project::wording::number;
-use combowright_project::{Edit, Place, in_units};
+use combowright_project::{Edit, Place};
 use combowright_runtime::Time;
 use combowright_runtime::assets::ChargeLevel;
 use egui::{Align2, CursorIcon, Id, Rect, Sense, Ui, pos2, vec2};
@@ -69,7 +69,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, charge: &Place, name: &str, height: f3
             pos2(axis.x_of(level.min), y_of(level.damage)),
             pos2(axis.x_of(later.unwrap_or(extent)), plot.bottom()),
         );
-        paint_level_bar(&painter, level_bar, area.bottom(), level, (index + 1) as f32 / levels.len() as f32);
+        let label = cx.timebase().words(level.min);
+        paint_level_bar(&painter, level_bar, area.bottom(), &label, (index + 1) as f32 / levels.len() as f32);
         paint_level_text(&painter, level_bar, index, level);
         let mut grip = |rect: Rect, part: &str, cursor, field: &str| {
             let response = ui
@@ -176,14 +177,8 @@ fn resting_scales(levels: &[ChargeLevel]) -> LevelDrag {
 }
 
 /// Paints a level's bar, with its time at `label_y`. `heat` goes from 0 to 1 as the levels rise.
-fn paint_level_bar(painter: &egui::Painter, level_bar: Rect, label_y: f32, level: &ChargeLevel, heat: f32) {
+fn paint_level_bar(painter: &egui::Painter, level_bar: Rect, label_y: f32, label: &str, heat: f32) {
     painter.rect_filled(level_bar, 0.0, theme::WINDOW.lerp_to_gamma(theme::CHARGE, heat));
     painter.vline(level_bar.left(), level_bar.y_range(), (2.5, egui::Color32::WHITE));
-    painter.text(
-        pos2(level_bar.left(), label_y),
-        Align2::CENTER_BOTTOM,
-        in_units(level.min),
-        theme::regular(TINY),
-        DIM,
-    );
+    painter.text(pos2(level_bar.left(), label_y), Align2::CENTER_BOTTOM, label, theme::regular(TINY), DIM);
 }

@@ -115,7 +115,7 @@ impl MarkDrag {
         );
         let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, self.widget));
         let galley = painter.layout_no_wrap(
-            format!("{name}  {}", timebase.in_both(now)),
+            format!("{name}  {}", timebase.words(now)),
             theme::regular(theme::SMALL),
             theme::TEXT,
         );

@@ -141,7 +141,7 @@ impl TimelineWidget<'_> {
         };
         // A drag has a label of its own.
         if !ui.input(|input| input.pointer.primary_down()) {
-            response.on_hover_text(format!("{name}: {}{hint}", self.project.timebase().in_both(time)));
+            response.on_hover_text(format!("{name}: {}{hint}", self.project.timebase().words(time)));
         }
     }
 }

@@ -9,7 +9,7 @@ use egui::{Align2, Color32, Painter, Rangef, Rect, pos2, vec2};
 
 use super::{Axis, TimelineWidget};
 use crate::theme::{self, DIM, FAINT, INK, SMALL, TEXT, TINY, WINDOW};
-use crate::widgets::{paint_diamond, paint_line, round_step};
+use crate::widgets::{paint_diamond, paint_line, ruler_step};
 
 impl TimelineWidget<'_> {
     pub(super) fn paint(&self, painter: &Painter, axis: Axis) {
@@ -41,9 +41,9 @@ impl TimelineWidget<'_> {
 
     fn ruler(&self, painter: &Painter, axis: Axis) {
         let rows = &self.rows;
-        let frames = self.project.timebase().frames(axis.extent);
-        let per_frame = f64::from(axis.x.span()) / frames;
-        let step = round_step((f64::from(30.0 * rows.scale) / per_frame).max(1.0));
+        let timebase = self.project.timebase();
+        let extent = timebase.amount(axis.extent);
+        let step = ruler_step(timebase, axis.extent.scaled(f64::from(30.0 * rows.scale / axis.x.span())));
         let anchor = if rows.is_large { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
         let text_y = if rows.is_large { rows.ruler.min } else { rows.ruler.max };
         let ticks = if rows.is_large {
@@ -51,11 +51,11 @@ impl TimelineWidget<'_> {
         } else {
             Rangef::new(rows.ruler.min, rows.ruler.min + 3.0 * rows.scale)
         };
-        for frame in (0..=(frames / step) as u32).map(|tick| f64::from(tick) * step) {
-            let x = axis.x_of(self.project.timebase().time(frame));
+        for amount in (0..=(extent / step) as u32).map(|tick| f64::from(tick) * step) {
+            let x = axis.x_of(timebase.time_of(amount));
             painter.vline(x, ticks, (1.0, if rows.is_large { theme::LINE } else { FAINT }));
             if rows.scale > 0.5 {
-                painter.text(pos2(x, text_y), anchor, number(frame), theme::regular(TINY * rows.scale), DIM);
+                painter.text(pos2(x, text_y), anchor, number(amount), theme::regular(TINY * rows.scale), DIM);
             }
         }
         let x = axis.x_of(self.timeline.ability.montage.length);
@@ -89,9 +89,9 @@ impl TimelineWidget<'_> {
         for (phase, std::ops::Range { start: from, end: to }) in spans.into_iter().filter(|(_, span)| !span.is_empty())
         {
             let (color, name) = theme::phase(phase);
-            let frames = self.project.timebase().in_frames(to - from);
+            let frames = self.project.timebase().words(to - from);
             painter.rect_filled(bar(from, to), if from == Time::ZERO { 3.0 * scale } else { 0.0 }, color);
-            let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches('f').into()];
+            let texts = [format!("{name}  {frames}"), frames.clone(), frames.trim_end_matches(['f', 's', ' ']).into()];
             self.caption(
                 painter,
                 bar(from, to),
@@ -142,7 +142,7 @@ impl TimelineWidget<'_> {
             self.caption(
                 painter,
                 bar(start, end),
-                &[self.project.timebase().in_frames(end - start)],
+                &[self.project.timebase().words(end - start)],
                 theme::strong(TINY),
                 INK,
             );

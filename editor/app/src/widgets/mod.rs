@@ -9,6 +9,7 @@ mod overrides;
 mod picker;
 mod places;
 mod planner;
+mod time_axis;
 mod waiting;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub use overrides::{override_button, override_menu, override_popup, override_row
 pub use picker::{Entry, Picker};
 pub use places::place_list;
 pub use planner::Planner;
+pub use time_axis::{ruler_step, time_axis};
 #[cfg(feature = "harness")]
 pub use waiting::Pace;
 pub use waiting::Waiting;

@@ -114,7 +114,7 @@ fn value_words(project: &Project, place: &Place) -> String {
     match project.value(place) {
         None | Some(Value::Null) => "none".into(),
         Some(Value::Number(seconds)) if is_time => {
-            project.timebase().in_both(Time::from_seconds(seconds.as_f64().unwrap_or_default()))
+            project.timebase().words(Time::from_seconds(seconds.as_f64().unwrap_or_default()))
         }
         Some(Value::Array(items)) if items.iter().all(Value::is_object) => format!("a list of {}", items.len()),
         Some(Value::Object(_)) => "other values".into(),

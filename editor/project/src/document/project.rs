@@ -21,6 +21,8 @@ pub struct Project {
     documents: Documents,
     /// Its variants, each after its base. Finding them reads every document, so they are kept from edit to edit.
     pub(super) variant_order: Option<VariantOrder>,
+    /// Whether its messages go into JSON. See [`Timebase::for_json`].
+    is_for_json: bool,
 }
 
 macro_rules! typed {
@@ -100,7 +102,13 @@ impl Project {
     }
 
     pub fn timebase(&self) -> Timebase {
-        Timebase::new(self.settings().frame_rate)
+        let timebase = Timebase::of(self.settings());
+        if self.is_for_json { timebase.for_json() } else { timebase }
+    }
+
+    /// The same project, with messages worded for JSON.
+    pub fn for_json(&self) -> Self {
+        Self { is_for_json: true, ..self.clone() }
     }
 
     typed! {

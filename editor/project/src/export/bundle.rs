@@ -60,9 +60,9 @@ pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
         let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();
         let cast = Cast::of(recording);
-        let Some(events) = events
-            .filter(|events| Outcome::of_events(library, &cast, events).test_result(recording) == TestResult::Passes)
-        else {
+        let Some(events) = events.filter(|events| {
+            Outcome::of_events(library, &cast, events).test_result(recording, project.timebase()) == TestResult::Passes
+        }) else {
             export.notes.push(format!("{} does not play as it was accepted, so no proof is made of it.", key.id));
             continue;
         };

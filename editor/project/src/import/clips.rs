@@ -11,7 +11,7 @@ use super::{Effect, Plan, as_id};
 use crate::analysis::moves::Ripple;
 use crate::model::clip_title;
 use crate::wording::{metres, same_tag};
-use crate::{AssetKind, Edit, Key, Project, Workspace, free_name, in_units};
+use crate::{AssetKind, Edit, Key, Project, Workspace, free_name};
 
 /// Gives a montage its clip's length. What ends with the montage follows, and nothing is left past its end.
 pub(crate) fn fit_to_clip(project: &Project, key: &Key, length: Time) -> Edit {
@@ -78,7 +78,7 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
             let travel = model.travel(clip, Time::ZERO, clip.length);
             plan.change(
                 Effect::Added,
-                format!("{id}: {}{}", in_units(clip.length), travel_in_words(&travel)),
+                format!("{id}: {}{}", project.timebase().words(clip.length), travel_in_words(&travel)),
                 Edit::Create(AssetKind::Ability.key(&id), json!({ "montage": montage, "travel": travel })),
             );
             taken.insert(id.to_lowercase());
@@ -86,7 +86,12 @@ pub fn clips(workspace: &Workspace, path: &Path, dropped: &str) -> Result<Vec<(S
             for (key, fitted) in users.into_iter().filter(|&(_, fitted)| fitted != clip.length) {
                 plan.change(
                     Effect::Changed,
-                    format!("{}: from {} to {}", key.id, in_units(fitted), in_units(clip.length)),
+                    format!(
+                        "{}: from {} to {}",
+                        key.id,
+                        project.timebase().words(fitted),
+                        project.timebase().words(clip.length)
+                    ),
                     fit_to_clip(project, key, clip.length),
                 );
             }

@@ -164,9 +164,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A time in the words of a message: "200 ms (12f)".
+    /// A time in the words of a message.
     fn time(&self, time: combowright_runtime::Time) -> String {
-        self.project.timebase().in_both(time)
+        let timebase = self.project.timebase();
+        if timebase.is_for_json() { timebase.in_both(time) } else { timebase.words(time) }
     }
 }
 

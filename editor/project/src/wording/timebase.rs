@@ -1,27 +1,65 @@
 //! Times as designers read and type them: frames, milliseconds or seconds.
 
 use combowright_runtime::Time;
+use combowright_runtime::assets::{Settings, TimeUnit};
 
 use crate::wording::number;
 
-/// A project's frame rate, for display and snapping.
+/// A project's frame rate and its unit of time, for display and snapping.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Timebase(f64);
+pub struct Timebase {
+    frame_rate: f64,
+    unit: TimeUnit,
+    is_for_json: bool,
+}
 
 impl Timebase {
     pub const RATES: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
 
-    /// A rate that the validator would refuse reads as 60.
+    /// It shows frames. A rate that the validator would refuse reads as 60.
     pub fn new(frame_rate: f64) -> Self {
-        Self(if Self::RATES.contains(&frame_rate) { frame_rate } else { 60.0 })
+        let frame_rate = if Self::RATES.contains(&frame_rate) { frame_rate } else { 60.0 };
+        Self { frame_rate, unit: TimeUnit::Frames, is_for_json: false }
+    }
+
+    pub fn of(settings: &Settings) -> Self {
+        Self { unit: settings.time_unit, ..Self::new(settings.frame_rate) }
+    }
+
+    /// For messages in JSON. Programs read those, so each keeps its own unit, whatever the setting.
+    pub fn for_json(self) -> Self {
+        Self { is_for_json: true, ..Self::new(self.frame_rate) }
+    }
+
+    pub fn is_for_json(self) -> bool {
+        self.is_for_json
+    }
+
+    pub fn shows_frames(self) -> bool {
+        self.unit == TimeUnit::Frames
+    }
+
+    /// A time in the project's unit: "12f" or "0.2 s". Every time that a designer reads is written by this.
+    pub fn words(self, time: Time) -> String {
+        if self.shows_frames() { self.in_frames(time) } else { in_seconds(time) }
+    }
+
+    /// A time as a number of the project's unit, for a ruler or an axis.
+    pub fn amount(self, time: Time) -> f64 {
+        if self.shows_frames() { self.frames(time) } else { time.seconds() }
+    }
+
+    /// The time that a number of the project's unit stands for.
+    pub fn time_of(self, amount: f64) -> Time {
+        if self.shows_frames() { self.time(amount) } else { Time::from_seconds(amount) }
     }
 
     pub fn frames(self, time: Time) -> f64 {
-        time.seconds() * self.0
+        time.seconds() * self.frame_rate
     }
 
     pub fn time(self, frames: f64) -> Time {
-        Time::from_seconds(frames / self.0)
+        Time::from_seconds(frames / self.frame_rate)
     }
 
     pub fn frame(self) -> Time {
@@ -32,7 +70,8 @@ impl Timebase {
         self.time(self.frames(time).round())
     }
 
-    /// "12f", or "12.4f" between frames.
+    /// "12f", or "12.4f" between frames, whatever the project's unit. It is for what is counted in frames outside the
+    /// editor, such as a sheet of frame data.
     pub fn in_frames(self, time: Time) -> String {
         format!("{}f", number((self.frames(time) * 10.0).round() / 10.0))
     }
@@ -42,9 +81,14 @@ impl Timebase {
         format!("{} ({})", in_units(time), self.in_frames(time))
     }
 
-    /// What a field holds: frames if the time is on one, and otherwise seconds, so that it reads back the same.
+    /// What a field holds: the time in the project's unit, with as many decimals as it needs to read back the same.
     pub fn editable(self, time: Time) -> String {
-        if self.snap(time) == time { self.in_frames(time) } else { format!("{} s", serde_json::json!(time)) }
+        if !self.shows_frames() {
+            return format!("{} s", serde_json::json!(time));
+        }
+        let exact = self.frames(time);
+        let rounded = (0..=10).map(|decimals| 10_f64.powi(decimals)).map(|scale| (exact * scale).round() / scale);
+        format!("{}f", { rounded }.find(|&frames| self.time(frames) == time).unwrap_or(exact) + 0.0)
     }
 
     /// Reads `12f`, `200ms`, `0.2s` or `0.2`.
@@ -66,16 +110,22 @@ impl Timebase {
         }
     }
 
-    /// For a field that shows frames, where a bare 18 is less likely to be seconds than a bare 0.2 or 1 is.
+    /// For a field, where a bare 18 is less likely to be seconds than a bare 0.2 or 1 is.
     pub fn parse_beside_frames(self, text: &str) -> Result<Time, String> {
         match text.trim().parse::<u32>() {
-            Ok(whole @ 4..) => Err(format!("{whole} could be frames or seconds. Type {whole}f or {whole}s.")),
+            Ok(whole @ 4..) if self.shows_frames() => {
+                Err(format!("{whole} could be frames or seconds. Type {whole}f or {whole}s."))
+            }
             _ => self.parse(text),
         }
     }
 }
 
-/// "200 ms" below a second, "1.25 s" from there.
+pub(crate) fn in_seconds(time: Time) -> String {
+    format!("{} s", number(time.seconds()))
+}
+
+/// "200 ms" below a second, "1.25 s" from there. It is for a network's delays, and for messages in JSON.
 pub fn in_units(time: Time) -> String {
     let seconds = time.seconds();
     if seconds.abs() < 1.0 {
@@ -119,7 +169,8 @@ mod tests {
     #[test]
     fn what_a_field_shows_reads_back_the_same() {
         let mut random = fastrand::Rng::with_seed(3);
-        for base in [24.0, 29.97, 60.0].map(Timebase::new) {
+        let in_seconds = Timebase { unit: TimeUnit::Seconds, ..Timebase::new(60.0) };
+        for base in [Timebase::new(24.0), Timebase::new(29.97), Timebase::new(60.0), in_seconds] {
             for _ in 0..500 {
                 let time = Time::from_flicks(random.i64(0..7_000_000_000));
                 for time in [time, base.snap(time)] {

@@ -40,11 +40,8 @@ fn clips_become_abilities_once_and_those_with_no_length_are_reported() {
     let mut fixture = small();
     write_model(&fixture, &[("Rig|Jab", 0.5), ("pose", 0.0), ("up/down", 16.0 / 15.0)]);
     let plan = all_clips(&fixture, &fixture.path("hero.gltf"));
-    let lines = [
-        (Effect::Added, "Jab_2: 500 ms"),
-        (Effect::Skipped, "pose: it has no length"),
-        (Effect::Added, "up_down: 1.067 s"),
-    ];
+    let lines =
+        [(Effect::Added, "Jab_2: 30f"), (Effect::Skipped, "pose: it has no length"), (Effect::Added, "up_down: 64f")];
     assert_eq!(plan.lines, lines.map(|(effect, text)| (effect, text.to_owned())));
     fixture.apply(&plan.edit());
     assert_eq!(
@@ -159,7 +156,7 @@ fn dropped_words_leave_the_names_of_new_abilities_and_never_an_empty_one() {
         &["1H_Melee_Attack_Chop", "Spin attack", "Attack", "Attacker_", "1H_Chop"].map(|name| (name, 1.0)),
     );
     let plans = import::clips(&fixture, &fixture.path("hero.gltf"), "melee_Attack, ").unwrap();
-    let lines: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 1 s")).collect();
+    let lines: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 60f")).collect();
     assert_eq!(lines, ["1H_Chop", "Spin", "Attack", "Attacker_", "1H_Chop_2"]);
 }
 
@@ -168,6 +165,6 @@ fn dropped_words_stay_where_they_tell_two_clips_apart() {
     let fixture = small();
     write_model(&fixture, &[("Block", 0.5), ("Block_Attack", 0.5), ("Spin_Attack", 0.5)]);
     let plans = import::clips(&fixture, &fixture.path("hero.gltf"), "attack").unwrap();
-    let names: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 500 ms")).collect();
+    let names: Vec<_> = plans.iter().map(|(_, plan)| plan.lines[0].1.trim_end_matches(": 30f")).collect();
     assert_eq!(names, ["Block", "Block_Attack", "Spin"]);
 }

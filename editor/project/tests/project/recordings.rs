@@ -99,7 +99,7 @@ fn an_accepted_outcome_names_the_first_difference() {
         test_result(&fixture),
         TestResult::Changed {
             at: Time::from_millis(1000),
-            difference: "L starts hook at 1.05 s, 50 ms later than accepted".into()
+            difference: "L starts hook at 63f, 3f later than accepted".into()
         }
     );
     let missed: Vec<_> = uncovered(fixture.project(), &outcome.covered)
@@ -122,10 +122,10 @@ fn something_gained_or_lost_is_named_by_itself_and_not_beside_a_later_effect() {
         fixture.apply(&outcome(&fixture).accept(&combowright_project::AssetKind::Recording.key("string")));
         fixture.patch(json!({ "combo/c/entry/0/grants": after }));
         let TestResult::Changed { difference, .. } =
-            outcome(&fixture).test_result(fixture.project().recording("string").unwrap())
+            outcome(&fixture).test_result(fixture.project().recording("string").unwrap(), fixture.project().timebase())
         else {
             panic!("it passes")
         };
-        assert_eq!(difference, format!("cross {opening} has boost ×1 at 0.5 s"));
+        assert_eq!(difference, format!("cross {opening} has boost ×1 at 30f"));
     }
 }

@@ -41,10 +41,7 @@ fn a_route_has_its_figures_and_each_links_tolerance() {
     );
     let words: Vec<_> =
         found.routes[2].transitions.iter().map(|link| link.words(fixture.project().timebase())).collect();
-    assert_eq!(
-        words,
-        ["L to two, from 300 ms to 800 ms: 500 ms (30f)", "L to three, from 700 ms to 1.4 s: 700 ms (42f)"]
-    );
+    assert_eq!(words, ["L to two, from 18f to 48f: 30f", "L to three, from 42f to 84f: 42f"]);
     assert_eq!(found.routes[2].named_cost(library), [("Stamina", 5.0)].into());
 }
 

@@ -19,31 +19,26 @@ fn armed() -> Value {
 #[test]
 fn what_a_press_did() {
     check(json!({}), "0 L", "L activated jab.", "ability/jab");
-    check(
-        json!({}),
-        "0 L; 0.55 L",
-        "L started c with two. 150 ms into a 400 ms window.",
-        "ability/jab/combo/window/open",
-    );
+    check(json!({}), "0 L; 0.55 L", "L started c with two. 9f into a 24f window.", "ability/jab/combo/window/open");
     check(
         json!({}),
         "0 L; 0.5 L; 0.85 L",
-        "L chained to three. Buffered for 50 ms. Used at the start of a 600 ms window.",
+        "L chained to three. Buffered for 3f. Used at the start of a 36f window.",
         "combo/c/steps/two/window/open",
     );
     check(
         json!({ "combo/c/entry/0/fire": "window_close" }),
         "0 L; 0.5 L",
-        "L queued two. 100 ms into a 400 ms window. It fired 300 ms later, as the window closed.",
+        "L queued two. 6f into a 24f window. It fired 18f later, as the window closed.",
         "ability/jab/combo/window/open",
     );
     check(
         json!({ "combo/c/steps/two/charge": { "input": "L", "levels": [{ "min": 0.3 }] }, "combo/c/steps/two/transitions/0/kind": "release" }),
         "0 L; 0.5 L 0.6",
-        "L started c with two. 100 ms into a 400 ms window. Let go after 600 ms, at level 1.",
+        "L started c with two. 6f into a 24f window. Let go after 36f, at level 1.",
         "ability/jab/combo/window/open",
     );
-    check(armed(), "0 L 0.6", "L began a wind-up. Let go after 600 ms, at level 1.", "weapon/w/charge");
+    check(armed(), "0 L 0.6", "L began a wind-up. Let go after 36f, at level 1.", "weapon/w/charge");
     check(
         json!({ "settings/inputs/1/native": true }),
         "0 H",
@@ -69,7 +64,7 @@ fn too_early_names_the_level_that_set_the_buffer() {
     ];
     for (level, path) in levels {
         let words = format!(
-            "L expired 50 ms too early. The window opens at 0.9 s, 3f after the buffer (150 ms, from the {level}) ran out at 0.85 s."
+            "L expired 3f too early. The window opens at 54f, 3f after the buffer (9f, from the {level}) ran out at 51f."
         );
         check(json!({ path: 0.15 }), "0 L; 0.5 L; 0.7 L", &words, "combo/c/steps/two/window/open");
     }
@@ -80,20 +75,19 @@ fn too_late_busy_or_unheard() {
     check(
         json!({}),
         "0 L; 0.83 L",
-        "L came 30 ms too late. The window closed 1.8f before, at 0.8 s.",
+        "L came 1.8f too late. The window closed at 48f.",
         "ability/jab/combo/window/close",
     );
     check(
         json!({ "ability/jab/combo/defaults": [] }),
         "0 L; 0.7 L",
-        "L expired while jab played. It had 200 ms to go when the buffer (100 ms, from the project) ran out at 0.8 s.",
+        "L expired while jab played. It had 12f to go when the buffer (6f, from the project) ran out at 48f.",
         "settings/buffer_ttl",
     );
     let kick = json!({ "character/hero/abilities": [{ "ability": "jab", "input": "Input.L" }, { "ability": "hook", "input": "Input.H" }] });
-    let waited =
-        "So it had to wait for the end. It had 400 ms to go when the buffer (100 ms, from the project) ran out at";
-    check(kick.clone(), "0 L; 0.5 H", &format!("H had no transition from jab. {waited} 0.6 s."), "combo/c/entry");
-    check(kick, "0 L; 0.5 L; 1 H", &format!("H had no transition from cross. {waited} 1.1 s."), "combo/c/steps/two");
+    let waited = "So it had to wait for the end. It had 24f to go when the buffer (6f, from the project) ran out at";
+    check(kick.clone(), "0 L; 0.5 H", &format!("H had no transition from jab. {waited} 36f."), "combo/c/entry");
+    check(kick, "0 L; 0.5 L; 1 H", &format!("H had no transition from cross. {waited} 66f."), "combo/c/steps/two");
     check(
         json!({ "combo/c/steps/two/ability": "gone" }),
         "0 L; 0.5 L",
@@ -153,7 +147,7 @@ fn what_a_gate_asked_for() {
     check(
         json!({ "ability/jab/cooldown": 3 }),
         "0 L; 2 L",
-        "L was stopped by a cooldown. jab had 900 ms to go.",
+        "L was stopped by a cooldown. jab had 54f to go.",
         "ability/jab/cooldown",
     );
     check(
@@ -209,16 +203,12 @@ fn a_wind_up_that_swings_nothing_has_failed_and_says_why() {
     assert_eq!(
         said,
         [
-            (
-                false,
-                "H wound up, but swung nothing",
-                "Let go after 50 ms: a tap. No ability on this input could start."
-            ),
-            (true, "H began a wind-up", "Let go after 500 ms, short of level 1."),
+            (false, "H wound up, but swung nothing", "Let go after 3f: a tap. No ability on this input could start."),
+            (true, "H began a wind-up", "Let go after 30f, short of level 1."),
             (
                 false,
                 "H wound up, but its swing was stopped by a cooldown",
-                "Let go after 500 ms, short of level 1. hook had 6 s to go."
+                "Let go after 30f, short of level 1. hook had 360f to go."
             ),
         ]
     );

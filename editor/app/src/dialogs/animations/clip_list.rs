@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use combowright_project::Timebase;
 use combowright_project::engines::{Animation, Notify, Scan};
 use combowright_project::import::animations::{AnimationImport, Mapping, NotifyKind, Role};
-use combowright_project::in_units;
 use combowright_project::wording::number;
 use combowright_runtime::Time;
 use egui::{Align, Align2, Checkbox, Layout, Painter, Rect, Sense, TextEdit, Ui, pos2, vec2};
@@ -36,12 +36,13 @@ impl ClipList {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        height: f32,
         scan: &Scan,
         import: &AnimationImport,
+        timebase: Timebase,
         pointed_at: &[NotifyKind],
         ticked: &mut BTreeMap<usize, bool>,
     ) {
+        let height = ui.available_height();
         if self.order.is_empty() {
             self.order = (0..scan.animations.len()).collect();
             self.order.sort_by_key(|&index| import.left_out[index].is_some());
@@ -66,11 +67,11 @@ impl ClipList {
             if ui.add(Checkbox::without_text(&mut is_ticked)).named(&format!("Import {}", animation.name)).changed() {
                 ticked.insert(index, is_ticked);
             }
-            name(ui, animation, left_out);
+            name(ui, animation, left_out, timebase);
             if left_out.is_some() {
                 ui.multiply_opacity(0.45);
             }
-            timeline(ui, animation, &import.mapping, pointed_at);
+            timeline(ui, animation, &import.mapping, pointed_at, timebase);
         });
     }
 
@@ -96,11 +97,11 @@ impl ClipList {
     }
 }
 
-fn name(ui: &mut Ui, animation: &Animation, left_out: Option<&str>) {
+fn name(ui: &mut Ui, animation: &Animation, left_out: Option<&str>, timebase: Timebase) {
     let (rect, response) = ui.allocate_exact_size(vec2(NAME_WIDTH, CLIP_ROW), Sense::hover());
     let rate =
         if animation.rate_scale == 1.0 { String::new() } else { format!(" at {}x", number(animation.rate_scale)) };
-    let length = format!("{}{rate}", in_units(animation.length));
+    let length = format!("{}{rate}", timebase.words(animation.length));
     let at = rect.left_center();
     let name_color = if left_out.is_some() { DIM } else { TEXT };
     paint_line(ui.painter(), at, Align2::LEFT_BOTTOM, &animation.name, theme::regular(BODY), name_color, NAME_WIDTH);
@@ -109,11 +110,11 @@ fn name(ui: &mut Ui, animation: &Animation, left_out: Option<&str>) {
     response.on_hover_text(format!("{}{reason}", animation.file.display()));
 }
 
-fn in_words(notify: &Notify, mapping: &Mapping) -> String {
-    let until = if notify.is_state() { format!(" to {}", in_units(notify.end())) } else { String::new() };
+fn in_words(notify: &Notify, mapping: &Mapping, timebase: Timebase) -> String {
+    let until = if notify.is_state() { format!(" to {}", timebase.words(notify.end())) } else { String::new() };
     let origin = if notify.is_inherited { ", from its sequence" } else { "" };
     let role = mapping.role_of(notify).map_or("No role", role_title);
-    format!("{}: {}{until}{origin}. {role}", notify.label(), in_units(notify.time))
+    format!("{}: {}{until}{origin}. {role}", notify.label(), timebase.words(notify.time))
 }
 
 /// A notify's place on a timeline.
@@ -171,7 +172,7 @@ impl Mark<'_> {
     }
 }
 
-fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: &[NotifyKind]) {
+fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: &[NotifyKind], timebase: Timebase) {
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width() - GAP, CLIP_ROW), Sense::hover());
     let track = row.shrink2(vec2(0.0, 3.0));
     let painter = ui.painter_at(row);
@@ -194,7 +195,7 @@ fn timeline(ui: &mut Ui, animation: &Animation, mapping: &Mapping, pointed_at: &
             pointed_at.iter().any(|kind| kind.example.name == notify.name && kind.example.detail == notify.detail);
         mark.paint(&painter, mapping.role_of(notify), is_pointed_at);
         if response.hover_pos().is_some_and(|pointer| mark.rect.expand(1.0).contains(pointer)) {
-            hovered.push(in_words(notify, mapping));
+            hovered.push(in_words(notify, mapping, timebase));
         }
     }
     let response = response.named(&format!("Timeline of {}", animation.name));

@@ -180,7 +180,7 @@ impl AnimationsDialog {
                 });
             }
             column(ui, ui.available_width(), &mut |ui| {
-                self.clip_list.show(ui, upper, &found.scan, import, pointed_at, &mut self.choices.clips);
+                self.clip_list.show(ui, &found.scan, import, project.timebase(), pointed_at, &mut self.choices.clips);
             });
         });
         self.options(ui, found, project, import);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use combowright_project::model::{Models, clips_named};
 use combowright_project::schema::Shape;
-use combowright_project::{Edit, Project, in_units};
+use combowright_project::{Edit, Project};
 use egui::Ui;
 use serde_json::Value;
 
@@ -40,12 +40,13 @@ impl<'a> Form<'_, 'a> {
         let Some(record) = cell.place.parent() else { return };
         let file = self.cx.project.value(&record.at("file")).and_then(|file| file.as_str());
         let models = self.cx.workspace.models();
+        let timebase = self.cx.timebase();
         self.pick(ui, cell, cell.value.as_str().unwrap_or_default(), width, |search| {
             let model = models.get(file.unwrap_or_default());
             let clips = model.iter().flat_map(|model| &model.clips).map(|clip| {
                 // The montage was not fitted to this one, so a length that differs is pointed out.
                 let edit = Edit::Many(vec![cell.set(&clip.name), Edit::set(record.at("length"), ())]);
-                Entry { remark: in_units(clip.length), ..Entry::new(&clip.name, edit) }
+                Entry { remark: timebase.words(clip.length), ..Entry::new(&clip.name, edit) }
             });
             clips.filter(|entry| entry.matches(search)).collect()
         });

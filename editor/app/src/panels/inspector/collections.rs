@@ -18,7 +18,7 @@ use crate::wording::value_summary;
 const FEW: usize = 3;
 
 /// A record in a few words.
-fn summary(cell: &FormCell<'_>) -> String {
+fn summary(cell: &FormCell<'_>, timebase: combowright_project::Timebase) -> String {
     let Some(record) = cell.shape.record(cell.value) else { return String::new() };
     let differs = |field: &&combowright_project::schema::Field| {
         cell.value.get(&field.key).is_some_and(|value| field.default.as_ref() != Some(value))
@@ -30,9 +30,7 @@ fn summary(cell: &FormCell<'_>) -> String {
         .map(|action| format!("{} {}", action.title, value_summary(&cell.value[&action.key])));
     let fields = record.fields.iter().filter(differs).map(|field| match (&field.shape, &cell.value[&field.key]) {
         (Shape::Time, Value::Number(seconds)) => {
-            let time = combowright_project::in_units(combowright_runtime::Time::from_seconds(
-                seconds.as_f64().unwrap_or_default(),
-            ));
+            let time = timebase.words(combowright_runtime::Time::from_seconds(seconds.as_f64().unwrap_or_default()));
             // A record's first field is when it happens.
             if field.key == record.fields[0].key { time } else { format!("{} {time}", field.title.to_lowercase()) }
         }
@@ -149,7 +147,7 @@ impl<'a> Form<'_, 'a> {
             bottom: 3.0,
         });
         let card = frame.show(ui, |ui| {
-            let is_open = self.fold(ui, cell, &summary(cell), Some(is_usually_open), |form, ui| {
+            let is_open = self.fold(ui, cell, &summary(cell, self.cx.timebase()), Some(is_usually_open), |form, ui| {
                 form.remove_button(ui, cell);
                 if let Some(raise) = raise
                     && icon_button(ui, icon::ARROW_UP_LINE, &format!("Move {} up", cell.name)).clicked()

@@ -1,8 +1,8 @@
 //! What a time that is not set comes to, and from where.
 
+use combowright_project::Place;
 use combowright_project::editing::graph::{Graph, Node, TransitionKey};
 use combowright_project::editing::timeline::{Bar, Timeline, buffer_lifetime_at};
-use combowright_project::{Place, in_units};
 use combowright_runtime::{BufferLifetime, BufferSource, Time};
 
 use crate::state::Cx;
@@ -23,7 +23,7 @@ pub fn transition_window(cx: &Cx<'_>, place: &Place) -> Option<std::ops::Range<T
     timeline(cx, place)?.bar_times(Bar::Transition(TransitionKey::of(place)?.index))
 }
 
-/// Says what an unset time comes to, as in "150 ms, from the combo".
+/// Says what an unset time comes to, as in "9f, from the combo".
 pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
     let field = place.pointer.split_last()?.1.key()?;
     if field == "buffer_ttl" {
@@ -35,7 +35,7 @@ pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
             BufferSource::Character => "character",
             _ => "project",
         };
-        return Some(format!("{}, from the {source}", in_units(lifetime)));
+        return Some(format!("{}, from the {source}", cx.timebase().words(lifetime)));
     }
     let is_opening = match field {
         "open" => true,
@@ -60,5 +60,5 @@ pub fn remark(cx: &Cx<'_>, place: &Place) -> Option<String> {
         }
     };
     let time = if is_opening { window.start } else { window.end };
-    Some(format!("{}, {source}", cx.timebase().in_frames(time)))
+    Some(format!("{}, {source}", cx.timebase().words(time)))
 }

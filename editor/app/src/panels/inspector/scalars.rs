@@ -106,8 +106,7 @@ impl<'a> Form<'_, 'a> {
         let timebase = self.cx.timebase();
         let is_inherited = cell.field.inherits && cell.field.default.as_ref() == Some(cell.value);
         let (text, remark) = match cell.value.as_f64().map(Time::from_seconds).filter(|_| !is_inherited) {
-            Some(time) if timebase.snap(time) == time => (timebase.editable(time), combowright_project::in_units(time)),
-            Some(time) => (timebase.editable(time), timebase.in_frames(time)),
+            Some(time) => (timebase.editable(time), String::new()),
             None => (String::new(), inherited::remark(self.cx, &cell.place).unwrap_or_default()),
         };
         if is_boundary(&cell.place) {

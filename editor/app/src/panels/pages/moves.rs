@@ -43,22 +43,22 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
     let name = format!("{} of {}", column.title(), row.key.id);
     let (text, shown) = match row.figures.get(column) {
         Some(&Figure::Time(time)) if column.is_advantage() => {
-            (format!("={}", timebase.in_frames(time)), Some(signed_frames(timebase, time)))
+            (format!("={}", timebase.words(time)), Some(signed_frames(timebase, time)))
         }
-        Some(&Figure::Time(time)) => (timebase.in_frames(time), None),
+        Some(&Figure::Time(time)) => (timebase.words(time), None),
         Some(&Figure::Number(value)) => (number(value), (*column == Column::Reach).then(|| metres(value))),
         None => (String::new(), None),
     };
     let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
     let remark = match row.clip_length.filter(|clip| *column == Column::Total && row.figures.get(column) != Some(clip))
     {
-        Some(Figure::Time(clip)) => format!("clip {}", timebase.in_frames(clip)),
+        Some(Figure::Time(clip)) => format!("clip {}", timebase.words(clip)),
         _ => String::new(),
     };
     let was =
         cx.comparison.and_then(|comparison| comparison.old_moves.get(&row.key)).map(|old| old.figures.get(column));
     let was = was.filter(|&was| was != row.figures.get(column)).map(|was| match was {
-        Some(&Figure::Time(time)) => timebase.in_frames(time),
+        Some(&Figure::Time(time)) => timebase.words(time),
         Some(&Figure::Number(value)) => number(value),
         None => "none".into(),
     });

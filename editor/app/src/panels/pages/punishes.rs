@@ -91,7 +91,7 @@ impl PunishColumns {
 
 /// As in "pound by 3f, swipe by 1f".
 fn in_words(cx: &Cx<'_>, punishes: &[Punish]) -> String {
-    let words = |punish: &Punish| format!("{} by {}", punish.ability, cx.timebase().in_frames(punish.margin));
+    let words = |punish: &Punish| format!("{} by {}", punish.ability, cx.timebase().words(punish.margin));
     punishes.iter().map(words).collect::<Vec<_>>().join(", ")
 }
 

@@ -35,8 +35,12 @@ impl LaneStack<'_> {
                 let sense = Sense { click: true, drag: false, focusable: false };
                 let id = self.ui.id().with(("heard", heard.t, line));
                 let dot = self.ui.interact(Rect::from_center_size(centre, Vec2::splat(LINE)), id, sense);
-                let words =
-                    format!("At {:.2} s: {}.\n{}", heard.t.seconds(), heard.headline.to_lowercase(), heard.detail);
+                let words = format!(
+                    "At {}: {}.\n{}",
+                    cx.timebase().words(heard.t),
+                    heard.headline.to_lowercase(),
+                    heard.detail
+                );
                 if dot.named(&words).on_hover_text(&words).clicked() {
                     cx.send(Command::Inspect(heard.place.clone()));
                     cx.transport(Transport::Seek(heard.t));

@@ -181,7 +181,7 @@ impl CueLanes {
                 verdict.map(|verdict| format!("\n{}. {}", verdict.headline, verdict.detail)).unwrap_or_default();
             response.on_hover_text(format!(
                 "{text} at {}{outcome}\nDrag to move it. Right-click deletes it.",
-                cx.timebase().in_both(cue.t)
+                cx.timebase().words(cue.t)
             ));
         }
     }

@@ -1,8 +1,8 @@
 //! The lanes of a fight: what each character did and suffered, its poise, and its distance from the player.
 
+use combowright_project::AssetKind;
 use combowright_project::analysis::preview::{FighterLanes, Replay, Stun};
 use combowright_project::wording::{counted, metres, number};
-use combowright_project::{AssetKind, in_units};
 use combowright_runtime::{Cast, Time, builtin};
 use egui::{Align2, Color32, Painter, Rect, Sense, Shape, Stroke, Vec2, pos2, vec2};
 
@@ -114,8 +114,12 @@ impl LaneStack<'_> {
     ) -> bool {
         let id = self.ui.id().with((fighter.actor.0, name, times.start));
         let response = self.ui.interact(rect, id, Sense::hover()).on_hover_ui(|ui| {
-            let length = cx.timebase().in_both(times.end - times.start);
-            ui.label(format!("{name}\n{} to {}: {length}", in_units(times.start), in_units(times.end)));
+            let length = cx.timebase().words(times.end - times.start);
+            ui.label(format!(
+                "{name}\n{} to {}: {length}",
+                cx.timebase().words(times.start),
+                cx.timebase().words(times.end)
+            ));
         });
         response.hovered() && self.ui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary))
     }

@@ -85,7 +85,7 @@ fn card(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay, place: usize, is_current:
     let rect = response.rect;
     let fill = if is_current || response.hovered() { theme::RAISED.lerp_to_gamma(color, 0.12) } else { theme::RAISED };
     ui.painter().set(background, Shape::rect_filled(rect, theme::CORNER, fill));
-    let help = format!("At {:.2} s. Click for the field that would change it.", report.t.seconds());
+    let help = format!("At {}. Click for the field that would change it.", cx.timebase().words(report.t));
     if response.on_hover_text(help).clicked() {
         select(cx, replay, place);
     }

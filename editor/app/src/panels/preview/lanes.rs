@@ -2,7 +2,7 @@
 
 use combowright_project::analysis::preview::{AugmentStacks, HitTaken, Lanes, Replay, Span};
 use combowright_project::editing::graph::TransitionKey;
-use combowright_project::{AssetKind, Place, in_units};
+use combowright_project::{AssetKind, Place};
 use combowright_runtime::Time;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 
@@ -130,9 +130,9 @@ impl LaneStack<'_> {
                 _ = ui.label(format!(
                     "{}\n{} to {}: {}",
                     bar.text,
-                    in_units(bar.start),
-                    in_units(bar.end),
-                    cx.timebase().in_both(bar.end - bar.start)
+                    cx.timebase().words(bar.start),
+                    cx.timebase().words(bar.end),
+                    cx.timebase().words(bar.end - bar.start)
                 ))
             });
         }
@@ -160,7 +160,7 @@ impl LaneStack<'_> {
             }
             self.ui
                 .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
-                .on_hover_text(format!("{word}: {}", timebase.in_both(span.end - span.start)));
+                .on_hover_text(format!("{word}: {}", timebase.words(span.end - span.start)));
         }
         (lane, painter)
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use combowright_project::analysis::network::{Connection, OnlineReplay, Side, caveat};
 use combowright_project::analysis::preview::{LIMIT, Lanes, Replay, Verdicts};
-use combowright_project::in_units;
 use combowright_project::wording::counted;
 use combowright_runtime::{EventKind, Time};
 use egui::{Frame, RichText, Sense, SidePanel, Ui, pos2, vec2};
@@ -86,7 +85,7 @@ impl Online {
         for Incident { t, words, .. } in self.incidents.iter().take(200) {
             if ui
                 .add(
-                    egui::Label::new(RichText::new(format!("{}  {words}", in_units(*t))).size(SMALL))
+                    egui::Label::new(RichText::new(format!("{}  {words}", cx.timebase().words(*t))).size(SMALL))
                         .sense(Sense::click()),
                 )
                 .clicked()
@@ -187,7 +186,7 @@ impl NetworkPanel {
         self.view.x = (area.left() + 88.0..=area.right() - PADDING).into();
         self.view.follow(ui, area, online.replay.end, None);
         let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
-        self.view.paint_ruler(ui.painter(), ruler.y_range());
+        self.view.paint_ruler(ui.painter(), ruler.y_range(), cx.timebase());
         egui::ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| online.lanes(&mut LaneStack { ui, view: self.view }, cx, replay));

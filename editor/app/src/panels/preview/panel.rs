@@ -80,8 +80,8 @@ impl PreviewPanel {
             cx.transport(Transport::Seek(if cx.snaps { cx.timebase().snap(time) } else { time }));
         }
         let (_, ruler) = ui.allocate_space(vec2(area.width(), 18.0));
-        view.paint_ruler(ui.painter(), ruler.y_range());
-        for time in view.ticks() {
+        view.paint_ruler(ui.painter(), ruler.y_range(), cx.timebase());
+        for time in view.ticks(cx.timebase()) {
             ui.painter().vline(view.x_of(time), ruler.bottom()..=area.bottom(), (1.0, theme::RAISED));
         }
         egui::ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {

@@ -9,6 +9,7 @@ use egui_plot::{Corner, Legend, Line, LineStyle, MarkerShape, Plot, PlotBounds, 
 use super::time_view::TimeView;
 use crate::state::{Cx, Transport};
 use crate::theme::{self, DIM, FAINT, PADDING, SMALL};
+use crate::widgets::time_axis;
 
 /// A line that keeps each value until the next.
 fn step_line(values: &[(Time, f64)], end: Time) -> Line {
@@ -104,9 +105,11 @@ pub fn all(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
                     Chart::Attributes => ("attributes", Corner::LeftBottom),
                 };
                 let plot = crate::widgets::static_plot(ui, name).legend(Legend::default().position(corner));
-                let plot = plot.x_axis_formatter(|mark, _| format!("{} s", number(mark.value))).label_formatter(
-                    |name, point| format!("{name} {}\n{} s", number(point.y), number(point.x)).trim_start().into(),
-                );
+                let timebase = cx.timebase();
+                let plot = time_axis(plot, timebase).label_formatter(move |name, point| {
+                    let time = timebase.words(Time::from_seconds(point.x));
+                    format!("{name} {}\n{time}", number(point.y)).trim_start().into()
+                });
                 let shown = plot.show(ui, |plot| {
                     if let Some(pinned) = &cx.preview.pinned {
                         for (_, values) in chart.series(pinned).iter() {

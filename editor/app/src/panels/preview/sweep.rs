@@ -5,7 +5,7 @@ use std::sync::Arc;
 use combowright_project::analysis::network::{Connection, Stress, Sweep};
 use combowright_project::analysis::preview::Replay;
 use combowright_project::editing::graph::TransitionKey;
-use combowright_project::in_units;
+use combowright_project::{Timebase, in_units};
 use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
 use egui_plot::Line;
@@ -70,7 +70,7 @@ impl SweepView {
                     "{} to {} at {}",
                     TransitionKey::of_event(transition, &replay.library).1.from.title(),
                     replay.library.name(transition.to),
-                    in_units(t)
+                    Timebase::of(&replay.library.bundle().settings).words(t)
                 )
             })
             .collect();

@@ -1,11 +1,11 @@
 //! The stretch of the replay that the lanes show, and its ruler.
 
-use combowright_project::wording::number;
+use combowright_project::Timebase;
 use combowright_runtime::Time;
 use egui::{Align2, Painter, Rangef, Rect, Ui, pos2};
 
 use crate::theme::{self, DIM, TINY};
-use crate::widgets::round_step;
+use crate::widgets::ruler_step;
 
 /// This maps a stretch of the replay's time to a stretch of the screen.
 #[derive(Clone, Copy)]
@@ -88,19 +88,19 @@ impl TimeView {
         self.is_zoomed = false;
     }
 
-    /// The round times in view.
-    pub fn ticks(&self) -> impl Iterator<Item = Time> {
-        let step = round_step(self.seconds_per_point() * 64.0);
-        let first = (self.start.seconds() / step).ceil() as i64;
-        (first..).map(move |tick| Time::from_seconds(tick as f64 * step)).take_while(|&time| time <= self.end())
+    /// The times in view that are round in the project's unit.
+    pub fn ticks(&self, timebase: Timebase) -> impl Iterator<Item = Time> {
+        let step = ruler_step(timebase, Time::from_seconds(self.seconds_per_point() * 64.0));
+        let first = (timebase.amount(self.start) / step).ceil() as i64;
+        (first..).map(move |tick| timebase.time_of(tick as f64 * step)).take_while(|&time| time <= self.end())
     }
 
-    pub fn paint_ruler(&self, painter: &Painter, y: Rangef) {
-        for time in self.ticks() {
+    pub fn paint_ruler(&self, painter: &Painter, y: Rangef, timebase: Timebase) {
+        for time in self.ticks(timebase) {
             painter.text(
                 pos2(self.x_of(time), y.center()),
                 Align2::CENTER_CENTER,
-                number(time.seconds()),
+                timebase.words(time),
                 theme::regular(TINY + 0.5),
                 DIM,
             );

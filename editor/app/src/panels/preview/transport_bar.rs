@@ -30,9 +30,10 @@ pub fn transport_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
     if live.on_hover_text(actions::PLAY_LIVE.tooltip(ui.ctx())).clicked() {
         cx.send(Command::Act(actions::PLAY_LIVE));
     }
-    let clock =
-        format!("{:.2} s   {}f", preview.playhead.seconds(), (cx.timebase().frames(preview.playhead) + 1e-3).floor());
-    ui.add_sized([96.0, theme::ROW], egui::Label::new(dim(clock)));
+    let timebase = cx.timebase();
+    let frame = timebase.time((timebase.frames(preview.playhead) + 1e-3).floor());
+    let clock = timebase.words(if timebase.shows_frames() { frame } else { preview.playhead });
+    ui.add_sized([64.0, theme::ROW], egui::Label::new(dim(clock)));
     let speed = flat_button(
         ui,
         &format!("{}×", number(preview.speed)),

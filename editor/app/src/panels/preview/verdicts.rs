@@ -1,8 +1,8 @@
 //! Beside the lanes: what happened to each press, each hit or the open augment, or the state at the playhead.
 
+use combowright_project::Place;
 use combowright_project::analysis::preview::{Replay, Verdict};
 use combowright_project::wording::number;
-use combowright_project::{Place, in_units};
 use combowright_runtime::{Playback, Time};
 use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 
@@ -114,7 +114,7 @@ impl<'a> From<&'a Verdict> for VerdictRow<'a> {
 
 pub fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &VerdictRow<'_>) -> Rect {
     const INDENT: f32 = 24.0;
-    const CLOCK: f32 = 36.0;
+    const CLOCK: f32 = 44.0;
     let width = ui.available_width();
     let headline =
         ui.painter().layout(verdict.headline.into(), theme::regular(BODY), TEXT, width - INDENT - CLOCK - GAP);
@@ -135,7 +135,7 @@ pub fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &VerdictRow<'_>) -> Rect {
     painter.text(
         top + vec2(INDENT, 8.5),
         Align2::LEFT_CENTER,
-        format!("{:.2}", verdict.at.seconds()),
+        cx.timebase().words(verdict.at),
         theme::regular(SMALL),
         DIM,
     );
@@ -167,17 +167,19 @@ fn state_groups(playback: &Playback) -> Vec<StateGroup> {
     let actor = playback.actor();
     let stage = playback.host();
     let library = actor.library();
+    let timebase = combowright_project::Timebase::of(&library.bundle().settings);
     let valued = |(attribute, value)| {
         format!("{} {}", library.name::<combowright_runtime::kind::Attribute>(attribute), number(value))
     };
-    let playing =
-        actor.playing().map(|playing| format!("{}, {} in", library.name(playing.ability), in_units(playing.position)));
+    let playing = actor
+        .playing()
+        .map(|playing| format!("{}, {} in", library.name(playing.ability), timebase.words(playing.position)));
     let step = actor.step().map(|(combo, step)| format!("{} of {}", library.name(step), library.name(combo)));
     let charge = actor.charging().map(|charge| {
-        format!("level {}, held {} of {}", charge.level, in_units(charge.held), in_units(charge.ceiling))
+        format!("level {}, held {} of {}", charge.level, timebase.words(charge.held), timebase.words(charge.ceiling))
     });
     let buffer =
-        actor.buffer().map(|press| format!("{}, until {}", library.name(press.input), in_units(press.expires)));
+        actor.buffer().map(|press| format!("{}, until {}", library.name(press.input), timebase.words(press.expires)));
     let augments = actor.augments().map(|equipped| {
         format!("{} ×{} on {}", library.name(equipped.augment), equipped.stacks, library.name(equipped.ability))
     });

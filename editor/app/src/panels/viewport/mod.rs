@@ -161,7 +161,7 @@ fn caption(painter: &egui::Painter, inner: Rect, cx: &Cx<'_>, subject: &Subject<
     let caption = match ability_pose {
         Some(pose) => {
             let remark = if subject.clip().is_some() { "" } else { ", no clip" };
-            format!("{}  {}{remark}", pose.ability.id, cx.timebase().in_frames(pose.position))
+            format!("{}  {}{remark}", pose.ability.id, cx.timebase().words(pose.position))
         }
         None => {
             let charging = cx.preview.playback().and_then(|playback| playback.actor().charging());

@@ -275,9 +275,11 @@ fn reason_words(library: &Library, reason: Reason) -> String {
     match reason {
         Reason::Chance { chance, rolled, .. } => format!("the {}% chance rolled {rolled:.2}", number(chance * 100.0)),
         Reason::Cooldown { left, .. } => {
-            let frames = Timebase::new(library.bundle().settings.frame_rate).frames(left);
+            let timebase = Timebase::of(&library.bundle().settings);
             // A hair over a whole frame is rounding, and not one frame more.
-            format!("on cooldown for {}", counted((frames - 1e-6).ceil() as usize, "more frame"))
+            let frames = (timebase.frames(left) - 1e-6).ceil() as usize;
+            let left = if timebase.shows_frames() { counted(frames, "more frame") } else { timebase.words(left) };
+            format!("on cooldown for {left}")
         }
         Reason::TagQuery { of, tag, present, .. } => {
             let who = if of == Recipient::Target { "target" } else { "character" };

@@ -104,7 +104,7 @@ impl Comparison<'_> {
             let transition = &transitions[index];
             let from = opener.map_or(node.title(), |opener| &opener.id);
             let link = format!("{from} to {} ({})", transition.to, Label::of(transition, timebase).input());
-            let [was, now] = advantages.map(|advantage| advantage.map_or("none".into(), |it| timebase.in_frames(it)));
+            let [was, now] = advantages.map(|advantage| advantage.map_or("none".into(), |it| timebase.words(it)));
             let verb = if is_true { "became" } else { "stopped being" };
             let words = format!("{link} {verb} a true combo (advantage {was} to {now})");
             let place = TransitionKey { from: node.clone(), index }.place(after.key);
@@ -126,7 +126,7 @@ impl Comparison<'_> {
         let damages = best.map(|best| best.map_or(Value::Null, |(_, damage)| rounded(damage)));
         if damages[0] != damages[1] {
             let route = best[1].map(|(title, _)| format!(" ({title})")).unwrap_or_default();
-            let words = numbers_words("best damage", &damages[0], &damages[1], false) + &route;
+            let words = numbers_words("best damage", &damages[0], &damages[1], None) + &route;
             report(Topic::BestDamage, "best damage".into(), damages, words);
         }
         if !old.is_whole || !new.is_whole {
@@ -164,7 +164,7 @@ impl Comparison<'_> {
         let play = |version: &Version<'_>, recording: &Recording| Outcome::of(&version.library, recording);
         let (values, words) = match (play(&self.old, before), play(&self.new, after)) {
             (Ok(old), Ok(new)) => {
-                let Some(difference) = new.difference_from(&old) else { return };
+                let Some(difference) = new.difference_from(&old, self.new.project.timebase()) else { return };
                 let same = old.moments.iter().zip(&new.moments).take_while(|(old, new)| old == new).count();
                 (
                     [json!(old.moments.get(same)), json!(new.moments.get(same))],

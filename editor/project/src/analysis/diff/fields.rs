@@ -163,7 +163,9 @@ impl<'a> FieldDiff<'a> {
             (Value::Null, Value::Object(_)) => format!("{what} added"),
             (Value::Object(_), Value::Null) => format!("{what} removed"),
             (Value::Object(_), Value::Object(_)) => format!("{what} changed"),
-            _ if is_time(pair.shape) && !from.is_string() && !to.is_string() => numbers_words(what, &from, &to, true),
+            _ if is_time(pair.shape) && !from.is_string() && !to.is_string() => {
+                numbers_words(what, &from, &to, Some(self.project.timebase()))
+            }
             _ => format!("{what} {} to {}", value_words(&from, pair.shape), value_words(&to, pair.shape)),
         };
         self.report(pair, words);

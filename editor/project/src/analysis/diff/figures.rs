@@ -34,7 +34,7 @@ pub(super) fn with_figures(
             _ => column.title().to_lowercase(),
         };
         let is_time = matches!(was.or(now), Some(Figure::Time(_)));
-        let words = numbers_words(&what, &values[0], &values[1], is_time);
+        let words = numbers_words(&what, &values[0], &values[1], is_time.then(|| new.timebase()));
         let sources = column.sources(key);
         let causes: Vec<_> =
             fields.iter().filter(|field| sources.iter().any(|source| field.place.is_within(source))).collect();
@@ -99,9 +99,14 @@ pub(super) fn rounded(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
 }
 
-/// "startup 12 to 10 frames". Either number may be absent.
-pub(super) fn numbers_words(what: &str, from: &Value, to: &Value, is_time: bool) -> String {
-    let unit = if is_time { " frames" } else { "" };
+/// "startup 12 to 10 frames". Either number may be absent. With a timebase they are frames, and are given in its unit.
+pub(super) fn numbers_words(what: &str, from: &Value, to: &Value, timebase: Option<Timebase>) -> String {
+    let unit = timebase.map_or("", |timebase| if timebase.shows_frames() { " frames" } else { " seconds" });
+    let in_unit = |value: &Value| match timebase.filter(|timebase| !timebase.shows_frames()).zip(value.as_f64()) {
+        Some((timebase, frames)) => rounded((timebase.time(frames).seconds() * 1000.0).round() / 1000.0),
+        None => value.clone(),
+    };
+    let [from, to] = [from, to].map(in_unit);
     match (from.is_null(), to.is_null()) {
         (true, _) => format!("{what} none to {to}{unit}"),
         (_, true) => format!("{what} {from}{unit} to none"),

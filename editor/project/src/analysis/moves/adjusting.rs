@@ -8,7 +8,7 @@ use super::{Column, Figure, Move, Retime, Span, damage_factor, landing, reach_of
 use crate::{Edit, Project, Refusal, Timebase, parse_number};
 
 /// What is typed into a cell: `12f` sets it, `+2f` and `-2f` shift it, `*1.1` and `+10%` scale it, and `=-3f` sets it
-/// below zero. A bare number in a time's cell is frames, as the table shows them.
+/// below zero. A bare number in a time's cell is in the unit that the table shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Adjustment {
     Set(Figure),
@@ -28,7 +28,7 @@ impl Adjustment {
         }
         let amount = text.trim_start_matches('=');
         let figure = match parse_number(amount) {
-            Ok(frames) if column.is_time() => Figure::Time(timebase.time(frames)),
+            Ok(amount) if column.is_time() => Figure::Time(timebase.time_of(amount)),
             Err(_) if column.is_time() => Figure::Time(timebase.parse(amount)?),
             number => Figure::Number(number?),
         };

@@ -3,8 +3,9 @@
 use combowright_runtime::assets::{OutcomeEvent, OutcomeKind};
 use combowright_runtime::{Cast, Time};
 
-use crate::in_units;
-use crate::wording::{capitalised, number};
+use crate::wording::capitalised;
+use crate::wording::timebase::in_seconds;
+use crate::{Timebase, in_units};
 
 /// How many moments are searched for the one that changed.
 const LOOK_AHEAD: usize = 16;
@@ -25,8 +26,9 @@ impl Sentence {
     }
 
     /// `adverb` is empty, or ends with a space.
-    fn words(&self, adverb: &str) -> String {
-        format!("{} {adverb}{} at {} s", self.subject, self.predicate, number(self.t.seconds()))
+    fn words(&self, adverb: &str, timebase: Timebase) -> String {
+        let at = if timebase.is_for_json() { in_seconds(self.t) } else { timebase.words(self.t) };
+        format!("{} {adverb}{} at {at}", self.subject, self.predicate)
     }
 }
 
@@ -35,6 +37,7 @@ pub(super) fn first_difference(
     accepted: &[OutcomeEvent],
     played: &[OutcomeEvent],
     then: &str,
+    timebase: Timebase,
 ) -> Option<(Time, String)> {
     let start = accepted.iter().zip(played).take_while(|(old, new)| old == new).count();
     // A moment that is as it was, and only stands elsewhere in the order, is not the difference.
@@ -57,15 +60,16 @@ pub(super) fn first_difference(
             let first = old.t.min(new.t);
             let last = old.t.max(new.t);
             let way = if new.t < old.t { "earlier" } else { "later" };
-            (first, format!("{}, {} {way} than {then}", new.words(""), in_units(last - first)))
+            let by = if timebase.is_for_json() { in_units(last - first) } else { timebase.words(last - first) };
+            (first, format!("{}, {by} {way} than {then}", new.words("", timebase)))
         }
         // Things of different kinds at different times have nothing to do with each other.
         (Some(old), Some(new)) if old.event == new.event || old.t == new.t => {
-            (old.t.min(new.t), format!("{} ({then}: {})", new.words("now "), old.words("")))
+            (old.t.min(new.t), format!("{} ({then}: {})", new.words("now ", timebase), old.words("", timebase)))
         }
-        (Some(old), Some(new)) if new.t < old.t => (new.t, new.words("now ")),
-        (Some(old), _) => (old.t, old.words("no longer ")),
-        (None, Some(new)) => (new.t, new.words("now ")),
+        (Some(old), Some(new)) if new.t < old.t => (new.t, new.words("now ", timebase)),
+        (Some(old), _) => (old.t, old.words("no longer ", timebase)),
+        (None, Some(new)) => (new.t, new.words("now ", timebase)),
     })
 }
 

@@ -24,7 +24,7 @@ pub use verdict::{Verdict, Verdicts};
 
 use self::hits::HitLog;
 use self::verdict::History;
-use crate::in_units;
+use crate::Timebase;
 use crate::wording::{capitalised, counted};
 
 /// Instants and events, together, that the preview shows of each character. It runs on every edit, so it stops far short of `run`.
@@ -153,7 +153,8 @@ impl Replay {
                 checkpoints.push((now, playback.clone()));
             }
             if instant + self.events.len() > limit {
-                self.caveats.push(format!("Stopped at {}, after {limit} instants and events.", in_units(now)));
+                let now = Timebase::of(&self.library.bundle().settings).words(now);
+                self.caveats.push(format!("Stopped at {now}, after {limit} instants and events."));
                 break;
             }
         }

@@ -8,7 +8,7 @@ use combowright_runtime::{Cast, Event, EventKind, Library, Playback, PlaybackErr
 
 use super::difference::first_difference;
 use crate::editing::graph::TransitionKey;
-use crate::{Edit, Key, Project};
+use crate::{Edit, Key, Project, Timebase};
 
 /// A recording, played to its end.
 #[derive(Clone, Debug)]
@@ -50,13 +50,13 @@ impl Outcome {
     }
 
     /// The first thing in which it differs from an earlier outcome, in words.
-    pub fn difference_from(&self, earlier: &Self) -> Option<String> {
-        first_difference(&earlier.moments, &self.moments, "before").map(|(_, words)| words)
+    pub fn difference_from(&self, earlier: &Self, timebase: Timebase) -> Option<String> {
+        first_difference(&earlier.moments, &self.moments, "before", timebase).map(|(_, words)| words)
     }
 
-    pub fn test_result(&self, recording: &Recording) -> TestResult {
+    pub fn test_result(&self, recording: &Recording, timebase: Timebase) -> TestResult {
         let Some(accepted) = &recording.accepted else { return TestResult::Unaccepted };
-        first_difference(accepted, &self.moments, "accepted")
+        first_difference(accepted, &self.moments, "accepted", timebase)
             .map_or(TestResult::Passes, |(at, difference)| TestResult::Changed { at, difference })
     }
 }
@@ -65,7 +65,7 @@ impl TestResult {
     pub fn of(library: &Arc<Library>, recording: &Recording) -> Self {
         match recording.accepted.as_ref().map(|_| Outcome::of(library, recording)) {
             None => Self::Unaccepted,
-            Some(Ok(outcome)) => outcome.test_result(recording),
+            Some(Ok(outcome)) => outcome.test_result(recording, Timebase::of(&library.bundle().settings)),
             Some(Err(error)) => Self::Unplayable(error.to_string()),
         }
     }

@@ -84,7 +84,7 @@ impl Route {
         let phrases = [
             staggered_by.map(|place| format!("staggered by {}", name(place))),
             killed_by.map(|place| format!("killed by {}", name(place))),
-            escape.map(|(place, gap)| format!("can escape before {}, for {}", name(place), timebase.in_frames(gap))),
+            escape.map(|(place, gap)| format!("can escape before {}, for {}", name(place), timebase.words(gap))),
         ];
         phrases.into_iter().flatten().collect()
     }

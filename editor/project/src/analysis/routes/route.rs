@@ -9,8 +9,8 @@ use combowright_runtime::{AbilityId, AttributeId, Library, Time};
 
 use super::against::Effects;
 use super::gesture::Gesture;
+use crate::Timebase;
 use crate::editing::graph::Label;
-use crate::{Timebase, in_units};
 
 /// An opener and the transitions after it.
 pub struct Route {
@@ -99,12 +99,17 @@ impl RouteTransition {
         self.tolerance.iter().map(length).max().unwrap_or_default()
     }
 
-    /// Its tolerance in words: "light to second, from 350 ms to 900 ms: 550 ms (33f)".
+    /// Its tolerance in words: "light to second, from 21f to 54f: 33f".
     pub fn words(&self, timebase: Timebase) -> String {
         let range_words = |range: &Range<Time>| match range.end {
-            Time::NEVER => format!("from {} on", in_units(range.start)),
+            Time::NEVER => format!("from {} on", timebase.words(range.start)),
             end => {
-                format!("from {} to {}: {}", in_units(range.start), in_units(end), timebase.in_both(end - range.start))
+                format!(
+                    "from {} to {}: {}",
+                    timebase.words(range.start),
+                    timebase.words(end),
+                    timebase.words(end - range.start)
+                )
             }
         };
         let ranges: Vec<_> = self.tolerance.iter().map(range_words).collect();

@@ -35,17 +35,19 @@ impl Label {
             InputKind::Release => format!("Release {input}"),
             _ => input.into(),
         });
+        let hold_words = |time| if timebase.is_for_json() { in_units(time) } else { timebase.words(time) };
         let remarks = &mut label.remarks;
         if matches!(kind, InputKind::Hold | InputKind::Release) && *min_hold > Time::ZERO {
-            remarks.push(format!("after {}", in_units(*min_hold)));
+            remarks.push(format!("after {}", hold_words(*min_hold)));
         }
-        remarks.extend(max_hold.filter(|_| *kind == InputKind::Release).map(|max| format!("under {}", in_units(max))));
+        remarks
+            .extend(max_hold.filter(|_| *kind == InputKind::Release).map(|max| format!("under {}", hold_words(max))));
         remarks.extend(transition.requires.iter().map(condition_words));
         remarks.extend(query_words(&transition.tags).map(|words| format!("if {words}")));
         remarks.extend(query_words(&transition.target_tags).map(|words| format!("target {words}")));
         match transition.fire {
             Fire::WindowClose => remarks.push("at close".into()),
-            Fire::At(time) => remarks.push(format!("fires at {}", timebase.in_frames(time))),
+            Fire::At(time) => remarks.push(format!("fires at {}", timebase.words(time))),
             _ => {}
         }
         if transition.priority != 0 {

@@ -126,10 +126,8 @@ impl Timeline {
         let montage = &self.ability.montage;
         let longer_by = timebase.snap(montage.length - montage.clip.as_ref()?.length?);
         match longer_by.cmp(&Time::ZERO) {
-            Ordering::Less => {
-                Some(format!("The clip's last {} are cut off", timebase.in_frames(Time::ZERO - longer_by)))
-            }
-            Ordering::Greater => Some(format!("The clip's last pose holds for {}", timebase.in_frames(longer_by))),
+            Ordering::Less => Some(format!("The clip's last {} are cut off", timebase.words(Time::ZERO - longer_by))),
+            Ordering::Greater => Some(format!("The clip's last pose holds for {}", timebase.words(longer_by))),
             Ordering::Equal => None,
         }
     }

@@ -61,7 +61,7 @@ fn move_boundary(project: &Project, place: &Place, boundary: Boundary, time: Tim
         return Ok(None);
     }
     let too_early = |phase: &str, start: Time| {
-        Refusal(format!("{phase} starts at {}, and cannot end before that.", project.timebase().in_frames(start)))
+        Refusal(format!("{phase} starts at {}, and cannot end before that.", project.timebase().words(start)))
     };
     let (span, from) = match boundary {
         _ if time < Time::ZERO => return Err(Refusal("A phase cannot begin or end before the montage does.".into())),

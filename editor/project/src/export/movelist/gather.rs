@@ -171,7 +171,7 @@ impl<'a> Lister<'a> {
         (plain.kind, plain.min_hold, plain.max_hold) = (transition.kind, transition.min_hold, transition.max_hold);
         (plain.tags, plain.target_tags) = (transition.tags.clone(), transition.target_tags.clone());
         plain.requires.clone_from(&transition.requires);
-        let mut remarks = Label::of(&plain, self.project.timebase()).remarks;
+        let mut remarks = Label::of(&plain, self.project.timebase().for_json()).remarks;
         if transition.window != Window::default() {
             remarks.push("with its own timing".into());
         }

@@ -16,7 +16,7 @@ use crate::import::clips::travel_in_words;
 use crate::import::{Effect, fit_to_clip};
 use crate::storage::{portable, resolved};
 use crate::wording::{counted, number};
-use crate::{Edit, Timebase, in_units};
+use crate::{Edit, Timebase};
 
 pub(super) fn hit_json(span: Span) -> Value {
     let mut hit = starters::hit(span.start);
@@ -27,13 +27,13 @@ pub(super) fn hit_json(span: Span) -> Value {
 /// As in "1.5 s at 1.2x, 1 hit at 35f–45f, window 49f–65f".
 fn timings_in_words(timings: &Timings, timebase: Timebase) -> String {
     let rate = if timings.play_rate == 1.0 { String::new() } else { format!(" at {}x", number(timings.play_rate)) };
-    let mut words = vec![format!("{}{rate}", in_units(timings.length))];
+    let mut words = vec![format!("{}{rate}", timebase.words(timings.length))];
     let times: Vec<_> = timings.hits.iter().map(|hit| Figure::Span(hit.span).in_words(timebase)).collect();
     words.push(match times.len() {
         0 => "no hit".into(),
         count => format!("{} at {}", counted(count, "hit"), times.join(" and ")),
     });
-    match [timings.open(), timings.close()].map(|time| time.map(|time| timebase.in_frames(time))) {
+    match [timings.open(), timings.close()].map(|time| time.map(|time| timebase.words(time))) {
         [Some(open), Some(close)] => words.push(format!("window {open}–{close}")),
         [Some(open), None] => words.push(format!("window from {open}")),
         [None, Some(close)] => words.push(format!("window until {close}")),
@@ -117,7 +117,15 @@ impl Draft<'_> {
         }
         let (old, new) = (clip.length.unwrap_or(montage.length), attack.timings.length - clip.start);
         if !super::merge::is_near(old, new) && new > Default::default() {
-            self.plan.say(Effect::Changed, format!("{}: from {} to {}", key.id, in_units(old), in_units(new)));
+            self.plan.say(
+                Effect::Changed,
+                format!(
+                    "{}: from {} to {}",
+                    key.id,
+                    self.project.timebase().words(old),
+                    self.project.timebase().words(new)
+                ),
+            );
             self.apply(fit_to_clip(&self.project, key, new))?;
         }
         Ok(())

@@ -118,9 +118,9 @@ impl Figure {
         match self {
             Self::Absent => "none".into(),
             Self::Rate(rate) => number(rate),
-            Self::Span(Span { start, end: None }) => timebase.in_frames(start),
+            Self::Span(Span { start, end: None }) => timebase.words(start),
             Self::Span(Span { start, end: Some(end) }) => {
-                format!("{}–{}", timebase.in_frames(start), timebase.in_frames(end))
+                format!("{}–{}", timebase.words(start), timebase.words(end))
             }
         }
     }

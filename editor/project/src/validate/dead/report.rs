@@ -44,7 +44,7 @@ impl Checker<'_> {
         let names: Vec<_> = phases.iter().map(|phase| capitalised(phase.word())).collect();
         let lies = if names.is_empty() { "has no phase".into() } else { format!("lies in {}", names.join(" and ")) };
         let open_sooner = |time| Fix {
-            label: format!("Open its window at {}", self.project.timebase().in_frames(time)),
+            label: format!("Open its window at {}", self.project.timebase().words(time)),
             edit: Edit::set(place.at("window").at("open"), time),
         };
         Explanation {
@@ -58,7 +58,7 @@ impl Checker<'_> {
         let reason = format!(
             "{} always goes first, since it fires by itself at {}. Make that one fire later, or open this one's window sooner.",
             self.rival_name(rival),
-            self.project.timebase().in_frames(rival.sure_times().start)
+            self.project.timebase().words(rival.sure_times().start)
         );
         Explanation { field: place.at("priority"), reason, fix: Some(removal(place)) }
     }

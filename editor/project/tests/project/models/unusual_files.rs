@@ -176,7 +176,7 @@ fn nothing_that_does_not_matter_to_a_clip_keeps_it_from_being_imported() {
         (case.change)(&mut file);
 
         let omissions = file.model().omissions().join(" ");
-        assert_eq!(file.import_lines(), [(Effect::Added, "Swing: 1.25 s".to_owned())], "case {number}");
+        assert_eq!(file.import_lines(), [(Effect::Added, "Swing: 75f".to_owned())], "case {number}");
         assert_eq!(top(&file.picture(0)).is_some(), case.is_drawn, "case {number}");
         assert!(omissions.contains(case.omission), "case {number}: {omissions}");
         assert_eq!(omissions.is_empty(), case.omission.is_empty(), "case {number}: {omissions}");

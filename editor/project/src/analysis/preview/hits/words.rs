@@ -212,6 +212,6 @@ impl Draft<'_> {
     }
 
     pub fn frames(&self, time: Time) -> String {
-        self.timebase.in_frames(time)
+        self.timebase.words(time)
     }
 }

@@ -5,8 +5,8 @@ use combowright_runtime::{AbilityId, Event, EventKind, InputId, Reason};
 use super::places::WindowEnd;
 use super::{Explanation, Verdicts};
 use crate::editing::graph::Node;
-use crate::wording::{capitalised, number};
-use crate::{AssetKind, Key, Timebase, in_units};
+use crate::wording::capitalised;
+use crate::{AssetKind, Key};
 
 impl Verdicts<'_> {
     pub(super) fn expired(&self, event: &Event) -> Option<Explanation> {
@@ -15,30 +15,29 @@ impl Verdicts<'_> {
         else {
             return None;
         };
-        let timebase = Timebase::new(self.library.bundle().settings.frame_rate);
         let buffer_field = self.buffer_field(buffer_from, self.position_at(pressed_at));
         let ran_out = format!(
-            "the buffer ({}, from the {}) ran out at {} s.",
-            in_units(buffer),
+            "the buffer ({}, from the {}) ran out at {}.",
+            self.time(buffer),
             buffer_from.word(),
-            number(event.t.seconds())
+            self.time(event.t)
         );
         Some(match reason {
             Reason::Early { by, .. } => {
-                let opens = number((event.t + by).seconds());
-                let detail = format!("The window opens at {opens} s, {} after {ran_out}", timebase.in_frames(by));
+                let opens = self.time(event.t + by);
+                let detail = format!("The window opens at {opens}, {} after {ran_out}", self.time(by));
                 let place = transition.map(|transition| self.window_field(transition, WindowEnd::Open));
-                Explanation::failure(format!("expired {} too early", in_units(by)), detail, place.or(buffer_field))
+                Explanation::failure(format!("expired {} too early", self.time(by)), detail, place.or(buffer_field))
             }
             Reason::Late { by, .. } => {
-                let closed = number((pressed_at - by).seconds());
-                let detail = format!("The window closed {} before, at {closed} s.", timebase.in_frames(by));
+                let closed = self.time(pressed_at - by);
+                let detail = format!("The window closed at {closed}.");
                 let place = transition.map(|transition| self.window_field(transition, WindowEnd::Close));
-                Explanation::failure(format!("came {} too late", in_units(by)), detail, place)
+                Explanation::failure(format!("came {} too late", self.time(by)), detail, place)
             }
             Reason::Busy { playing, by, .. } => {
                 let waited = match by {
-                    Some(by) => format!("It had {} to go when {ran_out}", in_units(by)),
+                    Some(by) => format!("It had {} to go when {ran_out}", self.time(by)),
                     None => capitalised(&ran_out),
                 };
                 self.missing_transition(playing, input, &waited).unwrap_or_else(|| {

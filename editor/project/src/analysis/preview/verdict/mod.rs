@@ -7,7 +7,7 @@ mod used;
 
 use combowright_runtime::{AbilityId, ComboId, Event, EventKind, InputId, Library, NodeId, Time};
 
-use crate::Place;
+use crate::{Place, Timebase};
 
 /// What became of one press.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ struct Position {
     step: Option<(ComboId, NodeId)>,
 }
 
-/// The words of a verdict. The headline follows the input's name: "light" "came 50 ms too late".
+/// The words of a verdict. The headline follows the input's name: "light" "came 3f too late".
 struct Explanation {
     worked: bool,
     headline: String,
@@ -100,6 +100,11 @@ impl<'a> Verdicts<'a> {
                 None
             }
         }
+    }
+
+    /// A time in the project's unit.
+    fn time(&self, time: Time) -> String {
+        Timebase::of(&self.library.bundle().settings).words(time)
     }
 
     fn follow(&mut self, event: &Event) {

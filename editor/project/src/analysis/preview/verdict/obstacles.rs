@@ -6,7 +6,7 @@ use combowright_runtime::{AbilityId, Reason, TransitionRef, builtin};
 use super::{Explanation, Verdicts};
 use crate::editing::graph::{TransitionKey, direction_words};
 use crate::wording::{number, same_tag};
-use crate::{AssetKind, Key, Place, in_units};
+use crate::{AssetKind, Key, Place};
 
 /// What a press was meant to do.
 struct Goal {
@@ -22,13 +22,13 @@ impl Verdicts<'_> {
     /// Why a server rejected a request, to follow "the server says that it".
     pub fn rejection(&self, reason: Reason) -> String {
         match reason {
-            Reason::Early { by, .. } => format!("was still {} early", in_units(by)),
+            Reason::Early { by, .. } => format!("was still {} early", self.time(by)),
             Reason::Late { .. } => "came too late".into(),
             Reason::Busy { playing, .. } => format!("came while {} played", self.library.name(playing)),
             Reason::NoInput { .. } => "had no input to use".into(),
             Reason::Unavailable { .. } => "does not lead from where the character was".into(),
             Reason::Claim { claimed, measured, .. } => {
-                format!("claimed a hold of {}, against {} measured", in_units(claimed), in_units(measured))
+                format!("claimed a hold of {}, against {} measured", self.time(claimed), self.time(measured))
             }
             Reason::TagQuery { .. } => "failed the tag test".into(),
             Reason::Condition { .. } => "did not meet the condition".into(),
@@ -154,7 +154,7 @@ impl Verdicts<'_> {
             ),
             Reason::Cooldown { left, .. } => Explanation::failure(
                 "was stopped by a cooldown",
-                format!("{name} had {} to go.", in_units(left)),
+                format!("{name} had {} to go.", self.time(left)),
                 ability.map(|key| self.cooldown_field(key)),
             ),
             Reason::WindingUp { .. } => Explanation::failure(

@@ -5,15 +5,15 @@ use combowright_runtime::{Event, EventKind, PressUse, Time, TransitionRef};
 
 use super::places::WindowEnd;
 use super::{Explanation, Verdicts};
+use crate::Key;
 use crate::editing::graph::{Node, TransitionKey};
-use crate::{Key, in_units};
 
 impl Verdicts<'_> {
     /// `events` begin with the press being used, after it `waited` in the buffer.
     pub(super) fn used(&self, used_for: PressUse, waited: Time, events: &[Event]) -> Explanation {
         let mut sentences = Vec::new();
         if waited > Time::ZERO {
-            sentences.push(format!("Buffered for {}.", in_units(waited)));
+            sentences.push(format!("Buffered for {}.", self.time(waited)));
         }
         match used_for {
             PressUse::Ability { ability, .. } => {
@@ -21,10 +21,10 @@ impl Verdicts<'_> {
                 Explanation::success(headline, sentences.join(" "), Some(self.ability(ability).root()))
             }
             PressUse::Transition { transition, into_window, window, .. } => {
-                let window = window.map_or("the window".into(), |length| format!("a {} window", in_units(length)));
+                let window = window.map_or("the window".into(), |length| format!("a {} window", self.time(length)));
                 sentences.push(match into_window {
                     Time::ZERO => format!("Used at the start of {window}."),
-                    _ => format!("{} into {window}.", in_units(into_window)),
+                    _ => format!("{} into {window}.", self.time(into_window)),
                 });
                 self.took_transition(transition, sentences, events)
             }
@@ -55,7 +55,7 @@ impl Verdicts<'_> {
             sentences.extend(self.queued_words(transition, events));
         }
         if let Some(start) = caused.iter().position(|event| matches!(event.kind, EventKind::ChargeStarted { .. })) {
-            sentences.extend(events[1 + start..].iter().find_map(wind_up_end_words));
+            sentences.extend(events[1 + start..].iter().find_map(|event| self.wind_up_end_words(event)));
         }
         let is_denied =
             |event: &Event| matches!(event.kind, EventKind::AugmentRefused { .. } | EventKind::GrantWithheld { .. });
@@ -69,8 +69,8 @@ impl Verdicts<'_> {
 
     /// Explains a press that began a weapon's wind-up. It failed if the release swung nothing.
     fn wound_up(&self, mut sentences: Vec<String>, events: &[Event]) -> Explanation {
-        let end = events.iter().position(|event| wind_up_end_words(event).is_some());
-        sentences.extend(end.and_then(|end| wind_up_end_words(&events[end])));
+        let end = events.iter().position(|event| self.wind_up_end_words(event).is_some());
+        sentences.extend(end.and_then(|end| self.wind_up_end_words(&events[end])));
         let Some(mut failure) = end.and_then(|end| self.failed_swing(&events[end..])) else {
             return Explanation::success("began a wind-up", sentences.join(" "), self.charge());
         };
@@ -124,13 +124,30 @@ impl Verdicts<'_> {
         })
     }
 
+    /// How a wind-up ended, if this event ends one.
+    fn wind_up_end_words(&self, event: &Event) -> Option<String> {
+        Some(match event.kind {
+            EventKind::ChargeReleased { held, charged: false, .. } => {
+                format!("Let go after {}: a tap.", self.time(held))
+            }
+            EventKind::ChargeReleased { held, level: 0, .. } => {
+                format!("Let go after {}, short of level 1.", self.time(held))
+            }
+            EventKind::ChargeReleased { held, level, .. } => {
+                format!("Let go after {}, at level {level}.", self.time(held))
+            }
+            EventKind::ChargeCancelled { .. } => "It was cancelled.".into(),
+            _ => return None,
+        })
+    }
+
     /// What became of a transition that was queued.
     fn queued_words(&self, queued: TransitionRef, events: &[Event]) -> Option<String> {
         let is_at_close = self.transition(queued).is_some_and(|transition| transition.fire == Fire::WindowClose);
         let when = if is_at_close { ", as the window closed" } else { "" };
         events.iter().find_map(|event| match event.kind {
             EventKind::TransitionFired { transition, .. } if transition == queued => {
-                Some(format!("It fired {} later{when}.", in_units(event.t - events[0].t)))
+                Some(format!("It fired {} later{when}.", self.time(event.t - events[0].t)))
             }
             EventKind::TransitionDropped { transition, reason, .. } if transition == queued => {
                 Some(format!("It never fired, since it {}.", self.obstacle(reason, Some(queued), None).headline))
@@ -145,17 +162,4 @@ fn caused_by_press(events: &[Event]) -> &[Event] {
     let is_caused = |event: &&Event| event.t == events[0].t && !matches!(event.kind, EventKind::PressUsed { .. });
     let later = &events[1..];
     &later[..later.iter().take_while(is_caused).count()]
-}
-
-/// How a wind-up ended, if this event ends one.
-fn wind_up_end_words(event: &Event) -> Option<String> {
-    Some(match event.kind {
-        EventKind::ChargeReleased { held, charged: false, .. } => format!("Let go after {}: a tap.", in_units(held)),
-        EventKind::ChargeReleased { held, level: 0, .. } => {
-            format!("Let go after {}, short of level 1.", in_units(held))
-        }
-        EventKind::ChargeReleased { held, level, .. } => format!("Let go after {}, at level {level}.", in_units(held)),
-        EventKind::ChargeCancelled { .. } => "It was cancelled.".into(),
-        _ => return None,
-    })
 }
