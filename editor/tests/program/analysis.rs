@@ -51,7 +51,7 @@ fn over_a_network_each_event_has_its_side() {
 fn routes_are_searched_and_sorted_and_a_click_previews_one() {
     let mut editor = TestEditor::new("third-person");
 
-    editor.act("Routes tab; Search routes");
+    editor.act("Routes tab");
     editor.until(|editor| editor.shows("The bound was not reached"));
     editor.click("Sort routes by Damage");
     let best = "Route base_attack > combo_attack > final_attack";
@@ -66,7 +66,7 @@ fn routes_are_searched_and_sorted_and_a_click_previews_one() {
 fn a_search_that_reached_its_bound_can_go_deeper() {
     let mut editor = TestEditor::new("knight");
 
-    editor.act("Routes tab; Search routes");
+    editor.act("Routes tab");
     editor.until(|editor| editor.shows("the bound of 6 transitions"));
     editor.click("Search deeper");
     editor.until(|editor| editor.shows("routes and") && !editor.shows("the bound of 6 transitions"));

@@ -153,8 +153,8 @@ fn the_moves_table_says_what_punishes_each_move() {
 fn a_route_against_an_opponent_says_what_it_does_and_plays_as_a_fight() {
     let mut editor = TestEditor::new("knight");
 
-    editor.act("Routes tab; Opponent for routes = ogre; Depth = 2; Search routes");
-    editor.until(|editor| editor.shows("Route slash > backslash > cleave"));
+    editor.act("Routes tab; Opponent for routes = ogre; Depth = 2");
+    editor.until(|editor| editor.shows("the bound of 2 transitions"));
     editor.click("Route slash > backslash > cleave");
 
     assert!(editor.shows("Staggered by cleave (move 3)"));

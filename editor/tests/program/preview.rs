@@ -160,7 +160,7 @@ fn dropping_a_model_shows_what_will_change_and_imports_it_as_one_step() {
     let other = TestFolder::new("enemy");
 
     editor.drop_file(&other.path("project/models/mannequin.glb"));
-    assert!(editor.shows("8 added"));
+    assert!(editor.shows("8 to add"));
     assert!(editor.workspace().unsaved().is_empty());
 
     editor.act("Dialog: Import; Ability swipe");

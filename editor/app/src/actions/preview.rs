@@ -24,6 +24,7 @@ pub(super) const MENU: &[Action] = &[
     KEEP_TAKE,
     LIVE_CONTROLS,
     ACCEPT_OUTCOME,
+    ACCEPT_CHANGED_OUTCOMES,
     ACCEPT_EVERY_OUTCOME,
 ];
 
@@ -139,6 +140,13 @@ pub const ACCEPT_OUTCOME: Action =
     })
     .enabled_if(|cx| cx.preview.key().is_some());
 
+pub const ACCEPT_CHANGED_OUTCOMES: Action = Action::in_project(
+    "Accept the changed outcomes",
+    "Accept each recording that is listed under Problems, as one undo step.",
+    |cx| accept(cx, cx.preview.changed_recordings().map(|(key, _)| key)),
+)
+.enabled_if(|cx| cx.preview.changed_recordings().next().is_some());
+
 pub const ACCEPT_EVERY_OUTCOME: Action =
     Action::in_project("Accept every outcome", "Make every recording a test of what it does now.", accept_all);
 
@@ -148,7 +156,7 @@ fn accept_all(cx: &mut Cx<'_>) {
 }
 
 /// Accepts the outcomes of some recordings as one undo step, or of none if one cannot be played.
-fn accept<'a>(cx: &mut Cx<'_>, recordings: impl IntoIterator<Item = &'a combowright_project::Key>) {
+pub fn accept<'a>(cx: &mut Cx<'_>, recordings: impl IntoIterator<Item = &'a combowright_project::Key>) {
     let mut edits = Vec::new();
     for key in recordings {
         let Some(recording) = cx.project.recording(&key.id) else { continue };

@@ -26,7 +26,8 @@ const ALTERNATIVES: [(Action, KeyboardShortcut); 2] = [(REDO, control(Key::Y)), 
 
 /// Whether a shortcut is one that a text field has no use for.
 fn works_while_typing(action: Action, keys: KeyboardShortcut) -> bool {
-    keys.logical_key == Key::F1 || (keys.modifiers.command && ![UNDO, REDO, SELECT_ALL].contains(&action))
+    matches!(keys.logical_key, Key::F1 | Key::F11)
+        || (keys.modifiers.command && ![UNDO, REDO, SELECT_ALL].contains(&action))
 }
 
 /// Takes the shortcuts that were pressed out of the frame's input, and gives their actions.

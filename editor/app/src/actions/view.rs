@@ -4,11 +4,12 @@ use combowright_project::Edit;
 use combowright_runtime::assets::TimeUnit;
 use egui::Key;
 
-use super::shortcuts::{control, control_shifted};
+use super::shortcuts::{bare, control, control_shifted};
 use crate::state::{Action, Command, Cx, InterfaceScale, Page, Pane};
 
 pub(super) const MENU: &[Action] = &[
     PALETTE,
+    FIND_FIELD,
     SHOW_MOVES,
     SHOW_ARENA,
     SHOW_AUGMENT_MAP,
@@ -23,6 +24,7 @@ pub(super) const MENU: &[Action] = &[
     LARGER_INTERFACE,
     SMALLER_INTERFACE,
     ACTUAL_SIZE,
+    MAXIMISE,
     RESET_LAYOUT,
 ];
 
@@ -93,3 +95,14 @@ pub const ACTUAL_SIZE: Action = Action::sending("Actual size", "Give the interfa
 
 pub const RESET_LAYOUT: Action =
     Action::sending("Reset the panels", "Put every panel back where it began.", || Command::ResetLayout);
+
+pub const MAXIMISE: Action = Action::sending(
+    "Maximise a panel",
+    "Give the whole window to the panel under the pointer, or bring the others back.",
+    || Command::ToggleMaximised,
+)
+.with_keys(bare(Key::F11));
+
+pub const FIND_FIELD: Action =
+    Action::sending("Find a field", "Search the fields of what is selected.", || Command::FindField)
+        .with_keys(control(Key::F));

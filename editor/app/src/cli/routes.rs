@@ -38,6 +38,9 @@ pub(super) struct Search {
     /// The most routes.
     #[arg(long, default_value_t = Bound::default().routes)]
     limit: usize,
+    /// Also strike the character where it can parry, and list what follows.
+    #[arg(long)]
+    parries: bool,
     /// Print one JSON object a line.
     #[arg(long)]
     json: bool,
@@ -69,7 +72,7 @@ struct Printer<'a> {
 pub(super) fn routes(out: &mut Output, search: &Search) -> Result<Status> {
     let Some(workspace) = open_sound(&search.project)? else { return Ok(Status::Failed) };
     let library = workspace.library();
-    let bound = Bound { depth: search.depth, routes: search.limit };
+    let bound = Bound { depth: search.depth, routes: search.limit, with_parries: search.parries };
     let printer = RefCell::new(Printer {
         out,
         workspace: &workspace,
@@ -154,7 +157,7 @@ fn route_words(route: &Route, library: &Library, timebase: Timebase) -> String {
         words += &format!("\n    the opponent{} {phrase}", if phrase.starts_with("can ") { "" } else { " is" });
     }
     for transition in &route.transitions {
-        words += &format!("\n    {}", transition.words(timebase));
+        words += &format!("\n    {}", transition.words(library, timebase));
     }
     words
 }
@@ -178,6 +181,10 @@ fn route_json(route: &Route, loops: &[Loop], library: &Library, timebase: Timeba
         "loops": loops.iter().map(loop_json).collect::<Value>(),
         "recording": Shape::of(AssetKind::Recording).prune(&json!(route.recording()), Purpose::Bundle),
     });
+    let parries: Vec<_> = (0..route.moves.len()).filter(|&place| route.moves[place].parries).collect();
+    if !parries.is_empty() {
+        line["parries"] = json!(parries);
+    }
     if let Some(Effects { staggered_by, killed_by, escape }) = route.effects {
         line["staggered_by"] = json!(staggered_by);
         line["killed_by"] = json!(killed_by);

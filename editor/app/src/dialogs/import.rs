@@ -89,7 +89,7 @@ pub(super) fn line((effect, text): &(Effect, String)) -> ChangeRow {
         Effect::Skipped => theme::WARNING,
         Effect::Note => theme::DIM,
     };
-    ChangeRow { word: effect.word(), color, text: text.clone() }
+    ChangeRow { word: effect.planned_word(), color, text: text.clone() }
 }
 
 impl ImportDialog {
@@ -169,7 +169,7 @@ impl ImportDialog {
         if !self.planner.show_progress(ui)
             && let Some(plan) = &plan
         {
-            ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.summary() });
+            ui.label(if plan.is_empty() { "Nothing would change.".into() } else { plan.forecast() });
         }
         let titles = if path.is_dir() { &["Import", READ_ANIMATIONS, "Cancel"][..] } else { &["Import", "Cancel"] };
         let has_changes = is_current && plan.as_ref().is_some_and(|plan| !plan.is_empty());

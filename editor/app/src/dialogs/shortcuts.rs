@@ -6,7 +6,7 @@ use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::widgets::{caption, dim};
 
-const GESTURES: [(&str, &[(&str, &str)]); 5] = [
+const GESTURES: [(&str, &[(&str, &str)]); 6] = [
     (
         "Graph",
         &[
@@ -40,6 +40,10 @@ const GESTURES: [(&str, &[(&str, &str)]); 5] = [
             ("Drag between frames", "Ctrl+drag"),
             ("Cancel a drag", "Escape"),
         ],
+    ),
+    (
+        "The moves table",
+        &[("Go from cell to cell", "Enter, Tab, the arrows"), ("Paste a block of cells", "Ctrl+V in its first cell")],
     ),
     (
         "The arena",

@@ -99,6 +99,8 @@ impl Editor {
             Command::OfferFiles(paths) => self.dropped.add(paths, next),
             Command::OpenPalette => self.with_session(|_| panels::palette().open(context)),
             Command::ShowPane(pane) => self.preferences.layout.bring_forward(pane),
+            Command::ToggleMaximised => self.preferences.layout.toggle_maximised(),
+            Command::FindField => crate::panels::find_field(context),
             Command::ResetLayout => self.preferences.layout = Layout::default(),
             Command::ScaleInterface(scale) => self.scale_interface(context, scale),
             Command::FitGraph => self.panels.canvas.fit(),

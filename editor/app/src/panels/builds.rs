@@ -9,6 +9,7 @@ use combowright_runtime::AbilityName;
 use combowright_runtime::assets::Recording;
 use egui::{Align2, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 
+use super::played_version::PlayedVersion;
 use crate::state::{Command, Cx, LoadoutRun, Transport};
 use crate::theme::{self, BODY, DIM, GAP, PADDING, ROW, SMALL, TEXT};
 use crate::widgets::{Entry, Job, Named, Picker, caption, dim, empty_hint, list_row, paint_line};
@@ -21,7 +22,7 @@ const COLUMNS: [(&str, f32); 5] =
 struct Searched {
     found: Result<Builds, BuildsError>,
     recording: Arc<Recording>,
-    revision: u64,
+    version: PlayedVersion,
 }
 
 #[derive(Default)]
@@ -84,19 +85,19 @@ impl BuildsPanel {
         if self.search.button(ui, "Find builds", "Play the recording under each legal loadout, on every core.") {
             let bout = Bout::new(cx.project, cx.workspace.library(), &recording);
             let request = self.request.clone();
-            let revision = cx.workspace.revision();
+            let version = PlayedVersion::of(cx.workspace);
             self.search.start(move |proceed| {
-                Some(Searched { found: Builds::search(&bout, &request, proceed), recording, revision })
+                Some(Searched { found: Builds::search(&bout, &request, proceed), recording, version })
             });
         }
-        let Some(Searched { found: Ok(found), recording, revision }) = &self.search.result else { return };
+        let Some(Searched { found: Ok(found), recording, version }) = &self.search.result else { return };
         let previewed = found.builds.iter().find(|build| cx.preview.loadout() == Some(&build.loadout));
         if let Some(build) = previewed
             && ui.button("Use this build").on_hover_text("Make it the character's loadout.").clicked()
         {
             cx.edit("Use a build", build.loadout.edit(cx.project, &recording.character));
         }
-        let text = if *revision == cx.workspace.revision() {
+        let text = if version.is_current(cx) {
             dim(found.summary())
         } else {
             RichText::new("The project has changed since.").color(theme::WARNING)

@@ -5,13 +5,37 @@ use egui_tiles::{Behavior, Container, Linear, LinearDir, TabState, Tile, TileId,
 use serde::{Deserialize, Serialize};
 
 use crate::panels::preview::transport_bar;
-use crate::state::{Cx, Pane};
+use crate::panels::viewport::has_models;
+use crate::state::{Command, Cx, Page, Pane};
 use crate::theme::{self, GAP};
 use crate::widgets::{Named, tab};
 
 /// This is the tree of splits and tabs in which the panels stand.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Layout(Tree<Pane>);
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Layout {
+    tree: Tree<Pane>,
+    /// The panel that the pointer was last over.
+    #[serde(skip)]
+    pointed_at: Option<Pane>,
+    #[serde(skip)]
+    maximised: Option<Maximised>,
+}
+
+/// A panel that has the whole window, with any that share its tabs.
+#[derive(Clone)]
+struct Maximised {
+    pane: Pane,
+    /// The page that was open when it last showed.
+    page: Option<Page>,
+}
+
+/// Only what is stored counts.
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        self.tree == other.tree
+    }
+}
 
 impl Default for Layout {
     fn default() -> Self {
@@ -27,31 +51,84 @@ impl Default for Layout {
         let top = split(LinearDir::Horizontal, [editor, right], 0.75);
         let main = split(LinearDir::Vertical, [top, bottom], 0.665);
         let root = split(LinearDir::Horizontal, [assets, main], 0.135);
-        Self(Tree::new("layout", root, tiles))
+        Self { tree: Tree::new("layout", root, tiles), pointed_at: None, maximised: None }
     }
 }
 
 impl Layout {
     /// One from a preferences file could lack a panel, and there would be no way back to it.
     pub fn is_whole(&self) -> bool {
-        self.0.tiles.tiles().filter(|tile| tile.is_pane()).count() == Pane::ALL.len()
+        self.tree.tiles.tiles().filter(|tile| tile.is_pane()).count() == Pane::ALL.len()
     }
 
     pub fn bring_forward(&mut self, wanted: Pane) {
-        self.0.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+        self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+        if self.maximised.as_ref().is_some_and(|maximised| self.holder(maximised.pane) != self.holder(wanted)) {
+            self.maximised = None;
+        }
+    }
+
+    /// Gives the whole window to the panel under the pointer, or brings the others back.
+    pub fn toggle_maximised(&mut self) {
+        let pane = self.pointed_at.unwrap_or(Pane::Editor);
+        self.maximised = self.maximised.is_none().then_some(Maximised { pane, page: None });
+    }
+
+    /// A panel's tile, or that of the tabs among which it stands.
+    fn holder(&self, pane: Pane) -> Option<TileId> {
+        let tiles = &self.tree.tiles;
+        let tile = tiles.find_pane(&pane)?;
+        let is_tabs = |parent: &TileId| matches!(tiles.get_container(*parent), Some(Container::Tabs(_)));
+        Some(tiles.parent_of(tile).filter(is_tabs).unwrap_or(tile))
+    }
+
+    /// The visible tiles that give way to a maximised panel.
+    fn giving_way(&self) -> Vec<TileId> {
+        let tiles = &self.tree.tiles;
+        let holder = self.maximised.as_ref().and_then(|maximised| self.holder(maximised.pane));
+        let mut others = Vec::new();
+        for tile in std::iter::successors(holder, |&tile| tiles.parent_of(tile)) {
+            let parent = tiles.parent_of(tile).and_then(|parent| tiles.get_container(parent));
+            others.extend(parent.into_iter().flat_map(Container::children).filter(|&&other| other != tile));
+        }
+        others.retain(|&other| tiles.is_visible(other));
+        others
+    }
+
+    /// Ends the maximising of a panel that has led to a page or a field, or that has nothing to show.
+    fn follow_selection(&mut self, cx: &Cx<'_>) {
+        let Some(Maximised { pane, page }) = &mut self.maximised else { return };
+        let has_led_away = cx.selection.is_revealing || (page.is_some() && *page != cx.selection.page);
+        let is_empty = *pane == Pane::Character && !has_models(cx);
+        page.clone_from(&cx.selection.page);
+        if is_empty || (has_led_away && !matches!(pane, Pane::Editor | Pane::Inspector)) {
+            self.maximised = None;
+        }
+    }
+
+    pub fn is_maximised(&self) -> bool {
+        self.maximised.is_some()
     }
 
     pub fn show<'a>(&mut self, ui: &mut Ui, cx: &mut Cx<'a>, contents: &mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane)) {
-        if let Some(character) = self.0.tiles.find_pane(&Pane::Character) {
-            self.0.set_visible(character, crate::panels::viewport::has_models(cx));
+        if let Some(character) = self.tree.tiles.find_pane(&Pane::Character) {
+            self.tree.set_visible(character, has_models(cx));
         }
         let tabs = self
-            .0
+            .tree
             .tiles
             .tiles()
             .filter_map(|tile| if let Tile::Container(Container::Tabs(tabs)) = tile { Some(tabs) } else { None });
         let tabbed = tabs.flat_map(|tabs| tabs.children.clone()).collect();
-        self.0.ui(&mut Host { cx, contents, tabbed, has_transport: false }, ui);
+        self.follow_selection(cx);
+        let hidden = self.giving_way();
+        for &tile in &hidden {
+            self.tree.set_visible(tile, false);
+        }
+        self.tree.ui(&mut Host { cx, contents, tabbed, has_transport: false, pointed_at: &mut self.pointed_at }, ui);
+        for tile in hidden {
+            self.tree.set_visible(tile, true);
+        }
     }
 }
 
@@ -62,11 +139,15 @@ struct Host<'h, 'a> {
     tabbed: Vec<TileId>,
     /// Whether the transport has found room beside the preview's tab.
     has_transport: bool,
+    pointed_at: &'h mut Option<Pane>,
 }
 
 impl Behavior<Pane> for Host<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, tile: TileId, &mut pane: &mut Pane) -> UiResponse {
         let rect = ui.max_rect();
+        if ui.rect_contains_pointer(rect) {
+            *self.pointed_at = Some(pane);
+        }
         ui.painter().rect_filled(rect, 0.0, if pane == Pane::Editor { theme::CANVAS } else { theme::PANEL });
         if pane == Pane::Preview && !self.has_transport {
             egui::Frame::none().inner_margin(6.0).show(ui, |ui| ui.horizontal(|ui| transport_bar(ui, self.cx)));
@@ -113,7 +194,14 @@ impl Behavior<Pane> for Host<'_, '_> {
         };
         ui.add_space(GAP);
         let rect = tab(ui, &title, state.active).named(&format!("{name} title")).rect;
-        ui.interact(rect, id, Sense::click_and_drag()).named(&format!("{name} tab"))
+        let response = ui.interact(rect, id, Sense::click_and_drag()).named(&format!("{name} tab"));
+        if response.hovered() {
+            *self.pointed_at = tiles.get_pane(&tile).copied();
+        }
+        if response.double_clicked() {
+            self.cx.send(Command::ToggleMaximised);
+        }
+        response
     }
 
     fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &egui_tiles::Tabs, _: &mut f32) {

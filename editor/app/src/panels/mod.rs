@@ -9,6 +9,7 @@ mod changes;
 mod inspector;
 mod layout;
 mod pages;
+mod played_version;
 mod preview;
 mod problems;
 mod routes;
@@ -22,6 +23,7 @@ use egui::{CentralPanel, Context, TopBottomPanel, Ui};
 use self::arena::{Stage, Viewpoint};
 use self::canvas::Canvas;
 use self::inspector::Inspector;
+pub use self::inspector::find_field;
 pub use self::layout::Layout;
 use self::pages::Pages;
 use self::preview::{NetworkPanel, PreviewPanel};
@@ -66,7 +68,7 @@ impl Panels {
         TopBottomPanel::top("top bar")
             .exact_height(theme::TOP_BAR)
             .frame(theme::panel().inner_margin(egui::vec2(6.0, 6.0)))
-            .show(context, |ui| top_bar::show(ui, cx));
+            .show(context, |ui| top_bar::show(ui, cx, layout.is_maximised()));
         CentralPanel::default().frame(theme::panel()).show(context, |ui| {
             layout.show(ui, cx, &mut |ui, cx, pane| self.show_pane(ui, cx, pane, hidden_parts));
         });

@@ -14,7 +14,7 @@ pub fn palette() -> Picker {
     Picker::new("palette")
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, is_maximised: bool) {
     let bar = ui.max_rect();
     egui::menu::bar(ui, |ui| {
         ui.spacing_mut().button_padding.x = GAP;
@@ -27,6 +27,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>) {
                     menu_item(ui, cx.commands, action, &title(cx.workspace, action), is_enabled);
                 }
             });
+        }
+        if is_maximised {
+            let text = format!("Bring the panels back  {}", actions::MAXIMISE.shortcut(ui.ctx()));
+            if flat_button(ui, &text, theme::regular(BODY), theme::ACCENT).named("Bring the panels back").clicked() {
+                cx.send(Command::Act(actions::MAXIMISE));
+            }
         }
         let left = ui.cursor().left();
         let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

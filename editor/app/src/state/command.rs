@@ -81,6 +81,10 @@ pub enum Command {
     OfferFiles(Vec<PathBuf>),
     OpenPalette,
     ShowPane(Pane),
+    /// Gives the whole window to the panel under the pointer, or brings the others back.
+    ToggleMaximised,
+    /// Puts the cursor in the search of the form that is in view.
+    FindField,
     ResetLayout,
     ScaleInterface(InterfaceScale),
     /// Brings the whole graph into view.

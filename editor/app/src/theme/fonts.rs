@@ -39,26 +39,46 @@ pub fn install_fonts(context: &egui::Context, fallback: Fallback) {
         ("icons", FontData::from_static(egui_remixicon::FONT)),
     ];
     let system = if fallback == Fallback::System { system_fonts() } else { Vec::new() };
-    let mut rest: Vec<_> = system.iter().map(|(name, _)| name.to_string()).collect();
-    rest.extend(fonts.families.remove(&FontFamily::Proportional).unwrap_or_default());
-    fonts.font_data.extend(embedded.into_iter().chain(system).map(|(name, data)| (name.into(), data)));
-    let families =
-        [(FontFamily::Proportional, ["regular", "icons"]), (FontFamily::Name(STRONG.into()), [STRONG, "icons"])];
-    for (family, first) in families {
-        fonts.families.insert(family, first.map(String::from).into_iter().chain(rest.clone()).collect());
+    let built_in = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
+    fonts.font_data.extend(embedded.map(|(name, data)| (name.into(), data)));
+    let mut regular = Vec::new();
+    let mut strong = Vec::new();
+    for font in system {
+        regular.push(font.family.to_owned());
+        fonts.font_data.insert(font.family.into(), font.regular);
+        if let Some(bold) = font.bold {
+            let name = format!("{} Bold", font.family);
+            strong.push(name.clone());
+            fonts.font_data.insert(name, bold);
+        }
+        strong.push(font.family.to_owned());
     }
-    fonts.families.entry(FontFamily::Monospace).or_default().extend(rest);
+    let with_rest = |first: &str, system: &[String]| [&[first.into(), "icons".into()][..], system, &built_in].concat();
+    fonts.families.insert(FontFamily::Proportional, with_rest("regular", &regular));
+    fonts.families.insert(FontFamily::Name(STRONG.into()), with_rest(STRONG, &strong));
+    fonts.families.entry(FontFamily::Monospace).or_default().extend([regular, built_in].concat());
     context.set_fonts(fonts);
 }
 
-fn system_fonts() -> Vec<(&'static str, FontData)> {
+/// One family of the system's.
+struct SystemFont {
+    family: &'static str,
+    regular: FontData,
+    bold: Option<FontData>,
+}
+
+fn system_fonts() -> Vec<SystemFont> {
     let mut database = fontdb::Database::new();
     database.load_system_fonts();
+    let data =
+        |face| database.with_face_data(face, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) });
     let load = |&family: &&'static str| {
-        let face =
-            database.query(&fontdb::Query { families: &[fontdb::Family::Name(family)], ..Default::default() })?;
-        database
-            .with_face_data(face, |bytes, index| (family, FontData { index, ..FontData::from_owned(bytes.to_vec()) }))
+        let face = |weight| {
+            database.query(&fontdb::Query { families: &[fontdb::Family::Name(family)], weight, ..Default::default() })
+        };
+        let regular = face(fontdb::Weight::NORMAL)?;
+        let bold = face(fontdb::Weight::BOLD).filter(|&bold| bold != regular);
+        Some(SystemFont { family, regular: data(regular)?, bold: bold.and_then(data) })
     };
     SCRIPTS.iter().filter_map(|families| families.iter().find_map(load)).collect()
 }

@@ -86,7 +86,9 @@ impl<'a> TextField<'a> {
     fn begin_or_end_typing(&self, ui: &Ui, cx: &mut Cx<'_>, has_focus: bool) {
         let id = self.id;
         let is_mine = cx.typing.as_ref().is_some_and(|typing| typing.id == id);
-        if has_focus && !is_mine {
+        // Until something is typed, the text follows the value, as when an edit elsewhere or an undo changes that.
+        let is_outdated = cx.typing.as_ref().is_some_and(|typing| !typing.has_changes() && typing.text != self.text);
+        if has_focus && (!is_mine || is_outdated) {
             let started = Typing {
                 id,
                 text: self.text.clone(),

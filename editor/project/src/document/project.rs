@@ -171,7 +171,18 @@ impl Project {
         self.documents.diff(&other.documents).map(key_of).collect()
     }
 
-    /// The same, without the variants that differ only in what they inherit.
+    /// Whether two snapshots give the same bundle. They may differ in recordings, layout and notes.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        let bundled = |project: &Self, key: &Key| {
+            project
+                .document(key)
+                .map(|document| document.shape().prune(document.json(), crate::schema::Purpose::Bundle))
+        };
+        let is_alike = |key: &Key| key.kind == AssetKind::Recording || bundled(self, key) == bundled(other, key);
+        self.differences(other).iter().all(is_alike)
+    }
+
+    /// The same as [`Self::differences`], without the variants that differ only in what they inherit.
     pub fn file_differences(&self, other: &Self) -> Vec<Key> {
         let mut keys = self.differences(other);
         keys.retain(|key| !self.agrees(other, key));
@@ -216,7 +227,7 @@ impl Project {
             let document = Arc::new(Document::new(key.kind, key.default_path(), asset, None));
             (key, document)
         };
-        Self { documents: assets.map(document).collect(), variant_order: None }
+        Self { documents: assets.map(document).collect(), ..Self::default() }
     }
 
     /// Some assets, and all that they name, however indirectly.

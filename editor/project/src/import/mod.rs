@@ -40,6 +40,16 @@ impl Effect {
             Self::Added => "added",
         }
     }
+
+    /// The same, for an import that has not been made yet.
+    pub fn planned_word(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Skipped => "skip",
+            Self::Changed => "change",
+            Self::Added => "add",
+        }
+    }
 }
 
 impl FromIterator<Plan> for Plan {
@@ -85,6 +95,13 @@ impl Plan {
 
     pub fn count(&self, effect: Effect) -> usize {
         self.lines.iter().filter(|(known, _)| *known == effect).count()
+    }
+
+    /// Counts its lines before the import, as in "69 to add, 0 to change, 7 to skip".
+    pub fn forecast(&self) -> String {
+        [Effect::Added, Effect::Changed, Effect::Skipped]
+            .map(|effect| format!("{} to {}", self.count(effect), effect.planned_word()))
+            .join(", ")
     }
 
     /// Counts its lines, as in "69 added, 0 changed, 7 skipped".

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use combowright_runtime::assets::{Ability, CueAction, InputKind, Step, StepMoment, Transition, Window};
-use combowright_runtime::{Input, NodeName, Time};
+use combowright_runtime::assets::{Ability, Combo, CueAction, InputKind, Step, StepMoment, Transition, Window};
+use combowright_runtime::{Input, InputName, NodeName, Time};
 
 use super::dead::ProjectFacts;
 use super::{Checker, Code};
@@ -130,11 +130,13 @@ impl<'a> Checker<'a> {
                 transition.kind == InputKind::Release && transition.input.as_ref() == Some(&charge.input)
             };
             if !step.transitions.iter().chain(&combo.any_step).any(lets_go) {
+                let (label, fix) = release_fix(combo, &place, step, &charge.input);
                 self.report(
                     Code::NoRelease,
                     place.at("charge"),
                     format!("No transition takes the release of \"{}\", so the charge is lost.", charge.input),
-                );
+                )
+                .fix(label, fix);
             }
         } else if window.start <= window.end {
             let transitions = step.transitions.iter().chain(&combo.any_step);
@@ -226,4 +228,20 @@ fn widest_window(graph: Graph<'_>, from: &Node, transition: &Transition, openers
     let windows = inherited.iter().map(|inherited| transition.window.over(inherited));
     let widest = windows.max_by_key(|window| window.end - window.start);
     widest.unwrap_or(transition.window.over(&(Time::ZERO..Time::LIMIT)))
+}
+
+/// Has a wind-up's transition on its input take the release. With none, the release leads to a new step, of the same ability.
+fn release_fix(combo: &Combo, place: &Place, step: &Step, input: &InputName) -> (String, Edit) {
+    let transitions = place.at("transitions");
+    let is_on_input = |it: &Transition| it.kind != InputKind::Auto && it.input.as_ref() == Some(input);
+    if let Some(index) = step.transitions.iter().position(is_on_input) {
+        let label = format!("Go to {} on the release", step.transitions[index].to);
+        return (label, Edit::set(transitions.at(index).at("kind"), InputKind::Release));
+    }
+    let is_taken = |id: &str| combo.steps.contains_key(id) || combo.ends.contains_key(id);
+    let swing = crate::free_name(&format!("{}_swing", step.ability), is_taken);
+    let add_step = Edit::Set(place.key.at("steps").at(swing.as_str()), serde_json::json!({ "ability": step.ability }));
+    let release =
+        Edit::Push(transitions, serde_json::json!({ "to": swing, "input": input, "kind": InputKind::Release }));
+    ("Add a step for the release".into(), Edit::Many(vec![add_step, release]))
 }

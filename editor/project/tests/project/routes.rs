@@ -39,9 +39,12 @@ fn a_route_has_its_figures_and_each_links_tolerance() {
             ("jab > cross > hook".into(), 60.0, 1.8, false)
         ]
     );
-    let words: Vec<_> =
-        found.routes[2].transitions.iter().map(|link| link.words(fixture.project().timebase())).collect();
-    assert_eq!(words, ["L to two, from 18f to 48f: 30f", "L to three, from 42f to 84f: 42f"]);
+    let words: Vec<_> = found.routes[2]
+        .transitions
+        .iter()
+        .map(|link| link.words(fixture.library(), fixture.project().timebase()))
+        .collect();
+    assert_eq!(words, ["L to cross, from 18f to 48f: 30f", "L to hook, from 42f to 84f: 42f"]);
     assert_eq!(found.routes[2].named_cost(library), [("Stamina", 5.0)].into());
 }
 
@@ -87,7 +90,10 @@ fn the_search_says_when_it_reached_its_bound_and_can_be_cancelled() {
         [false, true]
     );
     let stop = |routes, proceeds| {
-        Routes::search(fixture.library(), "hero", Bound { depth: 6, routes }, &|_| proceeds).unwrap().summary.stop
+        Routes::search(fixture.library(), "hero", Bound { routes, ..Bound::default() }, &|_| proceeds)
+            .unwrap()
+            .summary
+            .stop
     };
     assert_eq!([stop(2, true), stop(9, false), stop(9, true)], [Some(Stop::MostRoutes), Some(Stop::Cancelled), None]);
 }

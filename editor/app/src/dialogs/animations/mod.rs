@@ -184,7 +184,7 @@ impl AnimationsDialog {
             });
         });
         self.options(ui, found, project, import);
-        let summary = if import.plan.is_empty() { "nothing would change".into() } else { import.plan.summary() };
+        let summary = if import.plan.is_empty() { "nothing would change".into() } else { import.plan.forecast() };
         ui.label(caption(format!("The result: {summary}")));
         let lines = &import.plan.lines;
         list_box(ui, "result", room - upper, ROW, lines.len(), |ui, index| change_row(ui, line(&lines[index])));

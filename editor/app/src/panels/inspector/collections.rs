@@ -156,7 +156,9 @@ impl<'a> Form<'_, 'a> {
                 }
             });
             if is_open {
+                self.cards += 1;
                 self.fields(ui, cell);
+                self.cards -= 1;
             }
             self.problems(ui, |problem| problem.place.is_within(&cell.place));
         });
@@ -198,10 +200,20 @@ impl<'a> Form<'_, 'a> {
             });
         }
         section_separator(ui, cell.name == cell.title);
-        let is_open = self
-            .fold(ui, cell, "", (!items.is_empty()).then_some(true), |form, ui| form.add_card(ui, cell, shape, items));
+        // Inside a card, a lone item needs no card of its own.
+        let lone = (self.cards > 0 && items.len() == 1).then(|| item(0, String::new()));
+        let is_open = self.fold(ui, cell, "", (!items.is_empty()).then_some(true), |form, ui| {
+            if let Some(lone) = &lone {
+                form.remove_button(ui, lone);
+            }
+            form.add_card(ui, cell, shape, items);
+        });
         if let Some(charge) = cell.place.parent().filter(|_| is_open && cell.field.is_charge_levels) {
             charge_levels::show(ui, self.cx, &charge, &cell.name, (ui.available_width() * 0.3).min(150.0));
+        }
+        if let Some(lone) = lone.filter(|_| is_open) {
+            let rect = ui.push_id(0_usize, |ui| self.fields(ui, &lone)).response.rect;
+            return self.show_whole(ui, &lone.place, rect);
         }
         for index in (0..items.len()).filter(|_| is_open) {
             let above = index

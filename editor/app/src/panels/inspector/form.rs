@@ -2,20 +2,25 @@
 
 use combowright_project::editing::graph::Node;
 use combowright_project::editing::variants::Origin;
-use combowright_project::schema::{Field, NameKind, Record, Shape};
+use combowright_project::schema::{Field, NameKind, Shape};
 use combowright_project::{Edit, Place, Problem, Project};
 use egui::{Align, Align2, Id, Layout, Rect, Sense, Ui, vec2};
 use serde_json::Value;
 
+use super::arranging::{MANY_FIELDS, is_new};
+use super::search::FieldSearch;
 use crate::state::{Catalog, Command, Cx, Part};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Entry, Named, Picker, caption, names_for, override_button, paint_line, problem_note, split_row};
+use crate::widgets::{Entry, Named, Picker, names_for, override_button, paint_line, problem_note, split_row};
 
 /// A form shows and edits a record, with one control for each field of its schema.
 pub struct Form<'f, 'a> {
     pub(super) cx: &'f mut Cx<'a>,
     /// The problems that no row has shown yet.
-    pending: Vec<&'a Problem>,
+    pub(super) pending: Vec<&'a Problem>,
+    pub(super) search: FieldSearch,
+    /// How many cards hold the field that is being shown.
+    pub(super) cards: usize,
 }
 
 /// One value in a form.
@@ -88,8 +93,8 @@ impl<'f, 'a> Form<'f, 'a> {
         let is_elsewhere = |at: &Place| {
             Node::of(at) != Node::of(place) || Catalog::ALL.iter().any(|catalog| at.is_within(&catalog.place()))
         };
-        let mut form =
-            Self { pending: cx.problems(place).filter(|problem| !is_elsewhere(&problem.place)).collect(), cx };
+        let pending = cx.problems(place).filter(|problem| !is_elsewhere(&problem.place)).collect();
+        let mut form = Self { pending, cx, search: FieldSearch::default(), cards: 0 };
         // What belongs to no field of the form comes first.
         let has_row = |problem: &Problem| {
             record.fields.iter().any(|field| {
@@ -97,36 +102,17 @@ impl<'f, 'a> Form<'f, 'a> {
             })
         };
         form.problems(ui, |problem| !has_row(problem));
+        if record.fields.len() > MANY_FIELDS {
+            // A field that is pointed out must not be hidden by a search.
+            let is_revealing = form.cx.selection.is_revealing && form.cx.selection.field.is_some();
+            form.search = FieldSearch::show(ui, place, is_new(ui, place) || is_revealing);
+        }
         form.record(ui, record, value, place, "");
     }
 
     pub(super) fn problems(&mut self, ui: &mut Ui, are_due: impl Fn(&Problem) -> bool) {
         for problem in self.pending.extract_if(.., |problem| are_due(problem)) {
             ui.push_id((&problem.place, &problem.message), |ui| problem_note(ui, self.cx, problem));
-        }
-    }
-
-    pub(super) fn record(&mut self, ui: &mut Ui, record: &'static Record, value: &'a Value, place: &Place, name: &str) {
-        let action = record.actions.iter().filter(|action| value.get(&action.key).is_some());
-        let mut fields: Vec<_> =
-            record.fields.iter().chain(action).filter(|field| !field.on_graph && field.applies(value)).collect();
-        // A transition's grants come last in its file, and are wanted more often than the sections before them.
-        if let [Some(window), Some(grants)] =
-            ["window", "grants"].map(|key| fields.iter().position(|field| field.key == key))
-            && let Some(sections) = fields.get_mut(window..=grants)
-        {
-            sections.rotate_right(1);
-        }
-        for field in fields {
-            let cell = FormCell::of(field, value, place, name);
-            if Catalog::ALL.iter().any(|catalog| catalog.place() == cell.place) {
-                continue;
-            }
-            if let Some(section) = &field.section {
-                section_separator(ui, name.is_empty());
-                ui.label(caption(section));
-            }
-            ui.push_id(&field.key, |ui| self.cell(ui, &cell));
         }
     }
 
@@ -235,7 +221,9 @@ impl<'f, 'a> Form<'f, 'a> {
         if is_usually_open == Some(true) {
             ui.data_mut(|data| _ = data.get_temp_mut_or(id, true));
         }
-        let is_open = is_usually_open.map(|usually| ui.data(|data| data.get_temp(id)).unwrap_or(usually));
+        let is_searching = !self.search.is_empty();
+        let is_open =
+            is_usually_open.map(|usually| is_searching || ui.data(|data| data.get_temp(id)).unwrap_or(usually));
         let mut is_clicked = false;
         let rect = split_row(
             ui,

@@ -1,6 +1,7 @@
 //! The inspector: a form for whatever is selected, built from its shape.
 
 mod adding;
+mod arranging;
 mod augment;
 mod clip;
 mod collections;
@@ -8,6 +9,7 @@ mod form;
 mod inherited;
 mod nodes;
 mod scalars;
+mod search;
 mod sticky_header;
 mod texts;
 mod variant;
@@ -19,6 +21,7 @@ use combowright_project::{AssetKind, Key, Place, Symbol};
 
 use egui::{Frame, RichText, Ui};
 pub use form::Form;
+pub use search::find_field;
 
 use self::augment::AugmentInspector;
 use super::advantage_cache::AdvantageCache;
@@ -156,8 +159,8 @@ fn explain(ui: &mut Ui, page: &Page) {
     ui.label(RichText::new(page.title()).font(theme::strong(TITLE)));
     let paragraphs: &[_] = match page {
         Page::Moves => &[
-            "Click a heading to sort, and a cell to change it.",
-            "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. Times are in frames unless you give a unit.",
+            "Click a heading to sort, and a cell to change it. Enter, Tab and the arrows go from cell to cell, and Ctrl+V pastes a block from a spreadsheet.",
+            "Type 12 to set it, +4 or -4 to shift it, +10% or *1.1 to scale it, and =-3 for a value below zero. A time is in the unit that the table shows, unless you give another.",
             "Choose an opponent above the table, to see which of its attacks punish each move.",
             "Tick several moves, and what you type in one goes to them all.",
             "Later hits, phases and windows follow a change of time. A move that fits its clip keeps its length when you set Startup or Active, and grows with +4.",

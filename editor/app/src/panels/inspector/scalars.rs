@@ -78,6 +78,13 @@ impl<'a> Form<'_, 'a> {
         }
     }
 
+    /// At rest a time reads as it does everywhere else, and only typing in it shows every decimal.
+    fn text_field<'c>(&self, cell: &'c FormCell<'a>, width: f32, text: String, remark: &str) -> TextField<'c> {
+        let seconds = cell.value.as_f64().filter(|_| matches!(cell.inner(), Shape::Time) && !text.is_empty());
+        let shown = seconds.map(|seconds| self.cx.timebase().words(Time::from_seconds(seconds)));
+        TextField { width: Some(width), shown, ..TextField::new(&cell.place, &cell.name, text).remark(remark) }
+    }
+
     /// A text field. Emptying it brings back the field's default, if it has one.
     fn typed(
         &mut self,
@@ -90,7 +97,7 @@ impl<'a> Form<'_, 'a> {
     ) {
         let remark = cell.field.absent.as_deref().filter(|_| cell.value.is_null()).unwrap_or(remark);
         let default = cell.field.default.as_ref().filter(|_| std::ptr::eq(cell.shape, &cell.field.shape));
-        let field = TextField { width: Some(width), ..TextField::new(&cell.place, &cell.name, text).remark(remark) };
+        let field = self.text_field(cell, width, text, remark);
         let response = field.show(ui, self.cx, |text| {
             default
                 .filter(|_| text.trim().is_empty())
@@ -121,7 +128,7 @@ impl<'a> Form<'_, 'a> {
     fn boundary(&mut self, ui: &mut Ui, cell: &FormCell<'a>, width: f32, text: String, remark: &str) {
         let project = self.cx.project;
         let multi_edit = self.cx.multi_edit.take();
-        let field = TextField { width: Some(width), ..TextField::new(&cell.place, &cell.name, text).remark(remark) };
+        let field = self.text_field(cell, width, text, remark);
         let response = field.show(ui, self.cx, |text| {
             let time = project.timebase().parse_beside_frames(text.trim())?;
             let edit = match &multi_edit {

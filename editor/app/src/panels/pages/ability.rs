@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     ui.add_space(GAP);
     if let Some(row) = &Move::of(cx.project, key) {
         ui.horizontal_wrapped(|ui| {
-            for column in Column::of_table(cx.project).iter().filter(|column| row.can_change(column)) {
+            for column in Column::of_table(cx.project).iter().filter(|column| row.shows(column)) {
                 ui.allocate_ui_with_layout(egui::vec2(FIGURE, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
                     cell(ui, cx, row, &[], column, FIGURE, false);

@@ -4,6 +4,7 @@ mod ability;
 mod augment;
 mod augment_map;
 mod catalog;
+mod move_keys;
 mod moves;
 mod punishes;
 pub(super) mod recording;

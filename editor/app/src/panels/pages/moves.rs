@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use combowright_project::analysis::moves::{Adjustment, Column, Figure, Move};
 use combowright_project::wording::{metres, number};
-use combowright_project::{Edit, Key};
+use combowright_project::{Edit, Key, Timebase};
 use egui::{Align2, Ui, vec2};
 
+use super::move_keys::{Cell, Grid};
 use super::punishes::PunishColumns;
 use crate::state::{Command, Cx, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
@@ -26,6 +27,8 @@ pub struct Table {
     ticked: BTreeSet<Key>,
     cache: TableContents,
     punishes: PunishColumns,
+    /// The part of the rows that was in view a frame ago, from their top.
+    view: Option<egui::Rangef>,
 }
 
 /// The rows and the columns, and the project's revision that they show.
@@ -36,49 +39,78 @@ struct TableContents {
     columns: Vec<Column>,
 }
 
+/// The id of a cell's field.
+pub(super) fn cell_id(key: &Key, column: &Column) -> egui::Id {
+    egui::Id::new((key, column))
+}
+
+fn figure_words(figure: Figure, timebase: Timebase) -> String {
+    match figure {
+        Figure::Time(time) => timebase.words(time),
+        Figure::Number(value) => number(value),
+    }
+}
+
+/// What a cell says after its figure: how long the move takes at its play rate, or how long its clip is.
+fn remark(row: &Move, column: &Column, timebase: Timebase) -> Option<String> {
+    match column {
+        Column::PlayRate if row.play_rate != 1.0 => {
+            Some(format!("in {}", figure_words(*row.figures.get(&Column::Total)?, timebase)))
+        }
+        Column::Total if row.clip_length != row.figure(column) => {
+            Some(format!("clip {}", figure_words(row.clip_length?, timebase)))
+        }
+        _ => None,
+    }
+}
+
 /// One figure of a move. What is typed goes to `others` too.
 pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: &Column, width: f32, is_flat: bool) {
     let project = cx.project;
     let timebase = cx.timebase();
     let name = format!("{} of {}", column.title(), row.key.id);
-    let (text, shown) = match row.figures.get(column) {
-        Some(&Figure::Time(time)) if column.is_advantage() => {
-            (format!("={}", timebase.words(time)), Some(signed_frames(timebase, time)))
+    let figure = row.figure(column);
+    let words = figure.map(|figure| figure_words(figure, timebase)).unwrap_or_default();
+    if !row.can_change(column) {
+        let (text, help) = match column {
+            Column::Rest if figure.is_some() => (format!("{words} {}", row.rest_name()), column.help()),
+            Column::Rest => (words, "Startup, Active and Recovery add up to its Total."),
+            Column::WindowOpens | Column::WindowCloses => (words, "It opens no combo, and no step plays it."),
+            _ => (words, "It has no hit yet: type a Startup or a Damage first."),
+        };
+        let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), egui::Sense::hover());
+        let at = rect.left_center() + vec2(GAP, 0.0);
+        paint_line(ui.painter(), at, Align2::LEFT_CENTER, &text, theme::regular(BODY), DIM, width - GAP);
+        response.named(&format!("{name}: {text}")).on_hover_text(help);
+        return;
+    }
+    let (text, shown) = match (column, figure) {
+        (_, Some(Figure::Time(time))) if column.is_advantage() => {
+            (format!("={words}"), Some(signed_frames(timebase, time)))
         }
-        Some(&Figure::Time(time)) => (timebase.words(time), None),
-        Some(&Figure::Number(value)) => (number(value), (*column == Column::Reach).then(|| metres(value))),
-        None => (String::new(), None),
+        (Column::Reach, Some(Figure::Number(reach))) => (words, Some(metres(reach))),
+        (Column::PlayRate, _) => (words.clone(), Some(format!("{words}×"))),
+        _ => (words, None),
     };
     let label = (others.len() > 1).then(|| format!("Change {} of {} moves", column.title(), others.len()));
-    let remark = match row.clip_length.filter(|clip| *column == Column::Total && row.figures.get(column) != Some(clip))
-    {
-        Some(Figure::Time(clip)) => format!("clip {}", timebase.words(clip)),
-        _ => String::new(),
-    };
-    let was =
-        cx.comparison.and_then(|comparison| comparison.old_moves.get(&row.key)).map(|old| old.figures.get(column));
-    let was = was.filter(|&was| was != row.figures.get(column)).map(|was| match was {
-        Some(&Figure::Time(time)) => timebase.words(time),
-        Some(&Figure::Number(value)) => number(value),
-        None => "none".into(),
-    });
-    let remark = was.as_ref().map_or(remark, |was| format!("was {was}"));
+    let was = cx.comparison.and_then(|comparison| comparison.old_moves.get(&row.key)).map(|old| old.figure(column));
+    let was = was.filter(|&was| was != figure).map(|was| was.map_or("none".into(), |was| figure_words(was, timebase)));
+    let remark = was.as_ref().map(|was| format!("was {was}")).or(remark(row, column, timebase)).unwrap_or_default();
     let field = TextField {
         shown,
         label,
         remark,
         width: Some(width),
         is_flat,
-        ..TextField::new((&row.key, column), &name, text)
+        id: cell_id(&row.key, column),
+        ..TextField::new((), &name, text)
     };
     let response = field.show(ui, cx, |text| {
         let adjustment = Adjustment::parse(text, column, timebase)?;
         let rows = [row]
             .into_iter()
             .chain(others.iter().copied().filter(|other| other.key != row.key && other.takes(column, adjustment)));
-        rows.map(|row| row.adjust(project, column, adjustment))
-            .collect::<Result<Edit, _>>()
-            .map_err(|refusal| refusal.0)
+        rows.map(|row| row.tune(project, column, adjustment)).collect::<Result<Edit, _>>().map_err(|refusal| refusal.0)
     });
     if let Some(was) = was {
         ui.painter().rect_stroke(response.rect.shrink(1.0), theme::CORNER, (1.0, theme::CHANGED));
@@ -86,6 +118,10 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
     }
     let mark = response.rect.with_max_x(response.rect.left() + 6.0);
     override_button(ui, project, cx.commands, mark, &name, &column.sources(&row.key));
+    if let Some(&played) = row.figures.get(column).filter(|&&played| Some(played) != figure && !response.has_focus()) {
+        let (played, rate) = (figure_words(played, timebase), number(row.play_rate));
+        response.on_hover_text(format!("It plays in {played}, at its play rate of {rate}."));
+    }
 }
 
 fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, width: f32) -> egui::Response {
@@ -106,7 +142,8 @@ fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, 
 fn widths(ui: &Ui, columns: &[Column], room: f32) -> Vec<f32> {
     let needed = |column: &Column| {
         let title = ui.painter().layout_no_wrap(column.title(), theme::strong(SMALL + 0.5), DIM);
-        (title.size().x + 2.0 * GAP).clamp(54.0, 120.0)
+        let least = if matches!(column, Column::Rest | Column::PlayRate) { 92.0 } else { 54.0 };
+        (title.size().x + 2.0 * GAP).clamp(least, 120.0)
     };
     let needed: Vec<_> = columns.iter().map(needed).collect();
     let spare = ((room - needed.iter().sum::<f32>()) / columns.len() as f32).clamp(0.0, 48.0);
@@ -127,11 +164,14 @@ impl Table {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let mut cache = std::mem::take(&mut self.cache);
         if cache.revision != cx.workspace.revision() {
-            cache = TableContents {
-                revision: cx.workspace.revision(),
-                moves: Move::all(cx.project),
-                columns: Column::of_table(cx.project),
-            };
+            let moves = Move::all(cx.project);
+            let mut columns = Column::of_table(cx.project);
+            columns.retain(|column| match column {
+                Column::Rest => moves.iter().any(|row| row.shows(column)),
+                Column::PlayRate => moves.iter().any(|row| row.play_rate != 1.0),
+                _ => true,
+            });
+            cache = TableContents { revision: cx.workspace.revision(), moves, columns };
         }
         if cache.moves.is_empty() {
             empty_hint(ui, "Every ability will have a row here. Click + beside Abilities to make one.");
@@ -144,7 +184,7 @@ impl Table {
     fn sorted<'a>(&self, moves: &'a [Move]) -> Vec<&'a Move> {
         let filter = self.filter.trim().to_lowercase();
         let mut rows: Vec<_> = moves.iter().filter(|row| row.key.id.to_lowercase().contains(&filter)).collect();
-        let figure = |row: &Move| row.figures.get(self.order.as_ref()?).map(|figure| figure.amount());
+        let figure = |row: &Move| row.figure(self.order.as_ref()?).map(Figure::amount);
         rows.sort_by(|one, other| {
             let order = figure(one)
                 .unwrap_or_default()
@@ -182,6 +222,8 @@ impl Table {
         let widths = widths(ui, columns, room - 200.0);
         let names = (room - 2.0 * ROW - widths.iter().sum::<f32>()).clamp(110.0, 260.0);
         ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+        let grid = Grid { rows: &rows, columns };
+        let entered = grid.take_keys(ui, cx);
         egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.horizontal(|ui| {
                 let mut all = ticked.len() == rows.len();
@@ -194,8 +236,13 @@ impl Table {
                 }
                 self.punishes.headings(ui, PUNISHES);
             });
-            egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
-                for (index, row) in shown.clone().zip(&rows[shown]) {
+            let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+            if let Some((Cell { row, .. }, view)) = entered.zip(self.view) {
+                let top = row as f32 * (ROW + ui.spacing().item_spacing.y);
+                area = area.vertical_scroll_offset(view.min.max(top + ROW - view.span()).min(top));
+            }
+            let body = area.show_rows(ui, ROW, rows.len(), |ui, shown| {
+                for (index, row) in shown.clone().zip(&rows[shown.clone()]) {
                     let mut is_ticked = self.ticked.contains(&row.key);
                     let fill = if is_ticked {
                         theme::SELECTED
@@ -218,18 +265,18 @@ impl Table {
                                 cx.send(Command::Open(Page::Asset(row.key.clone())));
                             }
                             for (column, &width) in columns.iter().zip(&widths) {
-                                if row.can_change(column) {
-                                    cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
-                                } else {
-                                    ui.allocate_response(vec2(width, ROW), egui::Sense::hover())
-                                        .on_hover_text("It has no hit yet: type a Startup or a Damage first.");
-                                }
+                                cell(ui, cx, row, if is_ticked { &ticked } else { &[] }, column, width, true);
                             }
                             self.punishes.cells(ui, cx, &row.key, PUNISHES);
                         })
                     });
                 }
+                grid.keep_keys(ui, shown);
             });
+            self.view = Some(egui::Rangef::new(body.state.offset.y, body.state.offset.y + body.inner_rect.height()));
+            if let Some(cell) = entered.and_then(|cell| ui.ctx().read_response(grid.id(cell))) {
+                ui.scroll_to_rect(cell.rect.expand2(vec2(2.0 * GAP, 0.0)), None);
+            }
         });
     }
 

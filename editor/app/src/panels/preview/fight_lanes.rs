@@ -82,10 +82,11 @@ impl LaneStack<'_> {
         for span in lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
             painter.rect_filled(self.rect(span.start, span.end, y), 1.0, theme::phase(span.what).0);
         }
+        let names = abilities().map(|span| replay.library.name(span.what)).collect();
         for span in abilities() {
             let name = replay.library.name(span.what);
             let rect = self.rect(span.start, span.end, y).intersect(lane);
-            label(&painter, rect, name, theme::strong(SMALL), (Color32::TRANSPARENT, INK));
+            label(&painter, rect, name, &names, theme::strong(SMALL), (Color32::TRANSPARENT, INK));
             if self.describe(cx, fighter, rect, name, span.start..span.end) {
                 cx.send(Command::Reveal(AssetKind::Ability.key(name).root()));
             }
@@ -97,7 +98,7 @@ impl LaneStack<'_> {
             let fill = if span.what == Stun::Staggered { theme::POISE } else { theme::STUN };
             let rect = self.rect(span.start, span.end, y).intersect(lane);
             painter.rect_filled(rect, 3.0, fill);
-            label(&painter, rect, span.what.title(), theme::strong(SMALL), (fill, INK));
+            label(&painter, rect, span.what.title(), &Default::default(), theme::strong(SMALL), (fill, INK));
             self.describe(cx, fighter, rect, span.what.title(), span.start..span.end);
         }
         self.hit_marks(cx, &painter, lane, replay, fighter);

@@ -1,5 +1,7 @@
 //! The lanes that show what a replay did.
 
+use std::collections::BTreeSet;
+
 use combowright_project::analysis::preview::{AugmentStacks, HitTaken, Lanes, Replay, Span};
 use combowright_project::editing::graph::TransitionKey;
 use combowright_project::{AssetKind, Place};
@@ -48,8 +50,26 @@ pub fn stack<T: PartialOrd + Copy>(extents: impl Iterator<Item = (T, T)>) -> (Ve
     (rows.collect(), ends.len())
 }
 
-/// A narrow bar has room for one word: the last of "1H_Slice", or the first of "fury on slash".
-pub fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill, ink): (Color32, Color32)) {
+/// The part of a name that best tells it from the others of its lane: "Slice" of "1H_Slice", but "1H" beside "2H_Slice".
+fn telling_part<'a>(name: &'a str, others: &BTreeSet<&str>) -> &'a str {
+    let is_shared = |part: &str| {
+        let mut names = others.iter().map(|other| other.split(' ').next().unwrap_or(other));
+        names.any(|other| other != name && other.split('_').any(|known| known == part))
+    };
+    let parts = || name.rsplit('_').filter(|part| !part.is_empty());
+    let own = || parts().filter(|part| !is_shared(part));
+    own().find(|part| part.len() > 2).or(own().next()).unwrap_or(name)
+}
+
+/// A narrow bar has room for one word: the first of "fury on slash", or a part of that. `others` are the lane's texts.
+pub fn label(
+    painter: &Painter,
+    bar: Rect,
+    text: &str,
+    others: &BTreeSet<&str>,
+    font: egui::FontId,
+    (fill, ink): (Color32, Color32),
+) {
     if bar.width() > 72.0 {
         paint_line(
             painter,
@@ -62,7 +82,7 @@ pub fn label(painter: &Painter, bar: Rect, text: &str, font: egui::FontId, (fill
         );
     } else if bar.width() > 14.0 {
         let first = text.split(' ').next().unwrap_or(text);
-        let words = [text, first, first.rsplit('_').find(|word| word.len() > 2).unwrap_or(first)];
+        let words = [text, first, telling_part(first, others)];
         let galleys = words.map(|word| painter.layout_no_wrap(word.into(), font.clone(), ink));
         let galley = galleys.iter().find(|galley| galley.size().x + 4.0 <= bar.width()).unwrap_or(&galleys[2]);
         let inset = ((bar.width() - galley.size().x) / 2.0).clamp(2.0, 6.0);
@@ -112,6 +132,7 @@ impl LaneStack<'_> {
             return;
         }
         let (lane, painter) = self.lane(name, (height + 2.0) * count as f32 - 2.0);
+        let texts = bars.iter().map(|bar| bar.text.as_str()).collect();
         for (index, (bar, row)) in
             bars.iter().zip(rows).enumerate().filter(|(_, (bar, _))| self.view.shows(bar.start, bar.end))
         {
@@ -119,7 +140,7 @@ impl LaneStack<'_> {
             let rect =
                 self.rect(bar.start, bar.end, Rangef::new(top, top + height)).intersect(lane.expand2(vec2(GAP, 0.0)));
             painter.rect_filled(rect, 3.0, fill);
-            label(&painter, rect, &bar.text, theme::regular(SMALL.min(height - 2.5)), (fill, ink));
+            label(&painter, rect, &bar.text, &texts, theme::regular(SMALL.min(height - 2.5)), (fill, ink));
             let response = self.ui.interact(rect, self.ui.id().with((name, index)), Sense::hover());
             if response.hovered()
                 && self.ui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary))
@@ -201,7 +222,7 @@ impl LaneStack<'_> {
         );
         self.bars(cx, "Augments", &augments(replay), 14.0, (theme::AUGMENT, TEXT));
         let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
-        let (lane, _) = self.lane("Damage", room.clamp(36.0, 64.0));
+        let (lane, _) = self.lane("Damage", room.clamp(30.0, 64.0));
         plots::damage(self.ui, lane, self.view, replay, pinned);
         let taken = lanes.hits_taken.iter().map(|&HitTaken { t, damage, defence }| {
             let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();
@@ -265,4 +286,16 @@ fn windows(cx: &Cx<'_>, replay: &Replay) -> Vec<Bar> {
         .into_iter()
         .map(|((start, end), (inputs, place))| Bar { start, end, text: inputs.join(", "), place: Some(place) })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_label_tells_a_move_from_the_others_of_its_lane() {
+        let lane = BTreeSet::from(["1H_Slice", "2H_Slice", "1H_Stab", "Air_Chop", "Low_Chop"]);
+        let parts = ["2H_Slice", "1H_Stab", "Air_Chop", "1H_Slice"].map(|name| telling_part(name, &lane));
+        assert_eq!(parts, ["2H", "Stab", "Air", "1H_Slice"]);
+    }
 }

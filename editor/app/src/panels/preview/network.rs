@@ -149,7 +149,7 @@ impl NetworkPanel {
         Frame::none().inner_margin(vec2(PADDING, 4.0)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 self.conditions(ui);
-                self.shows_sweep |= self.sweep.button(ui, replay, recording, self.connection);
+                self.shows_sweep |= self.sweep.button(ui, cx, replay, recording, self.connection);
                 if self.sweep.has_result() {
                     for (title, is_sweep) in [("Lanes", false), ("Sweep plots", true)] {
                         if tab(ui, title, self.shows_sweep == is_sweep).clicked() {
@@ -163,7 +163,7 @@ impl NetworkPanel {
             }
         });
         if self.shows_sweep && self.sweep.has_result() {
-            return self.sweep.show(ui, replay, self.connection);
+            return self.sweep.show(ui, cx, self.connection);
         }
         self.online.take_if(|cached| !Arc::ptr_eq(&cached.offline, replay) || cached.connection != self.connection);
         let cached = self.online.get_or_insert_with(|| {

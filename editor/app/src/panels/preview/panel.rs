@@ -3,6 +3,7 @@
 use combowright_project::analysis::preview::Replay;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_runtime::Time;
+use egui::text::LayoutJob;
 use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 
 use super::cues::CueLanes;
@@ -17,6 +18,8 @@ use crate::widgets::{Named, empty_hint};
 
 /// The width of the lanes' names.
 const NAMES: f32 = 104.0;
+/// In a panel lower than this, the lanes close up.
+const ROOMY: f32 = 260.0;
 
 /// This is the Preview panel and the Plots panel, which share the list of verdicts.
 #[derive(Default)]
@@ -38,11 +41,13 @@ impl PreviewPanel {
             .default_width(INSPECTOR_WIDTH)
             .width_range(200.0..=560.0)
             .frame(Frame::none().inner_margin(vec2(6.0, 0.0)))
-            .show_inside(ui, |ui| self.verdicts.show(ui, cx, replay));
-        CentralPanel::default().frame(Frame::none()).show_inside(ui, |ui| {
-            notes(ui, cx, replay);
-            if is_plots { plots::all(ui, cx, replay) } else { self.lanes(ui, cx, replay) }
-        });
+            .show_inside(ui, |ui| {
+                notes(ui, cx, replay);
+                self.verdicts.show(ui, cx, replay);
+            });
+        CentralPanel::default()
+            .frame(Frame::none())
+            .show_inside(ui, |ui| if is_plots { plots::all(ui, cx, replay) } else { self.lanes(ui, cx, replay) });
     }
 
     fn lanes(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
@@ -85,7 +90,7 @@ impl PreviewPanel {
             ui.painter().vline(view.x_of(time), ruler.bottom()..=area.bottom(), (1.0, theme::RAISED));
         }
         egui::ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.spacing_mut().item_spacing.y = if area.height() < ROOMY { 2.0 } else { 6.0 };
             let mut lane_stack = LaneStack { ui, view };
             self.cues.show(&mut lane_stack, cx, replay);
             lane_stack.show_fight(cx, replay);
@@ -105,7 +110,7 @@ impl PreviewPanel {
     }
 }
 
-/// What the replay left out, and how it differs from what was accepted. It floats, so that the lanes stay put in a drag.
+/// What the replay left out, and how it differs from what was accepted. It stands under the verdicts, so that it hides no lane.
 fn notes(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
     let changed = match cx.preview.key().and_then(|key| cx.preview.test_results().get(key)) {
         Some(TestResult::Changed { difference, .. }) => Some(format!("Not as accepted: {difference}.")),
@@ -117,10 +122,9 @@ fn notes(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
     let text = replay.caveats.iter().chain(&changed).cloned().collect::<Vec<_>>().join(" ");
     egui::TopBottomPanel::bottom("run notes")
         .show_separator_line(false)
-        .frame(Frame::none().fill(theme::WARNING.gamma_multiply(0.1)).inner_margin(vec2(PADDING, 2.0)))
+        .frame(Frame::none().fill(theme::WARNING.gamma_multiply(0.1)).inner_margin(vec2(GAP, 2.0)))
         .show_inside(ui, |ui| {
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.set_height(theme::ROW);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
                 if changed.is_some()
                     && ui
                         .button(RichText::new("Accept").size(SMALL))
@@ -129,8 +133,11 @@ fn notes(ui: &mut Ui, cx: &mut Cx<'_>, replay: &Replay) {
                 {
                     cx.send(Command::Act(actions::ACCEPT_OUTCOME));
                 }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(egui::Label::new(RichText::new(text).size(SMALL).color(theme::WARNING)).truncate())
+                ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+                    let font = theme::regular(SMALL);
+                    let mut job = LayoutJob::simple(text, font, theme::WARNING, ui.available_width());
+                    job.wrap.max_rows = 2;
+                    ui.label(ui.painter().layout_job(job));
                 });
             });
         });

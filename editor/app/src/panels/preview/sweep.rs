@@ -10,6 +10,8 @@ use combowright_runtime::assets::Recording;
 use egui::{RichText, Ui};
 use egui_plot::Line;
 
+use crate::panels::played_version::PlayedVersion;
+use crate::state::Cx;
 use crate::theme::{self, PADDING, SMALL};
 use crate::widgets::{Job, Named, caption, dim, empty_hint, split_row, static_plot};
 
@@ -17,6 +19,8 @@ use crate::widgets::{Job, Named, caption, dim, empty_hint, split_row, static_plo
 struct SweepResult {
     sweep: Sweep,
     replay: Arc<Replay>,
+    recording: Arc<Recording>,
+    version: PlayedVersion,
     connection: Connection,
 }
 
@@ -33,6 +37,7 @@ impl SweepView {
     pub fn button(
         &mut self,
         ui: &mut Ui,
+        cx: &Cx<'_>,
         replay: &Arc<Replay>,
         recording: &Arc<Recording>,
         connection: Connection,
@@ -45,10 +50,13 @@ impl SweepView {
         ) {
             let replay = replay.clone();
             let recording = recording.clone();
+            let version = PlayedVersion::of(cx.workspace);
             self.0.start(move |proceed| {
                 Some(SweepResult {
                     sweep: Sweep::new(&replay.library, &recording, connection, proceed)?,
                     replay,
+                    recording,
+                    version,
                     connection,
                 })
             });
@@ -56,8 +64,8 @@ impl SweepView {
         is_new
     }
 
-    pub fn show(&self, ui: &mut Ui, present: &Arc<Replay>, present_connection: Connection) {
-        let Some(SweepResult { sweep, replay, connection }) =
+    pub fn show(&self, ui: &mut Ui, cx: &Cx<'_>, present_connection: Connection) {
+        let Some(SweepResult { sweep, replay, recording, version, connection }) =
             self.0.result.as_ref().filter(|result| !result.sweep.transitions.is_empty())
         else {
             return empty_hint(ui, "This recording makes no transition by a press. Choose one that does.");
@@ -85,7 +93,8 @@ impl SweepView {
                 let verdict = weakest.map_or("Every transition always holds.".into(), |index| {
                     RichText::new(format!("The weakest transition is {}.", names[index])).color(theme::ACTIVE)
                 });
-                let remark = match Arc::ptr_eq(replay, present) && *connection == present_connection {
+                let is_current = version.is_current(cx) && cx.preview.recording.as_ref() == Some(recording);
+                let remark = match is_current && *connection == present_connection {
                     true => dim("A higher ping is forgiven more lateness. Point at a line for its transition."),
                     false => RichText::new("Something has changed: sweep again.").color(theme::WARNING),
                 };

@@ -193,6 +193,14 @@ impl Preview {
         &self.recording_tests.test_results
     }
 
+    /// The recordings that no longer do what was accepted, each with its first difference.
+    pub fn changed_recordings(&self) -> impl Iterator<Item = (&Key, &str)> {
+        self.test_results().iter().filter_map(|(key, test_result)| match test_result {
+            TestResult::Changed { difference, .. } => Some((key, difference.as_str())),
+            _ => None,
+        })
+    }
+
     #[cfg(feature = "harness")]
     pub fn is_checking(&self) -> bool {
         self.recording_tests.is_behind()

@@ -37,22 +37,29 @@ impl Adjustment {
 }
 
 /// Why a figure cannot be changed, to follow "Damage of slash".
-type Cause = &'static str;
+pub(super) type Cause = &'static str;
 
 impl Move {
     /// Whether its cell in a column takes a value.
     pub fn can_change(&self, column: &Column) -> bool {
-        !(column.is_advantage() || *column == Column::Reach) || self.figures.contains_key(&Column::Damage)
+        match column {
+            Column::Rest => false,
+            Column::WindowOpens | Column::WindowCloses => self.figure(column).is_some(),
+            Column::Advantage | Column::OnBlock | Column::Reach | Column::Poise => {
+                self.figures.contains_key(&Column::Damage)
+            }
+            _ => true,
+        }
     }
 
     /// Whether an adjustment means anything for it. A time or a damage that it lacks can be set, but not shifted or scaled.
     pub fn takes(&self, column: &Column, adjustment: Adjustment) -> bool {
         let needs_no_old_value =
             matches!(column, Column::Cost(_)) || column.is_advantage() || matches!(adjustment, Adjustment::Set(_));
-        self.can_change(column) && (needs_no_old_value || self.figures.contains_key(column))
+        self.can_change(column) && (needs_no_old_value || self.figure(column).is_some())
     }
 
-    /// The edit that changes one of its figures. A scaled time lands on a frame.
+    /// The edit that changes one of its figures, as it plays. A scaled time lands on a frame.
     pub fn adjust(&self, project: &Project, column: &Column, adjustment: Adjustment) -> Result<Edit, Refusal> {
         self.adjusted(project, column, adjustment)
             .map_err(|cause| Refusal(format!("{} of {} {cause}.", column.title(), self.key.id)))
@@ -75,7 +82,7 @@ impl Move {
         } else if !tidy(new).is_finite() || (column.is_time() && new.abs() > Time::LIMIT.seconds()) {
             return Err("cannot be that large");
         }
-        let play_rate = ability.stats().play_rate;
+        let play_rate = self.play_rate;
         if self.is_being_laid_out(ability, column) {
             let lasts = Time::from_seconds(new).scaled(play_rate);
             return self.lay_out(project, ability, column, lasts).ok_or("does not fit in its montage");
@@ -89,6 +96,12 @@ impl Move {
             Column::Cost(attribute) => return self.set_cost(ability, attribute, new),
             Column::Damage => return self.set_damage(project, ability, old, new),
             Column::Advantage | Column::OnBlock => return self.set_advantage(ability, column, Time::from_seconds(new)),
+            Column::Rest => return Err("follows from the other times"),
+            Column::PlayRate => return self.set_play_rate(ability, new),
+            Column::Poise => return self.set_poise(ability, old, new),
+            Column::WindowOpens | Column::WindowCloses => {
+                return self.set_windows(project, ability, column, adjustment, Time::from_seconds(new));
+            }
             Column::Reach => return Ok(self.set_reach(ability, old, new)),
         };
         let by = (Time::from_seconds(new) - Time::from_seconds(old)).scaled(play_rate);
@@ -99,7 +112,7 @@ impl Move {
 
     /// The amount in a column that an adjustment starts from.
     fn amount(&self, ability: &Ability, column: &Column) -> f64 {
-        match (self.figures.get(column), landing(ability).last()) {
+        match (self.figures.get(column).or(self.tuned.get(column)), landing(ability).last()) {
             (Some(figure), _) => figure.amount(),
             // With no stun yet, the target is free from the moment of the hit.
             (None, Some((_, hit))) if column.is_advantage() => {
@@ -176,6 +189,6 @@ impl Move {
 }
 
 /// Rounds away the noise that arithmetic leaves in a number's last decimals.
-fn tidy(number: f64) -> f64 {
+pub(super) fn tidy(number: f64) -> f64 {
     (number * 1e6).round() / 1e6
 }

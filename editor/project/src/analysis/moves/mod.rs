@@ -4,6 +4,7 @@ mod adjusting;
 mod advantage;
 mod punish;
 mod ripple;
+mod tuning;
 mod unphased;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,10 +12,11 @@ use std::ops::Range;
 
 pub use adjusting::Adjustment;
 pub use advantage::{damage_with_weapon, on_block_advantage, on_hit_advantage, transition_advantages};
-use combowright_runtime::assets::{Ability, Hit, Window};
+use combowright_runtime::assets::{Ability, Hit, Step, Window};
 use combowright_runtime::{AttributeName, Time};
 pub use punish::{Punish, Punishes, Sparring, attacks_of};
 pub use ripple::{Retime, Ripple, Span};
+pub use tuning::paste_block;
 
 use crate::{Key, Place, Project};
 
@@ -24,9 +26,15 @@ pub enum Column {
     Startup,
     Active,
     Recovery,
+    /// What is left of the Total beside the three phases.
+    Rest,
     Total,
+    PlayRate,
     Damage,
+    Poise,
     Cost(AttributeName),
+    WindowOpens,
+    WindowCloses,
     Advantage,
     OnBlock,
     Reach,
@@ -39,12 +47,17 @@ pub enum Figure {
     Number(f64),
 }
 
-/// One ability's row, as it plays at level 1 with no augments: with its play rate and its declared scales applied.
+/// One ability's row, at level 1 with no augments, and with its declared scales applied.
 #[derive(Clone, Debug)]
 pub struct Move {
     pub key: Key,
+    /// Its frame data as it plays, with its play rate applied. The exports and the diff give these.
     pub figures: BTreeMap<Column, Figure>,
-    /// The Total at which it would play the whole of its clip.
+    /// What the editor shows beside those or in their place. Its times are the montage's, as on a timeline.
+    tuned: BTreeMap<Column, Figure>,
+    /// The play rate that is applied in `figures`.
+    pub play_rate: f64,
+    /// The length of its clip.
     pub clip_length: Option<Figure>,
     /// Its own phases, or else those of the first step that plays it.
     phases: Option<[Time; 4]>,
@@ -57,9 +70,12 @@ impl Column {
         before.into_iter().chain(costs.into_iter().map(Self::Cost)).chain([Self::Advantage]).collect()
     }
 
-    /// The same, and those of a fight.
+    /// The columns that the editor shows.
     pub fn of_table(project: &Project) -> Vec<Self> {
-        [Self::all(project), vec![Self::OnBlock, Self::Reach]].concat()
+        let more = [Self::Rest, Self::PlayRate, Self::Poise, Self::WindowOpens, Self::WindowCloses];
+        let mut columns = [Self::all(project), more.into(), vec![Self::OnBlock, Self::Reach]].concat();
+        columns.sort();
+        columns
     }
 
     /// Whether it holds a frame advantage, which has a sign.
@@ -72,8 +88,13 @@ impl Column {
             Self::Startup => "Startup".into(),
             Self::Active => "Active".into(),
             Self::Recovery => "Recovery".into(),
+            Self::Rest => "Rest".into(),
             Self::Total => "Total".into(),
+            Self::PlayRate => "Play rate".into(),
             Self::Damage => "Damage".into(),
+            Self::Poise => "Poise".into(),
+            Self::WindowOpens => "Opens".into(),
+            Self::WindowCloses => "Closes".into(),
             Self::Cost(attribute) => format!("{attribute} cost"),
             Self::Advantage => "Advantage".into(),
             Self::OnBlock => "On block".into(),
@@ -92,7 +113,20 @@ impl Column {
             Self::Recovery => {
                 "How long Recovery lasts, or with no phases from the last hit to the end. The montage's end follows."
             }
-            Self::Total => "How long the ability plays. Changing it changes Recovery.",
+            Self::Rest => {
+                "What the Total has beside Startup, Active and Recovery: a tail after Recovery, or with no phases the time between the hits."
+            }
+            Self::Total => "How long the montage is. Changing it changes Recovery.",
+            Self::PlayRate => {
+                "How fast the montage plays, and how long the move then takes. The other times are the montage's own, as on its timeline."
+            }
+            Self::Poise => "The poise damage of all its hits, times its multiplier. Changing it scales each hit.",
+            Self::WindowOpens => {
+                "When its transition window opens, as an opener or else in the first step that plays it. Changing it changes each of those windows."
+            }
+            Self::WindowCloses => {
+                "When its transition window closes, as an opener or else in the first step that plays it. Changing it changes each of those windows."
+            }
             Self::Damage => {
                 "All its hits, times its multiplier and damage scale, without a weapon's base damage. Changing it scales each hit, or makes one as Active starts."
             }
@@ -117,6 +151,9 @@ impl Column {
             Self::Damage => vec![ability.at("hits"), ability.at("multiplier")],
             Self::Cost(attribute) => vec![ability.at("cost").at(attribute)],
             Self::Reach => vec![ability.at("hits")],
+            Self::Poise => vec![ability.at("hits"), ability.at("poise_multiplier")],
+            Self::PlayRate => vec![ability.at("play_rate")],
+            Self::WindowOpens | Self::WindowCloses => vec![ability.at("combo").at("window")],
             _ => vec![ability.at("hits"), ability.at("montage").at("length"), ability.at("play_rate")],
         };
         sources.push(ability.at("properties"));
@@ -124,7 +161,7 @@ impl Column {
     }
 
     fn is_time(&self) -> bool {
-        !matches!(self, Self::Damage | Self::Cost(_) | Self::Reach)
+        !matches!(self, Self::Damage | Self::Poise | Self::PlayRate | Self::Cost(_) | Self::Reach)
     }
 }
 
@@ -167,8 +204,8 @@ pub fn cancel_windows(project: &Project, key: &Key) -> Option<CancelWindows> {
     let ability = project.ability(&key.id)?;
     let mut first = None;
     let mut places = Vec::new();
-    if !ability.combo.defaults.is_empty() || ability.combo.window != Window::default() {
-        first = Some(&ability.combo.window);
+    if let Some(window) = opening_window(ability) {
+        first = Some(window);
         places.push(key.at("combo").at("window"));
     }
     for (combo_key, combo) in project.combos() {
@@ -178,6 +215,29 @@ pub fn cancel_windows(project: &Project, key: &Key) -> Option<CancelWindows> {
         }
     }
     Some(CancelWindows { times: played_window(ability, first?), places })
+}
+
+/// The window in which an ability opens a combo, if it does.
+fn opening_window(ability: &Ability) -> Option<&Window> {
+    let window = &ability.combo.window;
+    (!ability.combo.defaults.is_empty() || *window != Window::default()).then_some(window)
+}
+
+/// Startup, Active, Recovery and Total at a play rate. With no phases, the hits stand in for them.
+fn spans(ability: &Ability, phases: Option<[Time; 4]>, play_rate: f64) -> BTreeMap<Column, Figure> {
+    let as_played = |time: Time| time.at_rate(play_rate);
+    let length = as_played(ability.montage.length);
+    let hits = landing(ability);
+    let mut figures = BTreeMap::from([(Column::Total, Figure::Time(length))]);
+    if let Some([_, active_start, active_end, recovery_end]) = phases.map(|phases| phases.map(as_played)) {
+        figures.insert(Column::Startup, Figure::Time(active_start));
+        figures.insert(Column::Active, Figure::Time(active_end - active_start));
+        figures.insert(Column::Recovery, Figure::Time(recovery_end - active_end));
+    } else if let Some(((_, first), (_, last))) = hits.first().zip(hits.last()) {
+        figures.insert(Column::Startup, Figure::Time(as_played(first.at)));
+        figures.insert(Column::Recovery, Figure::Time(length - as_played(last.at)));
+    }
+    figures
 }
 
 /// When a step's or an opener's window is open, as the ability plays.
@@ -212,46 +272,47 @@ impl Move {
     }
 
     fn of_each<'a>(project: &Project, keys: impl Iterator<Item = &'a Key>) -> Vec<Self> {
-        let mut of_steps = BTreeMap::new();
-        for step in project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(|step| step.phases.is_set()) {
-            of_steps.entry(step.ability.as_str()).or_insert(step.phases.boundaries());
+        let mut steps_of = BTreeMap::<_, Vec<_>>::new();
+        for step in project.combos().flat_map(|(_, combo)| combo.steps.values()) {
+            steps_of.entry(step.ability.as_str()).or_default().push(step);
         }
-        let phases = |key: &Key, ability: &Ability| {
-            ability.phases.is_set().then(|| ability.phases.boundaries()).or(of_steps.get(&*key.id).copied())
-        };
-        let abilities = keys.filter_map(|key| Some((key, project.ability(&key.id)?)));
-        abilities.map(|(key, ability)| Self::new(project, key, ability, phases(key, ability))).collect()
+        keys.filter_map(|key| Self::played_by(project, key, steps_of.get(&*key.id).map_or(&[][..], Vec::as_slice)))
+            .collect()
     }
 
-    /// An ability's row with the phases that one step gives it, or outside a combo with its own.
-    pub fn as_played(project: &Project, key: &Key, step: Option<&combowright_runtime::assets::Step>) -> Option<Self> {
+    /// An ability's row with the phases and the window that one step gives it, or outside a combo with its own.
+    pub fn as_played(project: &Project, key: &Key, step: Option<&Step>) -> Option<Self> {
         let ability = project.ability(&key.id)?;
         let phases = step.map_or(&ability.phases, |step| step.effective_phases(ability));
-        Some(Self::new(project, key, ability, phases.is_set().then(|| phases.boundaries())))
+        let window = step.map(|step| &step.window).or(opening_window(ability));
+        Some(Self::new(project, key, ability, phases.is_set().then(|| phases.boundaries()), window))
     }
 
     pub fn of(project: &Project, key: &Key) -> Option<Self> {
-        let ability = project.ability(&key.id)?;
         let steps =
             project.combos().flat_map(|(_, combo)| combo.steps.values()).filter(|step| *step.ability == *key.id);
-        let phases = [&ability.phases].into_iter().chain(steps.map(|step| &step.phases)).find(|phases| phases.is_set());
-        Some(Self::new(project, key, ability, phases.map(|phases| phases.boundaries())))
+        Self::played_by(project, key, &Vec::from_iter(steps))
     }
 
-    fn new(project: &Project, key: &Key, ability: &Ability, phases: Option<[Time; 4]>) -> Self {
+    /// An ability's row. What it lacks comes from the first of the steps that play it.
+    fn played_by(project: &Project, key: &Key, steps: &[&Step]) -> Option<Self> {
+        let ability = project.ability(&key.id)?;
+        let of_steps = steps.iter().map(|step| &step.phases);
+        let phases = [&ability.phases].into_iter().chain(of_steps).find(|phases| phases.is_set());
+        let window = opening_window(ability).or(steps.first().map(|step| &step.window));
+        Some(Self::new(project, key, ability, phases.map(|phases| phases.boundaries()), window))
+    }
+
+    fn new(
+        project: &Project,
+        key: &Key,
+        ability: &Ability,
+        phases: Option<[Time; 4]>,
+        window: Option<&Window>,
+    ) -> Self {
         let stats = ability.stats();
-        let as_played = |time: Time| time.at_rate(stats.play_rate);
-        let length = as_played(ability.montage.length);
         let hits = landing(ability);
-        let mut figures = BTreeMap::from([(Column::Total, Figure::Time(length))]);
-        if let Some([_, active_start, active_end, recovery_end]) = phases.map(|phases| phases.map(as_played)) {
-            figures.insert(Column::Startup, Figure::Time(active_start));
-            figures.insert(Column::Active, Figure::Time(active_end - active_start));
-            figures.insert(Column::Recovery, Figure::Time(recovery_end - active_end));
-        } else if let Some(((_, first), (_, last))) = hits.first().zip(hits.last()) {
-            figures.insert(Column::Startup, Figure::Time(as_played(first.at)));
-            figures.insert(Column::Recovery, Figure::Time(length - as_played(last.at)));
-        }
+        let mut figures = spans(ability, phases, stats.play_rate);
         if !ability.hits.is_empty() {
             let damage = hits.iter().fold(0.0, |sum, (_, hit)| sum + hit.damage);
             figures.insert(Column::Damage, Figure::Number(damage * damage_factor(ability)));
@@ -268,9 +329,9 @@ impl Move {
         if let Some(reach) = hits.iter().filter_map(|(_, hit)| reach_of(hit)).reduce(f64::max) {
             figures.insert(Column::Reach, Figure::Number(reach));
         }
-        let clip = ability.montage.clip.as_ref().and_then(|clip| clip.length);
-        let clip_length = clip.map(|length| Figure::Time(as_played(length)));
-        Self { key: key.clone(), figures, clip_length, phases }
+        let clip_length = ability.montage.clip.as_ref().and_then(|clip| clip.length).map(Figure::Time);
+        let tuned = tuning::figures(ability, phases, window);
+        Self { key: key.clone(), figures, tuned, play_rate: stats.play_rate, clip_length, phases }
     }
 
     /// Whether a column is a phase that it does not have.

@@ -5,9 +5,11 @@
 
 mod against;
 mod candidates;
+mod compared;
 mod explorer;
 mod gesture;
 mod loops;
+mod parries;
 mod path;
 mod reach;
 mod retiming;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 pub use against::Effects;
 use combowright_runtime::Library;
+pub use compared::{Baseline, Figures, Listed, Measure, Movement};
 pub use loops::Loop;
 pub(crate) use reach::{advantages_after, game_setup};
 pub use reach::{reach, reach_with};
@@ -36,6 +39,8 @@ pub struct Bound {
     pub depth: usize,
     /// The most routes. It also sets the most work, so that a search which finds little still ends.
     pub routes: usize,
+    /// Whether the character is struck where it can parry, to find what that opens.
+    pub with_parries: bool,
 }
 
 impl Bound {
@@ -52,7 +57,7 @@ impl Bound {
 
 impl Default for Bound {
     fn default() -> Self {
-        Self { depth: 6, routes: 50_000 }
+        Self { depth: 6, routes: 50_000, with_parries: false }
     }
 }
 

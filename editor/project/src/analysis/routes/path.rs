@@ -135,7 +135,7 @@ impl Path {
         Some(Rc::new(Self { gesture: Some(gesture.clone()), gesture_done: at, ..longer }))
     }
 
-    fn play_on(self: &Rc<Self>, next: Move, cues: Vec<Cue>, mut simulation: Simulation) -> Option<Self> {
+    pub fn play_on(self: &Rc<Self>, next: Move, cues: Vec<Cue>, mut simulation: Simulation) -> Option<Self> {
         let moves = [&self.moves[..], &[next]].concat();
         let mut snapshots = vec![simulation.clone()];
         let mut events = Vec::new();

@@ -37,11 +37,15 @@ pub struct RouteMove {
     pub ability: AbilityId,
     /// The level of the charge that was released for it, if one was.
     pub charge_level: Option<usize>,
+    /// Whether the character is struck during it, and parries.
+    pub parries: bool,
 }
 
 /// A transition of a route, and when its input works.
 pub struct RouteTransition {
     pub transition: Arc<Transition>,
+    /// The ability that it activates, unless it leads to an end.
+    pub ability: Option<AbilityId>,
     /// When the route's recording gives the input.
     pub at: Time,
     /// Every time at which the input works, with the earlier inputs as they are.
@@ -81,6 +85,7 @@ impl Route {
     /// Its abilities in words: "slash > backslash > smash (level 2)".
     pub fn title(&self, library: &Library) -> String {
         let name = |made: &RouteMove| match made.charge_level {
+            _ if made.parries => format!("{} (hit parried)", library.name(made.ability)),
             Some(level @ 1..) => format!("{} (level {level})", library.name(made.ability)),
             _ => library.name(made.ability).to_owned(),
         };
@@ -99,8 +104,8 @@ impl RouteTransition {
         self.tolerance.iter().map(length).max().unwrap_or_default()
     }
 
-    /// Its tolerance in words: "light to second, from 21f to 54f: 33f".
-    pub fn words(&self, timebase: Timebase) -> String {
+    /// Its tolerance in words, with the name that the route's title has: "light to backslash, from 21f to 54f: 33f".
+    pub fn words(&self, library: &Library, timebase: Timebase) -> String {
         let range_words = |range: &Range<Time>| match range.end {
             Time::NEVER => format!("from {} on", timebase.words(range.start)),
             end => {
@@ -114,6 +119,7 @@ impl RouteTransition {
         };
         let ranges: Vec<_> = self.tolerance.iter().map(range_words).collect();
         let input = Label::of(&self.transition, timebase).input();
-        format!("{input} to {}, {}", self.transition.to, ranges.join(", or "))
+        let to = self.ability.map_or("the end", |ability| library.name(ability));
+        format!("{input} to {to}, {}", ranges.join(", or "))
     }
 }

@@ -9,9 +9,10 @@ use combowright_runtime::assets::{Behaviour, Recording};
 use combowright_runtime::{Library, Time};
 
 use super::explorer::{Explorer, MovePair};
+use super::parries::is_blow;
 use super::path::Path;
 use super::retiming::Retimer;
-use super::simulation::Choice;
+use super::simulation::{Choice, Move};
 use super::tolerance::{KnownEdges, Measurement};
 use super::{Bound, Loop, Route, RouteMove, RouteTransition, Stop, Summary};
 use crate::analysis::Opponent;
@@ -93,7 +94,8 @@ impl Search<'_> {
             }
         }
         if !is_at_bound {
-            self.visit_longer(path, share);
+            let made = self.visit_longer(path, share.clone(), Vec::new());
+            self.visit_parry(path, share.end, made);
         }
         // What goes on by itself is listed as the longer route, unless there is none.
         if goes_on_by_itself && routes_before == self.summary.routes && self.summary.stop.is_none() {
@@ -101,15 +103,28 @@ impl Search<'_> {
         }
     }
 
-    fn visit_longer(&mut self, path: &Rc<Path>, share: Range<f32>) {
+    /// Lists a path whose last move parries a blow, and what can follow only then. `made` is what follows without one.
+    fn visit_parry(&mut self, path: &Path, share_done: f32, made: Vec<Move>) {
+        if self.bound.with_parries
+            && let Some(struck) = path.with_parried_blow(self.library)
+            && !self.must_stop(share_done)
+        {
+            if struck.unprompted_move().is_none() {
+                self.list(&struck, false);
+            }
+            self.visit_longer(&struck, share_done..share_done, made);
+        }
+    }
+
+    /// Visits the path with each next move but those that are `made` already, and adds those that it makes to them.
+    fn visit_longer(&mut self, path: &Rc<Path>, share: Range<f32>, mut made: Vec<Move>) -> Vec<Move> {
         let candidates = self.explorer.candidates(path);
         let share_at = |index: usize| share.start + (share.end - share.start) * index as f32 / candidates.len() as f32;
-        let mut made = Vec::new();
         for (index, candidate) in candidates.iter().enumerate() {
             if made.contains(&candidate.next) {
                 continue;
             } else if !self.may_work_on(share_at(index)) {
-                return;
+                break;
             }
             let longer = self.explorer.extend(path, candidate).ok();
             let routes = self.summary.routes;
@@ -118,6 +133,7 @@ impl Search<'_> {
                 self.visit(&longer, share_at(index)..share_at(index + 1));
             }
         }
+        made
     }
 
     /// Whether one more route may not be listed.
@@ -148,11 +164,14 @@ impl Search<'_> {
         recording.duration = ending.cut_at.map(|cut| cut - Time::FLICK);
         let mut transitions: Vec<_> = path.lineage().filter_map(|path| self.last_transition(path)).collect();
         transitions.reverse();
-        let moves = ending
-            .simulation
-            .moves
-            .iter()
-            .filter_map(|made| Some(RouteMove { ability: made.ability?, charge_level: made.what.charge_level }));
+        let made = &ending.simulation.moves;
+        let blows = path.cues.iter().filter(|cue| is_blow(cue));
+        let parries: Vec<_> =
+            blows.filter_map(|blow| made.iter().rposition(|made| made.ability.is_some() && made.at < blow.t)).collect();
+        let moves = made.iter().enumerate().filter_map(|(place, made)| {
+            let parries = parries.contains(&place);
+            Some(RouteMove { ability: made.ability?, charge_level: made.what.charge_level, parries })
+        });
         let is_playing = ending.simulation.actor.playing().is_some();
         let end = ending.cut_at.filter(|_| is_playing).unwrap_or(totals.last_ability_ended);
         let route = Route {
@@ -196,6 +215,7 @@ impl Search<'_> {
         Some(RouteTransition {
             tolerance: Measurement { path: parent, gesture, next: candidate.next }.tolerance(&moments, known_edges),
             transition: candidate.transition,
+            ability: candidate.ability,
             at: path.gesture_done - gesture.lead(),
             earliest: parent.gesture_done + Time::FLICK - gesture.lead(),
             moves_before: parent.moves.len(),
