@@ -146,11 +146,7 @@ impl Effects {
             Some(ActiveEffect {
                 effect,
                 next_tick: if keeps_rhythm { active.next_tick } else { now + period },
-                source: EffectSource {
-                    ability: active.source.ability.and_then(|ability| remap.id(ability)),
-                    augment: active.source.augment.and_then(|augment| remap.id(augment)),
-                    ..active.source
-                },
+                source: active.source.remapped(remap),
                 ..*active
             })
         };

@@ -1,5 +1,6 @@
 //! What a character asks of the game around it.
 
+use crate::actor::IdRemap;
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, MissReason, Projectile, TagId, Time, builtin};
 use serde::{Deserialize, Serialize};
@@ -103,6 +104,21 @@ pub trait Host {
     /// Makes the changes that are due by now, so that [`Host::next_change`] lies ahead again. Called at every
     /// instant, just before its inputs are applied.
     fn catch_up(&mut self, context: Context<'_>) {}
+
+    /// In a [`Group`](crate::Group), the questions that follow come from this member.
+    fn select(&mut self, actor: TargetId) {}
+
+    /// In a [`Group`](crate::Group), how many degrees from another member's facing a blow would come now. A blow from
+    /// behind is at 180.
+    fn bearing(&mut self, context: Context<'_>, target: TargetId) -> f64 {
+        0.0
+    }
+
+    /// In a [`Group`](crate::Group), the damage of a blow on another member who has this much Armor. That member's
+    /// defence is applied afterwards.
+    fn damage(&mut self, context: Context<'_>, strike: &Strike, armor: f64) -> f64 {
+        strike.damage_against(armor)
+    }
 }
 
 /// A blow on its way to a target.
@@ -193,6 +209,13 @@ pub struct EffectSource {
 impl EffectSource {
     pub(crate) fn new(ability: Option<AbilityId>, augment: Option<AugmentId>) -> Self {
         Self { ability, augment, applier: None }
+    }
+
+    /// The same source in another library.
+    pub(crate) fn remapped(self, remap: IdRemap<'_>) -> Self {
+        let ability = self.ability.and_then(|ability| remap.id(ability));
+        let augment = self.augment.and_then(|augment| remap.id(augment));
+        Self { ability, augment, ..self }
     }
 }
 

@@ -92,6 +92,7 @@
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
 //! | Play a recording against stand-in targets | [`Playback`], [`PreviewHost`] |
+//! | Advance many characters together, so that they trade blows | [`Group`] |
 //! | Let characters fight on a ground plane, with no physics of your own | [`Fight`], [`Cast`] |
 //! | Write a trace | [`Event::to_trace_line`], [`Event::to_json`] |
 //!
@@ -120,9 +121,11 @@ pub mod builtin;
 mod effects;
 mod error;
 mod event;
+mod exchange;
 mod fight;
 mod game_tags;
 mod geometry;
+mod group;
 mod host;
 mod input;
 mod library;
@@ -140,6 +143,7 @@ pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanat
 pub use error::Error;
 pub use event::*;
 pub use fight::{Body, Fight, Flying};
+pub use group::Group;
 pub use host::*;
 pub use input::*;
 pub use library::Library;

@@ -109,7 +109,7 @@ impl Simulation<'_> {
             return;
         }
         let defence = blow.defence.and_then(|index| self.library.settings.defences.get(index));
-        let damage = defence.map_or(blow.damage, |defence| finite(blow.damage * defence.damage));
+        let damage = blow.damage_through(self.library);
         let poise = defence.map_or(blow.poise, |defence| finite(blow.poise * defence.poise));
         let knockback = defence.map_or(blow.knockback, |defence| metres(blow.knockback * defence.knockback));
         let attacker = blow.attacker;

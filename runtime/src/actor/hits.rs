@@ -117,7 +117,9 @@ impl<'a> Simulation<'a> {
         let hit = &self.library.abilities[swing.ability].hits[window.hit];
         let mut targets = std::mem::take(&mut self.state.target_buffer);
         self.host.in_reach(self.context(), swing.ability, Some(hit.index), &mut targets);
-        targets.extend(window.polled.drain(..));
+        let now = self.state.now;
+        targets.extend(window.polled.iter().filter(|polled| polled.at <= now).map(|polled| polled.target));
+        window.polled.retain(|polled| polled.at > now);
         for target in targets.drain(..) {
             if window.struck.contains(&target) {
                 continue;

@@ -1,4 +1,5 @@
-//! What a [`Fight`](crate::Fight) needs of a character: its instant in parts, and what its body and its behaviour read.
+//! What a [`Fight`](crate::Fight) or a [`Group`](crate::Group) needs of a character: its instant in parts, and what its
+//! body and its behaviour read.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -7,6 +8,7 @@ pub(crate) use super::blows::Blow;
 use super::clock::LocalClock;
 use super::combat_events::BlowResult;
 use super::net::Role;
+use super::schedule::Schedule;
 use super::simulation::Simulation;
 use super::tags::TagScope;
 use super::{Actor, Projectile};
@@ -123,12 +125,27 @@ impl Actor {
     }
 
     /// Notes that nothing has happened to it before a time.
-    pub(crate) fn reach(&mut self, to: Time) {
+    pub(crate) fn reach(&self, to: Time) {
         self.schedule.reach(to);
     }
 
     pub(crate) fn next_own_instant(&self) -> Time {
         self.next_instant(&Nowhere)
+    }
+
+    /// Whether it comes to life after an instant, or has been advanced past it.
+    pub(crate) fn is_ahead_of(&self, now: Time) -> bool {
+        self.present() > now
+    }
+
+    /// Whether a change in the game could make something happen before its next instant.
+    pub(crate) fn must_poll(&self) -> bool {
+        self.schedule.wake == Schedule::POLLING
+    }
+
+    /// Polls the host, and returns the next instant if there is one before `to`. The caller need not run it.
+    pub(crate) fn poll_until(&mut self, to: Time, host: &mut dyn Host) -> Option<Time> {
+        self.find_instant_before(to, host, Role::Standalone)
     }
 
     /// Whether a hit is open, or begins by a time.

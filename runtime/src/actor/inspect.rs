@@ -67,7 +67,7 @@ fn looped(time: Time, length: Time) -> Time {
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
     pub(super) fn present(&self) -> Time {
-        (self.schedule.reached - Time::FLICK).max(self.state.now)
+        (self.schedule.reached() - Time::FLICK).max(self.state.now)
     }
 
     /// The playing ability.
@@ -192,6 +192,6 @@ impl Actor {
     /// How long an ability's cooldown still has to run.
     pub fn cooldown(&self, ability: &str) -> Result<Time, Error> {
         let instance = self.state.instance(self.library.require(ability)?);
-        Ok(instance.map_or(Time::ZERO, |instance| (instance.cooldown_ends - self.schedule.reached).max(Time::ZERO)))
+        Ok(instance.map_or(Time::ZERO, |instance| (instance.cooldown_ends - self.schedule.reached()).max(Time::ZERO)))
     }
 }

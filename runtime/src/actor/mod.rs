@@ -93,11 +93,12 @@ impl Actor {
 
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
-        let Schedule { reached, pending, .. } = &mut self.schedule;
-        if stamp < *reached {
-            return Err(Error::InThePast { stamp, reached: *reached });
+        let reached = self.schedule.reached();
+        if stamp < reached {
+            return Err(Error::InThePast { stamp, reached });
         }
         input.check(&self.library)?;
+        let pending = &mut self.schedule.pending;
         let index = pending.partition_point(|&(other, _)| other <= stamp);
         pending.insert(index, (stamp, input));
         Ok(())
@@ -132,7 +133,7 @@ impl Actor {
     fn run_instant(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
         let simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
         simulation.run_instant(now, &mut self.schedule.pending);
-        self.schedule.reached = now + Time::FLICK;
+        self.schedule.reach(now + Time::FLICK);
         self.plan_wake();
     }
 

@@ -10,7 +10,7 @@ use super::Actor;
 use super::controls::MatchPass;
 use super::net::Role;
 use super::simulation::Simulation;
-use super::state::State;
+use super::state::{PolledTarget, State};
 use crate::{Host, Library, TargetId, Time};
 
 /// The longest gap between two polls: 1/240 s.
@@ -33,6 +33,12 @@ impl State {
             || self.has_transition_waiting_for_host(library)
     }
 
+    /// When the first of the targets that polls have found comes into reach.
+    fn next_polled_target(&self) -> Time {
+        let windows = self.active_abilities.iter().flat_map(|active| &active.hit_windows);
+        windows.flat_map(|window| &window.polled).map(|polled| polled.at).min().unwrap_or(Time::NEVER)
+    }
+
     pub fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
         let has_input = self.controls.has_input();
         self.candidates.iter().any(|candidate| {
@@ -46,8 +52,8 @@ impl Actor {
     /// Polls the host up to the next planned instant or `to`, and returns the time of the next instant to run.
     #[inline(never)]
     pub(super) fn poll_host(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Time {
-        let planned = self.next_instant(host);
-        let start = self.schedule.reached;
+        let planned = self.next_instant(host).min(self.state.next_polled_target());
+        let start = self.schedule.reached();
         let end = planned.min(to);
         if end <= start || host.announces_changes() {
             return planned;
@@ -57,7 +63,8 @@ impl Actor {
         let Some((time, change)) = simulation.first_host_change(start, end - Time::FLICK) else { return planned };
         // The host may report a target only once, so the instant is handed those that the poll saw.
         if let HostChange::TargetsInReach { ability, window, targets } = change {
-            self.state.active_abilities[ability].hit_windows[window].polled = targets;
+            let polled = &mut self.state.active_abilities[ability].hit_windows[window].polled;
+            polled.extend(targets.into_iter().map(|target| PolledTarget { target, at: time }));
         }
         time
     }

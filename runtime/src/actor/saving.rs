@@ -51,11 +51,11 @@ impl Actor {
         }
         let (schedule, state): (Schedule, Box<State>) = decode(body)?;
         let has_valid_inputs = schedule.pending.iter().all(|(_, input)| input.check(&library).is_ok());
-        if !has_valid_inputs || !state.is_playable(&library, schedule.reached) {
+        if !has_valid_inputs || !state.is_playable(&library, schedule.reached()) {
             return Err(Error::Damaged);
         }
         let mut actor = Self { library, schedule, state };
-        let wakes_at_once = actor.schedule.wake == actor.schedule.reached;
+        let wakes_at_once = actor.schedule.wake == actor.schedule.reached();
         if !wakes_at_once {
             actor.plan_wake();
         }

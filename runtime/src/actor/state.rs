@@ -136,9 +136,16 @@ pub(super) struct HitWindow {
     pub struck: SmallVec<[TargetId; 2]>,
     /// How many of them stopped it with a defence.
     pub stopped: usize,
-    /// The targets that a poll has just found in reach, until the instant that strikes them.
+    /// The targets that a poll has found in reach, until the instant that strikes them.
     #[serde(skip)]
-    pub polled: SmallVec<[TargetId; 2]>,
+    pub polled: SmallVec<[PolledTarget; 1]>,
+}
+
+/// A target that comes into reach at a time. In a group, a blow can give the character an instant before then.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PolledTarget {
+    pub target: TargetId,
+    pub at: Time,
 }
 
 /// The phases of the current step, or of an ability that plays outside a combo. Its times are combo time.

@@ -94,7 +94,7 @@ impl Actor {
             return Ok(false);
         }
         let remap = IdRemap { from: &self.library, to: library };
-        *self.state = self.state.remapped(remap, character, self.schedule.reached);
+        *self.state = self.state.remapped(remap, character, self.schedule.reached());
         self.library = library.clone();
         self.schedule.pending.retain(|(_, input)| input.check(library).is_ok());
         self.schedule.wake_at_once();

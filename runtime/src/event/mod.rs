@@ -27,7 +27,7 @@ pub struct Event {
     pub t: Time,
     /// What.
     pub kind: EventKind,
-    /// To whom, in a [`Fight`](crate::Fight). Its [`Cast`](crate::Cast) has the names.
+    /// To whom, in a [`Group`](crate::Group) or a [`Fight`](crate::Fight). A fight's [`Cast`](crate::Cast) has the names.
     pub actor: Option<TargetId>,
 }
 

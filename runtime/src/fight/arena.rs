@@ -12,6 +12,7 @@ use super::motion::{Knockback, Motion};
 use super::reach::NearMiss;
 use crate::actor::in_fight::{Incoming, Stance, Turn};
 use crate::assets::PreviewChange;
+use crate::exchange::Mail;
 use crate::geometry::Vec2;
 use crate::{LabelName, Library, TargetId, Time};
 
@@ -28,8 +29,7 @@ pub(super) struct Arena {
     pub fighters: Vec<Fighter>,
     pub shots: Vec<Shot>,
     pub friendly_fire: bool,
-    /// Those whose inbox is not empty.
-    pub addressees: Vec<usize>,
+    pub mail: Mail,
     /// Whether a body has moved since the last tick, or will.
     pub is_stirring: bool,
 }
@@ -41,7 +41,6 @@ pub(super) struct Fighter {
     /// Whom it last turned to. That does not change during a move.
     pub opponent: Option<usize>,
     pub mind: Mind,
-    pub inbox: Vec<Incoming>,
     /// How near each open hit has come so far.
     pub near_misses: SmallVec<[NearMiss; 1]>,
     /// Whether its hits that have no `reach` land.
@@ -63,7 +62,6 @@ impl Fighter {
             motion,
             opponent: None,
             mind,
-            inbox: Vec::new(),
             near_misses: SmallVec::new(),
             is_in_reach: true,
             conditions_that_hold: BTreeSet::new(),
@@ -167,11 +165,9 @@ impl Arena {
 
     /// Leaves something for a character to receive in this instant.
     pub fn post(&mut self, to: TargetId, incoming: Incoming) {
-        let Some(index) = self.index_of(to) else { return };
-        if self.fighters[index].inbox.is_empty() {
-            self.addressees.push(index);
+        if let Some(index) = self.index_of(to) {
+            self.mail.post(index, incoming);
         }
-        self.fighters[index].inbox.push(incoming);
     }
 
     /// Whether every index in it names a character, as one that was read from bytes need not.
@@ -179,7 +175,7 @@ impl Arena {
         let count = self.fighters.len();
         let opponents = self.fighters.iter().filter_map(|fighter| fighter.opponent);
         let owners = self.shots.iter().map(|shot| shot.owner);
-        let mut indices = opponents.chain(owners).chain(self.addressees.iter().copied());
-        self.ground.discs.len() == count && indices.all(|index| index < count)
+        let mut indices = opponents.chain(owners);
+        self.ground.discs.len() == count && self.mail.is_for(count) && indices.all(|index| index < count)
     }
 }

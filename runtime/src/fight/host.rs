@@ -1,18 +1,13 @@
 //! The fight as one of its characters sees it.
-//!
-//! What a character does to another waits in that one's inbox until everyone has struck. Its answers count what is
-//! waiting there, so an augment sees the tag that its hit has just applied, and the death that it has just dealt.
 
 use super::arena::{Arena, id_of};
 use super::flight::Shot;
 use crate::actor::in_fight::{Blow, Incoming};
 use crate::assets::PreviewChange;
-use crate::builtin::{attribute, tag};
-use crate::number::finite;
+use crate::exchange::Victim;
 use crate::playback::AlwaysHolds;
 use crate::{
-    AbilityId, Actor, Context, CustomCondition, Host, Library, Miss, Projectile, Strike, TagId, TargetChange, TargetId,
-    Time,
+    AbilityId, Actor, Context, CustomCondition, Host, Miss, Projectile, Strike, TagId, TargetChange, TargetId,
 };
 
 pub(super) struct FightHost<'a> {
@@ -34,34 +29,9 @@ impl<'a> FightHost<'a> {
             if index < self.own { self.before.get(index) } else { self.after.get(index.checked_sub(self.own + 1)?) };
         Some((index, actor?))
     }
-}
 
-/// The Health that something will take once it is received.
-fn damage_of(library: &Library, incoming: &Incoming) -> f64 {
-    match *incoming {
-        Incoming::Blow(blow) => damage_through(library, &blow),
-        Incoming::Change { change: TargetChange::Attribute { attribute: attribute::HEALTH, amount }, .. } => -amount,
-        _ => 0.0,
-    }
-}
-
-fn damage_through(library: &Library, blow: &Blow) -> f64 {
-    let defence = blow.defence.and_then(|index| library.settings.defences.get(index));
-    defence.map_or(blow.damage, |defence| finite(blow.damage * defence.damage))
-}
-
-/// Whether something will give a tag once it is received.
-fn gives_tag(library: &Library, incoming: &Incoming, wanted: TagId) -> bool {
-    match *incoming {
-        Incoming::Blow(blow) => {
-            let defence = blow.defence.and_then(|index| library.settings.defences.get(index));
-            blow.hitstun.is_some() && defence.is_none_or(|it| it.flinch) && library.tag_is(tag::HITSTUN, wanted)
-        }
-        Incoming::Change { change: TargetChange::Tag { tag, .. }, .. } => library.tag_is(tag, wanted),
-        Incoming::Change { change: TargetChange::Effect { effect, duration, .. }, .. } => {
-            duration > Time::ZERO && library.effects[effect].tags.iter().any(|&tag| library.tag_is(tag, wanted))
-        }
-        _ => false,
+    fn victim(&self, target: TargetId) -> Option<Victim<'_>> {
+        self.other(target).map(|(index, actor)| self.arena.mail.victim(index, actor))
     }
 }
 
@@ -92,20 +62,11 @@ impl Host for FightHost<'_> {
 
     fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
         let living = self.other(strike.target).filter(|&(index, _)| self.arena.ground.discs[index].is_solid);
-        let Some((_, actor)) = living else { return 0.0 };
-        let blow = Blow {
-            damage: strike.damage_against(actor.attribute_by_id(attribute::ARMOR).unwrap_or(0.0)),
-            poise: strike.poise,
-            knockback: strike.knockback,
-            hitstop: strike.hitstop.max(Time::ZERO),
-            hitstun: Some(strike.hitstun).filter(|&hitstun| hitstun > Time::ZERO),
-            blockstun: strike.blockstun,
-            attacker: Some(id_of(self.own)),
-            ability: Some(strike.ability),
-            defence: self.defence(context, strike.target),
-        };
-        self.arena.post(strike.target, Incoming::Blow(blow));
-        damage_through(context.library, &blow)
+        let Some((index, actor)) = living else { return 0.0 };
+        let damage = strike.damage_against(self.arena.mail.victim(index, actor).armor());
+        let blow = Blow::of_strike(strike, id_of(self.own), damage, self.defence(context, strike.target));
+        self.arena.mail.post(index, Incoming::Blow(blow));
+        blow.damage_through(context.library)
     }
 
     fn miss(&mut self, context: Context<'_>, ability: AbilityId, hit: usize) -> Option<Miss> {
@@ -136,17 +97,12 @@ impl Host for FightHost<'_> {
         self.arena.fighters[self.own].opponent.map(id_of)
     }
 
-    fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
-        let Some((index, actor)) = self.other(target) else { return false };
-        let inbox = &self.arena.fighters[index].inbox;
-        actor.has_tag_id(tag) || inbox.iter().any(|incoming| gives_tag(context.library, incoming, tag))
+    fn has_tag(&self, _: Context<'_>, target: TargetId, tag: TagId) -> bool {
+        self.victim(target).is_some_and(|victim| victim.has_tag(tag))
     }
 
-    fn is_dead(&self, context: Context<'_>, target: TargetId) -> bool {
-        let Some((index, actor)) = self.other(target) else { return false };
-        let inbox = &self.arena.fighters[index].inbox;
-        let after_inbox = |health| inbox.iter().fold(health, |left, it| left - damage_of(context.library, it));
-        actor.attribute_by_id(attribute::HEALTH).is_some_and(|health| after_inbox(health) <= 0.0)
+    fn is_dead(&self, _: Context<'_>, target: TargetId) -> bool {
+        self.victim(target).is_some_and(Victim::is_dead)
     }
 
     fn affect(&mut self, _: Context<'_>, target: TargetId, change: TargetChange) {

@@ -1,24 +1,57 @@
 //! The order of things within one instant of a fight.
 //!
-//! 1. On a tick, bodies and projectiles move.
-//! 2. Time passes for everyone.
-//! 3. Every hit that is due strikes. Nobody has felt a blow yet, so two that cross both land.
-//! 4. The blows are taken.
-//! 5. Everyone goes on with the rest of the instant, and then behaviours act. If that strikes another blow or gives an
-//!    input, 4 and 5 are done again for those whom it concerns.
+//! On a tick, bodies and projectiles move first. The characters then share the instant as [`crate::exchange`] says, and
+//! behaviours act at the end of each round.
 
 use super::Fight;
 use super::arena::{PLAYER, id_of};
 use super::flight::{Landing, Shot};
 use super::host::FightHost;
-use crate::actor::in_fight::{Incoming, Part, Stance};
+use crate::actor::in_fight::{Part, Stance};
 use crate::assets::Direction;
-use crate::{EffectSource, EffectTick, Event, EventKind, Time};
+use crate::exchange::{Mail, SharedInstant, reply_to};
+use crate::{Event, EventKind, Time};
 
 /// The time between two ticks, 1/120 s. There are ticks only while something moves, and always on this grid.
 const TICK: Time = Time::from_flicks(5_880_000);
-/// What is still going back and forth after this many rounds is left for the next flick.
-const MAX_ROUNDS: usize = 64;
+
+/// The characters' part of one instant.
+struct FightInstant<'a> {
+    fight: &'a mut Fight,
+    now: Time,
+    landings: &'a [Landing],
+    events: &'a mut Vec<Event>,
+}
+
+impl SharedInstant for FightInstant<'_> {
+    fn mail(&mut self) -> &mut Mail {
+        &mut self.fight.arena.mail
+    }
+
+    fn has_hit_due(&self, index: usize) -> bool {
+        self.fight.actors[index].has_hit_due(self.now)
+    }
+
+    fn run_part(&mut self, index: usize, part: Part<'_>) {
+        self.fight.run_part(index, part, None, self.now, self.events);
+    }
+
+    fn has_landings(&self) -> bool {
+        !self.landings.is_empty()
+    }
+
+    fn land_projectiles(&mut self, round: &mut Vec<usize>) {
+        for Landing { shot, target } in self.landings {
+            let part = Part::EndFlight(&shot.projectile, target.map(id_of));
+            self.fight.run_part(shot.owner, part, Some(shot), self.now, self.events);
+            round.push(shot.owner);
+        }
+    }
+
+    fn finish_round(&mut self, round: &mut Vec<usize>, is_first: bool) {
+        self.fight.finish_round(self.now, round, is_first, self.events);
+    }
+}
 
 impl Fight {
     /// Runs the instant `now`, which is the next.
@@ -82,64 +115,15 @@ impl Fight {
     fn run_characters(&mut self, now: Time, landings: &[Landing], events: &mut Vec<Event>) {
         let mut round = std::mem::take(&mut self.round_buffer);
         round.extend((0..self.due.len()).filter(|&index| self.due[index] <= now));
-        // Someone who is alone in the instant, and strikes nobody, need not wait for anyone.
-        let is_alone = landings.is_empty() && self.arena.addressees.is_empty();
-        if !matches!(round[..], [only] if is_alone && !self.actors[only].has_hit_due(now)) {
-            self.strike_blows(now, &mut round, landings, events);
-        }
-        for count in 0..MAX_ROUNDS {
-            self.deliver(now, &mut round, events);
-            if round.is_empty() {
-                break;
-            }
-            self.finish_round(now, &mut round, count == 0, events);
-        }
-        round.extend(&self.arena.addressees);
+        FightInstant { fight: self, now, landings, events }.run(&mut round);
         for index in round.drain(..) {
             self.wake(index, now + Time::FLICK);
         }
         self.round_buffer = round;
     }
 
-    /// Runs stages 2 and 3, and adds the owners of the projectiles to the round.
-    fn strike_blows(&mut self, now: Time, round: &mut Vec<usize>, landings: &[Landing], events: &mut Vec<Event>) {
-        for &index in round.iter() {
-            self.run_part(index, Part::Timers, None, now, events);
-        }
-        for &index in round.iter() {
-            if self.actors[index].has_hit_due(now) {
-                self.run_part(index, Part::Hits, None, now, events);
-            }
-        }
-        for Landing { shot, target } in landings {
-            self.run_part(shot.owner, Part::EndFlight(&shot.projectile, target.map(id_of)), Some(shot), now, events);
-            round.push(shot.owner);
-        }
-    }
-
-    /// Runs stage 4, and adds those who received something to the round. A parry is received in the same stage.
-    fn deliver(&mut self, now: Time, round: &mut Vec<usize>, events: &mut Vec<Event>) {
-        for _ in 0..MAX_ROUNDS {
-            if self.arena.addressees.is_empty() {
-                return;
-            }
-            let first_new = round.len();
-            round.append(&mut self.arena.addressees);
-            round[first_new..].sort_unstable();
-            for &index in &round[first_new..] {
-                let mut inbox = std::mem::take(&mut self.arena.fighters[index].inbox);
-                self.run_part(index, Part::Receive(&inbox), None, now, events);
-                inbox.clear();
-                inbox.append(&mut self.arena.fighters[index].inbox);
-                self.arena.fighters[index].inbox = inbox;
-            }
-        }
-    }
-
-    /// Runs stage 5, and leaves in `round` those who must run again.
+    /// Runs the rest of the instant and the behaviours, and leaves in `round` those who must run again.
     fn finish_round(&mut self, now: Time, round: &mut Vec<usize>, is_first: bool, events: &mut Vec<Event>) {
-        round.sort_unstable();
-        round.dedup();
         let count = round.len();
         let events_before = events.len();
         for &index in round.iter() {
@@ -219,18 +203,13 @@ impl Fight {
     }
 
     fn act_on(&mut self, index: usize, event: &Event) {
-        let target = id_of(index);
+        if let Some((attacker, reply)) = reply_to(id_of(index), &event.kind) {
+            self.arena.post(attacker, reply);
+        }
         match event.kind {
             EventKind::HitTaken { .. } => self.arena.fighters[index].mind.provoke(),
             EventKind::KnockedBack { distance, after, duration, attacker } => {
                 self.arena.knock_back(index, attacker, distance, event.t + after, event.t + after + duration);
-            }
-            EventKind::PoiseBroken { attacker: Some(attacker), ability: Some(ability), .. } => {
-                self.arena.post(attacker, Incoming::BrokePoise { ability, target });
-            }
-            EventKind::TickTaken { effect, damage, killed, ability, augment, attacker } => {
-                let source = EffectSource::new(ability, augment);
-                self.arena.post(attacker, Incoming::Tick(EffectTick { target, effect, source, damage, killed }));
             }
             _ => {}
         }

@@ -21,6 +21,7 @@ use self::ground::Disc;
 use self::motion::Motion;
 use crate::actor::in_fight::Stance;
 use crate::assets::{Behaviour, Cue, CueAction, Other, PreviewChange, Recording};
+use crate::exchange::Mail;
 use crate::geometry::{Vec2, metres};
 use crate::{AbilityId, Actor, Cast, Error, Event, Input, Library, PlaybackError, TargetId, Time};
 
@@ -145,15 +146,16 @@ impl Fight {
 
     fn of_entrants(library: Arc<Library>, cast: Cast, entrants: Vec<Entrant>, friendly_fire: bool) -> Self {
         let (mut actors, mut discs, mut fighters) = (Vec::new(), Vec::new(), Vec::new());
+        let mut mail = Mail::default();
         for Entrant { actor, mind, centre } in entrants {
+            mail.add_inbox();
             let facing = (Vec2::ZERO - centre).unit().unwrap_or(Vec2::X);
             discs.push(Disc { centre, radius: actor.def().radius, is_solid: true });
             fighters.push(Fighter::new(Motion::at_rest(facing, actor.def().walk_speed), mind));
             actors.push(actor);
         }
         let ground = discs.into();
-        let arena =
-            Arena { ground, fighters, shots: Vec::new(), friendly_fire, addressees: Vec::new(), is_stirring: false };
+        let arena = Arena { ground, fighters, shots: Vec::new(), friendly_fire, mail, is_stirring: false };
         let due = vec![Time::ZERO; actors.len()];
         Self::of_parts(library, cast, actors, arena, Time::ZERO, Time::NEVER, due)
     }
@@ -243,7 +245,7 @@ impl Fight {
             self.run_instant(self.next_instant(), events);
         }
         self.reached = self.reached.max(to);
-        for actor in &mut self.actors {
+        for actor in &self.actors {
             actor.reach(self.reached);
         }
     }
@@ -256,7 +258,7 @@ impl Fight {
     /// Whether nothing is left to happen but what goes on for ever: walking, guarding, and attacking again.
     pub fn is_idle(&self) -> bool {
         let is_idle = |fighter: &Fighter| fighter.is_idle && !fighter.motion.is_knocked_back();
-        self.arena.shots.is_empty() && self.arena.addressees.is_empty() && self.arena.fighters.iter().all(is_idle)
+        self.arena.shots.is_empty() && self.arena.mail.is_empty() && self.arena.fighters.iter().all(is_idle)
     }
 
     /// Who is who.

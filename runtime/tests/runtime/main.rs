@@ -16,6 +16,7 @@ mod fight_properties;
 mod fixture;
 mod fuzz;
 mod grants;
+mod group;
 mod hits;
 mod input;
 mod library;

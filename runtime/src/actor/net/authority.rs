@@ -40,7 +40,7 @@ impl Authority {
         } else {
             self.packets.front().map_or(Time::NEVER, |&(arrived, _)| arrived)
         };
-        due.max(self.actor.schedule.reached)
+        due.max(self.actor.schedule.reached())
     }
 
     /// Runs the next instant if it comes before `to`, and says whether it did.

@@ -119,7 +119,7 @@ impl Client {
         };
         let server_state = self.read_state(&snapshot)?;
         self.received += 1;
-        if server_state.now >= self.actor.schedule.reached {
+        if server_state.now >= self.actor.schedule.reached() {
             return Err(Error::ServerAhead);
         }
         self.unacknowledged.retain(|sent| sent.sequence >= snapshot.packets);
@@ -136,7 +136,7 @@ impl Client {
 
     fn read_state(&self, snapshot: &Snapshot) -> Result<Box<State>, Error> {
         let state: Box<State> = decode(&snapshot.state)?;
-        let is_recent = self.actor.schedule.reached - state.now <= Time::LIMIT;
+        let is_recent = self.actor.schedule.reached() - state.now <= Time::LIMIT;
         if !is_recent || !state.is_playable(&self.actor.library, state.now + Time::FLICK) {
             return Err(Error::Damaged);
         }
@@ -151,13 +151,14 @@ impl Client {
 
     /// Works out what the server will have by now, if it accepts what is on its way.
     fn replay_on(&self, state: Box<State>, host: &mut dyn Host) -> Box<State> {
-        let schedule = Schedule { pending: self.game_inputs.clone(), ..Schedule::starting_at(state.now + Time::FLICK) };
+        let mut schedule = Schedule::starting_at(state.now + Time::FLICK);
+        schedule.pending = self.game_inputs.clone();
         let mut actor = Actor { library: self.actor.library.clone(), schedule, state };
         actor.plan_wake();
         let mut authority = Authority::new(actor);
         authority.queue.leniency = MAX_LENIENCY;
         authority.packets = self.unacknowledged.iter().map(|sent| (sent.at, sent.packet.clone())).collect();
-        while authority.step(self.actor.schedule.reached, &mut ReadOnlyHost(host), &mut Vec::new()) {}
+        while authority.step(self.actor.schedule.reached(), &mut ReadOnlyHost(host), &mut Vec::new()) {}
         authority.actor.state
     }
 
@@ -171,7 +172,7 @@ impl Client {
     }
 
     fn roll_back(&mut self, mut replayed: Box<State>, rejected: &[Rejection], events: &mut Vec<Event>) {
-        let now = self.actor.schedule.reached;
+        let now = self.actor.schedule.reached();
         let mut emit = |kind| events.push(Event::new(now, kind));
         for &Rejection { key, reason } in rejected {
             emit(EventKind::RequestRejected { key, reason });
