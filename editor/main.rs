@@ -6,6 +6,6 @@ use include_dir::{Dir, include_dir};
 static ICONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/icons");
 static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-projects");
 
-fn main() -> std::process::ExitCode {
+pub fn main() -> std::process::ExitCode {
     combowright_app::main(Embedded { icons: &ICONS, samples: &SAMPLES })
 }

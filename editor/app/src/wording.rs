@@ -6,6 +6,14 @@ use combowright_project::{Place, Project, Segment, Timebase, parse_number};
 use combowright_runtime::Time;
 use serde_json::Value;
 
+/// Gives the modifier keys in a help text the names that they have on this system.
+pub fn with_key_names(context: &egui::Context, text: &str) -> String {
+    match context.os() {
+        egui::os::OperatingSystem::Mac => text.replace("Ctrl", "Cmd").replace("Alt+", "Option+"),
+        _ => text.into(),
+    }
+}
+
 /// Writes a time with its sign, as in "+3f".
 pub fn signed_frames(timebase: Timebase, time: Time) -> String {
     format!("{}{}", if time > Time::ZERO { "+" } else { "" }, timebase.words(time))

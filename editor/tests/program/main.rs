@@ -26,6 +26,7 @@ mod room;
 mod saving;
 mod selecting;
 mod shared_abilities;
+mod systems;
 mod units;
 mod variants;
 mod window;

@@ -1,4 +1,6 @@
 //! The real program in a real window, driven by real mouse and key events. These need Xvfb and xdotool.
+//!
+//! `WINDOW_PROGRAM` names another program to drive. `.ci/windows` sets it to the Windows editor under Wine.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -74,7 +76,7 @@ impl Screen {
 
     fn open(&self) -> Process {
         until("the last window closing", || !self.is_titled("Combowright"));
-        let mut program = Command::new(PROGRAM);
+        let mut program = Command::new(std::env::var_os("WINDOW_PROGRAM").unwrap_or(PROGRAM.into()));
         program
             .arg(self.folder.path("project"))
             .env("DISPLAY", &self.display)
@@ -85,6 +87,42 @@ impl Screen {
         self.send("search --onlyvisible --name Combowright windowmove 0 0 windowfocus --sync mousemove 800 16 sleep 3");
         program
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_dragged_boundary_is_saved_and_is_there_on_reopening() {
+    const FILE: &str = "project/abilities/backslash.json";
+    let screen = Screen::new(TestFolder::new("knight"));
+    let active_start = || {
+        let ability: serde_json::Value = serde_json::from_str(&screen.folder.text(FILE)).unwrap();
+        ability["phases"]["active_start"].as_f64().unwrap()
+    };
+    let drag_save_and_quit = |from: i32, y: i32, by: i32| {
+        let mut program = screen.open();
+        screen.send(&format!("mousemove {from} {y} sleep 2 mousedown 1 sleep 1"));
+        screen.send(&format!(
+            "mousemove {} {y} sleep 0.5 mousemove {} {y} sleep 1 mouseup 1",
+            from + by / 2,
+            from + by
+        ));
+        screen.wait_for(true);
+        screen.send("key ctrl+s");
+        screen.wait_for(false);
+        screen.send("key ctrl+q");
+        until("the program ending", || program.0.try_wait().unwrap().is_some());
+        assert!(program.0.wait().unwrap().success());
+    };
+    let (x, y) = screen_position("second: Active start");
+    let at_first = active_start();
+
+    drag_save_and_quit(x, y, -20);
+    let saved = active_start();
+    assert!(saved < at_first, "{saved}");
+
+    // The boundary can be taken hold of only where the first drag left it.
+    drag_save_and_quit(x - 20, y, 20);
+    assert!(active_start() > saved, "{}", active_start());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::{COPY, CUT, LARGER_INTERFACE, PASTE, REDO, SELECT_ALL, UNDO};
+use super::{COPY, CUT, DELETE, LARGER_INTERFACE, PASTE, REDO, SELECT_ALL, UNDO};
 use crate::state::Action;
 
 pub(super) const fn bare(key: Key) -> KeyboardShortcut {
@@ -34,6 +34,10 @@ fn works_while_typing(action: Action, keys: KeyboardShortcut) -> bool {
 pub fn take_pressed(context: &egui::Context, is_typing: bool) -> Vec<Action> {
     let listed = super::all().filter_map(|action| Some((action, action.keys()?)));
     let mut shortcuts: Vec<_> = listed.chain(ALTERNATIVES).collect();
+    // The key that a Mac calls Delete arrives as Backspace.
+    if context.os() == egui::os::OperatingSystem::Mac {
+        shortcuts.push((DELETE, bare(Key::Backspace)));
+    }
     // The keys of these come as events of their own.
     shortcuts.retain(|(action, _)| ![CUT, COPY, PASTE].contains(action));
     if is_typing {

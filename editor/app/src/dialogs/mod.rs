@@ -1,5 +1,6 @@
 //! Dialogs. All are drawn in the app, since a system's own may never appear.
 
+mod about;
 mod animations;
 mod bindings;
 mod clips;
@@ -44,6 +45,11 @@ pub enum Dialog {
     /// Where something is used, and the edit that deletes it if that is why they are shown.
     Uses(Symbol, Option<Edit>),
     Unsaved(Leave),
+    /// Why a save failed, and the leaving that waits for it.
+    NotSaved {
+        cause: String,
+        leave: Option<Leave>,
+    },
     Conflicts,
     Recover(Option<Unsaved>),
     Failure(&'static str, String),
@@ -51,6 +57,7 @@ pub enum Dialog {
     SharedChange(Box<SharedChange>),
     Bindings(bindings::BindingsDialog),
     Shortcuts,
+    About,
     LogFile(PathBuf),
 }
 
@@ -153,7 +160,10 @@ impl Dialog {
 
     /// Whether it is asking about work that could be lost.
     pub fn guards_work(&self) -> bool {
-        matches!(self, Self::Unsaved(_) | Self::Recover(_) | Self::Conflicts | Self::SharedChange(_))
+        matches!(
+            self,
+            Self::Unsaved(_) | Self::NotSaved { .. } | Self::Recover(_) | Self::Conflicts | Self::SharedChange(_)
+        )
     }
 
     pub fn show(&mut self, context: &Context, cx: &mut DialogCx<'_>) -> StaysOpen {
@@ -163,7 +173,7 @@ impl Dialog {
             && context.input(|input| input.key_pressed(egui::Key::Escape));
         let width = match self {
             Self::Animations(_) => (screen.width() - 80.0).clamp(640.0, 1180.0),
-            Self::Sync(_) => (screen.width() - 80.0).clamp(640.0, 860.0),
+            Self::Sync(_) | Self::About => (screen.width() - 80.0).clamp(640.0, 860.0),
             Self::Conflicts | Self::Bindings(_) | Self::Shortcuts | Self::Import(_) | Self::Export(_) => 720.0,
             _ => 460.0,
         };
@@ -191,6 +201,8 @@ impl Dialog {
             (Self::Path(dialog), _) => dialog.show(ui, cx.embedded, commands),
             (Self::LogFile(file), _) => log_file::show(ui, file, commands),
             (Self::Shortcuts, _) => shortcuts::show(ui),
+            (Self::About, _) => about::show(ui, commands),
+            (Self::NotSaved { cause, leave }, _) => unsaved_work::not_saved(ui, cause, leave.as_ref(), commands),
             (Self::Failure(heading, cause), _) => {
                 title(ui, heading);
                 ui.label(combowright_project::wording::capitalised(cause));

@@ -5,6 +5,7 @@ use egui::Ui;
 use super::{StaysOpen, buttons, title};
 use crate::actions;
 use crate::widgets::{caption, dim};
+use crate::wording::with_key_names;
 
 const GESTURES: [(&str, &[(&str, &str)]); 6] = [
     (
@@ -89,7 +90,8 @@ pub fn show(ui: &mut Ui) -> StaysOpen {
                     ui.label(caption(panel));
                     ui.end_row();
                     for (what, how) in gestures.iter() {
-                        row(ui, what, how);
+                        let how = with_key_names(ui.ctx(), how);
+                        row(ui, what, &how);
                     }
                     ui.end_row();
                 }

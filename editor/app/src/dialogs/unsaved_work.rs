@@ -1,4 +1,4 @@
-//! Dialogs that keep work from being lost: leaving, conflicts and recovery.
+//! Dialogs that keep work from being lost: leaving, a failed save, conflicts and recovery.
 
 use combowright_project::storage::Unsaved;
 use combowright_project::wording::counted;
@@ -20,6 +20,17 @@ pub fn unsaved(ui: &mut Ui, workspace: &Workspace, leave: &Leave, commands: &mut
         Some("Save") => commands.push(Command::SaveAndLeave(leave.clone())),
         Some("Don't save") => commands.push(Command::LeaveWithoutSaving(leave.clone())),
         _ => {}
+    }
+    chosen.is_none()
+}
+
+pub fn not_saved(ui: &mut Ui, cause: &str, leave: Option<&Leave>, commands: &mut Vec<Command>) -> StaysOpen {
+    title(ui, "The project was not saved");
+    ui.label(combowright_project::wording::capitalised(&format!("{cause}.")));
+    ui.label(dim("Your work is still here, unsaved."));
+    let chosen = buttons(ui, &["Try again", "Close"], true);
+    if chosen == Some("Try again") {
+        commands.push(leave.cloned().map_or(Command::Save, Command::SaveAndLeave));
     }
     chosen.is_none()
 }

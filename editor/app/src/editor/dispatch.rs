@@ -165,6 +165,7 @@ impl Editor {
             DialogRequest::SharedChange(change) => Dialog::SharedChange(change),
             DialogRequest::Bindings => Dialog::Bindings(Default::default()),
             DialogRequest::Shortcuts => Dialog::Shortcuts,
+            DialogRequest::About => Dialog::About,
             DialogRequest::LogFile => Dialog::LogFile(logging::file(&self.data)),
         })
     }

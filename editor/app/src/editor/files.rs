@@ -109,7 +109,7 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self) {
-        match self.write_project() {
+        match self.write_project(None) {
             Some(0) => self.notices.info("Everything is saved.".into()),
             Some(count) => self.notices.info(format!("Saved {}.", counted(count, "asset"))),
             None => return,
@@ -118,7 +118,7 @@ impl Editor {
     }
 
     pub(super) fn save_and_leave(&mut self, leave: Leave, next: &mut Vec<Command>) {
-        if let Some(count) = self.write_project() {
+        if let Some(count) = self.write_project(Some(&leave)) {
             log::info!("Saved {} before leaving", counted(count, "asset"));
             self.export_after_save();
             // Leaving would cancel a slow export, and the designer has asked for both.
@@ -128,7 +128,7 @@ impl Editor {
     }
 
     /// Writes the assets that changed, and counts them. If that fails, it opens a dialog that says why.
-    fn write_project(&mut self) -> Option<usize> {
+    fn write_project(&mut self, leave: Option<&Leave>) -> Option<usize> {
         match self.session.as_mut()?.workspace.save(&RealDisk) {
             Ok(count) => return Some(count),
             Err(SaveError::Conflicts(_) | SaveError::Deleted(_)) => {
@@ -136,7 +136,8 @@ impl Editor {
                 self.dialog = Some(Dialog::Conflicts);
             }
             Err(error) => {
-                self.show_failure("The project was not saved", format!("{error}. Your work is still here, unsaved."))
+                log::error!("The project was not saved: {error}");
+                self.dialog = Some(Dialog::NotSaved { cause: error.to_string(), leave: leave.cloned() });
             }
         }
         None

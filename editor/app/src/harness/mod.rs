@@ -290,6 +290,12 @@ impl Harness {
         });
     }
 
+    /// Makes the editor take itself to be on another system.
+    pub fn set_system(&mut self, system: egui::os::OperatingSystem) {
+        self.context.set_os(system);
+        self.settle();
+    }
+
     pub fn set_focused(&mut self, is_focused: bool) {
         self.is_focused = is_focused;
         self.frame([Event::WindowFocused(is_focused)]);

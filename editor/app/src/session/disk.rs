@@ -31,10 +31,18 @@ impl DiskWatcher {
             context.request_repaint();
         });
         if let Err(error) = &watcher {
-            commands
-                .push(Command::ShowError(format!("Changes by other programs will be seen only on saving: {error}.")));
+            commands.push(Command::ShowError(format!(
+                "Changes by other programs will be seen only when you come back to this window: {error}."
+            )));
         }
         Self { has_changes, watcher: watcher.ok(), watched_revision: None }
+    }
+
+    /// File events may never arrive, as on a network share. So the folder is also read when the window gets the focus.
+    pub fn notice_focus(&self, context: &Context) {
+        if context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.has_changes.store(true, Ordering::Relaxed);
+        }
     }
 
     pub fn reload_if_changed(&self, workspace: &mut Workspace, commands: &mut Vec<Command>) {
@@ -62,7 +70,8 @@ impl DiskWatcher {
 
     pub fn report_if_stopped(&mut self, context: &Context) {
         if self.watcher.take_if(|watcher| watcher.has_stopped()).is_some() {
-            let message = "Its thread has ended. Changes by other programs will be seen only on saving.";
+            let message =
+                "Its thread has ended. Changes by other programs will be seen only when you come back to this window.";
             Crash::new("Watching the project's folder", message).show(context);
         }
     }

@@ -124,6 +124,7 @@ impl Session {
 
     /// Takes in what has happened outside the panels.
     pub fn begin_frame(&mut self, context: &Context, bindings: &Bindings, commands: &mut Vec<Command>) {
+        self.disk.notice_focus(context);
         // A reload waits for a drag or a typed value, which rest on the project as it is.
         if matches!(self.drag, Drag::None) && !self.has_unconfirmed_text() {
             self.disk.reload_if_changed(&mut self.workspace, commands);

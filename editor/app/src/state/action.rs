@@ -3,6 +3,7 @@
 use egui::KeyboardShortcut;
 
 use super::{Command, Cx};
+use crate::wording::with_key_names;
 
 /// Something that the user can do from a menu, the palette, a button or a shortcut.
 #[derive(Clone, Copy)]
@@ -63,7 +64,7 @@ impl Action {
     }
 
     pub fn tooltip(self, context: &egui::Context) -> String {
-        format!("{}  {}", self.help, self.shortcut(context)).trim_end().into()
+        format!("{}  {}", with_key_names(context, self.help), self.shortcut(context)).trim_end().into()
     }
 
     pub fn is_enabled(self, cx: &Cx<'_>) -> bool {

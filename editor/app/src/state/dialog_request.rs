@@ -35,6 +35,7 @@ pub enum DialogRequest {
     Bindings,
     Shortcuts,
     LogFile,
+    About,
 }
 
 /// A change that has been made to a shared ability, and can still be kept to one step.

@@ -140,7 +140,8 @@ impl TimelineWidget<'_> {
             _ => "",
         };
         // A drag has a label of its own.
-        if !ui.input(|input| input.pointer.primary_down()) {
+        if response.hovered() && !ui.input(|input| input.pointer.primary_down()) {
+            let hint = crate::wording::with_key_names(ui.ctx(), hint);
             response.on_hover_text(format!("{name}: {}{hint}", self.project.timebase().words(time)));
         }
     }

@@ -119,21 +119,29 @@ impl Place {
     }
 }
 
+/// The letters that a file name cannot hold on Windows.
+const FORBIDDEN: &str = r#"/\:*?"<>|"#;
+
+/// Whether Windows takes a file of this name for a device, whatever its extension.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ');
+    let is = |device: &str, text: &str| text.eq_ignore_ascii_case(device);
+    let is_port = stem.split_at_checked(3).is_some_and(|(port, number)| {
+        (is("com", port) || is("lpt", port)) && matches!(number.parse::<char>(), Ok('1'..='9' | '¹' | '²' | '³'))
+    });
+    is_port || ["con", "prn", "aux", "nul", "conin$", "conout$"].iter().any(|device| is(device, stem))
+}
+
 /// Says why a text cannot be an asset's id. An id is a file name, on every system that a team may use.
 pub fn check_id(id: &str) -> Result<(), String> {
-    const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
     const LONGEST: usize = 200;
-    let stem = id.split('.').next().unwrap_or(id).to_lowercase();
-    let is_port = ["com", "lpt"]
-        .iter()
-        .any(|port| stem.strip_prefix(port).is_some_and(|rest| matches!(rest.as_bytes(), [b'1'..=b'9'])));
     if id.is_empty() {
         Err("A name cannot be empty.".into())
-    } else if let Some(letter) = id.chars().find(|&letter| letter.is_control() || r#"/\:*?"<>|"#.contains(letter)) {
+    } else if let Some(letter) = id.chars().find(|&letter| letter.is_control() || FORBIDDEN.contains(letter)) {
         Err(format!("A name is also a file name, so it cannot contain {letter:?}."))
     } else if id.starts_with(['.', ' ']) || id.ends_with(['.', ' ']) {
         Err("A name cannot begin or end with a dot or a space.".into())
-    } else if DEVICES.contains(&stem.as_str()) || is_port {
+    } else if is_device(id) {
         Err(format!("Windows does not allow a file named \"{id}\"."))
     } else if id.len() > LONGEST {
         Err("That name is too long for a file name.".into())
@@ -142,13 +150,23 @@ pub fn check_id(id: &str) -> Result<(), String> {
     }
 }
 
+/// Returns the id that is nearest to a name from elsewhere.
+pub(crate) fn as_id(name: &str) -> String {
+    let safe = name.replace(|letter: char| letter.is_control() || FORBIDDEN.contains(letter), "_");
+    let id = safe[..safe.floor_char_boundary(180)].trim_matches(['.', ' ']);
+    if check_id(id).is_ok() { id.into() } else { format!("_{id}") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::check_id;
 
     #[test]
     fn an_id_cannot_leave_its_folder_or_break_another_system() {
-        for id in ["", "..", "../up", "a/b", "a\\b", "C:x", "NUL", "com1.v2", ".hidden", "end.", "tab\t"] {
+        for id in [
+            "", "..", "../up", "a/b", "a\\b", "C:x", "NUL", "com1.v2", "LPT²", "aux .old", "conin$", ".hidden", "end.",
+            "tab\t",
+        ] {
             assert!(check_id(id).is_err(), "{id:?}");
         }
         for id in ["slash", "heavy 2", "斬り上げ", "v1.2", "combo1", "console"] {

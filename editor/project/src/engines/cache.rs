@@ -8,7 +8,7 @@ use combowright_runtime::assets::AnimationSource;
 
 use super::{Animation, ReadError, read};
 use crate::model::{FileStamp, stamp};
-use crate::storage::resolved;
+use crate::storage::{in_any_case, locate, resolved};
 
 /// A file's clips or why it has none, and the files that were read for them.
 struct Entry {
@@ -27,7 +27,7 @@ pub struct EngineFiles {
 
 impl Entry {
     fn is_stale(&self) -> bool {
-        self.files.iter().any(|(path, known)| stamp(path) != *known)
+        self.files.iter().any(|(path, known)| stamp(&in_any_case(path)) != *known)
     }
 }
 
@@ -41,17 +41,23 @@ impl EngineFiles {
     }
 
     pub fn path_of(&self, source: &AnimationSource) -> PathBuf {
-        self.root.join(&source.folder).join(&source.file)
+        in_any_case(&self.written_path_of(source))
+    }
+
+    /// The same, without asking the disk how it is spelt.
+    fn written_path_of(&self, source: &AnimationSource) -> PathBuf {
+        self.root.join(source.folder.replace('\\', "/")).join(source.file.replace('\\', "/"))
     }
 
     /// Whether a source's game is on this machine. A submodule that was not fetched is an empty folder.
     pub fn has_folder_of(&self, source: &AnimationSource) -> bool {
-        self.root.join(&source.folder).read_dir().is_ok_and(|mut entries| entries.next().is_some())
+        locate(&self.root, &source.folder).read_dir().is_ok_and(|mut entries| entries.next().is_some())
     }
 
     /// The clips in a source's file.
     pub fn get(&self, source: &AnimationSource) -> Result<Arc<[Animation]>, ReadError> {
-        let read_entry = |path: &PathBuf| {
+        let read_entry = |written: &PathBuf| {
+            let path = &in_any_case(written);
             let before = stamp(path);
             let animations =
                 if path.is_file() { read(path) } else { Err(ReadError::Other("there is no such file".into())) };
@@ -62,7 +68,7 @@ impl EngineFiles {
             let outside_folders = folders.filter(|folder| !folder.starts_with(&self.root)).collect();
             Entry { files, outside_folders, animations: animations.map(Arc::from) }
         };
-        self.entries().entry(self.path_of(source)).or_insert_with_key(read_entry).animations.clone()
+        self.entries().entry(self.written_path_of(source)).or_insert_with_key(read_entry).animations.clone()
     }
 
     /// Forgets the files that have changed, and says whether there were any.

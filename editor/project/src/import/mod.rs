@@ -12,6 +12,7 @@ pub(crate) use clips::fit_to_clip;
 pub use tags::{holds_tags, tags};
 
 use crate::Edit;
+use crate::document::as_id;
 
 /// The edits that an import would make, and a report on them.
 #[derive(Clone, Debug, Default)]
@@ -110,14 +111,4 @@ impl Plan {
             .map(|effect| format!("{} {}", self.count(effect), effect.word()))
             .join(", ")
     }
-}
-
-/// Returns the id that is nearest to a name from elsewhere.
-fn as_id(name: &str) -> String {
-    let safe: String = name
-        .chars()
-        .map(|letter| if letter.is_control() || r#"/\:*?"<>|"#.contains(letter) { '_' } else { letter })
-        .collect();
-    let id = safe[..safe.floor_char_boundary(180)].trim_matches(['.', ' ']);
-    if crate::check_id(id).is_ok() { id.into() } else { format!("_{id}") }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Model;
-use crate::storage::resolved;
+use crate::storage::{in_any_case, locate, name_from, resolved};
 
 /// A file's size and when it was last written, or None if it is not there.
 pub(crate) type FileStamp = Option<(u64, SystemTime)>;
@@ -34,7 +34,7 @@ impl Entry {
     fn is_stale(&self) -> bool {
         // One that could not be read may have been waiting for a file beside it.
         self.files.iter().any(|(path, known)| stamp(path) != *known)
-            || self.model.as_ref().is_err_and(|_| Model::read(&self.files[0].0).is_ok())
+            || self.model.as_ref().is_err_and(|_| Model::read(&in_any_case(&self.files[0].0)).is_ok())
     }
 }
 
@@ -50,7 +50,7 @@ impl Models {
     /// The model in a file that an asset names, or why it cannot be read.
     pub fn get(&self, file: &str) -> Result<Arc<Model>, String> {
         let read = || {
-            let path = self.root.join(file.replace('\\', "/"));
+            let path = locate(&self.root, file);
             let before = stamp(&path);
             let model = Model::read(&path).map(Arc::new);
             let companions = model.iter().flat_map(|model| &model.companions).map(|path| (path.clone(), stamp(path)));
@@ -65,8 +65,7 @@ impl Models {
 
     /// How an asset names a file: from the project, so that it holds on another machine.
     pub fn name_of(&self, path: &Path) -> String {
-        let path = resolved(path);
-        pathdiff::diff_paths(&path, resolved(&self.root)).unwrap_or(path).to_string_lossy().replace('\\', "/")
+        name_from(&self.root, path)
     }
 
     /// Forgets the models whose files have changed, and says whether that made any difference.

@@ -136,7 +136,7 @@ impl GltfFile {
             return url.decode_to_vec().map(|(bytes, _)| bytes).map_err(|_| ReadError::Damaged);
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        let path = self.companions.push_mut(self.path.with_file_name(&*name));
+        let path = self.companions.push_mut(crate::storage::locate(self.path.parent().unwrap_or(&self.path), &name));
         read_bytes(path).map_err(|cause| ReadError::MissingFile(format!("it needs {name}, and {cause}")))
     }
 

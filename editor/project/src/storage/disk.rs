@@ -50,20 +50,31 @@ impl Disk for RealDisk {
     }
 }
 
-/// Tries again for about half a second while a virus scanner or an indexer has the file locked.
-pub(super) fn with_retries(mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+/// Whether an error says that another program has the file open.
+pub(super) fn is_in_use(error: &io::Error) -> bool {
     const WINDOWS_SHARING_VIOLATION: i32 = 32;
-    let is_locked = |error: &io::Error| {
-        error.kind() == io::ErrorKind::ResourceBusy
-            || (cfg!(windows)
-                && (error.kind() == io::ErrorKind::PermissionDenied
-                    || error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION)))
-    };
+    const WINDOWS_LOCK_VIOLATION: i32 = 33;
+    error.kind() == io::ErrorKind::ResourceBusy
+        || (cfg!(windows) && matches!(error.raw_os_error(), Some(WINDOWS_SHARING_VIOLATION | WINDOWS_LOCK_VIOLATION)))
+}
+
+/// Tries again for about half a second while a virus scanner or an indexer has the file open, and then says so.
+pub(super) fn with_retries<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // Windows also denies the right to replace a file that is open.
+    let is_denied = |error: &io::Error| cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied;
     for pause in [10, 30, 60, 150, 250].map(Duration::from_millis) {
         match action() {
-            Err(error) if is_locked(&error) => std::thread::sleep(pause),
+            Err(error) if is_in_use(&error) || is_denied(&error) => std::thread::sleep(pause),
             result => return result,
         }
     }
-    action()
+    action().map_err(|error| {
+        if is_in_use(&error) {
+            io::Error::new(io::ErrorKind::ResourceBusy, "another program has it open")
+        } else if is_denied(&error) {
+            io::Error::new(error.kind(), "another program has it open, or you lack the permission")
+        } else {
+            error
+        }
+    })
 }

@@ -3,6 +3,8 @@
 pub(crate) mod diff;
 mod disk;
 pub mod git;
+mod lock;
+mod paths;
 mod recovery;
 pub mod text;
 mod transaction;
@@ -14,9 +16,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use disk::{Disk, RealDisk};
+pub use paths::portable;
+pub(crate) use paths::{in_any_case, locate, name_from, resolved};
 pub use recovery::{Recovery, Unsaved};
 pub use transaction::{Change, WriteError, commit};
-pub(crate) use transaction::{commit_over, is_interrupted, resolved};
+pub(crate) use transaction::{commit_over, is_interrupted};
 pub use watch::Watcher;
 
 use self::text::Unreadable;
@@ -65,7 +69,7 @@ impl Folder {
     pub fn open_with(path: &Path, proceed: &dyn Fn(f32) -> bool) -> Result<Self, OpenError> {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let root = path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).unwrap_or(&path);
-        let _lock = transaction::lock(root);
+        let _lock = lock::lock(root);
         transaction::finish_interrupted(&RealDisk, root)?;
         if !root.join(SETTINGS_FILE).is_file() {
             return Err(OpenError::NotAProject(root.into()));
@@ -98,7 +102,7 @@ impl Folder {
     fn read_while(&self, proceed: &dyn Fn(f32) -> bool) -> Option<Self> {
         let mut new = Self { root: self.root.clone(), ..Self::default() };
         new.add(Key::settings(), SETTINGS_FILE.into(), text::read_bytes(&self.root.join(SETTINGS_FILE)), self);
-        let entries: Vec<_> = AssetKind::FOLDERS.into_iter().flat_map(|kind| self.entries(kind)).collect();
+        let entries: Vec<_> = self.asset_folders().flat_map(|(kind, folder)| Self::entries(kind, folder)).collect();
         for (index, (kind, entry)) in entries.iter().enumerate() {
             if !proceed(index as f32 / entries.len() as f32) {
                 return None;
@@ -108,7 +112,7 @@ impl Folder {
                     (entry.path(), text::read_bytes(entry.path()))
                 }
                 Err(error) if error.path().is_some_and(is_stray_link) => continue,
-                Err(error) if error.depth() > 0 || self.root.join(kind.folder()).exists() => (
+                Err(error) if error.depth() > 0 || error.path().is_some_and(Path::exists) => (
                     error.path().unwrap_or(&self.root),
                     Err(Unreadable::because(error.io_error().map_or("it links to itself".into(), ToString::to_string))),
                 ),
@@ -122,13 +126,22 @@ impl Folder {
     }
 
     /// All that is in the folder of one kind of asset, and is not hidden.
-    fn entries(&self, kind: AssetKind) -> impl Iterator<Item = (AssetKind, walkdir::Result<walkdir::DirEntry>)> {
+    fn entries(
+        kind: AssetKind,
+        folder: PathBuf,
+    ) -> impl Iterator<Item = (AssetKind, walkdir::Result<walkdir::DirEntry>)> {
         // By name, without taking each path apart for every comparison.
-        let entries = walkdir::WalkDir::new(self.root.join(kind.folder()))
+        let entries = walkdir::WalkDir::new(folder)
             .follow_links(true)
             .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
         let shown = entries.into_iter().filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
         shown.map(move |entry| (kind, entry))
+    }
+
+    /// The folders that hold assets. One that was named on Windows may be in any letter case.
+    fn asset_folders(&self) -> impl Iterator<Item = (AssetKind, PathBuf)> {
+        let folders_of = |kind: AssetKind| paths::folders_called(&self.root, kind.folder());
+        AssetKind::FOLDERS.into_iter().flat_map(move |kind| std::iter::repeat(kind).zip(folders_of(kind)))
     }
 
     /// A project from files held in memory, such as a built-in sample's.
@@ -146,6 +159,15 @@ impl Folder {
     }
 
     fn add(&mut self, key: Key, path: PathBuf, bytes: Result<Vec<u8>, Unreadable>, before: &Self) {
+        // A file that a scanner holds open is taken to be as it was.
+        if bytes.as_ref().is_err_and(|why| why.is_in_use)
+            && let Some(old) = before.project.document(&key).filter(|old| old.path == path)
+            && let Some(&file_hash) = before.fingerprints.get(&path)
+        {
+            self.fingerprints.insert(path, file_hash);
+            self.project.documents_mut().insert(key, old.clone());
+            return;
+        }
         let document = bytes.and_then(|bytes| {
             let file_hash = fingerprint(&bytes);
             self.fingerprints.insert(path.clone(), file_hash);
@@ -216,12 +238,12 @@ impl Folder {
 
     /// Removes what a save that was cut off before its journal has left behind.
     pub(crate) fn remove_leftovers(&self) {
-        let _lock = transaction::lock(&self.root);
+        let _lock = lock::lock(&self.root);
         if is_interrupted(&self.root) {
             return;
         }
-        let folders = AssetKind::FOLDERS.map(|kind| self.root.join(kind.folder()));
-        let assets = folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).follow_root_links(false));
+        let assets =
+            self.asset_folders().flat_map(|(_, folder)| walkdir::WalkDir::new(folder).follow_root_links(false));
         let files = walkdir::WalkDir::new(&self.root).max_depth(1).into_iter().chain(assets).flatten();
         for leftover in files.filter(|entry| transaction::is_leftover(entry.path())) {
             _ = RealDisk.remove(leftover.path());
@@ -242,9 +264,4 @@ fn is_json(path: &Path) -> bool {
 fn is_stray_link(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
     path.is_symlink() && !path.exists() && (is_hidden || !is_json(path))
-}
-
-/// A relative path with forward slashes, the same on every system.
-pub fn portable(path: &Path) -> String {
-    path.components().map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

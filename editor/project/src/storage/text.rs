@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::map::Entry;
 
+use super::disk::{is_in_use, with_retries};
 use crate::document::{BASED_ON, PROJECT_FORMAT, Variant, take_variant};
 use crate::{Asset, AssetKind, Document, Pointer};
 
@@ -21,11 +22,13 @@ pub struct Unreadable {
     pub line: Option<usize>,
     pub pointer: Pointer,
     pub is_newer: bool,
+    /// Whether the trouble is only that another program has the file open.
+    pub is_in_use: bool,
 }
 
 impl Unreadable {
     pub(crate) fn because(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), line: None, pointer: Pointer::default(), is_newer: false }
+        Self { cause: cause.into(), line: None, pointer: Pointer::default(), is_newer: false, is_in_use: false }
     }
 }
 
@@ -42,8 +45,9 @@ impl std::error::Error for Unreadable {}
 
 /// An asset file's bytes, unless there are too many.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
-    let failed = |error: std::io::Error| Unreadable::because(error.to_string());
-    let file = std::fs::File::open(path).map_err(failed)?;
+    let failed =
+        |error: std::io::Error| Unreadable { is_in_use: is_in_use(&error), ..Unreadable::because(error.to_string()) };
+    let file = with_retries(|| std::fs::File::open(path)).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
     let mut bytes = Vec::new();
     // A pipe has no length to go by.

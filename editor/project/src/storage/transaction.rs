@@ -3,15 +3,17 @@
 //! Each new file is first written beside its place. A journal then lists the set, and from that moment the save counts
 //! as made: if it is cut off, the next opening finishes it. Before that moment no project file has been touched.
 
-use std::fs::File;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::{Disk, with_retries};
+use super::lock::lock;
+use super::paths::{portable, resolved};
 use crate::document::fingerprint;
 use crate::storage::text;
+use crate::wording::counted;
 
 const JOURNAL: &str = ".combowright-save";
 const STAGED: &str = "combowright-new";
@@ -33,6 +35,7 @@ pub struct WriteError {
 /// One file of a save, as the journal lists it.
 #[derive(Serialize, Deserialize)]
 struct JournalEntry {
+    #[serde(serialize_with = "write_portable")]
     path: PathBuf,
     deletes: bool,
     /// What the file held when it was last read. One that holds something else by now is not ours to replace.
@@ -49,6 +52,10 @@ impl JournalEntry {
         self.deletes != other.deletes
             && self.path.to_string_lossy().to_lowercase() == other.path.to_string_lossy().to_lowercase()
     }
+}
+
+fn write_portable<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&portable(path))
 }
 
 fn error_at(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
@@ -77,27 +84,6 @@ fn leads_inside(root: &Path, path: &Path) -> bool {
     is_inside(path) && root.join(path).parent().is_some_and(|folder| resolved(folder).starts_with(resolved(root)))
 }
 
-/// Where a path really leads, even if its last folders are not there yet.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    if let Ok(whole) = path.canonicalize() {
-        return whole;
-    }
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    absolute.components().fold(PathBuf::new(), |mut resolved, part| {
-        match part {
-            Component::ParentDir => drop(resolved.pop()),
-            part => resolved.push(part),
-        }
-        resolved.canonicalize().ok().filter(|_| resolved.has_root()).unwrap_or(resolved)
-    })
-}
-
-/// Keeps other Combowrights out of a folder while it lives, on systems where a folder can be locked. Without it a
-/// `validate` could take an editor's save in progress for one that was cut off.
-pub(super) fn lock(root: &Path) -> Option<File> {
-    File::open(Some(root).filter(|root| root.is_dir())?).ok().filter(|folder| folder.lock().is_ok())
-}
-
 /// Makes every change to a folder, or none.
 pub fn commit(disk: &dyn Disk, root: &Path, changes: &[Change]) -> Result<(), WriteError> {
     commit_over(disk, root, changes, &|path| fingerprint_on_disk(&root.join(path)))
@@ -118,6 +104,7 @@ pub(crate) fn commit_over(
         Ok(JournalEntry { path: path.clone(), deletes: matches!(change, Change::Delete(_)), before: seen(path) })
     };
     let entries = changes.iter().map(entry).collect::<Result<Vec<_>, _>>()?;
+    check_writable(root, &entries)?;
     let staging = stage(disk, root, changes, &entries).inspect_err(|_| _ = disk.remove(&root.join(JOURNAL)));
     let result = staging.and_then(|()| carry_out(disk, root, &entries));
     // While a journal stands, the staged files are the save, and must stay for it to be finished.
@@ -132,14 +119,33 @@ pub(crate) fn commit_over(
 /// Refuses, before anything is written, what could never be finished.
 fn check(root: &Path, path: &Path) -> Result<(), WriteError> {
     let place = root.join(path);
-    let cause = match std::fs::metadata(&place) {
-        _ if !is_inside(path) => "it lies outside the folder",
-        _ if !leads_inside(root, path) => "a link on the way to it leads outside the folder",
-        Ok(metadata) if metadata.is_dir() => "it is a folder",
-        Ok(metadata) if metadata.permissions().readonly() => "it is read-only; check it out or make it writable",
-        _ => return Ok(()),
+    let cause = if !is_inside(path) {
+        "it lies outside the folder"
+    } else if !leads_inside(root, path) {
+        "a link on the way to it leads outside the folder"
+    } else if place.is_dir() {
+        "it is a folder"
+    } else {
+        return Ok(());
     };
     Err(refusal(&place, cause))
+}
+
+/// Refuses read-only files, as Perforce keeps them. It names them together, so that they can be checked out together.
+fn check_writable(root: &Path, entries: &[JournalEntry]) -> Result<(), WriteError> {
+    const MOST_NAMED: usize = 10;
+    let is_read_only = |path: &&Path| root.join(path).metadata().is_ok_and(|file| file.permissions().readonly());
+    let read_only: Vec<_> = entries.iter().map(|entry| entry.path.as_path()).filter(is_read_only).collect();
+    let Some((first, others)) = read_only.split_first() else { return Ok(()) };
+    let mut cause = String::from("it is read-only; check it out or make it writable");
+    if !others.is_empty() {
+        let names: Vec<_> = others.iter().take(MOST_NAMED).map(|path| portable(path)).collect();
+        cause += &format!(". The same goes for {}", names.join(", "));
+    }
+    if others.len() > MOST_NAMED {
+        cause += &format!(" and {}", counted(others.len() - MOST_NAMED, "other file"));
+    }
+    Err(refusal(&root.join(first), &cause))
 }
 
 fn stage(disk: &dyn Disk, root: &Path, changes: &[Change], entries: &[JournalEntry]) -> Result<(), WriteError> {

@@ -59,6 +59,7 @@ codes! {
         CueOrder "cue_order" "A recording's inputs are not in time order.";
     Warning:
         UnknownField "unknown_field" "A field is not known. It does nothing, and survives saving.",
+        UnportableName "unportable_name" "An asset's id or its subfolder has a name that some systems cannot hold, such as `aux` on Windows.",
         UndeclaredTag "undeclared_tag" "A tag is neither declared nor built in. The game may declare it in code.",
         MalformedTag "malformed_tag" "A tag has an empty part, a quote, a comma or a line break.",
         UnreachableStep "unreachable_step" "No path from the handshake leads to a step.",

@@ -1,13 +1,15 @@
 //! Files that cannot be read, ids that collide, unknown fields and negative times.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use combowright_runtime::Time;
 use serde_json::{Value, json};
 
 use super::{Checker, Code};
+use crate::document::as_id;
 use crate::storage::portable;
-use crate::{Asset, Edit, Place, Pointer};
+use crate::{Asset, AssetKind, Edit, Key, Place, Pointer, Symbol, check_id};
 
 /// A value is tried on the part of its asset that lies this deep, such as one step or one cue. Trying it on the whole
 /// asset would make the same slip in every step cost the square of their number.
@@ -26,6 +28,9 @@ impl Checker<'_> {
         }
         let mut seen = BTreeMap::new();
         for (key, document) in self.project.documents() {
+            if key.kind != AssetKind::Settings {
+                self.file_name(key, &document.path);
+            }
             if let Some(first) = seen.insert((key.kind, key.id.to_lowercase()), &document.path) {
                 self.report(
                     Code::DuplicateId,
@@ -35,6 +40,21 @@ impl Checker<'_> {
                         portable(first)
                     ),
                 );
+            }
+        }
+    }
+
+    /// Reports a file that a checkout on another system could not make.
+    fn file_name(&mut self, key: &Key, path: &Path) {
+        if let Err(cause) = check_id(&key.id) {
+            let id = self.project.free_id(key.kind, &as_id(&key.id));
+            self.report(Code::UnportableName, key.root(), format!("Some systems cannot hold its file. {cause}"))
+                .fix(format!("Rename it to {id}"), Edit::Rename(Symbol::Asset(key.clone()), id));
+        }
+        for folder in path.parent().into_iter().flatten().skip(1) {
+            if let Err(cause) = check_id(&folder.to_string_lossy()) {
+                let message = format!("Some systems cannot hold its folder \"{}\". {cause}", folder.display());
+                self.report(Code::UnportableName, key.root(), message);
             }
         }
     }

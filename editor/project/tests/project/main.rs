@@ -29,6 +29,7 @@ mod samples;
 mod saving;
 mod schemas;
 mod sharing;
+mod systems;
 mod tag_renames;
 mod validation;
 mod variants;

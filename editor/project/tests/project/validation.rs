@@ -152,6 +152,7 @@ fn every_code_has_a_case() {
     let elsewhere = [
         "unreadable_file",
         "newer_format",
+        "unportable_name",
         "missing_clip",
         "clip_length",
         "source_drift",

@@ -53,7 +53,7 @@ impl Mount {
         }
         let is_here = self.name.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(name));
         let folder = if is_here { self.folder.clone() } else { self.other_content_folder(name)? };
-        Some(folder.join(format!("{below}.uasset")))
+        Some(crate::storage::locate(&folder, &format!("{below}.uasset")))
     }
 
     /// The Content folder of the game that this plugin is in, or of one of the game's plugins.

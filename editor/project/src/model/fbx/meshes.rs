@@ -86,7 +86,7 @@ impl MeshReader<'_> {
     fn image_beside(&mut self, texture: &ufbx::Texture) -> Option<Vec<u8>> {
         let relative = texture.relative_filename.replace('\\', "/");
         let name = relative.rsplit('/').next().unwrap_or_default();
-        let places = [relative.as_str(), name].map(|file| self.path.with_file_name(file));
+        let places = [relative.as_str(), name].map(|file| crate::storage::in_any_case(&self.path.with_file_name(file)));
         let found = places.iter().filter(|path| Path::new(&relative).is_relative() || **path == places[1]);
         let bytes = found.clone().find_map(|path| read_bytes(path).ok());
         self.model.companions.extend(found.cloned());
