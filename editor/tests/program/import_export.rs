@@ -92,6 +92,37 @@ fn an_export_is_looked_at_first_and_can_follow_every_save() {
 }
 
 #[test]
+fn the_api_macro_is_checked_as_it_is_typed_and_kept_for_every_save() {
+    let mut editor = TestEditor::new("third-person");
+    let header = "project/export/CombowrightRows.h";
+
+    editor.act(
+        "Export; What to export; Choose Unreal data tables; Export on every save; The module's API macro = My Game",
+    );
+    assert!(editor.shows("such as MYGAME_API"));
+
+    editor.act("The module's API macro = ARENA_API");
+    assert!(editor.folder.text(header).contains("struct ARENA_API FCombowrightAbilityRow"));
+
+    editor.folder.write(header, "");
+    editor.act("Ability final_attack; Damage of final_attack = 77");
+    editor.control(Key::S);
+    assert!(editor.folder.text(header).contains("struct ARENA_API FCombowrightAbilityRow"));
+}
+
+#[test]
+fn the_command_line_takes_an_api_macro_for_unreal_alone() {
+    let folder = TestFolder::new("third-person");
+
+    assert!(folder.call("export project --out out --api-macro ARENA_API").errors.contains("needs --target unreal"));
+    assert!(folder.call("export project --out out --target unreal --api-macro Arena").errors.contains("MYGAME_API"));
+    assert!(!folder.path("out").exists());
+
+    folder.call("export project --out out --target unreal --api-macro ARENA_API");
+    assert!(folder.text("out/CombowrightRows.h").contains("struct ARENA_API FCombowrightAbilityRow"));
+}
+
+#[test]
 fn an_export_says_when_it_holds_edits_that_are_not_saved() {
     let mut editor = TestEditor::new("third-person");
 

@@ -84,6 +84,7 @@ pub struct Ability {
     #[schemars(title = "Custom data", extend("x-type" = "json"))]
     pub custom: Custom,
     /// The engine's asset path of the ability's class.
+    #[schemars(extend("x-type" = "class_path"))]
     pub class_path: String,
     #[serde(flatten)]
     #[schemars(skip)]
@@ -98,7 +99,7 @@ pub struct Montage {
     /// How long the ability plays.
     pub length: Time,
     /// The engine's asset path of the montage.
-    #[schemars(title = "Asset path")]
+    #[schemars(title = "Asset path", extend("x-type" = "object_path"))]
     pub path: String,
     /// The animation that the editor shows. It is not exported.
     #[schemars(extend("x-editor" = true))]

@@ -85,7 +85,7 @@ pub struct WindUp {
     #[schemars(title = "Loop length")]
     pub length: Time,
     /// The engine's asset path of the montage.
-    #[schemars(title = "Asset path")]
+    #[schemars(title = "Asset path", extend("x-type" = "object_path"))]
     pub path: String,
     /// The animation that the editor shows. It is not exported.
     #[schemars(extend("x-editor" = true))]

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use combowright_project::export::{ApiMacro, ExportOptions};
 
 use crate::embedded::Embedded;
 
@@ -103,6 +104,9 @@ enum Command {
         /// The form to write.
         #[arg(long, default_value = "json")]
         target: Target,
+        /// For Unreal: the API macro of the module that holds the header, such as MYGAME_API.
+        #[arg(long, value_name = "MACRO")]
+        api_macro: Option<ApiMacro>,
         /// Say what would change, and write nothing.
         #[arg(long)]
         dry_run: bool,
@@ -169,8 +173,9 @@ fn execute(command: Command, embedded: Embedded) -> anyhow::Result<Status> {
         Command::Builds(search) => builds::builds(out, &search),
         Command::Diff(versions) => diff::diff(out, &versions),
         Command::Test { project, accept, json } => test::test(out, &project, accept, json),
-        Command::Export { project, out: folder, target, dry_run } => {
-            project::export(out, &project, &folder, combowright_project::export::Target::ALL[target as usize], dry_run)
+        Command::Export { project, out: folder, target, api_macro, dry_run } => {
+            let target = combowright_project::export::Target::ALL[target as usize];
+            project::export(out, &project, &folder, ExportOptions { target, api_macro }, dry_run)
         }
     }?;
     unless_closed(out.0.flush())?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use combowright_project::editing::starters;
-use combowright_project::export::Target;
+use combowright_project::export::{ExportOptions, Target};
 use combowright_project::storage::{Folder, portable};
 use combowright_project::wording::counted;
 use combowright_project::{Problem, Severity, Workspace};
@@ -74,9 +74,19 @@ pub(super) fn is_sound(problems: &[Problem], subject: &Path) -> bool {
     errors == 0
 }
 
-pub(super) fn export(out: &mut Output, project: &Path, folder: &Path, target: Target, dry_run: bool) -> Result<Status> {
+pub(super) fn export(
+    out: &mut Output,
+    project: &Path,
+    folder: &Path,
+    options: ExportOptions,
+    dry_run: bool,
+) -> Result<Status> {
+    anyhow::ensure!(
+        options.api_macro.is_none() || options.target == Target::Unreal,
+        "--api-macro needs --target unreal"
+    );
     let Some(workspace) = open_sound(project)? else { return Ok(Status::Failed) };
-    let export = if dry_run { workspace.plan_export(folder, target) } else { workspace.export(folder, target) }?;
+    let export = if dry_run { workspace.plan_export(folder, options) } else { workspace.export(folder, options) }?;
     for (fate, path) in &export.files {
         out.line(format_args!("{:8} {}", fate.word(), folder.join(path).display()))?;
     }

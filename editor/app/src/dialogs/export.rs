@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use combowright_project::Workspace;
-use combowright_project::export::{Export, Fate, Target};
+use combowright_project::export::{ApiMacro, ENGINE_VERSIONS, Export, ExportOptions, Fate, Target};
 use combowright_project::storage::portable;
 use combowright_project::wording::counted;
 use egui::{RichText, Ui};
@@ -18,7 +18,7 @@ use crate::widgets::{Entry, Picker, Planner, Waiting, dim};
 #[derive(PartialEq)]
 struct PlanInputs {
     folder_text: String,
-    target: Target,
+    options: Result<ExportOptions, String>,
     revision: u64,
 }
 
@@ -27,19 +27,38 @@ pub struct ExportDialog {
     text: String,
     is_new: bool,
     target: Target,
+    api_macro: String,
     on_save: bool,
     planner: Planner<PlanInputs, Result<Export, String>>,
 }
 
 impl ExportDialog {
-    pub fn new(folder: &Path, on_save: Option<Target>) -> Self {
+    pub fn new(folder: &Path, on_save: Option<Target>, api_macro: Option<&ApiMacro>) -> Self {
         Self {
             text: folder.display().to_string(),
             is_new: true,
             target: on_save.unwrap_or_default(),
+            api_macro: api_macro.map(ApiMacro::to_string).unwrap_or_default(),
             on_save: on_save.is_some(),
             planner: Planner::default(),
         }
+    }
+
+    /// Returns what has been chosen, or why it cannot be used.
+    fn options(&self) -> Result<ExportOptions, String> {
+        let has_macro = self.target == Target::Unreal && !self.api_macro.trim().is_empty();
+        let api_macro = has_macro.then(|| self.api_macro.parse::<ApiMacro>()).transpose();
+        Ok(ExportOptions { target: self.target, api_macro: api_macro.map_err(|error| error.to_string())? })
+    }
+
+    fn unreal_options(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.label("API macro");
+            text_entry(ui, "The module's API macro", &mut self.api_macro, &mut false, 200.0).on_hover_text(
+                "Such as MYGAME_API, for the module that holds the header. Leave it empty if no other module uses the rows.",
+            );
+            ui.label(dim(format!("Optional. The files are written for {ENGINE_VERSIONS}.")));
+        });
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
@@ -60,12 +79,20 @@ impl ExportDialog {
                 .on_hover_text("A running game can then swap in each new bundle.");
         });
         ui.label(dim(self.target.help()));
+        if self.target == Target::Unreal {
+            self.unreal_options(ui);
+        }
+        let options = self.options();
         let folder = typed_path(&self.text);
-        let inputs = PlanInputs { folder_text: self.text.clone(), target: self.target, revision: workspace.revision() };
+        let inputs =
+            PlanInputs { folder_text: self.text.clone(), options: options.clone(), revision: workspace.revision() };
         let is_current = self.planner.update(ui.ctx(), inputs, || {
-            let (snapshot, folder, target) = (workspace.snapshot(), folder.clone(), self.target);
+            let (snapshot, folder, options) = (workspace.snapshot(), folder.clone(), options.clone());
             Waiting::start("Working out the files", move |_| {
-                Some(snapshot.plan_export(&folder, target).map_err(|error| error.to_string()))
+                Some(
+                    options
+                        .and_then(|options| snapshot.plan_export(&folder, options).map_err(|error| error.to_string())),
+                )
             })
         });
         let plan = self.planner.plan();
@@ -90,14 +117,16 @@ impl ExportDialog {
         }
         self.planner.show_progress(ui);
         // The export makes its own plan, and so need not wait for this one.
-        let may_work = !is_current || plan.is_some_and(Result::is_ok);
+        let may_work = options.is_ok() && (!is_current || plan.is_some_and(Result::is_ok));
         if may_work && !workspace.unsaved().is_empty() {
             let files = counted(workspace.unsaved().len(), "file");
             ui.label(RichText::new(format!("It includes your unsaved edits to {files}.")).color(theme::WARNING));
         }
         let chosen = buttons(ui, &["Export", "Cancel"], may_work && !self.text.trim().is_empty() && !is_picking);
-        if chosen == Some("Export") {
-            commands.push(Command::Export { folder, target: self.target, on_save: self.on_save });
+        if chosen == Some("Export")
+            && let Ok(options) = options
+        {
+            commands.push(Command::Export { folder, options, on_save: self.on_save });
         }
         chosen.is_none()
     }

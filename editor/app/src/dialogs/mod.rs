@@ -19,6 +19,7 @@ mod variant;
 
 use std::path::{Path, PathBuf};
 
+use combowright_project::export::{ApiMacro, Target};
 use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Project, Symbol, Workspace};
 use egui::{Align2, Context, Id, Sense, Ui};
@@ -132,8 +133,8 @@ impl Dialog {
     }
 
     /// `on_save` is what every save exports, if anything.
-    pub fn export(folder: &Path, on_save: Option<combowright_project::export::Target>) -> Self {
-        Self::Export(export::ExportDialog::new(folder, on_save).into())
+    pub fn export(folder: &Path, on_save: Option<Target>, api_macro: Option<&ApiMacro>) -> Self {
+        Self::Export(export::ExportDialog::new(folder, on_save, api_macro).into())
     }
 
     pub fn create(project: &Project, kind: AssetKind) -> Self {

@@ -69,7 +69,7 @@ impl Editor {
             Command::AssetRenamed { old, new } => self.panels.renamed(&old, &new),
 
             Command::Save => self.save(),
-            Command::Export { folder, target, on_save } => self.export(folder, target, on_save),
+            Command::Export { folder, options, on_save } => self.export(folder, options, on_save),
             Command::KeepMine(key) => self.with_session(|session| session.workspace.keep_mine(&key)),
             Command::TakeTheirs(key) => self.with_session(|session| session.workspace.take_theirs(&key)),
             Command::Recover(unsaved) => self.with_session(|session| session.recover(*unsaved, next)),
@@ -153,7 +153,8 @@ impl Editor {
                     .get(project_folder)
                     .cloned()
                     .unwrap_or(project_folder.join("export"));
-                Dialog::export(&folder, self.preferences.exports_on_save.get(project_folder).copied())
+                let on_save = self.preferences.exports_on_save.get(project_folder).copied();
+                Dialog::export(&folder, on_save, self.preferences.api_macros.get(project_folder))
             }
             DialogRequest::Create(kind) => Dialog::create(project?, kind),
             DialogRequest::Duplicate(key) => Dialog::duplicate(project?, key),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use combowright_project::export::{Export, ExportError, Target};
+use combowright_project::export::{Export, ExportError, ExportOptions, Target};
 use combowright_project::storage::{Folder, OpenError, RealDisk, Unsaved};
 use combowright_project::wording::counted;
 use combowright_project::{AssetKind, SETTINGS_FILE, SaveError, Workspace};
@@ -44,11 +44,11 @@ fn folder_name(path: &Path) -> String {
 fn exporting(
     workspace: &Workspace,
     folder: PathBuf,
-    target: Target,
+    options: ExportOptions,
     then: impl FnOnce(&mut Editor, Result<Export, ExportError>) + Send + 'static,
 ) -> Task {
     let snapshot = workspace.snapshot();
-    let plan = move |_: &dyn Fn(f32) -> bool| snapshot.plan_export(&folder, target);
+    let plan = move |_: &dyn Fn(f32) -> bool| snapshot.plan_export(&folder, options);
     Task::start("Exporting", plan, move |editor, _, planned, _| match planned {
         Ok(export) => {
             let write = move |_: &dyn Fn(f32) -> bool| export.write();
@@ -149,29 +149,37 @@ impl Editor {
         let project_folder = &workspace.folder().root;
         let Some(folder) = self.preferences.export_folders.get(project_folder) else { return };
         let Some(&target) = self.preferences.exports_on_save.get(project_folder) else { return };
-        self.task = Some(exporting(workspace, folder.clone(), target, |editor, exported| match exported {
+        let options = ExportOptions { target, api_macro: self.preferences.api_macros.get(project_folder).cloned() };
+        self.task = Some(exporting(workspace, folder.clone(), options, |editor, exported| match exported {
             Ok(_) => editor.notices.info("Saved and exported.".into()),
             Err(error) => editor.notices.error(format!("Saved, but not exported: {error}.")),
         }));
     }
 
-    pub(super) fn export(&mut self, folder: PathBuf, target: Target, on_save: bool) {
+    pub(super) fn export(&mut self, folder: PathBuf, options: ExportOptions, on_save: bool) {
         let Some(Session { workspace, .. }) = &self.session else { return };
-        self.task = Some(exporting(workspace, folder.clone(), target, move |editor, exported| match exported {
-            Ok(export) => editor.note_export(&export, folder, on_save.then_some(target)),
-            Err(error) => editor.show_failure("Nothing was exported", error.to_string()),
-        }));
+        self.task =
+            Some(exporting(workspace, folder.clone(), options.clone(), move |editor, exported| match exported {
+                Ok(export) => editor.note_export(&export, folder, options, on_save),
+                Err(error) => editor.show_failure("Nothing was exported", error.to_string()),
+            }));
     }
 
-    /// Tells of an export, and keeps its folder. `on_save` is what every save exports from now on.
-    fn note_export(&mut self, export: &Export, folder: PathBuf, on_save: Option<Target>) {
+    /// Tells of an export, and keeps its folder and its options. With `on_save`, every save repeats it from now on.
+    fn note_export(&mut self, export: &Export, folder: PathBuf, options: ExportOptions, on_save: bool) {
         let Some(Session { workspace, .. }) = &self.session else { return };
         let files = counted(export.files.len(), "file");
         let unsaved = if workspace.unsaved().is_empty() { "" } else { ". The project is not saved yet." };
         self.notices.info(format!("Exported {files} to {}{unsaved}", folder.display()));
         let project_folder = &workspace.folder().root;
         self.preferences.export_folders.insert(project_folder.clone(), folder);
-        if let Some(target) = on_save {
+        let ExportOptions { target, api_macro } = options;
+        if let Some(api_macro) = api_macro {
+            self.preferences.api_macros.insert(project_folder.clone(), api_macro);
+        } else if target == Target::Unreal {
+            self.preferences.api_macros.remove(project_folder);
+        }
+        if on_save {
             self.preferences.exports_on_save.insert(project_folder.clone(), target);
         } else {
             self.preferences.exports_on_save.remove(project_folder);

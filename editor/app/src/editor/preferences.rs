@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::panels::{HiddenParts, Layout};
 use crate::state::{Bindings, Page};
 
-use combowright_project::export::Target;
+use combowright_project::export::{ApiMacro, Target};
 
 const FILE: &str = "preferences.json";
 
@@ -23,6 +23,8 @@ pub struct Preferences {
     pub bindings: Bindings,
     /// The projects that are exported on every save.
     pub exports_on_save: BTreeMap<PathBuf, Target>,
+    /// The API macro of each project's last export to Unreal.
+    pub api_macros: BTreeMap<PathBuf, ApiMacro>,
     pub layout: Layout,
     /// Each project's tabs. The open one is repeated at the end.
     pub tabs: BTreeMap<PathBuf, Vec<Page>>,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use combowright_project::editing::graph::Node;
-use combowright_project::export::Target;
+use combowright_project::export::ExportOptions;
 use combowright_project::storage::Unsaved;
 use combowright_project::{Edit, Key, Place, Workspace};
 
@@ -39,7 +39,7 @@ pub enum Command {
     Save,
     Export {
         folder: PathBuf,
-        target: Target,
+        options: ExportOptions,
         on_save: bool,
     },
     /// Settles a conflict with the disk in favour of the editor's version.

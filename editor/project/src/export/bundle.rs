@@ -13,6 +13,7 @@ use crate::schema::files;
 use crate::schema::{Purpose, Shape};
 use crate::{AssetKind, Document, Key, Project, Workspace};
 
+pub(super) const FILE: &str = "bundle.json";
 const PROOFS: &str = "proofs";
 const ENDINGS: [&str; 2] = [".recording.json", ".trace.jsonl"];
 
@@ -55,7 +56,7 @@ fn bundled(document: &Document) -> Value {
 pub(super) fn put(workspace: &Workspace, export: &mut Export) {
     let project = workspace.project();
     let library = workspace.library();
-    export.put("bundle.json", project.bundle_text());
+    export.put(FILE, project.bundle_text());
     export.put(files::BUNDLE_SCHEMA, files::bundle_schema());
     for (key, recording) in project.recordings().filter(|(_, recording)| recording.accepted.is_some()) {
         let events = Playback::new(library.clone(), recording).and_then(Playback::finish).ok();

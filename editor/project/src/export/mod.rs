@@ -10,10 +10,12 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::sheet::cancels;
+pub use self::unreal::{ApiMacro, ENGINE_VERSIONS};
 use crate::storage::{Change, RealDisk, WriteError, commit, resolved};
 use crate::wording::counted;
 use crate::{AssetKind, Workspace};
@@ -53,6 +55,20 @@ impl Target {
             Self::Sheet => "One row for each move. It can be edited, and imported again.",
             Self::Movelist => "One page to read on a phone or to print, and the same as JSON for the game's own menu.",
         }
+    }
+}
+
+/// What to export, and how.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ExportOptions {
+    pub target: Target,
+    /// Exports Unreal's row structs from their module. The other targets have no use for it.
+    pub api_macro: Option<ApiMacro>,
+}
+
+impl From<Target> for ExportOptions {
+    fn from(target: Target) -> Self {
+        Self { target, api_macro: None }
     }
 }
 
@@ -130,7 +146,18 @@ impl Export {
 
     pub fn write(self) -> Result<Self, ExportError> {
         commit(&RealDisk, &self.folder, &self.changes)?;
+        self.announce_bundle();
         Ok(self)
+    }
+
+    /// Touches a bundle that was replaced, for a running game. Bevy's watcher ignores the rename that put it in place.
+    fn announce_bundle(&self) {
+        let is_replaced = |(fate, path): &&(Fate, PathBuf)| *fate == Fate::Changed && path == Path::new(bundle::FILE);
+        if let Some((_, path)) = self.files.iter().find(is_replaced) {
+            let file = File::options().write(true).open(self.folder.join(path));
+            // The export is whole without it.
+            file.and_then(|file| file.set_modified(SystemTime::now())).ok();
+        }
     }
 }
 
@@ -154,7 +181,7 @@ fn file_holds(path: &Path, bytes: &[u8]) -> std::io::Result<bool> {
 
 impl Workspace {
     /// What exporting the project, as it is in the editor, would do to a folder.
-    pub fn plan_export(&self, folder: &Path, target: Target) -> Result<Export, ExportError> {
+    pub fn plan_export(&self, folder: &Path, options: impl Into<ExportOptions>) -> Result<Export, ExportError> {
         let holds_it =
             |kind: &AssetKind| resolved(folder).starts_with(resolved(&self.folder().root.join(kind.folder())));
         if AssetKind::FOLDERS.iter().any(holds_it) {
@@ -165,9 +192,12 @@ impl Workspace {
             return Err(ExportError::Errors(errors));
         }
         let mut export = Export { folder: folder.into(), ..Export::default() };
+        let ExportOptions { target, api_macro } = options.into();
         match target {
             Target::Json => bundle::put(self, &mut export),
-            Target::Unreal => unreal::put(self.project(), &mut export).map_err(ExportError::Unfit)?,
+            Target::Unreal => {
+                unreal::put(self.project(), api_macro.as_ref(), &mut export).map_err(ExportError::Unfit)?
+            }
             Target::Movelist => movelist::put(self.project(), self.library(), &mut export),
             Target::Sheet => {
                 let bytes = sheet::bytes(self.project()).map_err(|error| ExportError::Unfit(error.to_string()))?;
@@ -177,7 +207,7 @@ impl Workspace {
         Ok(export)
     }
 
-    pub fn export(&self, folder: &Path, target: Target) -> Result<Export, ExportError> {
-        self.plan_export(folder, target)?.write()
+    pub fn export(&self, folder: &Path, options: impl Into<ExportOptions>) -> Result<Export, ExportError> {
+        self.plan_export(folder, options)?.write()
     }
 }

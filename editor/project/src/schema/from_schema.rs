@@ -6,7 +6,7 @@ use combowright_runtime::assets::{Ability, Augment, Character, Combo, Effect, Re
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
-use super::{Choice, Definition, Field, NameKind, Record, Shape};
+use super::{Choice, Definition, Field, NameKind, PathTo, Record, Shape};
 use crate::AssetKind;
 use crate::wording::sentence_case;
 
@@ -99,6 +99,8 @@ impl Reader<'_> {
             (Some("template"), ..) => Shape::Template,
             (Some("model"), ..) => Shape::Model,
             (Some("clip"), ..) => Shape::Clip,
+            (Some("object_path"), ..) => Shape::EnginePath(PathTo::Object),
+            (Some("class_path"), ..) => Shape::EnginePath(PathTo::Class),
             (Some("json"), ..) => Shape::Json,
             (Some("bindable"), _, Some(definition)) => Shape::Bindable(definition),
             (Some("tag_test"), _, Some(definition)) => Shape::TagTest(definition),

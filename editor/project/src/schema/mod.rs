@@ -37,6 +37,8 @@ pub enum Shape {
     Model,
     /// A clip of the model that its record names.
     Clip,
+    /// Where an asset is in the game's engine.
+    EnginePath(PathTo),
     /// Free data.
     Json,
     Position,
@@ -51,6 +53,13 @@ pub enum Shape {
     Bindable(Definition),
     /// A tag, or the record.
     TagTest(Definition),
+}
+
+/// What an engine's path leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PathTo {
+    Object,
+    Class,
 }
 
 /// What a name refers to.
@@ -207,6 +216,7 @@ impl Shape {
             Self::Line
             | Self::Model
             | Self::Clip
+            | Self::EnginePath(_)
             | Self::Paragraph
             | Self::Template
             | Self::Name(_)

@@ -2,7 +2,7 @@
 
 use combowright_project::analysis::moves::{Column, Move, poise};
 use combowright_project::analysis::preview::outcome::Outcome;
-use combowright_project::export::{Fate, Target};
+use combowright_project::export::{ApiMacro, ExportOptions, Fate, Target};
 use combowright_project::import::moves::{Options, moves};
 use combowright_project::import::tags;
 use combowright_project::{AssetKind, Project};
@@ -26,6 +26,19 @@ fn only_recordings_that_play_as_accepted_stand_beside_the_bundle() {
     assert!(fixture.text("out/proofs/string.trace.jsonl").contains(r#""event":"hit","ability":"hook","damage":30.0"#));
     fixture.patch(json!({ "ability/hook/hits/0/damage": 31 }));
     assert_eq!(fates(&fixture), [Fate::Changed, Fate::Same, Fate::Removed, Fate::Removed]);
+}
+
+#[test]
+fn an_export_that_changes_nothing_does_not_wake_a_game_that_watches_the_bundle() {
+    let fixture = small();
+    export(&fixture, Target::Json);
+    let path = fixture.path("out/bundle.json");
+    let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+    std::fs::File::options().write(true).open(&path).unwrap().set_modified(long_ago).unwrap();
+
+    export(&fixture, Target::Json);
+
+    assert_eq!(path.metadata().unwrap().modified().unwrap(), long_ago);
 }
 
 #[test]
@@ -98,7 +111,7 @@ fn fits(header: &str, kind: &str, value: &Value) -> bool {
         "bool" => value.is_boolean(),
         "double" => value.is_number(),
         "int32" | "int64" => value.is_i64(),
-        "FString" => value.is_string(),
+        "FString" | "FSoftObjectPath" | "FSoftClassPath" => value.is_string(),
         "FGameplayTag" => value["TagName"].as_str().is_some_and(|tag| !tag.is_empty()),
         "FGameplayTagContainer" => {
             ["GameplayTags", "ParentTags"].iter().all(|list| fits(header, "TArray<FGameplayTag>", &value[list]))
@@ -212,6 +225,84 @@ fn row_names_differ_in_more_than_case_and_none_is_the_engines_empty_name() {
     assert_eq!(names.len(), ids.len());
     assert!(names.iter().all(|name| name != "none" && !name.contains([' ', ',', '\''])), "{names:?}");
     assert!(rows.iter().any(|row| row["Id"] == "a_B" && row["Name"] == "a_B"));
+}
+
+#[test]
+fn engine_paths_become_soft_references_however_they_were_typed() {
+    let montage = "/Game/Anims/AM_Jab.AM_Jab";
+    let class = "/Game/GA_Jab.GA_Jab_C";
+    let cases = [
+        ([montage, class], [montage, class]),
+        ([" /Game/Anims/AM_Jab ", "/Game/GA_Jab"], [montage, class]),
+        (
+            ["/Script/Engine.AnimMontage'/Game/Anims/AM_Jab.AM_Jab'", "Blueprint'\"/Game/GA_Jab.GA_Jab\"'"],
+            [montage, class],
+        ),
+        (["/Sword/A.A:Part", "/Script/MyGame.JabAbility"], ["/Sword/A.A:Part", "/Script/MyGame.JabAbility"]),
+        (["None", "/Game/Jab_C"], ["", "/Game/Jab_C.Jab_C_C"]),
+        (["", ""], ["", ""]),
+    ];
+    let mut fixture = empty().with(json!({ "ability/jab": { "montage": { "length": 1 } } }));
+    for ([path, class_path], expected) in cases {
+        fixture.patch(json!({ "ability/jab/montage/path": path, "ability/jab/class_path": class_path }));
+
+        assert_eq!(export(&fixture, Target::Unreal).notes, [""; 0]);
+
+        let row = &unreal_rows(&fixture, "Ability")[0];
+        assert_eq!([&row["Montage"]["Path"], &row["ClassPath"]], expected);
+    }
+    let header = fixture.text("out/CombowrightRows.h");
+    assert_eq!(header.matches("\tFSoftObjectPath Path;").count(), 2, "a montage and a wind-up");
+    assert!(header.contains("\tFSoftClassPath ClassPath;"));
+}
+
+/// Whether a value has every field of an earlier one, unchanged.
+fn keeps(now: &Value, earlier: &Value) -> bool {
+    match earlier.as_object() {
+        Some(fields) => fields.iter().all(|(key, earlier)| keeps(&now[key], earlier)),
+        None => now == earlier,
+    }
+}
+
+#[test]
+fn a_table_that_was_exported_for_string_paths_still_fits_the_header() {
+    let earlier: Value = serde_json::from_str(include_str!("table-with-string-paths.json")).unwrap();
+    let montage = json!({ "length": 1, "path": "/Game/Anims/AM_Jab.AM_Jab" });
+    let fixture = empty().with(json!({ "ability/jab": { "montage": montage, "class_path": "/Game/GA_Jab.GA_Jab_C" } }));
+
+    export(&fixture, Target::Unreal);
+
+    let row = &unreal_rows(&fixture, "Ability")[0];
+    assert!(fits(&fixture.text("out/CombowrightRows.h"), "FCombowrightAbilityRow", row));
+    assert!(keeps(row, &earlier[0]), "{row}");
+}
+
+#[test]
+fn a_path_that_unreal_would_drop_is_kept_with_a_warning() {
+    let mut fixture = empty().with(json!({ "ability/jab": { "montage": { "length": 1 } } }));
+    for path in ["res://jab.tres", "/Game/My Anims/Jab", "/Game/Jab.", "/Game//Jab", "/Script/MyGame", "/"] {
+        fixture.patch(json!({ "ability/jab/montage/path": path }));
+
+        let notes = export(&fixture, Target::Unreal).notes;
+
+        assert!(matches!(&notes[..], [note] if note.contains("jab") && note.contains(path)), "{notes:?}");
+        assert_eq!(unreal_rows(&fixture, "Ability")[0]["Montage"]["Path"], path);
+    }
+}
+
+#[test]
+fn the_api_macro_stands_before_every_struct_and_is_only_ever_one_word() {
+    let fixture = small();
+    let options = ExportOptions { target: Target::Unreal, api_macro: Some(" MY_GAME2_API ".parse().unwrap()) };
+    fixture.export(&fixture.path("linked"), options).unwrap();
+    export(&fixture, Target::Unreal);
+
+    let plain = fixture.text("out/CombowrightRows.h");
+    assert!(plain.contains("for Unreal Engine 5."));
+    assert!(fixture.text("linked/CombowrightRows.h") == plain.replace("\nstruct F", "\nstruct MY_GAME2_API F"));
+    for text in ["", "_API", "MyGame", "MyGame_API", "2D_API", "A B_API", "A;\n#define B_API"] {
+        assert!(text.parse::<ApiMacro>().is_err(), "{text}");
+    }
 }
 
 #[cfg(unix)]

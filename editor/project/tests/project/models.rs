@@ -75,7 +75,7 @@ fn a_model_that_changes_reloads_and_a_new_length_is_a_warning_with_a_fix() {
         fixture.problems()[0].message,
         "The model hero.gltf is not shown: it needs my hero.bin, and there is no such file."
     );
-    assert!(fixture.export(&fixture.path("out"), Default::default()).is_ok());
+    assert!(fixture.export(&fixture.path("out"), combowright_project::export::Target::Json).is_ok());
 }
 
 /// The rightmost column that is drawn on.

@@ -1,11 +1,14 @@
-//! The C++ header. It holds no text of the project's, and is the same for every project.
+//! The C++ header. It holds no text of the project's, and differs only by the API macro.
 
 use std::collections::BTreeSet;
 
-use super::{ID_MEMBER, POOLS, exported_fields, has_pools, member_name, pascal_case, pool_index, tables};
-use crate::schema::{Definition, NameKind, Record, Shape};
+use super::{
+    ApiMacro, ENGINE_VERSIONS, ID_MEMBER, POOLS, exported_fields, has_pools, member_name, pascal_case, pool_index,
+    tables,
+};
+use crate::schema::{Definition, NameKind, PathTo, Record, Shape};
 
-const OPENING: &str = "// The row structs of Combowright's data tables. Generated: do not edit.
+const OPENING: &str = "\
 // Times are in seconds. An int32 is an index into the row's Conditions or Queries, or -1 for none.
 // A field that names an asset holds the name of its row. A row's Id is the asset's id in the project.
 #pragma once
@@ -13,6 +16,7 @@ const OPENING: &str = "// The row structs of Combowright's data tables. Generate
 #include \"CoreMinimal.h\"
 #include \"Engine/DataTable.h\"
 #include \"GameplayTagContainer.h\"
+#include \"UObject/SoftObjectPath.h\"
 #include \"CombowrightRows.generated.h\"
 ";
 
@@ -46,12 +50,18 @@ impl Member {
 struct Header {
     text: String,
     declared: BTreeSet<String>,
+    /// What stands before a struct's name: the API macro and a space, or nothing.
+    linkage: String,
     /// The pooled types that the row in hand refers to.
     pools: [Option<Definition>; 2],
 }
 
-pub(super) fn text() -> String {
-    let mut header = Header { text: OPENING.into(), ..Header::default() };
+pub(super) fn text(api_macro: Option<&ApiMacro>) -> String {
+    let text = format!(
+        "// The row structs of Combowright's data tables, for {ENGINE_VERSIONS}. Generated: do not edit.\n{OPENING}"
+    );
+    let linkage = api_macro.map(|api_macro| format!("{api_macro} ")).unwrap_or_default();
+    let mut header = Header { text, linkage, ..Header::default() };
     for (_, definition) in tables() {
         let mut members = vec![Member::new("FString", ID_MEMBER)];
         members.extend(header.members(definition));
@@ -82,7 +92,8 @@ impl Header {
     fn structure(&mut self, name: &str, base: &str, members: &[Member]) -> String {
         let name = format!("FCombowright{name}");
         if self.declared.insert(name.clone()) {
-            self.text += &format!("\nUSTRUCT(BlueprintType)\nstruct {name}{base}\n{{\n\tGENERATED_BODY()\n");
+            let linkage = &self.linkage;
+            self.text += &format!("\nUSTRUCT(BlueprintType)\nstruct {linkage}{name}{base}\n{{\n\tGENERATED_BODY()\n");
             for member in members {
                 self.text += &member.declaration();
             }
@@ -134,6 +145,8 @@ impl Header {
             Shape::Bool => "bool".into(),
             Shape::Integer { .. } => "int64".into(),
             Shape::Number | Shape::Time => "double".into(),
+            Shape::EnginePath(PathTo::Object) => "FSoftObjectPath".into(),
+            Shape::EnginePath(PathTo::Class) => "FSoftClassPath".into(),
             Shape::Name(NameKind::Tag) => "FGameplayTag".into(),
             Shape::List(item) if matches!(**item, Shape::Name(NameKind::Tag)) => "FGameplayTagContainer".into(),
             Shape::List(item) => format!("TArray<{}>", self.type_of(item, name)),

@@ -2,19 +2,27 @@
 //!
 //! Both the header and the rows are read off the assets' shapes, so they cannot come apart.
 
+mod api_macro;
 mod header;
 mod row_names;
 mod rows;
+mod soft_paths;
 mod tags;
+
+use std::cell::RefCell;
 
 use serde_json::json;
 
+pub use self::api_macro::ApiMacro;
 use self::row_names::RowNames;
 use super::Export;
 use super::json::{LazyArray, file_text};
 use crate::schema::{Definition, Field, Record, Shape};
 use crate::wording::capitalised;
 use crate::{AssetKind, Project};
+
+/// The versions of the engine that the files are written for.
+pub const ENGINE_VERSIONS: &str = "Unreal Engine 5.1 to 5.6";
 
 /// The member in which a row keeps its asset's id, from which the row's name may differ.
 const ID_MEMBER: &str = "Id";
@@ -66,15 +74,18 @@ fn exported_fields(record: &Record) -> impl Iterator<Item = &Field> {
     record.fields.iter().chain(&record.actions).filter(|field| !field.editor_only && !field.is_record)
 }
 
-pub(super) fn put(project: &Project, export: &mut Export) -> Result<(), String> {
-    export.put("CombowrightRows.h", header::text());
+pub(super) fn put(project: &Project, api_macro: Option<&ApiMacro>, export: &mut Export) -> Result<(), String> {
+    export.put("CombowrightRows.h", header::text(api_macro));
     tags::put(project, export)?;
     let row_names = RowNames::new(project);
+    let notes = RefCell::new(Vec::new());
     for (kind, definition) in tables() {
         let path = format!("DT_Combowright{}.json", definition.name());
         let rows = || {
             let assets = project.of_kind(kind);
-            assets.map(|(key, document)| rows::row(key, definition, &json!(document.asset), &row_names))
+            assets.map(|(key, document)| {
+                rows::row(key, definition, &json!(document.asset), &row_names, &mut notes.borrow_mut())
+            })
         };
         // The engine refuses a table with no rows.
         if project.of_kind(kind).next().is_none() {
@@ -83,5 +94,6 @@ pub(super) fn put(project: &Project, export: &mut Export) -> Result<(), String> 
             export.put(path, file_text(&LazyArray(rows)));
         }
     }
+    export.notes.extend(notes.into_inner());
     Ok(())
 }

@@ -5,13 +5,21 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::row_names::RowNames;
+use super::soft_paths::soft_path;
 use super::{ID_MEMBER, POOLS, exported_fields, has_pools, member_name, pascal_case, pool_index};
 use crate::Key;
 use crate::schema::{Definition, NameKind, Record, Shape};
 
-pub(super) fn row(key: &Key, definition: Definition, asset: &Value, row_names: &RowNames) -> Value {
+/// Makes an asset's row, and adds to `notes` what the engine will not keep of it.
+pub(super) fn row(
+    key: &Key,
+    definition: Definition,
+    asset: &Value,
+    row_names: &RowNames,
+    notes: &mut Vec<String>,
+) -> Value {
     let name = if key.id.is_empty() { "Settings" } else { row_names.get(key.kind, &key.id) };
-    let mut writer = RowWriter { row_names, pools: Default::default() };
+    let mut writer = RowWriter { row_names, pools: Default::default(), foreign_paths: Vec::new() };
     let mut row = Map::new();
     row.insert("Name".into(), name.into());
     row.insert(ID_MEMBER.into(), (*key.id).into());
@@ -21,6 +29,9 @@ pub(super) fn row(key: &Key, definition: Definition, asset: &Value, row_names: &
             row.insert(pool.member.into(), items.into());
         }
     }
+    for path in writer.foreign_paths {
+        notes.push(format!("{key}: Unreal will drop the path \"{path}\". Its paths are like /Game/Folder/Asset.Asset"));
+    }
     row.into()
 }
 
@@ -29,6 +40,8 @@ struct RowWriter<'a> {
     row_names: &'a RowNames,
     /// The conditions and the queries that the row has referred to so far.
     pools: [Vec<Value>; 2],
+    /// The engine paths so far that are not Unreal's.
+    foreign_paths: Vec<String>,
 }
 
 fn tag(name: &str) -> Value {
@@ -119,6 +132,10 @@ impl RowWriter<'_> {
             Shape::TagTest(query) => json!({ "Tag": tag(text), "Query": self.record(*query, value) }),
             Shape::Bindable(binding) if value.is_number() => self.record(*binding, &json!({ "value": value })),
             Shape::Record(definition) | Shape::Bindable(definition) => self.record(*definition, value),
+            Shape::EnginePath(to) => json!(soft_path(text, *to).unwrap_or_else(|| {
+                self.foreign_paths.push(text.into());
+                text.into()
+            })),
             Shape::Json | Shape::Position => json!(value.to_string()),
             Shape::Line | Shape::Paragraph | Shape::Template | Shape::Model | Shape::Clip | Shape::Name(_) => {
                 json!(text)
