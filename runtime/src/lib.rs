@@ -88,7 +88,7 @@
 //! | Take a new export while the game runs | [`Actor::swap_library`] |
 //! | Predict on a client and decide on a server | [`net`] |
 //! | Read an ability's numbers, or an augment's tooltip | [`Actor::ability`], [`AbilityView`] |
-//! | Ask what an asset resolves to, without playing it | [`Library::ability_stats`], [`Library::step_transitions`], [`Library::buffer_lifetime`] |
+//! | Ask what an asset resolves to, without playing it | [`Library::ability_stats`], [`Library::step_transitions`], [`Library::cancel_times`], [`Library::buffer_lifetime`] |
 //! | Add a condition of the game's own | [`CustomCondition`] |
 //! | Read engine paths and custom data | [`Library::bundle`] |
 //! | Play a recording against stand-in targets | [`Playback`], [`PreviewHost`] |
@@ -137,7 +137,8 @@ mod schema;
 mod time;
 
 pub use actor::{
-    Actor, BufferedPress, Charging, GrantHandle, Montage, Projectile, ResolvedTransition, SavedGrants, Window, net,
+    Actor, BufferedPress, CancelTimes, Charging, GrantHandle, Montage, Projectile, ResolvedTransition, SavedGrants,
+    Window, net,
 };
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
 pub use error::Error;

@@ -6,7 +6,6 @@ use super::activation::ActivationOptions;
 use super::controls::{InputMatch, MatchPass};
 use super::net::RequestedAction;
 use super::simulation::Simulation;
-use super::tags::TagScope;
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
 use crate::{AbilityId, InputId, PressUse, Reason};
@@ -14,7 +13,7 @@ use crate::{AbilityId, InputId, PressUse, Reason};
 /// Which abilities a round of matching looks at.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AbilityFilter {
-    /// Those with `interrupts`, by an input that no open transition listens for.
+    /// Those with `interrupts` or a listed cancel, by an input that no open transition listens for.
     Interrupting,
     Any,
 }
@@ -73,13 +72,14 @@ impl<'a> Simulation<'a> {
 
     fn try_entry(&self, entry: &'a SetEntryDef, filter: AbilityFilter, pass: MatchPass) -> Option<AbilityMatch<'a>> {
         let def = &self.library.abilities[entry.ability];
-        let passes_filter = filter == AbilityFilter::Any || def.interrupts;
+        let passes_filter =
+            filter == AbilityFilter::Any || def.interrupts || self.is_cancel_open(entry.ability).is_some();
         if entry.input.is_none() || def.runs_in_background() || !passes_filter {
             return None;
         }
         self.check_not_busy(Some(entry.ability)).ok()?;
         let input = self.find_input_for(entry, filter, pass, |_| true)?;
-        self.check_gates(entry.ability, TagScope::All, 1.0).ok()?;
+        self.check_gates(entry.ability, self.blocked_scope(entry.ability), 1.0).ok()?;
         Some(AbilityMatch { entry, input })
     }
 
@@ -159,16 +159,16 @@ impl<'a> Simulation<'a> {
     /// Checks that an ability could activate from the ability set now.
     pub fn check_can_activate(&self, ability: AbilityId) -> Result<(), Reason> {
         self.check_not_busy(Some(ability))?;
-        self.check_gates(ability, TagScope::All, 1.0)
+        self.check_gates(ability, self.blocked_scope(ability), 1.0)
     }
 
     /// Checks that what is going on leaves room for an ability, or with `None` for a wind-up.
     pub fn check_not_busy(&self, ability: Option<AbilityId>) -> Result<(), Reason> {
         let interrupts = ability.is_some_and(|ability| self.library.abilities[ability].interrupts);
-        if let Some(playing) = self.state.playing()
-            && (!interrupts || Some(playing.ability) == ability)
-        {
-            return Err(Reason::Busy { playing: playing.ability, by: None });
+        if let Some(playing) = self.state.playing() {
+            let listed = ability.and_then(|ability| self.is_cancel_open(ability));
+            let gives_way = listed.unwrap_or(interrupts && Some(playing.ability) != ability);
+            return if gives_way { Ok(()) } else { Err(Reason::Busy { playing: playing.ability, by: None }) };
         }
         if interrupts {
             return Ok(());

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::candidates::Candidate;
 use super::controls::BufferedInput;
 use super::simulation::Simulation;
-use super::tags::TagScope;
 use crate::assets::InputKind;
 use crate::library::character::SetEntryDef;
 use crate::library::query::Trigger;
@@ -190,7 +189,10 @@ impl Simulation<'_> {
             }
             (Err(reason), Ok(())) => Failure(Closeness::Busy, reason),
             (Ok(()), Err(reason)) => Failure(Closeness::WrongInput, reason),
-            (Ok(()), Ok(())) => Failure(Closeness::Refused, self.check_gates(entry.ability, TagScope::All, 1.0).err()?),
+            (Ok(()), Ok(())) => Failure(
+                Closeness::Refused,
+                self.check_gates(entry.ability, self.blocked_scope(entry.ability), 1.0).err()?,
+            ),
         })
     }
 

@@ -9,6 +9,7 @@ mod augment_actions;
 mod augment_events;
 mod blows;
 mod buffer;
+mod cancels;
 mod candidates;
 mod charge;
 mod chords;
@@ -48,6 +49,7 @@ mod wake;
 
 use std::sync::Arc;
 
+pub use cancels::CancelTimes;
 pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
 pub use projectiles::Projectile;

@@ -60,6 +60,10 @@ impl ResolvedTransition<'_> {
         self.candidate.target(self.library)
     }
 
+    pub(super) fn input(&self) -> Option<crate::InputId> {
+        self.candidate.def(self.library).input
+    }
+
     /// When it can be matched.
     pub fn window(&self) -> Range<Time> {
         self.candidate.open..self.candidate.close

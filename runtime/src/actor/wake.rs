@@ -67,6 +67,9 @@ impl State {
         let mut next = NextTime::after(self.local_time);
         for active in &self.active_abilities {
             let def = &library.abilities[active.ability];
+            for edge in def.cancels.iter().flat_map(|cancel| cancel.edges()) {
+                next.offer(active.time_of(edge));
+            }
             if let Some(cancel) = &def.move_cancel {
                 next.offer(active.time_of(cancel.from).max(active.started + Time::FLICK));
             }

@@ -10,7 +10,7 @@ use super::{
     AnimationSource, Application, Custom, DEFER_BUFFER, Direction, Flight, Phases, Property, Slot, Tracking, TravelKey,
     Unknown, Window,
 };
-use crate::{AttributeName, ComboName, TagName, Time, WeaponName};
+use crate::{AbilityName, AttributeName, ComboName, TagName, Time, WeaponName};
 
 /// One move. Each step of a combo plays an ability of its own.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -63,6 +63,9 @@ pub struct Ability {
     pub combo: ComboRoot,
     /// Tags and effects that it puts on the character, or on the targets in reach, when it activates.
     pub applies: Vec<Application>,
+    /// The abilities that may cut it short, and when. One that is listed can do so at no other time.
+    #[schemars(extend("x-format" = 2))]
+    pub cancels: Vec<Cancel>,
     /// Lets a direction cancel it.
     #[schemars(title = "Movement cancel")]
     pub move_cancel: Option<MoveCancel>,
@@ -261,6 +264,23 @@ pub struct ComboRoot {
     /// When the combos' starting transitions are live.
     #[schemars(title = "Opening window")]
     pub window: Window,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Unknown,
+}
+
+/// When another ability may cut an ability short. The playing ability's own tags and phases do not block it then.
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Cancel {
+    /// The ability that takes over, such as a dodge.
+    pub by: AbilityName,
+    /// From this time into the montage.
+    pub from: Time,
+    /// Until this time into the montage.
+    #[schemars(extend("x-absent" = "The end"))]
+    pub until: Option<Time>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,

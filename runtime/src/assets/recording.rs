@@ -78,6 +78,10 @@ pub struct Cue {
     /// Over a network, the client is not told of it. A press, a release or a direction is always the client's.
     #[serde(default)]
     pub server_only: bool,
+    /// The editor writes its time as a gap after the press before it, and moves it with that press.
+    #[serde(default)]
+    #[schemars(extend("x-editor" = true))]
+    pub relative: bool,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -86,7 +90,7 @@ pub struct Cue {
 impl Cue {
     /// That action at that time.
     pub fn new(t: Time, action: CueAction) -> Self {
-        Self { t, action, server_only: false, unknown: Unknown::default() }
+        Self { t, action, server_only: false, relative: false, unknown: Unknown::default() }
     }
 }
 
@@ -131,11 +135,13 @@ impl<'de> Deserialize<'de> for Cue {
             t: Time,
             #[serde(default)]
             server_only: bool,
+            #[serde(default)]
+            relative: bool,
             #[serde(flatten)]
             rest: Map<String, Value>,
         }
 
-        let Raw { t, server_only, rest } = Raw::deserialize(deserializer)?;
+        let Raw { t, server_only, relative, rest } = Raw::deserialize(deserializer)?;
         let mut found: Option<(String, CueAction)> = None;
         let mut unknown = Unknown::default();
         for (key, value) in rest {
@@ -151,7 +157,7 @@ impl<'de> Deserialize<'de> for Cue {
         }
         let (_, action) =
             found.ok_or_else(|| de::Error::custom("no action, such as `press`, `release` or `direction`"))?;
-        Ok(Self { t, action, server_only, unknown })
+        Ok(Self { t, action, server_only, relative, unknown })
     }
 }
 

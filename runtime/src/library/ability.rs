@@ -1,6 +1,7 @@
 //! An ability, compiled.
 
 use super::augment::PropertyDef;
+use super::cancel::CancelDef;
 use super::combo::WindowDef;
 use super::effect::ApplicationDef;
 use super::movement::MovementDef;
@@ -35,6 +36,7 @@ pub(crate) struct AbilityDef {
     pub window: WindowDef,
     pub buffer: Option<Time>,
     pub applies: Vec<ApplicationDef>,
+    pub cancels: Vec<CancelDef>,
     pub move_cancel: Option<MoveCancel>,
     pub root_motion: Option<RootMotion>,
     pub movement: MovementDef,
@@ -101,6 +103,7 @@ impl AbilityDef {
             window: WindowDef::over(ability, &ability.combo.window),
             buffer: Some(ability.combo.buffer_ttl).filter(|&ttl| ttl >= Time::ZERO),
             applies: ApplicationDef::compile_all(&ability.applies, names),
+            cancels: ability.cancels.iter().map(|cancel| CancelDef::compile(cancel, names)).collect(),
             move_cancel: ability.move_cancel.clone(),
             root_motion: ability.root_motion.clone(),
             movement: MovementDef::compile(ability),

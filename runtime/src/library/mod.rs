@@ -2,6 +2,7 @@
 
 pub(crate) mod ability;
 pub(crate) mod augment;
+pub(crate) mod cancel;
 pub(crate) mod character;
 pub(crate) mod combo;
 mod display_names;

@@ -53,6 +53,13 @@ impl Checker<'_> {
         }
         self.applications(&key.at("applies"), &ability.applies);
         self.travel(key, ability);
+        for (index, cancel) in ability.cancels.iter().enumerate() {
+            let place = key.at("cancels").at(index);
+            self.within_montage(place.at("from"), "The cancel opens", cancel.from, length);
+            if let Some(until) = cancel.until {
+                self.opens_before_closing(place.at("until"), "The cancel", cancel.from..until);
+            }
+        }
         if let Some(cancel) = &ability.move_cancel {
             self.within_montage(key.at("move_cancel").at("from"), "The movement cancel begins", cancel.from, length);
         }

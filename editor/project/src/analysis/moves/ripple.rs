@@ -104,6 +104,10 @@ impl Ripple {
         }
         shifts.phases(&key.at("phases"), &ability.phases);
         shifts.window(&key.at("combo").at("window"), &ability.combo.window);
+        for (index, cancel) in ability.cancels.iter().enumerate() {
+            shifts.time(key.at("cancels").at(index).at("from"), cancel.from);
+            shifts.time(key.at("cancels").at(index).at("until"), cancel.until);
+        }
         shifts.time(key.at("move_cancel").at("from"), ability.move_cancel.as_ref().map(|cancel| cancel.from));
         shifts.time(key.at("root_motion").at("at"), ability.root_motion.as_ref().map(|motion| motion.at));
         for (index, travel) in ability.travel.iter().enumerate() {
