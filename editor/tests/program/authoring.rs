@@ -98,7 +98,7 @@ fn a_chorded_launcher_with_an_air_string_is_authored() {
 
     editor.add_from("Handshake", vec2(120.0, 0.0), "air");
     editor.act("Handshake: Transition 1; Fold Target's tags; Add Target's tags: All of = State.Airborne; Fold Own window; Own window: Opens = 30f
-    Settings; Chord grace = 3f; Character hero; Add Abilities 1: Chords = Heavy");
+    Settings; Chord grace = 3f; Character hero; Fold Abilities 1; Add Abilities 1: Chords = Heavy");
     play(&mut editor, "0 Light; 2f Heavy; 0.6 Light");
     assert_eq!(editor.abilities(), ["jab"]);
 
@@ -168,7 +168,7 @@ fn a_plus_asks_for_what_the_entry_needs_and_adds_nothing_until_it_has_it() {
 
     editor.act("Add Abilities = kick");
     assert_eq!(editor.value("character/hero/abilities/1/ability"), json!("kick"));
-    assert_eq!(editor.problems(), [""; 0]);
+    assert_eq!(editor.problems(), [r#""kick" has no input, so the player of "hero" cannot start it."#]);
 
     editor.undo();
     assert_eq!(

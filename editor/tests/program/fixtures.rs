@@ -219,3 +219,11 @@ pub fn drag_to(editor: &mut TestEditor, mark: &str, from: f32, to: f32) {
     let per_frame = (x("Active end") - x("Active start")) / 6.0;
     editor.drag_by(&format!("Timeline: {mark}"), egui::vec2((to - from) * per_frame, 0.0));
 }
+
+/// Types presses into the recording `take`, and leaves its page open.
+pub fn type_presses(editor: &mut TestEditor, presses: &str) {
+    editor.act("Recording take; Notation");
+    editor.control(egui::Key::A);
+    editor.type_text(presses);
+    editor.click("Recording take");
+}

@@ -5,6 +5,7 @@ mod abilities;
 mod arena;
 mod augment_events;
 mod augments;
+mod cancels;
 mod charge;
 mod chords;
 mod combat_events;

@@ -14,7 +14,7 @@ pub(super) enum KeyTarget<'a> {
     Subject,
     /// Items of lists, such as a hit or an augment's actions, in order. None lies inside another.
     Items(Vec<Place>),
-    /// A transition window or a time to fire at, which without a value of its own goes back to the default.
+    /// A transition window, a time to fire at or a movement cancel, which without a value of its own goes back to the default.
     Override(Place),
     Cue(&'a Cue),
     /// A field that is always there, such as a phase boundary.
@@ -54,7 +54,9 @@ impl<'a> KeyTarget<'a> {
         for place in enclosing(field) {
             match last_segment(&place) {
                 Some(Segment::Index(_)) => return Self::Items(vec![place]),
-                Some(Segment::Key(key)) if key == "window" || key == "fire" => return Self::Override(place),
+                Some(Segment::Key(key)) if key == "window" || key == "fire" || key == "move_cancel" => {
+                    return Self::Override(place);
+                }
                 _ => {}
             }
         }

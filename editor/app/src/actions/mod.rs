@@ -12,6 +12,7 @@ mod help;
 mod key_target;
 mod preview;
 mod shortcuts;
+mod solo;
 mod view;
 
 pub use clipboard::*;
@@ -22,6 +23,7 @@ pub use graph::*;
 pub use key_target::select_items;
 pub use preview::*;
 pub use shortcuts::take_pressed;
+pub use solo::*;
 pub use view::*;
 
 use crate::state::Action;

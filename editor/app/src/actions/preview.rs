@@ -18,6 +18,8 @@ pub(super) const MENU: &[Action] = &[
     PREVIOUS_EVENT,
     NEXT_EVENT,
     LOOP,
+    super::PLAY_MOVE,
+    super::LOOP_MOVE,
     PIN,
     PREVIEW_FROM_HERE,
     PLAY_LIVE,

@@ -84,13 +84,13 @@ impl Editor {
             Command::Reveal(place) => self.with_session(|session| session.selection.reveal(&place)),
             Command::SelectNodes(nodes) => self.with_session(|session| session.select_nodes(nodes)),
             Command::SelectPart(part) => self.with_session(|session| session.selection.part = part),
+            Command::SelectMark(mark) => self.with_session(|session| session.select_mark(mark)),
             Command::SetActiveStep(step) => self.with_session(|session| session.selection.step = step),
             Command::ToggleSnapping => self.with_session(|session| session.snaps = !session.snaps),
 
             Command::CompareWith(old) => self.with_session(|session| session.compare_with(old.map(|old| *old))),
-            Command::Transport(transport) => {
-                self.with_session(|session| session.preview.apply(transport, &session.workspace))
-            }
+            Command::Transport(transport) => self.with_session(|session| session.transport(transport)),
+            Command::Solo(ability, transport) => self.with_session(|session| session.solo(ability, transport)),
             Command::StartLivePlay => self.with_session(|session| session.start_live_play(context, next)),
             Command::SetBindings(bindings) => self.preferences.bindings = bindings,
             Command::Pose(pose) => self.with_session(|session| session.dragged_pose = Some(pose)),

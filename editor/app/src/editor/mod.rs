@@ -153,7 +153,11 @@ impl Editor {
             return;
         }
         let is_typing = context.wants_keyboard_input();
-        commands.extend(actions::take_pressed(context, is_typing).into_iter().map(Command::Act));
+        for action in actions::take_pressed(context, is_typing) {
+            let meant =
+                self.session.as_ref().map_or(action, |session| actions::meant_by_key(&session.selection, action));
+            commands.push(Command::Act(meant));
+        }
         if !is_typing {
             context.input(|input| commands.extend(input.events.iter().filter_map(clipboard_command)));
         }

@@ -208,6 +208,18 @@ impl Harness {
         self.let_go();
     }
 
+    pub fn right_drag(&mut self, from: Pos2, to: Pos2) {
+        self.clock += 1.0;
+        self.frame([Event::PointerMoved(from)]);
+        self.settle();
+        self.button(from, PointerButton::Secondary, true);
+        for step in 1..=6 {
+            self.frame([Event::PointerMoved(from.lerp(to, step as f32 / 6.0))]);
+        }
+        self.button(to, PointerButton::Secondary, false);
+        self.settle();
+    }
+
     pub fn drag_by(&mut self, name: &str, by: Vec2) {
         let from = self.rect(name).center();
         self.drag(from, from + by);

@@ -136,9 +136,12 @@ fn entry(ui: &mut Ui, cx: &mut Cx<'_>, page: &Page, worst: &BTreeMap<&Key, Sever
         .map_or(page.title(), |key| format!("{} {}", capitalised(key.kind.word()), key.id));
     let is_in_arena = cx.selection.page == Some(Page::Arena) && key.is_some() && key == cx.preview.key();
     let mut row = list_row(ui, &name, is_in_arena || cx.selection.page.as_ref() == Some(page));
-    if let Some(ability) = key.filter(|key| key.kind == AssetKind::Ability) {
+    if let Some(dragged) = key.filter(|key| matches!(key.kind, AssetKind::Ability | AssetKind::Augment)) {
         row = row.interact(egui::Sense::drag()).named(&name);
-        row.dnd_set_drag_payload(ability.clone());
+        row.dnd_set_drag_payload(dragged.clone());
+    }
+    if let Some(ability) = key.filter(|key| key.kind == AssetKind::Ability) {
+        crate::widgets::dropped_augment::equip_target(ui, cx, row.rect, &ability.id);
     }
     let test_result = key.and_then(|key| cx.preview.test_results().get(key));
     let mut badges = Vec::new();

@@ -8,6 +8,7 @@ pub mod canvas;
 mod changes;
 mod inspector;
 mod layout;
+mod move_bar;
 mod pages;
 mod played_version;
 mod preview;
@@ -73,6 +74,7 @@ impl Panels {
             layout.show(ui, cx, &mut |ui, cx, pane| self.show_pane(ui, cx, pane, hidden_parts));
         });
         show_offer(context, cx);
+        crate::widgets::Choices::show(context, cx);
         if cx.preview.is_live() {
             preview::live_overlay::show(context, cx, bindings);
         }

@@ -4,6 +4,7 @@ mod comparing;
 mod disk;
 mod edits;
 mod sharing;
+mod solo;
 mod validating;
 mod variants;
 
@@ -141,6 +142,7 @@ impl Session {
         }
         self.sync_with_project();
         self.preview.tick(context, &self.workspace, bindings);
+        self.tick_solo(context);
     }
 
     /// Ends a drag whose button is up, and gives what follows from that.

@@ -63,6 +63,8 @@ pub enum Command {
     SelectNodes(BTreeSet<Node>),
     /// Makes a part what the keys act on, and leaves the inspector as it is. With None they act on what it shows.
     SelectPart(Option<Part>),
+    /// Makes a mark of the active timeline what the keys act on.
+    SelectMark(super::SelectedMark),
     /// Says which step's timeline is being worked on, whatever the inspector shows.
     SetActiveStep(Option<Place>),
     ToggleSnapping,
@@ -71,6 +73,8 @@ pub enum Command {
     CompareWith(Option<Box<OldVersion>>),
 
     Transport(Transport),
+    /// Plays or scrubs an ability on its own.
+    Solo(Key, super::SoloTransport),
     StartLivePlay,
     SetBindings(Bindings),
     /// Poses the character at a time of an ability, until the drag ends.

@@ -11,6 +11,7 @@ mod pane;
 mod pose;
 mod preview;
 mod selection;
+mod solo;
 mod typing;
 
 pub use action::Action;
@@ -24,4 +25,5 @@ pub use preview::{
     AugmentFocus, BindingTarget, Bindings, Control, Controls, LoadoutRun, Preview, TemporaryRecording, Transport,
 };
 pub use selection::{Catalog, Page, Part, Selection, holds_form, step_of};
+pub use solo::{SelectedMark, Solo, SoloTransport};
 pub use typing::Typing;

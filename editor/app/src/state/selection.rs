@@ -132,6 +132,9 @@ pub struct Selection {
     pub field: Option<Place>,
     /// What was selected after the subject, if anything.
     pub part: Option<Part>,
+    /// The mark of a timeline that was last pressed.
+    pub mark: Option<super::SelectedMark>,
+    pub solo: super::Solo,
     /// The step that is being worked on. It stays while the inspector shows that step's ability.
     pub step: Option<Place>,
     /// Whether panels should still bring the subject and the field into view.
@@ -141,6 +144,8 @@ pub struct Selection {
 impl Selection {
     pub fn open(&mut self, page: Page) {
         self.add_tab(&page);
+        self.solo.reset();
+        self.mark = None;
         if self.page.as_ref() != Some(&page)
             && let Some(combo) = self.asset().filter(|key| key.kind == AssetKind::Combo).cloned()
         {

@@ -33,6 +33,8 @@ pub const ACTIVE: Color32 = Color32::from_rgb(0xef, 0x5f, 0x6b);
 pub const RECOVERY: Color32 = Color32::from_rgb(0x5b, 0x8d, 0xef);
 pub const WINDOW: Color32 = Color32::from_rgb(0xf2, 0xc1, 0x57);
 pub const MONTAGE_WINDOW: Color32 = Color32::from_rgb(0x2f, 0x78, 0x85);
+/// When a move can be cancelled.
+pub const CANCEL: Color32 = Color32::from_rgb(0xc7, 0xd9, 0x6b);
 pub const AUGMENT: Color32 = Color32::from_rgb(0x5d, 0x4b, 0x96);
 /// Properties, and the wires that carry numbers.
 pub const NUMBER: Color32 = Color32::from_rgb(0xb4, 0x9c, 0xf5);

@@ -9,6 +9,7 @@ use egui::{Id, Modifiers, Rangef, Ui};
 use super::TimelineWidget;
 use crate::state::Command;
 use crate::theme;
+use crate::widgets::{Choice, Choices};
 
 /// From 0 to `extent`, across `x`.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +51,20 @@ pub(super) struct MarkDrag {
     timeline: Timeline,
     mark: Mark,
     axis: Axis,
+    /// Whether Escape has ended it, though the button is still down.
+    is_cancelled: bool,
 }
 
 impl MarkDrag {
     pub fn begin(ui: &Ui, widget: &TimelineWidget<'_>, mark: Mark, axis: Axis) {
-        let drag =
-            Self { widget: widget.id, project: widget.project.clone(), timeline: widget.timeline.clone(), mark, axis };
+        let drag = Self {
+            widget: widget.id,
+            project: widget.project.clone(),
+            timeline: widget.timeline.clone(),
+            mark,
+            axis,
+            is_cancelled: false,
+        };
         ui.data_mut(|data| data.insert_temp(Id::NULL, drag));
     }
 
@@ -95,6 +104,28 @@ impl MarkDrag {
         }
     }
 
+    /// Readies the offer that letting go past the montage's end would show, and says whether there is one.
+    fn offer_to_lengthen(&self, ui: &Ui, mark: Mark, wanted: Time, modifiers: Modifiers) -> bool {
+        let is_escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if is_escaped {
+            ui.data_mut(|data| data.insert_temp(Id::NULL, Self { is_cancelled: true, ..self.clone() }));
+        }
+        // With Shift, the montage's end is already taken along.
+        let is_wanted = !(self.is_cancelled || is_escaped || modifiers.shift);
+        let Some((length, edit)) = self.timeline.lengthen_for(&self.project, mark, wanted).filter(|_| is_wanted) else {
+            Choices::close(ui.ctx());
+            return false;
+        };
+        let timebase = self.project.timebase();
+        let id = &self.timeline.key.id;
+        let mut offer =
+            Choices::new(ui.ctx(), format!("{id} ends at {}.", timebase.words(self.timeline.ability.montage.length)));
+        offer.add(format!("Lengthen it to {}", timebase.words(length)), Choice::Edit(format!("Lengthen {id}"), edit));
+        offer.add("Keep its length", Choice::Nothing);
+        offer.open(ui.ctx());
+        true
+    }
+
     pub fn follow(&self, ui: &Ui, widget: &TimelineWidget<'_>, commands: &mut Vec<Command>) {
         let Some(from) = self.timeline.time(self.mark) else { return };
         let timebase = self.project.timebase();
@@ -102,12 +133,14 @@ impl MarkDrag {
         let modifiers = ui.input(|input| input.modifiers);
         let mark = self.moving_mark(from, wanted.unwrap_or(from), modifiers);
         let name = self.timeline.name(mark);
-        let now = widget.timeline.time(mark).unwrap_or(from);
+        let now = widget.timeline.time(self.timeline.once_moved(mark)).unwrap_or(from);
         commands.push(Command::Pose(crate::state::AbilityPose::on(widget.timeline, now)));
         let Some(wanted) = wanted else { return };
         if let Some(edit) = self.edit(mark, from, wanted, modifiers) {
             commands.push(Command::Drag(format!("Drag {name}"), edit));
         }
+        let is_past_end = self.offer_to_lengthen(ui, mark, wanted, modifiers);
+        let remark = if is_past_end { "  Let go to lengthen the move" } else { "" };
         ui.ctx().set_cursor_icon(egui::CursorIcon::ResizeHorizontal);
         let at = egui::pos2(
             ui.ctx().pointer_latest_pos().unwrap_or_default().x,
@@ -115,7 +148,7 @@ impl MarkDrag {
         );
         let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, self.widget));
         let galley = painter.layout_no_wrap(
-            format!("{name}  {}", timebase.words(now)),
+            format!("{name}  {}{remark}", timebase.words(now)),
             theme::regular(theme::SMALL),
             theme::TEXT,
         );

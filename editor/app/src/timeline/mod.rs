@@ -3,20 +3,24 @@
 mod annotations;
 pub mod charge_levels;
 mod drag;
+mod large;
+mod menu;
 mod paint;
 mod rows;
+mod zoom;
 
 use combowright_project::editing::timeline::{Bar, Mark, Part, Timeline};
 use combowright_project::{Place, Project};
 use combowright_runtime::Time;
 pub use drag::{Axis, dragged_time};
 use egui::{CursorIcon, Id, Rect, Sense, Ui, vec2};
+pub use large::{large, with_cancels};
 pub use rows::{Rows, has_own_timing};
 
 use self::drag::MarkDrag;
-use crate::state::{self, Command, Cx, step_of};
-use crate::theme::{self, GAP, PADDING};
-use crate::widgets::{Named, override_menu};
+use crate::state::{self, Command, SelectedMark, step_of};
+use crate::theme;
+use crate::widgets::Named;
 
 /// How much longer than its contents a timeline is drawn.
 const HEADROOM: f64 = 1.04;
@@ -70,6 +74,7 @@ impl TimelineWidget<'_> {
         let Some(selected) = self.selected else { return };
         let is_selected = |&mark: &Mark| {
             self.timeline.locate(mark).is_some_and(|(_, place)| match mark {
+                Mark::Bar(Bar::Interrupt(_), _) => false,
                 Mark::Hit(_) | Mark::Bar(_, Part::Whole) => {
                     place.parent().is_some_and(|whole| selected.is_within(&whole))
                 }
@@ -119,24 +124,29 @@ impl TimelineWidget<'_> {
         if response.hovered() && drag.is_none() {
             ui.painter().rect_filled(rect, 2.0, egui::Color32::from_white_alpha(18));
         }
-        if drag.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
+        let is_pressed =
+            drag.is_none() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+        if is_pressed {
             MarkDrag::begin(ui, self, mark, axis);
-            commands.push(Command::SetActiveStep(self.step()));
-            commands.push(Command::SelectPart(Some(state::Part::Field(place.clone()))));
         }
-        let fields = self.timeline.fields_of(mark);
-        if fields.iter().any(|field| self.project.is_overridden(field)) {
-            response.context_menu(|ui| override_menu(ui, self.project, commands, &fields));
-        }
-        if response.clicked() {
+        if is_pressed || response.clicked() || response.secondary_clicked() {
             commands.push(Command::SetActiveStep(self.step()));
-            commands.push(Command::Inspect(place));
+            if response.clicked() {
+                commands.push(Command::Inspect(place.clone()));
+            }
+            commands.push(Command::SelectMark(SelectedMark { mark, place }));
+        }
+        if response.secondary_clicked() {
+            self.open_menu(ui.ctx(), mark);
         }
         let hint = match mark {
             Mark::StartupIntoActive => {
                 "\nWhat comes later follows. Shift+drag moves it alone, and Alt+drag parts it from Startup end."
             }
             _ if mark.retimes() => "\nWhat comes later follows. Shift+drag moves it alone.",
+            Mark::Bar(Bar::Interrupt(_), _) => {
+                "\nIt interrupts any move that its tags allow. Drag to set a time for this one."
+            }
             _ => "",
         };
         // A drag has a label of its own.
@@ -145,55 +155,4 @@ impl TimelineWidget<'_> {
             response.on_hover_text(format!("{name}: {}{hint}", self.project.timebase().words(time)));
         }
     }
-}
-
-/// The large timeline, with a name for each row, as wide as there is room.
-pub fn large(ui: &mut Ui, cx: &mut Cx<'_>, timeline: &Timeline, playhead: Option<Time>) {
-    const NAMES: f32 = 132.0;
-    let area = ui.available_rect_before_wrap();
-    let rows = Rows::large(timeline, (area.left() + NAMES..=area.right() - PADDING).into(), area.top());
-    ui.allocate_space(vec2(area.width(), rows.bottom() - area.top() + GAP / 2.0));
-    let widget = TimelineWidget {
-        id: Id::new("large timeline"),
-        name: "Timeline",
-        timeline,
-        rows,
-        playhead,
-        project: cx.project,
-        old: cx.comparison.map(|comparison| &*comparison.old),
-        selected: cx.selection.selected_field(),
-        snaps: cx.snaps,
-    };
-    widget.paint_names(ui.painter(), area.left(), NAMES - GAP);
-    let lane = Rect::from_x_y_ranges(widget.rows.x, widget.rows.hits);
-    let axis = widget.resting_axis();
-    let empty = ui
-        .interact(lane, widget.id.with("hits"), Sense { click: true, drag: false, focusable: false })
-        .named("Timeline: Hits");
-    if let Some(misfit) = timeline.clip_misfit(cx.timebase()) {
-        let at = lane.right_center();
-        let font = theme::regular(theme::SMALL);
-        ui.painter().text(at, egui::Align2::RIGHT_CENTER, misfit, font, theme::DIM);
-    }
-    if timeline.ability.hits.is_empty() {
-        ui.painter().text(
-            lane.left_center() + vec2(GAP, 0.0),
-            egui::Align2::LEFT_CENTER,
-            "None yet: double-click to add one.",
-            theme::regular(theme::SMALL),
-            theme::WARNING,
-        );
-    }
-    if let Some(pointer) = empty.interact_pointer_pos().filter(|_| empty.double_clicked()) {
-        let at = cx
-            .timebase()
-            .snap(Time::from_seconds(f64::from(pointer.x - lane.left()) * axis.seconds_per_point()))
-            .min(timeline.ability.montage.length);
-        let hits = timeline.key.at("hits");
-        let added = hits.at(timeline.ability.hits.len()).at("at");
-        cx.send(Command::SetActiveStep(widget.step()));
-        cx.edit("Add a hit", combowright_project::Edit::Push(hits, combowright_project::editing::starters::hit(at)));
-        cx.send(Command::SelectPart(Some(state::Part::Field(added))));
-    }
-    widget.show(ui, cx.commands);
 }

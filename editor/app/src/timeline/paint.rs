@@ -1,7 +1,7 @@
 //! How a timeline looks.
 
 use combowright_project::editing::graph::Label;
-use combowright_project::editing::timeline::{Bar, Mark};
+use combowright_project::editing::timeline::{Bar, CancelRow, Mark};
 use combowright_project::wording::{leaf, number};
 use combowright_runtime::assets::Window;
 use combowright_runtime::{Phase, Time};
@@ -23,13 +23,27 @@ impl TimelineWidget<'_> {
         self.paint_overrides(painter, axis);
         self.outline_selected(painter, axis);
         if let Some(playhead) = self.playhead {
-            let bottom = if self.rows.is_large { self.rows.bottom() } else { self.rows.ruler.min };
-            painter.vline(axis.x_of(playhead), self.rows.hits.center()..=bottom + 2.0, (1.5, TEXT));
+            self.paint_playhead(painter, axis.x_of(playhead));
         }
+    }
+
+    fn paint_playhead(&self, painter: &Painter, x: f32) {
+        let rows = &self.rows;
+        if !rows.is_large {
+            painter.vline(x, rows.hits.center()..=rows.ruler.min + 2.0, (1.5, TEXT));
+            return;
+        }
+        let tip = rows.ruler.max + 1.0;
+        painter.vline(x, tip..=rows.bottom() + 2.0, (1.5, theme::ACCENT));
+        let head = vec![pos2(x, tip + 1.0), pos2(x - 5.0, tip - 7.0), pos2(x + 5.0, tip - 7.0)];
+        painter.add(egui::Shape::convex_polygon(head, theme::ACCENT, egui::Stroke::NONE));
     }
 
     /// Text in a bar, the first of `texts` that fits.
     fn caption(&self, painter: &Painter, rect: Rect, texts: &[String], font: egui::FontId, color: Color32) {
+        // A bar of a zoomed timeline may be partly out of view.
+        let rect =
+            if self.rows.is_large { rect.intersect(painter.clip_rect().expand2(vec2(0.0, 100.0))) } else { rect };
         let galleys = texts
             .iter()
             .filter(|_| font.size >= 5.0)
@@ -53,6 +67,9 @@ impl TimelineWidget<'_> {
         };
         for amount in (0..=(extent / step) as u32).map(|tick| f64::from(tick) * step) {
             let x = axis.x_of(timebase.time_of(amount));
+            if rows.is_large && !painter.clip_rect().x_range().contains(x) {
+                continue;
+            }
             painter.vline(x, ticks, (1.0, if rows.is_large { theme::LINE } else { FAINT }));
             if rows.scale > 0.5 {
                 painter.text(pos2(x, text_y), anchor, number(amount), theme::regular(TINY * rows.scale), DIM);
@@ -118,6 +135,9 @@ impl TimelineWidget<'_> {
         let bar = |from: Time, to: Time| Rect::from_x_y_ranges(axis.x_of(from)..=axis.x_of(to), y);
         let corner = (y.span() / 2.0).min(4.0);
         painter.rect_filled(Rect::from_x_y_ranges(axis.x, y), corner, theme::CONTROL);
+        if let Some(row) = timeline.cancel_row(range) {
+            return self.cancel(painter, axis, row, y);
+        }
         let Some(std::ops::Range { start, end }) = timeline.bar_times(range) else { return };
         if end < start {
             painter.rect_stroke(bar(end, start), corner, (1.0, theme::BAD));
@@ -159,6 +179,37 @@ impl TimelineWidget<'_> {
         }
     }
 
+    /// A cancel that the move sets is solid. One that follows from tags is faint.
+    fn cancel(&self, painter: &Painter, axis: Axis, row: &CancelRow, y: Rangef) {
+        let bar =
+            |times: &std::ops::Range<Time>| Rect::from_x_y_ranges(axis.x_of(times.start)..=axis.x_of(times.end), y);
+        let corner = (y.span() / 2.0).min(4.0);
+        let is_own = !matches!(row.bar, Bar::Interrupt(_));
+        let (fill, ink) = if is_own { (theme::CANCEL, INK) } else { (theme::CANCEL.gamma_multiply(0.4), TEXT) };
+        let font = theme::regular(if self.rows.is_large { TINY } else { (TINY - 1.0) * self.rows.scale });
+        if let Some(authored) = self.timeline.bar_times(row.bar).filter(|times| is_own && !times.is_empty()) {
+            painter.rect_stroke(bar(&authored).shrink(0.5), corner, (1.0, theme::CANCEL));
+        }
+        let timebase = self.project.timebase();
+        let remark = if row.remark.is_empty() { String::new() } else { format!(", {}", row.remark) };
+        for open in &row.open {
+            let from = format!("from {}", timebase.words(open.start));
+            let times = match open.end < self.timeline.ability.montage.length {
+                true => format!("{} to {}", timebase.words(open.start), timebase.words(open.end)),
+                false => from.clone(),
+            };
+            let texts = match self.rows.is_large {
+                true => [format!("{times}{remark}"), times],
+                false => [format!("{} {from}", row.title), row.title.clone()],
+            };
+            painter.rect_filled(bar(open), corner, fill);
+            self.caption(painter, bar(open), &texts, font.clone(), ink);
+        }
+        if row.open.is_empty() {
+            self.caption(painter, Rect::from_x_y_ranges(axis.x, y), &[format!("never{remark}")], font, DIM);
+        }
+    }
+
     fn hits(&self, painter: &Painter, axis: Axis) {
         let y = self.rows.hits.center();
         let radius = self.rows.hits.span() * 0.4;
@@ -176,6 +227,9 @@ impl TimelineWidget<'_> {
         let name = |range: Bar| match range {
             Bar::Window => "Window".into(),
             Bar::Montage(index) => leaf(&self.timeline.ability.montage.windows[index].tag).into(),
+            Bar::Cancel(_) | Bar::Interrupt(_) | Bar::Moving => {
+                format!("Cancel: {}", self.timeline.cancel_row(range).map_or("", |row| &row.title))
+            }
             Bar::Transition(index) => {
                 let transition = &self.timeline.transitions[index].transition;
                 format!(
@@ -186,11 +240,7 @@ impl TimelineWidget<'_> {
                 )
             }
         };
-        let fixed = [
-            ("Frames".into(), self.rows.ruler.shrink(2.0)),
-            ("Hits".into(), self.rows.hits),
-            ("Phases".to_owned(), self.rows.phases),
-        ];
+        let fixed = [("Hits".into(), self.rows.hits), ("Phases".to_owned(), self.rows.phases)];
         for (text, y) in fixed.into_iter().chain(self.rows.ranges.iter().map(|&(range, y)| (name(range), y))) {
             paint_line(painter, pos2(left, y.center()), Align2::LEFT_CENTER, &text, theme::regular(SMALL), DIM, width);
         }

@@ -34,6 +34,7 @@ impl Rows {
         let phases = row(0.0, 18.0);
         let mut ranges = vec![(Bar::Window, row(4.0, 8.0))];
         ranges.extend((0..ability.montage.windows.len()).map(|index| (Bar::Montage(index), row(3.0, 11.0))));
+        ranges.extend((0..ability.cancels.len()).map(|index| (Bar::Cancel(index), row(3.0, 11.0))));
         Self { x, scale, is_large: false, hits, phases, ranges, ruler: row(2.0, 17.0) }
     }
 
@@ -47,20 +48,13 @@ impl Rows {
         let ruler = row(0.0, 18.0);
         let hits = row(0.0, 14.0);
         let phases = row(1.0, 24.0);
-        let transition_bars = (0..timeline.transitions.len()).map(Bar::Transition);
-        let ranges = timeline
-            .window
-            .iter()
-            .map(|_| Bar::Window)
-            .chain(transition_bars)
-            .chain((0..timeline.ability.montage.windows.len()).map(Bar::Montage));
         Self {
             x,
             scale: 1.0,
             is_large: true,
             hits,
             phases,
-            ranges: ranges.map(|range| (range, row(5.0, 13.0))).collect(),
+            ranges: timeline.bars().map(|range| (range, row(5.0, 13.0))).collect(),
             ruler,
         }
     }

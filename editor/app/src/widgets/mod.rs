@@ -1,5 +1,7 @@
 //! The small controls that every panel is made of. Each has a name, for screen readers and for tests.
 
+mod choices;
+pub mod dropped_augment;
 mod field;
 mod job;
 mod names;
@@ -14,6 +16,7 @@ mod waiting;
 
 use std::sync::Arc;
 
+pub use choices::{Choice, Choices};
 use combowright_project::Problem;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -267,4 +270,13 @@ pub fn paint_diamond(painter: &Painter, centre: Pos2, radius: f32, fill: Color32
 pub fn round_step(least: f64) -> f64 {
     let decade = 10_f64.powf(least.max(1e-9).log10().floor());
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade)
+}
+
+/// How far the pointer has gone in this frame, during a drag with the right or the middle button that began in an area.
+pub fn pan_drag(ui: &Ui, area: Rect) -> Option<egui::Vec2> {
+    let pointer = ui.input(|input| input.pointer.clone());
+    let origin = pointer.press_origin().filter(|&origin| area.intersect(ui.clip_rect()).contains(origin))?;
+    let is_uncovered = ui.ctx().layer_id_at(origin).is_none_or(|layer| layer == ui.layer_id());
+    let is_held = pointer.secondary_down() || pointer.middle_down();
+    (is_held && is_uncovered && pointer.is_decidedly_dragging()).then(|| pointer.delta())
 }

@@ -3,6 +3,7 @@
 pub mod augments;
 pub mod builds;
 pub mod diff;
+pub mod move_map;
 pub mod moves;
 pub mod network;
 mod opponent;

@@ -6,6 +6,7 @@ pub(crate) mod edit;
 pub mod fights;
 pub mod graph;
 pub(crate) mod history;
+pub mod moveset;
 mod open_json;
 pub mod starters;
 pub(crate) mod symbols;

@@ -1,9 +1,11 @@
 //! Ability sets and their loadouts, and the recordings that characters play.
 
-use combowright_runtime::assets::{AbilitySetEntry, Cue, CueAction, InputKind, Pool};
+use combowright_runtime::assets::{AbilitySetEntry, Activation, Control, Cue, CueAction, InputKind, Pool};
 use combowright_runtime::{AbilityView, Error, Input};
 
 use super::{Checker, Code};
+use crate::editing::moveset::{bind_by_name, entries_of};
+use crate::editing::starters::steps_playing;
 use crate::wording::{capitalised, is_under, same_tag};
 use crate::{Edit, Key, Place};
 
@@ -13,6 +15,9 @@ impl Checker<'_> {
         for (key, character) in project.characters() {
             self.ability_set(&key.at("abilities"), &character.abilities);
             self.body(key, character);
+            if character.control == Control::Player {
+                self.entries_without_input(key);
+            }
             let charges =
                 character.weapon.as_ref().and_then(|weapon| project.weapon(weapon)).map(|weapon| &weapon.charge);
             if let Some((hand, charges)) =
@@ -42,6 +47,26 @@ impl Checker<'_> {
             self.hold_range(&place, entry.kind, entry.min_hold, entry.max_hold);
             self.entry_input(&place, entry);
             self.loadout(&place, entry);
+        }
+    }
+
+    /// An entry may have no input to give a level or a loadout to an ability that is played in another way.
+    fn entries_without_input(&mut self, character: &Key) {
+        let project = self.project;
+        let entries = entries_of(project, character);
+        for (holder, index, entry) in entries.iter().filter(|(.., entry)| entry.input.is_none()) {
+            let id = &entry.ability;
+            let Some(ability) = project.ability(id) else { continue };
+            let mut charges = project.weapons().flat_map(|(_, weapon)| weapon.charge.values());
+            let is_played = matches!(ability.activation, Activation::Passive | Activation::OnSpawn)
+                || entries.iter().any(|(.., other)| other.ability == *id && other.input.is_some())
+                || charges.any(|charge| charge.ability.as_ref() == Some(id))
+                || steps_playing(project, id).next().is_some();
+            if !is_played {
+                let message = format!("\"{id}\" has no input, so the player of \"{}\" cannot start it.", character.id);
+                self.report(Code::NoInput, holder.at("abilities").at(*index).at("input"), message)
+                    .fix(format!("Bind it to an input named {id}"), bind_by_name(project, character, id).ok());
+            }
         }
     }
 

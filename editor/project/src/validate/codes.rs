@@ -71,6 +71,7 @@ codes! {
         CutsOffPhase "cuts_off_phase" "A step is over before its Recovery ends, or before one of its events.",
         EmptyWindow "empty_window" "A window, a range of holds, or the Active phase of an ability with a hit, has no length.",
         UnboundInput "unbound_input" "An entry of an ability set is `auto`, so it never activates.",
+        NoInput "no_input" "A player's ability set has an ability with no input, and no combo or charge plays it.",
         NativeInput "native_input" "A transition or an ability is on an input that the game handles itself.",
         UndeclaredProperty "undeclared_property" "A binding or a mutation names a property that nobody declares.",
         NoTempSlot "no_temp_slot" "A granted or travelling augment has no temp slot to go to.",

@@ -14,7 +14,7 @@ fn the_notation_is_read_and_a_mistake_is_named() {
     let read = |text| notation::read(fixture.project(), text, &[]);
     assert_eq!(
         notation::write(fixture.project(), &read("0 l\n+500ms back+H 1s; 3 press L").unwrap()),
-        "0f L; 30f back; 30f H 60f; 90f neutral; 180f press L"
+        "0f L; +30f back+H 60f; 180f press L"
     );
     assert_eq!(read("0 X").unwrap_err(), "\"X\" is not an input. The project has L, H.");
     assert!(read("soon L").unwrap_err().contains("not a time"));

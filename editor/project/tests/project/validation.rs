@@ -48,6 +48,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("unknown_input", "combo/c/entry/0/input", json!("Kick")),
         at("unknown_input", "character/hero/abilities/0/input", json!("L")),
         at("empty_name", "combo/c/entry/0/input", json!(null)),
+        ("no_input", "character/hero/abilities/0/input", json!({ "character/hero/abilities/0/input": null })),
         at("empty_set_entry", "character/hero/abilities/0/ability", json!("")),
         at("negative_time", "ability/jab/cooldown", json!(-1)),
         at("not_positive", "ability/jab/play_rate", json!(0)),

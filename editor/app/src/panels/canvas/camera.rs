@@ -88,7 +88,8 @@ impl Camera {
     pub fn bring_into_view(&mut self, rect: Rect, room: f32, area: Rect) {
         let shown = self.to_screen(area, rect);
         let wanted = shown.with_max_x(shown.right() + room).expand(theme::GAP);
-        self.pan(if area.intersects(shown) {
+        // A node that the large timeline has just covered is near enough to be slid back in.
+        self.pan(if area.with_max_y(area.bottom() + area.height() * 1.5).intersects(shown) {
             (area.max - wanted.max).min(Vec2::ZERO).max(area.min - wanted.min)
         } else {
             area.center() - shown.center()

@@ -60,7 +60,9 @@ impl Menu {
     ) {
         let context = ui.ctx();
         let actions = Picker::new("node actions");
-        if let Some(at) = under.pointer.filter(|_| ui.input(|input| input.pointer.secondary_clicked())) {
+        // A mark of a node's timeline has a menu of its own.
+        let is_on_mark = cx.commands.iter().any(|command| matches!(command, Command::SelectMark(_)));
+        if let Some(at) = under.pointer.filter(|_| !is_on_mark && ui.input(|input| input.pointer.secondary_clicked())) {
             let (place, offered): (_, &[_]) = match (&under.node, &under.transition_key) {
                 (Some(node @ Node::Step(id)), _) if !graph.sharing_with(id).is_empty() => (
                     node.place(graph.key),
@@ -141,33 +143,6 @@ impl Menu {
             [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>(),
         );
         cx.send(Command::Reveal(node.place(graph.key)));
-    }
-}
-
-/// An ability that is dragged in from the browser becomes a step.
-pub fn take_dropped_ability(
-    ui: &Ui,
-    cx: &mut Cx<'_>,
-    graph: Graph<'_>,
-    pointer: Option<Pos2>,
-    camera: super::Camera,
-    area: Rect,
-) {
-    let Some((ability, at)) = egui::DragAndDrop::payload::<combowright_project::Key>(ui.ctx()).zip(pointer) else {
-        return;
-    };
-    let outline = Rect::from_min_size(at, vec2(super::model::WIDTH, 96.0) * camera.zoom);
-    ui.painter().rect(outline, 6.0, theme::SELECTED.gamma_multiply(0.6), (1.5, theme::ACCENT));
-    ui.painter().text(
-        outline.center(),
-        egui::Align2::CENTER_CENTER,
-        &ability.id,
-        theme::strong(theme::BODY),
-        theme::TEXT,
-    );
-    if ui.input(|input| input.pointer.primary_released()) {
-        let at = camera.to_canvas(area, at);
-        Menu::default().add(cx, graph, Addition::Step(ability.id.to_string()), [at.x, at.y].map(f64::from));
     }
 }
 

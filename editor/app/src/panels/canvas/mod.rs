@@ -5,6 +5,7 @@
 mod augment;
 mod camera;
 mod comments;
+mod drops;
 mod gestures;
 mod menu;
 mod mesh_cache;
@@ -37,12 +38,13 @@ use self::node_graph::{Interactions, NodeGraph};
 use self::scene::{Reach, Scene};
 use self::wires::VisibleWires;
 use super::advantage_cache::AdvantageCache;
+use super::move_bar;
 use crate::actions;
 use crate::state::Cx;
 use crate::theme;
 
 /// The usual height of the large timeline, for which a fit leaves room.
-const TIMELINE_ROOM: f32 = 110.0;
+const TIMELINE_ROOM: f32 = 140.0;
 
 type CanvasMeshes = MeshCache<CanvasItem, MeshInputs>;
 
@@ -79,6 +81,8 @@ pub struct Canvas {
     timeline_node: Option<Node>,
     /// The same, once it has been lifted clear of that timeline.
     lifted_node: Option<Node>,
+    /// The node that a drop has selected. Its timeline stays shut while that would cover it, and the view stays still.
+    dropped_node: Option<Node>,
     /// Where something new should go, in canvas units: under the pointer, or else in the middle of the view.
     insertion_point: Option<egui::Pos2>,
 }
@@ -150,19 +154,29 @@ impl Canvas {
             .filter(|subject| subject.key == model.inputs.combo)
             .and_then(Node::of)
             .or(self.timeline_node.take().filter(shows_ability));
-        let Some((node, timeline)) = self.timeline_node.as_ref().and_then(|node| Some((node, model.timeline(node)?)))
-        else {
+        self.dropped_node.take_if(|dropped| Some(&*dropped) != self.timeline_node.as_ref());
+        let Some(timeline) = self.timeline_node.as_ref().and_then(|node| model.timeline(node)) else { return };
+        let (timeline, holder) = crate::timeline::with_cancels(ui, cx, timeline);
+        let rows = crate::timeline::Rows::large(&timeline, ui.max_rect().x_range(), 0.0);
+        let height = (move_bar::HEIGHT + rows.bottom() + 2.0 * theme::GAP).min(ui.available_height() * 0.55);
+        if self.would_cover_dropped_node(model, ui.available_rect_before_wrap(), height) {
             return;
-        };
-        let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP));
-        let height = (crate::timeline::Rows::large(timeline, ui.max_rect().x_range(), 0.0).bottom() + 2.5 * theme::GAP)
-            .min(ui.available_height() * 0.45);
+        }
+        let frame = theme::panel().inner_margin(vec2(theme::PADDING, theme::GAP / 2.0));
         egui::TopBottomPanel::bottom("large timeline").exact_height(height).frame(frame).show_inside(ui, |ui| {
-            let playhead = model.live(cx).filter(|(live, _)| live == node).map(|(_, position)| position);
-            egui::ScrollArea::vertical()
-                .drag_to_scroll(false)
-                .show(ui, |ui| crate::timeline::large(ui, cx, timeline, playhead));
+            move_bar::show(ui, cx, &timeline, holder.as_ref(), true);
+            egui::ScrollArea::vertical().drag_to_scroll(false).show(ui, |ui| crate::timeline::large(ui, cx, &timeline));
         });
+    }
+
+    fn would_cover_dropped_node(&mut self, model: &Model, area: Rect, height: f32) -> bool {
+        let Some(node) = self.dropped_node.take() else { return false };
+        self.lifted_node = Some(node.clone());
+        let shown = self.cameras.get(&model.inputs.combo).zip(model.layouts.get(&node));
+        let is_covered =
+            shown.is_some_and(|(camera, layout)| camera.to_screen(area, layout.rect).bottom() > area.bottom() - height);
+        self.dropped_node = is_covered.then_some(node);
+        is_covered
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>) {
@@ -191,10 +205,15 @@ impl Canvas {
         ui.painter().set(wire_layer, wire_shapes);
 
         self.insertion_point = Some(camera.to_canvas(area, under.pointer.unwrap_or(area.center())));
-        self.pan(graph.key, interactions.pan);
+        self.pan(graph.key, crate::widgets::pan_drag(ui, area).unwrap_or(interactions.pan));
+        if interactions.clicked.is_some() && self.dropped_node.take().is_some() {
+            self.lifted_node = None;
+        }
         self.gestures(ui, cx, graph, &scene, &interactions, &under);
         self.comment_grips(ui, cx, graph, &model, camera, area);
-        menu::take_dropped_ability(ui, cx, graph, under.pointer, camera, area);
+        if let Some(node) = drops::take(ui, cx, graph, &scene, &under, |at| camera.to_canvas(area, at)) {
+            self.dropped_node = Some(node);
+        }
         self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
         paint_first_step_hint(ui, &scene);
     }
@@ -228,7 +247,7 @@ impl Canvas {
             zoom: camera.zoom,
             selected: cx.selection.nodes.clone(),
             selected_transition: cx.selection.transition().filter(|_| is_subject_here),
-            selected_field: cx.selection.selected_field().map(|field| (active_node(cx), field.clone())),
+            selected_field: cx.selection.selected_field().map(|field| (cx.selection.active_node(), field.clone())),
             live: model.live(cx),
             taken: taken_transitions(cx, combo),
             glyphs: cx.glyphs.clone(),
@@ -313,11 +332,6 @@ fn taken_transitions(cx: &Cx<'_>, combo: &Key) -> BTreeSet<TransitionKey> {
         }
     }
     taken
-}
-
-/// The node whose timeline was last worked on. With no step, that can only be the handshake.
-fn active_node(cx: &Cx<'_>) -> Node {
-    cx.selection.step.as_ref().and_then(Node::of).unwrap_or(Node::Entry)
 }
 
 /// Says how to add the first step, while the handshake is alone.

@@ -295,7 +295,7 @@ impl NodeDetail {
         let step = node.id().and_then(|id| graph.combo.steps.get(id));
         let (mut parts, remark) = match (node, step) {
             (Node::Entry, _) => match graph.openers().count() {
-                0 => (Vec::new(), "Click to choose the ability that opens it."),
+                0 => (Vec::new(), "Drop its opener here, or click to choose."),
                 1 => (vec!["handshake".into()], ""),
                 openers => (vec![format!("handshake, +{}", openers - 1)], ""),
             },

@@ -55,7 +55,7 @@ fn rows<'a>(record: &'static Record, value: &'a Value, place: &Place, name: &str
         section = field.section.as_deref().or(section.filter(|_| !is_block(field)));
         let cell = FormCell::of(field, value, place, name);
         let has_own_page = Catalog::ALL.iter().any(|catalog| catalog.place() == cell.place);
-        if !field.on_graph && field.applies(value) && !has_own_page {
+        if !field.on_graph && field.applies(value) && !has_own_page && !super::bindings::stands_apart(&cell.place) {
             rows.push(Row { cell, section });
         }
     }

@@ -208,6 +208,9 @@ impl<'a> Form<'_, 'a> {
             }
             form.add_card(ui, cell, shape, items);
         });
+        if is_open && super::bindings::is_table(ui, &cell.place) {
+            return self.bindings(ui, cell, shape, items);
+        }
         if let Some(charge) = cell.place.parent().filter(|_| is_open && cell.field.is_charge_levels) {
             charge_levels::show(ui, self.cx, &charge, &cell.name, (ui.available_width() * 0.3).min(150.0));
         }

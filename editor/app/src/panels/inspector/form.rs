@@ -110,6 +110,17 @@ impl<'f, 'a> Form<'f, 'a> {
         form.record(ui, record, value, place, "");
     }
 
+    /// One field of an asset, apart from the rest of its form.
+    pub(super) fn show_field(ui: &mut Ui, cx: &'f mut Cx<'a>, key: &combowright_project::Key, field: &str) {
+        let Some((document, value)) = cx.project.document(key).zip(cx.project.value(&key.root())) else { return };
+        let fields = document.shape().record(value).map_or(&[][..], |record| &record.fields);
+        let Some(field) = fields.iter().find(|known| known.key == field) else { return };
+        let cell = FormCell::of(field, value, &key.root(), "");
+        let mut form =
+            Self { pending: cx.problems(&cell.place).collect(), cx, search: FieldSearch::default(), cards: 0 };
+        ui.push_id(&field.key, |ui| form.cell(ui, &cell));
+    }
+
     pub(super) fn problems(&mut self, ui: &mut Ui, are_due: impl Fn(&Problem) -> bool) {
         for problem in self.pending.extract_if(.., |problem| are_due(problem)) {
             ui.push_id((&problem.place, &problem.message), |ui| problem_note(ui, self.cx, problem));

@@ -3,6 +3,8 @@
 mod adding;
 mod arranging;
 mod augment;
+mod bindings;
+mod character;
 mod clip;
 mod collections;
 mod form;
@@ -104,6 +106,9 @@ pub fn asset(ui: &mut Ui, cx: &mut Cx<'_>, place: &Place) {
         }
     }
     variant::note(ui, cx, &place.key);
+    if place.key.kind == AssetKind::Character {
+        character::show(ui, cx, &place.key);
+    }
     // An ability that was reached through a step's timeline.
     if let Some(step) = &cx.selection.step
         && cx.project.value(&step.at("ability")).is_some_and(|ability| *ability == *place.key.id)

@@ -17,13 +17,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let Some(timeline) = Timeline::of_ability(cx.project, cx.workspace.library(), key, cx.preview.character()) else {
         return;
     };
-    let actor = cx.preview.playback().map(|playback| playback.actor());
-    let playing =
-        actor.and_then(|actor| actor.playing().filter(|playing| actor.library().name(playing.ability) == &*key.id));
-    theme::panel()
-        .rounding(theme::CORNER)
-        .inner_margin(PADDING)
-        .show(ui, |ui| crate::timeline::large(ui, cx, &timeline, playing.map(|playing| playing.position)));
+    let (timeline, holder) = crate::timeline::with_cancels(ui, cx, &timeline);
+    theme::panel().rounding(theme::CORNER).inner_margin(egui::vec2(PADDING, GAP)).show(ui, |ui| {
+        crate::panels::move_bar::show(ui, cx, &timeline, holder.as_ref(), false);
+        crate::timeline::large(ui, cx, &timeline);
+    });
+    crate::widgets::dropped_augment::equip_target(ui, cx, ui.clip_rect(), &key.id);
     ui.add_space(GAP);
     if let Some(row) = &Move::of(cx.project, key) {
         ui.horizontal_wrapped(|ui| {

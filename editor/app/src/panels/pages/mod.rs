@@ -13,6 +13,7 @@ mod tabs;
 use combowright_project::{AssetKind, Key};
 use egui::{Align, Frame, Layout, TopBottomPanel, Ui, vec2};
 
+pub(super) use self::moves::cell;
 use crate::actions;
 use crate::panels::HiddenParts;
 use crate::panels::arena::Arena;
@@ -101,7 +102,7 @@ fn asset(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         AssetKind::Ability => ability::show(ui, cx, key),
         AssetKind::Recording => recording::show(ui, cx, key),
         _ => {
-            ui.set_max_width(ui.available_width().min(680.0));
+            ui.set_max_width(ui.available_width().min(if key.kind == AssetKind::Character { 1100.0 } else { 680.0 }));
             theme::panel()
                 .rounding(theme::CORNER)
                 .inner_margin(PADDING)

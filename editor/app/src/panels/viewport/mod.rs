@@ -165,7 +165,8 @@ fn caption(painter: &egui::Painter, inner: Rect, cx: &Cx<'_>, subject: &Subject<
         }
         None => {
             let charging = cx.preview.playback().and_then(|playback| playback.actor().charging());
-            charging.map_or("Idle".into(), |charging| format!("Winding up, level {}", charging.level))
+            let clip = subject.clip().map_or("no clip", |clip| &clip.name);
+            charging.map_or("Idle".into(), |charging| format!("Winding up, level {}, {clip}", charging.level))
         }
     };
     paint_line(painter, inner.left_top(), Align2::LEFT_TOP, &caption, theme::regular(SMALL), DIM, inner.width() - 64.0);

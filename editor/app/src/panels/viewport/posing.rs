@@ -1,11 +1,13 @@
 //! Which moment of which clip the character is shown in.
 
 use combowright_project::editing::graph::{Graph, Node};
+use combowright_project::editing::moveset::{entries_of, input_of};
+use combowright_project::editing::starters;
 use combowright_project::editing::timeline::Timeline;
 use combowright_project::model::{Body, Figure, Pose};
 use combowright_project::wording::same_tag;
 use combowright_project::{AssetKind, Project};
-use combowright_runtime::assets::{Character, Clip};
+use combowright_runtime::assets::{Character, Charge, Clip};
 use combowright_runtime::{Actor, Time};
 
 use super::HiddenParts;
@@ -13,6 +15,9 @@ use crate::state::{AbilityPose, Cx};
 
 /// How long one ability's pose takes to give way to the next.
 const BLEND: Time = Time::from_millis(80);
+
+/// The share of a swing's Startup at which it is taken to be drawn back furthest.
+const DRAWN_BACK: f64 = 0.7;
 
 /// A time in a clip.
 #[derive(Clone, Copy)]
@@ -26,17 +31,30 @@ impl<'a> ClipTime<'a> {
         Some(Self { clip: project.ability(ability)?.montage.clip.as_ref()?, time })
     }
 
-    /// Where an actor is: in its ability's clip, or else in its weapon's wind-up.
-    pub fn of_actor(project: &'a Project, actor: &Actor) -> Option<Self> {
+    /// Where a character is: in its ability's clip, or else in its weapon's wind-up.
+    pub fn of_actor(project: &'a Project, character: &str, actor: &Actor) -> Option<Self> {
         let library = actor.library();
         if let Some(playing) = actor.playing() {
             return Self::in_ability(project, library.name(playing.ability), playing.position);
         }
-        let time = actor.charging()?.loop_position;
-        let (weapon, hand) = actor.weapon();
-        let hand = library.name(hand?);
-        let (_, charge) = project.weapon(library.name(weapon?))?.charge.iter().find(|(tag, _)| same_tag(tag, hand))?;
-        Some(Self { clip: charge.wind_up.clip.as_ref()?, time })
+        let charging = actor.charging()?;
+        let hand = library.name(actor.charge_hand()?);
+        let charges = &project.weapon(library.name(actor.weapon().0?))?.charge;
+        let (_, charge) = charges.iter().find(|(tag, _)| same_tag(tag, hand))?;
+        match &charge.wind_up.clip {
+            Some(clip) => Some(Self { clip, time: charging.loop_position }),
+            None => Self::drawing_back(project, character, charge, charging.held),
+        }
+    }
+
+    /// A wind-up with no clip of its own plays the start of its swing, and holds that pose.
+    fn drawing_back(project: &'a Project, character: &str, charge: &Charge, held: Time) -> Option<Self> {
+        let entries = entries_of(project, &AssetKind::Character.key(character));
+        let ordinary = entries.iter().find(|(.., entry)| input_of(project, entry) == Some(&charge.input));
+        let swing = charge.ability.as_ref().or(ordinary.map(|(.., entry)| &entry.ability))?;
+        let phases = &project.ability(swing)?.phases;
+        let [startup_end, ..] = if phases.is_set() { phases.boundaries() } else { starters::phases(project, swing) };
+        Self::in_ability(project, swing, held.min(startup_end.scaled(DRAWN_BACK)))
     }
 }
 
@@ -49,7 +67,7 @@ pub fn pose_at(cx: &Cx<'_>, body: &Body, clip_time: Option<ClipTime<'_>>) -> Pos
 
 /// One character of a fight in its present pose, if there is a model for it.
 pub fn figure_of(cx: &Cx<'_>, character: &str, actor: &Actor, hidden: &HiddenParts) -> Option<Figure> {
-    let clip_time = ClipTime::of_actor(cx.project, actor);
+    let clip_time = ClipTime::of_actor(cx.project, character, actor);
     let character = cx.project.character(character).map(|character| &**character);
     let body = cx.workspace.models().body(cx.project, character, clip_time.map(|it| it.clip)).ok()?;
     let hidden_parts = hidden.get(&body.file).cloned().unwrap_or_default();
@@ -70,11 +88,10 @@ fn selected(cx: &Cx<'_>) -> Option<AbilityPose> {
             None,
         ),
     }?;
-    let strike = timeline.phases.map(|phases| phases[1]).or(timeline.ability.hits.first().map(|hit| hit.at));
-    Some(AbilityPose::on(&timeline, strike.unwrap_or(timeline.ability.montage.length.scaled(0.4))))
+    Some(AbilityPose::on(&timeline, timeline.strike()))
 }
 
-/// What the viewport is to show: the mark that is being dragged, the selection, or else the playhead.
+/// What the viewport is to show: the mark that is being dragged, a move on its own, the selection, or else the playhead.
 pub struct Subject<'a> {
     /// The previewed character.
     pub character: Option<&'a Character>,
@@ -92,13 +109,15 @@ impl<'a> Subject<'a> {
             !cx.preview.playhead_has_focus()
                 && playing.as_ref().is_none_or(|playing| playing.ability != selected.ability)
         });
-        match cx.dragged_pose.cloned().or(selected) {
+        match cx.dragged_pose.cloned().or_else(|| cx.solo_pose()).or(selected) {
             Some(pose) => {
                 let clip_time = ClipTime::in_ability(cx.project, &pose.ability.id, pose.position);
                 Self { character, ability_pose: Some(pose), follows_playhead: false, clip_time }
             }
             None => {
-                let clip_time = playback.and_then(|playback| ClipTime::of_actor(cx.project, playback.actor()));
+                let clip_time = playback
+                    .zip(cx.preview.character())
+                    .and_then(|(playback, id)| ClipTime::of_actor(cx.project, id, playback.actor()));
                 Self { character, ability_pose: playing, follows_playhead: true, clip_time }
             }
         }
@@ -115,7 +134,10 @@ impl<'a> Subject<'a> {
         let Some(replay) = cx.preview.replay().filter(|_| self.follows_playhead) else { return pose };
         let changes = replay.lanes.abilities.iter().flat_map(|span| [span.start, span.end]);
         let Some(changed) = changes.filter(|&change| change <= now && now - change < BLEND).max() else { return pose };
-        let before = ClipTime::of_actor(cx.project, replay.at(changed - Time::FLICK).actor());
+        let before = cx
+            .preview
+            .character()
+            .and_then(|id| ClipTime::of_actor(cx.project, id, replay.at(changed - Time::FLICK).actor()));
         pose_at(cx, body, before).blended(&pose, ((now - changed).seconds() / BLEND.seconds()) as f32)
     }
 

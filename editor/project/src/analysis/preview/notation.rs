@@ -1,9 +1,11 @@
 //! A short notation for presses and directions: `0 Light; 36f Light; +20f forward+Heavy 1s`.
 
+use std::collections::VecDeque;
+
 use combowright_runtime::assets::{Cue, CueAction, Direction};
 use combowright_runtime::{Input, InputName, Time};
 
-use super::strokes::{TAP, cue, is_players, strokes};
+use super::strokes::{Keystroke, TAP, cue, is_players, pressed, released, strokes};
 use crate::Project;
 use crate::editing::graph::direction_words;
 
@@ -12,25 +14,88 @@ pub(crate) const DIRECTIONS: [Direction; 9] = {
     [Neutral, Forward, Back, Left, Right, ForwardLeft, ForwardRight, BackLeft, BackRight]
 };
 
+/// One entry of the text.
+struct Entry {
+    at: Time,
+    is_relative: bool,
+    what: String,
+}
+
 /// Writes the presses and directions of some cues. The text reads back the same.
 pub fn write(project: &Project, cues: &[Cue]) -> String {
-    let time = |time| project.timebase().editable(time).replace(' ', "");
+    // A gap counts from the entry before it, so what was typed as one entry has to stay one.
+    if cues.iter().any(|cue| cue.relative) {
+        let text = joined(project, entries(project, cues, true));
+        let players = || cues.iter().filter(|cue| is_players(cue));
+        if read(project, &text, &[]).is_ok_and(|read| read.iter().eq(players())) {
+            return text;
+        }
+    }
+    joined(project, entries(project, cues, false))
+}
+
+fn time_text(project: &Project, time: Time) -> String {
+    project.timebase().editable(time).replace(' ', "")
+}
+
+fn joined(project: &Project, entries: Vec<Entry>) -> String {
+    let mut previous = Time::ZERO;
+    let mut texts = Vec::new();
+    for Entry { at, is_relative, what } in entries {
+        texts.push(match is_relative && at >= previous {
+            true => format!("+{} {what}", time_text(project, at - previous)),
+            false => format!("{} {what}", time_text(project, at)),
+        });
+        previous = at;
+    }
+    texts.join("; ")
+}
+
+/// With `joins`, buttons and a direction that are held together make one entry, such as `forward+Heavy`.
+fn entries(project: &Project, cues: &[Cue], joins: bool) -> Vec<Entry> {
+    let mut left: VecDeque<_> = strokes(cues).into_iter().filter(|stroke| is_players(&cues[stroke.cue])).collect();
     let mut entries = Vec::new();
-    for stroke in strokes(cues) {
-        let at = cues[stroke.cue].t;
-        let held = stroke.release.map(|release| cues[release].t - at);
-        let CueAction::Input(input) = &cues[stroke.cue].action else { continue };
-        let what = match (input, held) {
-            (Input::Press(input), Some(TAP)) if direction(input).is_none() => input.to_string(),
-            (Input::Press(input), Some(held)) => format!("{input} {}", time(held)),
-            (Input::Press(input), None) => format!("press {input}"),
-            (Input::Release(input), _) => format!("release {input}"),
-            (Input::Direction(direction), _) => direction_words(*direction).into(),
+    while let Some(stroke) = left.pop_front() {
+        let first = &cues[stroke.cue];
+        let together = if joins { take_held_together(cues, stroke, &mut left) } else { None };
+        let held = stroke.release.map(|release| cues[release].t - first.t);
+        let CueAction::Input(input) = &first.action else { continue };
+        let what = match (together, input, held) {
+            (Some((names, TAP)), ..) => names,
+            (Some((names, held)), ..) => format!("{names} {}", time_text(project, held)),
+            (_, Input::Press(input), Some(TAP)) if direction(input).is_none() => input.to_string(),
+            (_, Input::Press(input), Some(held)) => format!("{input} {}", time_text(project, held)),
+            (_, Input::Press(input), None) => format!("press {input}"),
+            (_, Input::Release(input), _) => format!("release {input}"),
+            (_, Input::Direction(direction), _) => direction_words(*direction).into(),
             _ => continue,
         };
-        entries.push(format!("{} {what}", time(at)));
+        entries.push(Entry { at: first.t, is_relative: first.relative, what });
     }
-    entries.join("; ")
+    entries
+}
+
+/// Takes out of `left` the presses that are held together with a stroke, and the stick's return if it is a direction.
+/// It gives their names with pluses between them, and how long they are held.
+fn take_held_together(cues: &[Cue], stroke: Keystroke, left: &mut VecDeque<Keystroke>) -> Option<(String, Time)> {
+    let at = cues[stroke.cue].t;
+    let end_of = |stroke: &Keystroke| Some(cues[stroke.release?].t);
+    let end = end_of(left.front()?)?;
+    let count = left.iter().take_while(|other| cues[other.cue].t == at && end_of(other) == Some(end)).count();
+    if count == 0 {
+        return None;
+    }
+    let mut names = vec![match &cues[stroke.cue].action {
+        CueAction::Input(Input::Press(input)) if end_of(&stroke) == Some(end) => input.to_string(),
+        CueAction::Input(Input::Direction(direction)) => {
+            let neutral = CueAction::Input(Input::Direction(Direction::Neutral));
+            left.remove(left.iter().position(|other| cues[other.cue].t == end && cues[other.cue].action == neutral)?);
+            direction_words(*direction).into()
+        }
+        _ => return None,
+    }];
+    names.extend(left.drain(..count).filter_map(|other| pressed(&cues[other.cue])).map(ToString::to_string));
+    Some((names.join("+"), end - at))
 }
 
 /// Replaces the presses and directions among `cues` by those of a text. The result is in time order.
@@ -47,7 +112,11 @@ pub fn read(project: &Project, text: &str, cues: &[Cue]) -> Result<Vec<Cue>, Str
             return Err(format!("\"{entry}\" has a negative time."));
         }
         at = if when.starts_with('+') { at + time } else { time };
-        let entry_cues = read_action(project, what.trim(), at)?;
+        let mut entry_cues = read_action(project, what.trim(), at)?;
+        // A release goes with its press.
+        for cue in entry_cues.iter_mut().filter(|cue| released(cue).is_none()) {
+            cue.relative = when.starts_with('+');
+        }
         if entry_cues.iter().any(|cue| cue.t > Time::LIMIT) {
             return Err(format!("\"{entry}\" goes past the limit of 24 hours."));
         }

@@ -63,13 +63,17 @@ pub fn with_tap(cues: &[Cue], at: Time, input: &InputName) -> Vec<Cue> {
 }
 
 impl Keystroke {
-    /// The cues with this stroke starting at another time.
+    /// The cues with this stroke starting at another time. The relative ones that follow it go along.
     pub fn moved(self, cues: &[Cue], to: Time) -> Vec<Cue> {
         let by = to.max(Time::ZERO) - cues[self.cue].t;
+        let later = strokes(cues).into_iter().filter(|other| other.cue > self.cue && is_players(&cues[other.cue]));
+        let followers = later.take_while(|other| is_players(&cues[self.cue]) && cues[other.cue].relative);
         let mut moved = cues.to_vec();
-        moved[self.cue].t += by;
-        if let Some(release) = self.release {
-            moved[release].t += by;
+        for stroke in [self].into_iter().chain(followers) {
+            moved[stroke.cue].t += by;
+            if let Some(release) = stroke.release {
+                moved[release].t += by;
+            }
         }
         moved
     }

@@ -8,7 +8,7 @@ use combowright_runtime::assets::{Action, Augment};
 use combowright_runtime::{TagName, builtin};
 
 pub use self::binding::{Source, bind, blackboard_at, unbind, written_key};
-pub use self::giving::{Gift, gifts};
+pub use self::giving::{Gift, gifts, grant_gift, loadout_gifts};
 pub use self::starters::Starter;
 use crate::wording::{leaf, same_tag};
 use crate::{AssetKind, Edit, Key, Place, Project};

@@ -1,7 +1,9 @@
 //! A transition in a few words.
 
-use combowright_runtime::Time;
-use combowright_runtime::assets::{Condition, Direction, Fire, InputKind, TagQuery, TagTest, Transition};
+use combowright_runtime::assets::{
+    AbilitySetEntry, Condition, Direction, Fire, InputKind, TagQuery, TagTest, Transition,
+};
+use combowright_runtime::{InputName, Time};
 
 use crate::wording::{leaf, number};
 use crate::{Timebase, in_units};
@@ -65,6 +67,19 @@ impl Label {
             label.grants.push(augments);
         }
         label
+    }
+
+    /// The label of an entry of an ability set, on the input that has its tag.
+    pub fn of_entry(entry: &AbilitySetEntry, input: &InputName, timebase: Timebase) -> Self {
+        let mut transition = Transition::default();
+        transition.input = Some(input.clone());
+        transition.kind = entry.kind;
+        transition.min_hold = entry.min_hold;
+        transition.max_hold = entry.max_hold;
+        transition.direction = entry.direction;
+        transition.chords.clone_from(&entry.chords);
+        transition.motion.clone_from(&entry.motion);
+        Self::of(&transition, timebase)
     }
 
     /// "Forward + Heavy".

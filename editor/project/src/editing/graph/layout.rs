@@ -8,7 +8,7 @@ use rust_sugiyama::configure::Config;
 use super::{Node, TransitionKey};
 
 /// In canvas units, with room for wires, and for nodes growing as the canvas is zoomed out.
-const COLUMN: f64 = 360.0;
+pub(super) const COLUMN: f64 = 360.0;
 const GAP: f64 = 36.0;
 /// A graph of more columns than this is folded into bands, so that it fits a view of about that aspect at the largest zoom.
 const UNFOLDED: usize = 5;

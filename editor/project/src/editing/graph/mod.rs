@@ -1,6 +1,7 @@
 //! A combo as a graph: its nodes and transitions, and where each stands in the asset.
 
 mod edits;
+mod inserting;
 mod labels;
 mod layout;
 mod multi_edit;

@@ -34,6 +34,12 @@ pub enum Bar {
     Montage(usize),
     /// One transition's window.
     Transition(usize),
+    /// A cancel that the ability lists.
+    Cancel(usize),
+    /// When an ability that interrupts can do so, where no cancel is listed for it.
+    Interrupt(usize),
+    /// The movement cancel.
+    Moving,
 }
 
 /// The part of a bar that is dragged.
@@ -52,6 +58,8 @@ impl Timeline {
         for bar in self.bars() {
             marks.extend([Part::Whole, Part::Start, Part::End].map(|part| Mark::Bar(bar, part)));
         }
+        // Moving can cancel until the end.
+        marks.retain(|&mark| mark != Mark::Bar(Bar::Moving, Part::End));
         for (index, listed) in self.transitions.iter().enumerate() {
             if matches!(listed.transition.fire, Fire::At(_)) {
                 marks.push(Mark::Fire(index));
@@ -74,10 +82,12 @@ impl Timeline {
         marks
     }
 
-    fn bars(&self) -> impl Iterator<Item = Bar> {
+    /// Every bar, from the top.
+    pub fn bars(&self) -> impl Iterator<Item = Bar> {
         let window = self.window.is_some().then_some(Bar::Window);
         let montage_windows = (0..self.ability.montage.windows.len()).map(Bar::Montage);
-        window.into_iter().chain(montage_windows).chain((0..self.transitions.len()).map(Bar::Transition))
+        let transitions = (0..self.transitions.len()).map(Bar::Transition);
+        window.into_iter().chain(transitions).chain(montage_windows).chain(self.cancels.iter().map(|row| row.bar))
     }
 
     /// When a bar's window is open.
@@ -89,6 +99,7 @@ impl Timeline {
                 window.start..window.end
             }
             Bar::Transition(index) => self.transitions.get(index)?.transition.window.over(&self.window.as_ref()?.times),
+            Bar::Cancel(_) | Bar::Interrupt(_) | Bar::Moving => self.cancel_times(bar)?,
         })
     }
 
@@ -115,9 +126,13 @@ impl Timeline {
 
     /// Where a mark stands, and the field that says so.
     pub fn locate(&self, mark: Mark) -> Option<(Time, Place)> {
-        let time = self.time(mark)?;
+        self.time(mark).zip(self.field_of(mark))
+    }
+
+    /// The field that says where a mark stands.
+    pub fn field_of(&self, mark: Mark) -> Option<Place> {
         let [startup_end, active_start, active_end, recovery_end] = BOUNDARIES;
-        let place = match mark {
+        Some(match mark {
             Mark::StartupEnd => self.phases_place.at(startup_end),
             Mark::StartupIntoActive | Mark::ActiveStart => self.phases_place.at(active_start),
             Mark::ActiveEnd => self.phases_place.at(active_end),
@@ -127,8 +142,7 @@ impl Timeline {
             Mark::HitEnd(index) => self.key.at("hits").at(index).at("until"),
             Mark::Bar(bar, part) => self.bar_field(bar, part)?,
             Mark::Fire(index) => self.transitions.get(index)?.place.at("fire"),
-        };
-        Some((time, place))
+        })
     }
 
     /// The fields that a mark stands for. The phases go together, since one boundary moves the later ones.
@@ -148,6 +162,12 @@ impl Timeline {
                 let window = self.key.at("montage").at("windows").at(index);
                 return Some(if is_end { window.at("end") } else { window.at("start") });
             }
+            Bar::Cancel(index) => {
+                let cancel = self.key.at("cancels").at(index);
+                return Some(if is_end { cancel.at("until") } else { cancel.at("from") });
+            }
+            Bar::Interrupt(_) => return Some(self.key.at("cancels")),
+            Bar::Moving => return Some(self.key.at("move_cancel").at("from")),
             Bar::Window => self.window.as_ref()?.place.clone(),
             Bar::Transition(index) => self.transitions.get(index)?.place.at("window"),
         };
@@ -165,19 +185,27 @@ impl Timeline {
             Mark::Hit(index) => format!("Hit {}", index + 1),
             Mark::HitEnd(index) => format!("Hit {} end", index + 1),
             Mark::Fire(index) => format!("Transition {} fires", index + 1),
-            Mark::Bar(bar, Part::Start) => format!("{} opens", bar.name()),
-            Mark::Bar(bar, Part::End) => format!("{} closes", bar.name()),
-            Mark::Bar(bar, Part::Whole) => bar.name(),
+            Mark::Bar(bar, Part::Start) => format!("{} opens", self.bar_name(bar)),
+            Mark::Bar(bar, Part::End) => format!("{} closes", self.bar_name(bar)),
+            Mark::Bar(bar, Part::Whole) => self.bar_name(bar),
+        }
+    }
+
+    fn bar_name(&self, bar: Bar) -> String {
+        match bar {
+            Bar::Window => "Window".into(),
+            Bar::Montage(index) => format!("Montage window {}", index + 1),
+            Bar::Transition(index) => format!("Transition {} window", index + 1),
+            Bar::Moving => "Cancel by moving".into(),
+            Bar::Cancel(_) | Bar::Interrupt(_) => {
+                format!("Cancel by {}", self.cancel_row(bar).map_or("", |row| &row.title))
+            }
         }
     }
 }
 
 impl Bar {
-    fn name(self) -> String {
-        match self {
-            Self::Window => "Window".into(),
-            Self::Montage(index) => format!("Montage window {}", index + 1),
-            Self::Transition(index) => format!("Transition {} window", index + 1),
-        }
+    pub fn is_cancel(self) -> bool {
+        matches!(self, Self::Cancel(_) | Self::Interrupt(_) | Self::Moving)
     }
 }

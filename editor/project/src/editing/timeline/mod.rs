@@ -3,6 +3,7 @@
 //! All times are into the montage, at play rate 1. The runtime says what each inherited value comes to.
 
 mod buffer;
+mod cancels;
 mod marks;
 mod moving;
 mod retiming;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use buffer::buffer_lifetime_at;
+pub use cancels::CancelRow;
 use combowright_runtime::assets::{Ability, Phases, Transition, Window};
 use combowright_runtime::{BufferScope, Library, NodeName, Phase, Time};
 pub use marks::{Bar, Mark, Part};
@@ -37,6 +39,7 @@ pub struct Timeline {
     /// How far ahead of the window a press still reaches it.
     pub buffer: Time,
     pub transitions: Vec<ListedTransition>,
+    pub cancels: Vec<CancelRow>,
 }
 
 /// The window of a step or an opener.
@@ -69,8 +72,10 @@ impl Timeline {
             window,
             buffer: Time::ZERO,
             transitions: Vec::new(),
+            cancels: Vec::new(),
             ability,
         };
+        timeline.cancels = timeline.authored_cancels();
         timeline.set_buffer(library, buffer::scope(library, Some(&key.id), character));
         Some(timeline)
     }
@@ -134,6 +139,12 @@ impl Timeline {
 
     pub fn phase_at(&self, time: Time) -> Option<Phase> {
         Phase::at(self.phases?, time)
+    }
+
+    /// The moment that shows the move best: as it strikes.
+    pub fn strike(&self) -> Time {
+        let strike = self.phases.map(|phases| phases[1]).or(self.ability.hits.first().map(|hit| hit.at));
+        strike.unwrap_or(self.ability.montage.length.scaled(0.4))
     }
 
     /// The latest time that it shows.

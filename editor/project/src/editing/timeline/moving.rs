@@ -1,9 +1,11 @@
 //! Moving one mark by itself, between its neighbours.
 
+use std::sync::Arc;
+
 use combowright_runtime::Time;
 
-use super::{Bar, Mark, Part, Timeline};
-use crate::{Edit, Timebase};
+use super::{Bar, Mark, Part, Timeline, set_time};
+use crate::{Edit, Project, Timebase};
 
 /// How far a mark may be dragged each way.
 struct Limits {
@@ -33,6 +35,11 @@ impl Timeline {
 
     /// The edit that takes a mark as near to a time as its neighbours allow. A window stays at least a frame long.
     pub fn drag(&self, mark: Mark, wanted: Time, timebase: Timebase) -> Option<Edit> {
+        if let Mark::Bar(bar, part) = mark
+            && bar.is_cancel()
+        {
+            return self.drag_cancel(bar, part, wanted, timebase.frame());
+        }
         let now = self.time(mark)?;
         let limits = self.limits(mark, timebase.frame())?;
         let by = wanted.min(limits.latest).max(limits.earliest).max(Time::ZERO) - now;
@@ -49,6 +56,31 @@ impl Timeline {
             }
         }
         Some(Edit::Many(edits))
+    }
+
+    /// For a hit or a window that is wanted past the montage's end: the length that would hold it, and the edit that
+    /// lengthens the move and puts it there.
+    pub fn lengthen_for(&self, project: &Project, mark: Mark, wanted: Time) -> Option<(Time, Edit)> {
+        let timebase = project.timebase();
+        let now = self.time(mark)?;
+        let end_follows_by = match mark {
+            Mark::Hit(index) => self.time(Mark::HitEnd(index)).map_or(Time::ZERO, |end| end - now),
+            Mark::Bar(bar, _) if bar.is_cancel() => return None,
+            Mark::Bar(bar, Part::Whole) => self.bar_times(bar)?.end - now,
+            Mark::HitEnd(_) | Mark::Bar(_, Part::End) => Time::ZERO,
+            _ => return None,
+        };
+        let end = wanted + end_follows_by;
+        if wanted <= now || end <= self.ability.montage.length {
+            return None;
+        }
+        // A hit gets a frame after it.
+        let length = if matches!(mark, Mark::Hit(_)) { end + timebase.frame() } else { end };
+        let lengthen = set_time(project, &self.key.at("montage").at("length"), length).ok()?;
+        let mut longer = self.clone();
+        Arc::make_mut(&mut longer.ability).montage.length = length;
+        let place_it = if longer.time(mark) == Some(wanted) { None } else { longer.drag(mark, wanted, timebase) };
+        Some((length, [lengthen].into_iter().chain(place_it).collect()))
     }
 
     /// A mark that is already past the montage's end is not pulled back to it.
@@ -82,7 +114,7 @@ impl Timeline {
         // A transition window may outlast its montage.
         let latest_end = match bar {
             Bar::Montage(_) => self.ability.montage.length.max(times.end),
-            Bar::Window | Bar::Transition(_) => Time::LIMIT,
+            _ => Time::LIMIT,
         };
         // A transition with only one end of its own inherits the other, which must not cross it either.
         let mut earliest_end = frame;

@@ -118,6 +118,11 @@ impl Mark {
 }
 
 impl Timeline {
+    /// The edit that takes a mark to a time in the usual way. A boundary retimes the move, and any other moves alone.
+    pub fn moved(&self, project: &Project, mark: Mark, wanted: Time) -> Option<Edit> {
+        if mark.retimes() { self.retime(project, mark, wanted) } else { self.drag(mark, wanted, project.timebase()) }
+    }
+
     /// The edit for dragging a mark that retimes the move. It is what typing that time does, except that where typing
     /// would be refused, the mark stops.
     pub fn retime(&self, project: &Project, mark: Mark, wanted: Time) -> Option<Edit> {

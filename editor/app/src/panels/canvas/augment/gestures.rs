@@ -52,6 +52,7 @@ struct Landing {
 
 fn is_panning(ui: &Ui, response: &Response) -> bool {
     response.drag_started_by(PointerButton::Middle)
+        || response.drag_started_by(PointerButton::Secondary)
         || (response.drag_started() && ui.input(|input| input.modifiers.command))
 }
 

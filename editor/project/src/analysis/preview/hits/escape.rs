@@ -28,7 +28,11 @@ impl Replay {
     fn interrupting_inputs(&self) -> Vec<InputName> {
         let bundle = self.library.bundle();
         let entries = bundle.characters.get(&self.character).into_iter().flat_map(|character| &character.abilities);
-        let interrupting = entries.filter(|entry| bundle.abilities.get(&entry.ability).is_some_and(|it| it.interrupts));
+        let cancels = || bundle.abilities.values().flat_map(|ability| &ability.cancels);
+        let interrupting = entries.filter(|entry| {
+            bundle.abilities.get(&entry.ability).is_some_and(|it| it.interrupts)
+                || cancels().any(|cancel| cancel.by == entry.ability)
+        });
         let input_of = |tag: &str| bundle.settings.inputs.iter().find(|input| same_tag(&input.tag, tag));
         interrupting.filter_map(|entry| Some(input_of(entry.input.as_ref()?)?.id.clone())).collect()
     }

@@ -15,6 +15,11 @@ impl Verdicts<'_> {
         else {
             return None;
         };
+        if transition.is_none()
+            && let Some(early) = ability.and_then(|ability| self.early_cancel(reason, ability, event.t))
+        {
+            return Some(early);
+        }
         let buffer_field = self.buffer_field(buffer_from, self.position_at(pressed_at));
         let ran_out = format!(
             "the buffer ({}, from the {}) ran out at {}.",

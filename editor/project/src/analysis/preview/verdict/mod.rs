@@ -1,5 +1,6 @@
 //! What each press did and why, in a designer's words. The reasons are the runtime's.
 
+mod cancels;
 mod expired;
 mod obstacles;
 mod places;
@@ -33,7 +34,10 @@ pub struct Verdicts<'a> {
 
 /// Where a character was from each time on. That says whose window and buffer an event means.
 #[derive(Clone, Default)]
-pub(super) struct History(Vec<(Time, Position)>);
+pub(super) struct History {
+    positions: Vec<(Time, Position)>,
+    progress: cancels::Progress,
+}
 
 /// Where a character is in its moveset.
 #[derive(Clone, Copy, Default)]
@@ -108,6 +112,7 @@ impl<'a> Verdicts<'a> {
     }
 
     fn follow(&mut self, event: &Event) {
+        self.history.progress.follow(event);
         let mut position = self.position();
         match event.kind {
             EventKind::AbilityActivated { ability, in_background: false, .. } => position.ability = Some(ability),
@@ -116,7 +121,7 @@ impl<'a> Verdicts<'a> {
             EventKind::StepEntered { combo, step, .. } => position.step = Some((combo, step)),
             _ => return,
         }
-        self.history.0.push((event.t, position));
+        self.history.positions.push((event.t, position));
     }
 
     /// Where the character is after the events read so far.
@@ -126,7 +131,7 @@ impl<'a> Verdicts<'a> {
 
     /// Where the character was once the events of a time had happened.
     fn position_at(&self, time: Time) -> Position {
-        let until_then = &self.history.0[..self.history.0.partition_point(|&(at, _)| at <= time)];
+        let until_then = &self.history.positions[..self.history.positions.partition_point(|&(at, _)| at <= time)];
         until_then.last().map(|&(_, position)| position).unwrap_or_default()
     }
 }

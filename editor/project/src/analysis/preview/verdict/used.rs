@@ -17,6 +17,7 @@ impl Verdicts<'_> {
         }
         match used_for {
             PressUse::Ability { ability, .. } => {
+                sentences.extend(events.first().and_then(|used| self.cut_short_words(used.t)));
                 let headline = format!("activated {}", self.library.name(ability));
                 Explanation::success(headline, sentences.join(" "), Some(self.ability(ability).root()))
             }

@@ -1,0 +1,123 @@
+//! Seeing, adding and tuning what cancels a move.
+
+use egui::{Key, vec2};
+use serde_json::json;
+
+use crate::fixtures::{TestEditor, drag_to, type_presses, with_cross};
+
+fn last_verdict(editor: &TestEditor) -> String {
+    let verdict = editor.replay().verdicts.last().unwrap();
+    format!("{}. {}", verdict.headline, verdict.detail)
+}
+
+/// The knight, with an empty recording named `take`.
+fn knight() -> TestEditor {
+    let mut editor = TestEditor::new("knight");
+    editor.act("New recording = take; Character = knight");
+    editor
+}
+
+#[test]
+fn add_a_cancel_makes_the_ability_its_input_and_its_binding_in_one_step() {
+    let mut editor = with_cross();
+
+    editor.act("Add a cancel = dodge");
+
+    assert_eq!(editor.frames("ability/cross/cancels/0/from"), 21.0);
+    assert_eq!(editor.value("character/hero/abilities/1/input"), json!("Input.Dodge"));
+    assert_eq!(editor.problems(), [""; 0]);
+    assert!(editor.shows("Timeline: Cancel by dodge") && editor.shows("cross: Cancel by dodge"));
+
+    type_presses(&mut editor, "0 Light; 30f Light; 55f dodge");
+    assert_eq!(editor.abilities(), ["jab", "cross", "dodge"]);
+    assert_eq!(last_verdict(&editor), "dodge activated dodge. It cut cross short at 25f, after its hit.");
+
+    editor.undo();
+    editor.undo();
+    assert!(!editor.shows("Ability dodge"));
+    assert_eq!(editor.value("settings/inputs/2"), json!(null));
+}
+
+#[test]
+fn a_cancel_can_be_added_to_every_attack_or_be_by_moving() {
+    let mut editor = with_cross();
+
+    editor.click("Add a cancel");
+    editor.type_text("dodge");
+    editor.act("Choose dodge, on every attack; Add a cancel; Choose Moving");
+    drag_to(&mut editor, "Cancel by moving opens", 21.0, 40.0);
+
+    for ability in ["jab", "cross"] {
+        assert_eq!(editor.value(&format!("ability/{ability}/cancels/0/by")), json!("dodge"));
+    }
+    assert_eq!(editor.value("ability/dodge/cancels"), json!([]));
+    assert_eq!(editor.frames("ability/cross/move_cancel/from"), 40.0);
+}
+
+#[test]
+fn dragging_the_row_sets_when_that_move_can_be_cancelled() {
+    let mut editor = with_cross();
+    editor.act("Add a cancel = dodge");
+    type_presses(&mut editor, "0 Light; 30f Light; 38f dodge");
+    assert_eq!(
+        last_verdict(&editor),
+        "dodge expired 4f too early. dodge can cancel cross from 21f. The buffer ran out at 17f."
+    );
+
+    editor.act("Combo string; Node cross");
+    drag_to(&mut editor, "Cancel by dodge", 21.0, 10.0);
+
+    assert_eq!(editor.value("ability/cross/cancels/0/until"), json!(null));
+    assert_eq!(
+        last_verdict(&editor),
+        "dodge activated dodge. Buffered for 2f. It cut cross short at 10f, before its hit."
+    );
+
+    drag_to(&mut editor, "Active start", 15.0, 20.0);
+    assert_eq!(editor.frames("ability/cross/cancels/0/from"), 10.0);
+    drag_to(&mut editor, "Cancel by dodge closes", 53.0, 30.0);
+    assert_eq!(editor.frames("ability/cross/cancels/0/until"), 30.0);
+}
+
+#[test]
+fn a_dodge_that_tags_allow_has_a_row_and_moving_that_changes_one_move() {
+    let mut editor = knight();
+    editor.click("Ability slash");
+    let x = |editor: &TestEditor, mark: &str| editor.rect(&format!("Timeline: {mark}")).center().x;
+    assert_eq!(x(&editor, "Cancel by dodge opens"), x(&editor, "Active end"));
+    assert!(editor.shows("Timeline: Cancel by moving"));
+
+    let per_frame = (x(&editor, "Active end") - x(&editor, "Active start")) / 9.0;
+    editor.drag_by("Timeline: Cancel by dodge opens", vec2(-7.0 * per_frame, 0.0));
+    assert_eq!(editor.frames("ability/slash/cancels/0/from"), 20.0);
+    assert_eq!(editor.workspace().unsaved().iter().filter(|key| &*key.id != "take").count(), 1);
+
+    type_presses(&mut editor, "0 light; 20f dodge");
+    assert!(last_verdict(&editor).ends_with("It cut slash short at 20f, before its hit."));
+
+    editor.act("Ability slash; Timeline: Cancel by dodge");
+    editor.press(Key::Delete);
+    editor.click("Timeline: Cancel by dodge opens");
+    editor.press(Key::ArrowRight);
+    editor.press(Key::ArrowRight);
+    assert_eq!(editor.frames("ability/slash/cancels/0/from"), 29.0);
+    assert_eq!(editor.value("ability/slash/cancels/1"), json!(null));
+}
+
+#[test]
+fn a_press_that_a_tag_blocks_says_how_early_it_was_with_hitstop_counted() {
+    let mut editor = knight();
+    editor.act("Ability slash; Active of slash = 20");
+
+    type_presses(&mut editor, "0 light; 19f dodge");
+    let verdict = last_verdict(&editor);
+    let early =
+        verdict.strip_prefix("dodge was blocked by Combo.Phase.Active, ").unwrap_or_else(|| panic!("{verdict}"));
+    let early: u32 = early.split_once("f too early. dodge can cancel slash from 38f.").unwrap().0.parse().unwrap();
+
+    // The hitstop of 3 frames comes between the first press and a later one.
+    type_presses(&mut editor, &format!("0 light; {}f dodge", 19 + 3 + early));
+    assert_eq!(editor.abilities(), ["slash", "dodge"]);
+    type_presses(&mut editor, &format!("0 light; {}f dodge", 19 + 3 + early - 1));
+    assert!(last_verdict(&editor).contains(", 1f too early"), "{}", last_verdict(&editor));
+}
