@@ -1,6 +1,8 @@
 //! What a character asks of the game around it.
 
 use crate::actor::IdRemap;
+use crate::actor::view::Asker;
+use crate::group::Peers;
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, Library, MissReason, Projectile, TagId, Time, builtin};
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TargetId(pub u64);
 
-/// When the host is being asked, and the library whose ids the question uses.
+/// When the host is being asked, by [whom](Context::actor), and the library whose ids the question uses.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Context<'a> {
@@ -18,6 +20,8 @@ pub struct Context<'a> {
     pub now: Time,
     /// The character's library.
     pub library: &'a Library,
+    pub(crate) asker: Asker<'a>,
+    pub(crate) peers: Option<&'a Peers<'a>>,
 }
 
 /// The game, as a character sees it. The editor's preview uses [`PreviewHost`](crate::PreviewHost).
@@ -44,6 +48,11 @@ pub trait Host {
     /// an [`IncomingHit`](crate::IncomingHit) that names none.
     fn opponent(&self) -> Option<TargetId> {
         None
+    }
+
+    /// The same, for a host that needs the time or the character to say. This is the one that the character asks.
+    fn opponent_at(&self, context: Context<'_>) -> Option<TargetId> {
+        self.opponent()
     }
 
     /// Whether a target has a tag or a child of it.
@@ -173,7 +182,12 @@ impl Miss {
 impl Strike {
     /// The preview's formula: the damage that is left after a target's armour.
     pub fn damage_against(&self, armor: f64) -> f64 {
-        finite(self.damage * 100.0 / (100.0 + (armor - self.armor_penetration).max(0.0)))
+        Self::damage_after(self.damage, armor - self.armor_penetration)
+    }
+
+    /// The same formula for bare numbers. `armor` is what is left after penetration.
+    pub fn damage_after(damage: f64, armor: f64) -> f64 {
+        finite(damage * 100.0 / (100.0 + armor.max(0.0)))
     }
 }
 

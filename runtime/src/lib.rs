@@ -137,8 +137,8 @@ mod schema;
 mod time;
 
 pub use actor::{
-    Actor, BufferedPress, CancelTimes, Charging, GrantHandle, Montage, Projectile, ResolvedTransition, SavedGrants,
-    Window, net,
+    Actor, ActorView, BufferedPress, CancelTimes, Charging, GrantHandle, Montage, Projectile, ResolvedTransition,
+    SavedGrants, Window, net,
 };
 pub use augments::{AbilityView, BoundTo, Contribution, EquippedAugment, Explanation, Modifier, TooltipToken};
 pub use error::Error;

@@ -68,6 +68,10 @@ kinds! {
 pub struct Name<K>(Arc<str>, #[serde(skip)] PhantomData<K>);
 
 impl<K> Name<K> {
+    pub(crate) fn sharing(text: Arc<str>) -> Self {
+        Self(text, PhantomData)
+    }
+
     /// The name's text.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -74,7 +74,8 @@ impl Simulation<'_> {
         let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(options.charge_level);
 
         if !in_background {
-            self.host.aim(self.context(), ability);
+            let (host, context) = self.ask_host();
+            host.aim(context, ability);
         }
         self.start_montage(ability, rate, in_background, options);
         self.start_cooldown_and_count_use(ability, cooldown);
@@ -169,7 +170,8 @@ impl Simulation<'_> {
             return;
         }
         let mut targets = std::mem::take(&mut self.state.target_buffer);
-        self.host.in_reach(self.context(), ability, None, &mut targets);
+        let (host, context) = self.ask_host();
+        host.in_reach(context, ability, None, &mut targets);
         for target in targets.drain(..) {
             self.broadcast(ability, tag::ON_EFFECT_APPLYING, 0.0, Some(target));
             self.apply_to_target(applies, target, Some(ability));

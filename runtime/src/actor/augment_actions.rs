@@ -68,7 +68,8 @@ impl Simulation<'_> {
 
     fn find_targets(&mut self, max_targets: f64, radius: f64, context: &mut ActionContext) {
         let mut found = Vec::new();
-        self.host.near(self.context(), radius, &mut found);
+        let (host, asking) = self.ask_host();
+        host.near(asking, radius, &mut found);
         found.truncate(max_targets.round() as usize);
         context.write(tag::TARGET_COUNT, found.len() as f64);
         context.targets = found.into();
@@ -120,7 +121,8 @@ impl Simulation<'_> {
     fn change_target_attribute(&mut self, target: TargetId, attribute: AttributeId, amount: f64, source: EffectSource) {
         let is_damage = attribute == attribute::HEALTH && amount < 0.0;
         let could_die = is_damage && self.could_die(target);
-        self.host.affect(self.context(), target, TargetChange::Attribute { attribute, amount });
+        let (host, context) = self.ask_host();
+        host.affect(context, target, TargetChange::Attribute { attribute, amount });
         if is_damage {
             let killed = could_die && self.host.is_dead(self.context(), target);
             self.report_effect_damage(target, None, source, BlowResult { damage: -amount, killed });

@@ -104,7 +104,7 @@ impl Simulation<'_> {
         let equipped = self.augment_mut(ability, index);
         let augment = equipped.augment;
         let level = equipped.level(library);
-        let targets = event.target.or_else(|| self.host.opponent()).into_iter().collect();
+        let targets = event.target.or_else(|| self.opponent()).into_iter().collect();
         let context = ActionContext { ability, augment, level, targets, blackboard: None };
 
         self.broadcast_depth += 1;

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Actor;
 use super::simulation::Simulation;
 use super::state::State;
 use super::tags::TagScope;
+use super::view::ActorView;
 use crate::assets::DefenceKind;
 use crate::builtin::{attribute, tag};
 use crate::geometry::metres;
@@ -79,10 +79,10 @@ impl Library {
     }
 }
 
-impl Actor {
+impl ActorView<'_> {
     /// The defence that would meet a blow from this many degrees off its facing, as its place in the project's list.
     pub fn defence_against(&self, bearing: f64) -> Option<usize> {
-        self.state.defence_against(&self.library, libm::cos(bearing.to_radians()))
+        self.state.defence_against(self.library, libm::cos(bearing.to_radians()))
     }
 }
 
@@ -135,7 +135,7 @@ impl Simulation<'_> {
         }
         if let Some(defence) = defence {
             self.apply_to_self(&defence.applies, None);
-            if let Some(attacker) = attacker.or_else(|| self.host.opponent()) {
+            if let Some(attacker) = attacker.or_else(|| self.opponent()) {
                 self.apply_to_target(&defence.applies, attacker, None);
             }
         }
@@ -217,11 +217,13 @@ impl Simulation<'_> {
         let starting = starting.iter().find(|&&(id, _)| id == attribute::POISE).map(|&(_, value)| value);
         self.set_attribute(attribute::POISE, maximum.or(starting).unwrap_or(0.0));
     }
+}
 
+impl ActorView<'_> {
     /// Checks that no stagger or blockstun keeps an ability from starting. One that requires that very tag may start,
     /// and in blockstun so may a guard.
     #[inline]
-    pub fn check_not_reeling(&self, ability: AbilityId) -> Result<(), Reason> {
+    pub(super) fn check_not_reeling(&self, ability: AbilityId) -> Result<(), Reason> {
         let Some(tag) = self.state.reeling_tag() else { return Ok(()) };
         let def = &self.library.abilities[ability];
         let may_start = def.runs_in_background()

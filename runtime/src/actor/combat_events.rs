@@ -17,7 +17,8 @@ impl Simulation<'_> {
     /// Hands a blow to the host.
     pub fn deal_blow(&mut self, strike: &Strike) -> BlowResult {
         let could_die = self.could_die(strike.target);
-        let damage = self.host.strike(self.context(), strike);
+        let (host, context) = self.ask_host();
+        let damage = host.strike(context, strike);
         BlowResult { damage, killed: could_die && self.host.is_dead(self.context(), strike.target) }
     }
 
@@ -47,7 +48,8 @@ impl Simulation<'_> {
     /// Reports what the character's effects have done to its targets since the host was last asked.
     pub fn report_ticks(&mut self) {
         let mut ticks = Vec::new();
-        self.host.take_ticks(self.context(), &mut ticks);
+        let (host, context) = self.ask_host();
+        host.take_ticks(context, &mut ticks);
         for EffectTick { target, effect, source, damage, killed } in ticks {
             self.report_effect_damage(target, Some(effect), source, BlowResult { damage: finite(damage), killed });
         }

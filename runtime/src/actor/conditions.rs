@@ -128,10 +128,11 @@ impl Simulation<'_> {
     }
 
     fn notify_custom_conditions(&mut self, notify: impl Fn(&dyn CustomCondition, Context<'_>, &mut ConditionState)) {
-        let context = self.context();
-        for (name, state) in &mut self.state.observation.custom_states {
-            if let Some(condition) = self.host.condition(self.library.name(*name)) {
-                notify(condition, context, state);
+        for index in 0..self.state.observation.custom_states.len() {
+            let (name, mut state) = self.state.observation.custom_states[index];
+            if let Some(condition) = self.host.condition(self.library.name(name)) {
+                notify(condition, self.context(), &mut state);
+                self.state.observation.custom_states[index] = (name, state);
             }
         }
     }

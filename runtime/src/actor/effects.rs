@@ -110,7 +110,8 @@ impl Simulation<'_> {
         for application in applications.iter().filter(|application| application.on == Recipient::Target) {
             for &tag in &application.tags {
                 let duration = application.duration.unwrap_or_default();
-                self.host.affect(self.context(), target, TargetChange::Tag { tag, duration });
+                let (host, context) = self.ask_host();
+                host.affect(context, target, TargetChange::Tag { tag, duration });
                 self.emit(EventKind::TagApplied { tag, duration, target: Some(target) });
             }
             self.apply_effect_of(application, target, caller);
@@ -141,7 +142,8 @@ impl Simulation<'_> {
     ) {
         if self.library.effects.contains(effect) {
             let duration = duration.unwrap_or(self.library.effects[effect].duration);
-            self.host.affect(self.context(), target, TargetChange::Effect { effect, duration, magnitude, source });
+            let (host, context) = self.ask_host();
+            host.affect(context, target, TargetChange::Effect { effect, duration, magnitude, source });
             self.emit(EventKind::EffectApplied { effect, target: Some(target) });
             // An effect with no duration has ticked already.
             self.report_ticks();

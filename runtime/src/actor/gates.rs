@@ -2,6 +2,7 @@
 
 use super::simulation::Simulation;
 use super::tags::TagScope;
+use super::view::ActorView;
 use crate::assets::Recipient;
 use crate::builtin::tag;
 use crate::library::query::TagQueryDef;
@@ -11,11 +12,16 @@ use crate::{AbilityId, Reason, TargetId, Time};
 /// Sums of costs carry rounding error, which must not make an affordable cost unaffordable.
 const COST_TOLERANCE: f64 = 1e-9;
 
-impl Simulation<'_> {
+impl ActorView<'_> {
     /// Checks an ability's tags, cost and cooldown. `blocked_scope` is what its `blocked` test looks at.
-    pub fn check_gates(&self, ability: AbilityId, blocked_scope: TagScope, cost_factor: f64) -> Result<(), Reason> {
+    pub(super) fn check_gates(
+        &self,
+        ability: AbilityId,
+        blocked_scope: TagScope,
+        cost_factor: f64,
+    ) -> Result<(), Reason> {
         let library = self.library;
-        let state = &*self.state;
+        let state = self.state;
         if state.is_dead() {
             return Err(Reason::Dead {});
         }
@@ -24,14 +30,14 @@ impl Simulation<'_> {
         }
         self.check_not_blocked(ability, blocked_scope)?;
         self.check_cost(ability, cost_factor)?;
-        match state.instance(ability).map(|instance| instance.cooldown_ends - state.now) {
+        match state.instance(ability).map(|instance| instance.cooldown_ends - self.present) {
             Some(left) if left > Time::ZERO => Err(Reason::Cooldown { left }),
             _ => Ok(()),
         }
     }
 
     /// Checks an ability's `blocked` tags. A tag that would cancel it at once keeps it from starting, too.
-    pub fn check_not_blocked(&self, ability: AbilityId, scope: TagScope) -> Result<(), Reason> {
+    pub(super) fn check_not_blocked(&self, ability: AbilityId, scope: TagScope) -> Result<(), Reason> {
         self.check_not_reeling(ability)?;
         let def = &self.library.abilities[ability];
         let blocking = def.blocking_tag(|tag| self.state.has_tag(self.library, scope, tag));
@@ -41,7 +47,7 @@ impl Simulation<'_> {
         }
     }
 
-    pub fn check_cost(&self, ability: AbilityId, factor: f64) -> Result<(), Reason> {
+    pub(super) fn check_cost(&self, ability: AbilityId, factor: f64) -> Result<(), Reason> {
         for &(attribute, amount) in &self.library.abilities[ability].cost {
             let needs = finite(amount * self.state.properties(self.library, ability).scale(tag::COST_SCALE) * factor);
             let has = self.state.attributes.get(attribute).unwrap_or(0.0);
@@ -50,6 +56,12 @@ impl Simulation<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl Simulation<'_> {
+    pub fn check_gates(&self, ability: AbilityId, blocked_scope: TagScope, cost_factor: f64) -> Result<(), Reason> {
+        self.view().check_gates(ability, blocked_scope, cost_factor)
     }
 
     /// Checks the character's tags, or a target's. With no target, there are no tags.

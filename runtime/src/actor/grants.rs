@@ -4,12 +4,24 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::state::State;
-use super::{Actor, IdRemap};
+use super::{Actor, ActorView, IdRemap};
 use crate::{AbilityId, ComboGrant, ComboId, Error, Library};
 
 /// Names one grant, so that whoever made it can revoke that one alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GrantHandle(u64);
+
+impl GrantHandle {
+    /// The handle as a number, for a game to keep outside Rust.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The handle that gave this number.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
 
 /// What the game has granted and locked, by name, for a saved game. Defaults come from the assets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -152,12 +164,6 @@ impl Actor {
         true
     }
 
-    /// Whether an ability opens a combo now.
-    pub fn is_granted(&self, grant: &ComboGrant) -> bool {
-        let Ok(GrantIds { ability, combo }) = GrantIds::of(&self.library, grant) else { return false };
-        self.state.grants.opens(&self.library, ability, combo)
-    }
-
     /// The grants and locks, for a saved game.
     pub fn saved_grants(&self) -> SavedGrants {
         let Grants { granted, locked, .. } = &self.state.grants;
@@ -180,5 +186,13 @@ impl Actor {
         self.state.refresh_handshakes(&self.library);
         self.schedule.wake_at_once();
         saved.granted.iter().chain(&saved.locked).filter(|grant| ids(grant).is_none()).cloned().collect()
+    }
+}
+
+impl ActorView<'_> {
+    /// Whether an ability opens a combo now.
+    pub fn is_granted(&self, grant: &ComboGrant) -> bool {
+        let Ok(GrantIds { ability, combo }) = GrantIds::of(self.library, grant) else { return false };
+        self.state.grants.opens(self.library, ability, combo)
     }
 }

@@ -101,7 +101,8 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn report_miss(&mut self, ability: AbilityId, index: usize) {
-        let miss = self.host.miss(self.context(), ability, index);
+        let (host, context) = self.ask_host();
+        let miss = host.miss(context, ability, index);
         self.emit(EventKind::HitMissed {
             ability,
             index,
@@ -116,7 +117,8 @@ impl<'a> Simulation<'a> {
         let swing = self.state.active_abilities[active_index].swing();
         let hit = &self.library.abilities[swing.ability].hits[window.hit];
         let mut targets = std::mem::take(&mut self.state.target_buffer);
-        self.host.in_reach(self.context(), swing.ability, Some(hit.index), &mut targets);
+        let (host, context) = self.ask_host();
+        host.in_reach(context, swing.ability, Some(hit.index), &mut targets);
         let now = self.state.now;
         targets.extend(window.polled.iter().filter(|polled| polled.at <= now).map(|polled| polled.target));
         window.polled.retain(|polled| polled.at > now);
@@ -146,7 +148,9 @@ impl<'a> Simulation<'a> {
 
     /// The defence with which a target would meet a blow now, if the host knows of one.
     pub fn defence_of(&mut self, target: TargetId) -> Option<&'a DefenceDef> {
-        self.library.settings.defences.get(self.host.defence(self.context(), target)?)
+        let (host, context) = self.ask_host();
+        let place = host.defence(context, target)?;
+        self.library.settings.defences.get(place)
     }
 
     /// Strikes one target, and returns the kind of defence that stopped the blow, if one did.

@@ -45,6 +45,7 @@ mod state;
 mod swap;
 mod tags;
 mod transitions;
+pub(crate) mod view;
 mod wake;
 
 use std::sync::Arc;
@@ -54,6 +55,7 @@ pub use grants::{GrantHandle, SavedGrants};
 pub use inspect::{BufferedPress, Charging, Montage, Window};
 pub use projectiles::Projectile;
 pub use resolved::ResolvedTransition;
+pub use view::ActorView;
 
 use self::net::Role;
 use self::schedule::Schedule;

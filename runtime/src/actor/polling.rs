@@ -117,12 +117,20 @@ impl Simulation<'_> {
 
     #[inline]
     fn poll_reach(&mut self) -> Option<HostChange> {
-        let context = self.context();
-        let State { active_abilities, target_buffer: found, .. } = &mut *self.state;
-        for (ability, active) in active_abilities.iter().enumerate() {
+        let mut found = std::mem::take(&mut self.state.target_buffer);
+        let change = self.find_new_targets(&mut found);
+        self.state.target_buffer = found;
+        change
+    }
+
+    /// `found` is an empty list, and is left so.
+    #[inline]
+    fn find_new_targets(&mut self, found: &mut Vec<TargetId>) -> Option<HostChange> {
+        let (host, context) = self.ask_host();
+        for (ability, active) in context.asker.0.active_abilities.iter().enumerate() {
             for (window, open) in active.hit_windows.iter().enumerate() {
-                let hit = &self.library.abilities[active.ability].hits[open.hit];
-                self.host.in_reach(context, active.ability, Some(hit.index), found);
+                let hit = &context.library.abilities[active.ability].hits[open.hit];
+                host.in_reach(context, active.ability, Some(hit.index), found);
                 let is_new = |target: &TargetId| !open.struck.contains(target);
                 if found.iter().any(is_new) {
                     let targets = found.drain(..).filter(is_new).collect();

@@ -89,7 +89,8 @@ impl Simulation<'_> {
 
     fn launch(&mut self, authored: Projectile) -> bool {
         let [speed, range, radius] = [authored.speed, authored.range, authored.radius].map(|it| metres(it).max(0.0));
-        if !self.host.launch(self.context(), &Projectile { speed, range, radius, ..authored }) {
+        let (host, context) = self.ask_host();
+        if !host.launch(context, &Projectile { speed, range, radius, ..authored }) {
             return false;
         }
         let (index, augment) = match authored.payload {

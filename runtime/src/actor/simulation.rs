@@ -6,7 +6,8 @@ use super::controls::MatchPass;
 use super::net::Role;
 use super::schedule::PendingInputs;
 use super::state::{Life, State};
-use crate::{Context, Event, EventKind, Host, Library, ResetReason, Time};
+use super::view::{ActorView, Asker};
+use crate::{Context, Event, EventKind, Host, Library, ResetReason, TargetId, Time};
 
 /// This many transitions in one instant are a runaway.
 const MAX_FIRINGS: u32 = 64;
@@ -106,7 +107,8 @@ impl<'a> Simulation<'a> {
             // Stage 3.
             if !inputs_applied {
                 inputs_applied = true;
-                self.host.catch_up(self.context());
+                let (host, context) = self.ask_host();
+                host.catch_up(context);
                 self.report_ticks();
                 let activations_before = self.state.activation_count;
                 self.apply_inputs(pending);
@@ -179,7 +181,21 @@ impl<'a> Simulation<'a> {
         self.events.push(Event::new(self.state.now, kind));
     }
 
-    pub fn context(&self) -> Context<'a> {
-        Context { now: self.host_time, library: self.library }
+    pub fn context(&self) -> Context<'_> {
+        Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None }
+    }
+
+    /// The host and a context, for a question that may change the host.
+    pub fn ask_host(&mut self) -> (&mut dyn Host, Context<'_>) {
+        (self.host, Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None })
+    }
+
+    pub fn opponent(&self) -> Option<TargetId> {
+        self.host.opponent_at(self.context())
+    }
+
+    /// The character as it is at this point of the instant.
+    pub fn view(&self) -> ActorView<'_> {
+        ActorView::during_instant(self.library, self.state, self.state.now)
     }
 }

@@ -82,8 +82,8 @@ impl Simulation<'_> {
             return Err(Reason::Unavailable {});
         }
         let Some(ability) = candidate.target(library) else { return Ok(()) };
-        self.check_not_blocked(ability, TagScope::External)?;
-        self.check_cost(ability, cost_factor(matched.charge_level))
+        self.view().check_not_blocked(ability, TagScope::External)?;
+        self.view().check_cost(ability, cost_factor(matched.charge_level))
     }
 
     pub fn drop_queued(&mut self, reason: Reason) {
@@ -203,7 +203,7 @@ impl Simulation<'_> {
     pub fn check_requirements(&self, matched: &TransitionMatch) -> Result<(), Reason> {
         let def = matched.candidate.def(self.library);
         self.check_tag_query(&def.tags, Recipient::Character, None)?;
-        self.check_tag_query(&def.target_tags, Recipient::Target, self.host.opponent())?;
+        self.check_tag_query(&def.target_tags, Recipient::Target, self.opponent())?;
         if def.requires.as_ref().is_some_and(|condition| !self.condition_holds(condition, matched.timing)) {
             return Err(Reason::Condition {});
         }

@@ -169,6 +169,15 @@ macro_rules! trace_enum {
             $variant { $($(#[$field_doc])* $field: $type,)* $($untraced: $untraced_type)? },
         )*}
 
+        impl $name {
+            /// The word that stands for it in a trace.
+            pub fn word(&self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => $word,)*
+                }
+            }
+        }
+
         impl $crate::event::fields::TraceField for $name {
             fn visit<'a>(
                 &self,

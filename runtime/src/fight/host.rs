@@ -53,7 +53,7 @@ impl Host for FightHost<'_> {
         self.arena.fighters[self.own].near_misses.retain(|miss| miss.ability != ability);
     }
 
-    fn defence(&mut self, Context { now, library }: Context<'_>, target: TargetId) -> Option<usize> {
+    fn defence(&mut self, Context { now, library, .. }: Context<'_>, target: TargetId) -> Option<usize> {
         let (index, actor) = self.other(target).filter(|_| !library.settings.defences.is_empty())?;
         self.arena.settle(library, index, now);
         let to_blow = self.shot.map(|shot| shot.direction * -1.0).or_else(|| self.arena.direction(index, self.own));

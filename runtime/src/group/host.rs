@@ -14,10 +14,7 @@ use crate::{
 pub(super) struct MemberHost<'a> {
     /// The member that is asking.
     pub id: TargetId,
-    /// The members before and after it.
-    pub before: &'a [Actor],
-    pub after: &'a [Actor],
-    pub indices: &'a FnvHashMap<TargetId, usize>,
+    pub peers: Peers<'a>,
     pub mail: &'a mut Mail,
     pub game: &'a mut dyn Host,
 }
@@ -31,7 +28,15 @@ enum Target<'a> {
     Games,
 }
 
-impl<'a> MemberHost<'a> {
+/// The members other than the one that is asking.
+#[derive(Debug)]
+pub(crate) struct Peers<'a> {
+    pub(super) before: &'a [Actor],
+    pub(super) after: &'a [Actor],
+    pub(super) indices: &'a FnvHashMap<TargetId, usize>,
+}
+
+impl<'a> Peers<'a> {
     fn target(&self, id: TargetId) -> Target<'a> {
         let Some(&index) = self.indices.get(&id) else { return Target::Games };
         let own = self.before.len();
@@ -42,12 +47,23 @@ impl<'a> MemberHost<'a> {
         }
     }
 
+    pub fn get(&self, id: TargetId) -> Option<&'a Actor> {
+        if let Target::Member(_, actor) = self.target(id) { Some(actor) } else { None }
+    }
+
+    /// A context in which the game can read them.
+    fn join<'b>(&'b self, context: Context<'b>) -> Context<'b> {
+        Context { peers: Some(self), ..context }
+    }
+}
+
+impl MemberHost<'_> {
     /// The defence with which a member would meet a blow, as its place in that member's library.
     fn defence_of(&mut self, context: Context<'_>, id: TargetId, actor: &Actor) -> Option<usize> {
         if actor.library().settings.defences.is_empty() {
             return None;
         }
-        actor.defence_against(finite(self.game.bearing(context, id)))
+        actor.defence_against(finite(self.game.bearing(self.peers.join(context), id)))
     }
 
     fn post(&mut self, from: &Library, index: usize, to: &Actor, incoming: Incoming) {
@@ -59,62 +75,63 @@ impl<'a> MemberHost<'a> {
 
 impl Host for MemberHost<'_> {
     fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>) {
-        self.game.in_reach(context, ability, hit, found);
+        self.game.in_reach(self.peers.join(context), ability, hit, found);
         found.retain(|&target| target != self.id);
     }
 
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
-        self.game.near(context, radius, found);
+        self.game.near(self.peers.join(context), radius, found);
         found.retain(|&target| target != self.id);
     }
 
     fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
-        match self.target(strike.target) {
+        match self.peers.target(strike.target) {
             Target::Member(index, actor) if actor.stance() != Stance::Dead => {
-                let damage = finite(self.game.damage(context, strike, self.mail.victim(index, actor).armor()));
+                let damage =
+                    finite(self.game.damage(self.peers.join(context), strike, self.mail.victim(index, actor).armor()));
                 let blow = Blow::of_strike(strike, self.id, damage, self.defence_of(context, strike.target, actor));
                 self.post(context.library, index, actor, Incoming::Blow(blow));
                 blow.damage_through(actor.library())
             }
             Target::Member(..) | Target::Own => 0.0,
-            Target::Games => self.game.strike(context, strike),
+            Target::Games => self.game.strike(self.peers.join(context), strike),
         }
     }
 
     fn defence(&mut self, context: Context<'_>, target: TargetId) -> Option<usize> {
-        match self.target(target) {
+        match self.peers.target(target) {
             Target::Member(_, actor) => {
                 translated_defence(self.defence_of(context, target, actor)?, actor.library(), context.library)
             }
             Target::Own => None,
-            Target::Games => self.game.defence(context, target),
+            Target::Games => self.game.defence(self.peers.join(context), target),
         }
     }
 
     fn affect(&mut self, context: Context<'_>, target: TargetId, change: TargetChange) {
-        match self.target(target) {
+        match self.peers.target(target) {
             Target::Member(index, actor) => {
                 self.post(context.library, index, actor, Incoming::Change { change, from: self.id });
             }
             Target::Own => {}
-            Target::Games => self.game.affect(context, target, change),
+            Target::Games => self.game.affect(self.peers.join(context), target, change),
         }
     }
 
     fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
-        match self.target(target) {
+        match self.peers.target(target) {
             Target::Member(index, actor) => translated_id(tag, context.library, actor.library())
                 .is_some_and(|tag| self.mail.victim(index, actor).has_tag(tag)),
             Target::Own => false,
-            Target::Games => self.game.has_tag(context, target, tag),
+            Target::Games => self.game.has_tag(self.peers.join(context), target, tag),
         }
     }
 
     fn is_dead(&self, context: Context<'_>, target: TargetId) -> bool {
-        match self.target(target) {
+        match self.peers.target(target) {
             Target::Member(index, actor) => self.mail.victim(index, actor).is_dead(),
             Target::Own => false,
-            Target::Games => self.game.is_dead(context, target),
+            Target::Games => self.game.is_dead(self.peers.join(context), target),
         }
     }
 
@@ -122,20 +139,24 @@ impl Host for MemberHost<'_> {
         self.game.opponent()
     }
 
+    fn opponent_at(&self, context: Context<'_>) -> Option<TargetId> {
+        self.game.opponent_at(self.peers.join(context))
+    }
+
     fn take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
-        self.game.take_ticks(context, ticks);
+        self.game.take_ticks(self.peers.join(context), ticks);
     }
 
     fn aim(&mut self, context: Context<'_>, ability: AbilityId) {
-        self.game.aim(context, ability);
+        self.game.aim(self.peers.join(context), ability);
     }
 
     fn miss(&mut self, context: Context<'_>, ability: AbilityId, hit: usize) -> Option<Miss> {
-        self.game.miss(context, ability, hit)
+        self.game.miss(self.peers.join(context), ability, hit)
     }
 
     fn launch(&mut self, context: Context<'_>, projectile: &Projectile) -> bool {
-        self.game.launch(context, projectile)
+        self.game.launch(self.peers.join(context), projectile)
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -147,6 +168,6 @@ impl Host for MemberHost<'_> {
     }
 
     fn catch_up(&mut self, context: Context<'_>) {
-        self.game.catch_up(context);
+        self.game.catch_up(self.peers.join(context));
     }
 }

@@ -1,6 +1,6 @@
 //! One instant of a group, which its members share as [`crate::exchange`] says.
 
-use super::host::MemberHost;
+use super::host::{MemberHost, Peers};
 use super::translate::translated;
 use super::{Group, Watch};
 use crate::actor::in_fight::{Part, Turn};
@@ -91,7 +91,12 @@ impl Group {
         game.select(member.id);
         let (before, rest) = self.actors.split_at_mut(own);
         let (actor, after) = rest.split_at_mut(1);
-        let host = MemberHost { id: member.id, before, after, indices: &self.indices, mail: &mut self.mail, game };
+        let host = MemberHost {
+            id: member.id,
+            peers: Peers { before, after, indices: &self.indices },
+            mail: &mut self.mail,
+            game,
+        };
         (&mut actor[0], &mut member.turn, host)
     }
 
@@ -113,7 +118,7 @@ impl Group {
         let horizon = self.agenda.horizon();
         let (actor, _, mut host) = self.select(index, game);
         let found = horizon.and_then(|horizon| actor.poll_until(horizon, &mut host));
-        let opponent = if actor.watches_opponent() { host.opponent() } else { None };
+        let opponent = if actor.watches_opponent() { host.opponent_at(actor.context()) } else { None };
         match found {
             Some(at) => self.agenda.set(index, at),
             None if horizon.is_some() && game.announces_changes() => {

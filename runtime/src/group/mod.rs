@@ -10,6 +10,7 @@ mod translate;
 use fnv::FnvHashMap;
 
 use self::agenda::Agenda;
+pub(crate) use self::host::Peers;
 use self::instant::{GroupInstant, Landing};
 use crate::actor::in_fight::Turn;
 use crate::exchange::Mail;

@@ -7,6 +7,7 @@ pub(crate) mod character;
 pub(crate) mod combo;
 mod display_names;
 pub(crate) mod effect;
+mod foreign;
 pub(crate) mod movement;
 mod names;
 pub(crate) mod query;
@@ -42,6 +43,7 @@ use crate::{AbilityId, ComboName, Error, Id, Kind, NodeName, TagId, kind};
 pub struct Library {
     bundle: Arc<Bundle>,
     fingerprint: OnceLock<u64>,
+    c_names: OnceLock<foreign::CNames>,
     pub(crate) names: Names,
     pub(crate) settings: Arc<SettingsDef>,
     pub(crate) abilities: AssetTable<kind::Ability, AbilityDef>,
@@ -59,6 +61,7 @@ impl Library {
         let mut library = Self {
             bundle: Arc::default(),
             fingerprint: OnceLock::new(),
+            c_names: OnceLock::new(),
             settings: Arc::new(SettingsDef::compile(&bundle.settings, &mut names)),
             names,
             abilities: AssetTable::default(),
@@ -96,6 +99,7 @@ impl Library {
         let new = Arc::new(new);
         let old = std::mem::replace(&mut self.bundle, new.clone());
         self.fingerprint.take();
+        self.c_names.take();
         let names = &mut self.names;
 
         let abilities = self.abilities.update(&old.abilities, &new.abilities, names, AbilityDef::compile);

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::name::TABLES;
 use crate::name::sealed::Sealed;
 use crate::{AttributeId, Id, Kind, Name, TagId, builtin, kind};
@@ -12,6 +14,16 @@ const TAG_DEPTH: usize = 64;
 
 pub(super) fn parent_of(tag: &str) -> Option<&str> {
     tag.match_indices('.').take(TAG_DEPTH).last().map(|(dot, _)| &tag[..dot])
+}
+
+/// A game asks for tags in every frame, so a name of ordinary length and letters is lowered without an allocation.
+fn find_in_lower_case<'a>(ids: &'a BTreeMap<Arc<str>, usize>, name: &str) -> Option<&'a usize> {
+    if !name.is_ascii() {
+        return ids.get(name.to_lowercase().as_str());
+    }
+    let mut letters = SmallVec::<[u8; 128]>::from_slice(name.as_bytes());
+    letters.make_ascii_lowercase();
+    ids.get(str::from_utf8(&letters).ok()?)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,8 +68,14 @@ impl Names {
 
     pub fn find<K: Kind>(&self, name: &str) -> Option<Id<K>> {
         let ids = &self.0.tables[K::TABLE].ids;
-        let index = if K::TABLE == kind::Tag::TABLE { ids.get(name.to_lowercase().as_str()) } else { ids.get(name) };
+        let index = if K::TABLE == kind::Tag::TABLE { find_in_lower_case(ids, name) } else { ids.get(name) };
         index.map(|&index| Id::new(index))
+    }
+
+    /// The interned copy of a text, if there is one with just these letters.
+    pub fn shared<K: Kind>(&self, name: &str) -> Option<&Arc<str>> {
+        let id = self.find::<K>(name)?;
+        self.0.tables[K::TABLE].names.get(id.index()).filter(|shared| ***shared == *name)
     }
 
     pub fn text<K: Kind>(&self, id: Id<K>) -> &str {

@@ -36,7 +36,7 @@ pub(crate) struct ChargeDef {
 /// The levels of a weapon's or a step's charge.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ChargeTable {
-    levels: Vec<ChargeLevelDef>,
+    pub levels: Vec<ChargeLevelDef>,
     pub socket: Option<LabelId>,
 }
 

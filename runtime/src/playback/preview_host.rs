@@ -176,13 +176,13 @@ impl Host for PreviewHost {
         Some(TargetId(0))
     }
 
-    fn has_tag(&self, Context { now, library }: Context<'_>, target: TargetId, wanted: TagId) -> bool {
+    fn has_tag(&self, Context { now, library, .. }: Context<'_>, target: TargetId, wanted: TagId) -> bool {
         self.dummy(target).is_some_and(|dummy| {
             dummy.tags.ids().chain(dummy.effects.tags(library, now)).any(|tag| library.tag_is(tag, wanted))
         })
     }
 
-    fn affect(&mut self, Context { now, library }: Context<'_>, target: TargetId, change: TargetChange) {
+    fn affect(&mut self, Context { now, library, .. }: Context<'_>, target: TargetId, change: TargetChange) {
         let Some(dummy) = self.dummy_mut(target) else { return };
         match change {
             TargetChange::Tag { tag, duration } => dummy.effects.add_tag(tag, now, duration),
@@ -218,7 +218,7 @@ impl Host for PreviewHost {
         true
     }
 
-    fn catch_up(&mut self, Context { now, library }: Context<'_>) {
+    fn catch_up(&mut self, Context { now, library, .. }: Context<'_>) {
         for (target, dummy) in self.targets().zip(&mut self.dummies) {
             while let Some(timer) = dummy.effects.pop_due(library, now) {
                 if let EffectTimer::Tick { effect, magnitude, source } = timer {

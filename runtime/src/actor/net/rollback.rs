@@ -191,6 +191,10 @@ impl Host for ReadOnlyHost<'_> {
         self.0.opponent()
     }
 
+    fn opponent_at(&self, context: Context<'_>) -> Option<TargetId> {
+        self.0.opponent_at(context)
+    }
+
     fn has_tag(&self, context: Context<'_>, target: TargetId, tag: TagId) -> bool {
         self.0.has_tag(context, target, tag)
     }
