@@ -21,7 +21,7 @@ fn verdicts_the_clock_and_problems_follow_the_one_setting() {
     assert_eq!(editor.value("settings/time_unit"), json!("seconds"));
     assert!(editor.shows("Verdict: light expired 0.05 s too early"), "{:?}", editor.names());
     assert!(editor.problems()[0].contains("1.5 s") && !editor.problems()[0].contains("90f"), "{:?}", editor.problems());
-    assert!(editor.names().contains(&"0 s"), "{:?}", editor.names());
+    assert!(editor.names().contains(&"0.85 s"), "{:?}", editor.names());
 
     editor.act("Moves; Startup of chop = 0.25");
     assert_eq!(editor.frames("ability/chop/phases/active_start"), 15.0);
@@ -50,11 +50,12 @@ fn the_command_lines_sentences_follow_the_setting_and_its_json_does_not() {
 fn the_moves_table_gives_a_timelines_own_times_and_names_the_rest() {
     let mut editor = TestEditor::new("knight");
 
-    editor.act("Moves; Filter moves = thrust; Startup of thrust = 30");
+    editor.act("Moves; Filter moves = thrust");
+    assert!(editor.shows("Rest of thrust: 6f tail"), "{:?}", editor.names());
+    editor.fill("Startup of thrust", "30");
 
     assert_eq!(editor.value("ability/thrust/play_rate"), json!(1.25));
     assert_eq!(editor.frames("ability/thrust/phases/active_start"), 30.0);
-    assert!(editor.shows("Rest of thrust: 6f tail"), "{:?}", editor.names());
     editor.act("Play rate of thrust = 1.5");
     assert_eq!(editor.value("ability/thrust/play_rate"), json!(1.5));
 }

@@ -104,7 +104,7 @@ impl ExportDialog {
                     match index.checked_sub(notes.len()).map(|index| &files[index]) {
                         None => ChangeRow { word: "skipped", color: theme::WARNING, text: notes[index].clone() },
                         Some((fate, path)) => ChangeRow {
-                            word: fate.word(),
+                            word: fate.planned_word(),
                             color: if *fate == Fate::Same { theme::DIM } else { theme::ACCENT },
                             text: portable(path),
                         },

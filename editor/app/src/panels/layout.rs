@@ -15,6 +15,9 @@ use crate::widgets::{Named, tab};
 #[serde(transparent)]
 pub struct Layout {
     tree: Tree<Pane>,
+    /// Whether the window was low in the last frame.
+    #[serde(skip)]
+    is_low: Option<bool>,
     /// The panel that the pointer was last over.
     #[serde(skip)]
     pointed_at: Option<Pane>,
@@ -37,21 +40,35 @@ impl PartialEq for Layout {
     }
 }
 
-impl Default for Layout {
-    fn default() -> Self {
-        use Pane::*;
-        let mut tiles = Tiles::default();
-        let [assets, editor, character, inspector] =
-            [Assets, Editor, Character, Inspector].map(|pane| tiles.insert_pane(pane));
-        let tabs = [Preview, Plots, Routes, Builds, Network, Changes, Problems].map(|pane| tiles.insert_pane(pane));
-        let bottom = tiles.insert_tab_tile(tabs.into());
-        let mut split =
-            |direction, children, share| tiles.insert_container(Linear::new_binary(direction, children, share));
+/// In a window lower than this, the inspector needs the room that the character has above it.
+const LOW: f32 = 800.0;
+
+/// The panels as they stand until the designer moves them. Both arrangements give a panel the same id.
+fn standard(is_low: bool) -> Tree<Pane> {
+    use Pane::*;
+    let mut tiles = Tiles::default();
+    let [assets, editor, character, inspector] =
+        [Assets, Editor, Character, Inspector].map(|pane| tiles.insert_pane(pane));
+    let tabs = [Preview, Plots, Routes, Builds, Network, Changes, Problems].map(|pane| tiles.insert_pane(pane));
+    let bottom = tiles.insert_tab_tile(tabs.into());
+    let mut split = |direction, children, share| tiles.insert_container(Linear::new_binary(direction, children, share));
+    let root = if is_low {
+        let left = split(LinearDir::Vertical, [assets, character], 0.74);
+        let top = split(LinearDir::Horizontal, [editor, inspector], 0.735);
+        let main = split(LinearDir::Vertical, [top, bottom], 0.665);
+        split(LinearDir::Horizontal, [left, main], 0.155)
+    } else {
         let right = split(LinearDir::Vertical, [character, inspector], 0.33);
         let top = split(LinearDir::Horizontal, [editor, right], 0.75);
         let main = split(LinearDir::Vertical, [top, bottom], 0.665);
-        let root = split(LinearDir::Horizontal, [assets, main], 0.135);
-        Self { tree: Tree::new("layout", root, tiles), pointed_at: None, maximised: None }
+        split(LinearDir::Horizontal, [assets, main], 0.135)
+    };
+    Tree::new("layout", root, tiles)
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { tree: standard(false), is_low: None, pointed_at: None, maximised: None }
     }
 }
 
@@ -110,7 +127,26 @@ impl Layout {
         self.maximised.is_some()
     }
 
+    /// Takes the standard arrangement for the window's height, unless the designer has made another.
+    fn fit(&mut self, is_low: bool) {
+        if self.is_low.replace(is_low) == Some(is_low) {
+            return;
+        }
+        let is_untouched = standard(!is_low).tiles.iter().all(|(&id, tile)| match (tile, self.tree.tiles.get(id)) {
+            (Tile::Container(Container::Tabs(one)), Some(Tile::Container(Container::Tabs(other)))) => {
+                one.children == other.children
+            }
+            (tile, own) => own == Some(tile),
+        });
+        if is_untouched {
+            let in_front = self.tree.active_tiles();
+            self.tree = standard(is_low);
+            self.tree.make_active(|id, tile| tile.is_pane() && in_front.contains(&id));
+        }
+    }
+
     pub fn show<'a>(&mut self, ui: &mut Ui, cx: &mut Cx<'a>, contents: &mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane)) {
+        self.fit(ui.ctx().screen_rect().height() < LOW);
         if let Some(character) = self.tree.tiles.find_pane(&Pane::Character) {
             self.tree.set_visible(character, has_models(cx));
         }

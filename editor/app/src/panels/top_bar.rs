@@ -22,10 +22,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, is_maximised: bool) {
             ui.menu_button(menu.title, |ui| {
                 ui.set_min_width(250.0);
                 ui.spacing_mut().button_padding.x = GAP;
-                for &action in menu.actions {
-                    let is_enabled = action.is_enabled(cx);
-                    menu_item(ui, cx.commands, action, &title(cx.workspace, action), is_enabled);
-                }
+                let room = ui.ctx().screen_rect().height() - theme::TOP_BAR - 2.0 * GAP;
+                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    for &action in menu.actions {
+                        let is_enabled = action.is_enabled(cx);
+                        menu_item(ui, cx.commands, action, &title(cx.workspace, action), is_enabled);
+                    }
+                });
             });
         }
         if is_maximised {

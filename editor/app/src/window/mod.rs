@@ -85,7 +85,7 @@ fn options(embedded: Embedded) -> eframe::NativeOptions {
     let mut viewport = egui::ViewportBuilder::default()
         .with_app_id("combowright")
         .with_inner_size([1600.0, 960.0])
-        .with_min_inner_size([960.0, 600.0])
+        .with_min_inner_size([900.0, 480.0])
         .with_drag_and_drop(true);
     if let Some(icon) =
         embedded.icons.get_file("app.png").and_then(|file| eframe::icon_data::from_png_bytes(file.contents()).ok())

@@ -102,6 +102,16 @@ impl Fate {
             Self::Removed => "removed",
         }
     }
+
+    /// The same, for an export that has not been written yet.
+    pub fn planned_word(self) -> &'static str {
+        match self {
+            Self::Added => "add",
+            Self::Changed => "change",
+            Self::Same => "same",
+            Self::Removed => "remove",
+        }
+    }
 }
 
 /// An export that has not been written yet.

@@ -76,7 +76,7 @@ impl Timebase {
         format!("{}f", number((self.frames(time) * 10.0).round() / 10.0))
     }
 
-    /// "200 ms (12f)".
+    /// "200 ms (12f)", as a problem's message has it in JSON.
     pub fn in_both(self, time: Time) -> String {
         format!("{} ({})", in_units(time), self.in_frames(time))
     }

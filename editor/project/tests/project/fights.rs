@@ -131,13 +131,13 @@ fn a_blow_on_the_player_names_the_frames_on_which_a_dodge_escapes_it() {
     let timebase = fixture.project().timebase();
     let before = replay(&fixture, "fight_grabbed");
     let escape = before.escape_from(&before.hits.reports[0], timebase).unwrap();
-    let last: f64 = escape.split(' ').filter_map(|word| word.parse().ok()).next_back().unwrap();
+    let last: f64 = escape.split(' ').filter_map(|word| word.strip_suffix('f')?.parse().ok()).next_back().unwrap();
     let mut is_hit_with_dodge_on = |frame: f64| {
         fixture.patch(json!({ "recording/fight_grabbed/inputs": [{ "t": timebase.time(frame), "press": "dodge" }] }));
         replay(&fixture, "fight_grabbed").hits.reports[0].outcome.has_landed()
     };
 
-    assert!(escape.starts_with("Pressing dodge from frame"), "{escape}");
+    assert!(escape.starts_with("Pressing dodge from "), "{escape}");
     assert_eq!([is_hit_with_dodge_on(last), is_hit_with_dodge_on(last + 1.0)], [false, true]);
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use combowright_project::Place;
 use combowright_project::schema::{Field, Record, Shape};
 use combowright_project::wording::counted;
+use combowright_project::{AssetKind, Place};
 use egui::{Id, Ui};
 use serde_json::Value;
 
@@ -82,7 +82,7 @@ impl<'a> Form<'_, 'a> {
                 ui.label(dim("No field has that name."));
             }
             self.rows(ui, &rows, name);
-        } else if name.is_empty() && rows.len() > MANY_FIELDS {
+        } else if name.is_empty() && rows.len() > MANY_FIELDS && place.key.kind != AssetKind::Settings {
             let (set, unset): (Vec<_>, Vec<_>) = rows.into_iter().partition(was_set);
             self.set_first(ui, set, &unset);
         } else {

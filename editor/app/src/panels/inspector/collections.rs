@@ -41,6 +41,7 @@ fn summary(cell: &FormCell<'_>, timebase: combowright_project::Timebase) -> Stri
         (Shape::Number | Shape::Integer { .. }, value) => {
             format!("{} {}", field.title.to_lowercase(), value_summary(value))
         }
+        (Shape::Bool, Value::Bool(true)) => field.title.to_lowercase(),
         (_, value) => value_summary(value),
     });
     let parts = record.kind.iter().map(|_| record.title.clone()).chain(fields).chain(action);

@@ -102,7 +102,7 @@ impl<'f, 'a> Form<'f, 'a> {
             })
         };
         form.problems(ui, |problem| !has_row(problem));
-        if record.fields.len() > MANY_FIELDS {
+        if record.fields.iter().filter(|field| !field.on_graph).count() > MANY_FIELDS {
             // A field that is pointed out must not be hidden by a search.
             let is_revealing = form.cx.selection.is_revealing && form.cx.selection.field.is_some();
             form.search = FieldSearch::show(ui, place, is_new(ui, place) || is_revealing);

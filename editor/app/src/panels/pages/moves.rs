@@ -16,6 +16,7 @@ use crate::wording::signed_frames;
 
 /// The width of a column of punishes.
 const PUNISHES: f32 = 128.0;
+const NARROWEST_NAMES: f32 = 110.0;
 
 /// This is the moves table, with its filter, its order and its ticked rows.
 #[derive(Default)]
@@ -117,7 +118,12 @@ pub fn cell(ui: &mut Ui, cx: &mut Cx<'_>, row: &Move, others: &[&Move], column: 
         ui.interact(response.rect, response.id.with("was"), egui::Sense::hover()).named(&format!("{name} was {was}"));
     }
     let mark = response.rect.with_max_x(response.rect.left() + 6.0);
-    override_button(ui, project, cx.commands, mark, &name, &column.sources(&row.key));
+    let mut sources = column.sources(&row.key);
+    if column.is_time() && !column.is_advantage() {
+        // These are the montage's own times.
+        sources.retain(|source| ![row.key.at("play_rate"), row.key.at("properties")].contains(source));
+    }
+    override_button(ui, project, cx.commands, mark, &name, &sources);
     if let Some(&played) = row.figures.get(column).filter(|&&played| Some(played) != figure && !response.has_focus()) {
         let (played, rate) = (figure_words(played, timebase), number(row.play_rate));
         response.on_hover_text(format!("It plays in {played}, at its play rate of {rate}."));
@@ -138,11 +144,31 @@ fn text_cell(ui: &mut Ui, text: &str, font: egui::FontId, color: egui::Color32, 
     response
 }
 
+/// Once a row's name has scrolled out of view to the left, paints it over the row's first cells.
+fn keep_name_in_view(ui: &Ui, row: egui::Rect, left: f32, name: &str, fill: egui::Color32) {
+    if row.left() < left - ROW {
+        let rect = row.with_min_x(ui.clip_rect().left()).with_max_x(left + NARROWEST_NAMES);
+        ui.interact(
+            rect,
+            ui.id().with(("name in view", name)),
+            egui::Sense { click: true, drag: false, focusable: false },
+        );
+        ui.painter().rect_filled(rect, 0.0, fill);
+        let at = egui::pos2(left + GAP, row.center().y);
+        paint_line(ui.painter(), at, Align2::LEFT_CENTER, name, theme::regular(BODY), TEXT, NARROWEST_NAMES - GAP);
+    }
+}
+
 /// Each column is as wide as its title needs, and a roomy table spreads them.
-fn widths(ui: &Ui, columns: &[Column], room: f32) -> Vec<f32> {
+fn widths(ui: &Ui, columns: &[Column], room: f32, timebase: Timebase) -> Vec<f32> {
     let needed = |column: &Column| {
         let title = ui.painter().layout_no_wrap(column.title(), theme::strong(SMALL + 0.5), DIM);
-        let least = if matches!(column, Column::Rest | Column::PlayRate) { 92.0 } else { 54.0 };
+        let least = match column {
+            Column::PlayRate => 112.0,
+            Column::Rest => 76.0,
+            _ if column.is_time() && !timebase.shows_frames() => 64.0,
+            _ => 54.0,
+        };
         (title.size().x + 2.0 * GAP).clamp(least, 120.0)
     };
     let needed: Vec<_> = columns.iter().map(needed).collect();
@@ -219,13 +245,14 @@ impl Table {
             }));
         });
         let room = ui.available_width() - PUNISHES * self.punishes.count() as f32;
-        let widths = widths(ui, columns, room - 200.0);
-        let names = (room - 2.0 * ROW - widths.iter().sum::<f32>()).clamp(110.0, 260.0);
+        let widths = widths(ui, columns, room - 200.0, cx.timebase());
+        let names = (room - 2.0 * ROW - widths.iter().sum::<f32>()).clamp(NARROWEST_NAMES, 260.0);
         ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
         let grid = Grid { rows: &rows, columns };
         let entered = grid.take_keys(ui, cx);
+        let left = ui.cursor().left();
         egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal(|ui| {
+            let headings = ui.horizontal(|ui| {
                 let mut all = ticked.len() == rows.len();
                 if ui.checkbox(&mut all, "").named("Tick every move").changed() {
                     self.ticked = rows.iter().filter(|_| all).map(|row| row.key.clone()).collect();
@@ -236,6 +263,7 @@ impl Table {
                 }
                 self.punishes.headings(ui, PUNISHES);
             });
+            keep_name_in_view(ui, headings.response.rect, left, "", theme::CANVAS);
             let mut area = egui::ScrollArea::vertical().auto_shrink(false);
             if let Some((Cell { row, .. }, view)) = entered.zip(self.view) {
                 let top = row as f32 * (ROW + ui.spacing().item_spacing.y);
@@ -251,7 +279,7 @@ impl Table {
                     } else {
                         theme::CANVAS
                     };
-                    egui::Frame::none().fill(fill).rounding(theme::CORNER).show(ui, |ui| {
+                    let line = egui::Frame::none().fill(fill).rounding(theme::CORNER).show(ui, |ui| {
                         ui.horizontal(|ui| {
                             if ui.checkbox(&mut is_ticked, "").named(&format!("Tick {}", row.key.id)).changed()
                                 && !self.ticked.remove(&row.key)
@@ -270,12 +298,13 @@ impl Table {
                             self.punishes.cells(ui, cx, &row.key, PUNISHES);
                         })
                     });
+                    keep_name_in_view(ui, line.response.rect, left, &row.key.id, fill);
                 }
                 grid.keep_keys(ui, shown);
             });
             self.view = Some(egui::Rangef::new(body.state.offset.y, body.state.offset.y + body.inner_rect.height()));
             if let Some(cell) = entered.and_then(|cell| ui.ctx().read_response(grid.id(cell))) {
-                ui.scroll_to_rect(cell.rect.expand2(vec2(2.0 * GAP, 0.0)), None);
+                ui.scroll_to_rect(cell.rect.with_min_x(cell.rect.left() - NARROWEST_NAMES), None);
             }
         });
     }

@@ -12,7 +12,7 @@ use super::plots;
 use super::time_view::TimeView;
 use crate::state::{Command, Cx};
 use crate::theme::{self, BODY, DIM, GAP, INK, PADDING, SMALL, TEXT};
-use crate::widgets::paint_line;
+use crate::widgets::{Named, paint_line};
 
 /// The lanes, one below the other.
 pub struct LaneStack<'a> {
@@ -106,7 +106,25 @@ impl LaneStack<'_> {
     /// Makes room for a lane, and names it.
     pub fn lane(&mut self, name: &str, height: f32) -> (Rect, Painter) {
         let (_, row) = self.ui.allocate_space(vec2(self.ui.available_width(), height));
-        let at = pos2(row.left() + PADDING + 2.0, row.top() + height.min(20.0) / 2.0);
+        self.lane_in(name, row)
+    }
+
+    /// The same for a lane that stays in view, at the foot of the panel, when those above it leave it no room.
+    fn anchored_lane(&mut self, name: &str, height: f32) -> Rect {
+        let (_, row) = self.ui.allocate_space(vec2(self.ui.available_width(), height));
+        let overhang = row.bottom() + self.ui.visuals().clip_rect_margin - self.ui.clip_rect().bottom();
+        // In a panel with room for little else, it would hide the presses.
+        if overhang <= 0.0 || self.ui.clip_rect().height() < 4.0 * height {
+            return self.lane_in(name, row).0;
+        }
+        let row = row.translate(vec2(0.0, -overhang));
+        self.ui.painter().rect_filled(row.with_max_y(self.ui.clip_rect().bottom()), 0.0, theme::PANEL);
+        self.ui.painter().hline(row.x_range(), row.top(), (1.0, theme::LINE));
+        self.lane_in(name, row).0
+    }
+
+    fn lane_in(&self, name: &str, row: Rect) -> (Rect, Painter) {
+        let at = pos2(row.left() + PADDING + 2.0, row.top() + row.height().min(20.0) / 2.0);
         paint_line(
             self.ui.painter(),
             at,
@@ -222,7 +240,10 @@ impl LaneStack<'_> {
         );
         self.bars(cx, "Augments", &augments(replay), 14.0, (theme::AUGMENT, TEXT));
         let room = self.ui.clip_rect().height() - self.ui.min_rect().height() - 2.0 * GAP;
-        let (lane, _) = self.lane("Damage", room.clamp(30.0, 64.0));
+        let height = room.clamp(30.0, 64.0);
+        let lane =
+            if replay.fight.is_some() { self.lane("Damage", height).0 } else { self.anchored_lane("Damage", height) };
+        self.ui.interact(lane, self.ui.id().with("damage"), Sense::hover()).named("Damage lane");
         plots::damage(self.ui, lane, self.view, replay, pinned);
         let taken = lanes.hits_taken.iter().map(|&HitTaken { t, damage, defence }| {
             let defence = defence.map(|tag| format!(", with {}", library.name(tag))).unwrap_or_default();

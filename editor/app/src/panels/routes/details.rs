@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, cx: &Cx<'_>, Found { routes, library, .. }: &Found, cho
             ui.label(RichText::new(capitalised(&phrase)).size(SMALL));
         }
     }
+    ui.add_space(theme::GAP / 2.0);
     let mut clicked = ui.scope(|ui| plot(ui, &routes.routes, chosen, timebase)).inner;
     if let Some(route) = chosen.filter(|route| !route.transitions.is_empty()) {
         ui.label(caption("Each transition works"));

@@ -166,7 +166,16 @@ impl<'a> FieldDiff<'a> {
             _ if is_time(pair.shape) && !from.is_string() && !to.is_string() => {
                 numbers_words(what, &from, &to, Some(self.project.timebase()))
             }
-            _ => format!("{what} {} to {}", value_words(&from, pair.shape), value_words(&to, pair.shape)),
+            _ => {
+                let timebase = self.project.timebase();
+                let words = |value: &Value| match value.as_f64() {
+                    Some(frames) if is_time(pair.shape) && !timebase.shows_frames() => {
+                        timebase.words(timebase.time(frames))
+                    }
+                    _ => value_words(value, pair.shape),
+                };
+                format!("{what} {} to {}", words(&from), words(&to))
+            }
         };
         self.report(pair, words);
     }

@@ -160,7 +160,7 @@ impl Column {
         sources
     }
 
-    fn is_time(&self) -> bool {
+    pub fn is_time(&self) -> bool {
         !matches!(self, Self::Damage | Self::Poise | Self::PlayRate | Self::Cost(_) | Self::Reach)
     }
 }

@@ -51,9 +51,10 @@ impl Replay {
                 run = Some((from, frame));
             }
         }
+        let words = |frame: i64| timebase.words(timebase.time(frame as f64));
         run.map(|(from, to)| match from == to {
-            true => format!("Pressing {input} on frame {from} escapes it."),
-            false => format!("Pressing {input} from frame {from} to {to} escapes it."),
+            true => format!("Pressing {input} at {} escapes it.", words(from)),
+            false => format!("Pressing {input} from {} to {} escapes it.", words(from), words(to)),
         })
     }
 }
