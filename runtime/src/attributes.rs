@@ -26,6 +26,18 @@ impl Attributes {
         attributes
     }
 
+    /// The same, with some values replaced or added.
+    pub fn with(&self, library: &Library, changed: impl Iterator<Item = (AttributeId, f64)>) -> Self {
+        let mut values = self.0.clone();
+        for (attribute, value) in changed {
+            match values.iter_mut().find(|(id, _)| *id == attribute) {
+                Some((_, stored)) => *stored = value,
+                None => values.push((attribute, value)),
+            }
+        }
+        Self::new(library, values)
+    }
+
     pub fn get(&self, attribute: AttributeId) -> Option<f64> {
         self.0.iter().find(|&&(id, _)| id == attribute).map(|&(_, value)| value)
     }

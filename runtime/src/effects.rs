@@ -14,7 +14,7 @@ pub(crate) struct Effects {
     /// An effect that stacks has an entry for each stack.
     pub active: Vec<ActiveEffect>,
     /// Each tag with when it runs out.
-    tags: Vec<(TagId, Time)>,
+    pub tags: Vec<(TagId, Time)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,8 +22,8 @@ pub(crate) struct ActiveEffect {
     pub effect: EffectId,
     pub magnitude: f64,
     pub source: EffectSource,
-    ends: Time,
-    next_tick: Time,
+    pub ends: Time,
+    pub next_tick: Time,
 }
 
 /// Something that an effect does when its time comes.

@@ -114,6 +114,10 @@ pub trait Host {
     /// instant, just before its inputs are applied.
     fn catch_up(&mut self, context: Context<'_>) {}
 
+    /// While this is set, the questions only serve [`Actor::explain`](crate::Actor::explain), and decide nothing.
+    #[doc(hidden)]
+    fn set_explaining(&mut self, is_explaining: bool) {}
+
     /// In a [`Group`](crate::Group), the questions that follow come from this member.
     fn select(&mut self, actor: TargetId) {}
 

@@ -137,6 +137,12 @@ pub struct AttributeValue {
     unknown: Unknown,
 }
 
+impl AttributeValue {
+    pub(crate) fn new(attribute: AttributeName, value: f64) -> Self {
+        Self { attribute, value, unknown: Unknown::default() }
+    }
+}
+
 /// An effect, with what its caller gives it.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

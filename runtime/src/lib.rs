@@ -86,6 +86,8 @@
 //! | Save and restore granted combos | [`Actor::saved_grants`], [`Actor::restore_grants`] |
 //! | Save a whole character as bytes | [`Actor::save`], [`Actor::restore`] |
 //! | Take a new export while the game runs | [`Actor::swap_library`] |
+//! | Capture a playtest, for the editor to play | [`Actor::start_capture`], [`Actor::capture`] |
+//! | Check that a client and a server have the same bundle | [`Library::content_hash`] |
 //! | Predict on a client and decide on a server | [`net`] |
 //! | Read an ability's numbers, or an augment's tooltip | [`Actor::ability`], [`AbilityView`] |
 //! | Ask what an asset resolves to, without playing it | [`Library::ability_stats`], [`Library::step_transitions`], [`Library::cancel_times`], [`Library::buffer_lifetime`] |

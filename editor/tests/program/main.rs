@@ -8,6 +8,7 @@ mod augments;
 mod authoring;
 mod background;
 mod cancels;
+mod capture;
 mod characters;
 mod cli;
 mod clipboard;

@@ -39,8 +39,8 @@ pub(crate) struct Blow {
 /// The two states in which the runtime itself keeps a character from acting. Each also has a timed tag.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Reeling {
-    staggered_until: Option<Time>,
-    blockstun_until: Option<Time>,
+    pub staggered_until: Option<Time>,
+    pub blockstun_until: Option<Time>,
 }
 
 impl State {

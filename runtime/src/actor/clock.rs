@@ -55,6 +55,30 @@ impl LocalClock {
         self.rate = (rate.clamp(0.0, MAX_DILATION as f64) * NORMAL_RATE as f64).round() as i64;
     }
 
+    /// A clock that shows 0 at the world time 0. `runs_from` is as [`LocalClock::runs_from`] gives it.
+    pub fn showing_zero_at_zero(dilation: f64, runs_from: Option<Time>) -> Self {
+        let world_start = runs_from.unwrap_or(Time::ZERO - Time::FLICK);
+        let mut clock = Self::starting_at(world_start);
+        clock.dilate(world_start, dilation);
+        clock.local_start = clock.local_start - clock.local_time_at(Time::ZERO);
+        clock
+    }
+
+    /// From when it runs at its rate, counted from `now`, unless that makes no difference to any later time.
+    pub fn runs_from(&self, now: Time) -> Option<Time> {
+        let ago = (now - self.world_start).flicks();
+        match ago {
+            ..=0 => Some(self.world_start - now),
+            _ if self.rate == NORMAL_RATE => None,
+            // A dilated clock rounds in the same way again after this many flicks.
+            _ => Some(Time::from_flicks(-((ago - 1) % NORMAL_RATE + 1))),
+        }
+    }
+
+    pub fn dilation(&self) -> f64 {
+        self.rate as f64 / NORMAL_RATE as f64
+    }
+
     pub fn is_valid(&self) -> bool {
         (0..=MAX_DILATION * NORMAL_RATE).contains(&self.rate)
     }

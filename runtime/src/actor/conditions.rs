@@ -16,10 +16,10 @@ pub(super) struct Observation {
     pub ability: Option<AbilityId>,
     /// Attributes are watched only while the ability plays.
     is_playing: bool,
-    hits: u32,
-    damage: f64,
-    attribute_changes: SmallVec<[(AttributeId, f64); 2]>,
-    event_counts: SmallVec<[(TagId, u32); 4]>,
+    pub hits: u32,
+    pub damage: f64,
+    pub attribute_changes: SmallVec<[(AttributeId, f64); 2]>,
+    pub event_counts: SmallVec<[(TagId, u32); 4]>,
     /// The state of each of the game's own conditions that a candidate asks.
     custom_states: Vec<(LabelId, ConditionState)>,
 }

@@ -20,7 +20,7 @@ pub(super) struct Controls {
     pub down: SmallVec<[HeldInput; 2]>,
     pub direction: Direction,
     /// Each direction that the stick has left, with when it did, oldest first.
-    stick_history: VecDeque<(Direction, Time)>,
+    pub stick_history: VecDeque<(Direction, Time)>,
     /// The input buffer, oldest first.
     pub buffer: Vec<BufferedInput>,
     /// How many presses and releases have been buffered.

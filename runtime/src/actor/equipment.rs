@@ -10,7 +10,7 @@ use crate::{AbilityId, AugmentId, EquippedAugment, EventKind, Library, RemovalRe
 
 impl State {
     /// The entries that give abilities their levels and loadouts: the first for each ability.
-    fn loadout_entries<'a>(&self, library: &'a Library) -> Vec<&'a SetEntryDef> {
+    pub fn loadout_entries<'a>(&self, library: &'a Library) -> Vec<&'a SetEntryDef> {
         let mut firsts: Vec<&SetEntryDef> = Vec::new();
         for entry in self.ability_set(library) {
             if firsts.iter().all(|first| first.ability != entry.ability) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::capture::Entry;
 use super::state::State;
 use super::{Actor, ActorView, IdRemap};
 use crate::{AbilityId, ComboGrant, ComboId, Error, Library};
@@ -93,6 +94,23 @@ impl Grants {
         }
     }
 
+    pub fn saved(&self, library: &Library) -> SavedGrants {
+        SavedGrants {
+            granted: self.granted.iter().map(|(_, grant)| grant.named(library)).collect(),
+            locked: self.locked.iter().map(|lock| lock.named(library)).collect(),
+        }
+    }
+
+    /// Replaces the grants and locks with those of the saved ones that the library has.
+    pub fn restore(&mut self, library: &Library, saved: &SavedGrants) {
+        let ids = |grant: &ComboGrant| GrantIds::of(library, grant).ok();
+        self.granted.clear();
+        for grant in saved.granted.iter().filter_map(ids) {
+            self.add(grant);
+        }
+        self.locked = saved.locked.iter().filter_map(ids).collect();
+    }
+
     fn add(&mut self, grant: GrantIds) -> GrantHandle {
         self.last_handle = self.last_handle.wrapping_add(1);
         let handle = GrantHandle(self.last_handle);
@@ -150,6 +168,7 @@ impl Actor {
     /// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
     pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
         let handle = self.state.grant_combo(&self.library, grant)?;
+        self.capture_call(&Entry::Grant { ability: &grant.ability, combo: &grant.combo });
         self.schedule.wake_at_once();
         Ok(handle)
     }
@@ -159,33 +178,33 @@ impl Actor {
         let Some(index) = self.state.grants.granted.iter().position(|&(other, _)| other == handle) else {
             return false;
         };
-        self.state.revoke_grant_at(&self.library, index);
-        self.schedule.wake_at_once();
+        self.revoke_grant_at(index);
         true
+    }
+
+    /// Revokes the grant that has this place among them, if there is one.
+    pub(super) fn revoke_grant_at(&mut self, place: usize) {
+        if place < self.state.grants.granted.len() {
+            self.state.revoke_grant_at(&self.library, place);
+            self.capture_call(&Entry::Revoke { place });
+            self.schedule.wake_at_once();
+        }
     }
 
     /// The grants and locks, for a saved game.
     pub fn saved_grants(&self) -> SavedGrants {
-        let Grants { granted, locked, .. } = &self.state.grants;
-        SavedGrants {
-            granted: granted.iter().map(|(_, grant)| grant.named(&self.library)).collect(),
-            locked: locked.iter().map(|lock| lock.named(&self.library)).collect(),
-        }
+        self.state.grants.saved(&self.library)
     }
 
     /// Replaces the grants and locks with saved ones, and returns those whose names the library no longer has.
     pub fn restore_grants(&mut self, saved: &SavedGrants) -> Vec<ComboGrant> {
-        let ids = |grant: &ComboGrant| GrantIds::of(&self.library, grant).ok();
-        let grants = &mut self.state.grants;
-        grants.granted.clear();
-        for grant in saved.granted.iter().filter_map(ids) {
-            grants.add(grant);
-        }
-        grants.locked = saved.locked.iter().filter_map(ids).collect();
+        self.state.grants.restore(&self.library, saved);
+        self.capture_restored_grants(saved);
         self.state.shared.note_change();
         self.state.refresh_handshakes(&self.library);
         self.schedule.wake_at_once();
-        saved.granted.iter().chain(&saved.locked).filter(|grant| ids(grant).is_none()).cloned().collect()
+        let is_unknown = |grant: &&ComboGrant| GrantIds::of(&self.library, grant).is_err();
+        saved.granted.iter().chain(&saved.locked).filter(is_unknown).cloned().collect()
     }
 }
 

@@ -31,8 +31,8 @@ pub(super) struct BaseDamage {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Swing {
     pub ability: AbilityId,
-    activation: u64,
-    charge_level: Option<ChargeLevelDef>,
+    pub activation: u64,
+    pub charge_level: Option<ChargeLevelDef>,
 }
 
 impl ActiveAbility {
@@ -197,6 +197,7 @@ impl<'a> Simulation<'a> {
 
     fn explain_conditional_mutations(&mut self, ability: AbilityId, target: TargetId) {
         let Some(instance) = self.state.instance(ability).filter(|_| self.state.explains) else { return };
+        self.host.set_explaining(true);
         for augment in instance.ranked_augments(self.library) {
             for (mutation, condition) in augment.def.conditions() {
                 let verdict = match self.check_blow_condition(condition, target) {
@@ -206,6 +207,7 @@ impl<'a> Simulation<'a> {
                 self.emit(EventKind::AugmentVerdict { ability, augment: augment.id, verdict });
             }
         }
+        self.host.set_explaining(false);
     }
 
     fn strike_of_hit(&self, swing: Swing, hit: &HitDef, target: TargetId) -> Strike {

@@ -21,6 +21,7 @@ use crate::{
 };
 
 /// One part of an instant.
+#[derive(Clone, Copy)]
 pub(crate) enum Part<'a> {
     /// The timers that come before hits.
     Timers,
@@ -95,6 +96,10 @@ impl Actor {
         host: &mut dyn Host,
         events: &mut Vec<Event>,
     ) {
+        if self.state.recorder.is_some() {
+            let run = |actor: &mut Self, host: &mut dyn Host| actor.run_part(part, now, turn, host, events);
+            return self.run_captured(part, now, host, run);
+        }
         let mut simulation = Simulation::new(&self.library, &mut self.state, host, events, Role::Standalone);
         match turn.previous_combo_time {
             Some(time) => simulation.previous_combo_time = time,

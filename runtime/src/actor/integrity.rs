@@ -49,6 +49,7 @@ impl State {
             swap_changes: _,
             planned_wake: _,
             target_buffer: _,
+            recorder: _,
         } = self;
         let mut candidates = candidates.iter().chain(queued.as_ref().map(|queued| &queued.candidate));
         library.characters.contains(*character)

@@ -11,6 +11,7 @@ mod blows;
 mod buffer;
 mod cancels;
 mod candidates;
+mod capture;
 mod charge;
 mod chords;
 pub(crate) mod clock;
@@ -57,6 +58,7 @@ pub use projectiles::Projectile;
 pub use resolved::ResolvedTransition;
 pub use view::ActorView;
 
+pub(crate) use self::capture::CapturePlayer;
 use self::net::Role;
 use self::schedule::Schedule;
 use self::simulation::Simulation;
@@ -135,6 +137,10 @@ impl Actor {
 
     #[inline(never)]
     fn run_instant(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
+        if self.state.recorder.is_some() {
+            let run = |actor: &mut Self, host: &mut dyn Host| actor.run_instant(now, host, events, role);
+            return self.run_captured(in_fight::Part::Rest, now, host, run);
+        }
         let simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
         simulation.run_instant(now, &mut self.schedule.pending);
         self.schedule.reach(now + Time::FLICK);

@@ -25,11 +25,11 @@ pub struct Projectile {
     pub radius: f64,
     /// Whom it sets off towards. With nobody, it flies the way that the character faces.
     pub aimed_at: Option<TargetId>,
-    payload: Payload,
+    pub(super) payload: Payload,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Payload {
+pub(super) enum Payload {
     /// The hit that has this place in the authored list.
     Hit {
         swing: Swing,

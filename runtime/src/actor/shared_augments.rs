@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::simulation::Simulation;
 use super::state::State;
 use super::{Actor, IdRemap};
+use crate::assets::capture_start::RuleSource;
 use crate::assets::{Pool, Stacking, TagQuery};
 use crate::augments::{AugmentLifetime, GrantResult};
 use crate::library::augment::SharedAugmentDef;
@@ -18,31 +19,24 @@ use crate::{AbilityId, AugmentId, Library, RemovalReason, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SharedAugments {
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     /// Whether the instances may no longer be those that the rules call for.
     pub is_stale: bool,
 }
 
 /// One augment for the abilities that match one query.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Rule {
-    augment: AugmentId,
-    on: Arc<TagQuery>,
-    source: Source,
-    stacks: u32,
-    lifetime: AugmentLifetime,
-    ends: Time,
+pub(super) struct Rule {
+    pub augment: AugmentId,
+    pub on: Arc<TagQuery>,
+    pub source: RuleSource,
+    pub stacks: u32,
+    pub lifetime: AugmentLifetime,
+    pub ends: Time,
     /// How many times the abilities that it covers have activated, together.
-    uses: u32,
+    pub uses: u32,
     /// Abilities that match, and from which the game has taken the augment off.
-    except: Vec<AbilityId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Source {
-    Character,
-    Weapon,
-    Game,
+    pub except: Vec<AbilityId>,
 }
 
 /// How many stacks of an augment the rules give an ability.
@@ -54,7 +48,7 @@ struct Wanted {
 }
 
 impl Rule {
-    fn new(augment: AugmentId, on: Arc<TagQuery>, source: Source) -> Self {
+    fn new(augment: AugmentId, on: Arc<TagQuery>, source: RuleSource) -> Self {
         let lifetime = AugmentLifetime::Permanent;
         Self { augment, on, source, stacks: 1, lifetime, ends: Time::NEVER, uses: 0, except: Vec::new() }
     }
@@ -75,7 +69,7 @@ impl Rule {
 
 impl SharedAugments {
     /// Replaces the rules of the character or of its weapon.
-    fn set_authored(&mut self, library: &Library, source: Source, authored: &[SharedAugmentDef]) {
+    fn set_authored(&mut self, library: &Library, source: RuleSource, authored: &[SharedAugmentDef]) {
         self.remove_rules(|rule| rule.source == source);
         for shared in authored.iter().filter(|shared| library.augments.contains(shared.augment)) {
             self.rules.push(Rule::new(shared.augment, shared.on.clone(), source));
@@ -121,8 +115,12 @@ impl SharedAugments {
 
     /// Takes over from the same character in another library: the game's rules, and what it took off the others.
     pub fn take_over(&mut self, old: &Self, remap: IdRemap<'_>) {
-        for old in old.rules.iter().filter_map(|rule| rule.remapped(remap)) {
-            if old.source == Source::Game {
+        self.take_rules(old.rules.iter().filter_map(|rule| rule.remapped(remap)));
+    }
+
+    pub fn take_rules(&mut self, rules: impl Iterator<Item = Rule>) {
+        for old in rules {
+            if old.source == RuleSource::Game {
                 self.rules.push(old);
             } else if let Some(rule) = self.rules.iter_mut().find(|rule| rule.is_like(&old)) {
                 rule.except = old.except;
@@ -141,13 +139,13 @@ impl SharedAugments {
 impl State {
     /// Takes the rules of the character and of the weapon that it holds.
     pub fn take_authored_rules(&mut self, library: &Library) {
-        self.shared.set_authored(library, Source::Character, &library.characters[self.character].augments);
+        self.shared.set_authored(library, RuleSource::Character, &library.characters[self.character].augments);
         self.take_weapon_rules(library);
     }
 
     pub fn take_weapon_rules(&mut self, library: &Library) {
         let authored = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].augments);
-        self.shared.set_authored(library, Source::Weapon, authored);
+        self.shared.set_authored(library, RuleSource::Weapon, authored);
     }
 
     /// Every ability that the character can come to play: its set, its charged swings, and the steps of their combos.
@@ -213,10 +211,14 @@ impl State {
         result
     }
 
-    /// Puts the shared augments on a character that has none yet, and reports nothing.
+    /// Brings the shared instances into line with the rules, and reports nothing.
     pub fn equip_shared_augments(&mut self, library: &Library) {
         for wanted in self.shared_differences(library) {
-            self.set_shared_stacks(library, wanted);
+            let instance = self.instance_mut(library, wanted.ability);
+            match instance.find(wanted.augment, Pool::Shared) {
+                Some(index) if wanted.stacks == 0 => _ = instance.remove(library, index),
+                _ => _ = self.set_shared_stacks(library, wanted),
+            }
         }
         self.shared.is_stale = false;
     }
@@ -248,7 +250,7 @@ impl Simulation<'_> {
     /// The game equips an augment by a query. Doing so again with the same query is as its `stacking` says.
     pub fn equip_shared(&mut self, augment: AugmentId, on: &TagQuery, lifetime: AugmentLifetime) {
         let ends = lifetime.end_from(self.state.now);
-        let new = Rule { lifetime, ends, ..Rule::new(augment, Arc::new(on.clone()), Source::Game) };
+        let new = Rule { lifetime, ends, ..Rule::new(augment, Arc::new(on.clone()), RuleSource::Game) };
         let def = &self.library.augments[augment];
         let shared = &mut self.state.shared;
         match shared.rules.iter_mut().find(|rule| rule.is_like(&new)) {

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::blows::Reeling;
 use super::candidates::{Candidate, Candidates};
+use super::capture::Recorder;
 use super::clock::LocalClock;
 use super::conditions::Observation;
 use super::controls::Controls;
@@ -90,6 +91,9 @@ pub(super) struct State {
     /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
     #[serde(skip)]
     pub target_buffer: Vec<TargetId>,
+    /// What it has captured, while it captures.
+    #[serde(skip)]
+    pub recorder: Option<Box<Recorder>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -262,6 +266,7 @@ impl State {
             explains: false,
             planned_wake: now,
             target_buffer: Vec::new(),
+            recorder: None,
         }
     }
 

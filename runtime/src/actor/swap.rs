@@ -89,21 +89,27 @@ impl Actor {
     /// library adds, and ends those that it takes away. A passive ability that was edited starts again, and so does
     /// a starting effect whose duration has changed.
     pub fn swap_library(&mut self, library: &Arc<Library>) -> Result<bool, Error> {
-        let character = library.require(self.library.name(self.state.character))?;
+        let character = self.character_in(library)?;
         if !self.state.is_between_moves() {
             return Ok(false);
         }
+        let recorder = self.interrupt_capture();
         let remap = IdRemap { from: &self.library, to: library };
         *self.state = self.state.remapped(remap, character, self.schedule.reached());
+        self.state.recorder = recorder;
         self.library = library.clone();
         self.schedule.pending.retain(|(_, input)| input.check(library).is_ok());
         self.schedule.wake_at_once();
         Ok(true)
     }
+
+    pub(super) fn character_in(&self, library: &Library) -> Result<CharacterId, Error> {
+        library.require(self.library.name(self.state.character))
+    }
 }
 
 impl State {
-    fn is_between_moves(&self) -> bool {
+    pub fn is_between_moves(&self) -> bool {
         self.active_abilities.iter().all(|active| active.ends == Time::NEVER)
             && self.active_combo.is_none()
             && self.queued.is_none()
@@ -153,6 +159,7 @@ impl State {
             is_idle: _,
             planned_wake: _,
             target_buffer: _,
+            recorder: _,
         } = *self;
         let old_def = &remap.from.characters[character];
         let new_def = &remap.to.characters[new_character];

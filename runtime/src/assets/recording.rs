@@ -1,6 +1,7 @@
 //! A recording: stamped inputs for one character, and the stand-ins or the others against whom they are played.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
@@ -9,7 +10,7 @@ use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
 use smart_default::SmartDefault;
 
-use super::{Custom, Other, OutcomeEvent, Unknown};
+use super::{Capture, Custom, Other, OutcomeEvent, Unknown};
 use crate::{AttributeName, CharacterName, Input, LabelName, TagName, Time};
 
 /// Inputs to play against a stand-in target, or in a fight with others.
@@ -41,12 +42,23 @@ pub struct Recording {
     /// Free data for the game, exported as it is.
     #[schemars(title = "Custom data", extend("x-type" = "json"))]
     pub custom: Custom,
+    /// What a game told the character, if this was captured in a playtest. It answers in place of the stand-in.
+    #[schemars(extend("x-graph" = true, "x-record" = true, "x-format" = 2))]
+    pub capture: Option<Arc<Capture>>,
     /// The outcome that a designer has accepted, which makes the recording a test.
     #[schemars(extend("x-graph" = true, "x-record" = true))]
     pub accepted: Option<Vec<OutcomeEvent>>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
+}
+
+impl Recording {
+    /// The text of a file that the editor and `combowright run` read.
+    pub fn to_json(&self) -> String {
+        // Writing text keys and plain values to memory cannot fail.
+        serde_json::to_string(self).unwrap_or_default()
+    }
 }
 
 /// A stand-in for an enemy.

@@ -31,7 +31,7 @@ pub(crate) struct AugmentInstance {
     pub augment: AugmentId,
     pub pool: Pool,
     /// A shared augment has none.
-    slot: Option<usize>,
+    pub slot: Option<usize>,
     pub stacks: u32,
     pub lifetime: AugmentLifetime,
     /// When a timed augment comes off.

@@ -41,6 +41,7 @@ word_enum! {
 
 word_enum! {
     /// Why a hit did not touch a body.
+    #[derive(schemars::JsonSchema)]
     MissReason {
         /// The body was too far away.
         OutOfReach = "out_of_reach",

@@ -239,6 +239,13 @@ impl Fight {
         self.actors.iter_mut().for_each(Actor::explain);
     }
 
+    /// Has one of its characters [capture](Actor::start_capture) its play, and says whether there is such a one.
+    pub fn start_capture(&mut self, actor: TargetId) -> bool {
+        let Some(index) = self.arena.index_of(actor) else { return false };
+        self.actors[index].start_capture();
+        true
+    }
+
     /// Runs every instant before `to`, and adds what happened to `events`. Each event has its `actor`.
     pub fn advance(&mut self, to: Time, events: &mut Vec<Event>) {
         while self.next_instant() < to {

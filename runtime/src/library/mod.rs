@@ -8,6 +8,7 @@ pub(crate) mod combo;
 mod display_names;
 pub(crate) mod effect;
 mod foreign;
+mod hash;
 pub(crate) mod movement;
 mod names;
 pub(crate) mod query;
@@ -18,7 +19,6 @@ mod table;
 pub(crate) mod weapon;
 
 use std::collections::BTreeMap;
-use std::hash::Hasher;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use self::display_names::words;
@@ -157,16 +157,15 @@ impl Library {
         self.tag_and_parents(tag).any(|tag| tag == wanted)
     }
 
+    /// The [`Bundle::content_hash`] of its bundle. It is worked out on each call.
+    pub fn content_hash(&self) -> u64 {
+        self.bundle.content_hash()
+    }
+
     /// A hash that is the same for two libraries only if each id means the same in both.
     pub(crate) fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| {
-            let mut contents = serde_json::json!([env!("CARGO_PKG_VERSION"), &self.bundle, self.names.all()]);
-            // Custom data keeps its order only with `preserve_order`, which one side of a network may lack.
-            contents.sort_all_objects();
-            let mut hasher = fnv::FnvHasher::default();
-            hasher.write(contents.to_string().as_bytes());
-            hasher.finish()
-        })
+        let contents = || serde_json::json!([env!("CARGO_PKG_VERSION"), &self.bundle, self.names.all()]);
+        *self.fingerprint.get_or_init(|| hash::hash_of(contents()))
     }
 
     /// A tag, then its parents.

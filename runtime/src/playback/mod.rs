@@ -7,7 +7,8 @@ use std::sync::Arc;
 pub(crate) use preview_host::AlwaysHolds;
 pub use preview_host::PreviewHost;
 
-use crate::assets::{Cue, CueAction, Recording};
+use crate::actor::CapturePlayer;
+use crate::assets::{Capture, Cue, CueAction, Recording};
 use crate::{Actor, Cast, Error, Event, Fight, Input, Library, Time};
 
 /// How long a recording with no duration may run on after its last cue.
@@ -15,8 +16,8 @@ const MAX_TAIL: Time = Time::from_millis(60_000);
 /// Instants and events, together, after which a recording counts as endless.
 const LIMIT: usize = 5_000_000;
 
-/// A recording being played: by an [`Actor`] against a [`PreviewHost`], or as a [`Fight`] if it has others. Clone it to
-/// come back to a moment.
+/// A recording being played: by an [`Actor`] against a [`PreviewHost`], against its [`Capture`] if it has one, or as a
+/// [`Fight`] if it has others. Clone it to come back to a moment.
 #[derive(Clone, Debug)]
 pub struct Playback {
     players: Players,
@@ -32,6 +33,7 @@ pub struct Playback {
 #[derive(Clone, Debug)]
 enum Players {
     Alone(Actor),
+    Captured(Actor, CapturePlayer),
     Fight(Box<Fight>),
 }
 
@@ -60,6 +62,9 @@ pub enum PlaybackError {
         /// Why.
         error: Box<PlaybackError>,
     },
+    /// Its capture holds more than any play would.
+    #[error("its capture has a list of more than {} items", Capture::LIST_LIMIT)]
+    CaptureTooLarge,
     /// It makes millions of events: something repeats with next to no time between.
     #[error("stopped at {} s after {LIMIT} instants and events: something repeats with almost no time between", .0.seconds())]
     Endless(Time),
@@ -86,13 +91,7 @@ impl Playback {
     pub fn new(library: Arc<Library>, recording: &Recording) -> Result<Self, PlaybackError> {
         let mut host = PreviewHost::new(&library, &recording.target);
         let players = if recording.others.is_empty() {
-            let mut actor = Actor::spawn(library, &recording.character, recording.seed, Time::ZERO)
-                .map_err(PlaybackError::Character)?;
-            for (index, cue) in recording.inputs.iter().enumerate() {
-                cue.dispatch(&mut host, |stamp, input| actor.push(stamp, input))
-                    .map_err(|error| PlaybackError::Cue { index, error })?;
-            }
-            Players::Alone(actor)
+            Self::alone(library, recording, &mut host)?
         } else {
             Players::Fight(Box::new(Fight::new(library, recording)?))
         };
@@ -107,10 +106,30 @@ impl Playback {
         })
     }
 
+    /// The character of a recording that has no others, with its cues handed over.
+    fn alone(library: Arc<Library>, recording: &Recording, host: &mut PreviewHost) -> Result<Players, PlaybackError> {
+        let spawned = match recording.capture.as_deref() {
+            Some(capture) if capture.is_too_large() => return Err(PlaybackError::CaptureTooLarge),
+            Some(capture) => {
+                CapturePlayer::new(library, recording, capture).map(|(actor, player)| (actor, Some(player)))
+            }
+            None => Actor::spawn(library, &recording.character, recording.seed, Time::ZERO).map(|actor| (actor, None)),
+        };
+        let (mut actor, player) = spawned.map_err(PlaybackError::Character)?;
+        for (index, cue) in recording.inputs.iter().enumerate() {
+            cue.dispatch(host, |stamp, input| actor.push(stamp, input))
+                .map_err(|error| PlaybackError::Cue { index, error })?;
+        }
+        Ok(match player {
+            Some(player) => Players::Captured(actor, player),
+            None => Players::Alone(actor),
+        })
+    }
+
     /// From now on, also reports why each augment did or did not act. See [`Actor::explain`].
     pub fn explain(&mut self) {
         match &mut self.players {
-            Players::Alone(actor) => actor.explain(),
+            Players::Alone(actor) | Players::Captured(actor, _) => actor.explain(),
             Players::Fight(fight) => fight.explain(),
         }
     }
@@ -118,7 +137,7 @@ impl Playback {
     /// Hands the recording's character one more input, as when it is played by hand. The recording ends no later for it.
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
         match &mut self.players {
-            Players::Alone(actor) => actor.push(stamp, input),
+            Players::Alone(actor) | Players::Captured(actor, _) => actor.push(stamp, input),
             Players::Fight(fight) => fight.push(Cast::PLAYER, stamp, input),
         }
     }
@@ -127,6 +146,7 @@ impl Playback {
     pub fn next_instant(&self) -> Option<Time> {
         let is_idle = || match &self.players {
             Players::Alone(actor) => actor.is_idle() && self.host.is_idle(),
+            Players::Captured(actor, player) => actor.is_idle() && player.is_idle(actor, &self.host),
             Players::Fight(fight) => fight.is_idle(),
         };
         let is_over = self.stops_when_idle && is_idle();
@@ -136,6 +156,7 @@ impl Playback {
     fn next_due(&self) -> Time {
         match &self.players {
             Players::Alone(actor) => actor.next_instant(&self.host),
+            Players::Captured(actor, player) => actor.next_own_instant().min(player.next_change(actor, &self.host)),
             Players::Fight(fight) => fight.next_instant(),
         }
     }
@@ -153,6 +174,7 @@ impl Playback {
         let before = events.len();
         match &mut self.players {
             Players::Alone(actor) => actor.advance(now + Time::FLICK, &mut self.host, events),
+            Players::Captured(actor, player) => player.run_instant(actor, now, &mut self.host, events),
             Players::Fight(fight) => fight.run_instant(now, events),
         }
         self.work_done += 1 + events.len() - before;
@@ -171,6 +193,7 @@ impl Playback {
         let quiet_until = (until.min(self.last) + Time::FLICK).min(self.next_due());
         match &mut self.players {
             Players::Alone(actor) => actor.advance(quiet_until, &mut self.host, events),
+            Players::Captured(actor, _) => actor.reach(quiet_until),
             Players::Fight(fight) => fight.advance(quiet_until, events),
         }
         Ok(())
@@ -186,7 +209,7 @@ impl Playback {
     /// The recording's own character.
     pub fn actor(&self) -> &Actor {
         match &self.players {
-            Players::Alone(actor) => actor,
+            Players::Alone(actor) | Players::Captured(actor, _) => actor,
             Players::Fight(fight) => fight.player(),
         }
     }
@@ -194,9 +217,21 @@ impl Playback {
     /// The fight, if the recording has others.
     pub fn fight(&self) -> Option<&Fight> {
         match &self.players {
-            Players::Alone(_) => None,
+            Players::Alone(_) | Players::Captured(..) => None,
             Players::Fight(fight) => Some(fight),
         }
+    }
+
+    /// Whether the recording is a capture, and the game has given every answer so far.
+    pub fn follows_capture(&self) -> bool {
+        matches!(&self.players, Players::Captured(_, player) if player.past_capture().is_none())
+    }
+
+    /// When the character of a capture first asked what the game had not been asked, as it may after an edit. The
+    /// stand-ins have answered since.
+    pub fn past_capture(&self) -> Option<Time> {
+        let Players::Captured(_, player) = &self.players else { return None };
+        player.past_capture()
     }
 
     /// The stand-in targets. A fight has real characters instead.

@@ -16,7 +16,7 @@ fn pick(random: &mut Rng, choices: Value) -> Value {
     random.choice(choices.as_array().unwrap()).unwrap().clone()
 }
 
-fn armed(random: &mut Rng, mut fixture: Fixture) -> Fixture {
+pub fn armed(random: &mut Rng, mut fixture: Fixture) -> Fixture {
     for ability in ["jab", "cross", "hook"] {
         let hit = json!({
             "reach": pick(random, json!([null, 1, 1.5, 2.5])),
@@ -55,7 +55,7 @@ fn armed(random: &mut Rng, mut fixture: Fixture) -> Fixture {
         .hero(json!({ "control": "driven", "attributes": { "Poise": 30, "Health": 60 }, "stagger": 0.6 }))
 }
 
-fn random_fight(random: &mut Rng) -> (Fixture, Recording) {
+pub fn random_fight(random: &mut Rng) -> (Fixture, Recording) {
     let base = project(random);
     let mut fixture = armed(random, base);
     let actions = [&PLAYER[..], &PLAYER, &GAME].concat();

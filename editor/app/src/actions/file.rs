@@ -21,7 +21,7 @@ pub const OPEN_PROJECT: Action =
 pub const SAVE: Action =
     Action::sending("Save", "Write the assets that changed.", || Command::Save).with_keys(control(Key::S));
 
-pub const IMPORT: Action = Action::sending("Import…", "Bring in animations, tags or a sheet of moves.", || {
+pub const IMPORT: Action = Action::sending("Import…", "Bring in animations, tags, a sheet or a capture.", || {
     Command::OpenDialog(DialogRequest::Import(None))
 })
 .with_keys(control(Key::I));

@@ -31,6 +31,8 @@ pub(super) enum FileImport {
         #[arg(long = "clip", value_name = "NAME")]
         only: Vec<String>,
     },
+    /// Make a recording of a playtest that a game has captured.
+    Capture(Source),
     /// Declare the tags of an Unreal game's folder, a tag ini, a C++ file or a tag table.
     Tags(Source),
     /// Make or update abilities and combos from a sheet in CSV, TSV or xlsx.
@@ -86,12 +88,16 @@ pub(super) fn import(out: &mut Output, what: &Import) -> Result<Status> {
 }
 
 fn import_file(out: &mut Output, what: &FileImport) -> Result<Status> {
-    let (FileImport::Clips { source, .. } | FileImport::Tags(source) | FileImport::Moves { source, .. }) = what;
+    let (FileImport::Clips { source, .. }
+    | FileImport::Capture(source)
+    | FileImport::Tags(source)
+    | FileImport::Moves { source, .. }) = what;
     let mut workspace = Workspace::open(&source.into)?;
     let plan = match what {
         FileImport::Clips { only, .. } => {
             import::clips(&workspace, &source.file, "").and_then(|clips| chosen(clips, only))
         }
+        FileImport::Capture(_) => import::capture(&workspace, &source.file),
         FileImport::Tags(_) => import::tags(workspace.project(), &source.file),
         FileImport::Moves { startup_counts_active, columns, worksheet, .. } => {
             let options = Options {

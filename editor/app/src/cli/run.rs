@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use combowright_project::analysis::network::{Connection, OnlineReplay, Side, caveat};
 use combowright_project::analysis::preview::Verdicts;
+use combowright_project::analysis::preview::capture::past_capture_in_words;
 use combowright_project::analysis::preview::hits::HitLog;
 use combowright_project::storage::text;
 use combowright_project::wording::{nearest, number};
@@ -61,8 +62,15 @@ pub(super) fn run(out: &mut Output, project: &Path, name: &Path, json: bool, net
         OnlineReplay::new(&library, &recording, connection, 0, EVENT_LIMIT)
             .map(|replay| replay.events.into_iter().map(|(side, event)| (Some(side), event)).unzip())
     };
-    let alone =
-        || Playback::new(library.clone(), &recording)?.finish().map(|events| (vec![None; events.len()], events));
+    let alone = || {
+        let (mut playback, mut events) = (Playback::new(library.clone(), &recording)?, Vec::new());
+        playback.run_through(Time::NEVER, &mut events)?;
+        if let Some(past) = playback.past_capture() {
+            // The trace gives its times in seconds.
+            eprintln!("note: {}", past_capture_in_words(&format!("{:.3} s", past.seconds())));
+        }
+        Ok((vec![None; events.len()], events))
+    };
     let (sides, events): (Vec<_>, Vec<_>) = match network.connection().map_or_else(alone, sided) {
         Err(error @ PlaybackError::Endless(_)) => {
             eprintln!("combowright: {}: {error}", name.display());

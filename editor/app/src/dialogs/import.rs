@@ -13,7 +13,7 @@ use egui::{RichText, Ui};
 use super::clips::ClipChoice;
 use super::paths::{browse, typed_path};
 use super::{ChangeRow, StaysOpen, buttons, change_row, scrolling_list, text_entry, title};
-use crate::state::{Command, DialogRequest};
+use crate::state::{Command, DialogRequest, Page};
 use crate::theme;
 use crate::widgets::{Entry, Picker, Planner, Waiting, dim};
 
@@ -62,6 +62,7 @@ impl Reading {
                 Err(_) if !path.ends_with("Config") => Ok(ImportPlan::Animations),
                 tags => tags.map(whole),
             },
+            _ if import::holds_capture(path) => import::capture(workspace, path).map(whole),
             _ if import::holds_tags(path) => import::tags(project, path).map(whole),
             _ => Sheet::read(path, options).and_then(|sheet| {
                 let evidence = sheet.startup_evidence(project);
@@ -112,7 +113,7 @@ impl ImportDialog {
         title(ui, "Import");
         let is_picking = ui.memory(egui::Memory::any_popup_open);
         ui.label(dim(
-            "A game's folder, an animation, a model, a sheet of moves, or Unreal's tags. Or drop it on the window.",
+            "A game's folder, an animation, a model, a sheet, Unreal's tags or a capture. Or drop it on the window.",
         ));
         let row = ui.horizontal(|ui| {
             let field = text_entry(ui, "File", &mut self.text, &mut self.is_new, ui.available_width() - 164.0);
@@ -182,6 +183,7 @@ impl ImportDialog {
                 Command::Edit(format!("Import {name}"), plan.edit()),
                 Command::ShowNotice(format!("Imported {name}: {}.", plan.summary())),
             ]);
+            commands.extend(plan.opens.clone().map(|key| Command::Open(Page::Asset(key))));
         }
         chosen.is_none()
     }

@@ -180,6 +180,10 @@ impl Project {
                 .nth(cue)
                 .is_some_and(|moment| moment.combo.as_deref().is_some_and(is_it));
         }
+        if mention.pointer.segments()[0].key() == Some("capture") {
+            let transition = Place { key: key.clone(), pointer: mention.pointer.clone() }.parent();
+            return transition.and_then(|it| self.value(&it.at("combo"))?.as_str()).is_some_and(is_it);
+        }
         let starts_it = recording.inputs.iter().take(cue).rev().find_map(|cue| match &cue.action {
             CueAction::Input(Input::StartCombo(started)) => Some(is_it(started)),
             CueAction::Input(Input::Activate(ability)) => {

@@ -1,11 +1,13 @@
 //! Bringing in what a team already has. An import is first a plan, which can be looked at, and then one edit.
 
 pub mod animations;
+mod capture;
 mod clips;
 pub mod moves;
 pub(crate) mod table;
 mod tags;
 
+pub use capture::{capture, holds_capture};
 pub use clips::clips;
 pub(crate) use clips::fit_to_clip;
 
@@ -19,6 +21,8 @@ use crate::document::as_id;
 pub struct Plan {
     edits: Vec<Edit>,
     pub lines: Vec<(Effect, String)>,
+    /// The asset to show once it is imported, if there is just one.
+    pub opens: Option<crate::Key>,
     /// How many of the first lines are notes on the whole file.
     overview_length: usize,
 }

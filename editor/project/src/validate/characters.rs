@@ -37,6 +37,7 @@ impl Checker<'_> {
         for (key, recording) in project.recordings() {
             self.cues(&key.at("inputs"), &recording.inputs);
             self.others(key, recording);
+            self.capture(key, recording);
         }
     }
 

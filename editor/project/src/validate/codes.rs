@@ -42,7 +42,7 @@ codes! {
         EmptySetEntry "empty_set_entry" "An entry of an ability set names no ability.",
         NegativeTime "negative_time" "A time is below zero.",
         NotPositive "not_positive" "A length, a rate, a period or a level is not above zero.",
-        OutOfRange "out_of_range" "A number is outside its range: the frame rate, an effect's stacks, an arc, a distance, or the count of others in a fight.",
+        OutOfRange "out_of_range" "A number is outside its range: the frame rate, an effect's stacks, an arc, a distance, the count of others in a fight, or the length of a list in a capture.",
         PhaseOrder "phase_order" "Phase boundaries are out of order.",
         WindowOrder "window_order" "A window closes before it opens.",
         EntryToEnd "entry_to_end" "A starting transition leads to an end node.",

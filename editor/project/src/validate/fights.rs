@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_runtime::assets::{
-    Ability, Behaviour, Character, Control, Cue, CueAction, Defence, Hit, Other, PreviewChange, Recording,
+    Ability, Behaviour, Capture, Character, Control, Cue, CueAction, Defence, Hit, Other, PreviewChange, Recording,
 };
 use combowright_runtime::{Cast, Fight};
 
@@ -74,6 +74,17 @@ impl Checker<'_> {
         self.arc(place.at("arc"), defence.arc);
         if defence.block && defence.flinch {
             self.no_effect(place.at("flinch"), "A block gives blockstun, and never flinches.");
+        }
+    }
+
+    pub(super) fn capture(&mut self, key: &Key, recording: &Recording) {
+        let Some(capture) = &recording.capture else { return };
+        if !recording.others.is_empty() {
+            self.no_effect(key.at("capture"), "A recording with others is a fight, and does not use its capture.");
+        } else if capture.is_too_large() {
+            let message = format!("Its capture has a list of more than {} items.", Capture::LIST_LIMIT);
+            self.report(Code::OutOfRange, key.at("capture"), message)
+                .fix("Keep only the inputs", Edit::Remove(key.at("capture")));
         }
     }
 

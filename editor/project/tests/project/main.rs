@@ -5,6 +5,7 @@ mod analysis;
 mod animations;
 mod augments;
 mod builds;
+mod capture;
 mod diff;
 mod editing;
 mod engines;

@@ -11,7 +11,7 @@ use super::server::MAX_LENIENCY;
 use crate::actor::saving::decode;
 use crate::actor::schedule::{PendingInputs, Schedule};
 use crate::actor::state::State;
-use crate::{Actor, Error, Event, EventKind, Host, Input, Time};
+use crate::{Actor, Error, Event, EventKind, Host, Input, Library, Time};
 
 /// How long the client remembers what it did. A snapshot that takes longer to come cannot be replayed from exactly.
 const HISTORY_LENGTH: Time = Time::from_millis(10_000);
@@ -19,7 +19,11 @@ const HISTORY_LENGTH: Time = Time::from_millis(10_000);
 /// A player's own character. It plays at once, as it would offline, and tells the server what it did.
 #[derive(Clone, Debug)]
 pub struct Client {
-    actor: Actor,
+    pub(super) actor: Actor,
+    /// The fingerprint of the library that the server would have it swap to.
+    pub(super) offer: Option<u64>,
+    /// How many of its swaps the server has yet to make.
+    swaps_ahead: u32,
     predictions: Predictions,
     sent: u64,
     received: u64,
@@ -43,8 +47,11 @@ impl Client {
     /// Predicts a character, which the server has just as it is.
     pub fn new(mut actor: Actor) -> Self {
         actor.state.ignores_window_overrides = !actor.library.bundle().settings.client_reads_overrides;
+        actor.state.recorder = actor.interrupt_capture();
         Self {
             actor,
+            offer: None,
+            swaps_ahead: 0,
             predictions: Predictions::default(),
             sent: 0,
             received: 0,
@@ -58,6 +65,21 @@ impl Client {
     /// The character.
     pub fn actor(&self) -> &Actor {
         &self.actor
+    }
+
+    /// As [`Actor::start_capture`]. The capture is read from [`Client::actor`], and begins again after each rollback.
+    pub fn start_capture(&mut self) {
+        self.actor.start_capture();
+    }
+
+    /// As [`Actor::start_capture_for`].
+    pub fn start_capture_for(&mut self, length: Time) {
+        self.actor.start_capture_for(length);
+    }
+
+    /// As [`Actor::stop_capture`].
+    pub fn stop_capture(&mut self) {
+        self.actor.stop_capture();
     }
 
     /// As [`Actor::push`]. Presses, releases and directions are forwarded; the server must be given any other itself.
@@ -98,6 +120,18 @@ impl Client {
         self.sent += 1;
     }
 
+    /// Tells the server of a swap, and forgets what it had in the old library's ids.
+    pub(super) fn note_swap(&mut self, old: &Library) {
+        let library = &*self.actor.library;
+        self.outbox.push(Message::new(old, self.sent, Body::Swapped(library.fingerprint())));
+        self.sent += 1;
+        self.swaps_ahead += 1;
+        self.unacknowledged.clear();
+        self.hashes.clear();
+        self.game_inputs.retain(|(_, input)| input.check(library).is_ok());
+        self.actor.state.ignores_window_overrides = !library.bundle().settings.client_reads_overrides;
+    }
+
     fn forget_before(&mut self, oldest: Time) {
         while self.hashes.pop_front_if(|(at, _)| *at < oldest).is_some() {}
         while self.game_inputs.pop_front_if(|(at, _)| *at < oldest).is_some() {}
@@ -114,10 +148,30 @@ impl Client {
     /// If the server's character differs, the client takes it, plays on it what the server has not seen yet, and
     /// reports `RolledBack` and then the differences. While it replays it asks the host questions, but strikes nobody.
     pub fn receive(&mut self, message: Message, host: &mut dyn Host, events: &mut Vec<Event>) -> Result<(), Error> {
-        let Body::Snapshot(snapshot) = message.into_body(&self.actor.library, self.received..=self.received)? else {
-            return Err(Error::Misdirected);
+        let expected = self.received..=self.received;
+        let is_ahead = self.swaps_ahead > 0;
+        let body = match is_ahead {
+            true => message.into_body_of_any_library(expected)?,
+            false => message.into_body(&self.actor.library, expected)?,
         };
-        let server_state = self.read_state(&snapshot)?;
+        match body {
+            Body::Snapshot(_) if is_ahead => {}
+            Body::Snapshot(snapshot) => return self.take_snapshot(&snapshot, host, events),
+            Body::Offer(fingerprint) => self.offer = Some(fingerprint),
+            Body::Swapped(_) if is_ahead => self.swaps_ahead -= 1,
+            Body::Swapped(_) | Body::Inputs(_) | Body::ProxyState(_) => return Err(Error::Misdirected),
+        }
+        self.received += 1;
+        Ok(())
+    }
+
+    fn take_snapshot(
+        &mut self,
+        snapshot: &Snapshot,
+        host: &mut dyn Host,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Error> {
+        let server_state = self.read_state(snapshot)?;
         self.received += 1;
         if server_state.now >= self.actor.schedule.reached() {
             return Err(Error::ServerAhead);
@@ -128,7 +182,7 @@ impl Client {
             return Ok(());
         }
         let replayed = self.replay_on(server_state, host);
-        if self.must_roll_back(&replayed, &snapshot) {
+        if self.must_roll_back(&replayed, snapshot) {
             self.roll_back(replayed, &snapshot.rejected, events);
         }
         Ok(())
@@ -180,6 +234,7 @@ impl Client {
         emit(EventKind::RolledBack { key: rejected.first().map(|rejection| rejection.key) });
         emit_differences(&self.actor.library, &self.actor.state, &replayed, &mut emit);
         replayed.keep_client_parts(&self.actor.state);
+        replayed.recorder = self.actor.interrupt_capture();
         self.actor.state = replayed;
         self.actor.schedule.wake_at_once();
         self.hashes.clear();

@@ -31,6 +31,12 @@ pub(super) enum Body {
     /// From a server to the proxies.
     #[serde(rename = "view")]
     ProxyState(ProxyState),
+    /// From a server to its client: the fingerprint of a library that the client may swap to.
+    #[serde(rename = "offer")]
+    Offer(u64),
+    /// From either to the other: the sender has swapped to the library with this fingerprint.
+    #[serde(rename = "swapped")]
+    Swapped(u64),
 }
 
 /// What a player did in one instant, and what the client made of it.
@@ -86,9 +92,17 @@ impl Message {
 
     /// Takes its body, if it is for this library and its sequence number is one that is expected.
     pub(super) fn into_body(self, library: &Library, expected: impl RangeBounds<u64>) -> Result<Body, Error> {
-        if self.bundle != library.fingerprint() {
+        if !self.is_for(library) {
             return Err(Error::OtherBundle);
         }
+        self.into_body_of_any_library(expected)
+    }
+
+    pub(super) fn is_for(&self, library: &Library) -> bool {
+        self.bundle == library.fingerprint()
+    }
+
+    pub(super) fn into_body_of_any_library(self, expected: impl RangeBounds<u64>) -> Result<Body, Error> {
         if !expected.contains(&self.sequence) {
             return Err(Error::OutOfOrder);
         }

@@ -42,6 +42,7 @@ mod requests;
 mod rollback;
 mod rollback_events;
 mod server;
+mod swapping;
 mod validation;
 
 pub use client::Client;

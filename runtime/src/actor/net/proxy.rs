@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::message::{Body, Message};
+use crate::actor::IdRemap;
 use crate::actor::state::WindUp;
 use crate::{AbilityId, Actor, ComboId, Error, Event, EventKind, InputId, LabelId, Library, NodeId, TagId, Time};
 
@@ -76,6 +77,28 @@ impl ProxyState {
         }
     }
 
+    /// The same in another library. What that lacks is over.
+    pub fn remapped(&self, remap: IdRemap<'_>) -> Self {
+        let playing = |playing: ProxyAbility| Some(ProxyAbility { ability: remap.id(playing.ability)?, ..playing });
+        let step =
+            |step: ProxyStep| Some(ProxyStep { combo: remap.id(step.combo)?, step: remap.id(step.step)?, ..step });
+        let charge = |charge: ProxyCharge| {
+            Some(ProxyCharge {
+                input: remap.id(charge.input)?,
+                effect: charge.effect.and_then(|tag| remap.id(tag)),
+                audio: charge.audio.and_then(|tag| remap.id(tag)),
+                socket: charge.socket.and_then(|label| remap.id(label)),
+                ..charge
+            })
+        };
+        Self {
+            playing: self.playing.and_then(playing),
+            last_ability_finished: self.last_ability_finished,
+            step: self.step.and_then(step),
+            charge: self.charge.and_then(charge),
+        }
+    }
+
     /// Reports what has ended since an older state, and then what has begun.
     fn emit_changes_since(&self, old: &Self, mut emit: impl FnMut(EventKind)) {
         let is_new_step = old.step != self.step;
@@ -111,24 +134,28 @@ impl ProxyState {
 /// never a phase.
 #[derive(Clone, Debug)]
 pub struct Proxy {
-    library: Arc<Library>,
-    state: ProxyState,
+    pub(super) library: Arc<Library>,
+    /// The library that it had before its last swap, which its server may still have.
+    pub(super) previous_library: Option<Arc<Library>>,
+    pub(super) state: ProxyState,
     next_sequence: u64,
 }
 
 impl Proxy {
     /// Makes a character that is doing nothing yet.
     pub fn new(library: Arc<Library>) -> Self {
-        Self { library, state: ProxyState::default(), next_sequence: 0 }
+        Self { library, previous_library: None, state: ProxyState::default(), next_sequence: 0 }
     }
 
     /// Takes a message from the server, and reports what has changed as of `now`. The end of a wind-up is always
     /// `ChargeCancelled`, and a swing that follows is an activation.
     pub fn receive(&mut self, now: Time, message: Message, events: &mut Vec<Event>) -> Result<(), Error> {
         let sequence = message.sequence;
-        let Body::ProxyState(new) = message.into_body(&self.library, self.next_sequence..)? else {
+        let previous = self.previous_library.as_ref().filter(|previous| message.is_for(previous));
+        let Body::ProxyState(new) = message.into_body(previous.unwrap_or(&self.library), self.next_sequence..)? else {
             return Err(Error::Misdirected);
         };
+        let new = previous.map_or(new, |from| new.remapped(IdRemap { from, to: &self.library }));
         new.emit_changes_since(&self.state, |kind| events.push(Event::new(now, kind)));
         self.state = new;
         self.next_sequence = sequence.saturating_add(1);

@@ -62,6 +62,7 @@ impl StateHash {
             is_idle: _,
             planned_wake: _,
             target_buffer: _,
+            recorder: _,
         } = state;
 
         let mut resources = FnvHasher::default();
@@ -141,6 +142,7 @@ impl State {
             swap_changes: _,
             planned_wake: _,
             target_buffer: _,
+            recorder: _,
         } = self;
         *explains = client.explains;
         *controls = players_controls(&client.controls, controls);

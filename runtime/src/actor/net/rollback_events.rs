@@ -53,6 +53,7 @@ pub(super) fn emit_differences(library: &Library, old: &State, new: &State, emit
         swap_changes: _,
         planned_wake: _,
         target_buffer: _,
+        recorder: _,
     } = new;
     let old_spans = open_spans(library, old);
     let new_spans = open_spans(library, new);

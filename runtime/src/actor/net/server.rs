@@ -1,8 +1,9 @@
 //! The server's role.
 
 use super::authority::Authority;
-use super::message::{Body, Message, Snapshot};
+use super::message::{Body, InputPacket, Message, Snapshot};
 use super::proxy::ProxyState;
+use super::swapping::ServerSwaps;
 use crate::actor::saving::encode;
 use crate::{Actor, Error, Event, EventKind, Host, Input, Time};
 
@@ -14,12 +15,13 @@ const FLOOD_LIMIT: usize = 1024;
 /// The authority over one character. It never matches input itself: it checks what the client names.
 #[derive(Clone, Debug)]
 pub struct Server {
-    authority: Authority,
+    pub(super) authority: Authority,
+    pub(super) swaps: ServerSwaps,
     received: u64,
     /// When the game's own inputs are due.
     game_input_times: Vec<Time>,
     since_snapshot: SinceSnapshot,
-    snapshots_sent: u64,
+    sent: u64,
     to_client: Vec<Message>,
     proxy_state: ProxyState,
     proxy_sequence: u64,
@@ -36,15 +38,17 @@ struct SinceSnapshot {
 }
 
 impl Server {
-    /// Takes charge of a character, which the client has just as it is.
-    pub fn new(actor: Actor) -> Self {
+    /// Takes charge of a character, which the client has just as it is. A server does not capture: its client does.
+    pub fn new(mut actor: Actor) -> Self {
+        actor.stop_capture();
         Self {
             proxy_state: ProxyState::of(&actor),
             authority: Authority::new(actor),
+            swaps: ServerSwaps::default(),
             received: 0,
             game_input_times: Vec::new(),
             since_snapshot: SinceSnapshot::default(),
-            snapshots_sent: 0,
+            sent: 0,
             to_client: Vec::new(),
             proxy_sequence: 0,
             to_proxies: Vec::new(),
@@ -70,14 +74,22 @@ impl Server {
 
     /// Takes a message from the client, with when it arrived. One that is refused has no effect.
     pub fn receive(&mut self, arrived: Time, message: Message) -> Result<(), Error> {
-        let Body::Inputs(packet) = message.into_body(self.actor().library(), self.received..=self.received)? else {
-            return Err(Error::Misdirected);
-        };
-        if self.authority.packets.len().max(packet.inputs.len()).max(packet.requests.len()) > FLOOD_LIMIT {
-            return Err(Error::Flood);
+        let library = self.swaps.clients_library().unwrap_or(self.actor().library());
+        match message.into_body(library, self.received..=self.received)? {
+            Body::Inputs(packet) => self.take_packet(arrived, packet)?,
+            Body::Swapped(fingerprint) => self.swaps.note_client_swap(arrived, fingerprint)?,
+            Body::Snapshot(_) | Body::ProxyState(_) | Body::Offer(_) => return Err(Error::Misdirected),
         }
         self.received += 1;
-        self.authority.packets.push_back((arrived, packet));
+        Ok(())
+    }
+
+    fn take_packet(&mut self, arrived: Time, packet: InputPacket) -> Result<(), Error> {
+        let packets = self.swaps.waiting_packets().unwrap_or(&mut self.authority.packets);
+        if packets.len().max(packet.inputs.len()).max(packet.requests.len()) > FLOOD_LIMIT {
+            return Err(Error::Flood);
+        }
+        packets.push_back((arrived, packet));
         Ok(())
     }
 
@@ -88,7 +100,8 @@ impl Server {
 
     /// Whether the character is idle, and no request waits.
     pub fn is_idle(&self) -> bool {
-        self.actor().is_idle() && self.authority.packets.is_empty() && !self.authority.is_deciding()
+        let is_served = self.authority.packets.is_empty() && !self.authority.is_deciding();
+        self.actor().is_idle() && is_served && self.swaps.clients_library().is_none()
     }
 
     /// As [`Actor::advance`].
@@ -142,9 +155,20 @@ impl Server {
             rejected: std::mem::take(&mut self.authority.queue.rejected),
             is_from_game: self.since_snapshot.game_acted,
         };
-        self.to_client.push(Message::new(self.actor().library(), self.snapshots_sent, Body::Snapshot(snapshot)));
-        self.snapshots_sent += 1;
+        self.send_to_client(Body::Snapshot(snapshot));
         self.since_snapshot = SinceSnapshot::default();
+    }
+
+    pub(super) fn send_to_client(&mut self, body: Body) {
+        self.to_client.push(Message::new(self.actor().library(), self.sent, body));
+        self.sent += 1;
+    }
+
+    /// Tells the client of a swap. It has passed over the snapshots since its own, so it is owed another.
+    pub(super) fn note_swap(&mut self) {
+        self.send_to_client(Body::Swapped(self.actor().library().fingerprint()));
+        self.since_snapshot.game_acted = true;
+        self.update_proxies();
     }
 
     /// Takes the messages for the owning client.

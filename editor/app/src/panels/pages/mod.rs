@@ -3,6 +3,7 @@
 mod ability;
 mod augment;
 mod augment_map;
+mod capture;
 mod catalog;
 mod move_keys;
 mod moves;

@@ -23,6 +23,26 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     let project = cx.project;
     let Some(recording) = project.recording(&key.id) else { return };
     ui.set_max_width(ui.available_width().min(760.0));
+    let capture = recording.capture.as_deref().filter(|_| recording.others.is_empty());
+    // A capture has so many presses that what is said of it must stand above them.
+    if let Some(capture) = capture {
+        super::capture::show(ui, cx, key, capture);
+        ui.add_space(2.0 * GAP);
+        as_test(ui, cx, key, recording);
+        ui.add_space(2.0 * GAP);
+        return presses(ui, cx, key, recording);
+    }
+    presses(ui, cx, key, recording);
+    if cx.selection.page != Some(Page::Arena) {
+        ui.add_space(2.0 * GAP);
+        fight(ui, cx, key, recording);
+    }
+    ui.add_space(2.0 * GAP);
+    as_test(ui, cx, key, recording);
+}
+
+fn presses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, recording: &Recording) {
+    let project = cx.project;
     ui.label(caption("Presses and directions"));
     let field = TextField {
         lines: 3,
@@ -37,11 +57,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
             ui.end_row();
         }
     });
-    if cx.selection.page != Some(Page::Arena) {
-        ui.add_space(2.0 * GAP);
-        fight(ui, cx, key, recording);
-    }
-    ui.add_space(2.0 * GAP);
+}
+
+fn as_test(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, recording: &Recording) {
     ui.label(caption("As a test"));
     let test_result = cx.preview.test_results().get(key).unwrap_or(&TestResult::Unaccepted);
     ui.label(match test_result {

@@ -8,6 +8,7 @@ mod lanes;
 pub mod live_overlay;
 mod network;
 mod panel;
+mod past_capture;
 mod plots;
 mod sweep;
 mod time_view;

@@ -8,9 +8,9 @@ use egui::{CentralPanel, Frame, Rect, RichText, Sense, SidePanel, Ui, vec2};
 
 use super::cues::CueLanes;
 use super::lanes::LaneStack;
-use super::plots;
 use super::time_view::TimeView;
 use super::verdicts::VerdictsPanel;
+use super::{past_capture, plots};
 use crate::actions;
 use crate::state::{Command, Cx, Transport};
 use crate::theme::{self, GAP, INSPECTOR_WIDTH, PADDING, SMALL};
@@ -96,6 +96,7 @@ impl PreviewPanel {
             lane_stack.show_fight(cx, replay);
             lane_stack.show_replay(cx, replay);
         });
+        past_capture::mark(ui, cx, replay, view, track);
         let painter = ui.painter_at(track);
         if let Some(&TestResult::Changed { at, .. }) = preview.key().and_then(|key| preview.test_results().get(key)) {
             let x = view.x_of(at);

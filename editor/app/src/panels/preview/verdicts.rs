@@ -203,7 +203,7 @@ fn state_groups(playback: &Playback) -> Vec<StateGroup> {
         }
         return groups;
     }
-    for target in stage.targets() {
+    for target in stage.targets().filter(|_| !playback.follows_capture()) {
         let tags = stage.tags(library, target).into_iter().map(String::from);
         groups.push(group(&format!("Target {}", target.0 + 1), stage.attributes(target).map(valued).chain(tags)));
     }

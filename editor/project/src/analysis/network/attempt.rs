@@ -55,9 +55,10 @@ fn fired_transitions<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<Fired> 
 
 impl Attempt {
     pub fn offline(library: &Arc<Library>, recording: &Recording) -> Option<Self> {
-        // As online, it has no others.
+        // As online, it has no others and no capture.
         let mut alone = recording.clone();
         alone.others.clear();
+        alone.capture = None;
         let mut playback = Playback::new(library.clone(), &alone).ok()?;
         let mut events = Vec::new();
         for _ in 0..LIMIT {

@@ -119,9 +119,17 @@ struct OnlineGame {
 
 /// What the simulation leaves out of a recording, if it leaves out anything.
 pub fn caveat(recording: &Recording) -> Option<&'static str> {
-    (!recording.others.is_empty()).then_some(
-        "The network simulation plays only the recording's own character, against a stand-in. The others are left out.",
-    )
+    if !recording.others.is_empty() {
+        Some(
+            "The network simulation plays only the recording's own character, against a stand-in. The others are left out.",
+        )
+    } else if recording.capture.is_some() {
+        Some(
+            "The network simulation plays only the inputs of a capture, against a stand-in. What the game did is left out.",
+        )
+    } else {
+        None
+    }
 }
 
 impl OnlineGame {

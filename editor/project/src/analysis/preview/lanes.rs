@@ -189,7 +189,11 @@ impl Lanes {
         };
         let tags: Vec<_> = actor.tags().into_iter().filter(|tag| !is_shown_elsewhere(tag)).map(String::from).collect();
         sample(&mut self.tags, now, tags);
-        sample(&mut self.target_tags, now, playback.host().tags(library, TargetId(0)).into_iter().map(String::from));
+        // A capture does not say what tags the game's targets had, but for those that were asked about.
+        if !playback.follows_capture() {
+            let target_tags = playback.host().tags(library, TargetId(0));
+            sample(&mut self.target_tags, now, target_tags.into_iter().map(String::from));
+        }
         sample(
             &mut self.windows,
             now,

@@ -1,5 +1,6 @@
 //! A recording as the preview shows it. The runtime plays it; this only sorts what it reports.
 
+pub mod capture;
 mod difference;
 mod fight_lanes;
 pub mod hits;
@@ -47,6 +48,8 @@ pub struct Replay {
     pub end: Time,
     /// What was left out.
     pub caveats: Vec<String>,
+    /// From when the stand-ins answered in place of the recording's capture.
+    pub past_capture: Option<Time>,
     character: CharacterName,
     /// What the verdicts so far have learned of the character.
     history: History,
@@ -75,6 +78,10 @@ impl Replay {
             fight.finish(run.end);
         }
         run.read_verdicts(0);
+        run.past_capture = playback.past_capture();
+        if recording.capture.is_some() && run.fight.is_none() {
+            run.verdicts.extend(capture::unsettled_verdicts(playback.actor(), run.end));
+        }
         run.verdicts.sort_by_key(|verdict| verdict.pressed_at);
         Ok(run)
     }
@@ -136,6 +143,7 @@ impl Replay {
             caveats: Vec::from_iter(
                 (refused > 0).then(|| format!("{} left out: see Problems.", counted(refused, "input"))),
             ),
+            past_capture: None,
             character: recording.character.clone(),
             history: History::default(),
             progress: Progress::Finished(Vec::new()),

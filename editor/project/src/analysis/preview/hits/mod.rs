@@ -222,6 +222,8 @@ impl HitLog {
             }
             EventKind::HitMissed { ability, index, reason, short_by, arc_needed, target, .. } => {
                 let gap = reason.zip(short_by).map(|(reason, metres)| Gap { reason, metres, arc_needed });
+                // The targets of a capture are the game's, and no characters of the log.
+                let target = event.actor.and(target);
                 self.reports.push(self.report(event, ability, index, target, HitOutcome::Missed(gap)));
             }
             _ => {}

@@ -138,7 +138,11 @@ impl Draft<'_> {
     }
 
     fn missed(&mut self, gap: Gap) -> String {
-        self.mend_miss(gap);
+        if self.report.target.is_some() {
+            self.mend_miss(gap);
+        } else {
+            self.say("The game measured this, so another reach shows only in a new capture.");
+        }
         let by = metres(rounded_up(gap.metres));
         let of = if self.log.names.len() > 2 { format!(" of {}", self.target()) } else { String::new() };
         match gap.reason {

@@ -1,0 +1,103 @@
+//! Capturing a playtest, and playing the capture again.
+//!
+//! While a character captures, each instant runs through a `Recorder`, which wraps the host and writes compact entries
+//! into a `log`. The log has two segments, and each begins with the character as it was between two moves. Asking for
+//! the capture reads those into a recording, in which everything goes by name. A `CapturePlayer` is its host.
+
+mod answers;
+mod by_name;
+mod log;
+mod player;
+mod question;
+mod reading;
+mod recorder;
+mod recording_host;
+mod replaying_host;
+mod resuming;
+mod start;
+
+pub(super) use self::log::Entry;
+pub(crate) use self::player::CapturePlayer;
+pub(super) use self::recorder::Recorder;
+use self::recording_host::RecordingHost;
+use super::Actor;
+use super::in_fight::Part;
+use crate::assets::Recording;
+use crate::{Host, SavedGrants, Time};
+
+/// How much play [`Actor::start_capture`] keeps.
+const USUAL_LENGTH: Time = Time::from_millis(60_000);
+
+impl Actor {
+    /// From now on, records its inputs and every answer from its host, and keeps the last minute or two in 64 KB.
+    /// It changes no outcome. A capture that was running starts afresh.
+    ///
+    /// A capture begins between two moves, so one that is started in the middle of a combo waits for its end. It begins
+    /// again after [`Actor::swap_library`]. A clone takes the capture along, and [`Actor::save`] leaves it out.
+    pub fn start_capture(&mut self) {
+        self.start_capture_for(USUAL_LENGTH);
+    }
+
+    /// The same, for another length of play, from a second to an hour. It takes about 1 KB a second, and at least 16 KB.
+    pub fn start_capture_for(&mut self, length: Time) {
+        self.state.recorder = Some(Box::new(Recorder::new(&self.library, length)));
+    }
+
+    /// Stops capturing, and frees what was captured.
+    pub fn stop_capture(&mut self) {
+        self.state.recorder = None;
+    }
+
+    /// Whether a capture has been started, and not stopped.
+    pub fn is_capturing(&self) -> bool {
+        self.state.recorder.is_some()
+    }
+
+    /// What it has captured, as a recording that a [`Playback`](crate::Playback) plays to the same trace. The
+    /// recording's time 0 is [`Capture::began`](crate::assets::Capture::began). Capturing goes on.
+    ///
+    /// There is none if it is not capturing, or if the capture has yet to begin.
+    pub fn capture(&self) -> Option<Recording> {
+        reading::read(self.state.recorder.as_deref()?.captured(self))
+    }
+
+    /// Has `run` run a part of an instant, and records that.
+    #[inline(never)]
+    pub(super) fn run_captured(
+        &mut self,
+        part: Part<'_>,
+        now: Time,
+        host: &mut dyn Host,
+        run: impl FnOnce(&mut Self, &mut dyn Host),
+    ) {
+        // With the recorder out of the state, `run` takes the way of a character that does not capture.
+        let Some(mut recorder) = self.state.recorder.take() else { return run(self, host) };
+        recorder.begin_part(self, part, now);
+        if recorder.is_recording() {
+            run(self, &mut RecordingHost::new(host, &mut recorder));
+        } else {
+            run(self, host);
+        }
+        self.state.recorder = Some(recorder);
+    }
+
+    /// Records a call that has changed the character between two instants.
+    pub(super) fn capture_call(&mut self, entry: &Entry<'_>) {
+        if let Some(recorder) = &mut self.state.recorder {
+            recorder.write(entry);
+        }
+    }
+
+    pub(super) fn capture_restored_grants(&mut self, saved: &SavedGrants) {
+        if let Some(recorder) = &mut self.state.recorder {
+            recorder.write_with_json(&Entry::RestoreGrants, saved);
+        }
+    }
+
+    /// Ends the capture here, before a change that no recording can hold. Another begins when the character next rests.
+    pub(super) fn interrupt_capture(&mut self) -> Option<Box<Recorder>> {
+        let mut recorder = self.state.recorder.take()?;
+        recorder.interrupt(self.schedule.reached());
+        Some(recorder)
+    }
+}
