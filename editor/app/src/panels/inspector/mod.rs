@@ -201,6 +201,6 @@ fn explain(ui: &mut Ui, page: &Page) {
     };
     ui.spacing_mut().item_spacing.y = GAP;
     for text in paragraphs.iter() {
-        ui.label(dim(*text));
+        ui.label(dim(crate::wording::with_key_names(ui.ctx(), text)));
     }
 }
