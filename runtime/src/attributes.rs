@@ -38,6 +38,7 @@ impl Attributes {
         Self::new(library, values)
     }
 
+    #[inline]
     pub fn get(&self, attribute: AttributeId) -> Option<f64> {
         self.0.iter().find(|&&(id, _)| id == attribute).map(|&(_, value)| value)
     }
@@ -65,6 +66,7 @@ impl Attributes {
         changes
     }
 
+    #[inline]
     fn clamped(&self, library: &Library, attribute: AttributeId, value: f64) -> f64 {
         match library.names.maximum_of(attribute).and_then(|maximum| self.get(maximum)) {
             Some(maximum) => value.min(maximum).max(0.0),

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::actor::IdRemap;
 use crate::assets::EffectStacking;
@@ -12,7 +13,7 @@ use crate::{EffectId, EffectSource, Library, TagId, Time};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effects {
     /// An effect that stacks has an entry for each stack.
-    pub active: Vec<ActiveEffect>,
+    pub active: SmallVec<[ActiveEffect; 1]>,
     /// Each tag with when it runs out.
     pub tags: Vec<(TagId, Time)>,
 }
@@ -125,10 +126,27 @@ impl Effects {
         timed.chain(lasting.flat_map(|active| library.effects[active.effect].tags.iter().copied()))
     }
 
+    /// The first of those tags that `matches`.
+    #[inline]
+    pub fn find_tag(&self, library: &Library, now: Time, mut matches: impl FnMut(TagId) -> bool) -> Option<TagId> {
+        let gives_tags = |active: &ActiveEffect| !library.effects[active.effect].tags.is_empty();
+        if self.tags.is_empty() && !self.active.iter().any(gives_tags) {
+            return None;
+        }
+        self.tags(library, now).find(|&tag| matches(tag))
+    }
+
     /// When something next ticks or runs out.
+    #[inline]
     pub fn next_change(&self) -> Time {
-        let of_effects = self.active.iter().map(|active| active.next_tick.min(active.ends));
-        of_effects.chain(self.tags.iter().map(|&(_, ends)| ends)).min().unwrap_or(Time::NEVER)
+        let mut next = Time::NEVER;
+        for active in &self.active {
+            next = next.min(active.next_tick).min(active.ends);
+        }
+        for &(_, ends) in &self.tags {
+            next = next.min(ends);
+        }
+        next
     }
 
     /// Whether anything here will still run out.

@@ -24,6 +24,7 @@ impl Time {
     pub const NEVER: Self = Self(i64::MAX);
 
     /// That many flicks.
+    #[inline]
     pub const fn from_flicks(flicks: i64) -> Self {
         Self(flicks)
     }
@@ -39,6 +40,7 @@ impl Time {
     }
 
     /// The count of flicks.
+    #[inline]
     pub const fn flicks(self) -> i64 {
         self.0
     }
@@ -49,8 +51,14 @@ impl Time {
     }
 
     /// How long this much of a montage takes at a play rate, rounded once.
+    #[inline]
     pub fn at_rate(self, rate: f64) -> Self {
-        if rate == 1.0 || self == Self::NEVER { self } else { Self((self.0 as f64 / rate).round() as i64) }
+        if rate == 1.0 || self == Self::NEVER { self } else { self.divided(rate) }
+    }
+
+    #[inline(never)]
+    fn divided(self, rate: f64) -> Self {
+        Self((self.0 as f64 / rate).round() as i64)
     }
 
     /// This time multiplied by a factor, rounded once.
@@ -80,12 +88,14 @@ impl Time {
 impl Add for Time {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
 }
 
 impl AddAssign for Time {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -94,6 +104,7 @@ impl AddAssign for Time {
 impl Sub for Time {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use combowright_project::Workspace;
-use combowright_runtime::{AbilityId, Actor, Context, EventKind, Host, Input, Library, TargetId, Time};
+use combowright_runtime::{AbilityId, Actor, Context, Event, EventKind, Group, Host, Input, Library, TargetId, Time};
 
 const CHARACTERS: usize = 10_000;
 const FRAME: Time = Time::from_flicks(705_600_000 / 60);
 /// Each character plays the string once in this many frames, starting on a frame of its own.
 const CYCLE: usize = 300;
+/// Each figure is the median of this many runs, taken in turns.
+const RUNS: usize = 7;
 
 /// The frames of a cycle on which the button goes down or up.
 const STROKES: [(usize, bool); 6] = [(0, true), (6, false), (36, true), (42, false), (72, true), (78, false)];
@@ -60,7 +62,7 @@ struct OneTarget {
 
 impl Host for OneTarget {
     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
-        found.push(TargetId(0));
+        found.push(TargetId(u64::MAX));
     }
 
     fn announces_changes(&self) -> bool {
@@ -68,10 +70,30 @@ impl Host for OneTarget {
     }
 }
 
-fn runtime(library: &Arc<Library>, mut host: OneTarget) -> impl FnMut(usize, &mut Outcome) + use<> {
-    let mut actors: Vec<_> =
-        (0..CHARACTERS).map(|_| Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap()).collect();
-    let inputs = [Input::Release("attack".into()), Input::Press("attack".into())];
+impl Outcome {
+    fn count(&mut self, event: &Event) {
+        match event.kind {
+            EventKind::AbilityActivated { .. } => self.attacks += 1,
+            EventKind::Hit { damage, .. } => {
+                self.damage += damage;
+                self.sum_of_hit_times += event.t;
+            }
+            _ => {}
+        }
+    }
+}
+
+fn heroes(library: &Arc<Library>) -> Vec<Actor> {
+    (0..CHARACTERS).map(|_| Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap()).collect()
+}
+
+/// The button going up, and going down.
+fn inputs() -> [Input; 2] {
+    [Input::Release("attack".into()), Input::Press("attack".into())]
+}
+
+fn one_by_one(mut actors: Vec<Actor>, mut host: OneTarget) -> impl FnMut(usize, &mut Outcome) {
+    let inputs = inputs();
     let mut events = Vec::with_capacity(64);
     move |frame, outcome| {
         let now = Time::from_flicks(FRAME.flicks() * frame as i64);
@@ -81,15 +103,27 @@ fn runtime(library: &Arc<Library>, mut host: OneTarget) -> impl FnMut(usize, &mu
         for actor in &mut actors {
             actor.advance(now + FRAME, &mut host, &mut events);
             for event in events.drain(..) {
-                match event.kind {
-                    EventKind::AbilityActivated { .. } => outcome.attacks += 1,
-                    EventKind::Hit { damage, .. } => {
-                        outcome.damage += damage;
-                        outcome.sum_of_hit_times += event.t;
-                    }
-                    _ => {}
-                }
+                outcome.count(&event);
             }
+        }
+    }
+}
+
+fn in_a_group(actors: Vec<Actor>, mut host: OneTarget) -> impl FnMut(usize, &mut Outcome) {
+    let inputs = inputs();
+    let mut events = Vec::new();
+    let mut group = Group::new();
+    for (id, actor) in (0..).zip(actors) {
+        group.insert(TargetId(id), actor);
+    }
+    move |frame, outcome| {
+        let now = group.reached();
+        for (index, is_down) in strokes(frame) {
+            group.push(TargetId(index as u64), now, inputs[usize::from(is_down)].clone()).unwrap();
+        }
+        group.advance(now + FRAME, &mut host, &mut events);
+        for event in events.drain(..) {
+            outcome.count(&event);
         }
     }
 }
@@ -172,17 +206,69 @@ fn by_hand() -> impl FnMut(usize, &mut Outcome) {
     }
 }
 
+/// One way for the runtime to play them.
+#[derive(Clone, Copy)]
+struct Way {
+    title: &'static str,
+    in_a_group: bool,
+    announces_changes: bool,
+    captures: bool,
+}
+
+const FASTEST: Way = Way { title: "in a group", in_a_group: true, announces_changes: true, captures: false };
+const WAYS: [Way; 5] = [
+    FASTEST,
+    Way { title: "in a group, all capturing", captures: true, ..FASTEST },
+    Way { title: "in a group, with a host that is polled", announces_changes: false, ..FASTEST },
+    Way { title: "one by one", in_a_group: false, ..FASTEST },
+    Way { title: "one by one, with a host that is polled", in_a_group: false, announces_changes: false, ..FASTEST },
+];
+
+impl Way {
+    fn measure(self, library: &Arc<Library>) -> Measured {
+        let mut actors = heroes(library);
+        if self.captures {
+            actors.iter_mut().for_each(Actor::start_capture);
+        }
+        let host = OneTarget { announces_changes: self.announces_changes };
+        if self.in_a_group { measure(in_a_group(actors, host)) } else { measure(one_by_one(actors, host)) }
+    }
+}
+
+fn median_frame(runs: &[Measured]) -> Duration {
+    let mut times: Vec<_> = runs.iter().map(|run| run.frame_time).collect();
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn compare(library: &Arc<Library>) {
+    let mut baselines = Vec::new();
+    let mut runs = WAYS.map(|_| Vec::new());
+    for _ in 0..RUNS {
+        baselines.push(measure(by_hand()));
+        for (way, runs) in WAYS.iter().zip(&mut runs) {
+            runs.push(way.measure(library));
+        }
+    }
+    let baseline = median_frame(&baselines);
+    let outcome = &baselines[0].outcome;
+    println!("  {CHARACTERS} characters by hand: {baseline:.2?} a frame");
+    for (way, own_runs) in WAYS.iter().zip(&runs) {
+        assert!(own_runs.iter().all(|run| run.outcome == *outcome));
+        let time = median_frame(own_runs);
+        let allocations: u64 = own_runs.iter().map(|run| run.allocations).sum();
+        println!(
+            "  {}: {time:.2?} and {allocations} allocations: {:.1} times by hand, {:.2} times the first",
+            way.title,
+            time.div_duration_f64(baseline),
+            time.div_duration_f64(median_frame(&runs[0])),
+        );
+    }
+    println!("  each made {} attacks for {} damage", outcome.attacks, outcome.damage);
+}
+
 pub fn run() {
     let workspace =
         Workspace::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-projects/third-person")).unwrap();
-    let baseline = measure(by_hand());
-    println!("  {CHARACTERS} characters by hand: {:.2?} a frame", baseline.frame_time);
-    for (title, announces_changes) in [("a host that announces its changes", true), ("a host that is polled", false)] {
-        let Measured { frame_time, allocations, outcome } =
-            measure(runtime(workspace.library(), OneTarget { announces_changes }));
-        assert_eq!(outcome, baseline.outcome);
-        let ratio = frame_time.div_duration_f64(baseline.frame_time);
-        println!("  with {title}: {frame_time:.2?} a frame and {allocations} allocations: {ratio:.0} times");
-    }
-    println!("  each made {} attacks for {} damage", baseline.outcome.attacks, baseline.outcome.damage);
+    compare(workspace.library());
 }

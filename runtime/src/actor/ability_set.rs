@@ -57,16 +57,27 @@ impl<'a> Simulation<'a> {
 
     /// The highest priority wins, then the oldest input, then the first in the set.
     fn best_ability(&self, filter: AbilityFilter, pass: MatchPass) -> Option<AbilityMatch<'a>> {
-        let entries = self.state.ability_set(self.library).filter(|entry| self.is_buffered_or_down(entry));
-        let matches = entries.filter_map(|entry| self.try_entry(entry, filter, pass));
-        matches
-            .min_by_key(|found| (Reverse(found.entry.trigger.priority), found.input.buffer_index.unwrap_or(usize::MAX)))
+        let rank = |found: &AbilityMatch<'_>| {
+            (Reverse(found.entry.trigger.priority), found.input.buffer_index.unwrap_or(usize::MAX))
+        };
+        let mut best: Option<AbilityMatch<'a>> = None;
+        for entries in self.state.ability_lists(self.library) {
+            for entry in entries.iter().filter(|entry| self.is_buffered_or_down(entry)) {
+                if let Some(found) = self.try_entry(entry, filter, pass)
+                    && best.as_ref().is_none_or(|best| rank(&found) < rank(best))
+                {
+                    best = Some(found);
+                }
+            }
+        }
+        best
     }
 
+    #[inline]
     fn is_buffered_or_down(&self, entry: &SetEntryDef) -> bool {
         let controls = &self.state.controls;
         let is_its_input = |input| self.library.settings.input_tag(input) == entry.input;
-        controls.buffer.iter().any(|buffered| is_its_input(buffered.input))
+        controls.buffer.iter().any(|buffered| buffered.has_kind_for(&entry.trigger) && is_its_input(buffered.input))
             || controls.down.iter().any(|held| is_its_input(held.input))
     }
 
@@ -74,7 +85,8 @@ impl<'a> Simulation<'a> {
         let def = &self.library.abilities[entry.ability];
         let passes_filter =
             filter == AbilityFilter::Any || def.interrupts || self.is_cancel_open(entry.ability).is_some();
-        if entry.input.is_none() || def.runs_in_background() || !passes_filter {
+        let is_playable = self.library.abilities.contains(entry.ability) && !def.runs_in_background();
+        if entry.input.is_none() || !is_playable || !passes_filter {
             return None;
         }
         self.check_not_busy(Some(entry.ability)).ok()?;
@@ -163,6 +175,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Checks that what is going on leaves room for an ability, or with `None` for a wind-up.
+    #[inline]
     pub fn check_not_busy(&self, ability: Option<AbilityId>) -> Result<(), Reason> {
         let interrupts = ability.is_some_and(|ability| self.library.abilities[ability].interrupts);
         if let Some(playing) = self.state.playing() {

@@ -188,6 +188,7 @@ impl Simulation<'_> {
     }
 
     /// Ends the active ability at an index.
+    #[inline(never)]
     pub fn end_ability(&mut self, index: usize, cancelled: bool) {
         if !self.state.active_abilities[index].in_background {
             self.end_phases_of(PhaseOwner::Ability);
@@ -205,6 +206,7 @@ impl Simulation<'_> {
     }
 
     /// Cancels the playing ability, its combo and everything that would have followed.
+    #[inline(never)]
     pub fn cancel_playing(&mut self) {
         self.drop_queued(Reason::Interrupted {});
         self.abandon_combo(ResetReason::Cancelled);
@@ -213,7 +215,17 @@ impl Simulation<'_> {
 
     /// Ends what may not go on: for death, or for a tag that cancels it. Augments hear of each ending, and what they
     /// do about it may end something else.
+    #[inline]
     pub fn apply_cancellations(&mut self) {
+        let state = &*self.state;
+        let can_be_cancelled = |active: &ActiveAbility| !self.library.abilities[active.ability].cancelled_by.is_empty();
+        if state.is_out_of_health() || state.wind_up.is_some() || state.active_abilities.iter().any(can_be_cancelled) {
+            self.end_what_is_cancelled();
+        }
+    }
+
+    #[inline(never)]
+    fn end_what_is_cancelled(&mut self) {
         loop {
             self.die_if_out_of_health();
             let abilities = &self.state.active_abilities;

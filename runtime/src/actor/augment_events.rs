@@ -99,6 +99,7 @@ impl Simulation<'_> {
     }
 
     /// Runs the groups and then the listeners of one augment on an ability.
+    #[inline(never)]
     fn react(&mut self, ability: AbilityId, index: usize, event: AugmentEvent) {
         let library = self.library;
         let equipped = self.augment_mut(ability, index);

@@ -209,9 +209,13 @@ impl Simulation<'_> {
     #[inline]
     pub fn refill_poise_if_due(&mut self) {
         let now = self.state.now;
-        if self.state.reeling.staggered_until.take_if(|until| *until <= now).is_none() {
-            return;
+        if self.state.reeling.staggered_until.take_if(|until| *until <= now).is_some() {
+            self.refill_poise();
         }
+    }
+
+    #[inline(never)]
+    fn refill_poise(&mut self) {
         let maximum = self.library.names.maximum_of(attribute::POISE).and_then(|it| self.state.attributes.get(it));
         let starting = &self.library.characters[self.state.character].attributes;
         let starting = starting.iter().find(|&&(id, _)| id == attribute::POISE).map(|&(_, value)| value);

@@ -68,6 +68,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline]
     pub fn expire_buffer(&mut self) {
         let now = self.state.now;
         let combo_time = self.state.combo_time;
@@ -78,6 +79,16 @@ impl Simulation<'_> {
         }
     }
 
+    /// Drops the releases that expired since the last instant. Nothing listened for them, so they had no instant.
+    #[inline]
+    pub fn drop_expired_releases(&mut self) {
+        let buffer = &mut self.state.controls.buffer;
+        if !buffer.is_empty() {
+            buffer.retain(|buffered| !buffered.is_release() || buffered.expires() > self.previous_combo_time);
+        }
+    }
+
+    #[inline(never)]
     fn expire(&mut self, index: usize) {
         let expired = self.state.controls.buffer.remove(index);
         if expired.is_press() {

@@ -65,6 +65,7 @@ impl Candidate {
         }
     }
 
+    #[inline]
     pub fn def<'a>(&self, library: &'a Library) -> &'a TransitionDef {
         &library.combos[self.combo].transitions[self.index]
     }

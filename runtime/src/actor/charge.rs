@@ -18,6 +18,7 @@ const UPDATE_INTERVAL: Time = Time::from_millis(100);
 
 impl<'a> Simulation<'a> {
     /// Finds the weapon's charge and the oldest press that could begin it, if the character is free for that.
+    #[inline]
     fn find_charge_press(&self) -> Option<(&'a ChargeDef, usize)> {
         let charge = self.state.weapon_charge(self.library).filter(|_| self.state.reeling_tag().is_none())?;
         self.check_not_busy(None).ok()?;
@@ -40,6 +41,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Begins a wind-up in place of the ability that was `found`, if that is the charge input's. Says whether it did.
+    #[inline]
     pub fn wind_up_instead(&mut self, found: Option<AbilityMatch<'_>>, filter: AbilityFilter) -> bool {
         let Some((charge, press_index)) = self.find_charge_press() else { return false };
         let is_the_charges = match found {
@@ -53,6 +55,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Begins a wind-up while the combo keeps its place, before the press could continue it. Says whether it did.
+    #[inline]
     pub fn wind_up_during_grace(&mut self, pass: MatchPass) -> bool {
         if pass != MatchPass::All || self.state.kept_until.is_none() {
             return false;
@@ -64,6 +67,7 @@ impl<'a> Simulation<'a> {
         true
     }
 
+    #[inline(never)]
     pub fn begin_weapon_wind_up(&mut self, charge: &ChargeDef, press_index: usize, tap_ability: Option<AbilityId>) {
         self.predict(Some(press_index), RequestedAction::WindUp { tap_ability });
         let pressed_at = self.state.controls.buffer.remove(press_index).at;
@@ -111,11 +115,16 @@ impl<'a> Simulation<'a> {
     }
 
     /// Makes a progress update if one is due, and reports a new level.
+    #[inline]
     pub fn report_charge_level(&mut self) {
-        let now = self.state.now;
-        if self.state.wind_up.as_ref().is_none_or(|wind_up| wind_up.next_update > now) {
-            return;
+        if self.state.wind_up.as_ref().is_some_and(|wind_up| wind_up.next_update <= self.state.now) {
+            self.update_charge_level();
         }
+    }
+
+    #[inline(never)]
+    fn update_charge_level(&mut self) {
+        let now = self.state.now;
         let threshold = self.tap_threshold();
         let Some(wind_up) = &mut self.state.wind_up else { return };
         let held = now - wind_up.began;
@@ -133,6 +142,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Ends a wind-up that has been let go, or that lets itself go at the top. Says whether there was one.
+    #[inline]
     pub fn release_wind_up(&mut self) -> bool {
         if self.release_at_top() {
             return true;
@@ -145,6 +155,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Ends a step's wind-up that lets itself go on reaching its last level, and says whether it did.
+    #[inline]
     pub fn release_at_top(&mut self) -> bool {
         let Some(wind_up) = &self.state.wind_up else { return false };
         let held = self.state.now - wind_up.began;
@@ -156,6 +167,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Ends the wind-up as a hold of this length.
+    #[inline(never)]
     pub fn release_after(&mut self, held: Time) {
         let charged = held >= self.tap_threshold();
         let Some(WindUp { input, table, kind, .. }) = self.state.wind_up.take() else { return };
@@ -234,6 +246,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    #[inline]
     pub fn cancel_weapon_wind_up(&mut self) {
         if self.state.is_winding_up_weapon() {
             self.state.wind_up = None;

@@ -55,11 +55,16 @@ impl Simulation<'_> {
 
     /// Lets the oldest waiting press reserve the transition that it would take now if it were not waiting. There is one
     /// reservation at a time, since that transition would have been taken before any later press came.
+    #[inline]
     pub fn reserve_transition(&mut self) {
-        let state = &*self.state;
-        if self.library.settings.chord_grace == Time::ZERO || state.is_winding_up_weapon() {
-            return;
+        if self.library.settings.chord_grace > Time::ZERO && !self.state.is_winding_up_weapon() {
+            self.reserve_for_oldest_press();
         }
+    }
+
+    #[inline(never)]
+    fn reserve_for_oldest_press(&mut self) {
+        let state = &*self.state;
         if state.candidates.iter().any(|candidate| self.reserving_press(candidate).is_some()) {
             return;
         }
@@ -106,6 +111,7 @@ impl Simulation<'_> {
         (0..self.state.candidates.len()).find_map(|index| self.due_reservation_of(index))
     }
 
+    #[inline(never)]
     fn due_reservation_of(&self, candidate_index: usize) -> Option<Reservation> {
         let state = &*self.state;
         let candidate = &state.candidates[candidate_index];

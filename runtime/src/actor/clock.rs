@@ -21,16 +21,23 @@ impl LocalClock {
         Self { world_start: now, local_start: now, rate: NORMAL_RATE }
     }
 
+    #[inline]
     pub fn local_time_at(&self, world_time: Time) -> Time {
         let elapsed = (world_time - self.world_start).max(Time::ZERO);
         if self.rate == NORMAL_RATE {
             return self.local_start + elapsed;
         }
-        let dilated = i128::from(elapsed.flicks()) * i128::from(self.rate) / i128::from(NORMAL_RATE);
-        self.local_start + saturating_time(dilated)
+        self.local_start + self.dilated(elapsed)
+    }
+
+    /// The local time that passes in a stretch of world time.
+    #[inline(never)]
+    fn dilated(&self, elapsed: Time) -> Time {
+        saturating_time(i128::from(elapsed.flicks()) * i128::from(self.rate) / i128::from(NORMAL_RATE))
     }
 
     /// The first world time at which this clock shows a local time that is still to come.
+    #[inline]
     pub fn world_time_of(&self, local_time: Time) -> Time {
         if local_time == Time::NEVER || self.rate == 0 {
             return Time::NEVER;
@@ -39,9 +46,14 @@ impl LocalClock {
         if self.rate == NORMAL_RATE {
             return self.world_start + left;
         }
+        self.world_start + self.undilated(left)
+    }
+
+    /// The world time that a stretch of local time takes, rounded up.
+    #[inline(never)]
+    fn undilated(&self, left: Time) -> Time {
         let rate = i128::from(self.rate);
-        let rounded_up = (i128::from(left.flicks()) * i128::from(NORMAL_RATE) + rate - 1) / rate;
-        self.world_start + saturating_time(rounded_up)
+        saturating_time((i128::from(left.flicks()) * i128::from(NORMAL_RATE) + rate - 1) / rate)
     }
 
     /// Stops the clock for a time. Freezes do not add up: the later end counts.

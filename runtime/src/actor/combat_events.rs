@@ -46,16 +46,18 @@ impl Simulation<'_> {
     }
 
     /// Reports what the character's effects have done to its targets since the host was last asked.
+    #[inline]
     pub fn report_ticks(&mut self) {
         let mut ticks = Vec::new();
         let (host, context) = self.ask_host();
         host.take_ticks(context, &mut ticks);
-        for EffectTick { target, effect, source, damage, killed } in ticks {
+        for &EffectTick { target, effect, source, damage, killed } in &ticks {
             self.report_effect_damage(target, Some(effect), source, BlowResult { damage: finite(damage), killed });
         }
     }
 
     /// Reports Health that a target has lost to something other than a blow.
+    #[inline(never)]
     pub fn report_effect_damage(
         &mut self,
         target: TargetId,

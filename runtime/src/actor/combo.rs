@@ -9,11 +9,13 @@ use crate::{ComboId, EventKind, ResetReason, Time};
 
 impl State {
     /// The combo time at which the current step is over.
+    #[inline]
     pub fn step_ends(&self) -> Time {
         let Some(combo) = &self.active_combo else { return Time::NEVER };
         self.kept_until.unwrap_or(combo.step_ends.max(combo.held_open_until))
     }
 
+    #[inline]
     pub fn is_step_over(&self) -> bool {
         self.step_ends() <= self.combo_time
     }
@@ -66,6 +68,7 @@ impl Simulation<'_> {
         });
     }
 
+    #[inline(never)]
     pub fn reset_combo(&mut self, reason: ResetReason) {
         if let Some(left) = self.leave_step() {
             self.end_combo(left.combo, Some(reason));
@@ -79,6 +82,7 @@ impl Simulation<'_> {
     }
 
     /// Resets a combo whose step is over, and lets go of a kept place whose time is up.
+    #[inline]
     pub fn reset_combo_if_over(&mut self) {
         if self.state.is_step_over() {
             let was_kept = self.state.kept_until.is_some();
@@ -125,15 +129,20 @@ impl Simulation<'_> {
     }
 
     /// Cancels the playing ability if the stick is moved late enough in it, and says whether it did.
+    #[inline]
     pub fn cancel_by_movement(&mut self) -> bool {
+        self.state.controls.direction != Direction::Neutral && self.cancel_if_free_to_move()
+    }
+
+    #[inline(never)]
+    fn cancel_if_free_to_move(&mut self) -> bool {
         let state = &*self.state;
         let Some(playing) = state.playing() else { return false };
         let Some(cancel) = &self.library.abilities[playing.ability].move_cancel else { return false };
-        let is_moving = state.controls.direction != Direction::Neutral;
         // Never in the instant that it began, or an ability that repeats while held would start and stop without end.
         let is_late_enough = state.local_time >= playing.time_of(cancel.from) && state.local_time != playing.started;
         let is_committed = state.queued.is_some() || state.wind_up.is_some();
-        if !is_moving || !is_late_enough || is_committed {
+        if !is_late_enough || is_committed {
             return false;
         }
         let now = state.combo_time;

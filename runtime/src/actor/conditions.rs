@@ -104,6 +104,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline]
     pub fn observe_attribute(&mut self, attribute: AttributeId, from: f64, to: f64) {
         if self.state.observation.is_playing {
             self.state.observation.add_attribute_change(attribute, to - from);

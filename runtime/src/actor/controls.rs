@@ -92,12 +92,19 @@ pub(super) enum MatchPass {
 
 impl BufferedInput {
     /// The last combo time at which it can be used.
+    #[inline]
     pub fn expires(&self) -> Time {
         self.combo_time + self.lifetime
     }
 
+    #[inline]
     pub fn is_press(&self) -> bool {
         matches!(self.kind, BufferedKind::Press)
+    }
+
+    #[inline]
+    pub fn is_release(&self) -> bool {
+        matches!(self.kind, BufferedKind::Release { .. })
     }
 
     pub fn is_tap(&self) -> bool {
@@ -109,7 +116,8 @@ impl BufferedInput {
     }
 
     /// Whether it is the kind of press or release that a trigger asks for.
-    fn has_kind_for(&self, trigger: &Trigger) -> bool {
+    #[inline]
+    pub fn has_kind_for(&self, trigger: &Trigger) -> bool {
         match (trigger.kind, self.kind) {
             (InputKind::Press, BufferedKind::Press | BufferedKind::Tap) => true,
             (InputKind::Release, BufferedKind::Release { held } | BufferedKind::ChargedRelease { held, .. }) => {
@@ -122,6 +130,7 @@ impl BufferedInput {
 
 impl Controls {
     /// Whether anything is buffered or down.
+    #[inline]
     pub fn has_input(&self) -> bool {
         !self.buffer.is_empty() || !self.down.is_empty()
     }

@@ -10,7 +10,7 @@ use crate::{AbilityId, AttributeId, EffectId, EffectSource, EventKind, TagId, Ta
 
 impl Simulation<'_> {
     pub fn set_attribute(&mut self, attribute: AttributeId, value: f64) {
-        for AttributeChange { attribute, from, to } in self.state.attributes.set(self.library, attribute, value) {
+        for &AttributeChange { attribute, from, to } in &self.state.attributes.set(self.library, attribute, value) {
             self.emit(EventKind::AttributeChanged { attribute, from, to });
             self.observe_attribute(attribute, from, to);
         }
@@ -64,7 +64,15 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline]
     pub fn run_effects(&mut self) {
+        if self.state.effects.next_change() <= self.state.now {
+            self.run_due_effects();
+        }
+    }
+
+    #[inline(never)]
+    fn run_due_effects(&mut self) {
         while let Some(timer) = self.state.effects.pop_due(self.library, self.state.now) {
             match timer {
                 EffectTimer::Tick { effect, magnitude, source } => self.tick_effect(effect, magnitude, source),
@@ -94,6 +102,7 @@ impl Simulation<'_> {
     }
 
     /// Makes those of the applications that are on the character.
+    #[inline]
     pub fn apply_to_self(&mut self, applications: &[ApplicationDef], caller: Option<AbilityId>) {
         for application in applications.iter().filter(|application| application.on == Recipient::Character) {
             for &tag in &application.tags {
@@ -106,6 +115,7 @@ impl Simulation<'_> {
     }
 
     /// Makes those of the applications that are on a target.
+    #[inline]
     pub fn apply_to_target(&mut self, applications: &[ApplicationDef], target: TargetId, caller: Option<AbilityId>) {
         for application in applications.iter().filter(|application| application.on == Recipient::Target) {
             for &tag in &application.tags {

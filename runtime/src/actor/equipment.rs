@@ -87,18 +87,32 @@ impl Simulation<'_> {
         });
     }
 
+    #[inline]
     pub fn expire_augments(&mut self) {
+        if self.state.may_have_augments() {
+            self.remove_timed_augments();
+        }
+    }
+
+    #[inline(never)]
+    fn remove_timed_augments(&mut self) {
         let now = self.state.now;
         self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.ends <= now);
         self.expire_shared_augments();
     }
 
     pub fn remove_augments_lasting(&mut self, lifetime: AugmentLifetime) {
+        if !self.state.may_have_augments() {
+            return;
+        }
         self.remove_augments(RemovalReason::Expired, |_, equipped| equipped.lifetime == lifetime);
         self.end_shared_augments_lasting(lifetime);
     }
 
     pub fn remove_used_augments(&mut self, ability: AbilityId) {
+        if !self.state.may_have_augments() {
+            return;
+        }
         self.remove_augments(RemovalReason::Expired, |owner, equipped| owner == ability && equipped.is_used_up());
         self.end_used_shared_augments(ability);
     }

@@ -64,6 +64,7 @@ impl ExpiryReason {
 
 impl Simulation<'_> {
     /// Updates the reason of every press that this instant has left in the buffer.
+    #[inline]
     pub fn update_expiry_reasons(&mut self) {
         for index in 0..self.state.controls.buffer.len() {
             if self.state.controls.buffer[index].is_press() {
@@ -72,6 +73,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline(never)]
     fn expiry_reason(&self, press_index: usize) -> ExpiryReason {
         let library = self.library;
         let state = &*self.state;

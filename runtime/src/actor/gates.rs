@@ -66,6 +66,9 @@ impl Simulation<'_> {
 
     /// Checks the character's tags, or a target's. With no target, there are no tags.
     pub fn check_tag_query(&self, query: &TagQueryDef, of: Recipient, target: Option<TargetId>) -> Result<(), Reason> {
+        if query.is_empty() {
+            return Ok(());
+        }
         let result = query.test(&|tag| match of {
             Recipient::Character => self.state.has_tag(self.library, TagScope::All, tag),
             Recipient::Target => target.is_some_and(|target| self.host.has_tag(self.context(), target, tag)),

@@ -15,7 +15,7 @@ use crate::library::augment::BlowCondition;
 use crate::library::settings::DefenceDef;
 use crate::library::weapon::ChargeLevelDef;
 use crate::number::finite;
-use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Reason, Strike, TargetId, Time};
+use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Library, Reason, Strike, TargetId, Time};
 
 /// The CritMultiplier of a character that has no such attribute.
 const DEFAULT_CRIT_MULTIPLIER: f64 = 1.5;
@@ -39,11 +39,27 @@ impl ActiveAbility {
     fn swing(&self) -> Swing {
         Swing { ability: self.ability, activation: self.activation, charge_level: self.charge_level }
     }
+
+    /// Whether a hit is open, or begins by a local time.
+    #[inline]
+    pub fn has_hit_due(&self, library: &Library, local_time: Time) -> bool {
+        let next = library.abilities[self.ability].hits.get(self.next_hit);
+        !self.hit_windows.is_empty() || next.is_some_and(|hit| self.time_of(hit.at) <= local_time)
+    }
 }
 
 /// An `active_index` is a place among the character's active abilities.
 impl<'a> Simulation<'a> {
+    #[inline]
     pub fn run_hits(&mut self) {
+        let state = &*self.state;
+        if state.active_abilities.iter().any(|active| active.has_hit_due(self.library, state.local_time)) {
+            self.run_due_hits();
+        }
+    }
+
+    #[inline(never)]
+    fn run_due_hits(&mut self) {
         for active_index in 0..self.state.active_abilities.len() {
             self.update_hit_windows(active_index);
             self.begin_due_hits(active_index);
@@ -51,9 +67,12 @@ impl<'a> Simulation<'a> {
     }
 
     /// Lets every open hit window find whoever has come into reach.
+    #[inline]
     pub fn update_all_hit_windows(&mut self) {
         for active_index in 0..self.state.active_abilities.len() {
-            self.update_hit_windows(active_index);
+            if !self.state.active_abilities[active_index].hit_windows.is_empty() {
+                self.update_hit_windows(active_index);
+            }
         }
     }
 
@@ -65,7 +84,7 @@ impl<'a> Simulation<'a> {
             let active = &mut self.state.active_abilities[active_index];
             let next = hits.get(active.next_hit);
             let Some(hit) = next.filter(|hit| active.time_of(hit.at) <= now.min(active.ends)) else { return };
-            let mut window =
+            let window =
                 HitWindow { hit: active.next_hit, struck: SmallVec::new(), stopped: 0, polled: SmallVec::new() };
             let stays_open = now < active.time_of(hit.until);
             active.next_hit += 1;
@@ -73,30 +92,40 @@ impl<'a> Simulation<'a> {
             if self.launch_hit(swing, hit) {
                 continue;
             }
-            self.strike_new_targets(active_index, &mut window);
-            if stays_open {
-                self.state.active_abilities[active_index].hit_windows.push(window);
-            } else if window.struck.is_empty() {
-                self.report_miss(ability, hit.index);
+            let windows = &mut self.state.active_abilities[active_index].hit_windows;
+            let window_index = windows.len();
+            windows.push(window);
+            self.strike_new_targets(active_index, window_index);
+            if !stays_open {
+                self.close_hit_window(active_index, window_index);
             }
         }
     }
 
     /// Lands the hit windows that are still open, and closes the others.
+    #[inline(never)]
     fn update_hit_windows(&mut self, active_index: usize) {
-        let active = &mut self.state.active_abilities[active_index];
-        if active.hit_windows.is_empty() {
-            return;
-        }
-        let ability = active.ability;
-        for mut window in std::mem::take(&mut active.hit_windows) {
+        let ability = self.state.active_abilities[active_index].ability;
+        let mut window_index = 0;
+        while let active = &mut self.state.active_abilities[active_index]
+            && let Some(window) = active.hit_windows.get(window_index)
+        {
             let hit = &self.library.abilities[ability].hits[window.hit];
-            if self.state.local_time < self.state.active_abilities[active_index].time_of(hit.until) {
-                self.strike_new_targets(active_index, &mut window);
-                self.state.active_abilities[active_index].hit_windows.push(window);
-            } else if window.struck.is_empty() {
-                self.report_miss(ability, hit.index);
+            if self.state.local_time < active.time_of(hit.until) {
+                self.strike_new_targets(active_index, window_index);
+                window_index += 1;
+            } else {
+                self.close_hit_window(active_index, window_index);
             }
+        }
+    }
+
+    fn close_hit_window(&mut self, active_index: usize, window_index: usize) {
+        let active = &mut self.state.active_abilities[active_index];
+        let ability = active.ability;
+        let window = active.hit_windows.remove(window_index);
+        if window.struck.is_empty() {
+            self.report_miss(ability, self.library.abilities[ability].hits[window.hit].index);
         }
     }
 
@@ -113,23 +142,32 @@ impl<'a> Simulation<'a> {
         });
     }
 
-    fn strike_new_targets(&mut self, active_index: usize, window: &mut HitWindow) {
-        let swing = self.state.active_abilities[active_index].swing();
-        let hit = &self.library.abilities[swing.ability].hits[window.hit];
+    fn hit_window(&mut self, active_index: usize, window_index: usize) -> &mut HitWindow {
+        &mut self.state.active_abilities[active_index].hit_windows[window_index]
+    }
+
+    fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
+        let active = &self.state.active_abilities[active_index];
+        let swing = active.swing();
+        let hit = &self.library.abilities[swing.ability].hits[active.hit_windows[window_index].hit];
         let mut targets = std::mem::take(&mut self.state.target_buffer);
         let (host, context) = self.ask_host();
         host.in_reach(context, swing.ability, Some(hit.index), &mut targets);
         let now = self.state.now;
-        targets.extend(window.polled.iter().filter(|polled| polled.at <= now).map(|polled| polled.target));
-        window.polled.retain(|polled| polled.at > now);
+        let polled = &mut self.hit_window(active_index, window_index).polled;
+        if !polled.is_empty() {
+            targets.extend(polled.iter().filter(|polled| polled.at <= now).map(|polled| polled.target));
+            polled.retain(|polled| polled.at > now);
+        }
         for target in targets.drain(..) {
+            let window = self.hit_window(active_index, window_index);
             if window.struck.contains(&target) {
                 continue;
             }
             let has_landed = window.struck.len() > window.stopped;
             window.struck.push(target);
             let stopped_by = self.strike(swing, hit, target);
-            window.stopped += usize::from(stopped_by.is_some());
+            self.hit_window(active_index, window_index).stopped += usize::from(stopped_by.is_some());
             if stopped_by.is_none() && !has_landed {
                 self.count_landing(swing.ability, hit);
             }
@@ -158,12 +196,14 @@ impl<'a> Simulation<'a> {
         let ability = swing.ability;
         let defence = self.defence_of(target);
         let stopped_by = defence.map(|defence| defence.kind).filter(|kind| kind.stops_blow());
+        let mut strike = self.strike_of_hit(swing, hit, target);
         if stopped_by.is_none() {
-            // Augments hear of the blow first, and may change it, so it is worked out twice.
-            let expected_damage = self.strike_of_hit(swing, hit, target).damage;
-            self.broadcast(ability, tag::ON_EFFECT_APPLYING, expected_damage, Some(target));
+            self.broadcast(ability, tag::ON_EFFECT_APPLYING, strike.damage, Some(target));
+            // Augments hear of the blow first, and may change it.
+            if self.state.may_have_augments() {
+                strike = self.strike_of_hit(swing, hit, target);
+            }
         }
-        let strike = self.strike_of_hit(swing, hit, target);
         self.explain_conditional_mutations(ability, target);
         let result = self.deal_blow(&strike);
         self.emit(EventKind::Hit {

@@ -10,6 +10,7 @@ use super::combat_events::BlowResult;
 use super::net::Role;
 use super::schedule::Schedule;
 use super::simulation::Simulation;
+use super::state::ActiveAbility;
 use super::tags::TagScope;
 use super::{Actor, Projectile};
 use crate::assets::{Control, Direction};
@@ -88,6 +89,7 @@ impl Host for Nowhere {
 
 impl Actor {
     /// Runs one part of the instant `now`.
+    #[inline]
     pub(crate) fn run_part(
         &mut self,
         part: Part<'_>,
@@ -130,20 +132,24 @@ impl Actor {
     }
 
     /// Notes that nothing has happened to it before a time.
+    #[inline]
     pub(crate) fn reach(&self, to: Time) {
         self.schedule.reach(to);
     }
 
+    #[inline]
     pub(crate) fn next_own_instant(&self) -> Time {
         self.next_instant(&Nowhere)
     }
 
     /// Whether it comes to life after an instant, or has been advanced past it.
+    #[inline]
     pub(crate) fn is_ahead_of(&self, now: Time) -> bool {
         self.present() > now
     }
 
     /// Whether a change in the game could make something happen before its next instant.
+    #[inline]
     pub(crate) fn must_poll(&self) -> bool {
         self.schedule.wake == Schedule::POLLING
     }
@@ -153,13 +159,18 @@ impl Actor {
         self.find_instant_before(to, host, Role::Standalone)
     }
 
+    /// Whether it may need an instant by a time for anything but an input.
+    #[inline]
+    pub(crate) fn has_timer_due(&self, now: Time) -> bool {
+        self.schedule.wake <= now
+    }
+
     /// Whether a hit is open, or begins by a time.
+    #[inline]
     pub(crate) fn has_hit_due(&self, now: Time) -> bool {
-        self.state.active_abilities.iter().any(|active| {
-            let next = self.library.abilities[active.ability].hits.get(active.next_hit);
-            !active.hit_windows.is_empty()
-                || next.is_some_and(|hit| active.time_of(hit.at) <= self.state.clock.local_time_at(now))
-        })
+        let state = &*self.state;
+        let has_hit_due = |active: &ActiveAbility| active.has_hit_due(&self.library, state.clock.local_time_at(now));
+        self.has_timer_due(now) && state.active_abilities.iter().any(has_hit_due)
     }
 
     /// Each open hit window: its ability, its place in the authored list, and whom it has struck.

@@ -8,12 +8,16 @@ use crate::augments::AugmentLifetime;
 use crate::{AbilityId, Broadcast, Command, Error, EventKind, Input, InputId, PressUse, RemovalReason};
 
 impl Simulation<'_> {
+    #[inline]
     pub fn apply_inputs(&mut self, pending: &mut PendingInputs) {
         let now = self.state.now;
         let mut has_applied = false;
-        while let Some((_, input)) = pending.pop_front_if(|(stamp, _)| *stamp <= now) {
-            let result = self.apply_input(&input);
+        while let Some((stamp, input)) = pending.front()
+            && *stamp <= now
+        {
+            let result = self.apply_input(input);
             debug_assert_eq!(result, Ok(()), "an input's names are checked when it is pushed");
+            pending.pop_front();
             self.update_shared_augments(RemovalReason::Unequipped);
             has_applied = true;
         }
@@ -23,6 +27,7 @@ impl Simulation<'_> {
     }
 
     /// Gives this instant's presses and releases the controls as they stand after all of its inputs.
+    #[inline(never)]
     fn record_controls_in_new_inputs(&mut self) {
         let charge = self.state.weapon_charge(self.library);
         let charge_input = charge.map(|charge| charge.input);
@@ -33,10 +38,12 @@ impl Simulation<'_> {
         for buffered in controls.buffer.iter_mut().filter(|buffered| buffered.at == now) {
             buffered.charge_blocked_by = blocking_tag.filter(|_| charge_input == Some(buffered.input));
             buffered.direction = controls.direction;
-            buffered.down = controls.down.iter().map(|held| held.input).collect();
+            buffered.down.clear();
+            buffered.down.extend(controls.down.iter().map(|held| held.input));
         }
     }
 
+    #[inline(never)]
     fn apply_input(&mut self, input: &Input) -> Result<(), Error> {
         let library = self.library;
         let now = self.state.now;

@@ -9,18 +9,21 @@ use crate::attributes::Attributes;
 use crate::builtin::attribute;
 use crate::{AbilityId, EventKind, Time};
 
+#[inline]
 fn is_out_of_health(attributes: &Attributes) -> bool {
     attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0)
 }
 
 impl State {
     /// Whether its Health is gone. It dies of that before the instant is over.
+    #[inline]
     pub fn is_out_of_health(&self) -> bool {
         is_out_of_health(&self.attributes)
     }
 }
 
 impl Simulation<'_> {
+    #[inline(never)]
     pub fn spawn(&mut self) {
         self.report_loadouts();
         self.come_alive();
@@ -53,10 +56,15 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline]
     pub fn die_if_out_of_health(&mut self) {
-        if self.state.life != Life::Alive || !self.state.is_out_of_health() {
-            return;
+        if self.state.is_out_of_health() && self.state.life == Life::Alive {
+            self.die();
         }
+    }
+
+    #[inline(never)]
+    fn die(&mut self) {
         let delay = self.library.characters[self.state.character].respawn;
         let respawns = delay.map_or(Time::NEVER, |delay| self.state.now + delay.max(Time::FLICK));
         self.state.life = Life::Dead { respawns };
@@ -73,6 +81,7 @@ impl Simulation<'_> {
         self.emit(EventKind::Died {});
     }
 
+    #[inline]
     pub fn respawn_if_due(&mut self) {
         if matches!(self.state.life, Life::Dead { respawns } if respawns <= self.state.now) {
             self.respawn();
@@ -80,6 +89,7 @@ impl Simulation<'_> {
     }
 
     /// Brings a dead character back. Attributes start again; augments, levels, grants and cooldowns are kept.
+    #[inline(never)]
     pub fn respawn(&mut self) {
         if !self.state.is_dead() {
             return;

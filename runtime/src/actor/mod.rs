@@ -35,6 +35,7 @@ mod montage;
 pub mod net;
 mod phases;
 mod polling;
+pub(crate) mod prefetch;
 mod projectiles;
 pub(crate) mod random;
 mod resolved;

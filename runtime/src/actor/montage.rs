@@ -57,7 +57,17 @@ impl ActiveAbility {
 }
 
 impl Simulation<'_> {
+    #[inline]
     pub fn run_notifies(&mut self) {
+        let has_more =
+            |active: &ActiveAbility| active.next_notify < self.library.abilities[active.ability].notifies.len();
+        if self.state.active_abilities.iter().any(has_more) {
+            self.run_due_notifies();
+        }
+    }
+
+    #[inline(never)]
+    fn run_due_notifies(&mut self) {
         let now = self.state.local_time;
         let mut swap = None;
         for index in 0..self.state.active_abilities.len() {
@@ -77,6 +87,7 @@ impl Simulation<'_> {
     }
 
     /// Ends the abilities that have reached their length. A step's wind-up loops until it is let go.
+    #[inline]
     pub fn end_finished_abilities(&mut self) {
         let now = self.state.local_time;
         let is_looping = self.state.is_winding_up_step();

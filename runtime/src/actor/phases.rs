@@ -14,9 +14,12 @@ impl Simulation<'_> {
         self.update_phase();
     }
 
+    #[inline]
     pub fn update_phase(&mut self) {
-        if let Some(phases) = self.state.phases {
-            self.change_phase(Phase::at(phases.boundaries, self.state.combo_time));
+        let Some(phases) = &self.state.phases else { return };
+        let phase = Phase::at(phases.boundaries, self.state.combo_time);
+        if phase != phases.current {
+            self.change_phase(phase);
         }
     }
 
@@ -31,6 +34,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline(never)]
     fn change_phase(&mut self, new: Option<Phase>) {
         let Some(phases) = self.state.phases.as_mut().filter(|phases| phases.current != new) else { return };
         let old = std::mem::replace(&mut phases.current, new);
@@ -58,6 +62,7 @@ impl Simulation<'_> {
     }
 
     /// Announces the current step's timed events that are due. A combo that only keeps its place announces none.
+    #[inline]
     pub fn run_step_events(&mut self) {
         while self.state.kept_until.is_none()
             && let Some(combo) = &mut self.state.active_combo
@@ -69,6 +74,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline(never)]
     fn emit_step_event(&mut self, tag: TagId) {
         let Some(combo) = self.state.active_combo else { return };
         let step = combo.step(self.library);

@@ -28,6 +28,7 @@ enum HostChange {
 
 impl State {
     /// Whether a change in the game could make something happen before the next instant.
+    #[inline]
     pub fn depends_on_host(&self, library: &Library) -> bool {
         self.active_abilities.iter().any(|active| !active.hit_windows.is_empty())
             || self.has_transition_waiting_for_host(library)
@@ -39,6 +40,7 @@ impl State {
         windows.flat_map(|window| &window.polled).map(|polled| polled.at).min().unwrap_or(Time::NEVER)
     }
 
+    #[inline]
     pub fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
         let has_input = self.controls.has_input();
         self.candidates.iter().any(|candidate| {
@@ -52,8 +54,8 @@ impl Actor {
     /// Polls the host up to the next planned instant or `to`, and returns the time of the next instant to run.
     #[inline(never)]
     pub(super) fn poll_host(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Time {
-        let planned = self.next_instant(host).min(self.state.next_polled_target());
         let start = self.schedule.reached();
+        let planned = self.next_instant(host).min(self.state.next_polled_target().max(start));
         let end = planned.min(to);
         if end <= start || host.announces_changes() {
             return planned;

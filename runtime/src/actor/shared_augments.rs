@@ -68,6 +68,12 @@ impl Rule {
 }
 
 impl SharedAugments {
+    /// Whether it has no rule, and has left no augment behind.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && !self.is_stale
+    }
+
     /// Replaces the rules of the character or of its weapon.
     fn set_authored(&mut self, library: &Library, source: RuleSource, authored: &[SharedAugmentDef]) {
         self.remove_rules(|rule| rule.source == source);
@@ -233,6 +239,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline(never)]
     fn apply_shared_differences(&mut self, reason: RemovalReason) {
         for wanted @ Wanted { ability, augment, stacks } in self.state.shared_differences(self.library) {
             if stacks == 0 {

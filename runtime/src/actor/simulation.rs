@@ -35,6 +35,7 @@ pub(super) struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
+    #[inline]
     pub fn new(
         library: &'a Library,
         state: &'a mut State,
@@ -67,6 +68,7 @@ impl<'a> Simulation<'a> {
     #[inline]
     pub fn open_instant(&mut self, now: Time) {
         self.set_clocks(now);
+        self.drop_expired_releases();
         if self.state.life == Life::NotSpawned {
             self.spawn();
         }
@@ -84,6 +86,7 @@ impl<'a> Simulation<'a> {
         self.expire_buffer();
     }
 
+    #[inline]
     fn set_clocks(&mut self, now: Time) {
         let state = &mut *self.state;
         self.previous_combo_time = state.combo_time_at(self.library, now - Time::FLICK).max(state.combo_time);
@@ -125,6 +128,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    #[inline]
     fn run_timers(&mut self) {
         self.run_timers_before_hits();
         self.run_hits();
@@ -145,14 +149,18 @@ impl<'a> Simulation<'a> {
     }
 
     /// Makes one match of the input, and says whether there was one.
+    #[inline]
     pub fn match_input(&mut self) -> bool {
-        let State { now, combo_time, ref controls, ref wind_up, ref candidates, .. } = *self.state;
+        let State { combo_time, ref controls, ref wind_up, ref candidates, .. } = *self.state;
         let is_ready_auto =
             |candidate: &Candidate| candidate.fire <= combo_time && candidate.def(self.library).input.is_none();
         let could_match = controls.has_input() || wind_up.is_some() || candidates.iter().any(is_ready_auto);
-        if self.state.is_dead() || !could_match {
-            return false;
-        }
+        could_match && !self.state.is_dead() && self.match_in_passes()
+    }
+
+    #[inline(never)]
+    fn match_in_passes(&mut self) -> bool {
+        let State { now, ref controls, .. } = *self.state;
         // The first button of a chord is held back for the grace; the finished chord then goes before either alone.
         let is_chord_pending =
             controls.buffer.iter().any(|press| press.at < press.waits_until && now <= press.waits_until);
@@ -177,15 +185,18 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    #[inline]
     pub fn emit(&mut self, kind: EventKind) {
         self.events.push(Event::new(self.state.now, kind));
     }
 
+    #[inline]
     pub fn context(&self) -> Context<'_> {
         Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None }
     }
 
     /// The host and a context, for a question that may change the host.
+    #[inline]
     pub fn ask_host(&mut self) -> (&mut dyn Host, Context<'_>) {
         (self.host, Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None })
     }
@@ -195,6 +206,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// The character as it is at this point of the instant.
+    #[inline]
     pub fn view(&self) -> ActorView<'_> {
         ActorView::during_instant(self.library, self.state, self.state.now)
     }

@@ -33,67 +33,70 @@ use crate::{AbilityId, CharacterId, ComboId, InputId, Library, Phase, TagId, Tar
 ///
 /// Swapping the library (`swap.rs`), checking a save (`integrity.rs`) and rolling back (`net/rollback.rs`) each name
 /// every field. A new one does not compile until they all say what becomes of it.
+///
+/// The fields that every instant reads come first, up to the first of the `candidates`. See `prefetch.rs`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub(super) struct State {
-    pub character: CharacterId,
-    pub seed: u64,
-    pub life: Life,
     /// The last instant that was run, in world time.
     pub now: Time,
     /// The same instant in local time.
     pub local_time: Time,
     /// The same instant in combo time.
     pub combo_time: Time,
-    pub clock: LocalClock,
-    /// Whether nothing but cooldowns and endless effects is still to come.
-    pub is_idle: bool,
-    pub controls: Controls,
-    pub attributes: Attributes,
-    pub effects: Effects,
-    pub reeling: Reeling,
-    pub game_tags: GameTags,
-    pub weapon: Option<WeaponId>,
-    pub hand: Option<TagId>,
-    pub grants: Grants,
-    /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
-    pub instances: Vec<AbilityInstance>,
-    pub shared: SharedAugments,
-    /// The playing ability and those in the background, oldest first.
-    pub active_abilities: SmallVec<[ActiveAbility; 1]>,
-    pub phases: Option<ActivePhases>,
-    pub active_combo: Option<ActiveCombo>,
-    /// The last ability to activate, whose combos' handshakes are live.
-    pub opener: Option<AbilityStart>,
-    /// The candidate transitions, in order. Closed ones stay, to tell a late press how late it was.
-    pub candidates: Candidates,
-    /// The transition that has matched, and waits for its fire time.
-    pub queued: Option<TransitionMatch>,
-    /// The combo time until which the combo keeps its place after a dodge or a movement cancel.
-    pub kept_until: Option<Time>,
-    pub wind_up: Option<WindUp>,
-    pub observation: Observation,
-    /// How many abilities have activated. Random rolls are keyed by it.
-    pub activation_count: u64,
-    /// How many rolls augments have made since the last activation.
-    pub roll_count: u64,
-    /// Whether the last playing ability to end reached its length.
-    pub last_ability_finished: bool,
-    /// Whether it is a client that reads only a step's window, and not a transition's own.
-    pub ignores_window_overrides: bool,
-    /// What a new library has changed, until the next instant applies it.
-    pub swap_changes: Vec<SwapChange>,
-    /// Whether it reports augments' verdicts.
-    #[serde(skip)]
-    pub explains: bool,
     /// The next instant that the character needs for itself, as the last one planned it.
     #[serde(skip)]
     pub planned_wake: Time,
+    pub clock: LocalClock,
+    pub life: Life,
+    pub character: CharacterId,
+    /// Whether nothing but cooldowns and endless effects is still to come.
+    pub is_idle: bool,
+    /// Whether the last playing ability to end reached its length.
+    pub last_ability_finished: bool,
+    /// Whether it reports augments' verdicts.
+    #[serde(skip)]
+    pub explains: bool,
+    /// Whether it is a client that reads only a step's window, and not a transition's own.
+    pub ignores_window_overrides: bool,
+    pub weapon: Option<WeaponId>,
+    pub hand: Option<TagId>,
+    /// How many abilities have activated. Random rolls are keyed by it.
+    pub activation_count: u64,
+    pub reeling: Reeling,
+    /// The combo time until which the combo keeps its place after a dodge or a movement cancel.
+    pub kept_until: Option<Time>,
+    pub wind_up: Option<WindUp>,
+    /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
+    pub instances: Vec<AbilityInstance>,
+    pub shared: SharedAugments,
+    /// What a new library has changed, until the next instant applies it.
+    pub swap_changes: Vec<SwapChange>,
     /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
     #[serde(skip)]
     pub target_buffer: Vec<TargetId>,
     /// What it has captured, while it captures.
     #[serde(skip)]
     pub recorder: Option<Box<Recorder>>,
+    pub controls: Controls,
+    pub effects: Effects,
+    pub attributes: Attributes,
+    pub phases: Option<ActivePhases>,
+    pub active_combo: Option<ActiveCombo>,
+    /// The transition that has matched, and waits for its fire time.
+    pub queued: Option<TransitionMatch>,
+    /// The playing ability and those in the background, oldest first.
+    pub active_abilities: SmallVec<[ActiveAbility; 1]>,
+    /// The candidate transitions, in order. Closed ones stay, to tell a late press how late it was.
+    pub candidates: Candidates,
+    pub observation: Observation,
+    pub seed: u64,
+    pub game_tags: GameTags,
+    pub grants: Grants,
+    /// The last ability to activate, whose combos' handshakes are live.
+    pub opener: Option<AbilityStart>,
+    /// How many rolls augments have made since the last activation.
+    pub roll_count: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +130,7 @@ pub(super) struct ActiveAbility {
 
 impl ActiveAbility {
     /// The local time at which an offset into its montage comes.
+    #[inline]
     pub fn time_of(&self, offset: Time) -> Time {
         self.started + offset.at_rate(self.rate)
     }
@@ -183,11 +187,13 @@ pub(super) struct ActiveCombo {
 }
 
 impl ActiveCombo {
+    #[inline]
     pub fn step<'a>(&self, library: &'a Library) -> &'a StepDef {
         &library.combos[self.combo].steps[self.step]
     }
 
     /// The combo time at which an offset into the current step comes.
+    #[inline]
     pub fn time_of(&self, offset: Time) -> Time {
         self.step_entered + offset.at_rate(self.rate)
     }
@@ -203,6 +209,7 @@ pub(super) struct AbilityStart {
 
 impl AbilityStart {
     /// The combo time at which an offset into the ability comes.
+    #[inline]
     pub fn time_of(&self, offset: Time) -> Time {
         self.started + offset.at_rate(self.rate)
     }
@@ -270,6 +277,7 @@ impl State {
         }
     }
 
+    #[inline]
     pub fn playing(&self) -> Option<&ActiveAbility> {
         self.active_abilities.iter().find(|active| !active.in_background)
     }
@@ -279,10 +287,17 @@ impl State {
         self.active_abilities.iter().any(|active| active.ability == ability)
     }
 
+    #[inline]
     pub fn is_dead(&self) -> bool {
         matches!(self.life, Life::Dead { .. })
     }
 
+    #[inline]
+    pub fn may_have_augments(&self) -> bool {
+        !self.instances.is_empty() || !self.shared.is_empty()
+    }
+
+    #[inline]
     pub fn instance(&self, ability: AbilityId) -> Option<&AbilityInstance> {
         self.instances.iter().find(|instance| instance.ability == ability)
     }
@@ -302,33 +317,45 @@ impl State {
         }
     }
 
+    #[inline]
     pub fn properties<'a>(&'a self, library: &'a Library, ability: AbilityId) -> &'a Properties {
         self.instance(ability).map_or(&library.abilities[ability].base_properties, |instance| &instance.properties)
     }
 
     /// The entries of the ability set: the weapon's, then the character's.
+    #[inline]
     pub fn ability_set<'a>(&self, library: &'a Library) -> impl Iterator<Item = &'a SetEntryDef> + use<'a> {
-        let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities);
-        let of_character = &library.characters[self.character].abilities;
+        let [of_weapon, of_character] = self.ability_lists(library);
         of_weapon.iter().chain(of_character).filter(|entry| library.abilities.contains(entry.ability))
     }
 
+    /// The same as two lists, in which an entry may name an ability that is missing.
+    #[inline]
+    pub fn ability_lists<'a>(&self, library: &'a Library) -> [&'a [SetEntryDef]; 2] {
+        let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities);
+        [of_weapon, &library.characters[self.character].abilities]
+    }
+
     /// The weapon's charge for the hand that holds it. With no hand named, it is the weapon's first.
+    #[inline]
     pub fn weapon_charge<'a>(&self, library: &'a Library) -> Option<&'a ChargeDef> {
         let charges = &library.weapons[self.weapon?].charges;
         let Some(hand) = self.hand else { return charges.first() };
         library.tag_and_parents(hand).find_map(|hand| charges.iter().find(|charge| charge.hand == hand))
     }
 
+    #[inline]
     pub fn is_winding_up_weapon(&self) -> bool {
         self.wind_up.as_ref().is_some_and(|wind_up| matches!(wind_up.kind, WindUpKind::Weapon { .. }))
     }
 
+    #[inline]
     pub fn is_winding_up_step(&self) -> bool {
         self.wind_up.is_some() && !self.is_winding_up_weapon()
     }
 
     /// When a candidate's window closes, given that a wind-up may be holding it open.
+    #[inline]
     pub fn close_of(&self, candidate: &Candidate) -> Time {
         match &self.active_combo {
             Some(combo) if candidate.closes_with_step => candidate.close.max(combo.held_open_until),
@@ -336,10 +363,12 @@ impl State {
         }
     }
 
+    #[inline]
     pub fn is_open(&self, candidate: &Candidate) -> bool {
         candidate.open <= self.combo_time && self.combo_time < self.close_of(candidate)
     }
 
+    #[inline]
     pub fn combo_time_at(&self, library: &Library, world_time: Time) -> Time {
         match library.settings.clock {
             Clock::World => world_time,
@@ -348,6 +377,7 @@ impl State {
     }
 
     /// The world time at which a combo time comes, unless more hitstop comes first.
+    #[inline]
     pub fn world_time_of(&self, library: &Library, combo_time: Time) -> Time {
         match library.settings.clock {
             Clock::World => combo_time,

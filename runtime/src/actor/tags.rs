@@ -26,6 +26,10 @@ pub(super) fn phase_tag(phase: Phase) -> TagId {
     }
 }
 
+fn first(tags: &[TagId], matches: &mut impl FnMut(TagId) -> bool) -> Option<TagId> {
+    tags.iter().copied().find(|&tag| matches(tag))
+}
+
 impl State {
     /// Finds the first tag that `matches`. A tag that has several sources is offered for each.
     pub fn find_tag(
@@ -34,9 +38,7 @@ impl State {
         scope: TagScope,
         mut matches: impl FnMut(TagId) -> bool,
     ) -> Option<TagId> {
-        let dead = self.is_dead().then_some(tag::DEAD);
-        let mut external = self.game_tags.ids().chain(self.effects.tags(library, self.now)).chain(dead);
-        let found = external.find(|&tag| matches(tag));
+        let found = self.find_external_tag(library, &mut matches);
         if found.is_some() || scope == TagScope::External {
             return found;
         }
@@ -45,18 +47,27 @@ impl State {
         {
             let def = &library.abilities[active.ability];
             let owned = if active.in_background || scope == TagScope::All { &def.owned[..] } else { &[] };
-            let of_windows = active.open_windows.iter().map(|&window| def.window_tags[window as usize]);
-            if let Some(tag) = owned.iter().copied().chain(of_windows).find(|&tag| matches(tag)) {
-                return Some(tag);
+            let mut of_windows = active.open_windows.iter().map(|&window| def.window_tags[window as usize]);
+            let found = first(owned, &mut matches).or_else(|| of_windows.find(|&tag| matches(tag)));
+            if found.is_some() {
+                return found;
             }
         }
         let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].tags);
         if scope == TagScope::Persistent {
-            return of_weapon.iter().copied().find(|&tag| matches(tag));
+            return first(of_weapon, &mut matches);
         }
-        let of_phase = self.phases.and_then(|phases| phases.current).map(phase_tag);
-        let lists = [self.step_tags(library), of_weapon, self.wind_up_tags(library)];
-        lists.into_iter().flatten().copied().chain(of_phase).find(|&tag| matches(tag))
+        first(self.step_tags(library), &mut matches)
+            .or_else(|| first(of_weapon, &mut matches))
+            .or_else(|| first(self.wind_up_tags(library), &mut matches))
+            .or_else(|| self.phases.as_ref()?.current.map(phase_tag).filter(|&tag| matches(tag)))
+    }
+
+    fn find_external_tag(&self, library: &Library, matches: &mut impl FnMut(TagId) -> bool) -> Option<TagId> {
+        let of_game = self.game_tags.ids().find(|&tag| matches(tag));
+        of_game
+            .or_else(|| self.effects.find_tag(library, self.now, &mut *matches))
+            .or_else(|| self.is_dead().then_some(tag::DEAD).filter(|&tag| matches(tag)))
     }
 
     /// The current step's tags. A combo that only keeps its place has none.

@@ -32,21 +32,18 @@ pub(super) struct FoundTransition {
 
 impl Simulation<'_> {
     /// Runs stage 2 of an instant, and says whether a transition fired.
+    #[inline]
     pub fn fire_due_transition(&mut self) -> bool {
-        if let Some(queued) = self.state.queued {
+        if let Some(queued) = &self.state.queued {
             if self.state.combo_time < self.fire_time(&queued.candidate) {
                 return false;
             }
-            match self.recheck(&queued) {
-                Ok(()) => {
-                    self.state.queued = None;
-                    self.fire(queued);
-                    return true;
-                }
-                Err(reason) => self.drop_queued(reason),
+            if self.fire_or_drop_queued(*queued) {
+                return true;
             }
         }
-        if let Some(closing) = self.find_closing_auto_transition() {
+        let has_closed = self.state.candidates.iter().any(|candidate| self.closes_now(candidate));
+        if has_closed && let Some(closing) = self.find_closing_auto_transition() {
             self.fire(closing.matched);
             return true;
         }
@@ -55,16 +52,34 @@ impl Simulation<'_> {
         false
     }
 
+    /// Fires the queued transition if it can still be taken, and says whether it did.
+    #[inline(never)]
+    fn fire_or_drop_queued(&mut self, queued: TransitionMatch) -> bool {
+        if let Err(reason) = self.recheck(&queued) {
+            self.drop_queued(reason);
+            return false;
+        }
+        self.state.queued = None;
+        self.fire(queued);
+        true
+    }
+
+    #[inline]
+    fn closes_now(&self, candidate: &Candidate) -> bool {
+        let close = self.state.close_of(candidate);
+        close <= self.state.combo_time && self.previous_combo_time < close && candidate.open < close
+    }
+
     /// Finds the best `auto` transition that fires as its window closes, if that is now.
+    #[inline(never)]
     fn find_closing_auto_transition(&self) -> Option<FoundTransition> {
         if self.state.is_winding_up_weapon() {
             return None;
         }
         self.best_transition(|candidate| {
-            let close = self.state.close_of(candidate);
-            let closes_now =
-                candidate.open < close && self.previous_combo_time < close && close <= self.state.combo_time;
-            let fires_now = closes_now && close <= candidate.fire && candidate.def(self.library).is_auto();
+            let fires_now = self.closes_now(candidate)
+                && self.state.close_of(candidate) <= candidate.fire
+                && candidate.def(self.library).is_auto();
             fires_now.then(|| FoundTransition { matched: self.match_of(candidate, None), input: None })
         })
     }
@@ -86,12 +101,12 @@ impl Simulation<'_> {
         self.view().check_cost(ability, cost_factor(matched.charge_level))
     }
 
+    #[inline]
     pub fn drop_queued(&mut self, reason: Reason) {
-        if let Some(queued) = self.state.queued.take() {
-            self.emit(EventKind::TransitionDropped {
-                transition: queued.candidate.def(self.library).reference,
-                reason,
-            });
+        if let Some(queued) = &self.state.queued {
+            let transition = queued.candidate.def(self.library).reference;
+            self.state.queued = None;
+            self.emit(EventKind::TransitionDropped { transition, reason });
         }
     }
 
@@ -148,7 +163,7 @@ impl Simulation<'_> {
         try_match: impl Fn(&Candidate) -> Option<FoundTransition>,
     ) -> Option<FoundTransition> {
         let priority = |candidate: &Candidate| candidate.def(self.library).trigger.priority;
-        let mut priority_to_beat = self.state.queued.map(|queued| priority(&queued.candidate));
+        let mut priority_to_beat = self.state.queued.as_ref().map(|queued| priority(&queued.candidate));
         let mut best = None;
         for candidate in &self.state.candidates {
             if priority_to_beat.is_none_or(|to_beat| priority(candidate) > to_beat)

@@ -51,6 +51,7 @@ impl<'a> Context<'a> {
 
 /// These describe the character just before the time that it has been advanced to.
 impl Actor {
+    #[inline]
     pub(super) fn present(&self) -> Time {
         (self.schedule.reached() - Time::FLICK).max(self.state.now)
     }

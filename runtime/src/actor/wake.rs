@@ -1,6 +1,7 @@
 //! When a character next needs an instant.
 
-use super::controls::HeldInput;
+use super::candidates::Candidate;
+use super::controls::{BufferedInput, HeldInput};
 use super::state::{Life, State, WindUpKind};
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
@@ -17,6 +18,7 @@ impl NextTime {
         Self { after, earliest: Time::NEVER }
     }
 
+    #[inline]
     fn offer(&mut self, time: Time) {
         if time > self.after {
             self.earliest = self.earliest.min(time);
@@ -29,13 +31,36 @@ impl State {
     pub fn plan_wake(&mut self, library: &Library) -> Time {
         let by_local_clock = self.clock.world_time_of(self.next_local_time(library));
         let by_combo_clock = self.world_time_of(library, self.next_combo_time(library));
-        let next_action = self.next_world_time(library).min(by_local_clock).min(by_combo_clock);
-        self.is_idle =
-            next_action == Time::NEVER && !self.effects.is_running_out() && !self.is_holding_for_cooldown(library);
+        let mut next_action = self.next_world_time(library).min(by_local_clock).min(by_combo_clock);
+        // A character is not idle before its buffer is empty, so the last thing to expire always has its instant.
+        if !self.controls.buffer.is_empty() && (next_action == Time::NEVER || self.buffer_matters(library)) {
+            next_action = next_action.min(self.world_time_of(library, self.next_expiry()));
+        }
+        self.is_idle = next_action == Time::NEVER
+            && !self.effects.is_running_out()
+            && (self.controls.down.is_empty() || !self.is_holding_for_cooldown(library));
         next_action.min(self.next_tick_or_cooldown())
     }
 
+    /// Whether an input's expiry could change anything. The releases of a player who taps usually cannot.
+    fn buffer_matters(&self, library: &Library) -> bool {
+        let awaits_release = |candidate: &Candidate| candidate.def(library).trigger.kind == InputKind::Release;
+        !self.controls.down.is_empty()
+            || !self.controls.buffer.iter().all(BufferedInput::is_release)
+            || self.candidates.iter().any(awaits_release)
+    }
+
+    /// The combo time at which the next buffered input expires.
+    fn next_expiry(&self) -> Time {
+        let mut next = NextTime::after(self.combo_time);
+        for buffered in &self.controls.buffer {
+            next.offer(buffered.expires());
+        }
+        next.earliest
+    }
+
     /// The next of the timers that run even on an idle character.
+    #[inline]
     fn next_tick_or_cooldown(&self) -> Time {
         let mut next = NextTime::after(self.now);
         next.offer(self.effects.next_change());
@@ -49,6 +74,7 @@ impl State {
     }
 
     /// Whether an input that is down will activate an ability once that ability's cooldown has run out.
+    #[inline(never)]
     fn is_holding_for_cooldown(&self, library: &Library) -> bool {
         let is_waiting = |held: &HeldInput, entry: &SetEntryDef| {
             let acts_on_hold = match entry.trigger.kind {
@@ -63,6 +89,7 @@ impl State {
         })
     }
 
+    #[inline]
     fn next_local_time(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.local_time);
         for active in &self.active_abilities {
@@ -87,6 +114,7 @@ impl State {
         next.earliest
     }
 
+    #[inline]
     fn next_combo_time(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.combo_time);
         if let Some(phases) = &self.phases {
@@ -100,18 +128,11 @@ impl State {
                 next.offer(combo.time_of(offset));
             }
         }
-        for candidate in self.candidates.iter().chain(self.queued.as_ref().map(|queued| &queued.candidate)) {
-            let close = self.close_of(candidate);
-            next.offer(candidate.open.min(close));
-            next.offer(candidate.fire.min(close));
-            next.offer(close);
-            // A `hold` or `auto` transition is timed by the present, so waiting can be enough to satisfy it.
-            if let Some(condition) = &candidate.def(library).requires {
-                condition.visit_timing_bounds(&mut |offset| next.offer((candidate.open + offset).min(close)));
-            }
+        for candidate in &self.candidates {
+            self.offer_window_times(library, candidate, &mut next);
         }
-        for buffered in &self.controls.buffer {
-            next.offer(buffered.expires());
+        if let Some(queued) = &self.queued {
+            self.offer_window_times(library, &queued.candidate, &mut next);
         }
         if let Some(until) = self.kept_until {
             next.offer(until);
@@ -119,6 +140,22 @@ impl State {
         next.earliest
     }
 
+    #[inline]
+    fn offer_window_times(&self, library: &Library, candidate: &Candidate, next: &mut NextTime) {
+        let close = self.close_of(candidate);
+        if close <= self.combo_time {
+            return;
+        }
+        next.offer(candidate.open.min(close));
+        next.offer(candidate.fire.min(close));
+        next.offer(close);
+        // A `hold` or `auto` transition is timed by the present, so waiting can be enough to satisfy it.
+        if let Some(condition) = &candidate.def(library).requires {
+            condition.visit_timing_bounds(&mut |offset| next.offer((candidate.open + offset).min(close)));
+        }
+    }
+
+    #[inline]
     fn next_world_time(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.now);
         for instance in &self.instances {
@@ -155,9 +192,11 @@ impl State {
             }
         }
         let Some(tag) = library.settings.input_tag(held.input) else { return };
-        for entry in self.ability_set(library) {
-            if entry.input == Some(tag) && entry.trigger.kind == InputKind::Hold {
-                next.offer(held.since + entry.trigger.min_hold);
+        for entries in self.ability_lists(library) {
+            for entry in entries.iter().filter(|entry| entry.trigger.kind == InputKind::Hold) {
+                if entry.input == Some(tag) && library.abilities.contains(entry.ability) {
+                    next.offer(held.since + entry.trigger.min_hold);
+                }
             }
         }
     }

@@ -51,11 +51,13 @@ impl Properties {
         Self(properties.iter().map(|(property, _)| value(property)).collect())
     }
 
+    #[inline]
     pub fn get(&self, tag: TagId) -> Option<f64> {
         self.0.iter().find(|&&(id, _)| id == tag).map(|&(_, value)| value)
     }
 
     /// One of the built-in scales, kept at 0 or more.
+    #[inline]
     pub fn scale(&self, tag: TagId) -> f64 {
         self.get(tag).unwrap_or(1.0).max(0.0)
     }
@@ -67,7 +69,8 @@ impl Properties {
     }
 
     pub fn cooldown(&self) -> Time {
-        Time::from_seconds(self.scale(tag::COOLDOWN))
+        let seconds = self.scale(tag::COOLDOWN);
+        if seconds == 0.0 { Time::ZERO } else { Time::from_seconds(seconds) }
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Event {
 }
 
 impl Event {
+    #[inline]
     pub(crate) fn new(t: Time, kind: EventKind) -> Self {
         Self { t, kind, actor: None }
     }

@@ -32,6 +32,7 @@ impl Mail {
         }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.addressees.is_empty()
     }
@@ -120,6 +121,7 @@ impl Blow {
 }
 
 /// What an attacker must be told of an event of its victim's, with who that attacker is.
+#[inline]
 pub(crate) fn reply_to(victim: TargetId, event: &EventKind) -> Option<(TargetId, Incoming)> {
     match *event {
         EventKind::PoiseBroken { attacker: Some(attacker), ability: Some(ability), .. } => {

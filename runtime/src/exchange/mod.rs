@@ -23,6 +23,11 @@ pub(crate) trait SharedInstant {
     /// Runs a part of one character's instant, and acts on its events.
     fn run_part(&mut self, index: usize, part: Part<'_>);
 
+    /// Runs stage 1 for one character.
+    fn pass_time(&mut self, index: usize) {
+        self.run_part(index, Part::Timers);
+    }
+
     fn has_landings(&self) -> bool;
 
     /// Ends the flights that end now, and adds their owners to the round.
@@ -53,7 +58,7 @@ pub(crate) trait SharedInstant {
     /// Runs stages 1 and 2.
     fn strike_blows(&mut self, round: &mut Vec<usize>) {
         for &index in round.iter() {
-            self.run_part(index, Part::Timers);
+            self.pass_time(index);
         }
         for &index in round.iter() {
             if self.has_hit_due(index) {

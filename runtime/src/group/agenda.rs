@@ -10,10 +10,25 @@ use crate::Time;
 /// The time of a member that must be asked for its next instant at the next advance.
 const ASK: Time = Time::from_flicks(i64::MIN);
 
+/// How many members ahead each of the three steps of prefetching works.
+pub(super) const LOOK_AHEAD: [usize; 3] = [8, 4, 2];
+
+/// A time and a member's index as one number, which sorts faster than a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    at: Time,
-    index: usize,
+struct Entry(i128);
+
+impl Entry {
+    fn new(at: Time, index: usize) -> Self {
+        Self(i128::from(at.flicks()) << 64 | index as i128)
+    }
+
+    fn at(self) -> Time {
+        Time::from_flicks((self.0 >> 64) as i64)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -22,8 +37,12 @@ pub(super) struct Agenda {
     due: Vec<Time>,
     /// The end of the advance that is under way, if one is.
     horizon: Option<Time>,
-    /// Those that were due within the advance as it began, latest first.
-    sorted: Vec<Entry>,
+    /// Those that were due within the advance as it began, earliest first once it is under way.
+    first_due: Vec<Entry>,
+    is_sorted: bool,
+    /// How many of those have been taken, and how many have been looked ahead from.
+    taken: usize,
+    looked_at: usize,
     /// Those that have become due within it since.
     added: BinaryHeap<Reverse<Entry>>,
 }
@@ -57,44 +76,79 @@ impl Agenda {
             if at < from {
                 to_ask.push(index);
             } else {
-                self.sorted.push(Entry { at, index });
+                self.first_due.push(Entry::new(at, index));
             }
         }
-        self.sorted.sort_unstable_by(|one, other| other.cmp(one));
+    }
+
+    /// Puts the advance in order, once those members have answered.
+    pub fn sort(&mut self) {
+        self.first_due.sort_unstable();
+        self.is_sorted = true;
     }
 
     pub fn close(&mut self) {
         self.horizon = None;
+        self.first_due.clear();
+        self.is_sorted = false;
+        self.taken = 0;
+        self.looked_at = 0;
     }
 
     /// Sets when a member needs its next instant.
+    #[inline]
     pub fn set(&mut self, index: usize, at: Time) {
         self.due[index] = at;
-        if self.horizon.is_some_and(|horizon| at < horizon) {
-            self.added.push(Reverse(Entry { at, index }));
+        if self.horizon.is_none_or(|horizon| horizon <= at) {
+            return;
+        }
+        if self.is_sorted {
+            self.added.push(Reverse(Entry::new(at, index)));
+        } else {
+            self.first_due.push(Entry::new(at, index));
         }
     }
 
     /// The earliest time within the advance at which anyone may be due, or [`Time::NEVER`].
     pub fn next_time(&self) -> Time {
-        let of_sorted = self.sorted.last().map_or(Time::NEVER, |entry| entry.at);
-        let of_added = self.added.peek().map_or(Time::NEVER, |Reverse(entry)| entry.at);
-        of_sorted.min(of_added)
+        let of_first = self.first_due.get(self.taken).map_or(Time::NEVER, |entry| entry.at());
+        let of_added = self.added.peek().map_or(Time::NEVER, |Reverse(entry)| entry.at());
+        of_first.min(of_added)
     }
 
     /// Lists those who are due at the next time, in order.
     pub fn take_due(&mut self, now: Time, round: &mut Vec<usize>) {
-        while let Some(Entry { index, .. }) = self.sorted.pop_if(|entry| entry.at <= now) {
-            round.push(index);
+        self.looked_at = self.looked_at.max(self.taken);
+        while let Some(entry) = self.first_due.get(self.taken).filter(|entry| entry.at() <= now) {
+            self.taken += 1;
+            if self.due[entry.index()] == now {
+                round.push(entry.index());
+            }
         }
-        while let Some(&Reverse(Entry { at, index })) = self.added.peek()
-            && at <= now
-        {
+        let count_of_first = round.len();
+        while let Some(&Reverse(entry)) = self.added.peek().filter(|Reverse(entry)| entry.at() <= now) {
             self.added.pop();
-            round.push(index);
+            if self.due[entry.index()] == now {
+                round.push(entry.index());
+            }
         }
-        round.retain(|&index| self.due[index] == now);
-        round.sort_unstable();
-        round.dedup();
+        if round.len() > count_of_first {
+            round.sort_unstable();
+            round.dedup();
+        }
+    }
+
+    /// Whether the looking ahead has passed the members of this instant, and that many more.
+    #[inline]
+    pub fn has_looked_past(&self, lead: usize) -> bool {
+        self.looked_at >= self.taken + lead
+    }
+
+    /// The members at each distance of [`LOOK_AHEAD`]. Each call moves on by one member.
+    #[inline]
+    pub fn look_ahead(&mut self) -> [Option<usize>; 3] {
+        let upcoming = LOOK_AHEAD.map(|distance| self.first_due.get(self.looked_at + distance).map(|it| it.index()));
+        self.looked_at += 1;
+        upcoming
     }
 }

@@ -3,9 +3,14 @@
 use super::host::{MemberHost, Peers};
 use super::translate::translated;
 use super::{Group, Watch};
-use crate::actor::in_fight::{Part, Turn};
+use crate::actor::in_fight::{Incoming, Part, Turn};
+use crate::actor::prefetch::prefetch;
 use crate::exchange::{Mail, SharedInstant, reply_to};
 use crate::{Actor, Event, Host, Projectile, TargetId, Time};
+
+/// For how many members of later instants memory is asked while one instant is finished. Stage 1 is too short to hide the
+/// wait for it.
+const LONGEST_LEAD: usize = 64;
 
 /// The end of a projectile's flight.
 #[derive(Clone, Copy)]
@@ -38,10 +43,12 @@ impl SharedInstant for GroupInstant<'_> {
         &mut self.group.mail
     }
 
+    #[inline]
     fn has_hit_due(&self, index: usize) -> bool {
         self.group.actors[index].has_hit_due(self.now)
     }
 
+    #[inline(always)]
     fn run_part(&mut self, index: usize, part: Part<'_>) {
         if self.group.actors[index].is_ahead_of(self.now) {
             return;
@@ -52,7 +59,16 @@ impl SharedInstant for GroupInstant<'_> {
         let id = self.group.members[index].id;
         for event in &mut self.events[first_new..] {
             event.actor = Some(id);
-            self.group.reply(index, event);
+            if let Some((attacker, reply)) = reply_to(id, &event.kind) {
+                self.group.reply(index, attacker, reply);
+            }
+        }
+    }
+
+    fn pass_time(&mut self, index: usize) {
+        self.group.prefetch_next(0);
+        if self.group.actors[index].has_timer_due(self.now) {
+            self.run_part(index, Part::Timers);
         }
     }
 
@@ -71,6 +87,7 @@ impl SharedInstant for GroupInstant<'_> {
         let count = round.len();
         let events_before = self.events.len();
         for &index in round.iter() {
+            self.group.prefetch_next(LONGEST_LEAD);
             self.run_part(index, Part::Rest);
         }
         for &index in round.iter() {
@@ -85,7 +102,32 @@ impl SharedInstant for GroupInstant<'_> {
 }
 
 impl Group {
+    /// Asks for the memory of one more member, unless that is already `lead` members past this instant.
+    #[inline]
+    fn prefetch_next(&mut self, lead: usize) {
+        if !self.agenda.has_looked_past(lead) {
+            let upcoming = self.agenda.look_ahead();
+            self.prefetch(upcoming);
+        }
+    }
+
+    /// Takes each of three members one step further, from the latest to run to the soonest.
+    #[inline]
+    pub(super) fn prefetch(&self, [latest, later, soonest]: [Option<usize>; 3]) {
+        if let Some(index) = latest {
+            prefetch(&self.actors[index]);
+            prefetch(&self.members[index]);
+        }
+        if let Some(index) = later {
+            self.actors[index].prefetch_state();
+        }
+        if let Some(index) = soonest {
+            self.actors[index].prefetch_lists();
+        }
+    }
+
     /// A member, with the game as that member sees it.
+    #[inline]
     fn select<'a>(&'a mut self, own: usize, game: &'a mut dyn Host) -> (&'a mut Actor, &'a mut Turn, MemberHost<'a>) {
         let member = &mut self.members[own];
         game.select(member.id);
@@ -101,6 +143,7 @@ impl Group {
     }
 
     /// Notes when a member needs its next instant, and whom it watches until then.
+    #[inline]
     pub(super) fn plan(&mut self, index: usize, game: &mut dyn Host) {
         if std::mem::take(&mut self.members[index].is_watching) {
             self.watches.retain(|watch| watch.watcher != self.members[index].id);
@@ -114,6 +157,7 @@ impl Group {
     }
 
     /// The same, for a member whose next instant depends on the game.
+    #[inline(never)]
     fn poll(&mut self, index: usize, game: &mut dyn Host) {
         let horizon = self.agenda.horizon();
         let (actor, _, mut host) = self.select(index, game);
@@ -144,8 +188,7 @@ impl Group {
     }
 
     /// Tells a member's attacker of an event that concerns it.
-    fn reply(&mut self, victim: usize, event: &Event) {
-        let Some((attacker, reply)) = reply_to(self.members[victim].id, &event.kind) else { return };
+    fn reply(&mut self, victim: usize, attacker: TargetId, reply: Incoming) {
         let Some(&attacker) = self.indices.get(&attacker) else { return };
         if let Some(reply) = translated(reply, self.actors[victim].library(), self.actors[attacker].library()) {
             self.mail.post(attacker, reply);

@@ -9,7 +9,7 @@ mod translate;
 
 use fnv::FnvHashMap;
 
-use self::agenda::Agenda;
+use self::agenda::{Agenda, LOOK_AHEAD};
 pub(crate) use self::host::Peers;
 use self::instant::{GroupInstant, Landing};
 use crate::actor::in_fight::Turn;
@@ -180,10 +180,13 @@ impl Group {
         }
         let mut round = std::mem::take(&mut self.round_buffer);
         self.agenda.open(self.reached, to, &mut round);
-        for index in round.drain(..) {
+        for (place, &index) in round.iter().enumerate() {
+            self.prefetch(LOOK_AHEAD.map(|distance| round.get(place + distance).copied()));
             self.actors[index].reach(self.reached);
             self.plan(index, host);
         }
+        round.clear();
+        self.agenda.sort();
         let mut next_present = self.reached;
         loop {
             let host_change = host.next_change().max(self.reached).max(next_present);

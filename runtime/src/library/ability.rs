@@ -129,6 +129,7 @@ impl AbilityDef {
     }
 
     /// Whether it is passive or on-spawn, and so never counts as playing.
+    #[inline]
     pub fn runs_in_background(&self) -> bool {
         matches!(self.activation, Activation::OnSpawn | Activation::Passive)
     }

@@ -153,6 +153,7 @@ impl Library {
     }
 
     /// Whether holding `tag` satisfies a test for `wanted`: it is that tag or a child of it.
+    #[inline]
     pub fn tag_is(&self, tag: TagId, wanted: TagId) -> bool {
         self.tag_and_parents(tag).any(|tag| tag == wanted)
     }

@@ -98,16 +98,19 @@ impl Names {
         self.0.tables.each_ref().map(|table| &table.names[..])
     }
 
+    #[inline]
     pub fn parent(&self, tag: TagId) -> Option<TagId> {
         self.0.tag_parents.get(tag.index()).copied().flatten()
     }
 
     /// The attribute `MaxX` for an attribute `X`, if there is one.
+    #[inline]
     pub fn maximum_of(&self, attribute: AttributeId) -> Option<AttributeId> {
         self.0.limits.iter().find(|limit| limit.attribute == attribute).map(|limit| limit.maximum)
     }
 
     /// The attribute `X` for an attribute `MaxX`, if there is one.
+    #[inline]
     pub fn limited_by(&self, maximum: AttributeId) -> Option<AttributeId> {
         self.0.limits.iter().find(|limit| limit.maximum == maximum).map(|limit| limit.attribute)
     }

@@ -62,6 +62,11 @@ impl TagQueryDef {
         Self { all: tests(&query.all), any: tests(&query.any), none: tests(&query.none) }
     }
 
+    /// Whether it asks nothing, and so always passes.
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
+    }
+
     /// Tests it. `has` says whether a tag, or a child of it, is present.
     pub fn test(&self, has: &dyn Fn(TagId) -> bool) -> QueryResult {
         let mut decided_by = None;

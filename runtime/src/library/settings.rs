@@ -81,6 +81,7 @@ impl SettingsDef {
         }
     }
 
+    #[inline]
     pub fn input_tag(&self, input: InputId) -> Option<TagId> {
         self.inputs.get(input.index()).map(|input| input.tag)
     }

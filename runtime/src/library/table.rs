@@ -58,6 +58,7 @@ impl<'a, K: Kind, A> AssetChanges<'a, K, A> {
 }
 
 impl<K: Kind, T> AssetTable<K, T> {
+    #[inline]
     pub fn contains(&self, id: Id<K>) -> bool {
         matches!(self.items.get(id.index()), Some(Some(_)))
     }
@@ -110,6 +111,7 @@ impl<K: Kind, T> AssetTable<K, T> {
 impl<K, T> std::ops::Index<Id<K>> for AssetTable<K, T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, id: Id<K>) -> &T {
         self.items.get(id.index()).and_then(Option::as_ref).unwrap_or(&self.empty)
     }

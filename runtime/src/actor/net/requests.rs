@@ -104,6 +104,7 @@ pub(in crate::actor) struct PastState {
 
 impl Simulation<'_> {
     /// Runs stage 4 of an instant, and says whether anything came of it. A server serves a request instead of matching.
+    #[inline]
     pub(in crate::actor) fn match_or_serve(&mut self) -> bool {
         if matches!(self.role, Role::Server(_)) {
             return self.serve_next_request();
@@ -116,11 +117,13 @@ impl Simulation<'_> {
         acted
     }
 
+    #[inline]
     fn last_prediction_key(&self) -> Option<u32> {
         if let Role::Client(predictions) = &self.role { Some(predictions.last_key) } else { None }
     }
 
     /// On a client, makes a request of what is about to be done with a buffered input.
+    #[inline]
     pub(in crate::actor) fn predict(&mut self, buffer_index: Option<usize>, action: RequestedAction) {
         let Role::Client(predictions) = &mut self.role else { return };
         let key = predictions.last_key.wrapping_add(1);
@@ -132,6 +135,7 @@ impl Simulation<'_> {
     }
 
     /// How early or late a request may be. Only a server has any leniency.
+    #[inline]
     pub(in crate::actor) fn leniency(&self) -> Time {
         if let Role::Server(queue) = &self.role { queue.leniency } else { Time::ZERO }
     }
