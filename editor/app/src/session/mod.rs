@@ -72,6 +72,8 @@ impl Session {
         commands: &mut Vec<Command>,
     ) -> Self {
         workspace.defer_validation();
+        let project = workspace.project().clone();
+        std::thread::spawn(move || project.prepare_long_combos());
         let disk = DiskWatcher::start(context, &workspace.folder().root, commands);
         let preview = Preview::new(context, &workspace, recording);
         let mut selection = Selection::default();

@@ -72,6 +72,10 @@ impl Version {
     }
 }
 
+fn step_alone(id: &str, step: &Step) -> Value {
+    json!({ STEPS: { id: step } })
+}
+
 /// One version of a combo, in parts.
 #[derive(Debug)]
 pub(crate) struct ComboParts {
@@ -102,7 +106,7 @@ impl ComboParts {
     /// The JSON of a combo that has this step alone.
     pub fn step_json(&self, id: &str) -> Option<&Value> {
         let (part, step) = self.version.steps.get(id).zip(self.combo().steps.get(id))?;
-        Some(part.0.json.get_or_init(|| json!({ STEPS: { id: step } })))
+        Some(part.0.json.get_or_init(|| step_alone(id, step)))
     }
 
     /// The scans of the outline and of some steps.
@@ -110,8 +114,9 @@ impl ComboParts {
         let shape = Shape::of(AssetKind::Combo);
         let mut scans = vec![self.outline_part.scan.get_or_init(|| AssetScan::of(shape, self.outline_json()))];
         for id in steps {
-            if let Some((part, json)) = self.version.steps.get(id).zip(self.step_json(id)) {
-                scans.push(part.0.scan.get_or_init(|| AssetScan::of(shape, json)));
+            if let Some((part, step)) = self.version.steps.get(id).zip(self.combo().steps.get(id)) {
+                // The JSON is many times the size of its scan, and is kept only for steps that are read.
+                scans.push(part.0.scan.get_or_init(|| AssetScan::of(shape, &step_alone(id, step))));
             }
         }
         scans

@@ -87,6 +87,16 @@ impl Project {
         self.size() > MOST_IN_A_FRAME
     }
 
+    /// Takes each long combo apart and scans its steps, so that no later edit or search has to. Any thread may do it.
+    pub fn prepare_long_combos(&self) {
+        const MOST_STEPS_IN_A_FRAME: usize = 50;
+        for (key, combo) in self.combos().filter(|(_, combo)| combo.steps.len() > MOST_STEPS_IN_A_FRAME) {
+            if let Some(parts) = self.document(key).and_then(|document| document.parts()) {
+                parts.scans(combo.steps.keys());
+            }
+        }
+    }
+
     /// Whether it is the very same snapshot, or a clone of it.
     pub(crate) fn is(&self, other: &Self) -> bool {
         self.documents.ptr_eq(&other.documents)
