@@ -150,4 +150,9 @@ fn many_assets() {
 
     window.editor.click("Filter");
     report("typing in the assets' filter", window.type_letters("a"));
+
+    window.editor.fill("Filter", "Moves");
+    window.editor.click("Moves");
+    report("the moves table at rest", (0..FRAMES).map(|_| window.editor.timed_frame(Vec::new())).collect());
+    window.confirm_and_undo("confirming a cell of it", "+1", |editor| editor.click("Damage of a0_3"));
 }

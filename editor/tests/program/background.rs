@@ -10,9 +10,10 @@ use crate::fixtures::{TestEditor, TestFolder};
 fn large_project() -> TestEditor {
     let folder = TestFolder::new("knight");
     for index in 0..300 {
-        folder.write(&format!("project/abilities/spare{index}.json"), r#"{ "cost": { "Stamina": 1 } }"#);
+        let text = r#"{ "montage": { "length": 1 }, "cost": { "Stamina": 1 } }"#;
+        folder.write(&format!("project/abilities/spare{index}.json"), text);
     }
-    folder.write("project/abilities/broken.json", r#"{ "cooldown": -1 }"#);
+    folder.write("project/abilities/broken.json", r#"{ "montage": { "length": 1 }, "cooldown": -1 }"#);
     TestEditor::open(folder)
 }
 
@@ -131,4 +132,21 @@ fn a_rename_that_reaches_hundreds_of_assets_shows_progress_and_is_one_undo_step(
     editor.undo();
     assert_eq!(editor.workspace().unsaved(), []);
     assert!(*editor.workspace().library().bundle() == editor.workspace().project().bundle());
+}
+
+#[test]
+fn an_undo_during_a_slow_save_waits_for_it_and_escape_does_not_stop_it() {
+    let mut editor = TestEditor::new("knight");
+    editor.act("Ability chop; Rename… = hack");
+    editor.set_pace(Pace::Stalled);
+
+    editor.control(Key::S);
+    editor.press(Key::Escape);
+    editor.undo();
+    assert!(editor.shows("Saving…"));
+    assert!(editor.workspace().project().ability("hack").is_some());
+
+    editor.set_pace(Pace::Instant);
+    assert!(editor.folder.path("project/abilities/hack.json").exists());
+    assert!(editor.workspace().project().ability("chop").is_some());
 }

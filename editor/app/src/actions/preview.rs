@@ -159,13 +159,19 @@ fn accept_all(cx: &mut Cx<'_>) {
 
 /// Accepts the outcomes of some recordings as one undo step, or of none if one cannot be played.
 pub fn accept<'a>(cx: &mut Cx<'_>, recordings: impl IntoIterator<Item = &'a combowright_project::Key>) {
-    let mut edits = Vec::new();
-    for key in recordings {
-        let Some(recording) = cx.project.recording(&key.id) else { continue };
-        match Outcome::of(cx.workspace.library(), recording) {
-            Ok(outcome) => edits.push(outcome.accept(key)),
-            Err(error) => return cx.send(Command::ShowError(format!("{} cannot be played: {error}.", key.id))),
+    let keys: Vec<_> = recordings.into_iter().cloned().collect();
+    cx.send(Command::work("Playing the recordings", move |workspace, proceed| {
+        let mut edits = Vec::new();
+        for (index, key) in keys.iter().enumerate() {
+            if !proceed(index as f32 / keys.len() as f32) {
+                return Vec::new();
+            }
+            let Some(recording) = workspace.project().recording(&key.id) else { continue };
+            match Outcome::of(workspace.library(), recording) {
+                Ok(outcome) => edits.push(outcome.accept(key)),
+                Err(error) => return vec![Command::ShowError(format!("{} cannot be played: {error}.", key.id))],
+            }
         }
-    }
-    cx.edit("Accept outcome", Edit::from_iter(edits));
+        vec![Command::Edit("Accept outcome".into(), Edit::Many(edits))]
+    }));
 }

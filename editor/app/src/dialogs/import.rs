@@ -130,11 +130,6 @@ impl ImportDialog {
             }
             field
         });
-        if let Some(Reading { sheet: Some((sheet, evidence)), .. }) = self.planner.plan() {
-            worksheet_picker(ui, sheet, &mut self.options);
-            column_pickers(ui, sheet, &mut self.options);
-            startup_checkbox(ui, *evidence, &mut self.options);
-        }
         let inputs = PlanInputs {
             path_text: self.text.clone(),
             dropped_words: self.choice.dropped.clone(),
@@ -147,6 +142,11 @@ impl ImportDialog {
             let (options, dropped) = (self.options.clone(), self.choice.dropped.clone());
             Waiting::start("Reading the file", move |_| Some(Reading::of(&snapshot, &path, &options, &dropped)))
         });
+        if let Some(Reading { sheet: Some((sheet, evidence)), .. }) = self.planner.plan() {
+            worksheet_picker(ui, sheet, &mut self.options);
+            column_pickers(ui, sheet, &mut self.options);
+            startup_checkbox(ui, *evidence, &mut self.options);
+        }
         let read_animations = Command::OpenDialog(DialogRequest::Animations(vec![path.clone()]));
         let plan = match self.planner.plan().map(|reading| &reading.plan) {
             None => None,

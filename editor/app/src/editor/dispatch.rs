@@ -9,7 +9,7 @@ use crate::actions;
 use crate::dialogs::Dialog;
 use crate::logging;
 use crate::panels::{self, Layout, Panels};
-use crate::session::Session;
+use crate::session::{self, Session};
 use crate::state::{Action, Command, Cx, DialogRequest, InterfaceScale};
 
 impl Editor {
@@ -68,14 +68,15 @@ impl Editor {
             Command::KeepShared(ability) => self.with_session(|session| session.keep_shared(ability)),
             Command::AssetRenamed { old, new } => self.panels.renamed(&old, &new),
 
-            Command::Save => self.save(),
+            Command::Save => self.save(None),
+            Command::Reload => self.lend_workspace("Reloading", session::reload, |_, told, next| next.extend(told)),
             Command::Export { folder, options, on_save } => self.export(folder, options, on_save),
             Command::KeepMine(key) => self.with_session(|session| session.workspace.keep_mine(&key)),
             Command::TakeTheirs(key) => self.with_session(|session| session.workspace.take_theirs(&key)),
             Command::Recover(unsaved) => self.with_session(|session| session.recover(*unsaved, next)),
             Command::DiscardRecovery(unsaved) => unsaved.discard(),
             Command::Leave(leave) => self.ask_to_leave(context, leave),
-            Command::SaveAndLeave(leave) => self.save_and_leave(leave, next),
+            Command::SaveAndLeave(leave) => self.save(Some(leave)),
             Command::LeaveWithoutSaving(leave) => self.leave(context, leave),
 
             Command::Open(page) => self.with_session(|session| session.open(page)),

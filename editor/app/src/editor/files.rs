@@ -19,6 +19,15 @@ use crate::state::{Command, Leave};
 const FIRST_SAMPLE: &str = "knight";
 const FIRST_RECORDING: &str = "fight_whiff";
 
+/// What the editor opens as it starts.
+pub enum Start {
+    /// The project that was open last, or else a sample.
+    LastProject,
+    Folder(PathBuf),
+    #[cfg(feature = "harness")]
+    Opened(Box<Workspace>),
+}
+
 /// The task of opening a project. Reading its files is most of the work.
 fn opening(folder: PathBuf, on_failure: fn(&mut Editor, &Context, OpenError)) -> Task {
     const SHARE_OF_READING: f32 = 0.75;
@@ -60,8 +69,17 @@ fn exporting(
 }
 
 impl Editor {
-    /// Opens the project that was open last, or else a sample.
-    pub(super) fn open_last_project(&mut self, context: &Context) {
+    pub(super) fn start(&mut self, context: &Context, start: Start) {
+        match start {
+            Start::LastProject => self.open_last_project(context),
+            Start::Folder(folder) => self.leave(context, Leave::Open(folder)),
+            #[cfg(feature = "harness")]
+            Start::Opened(workspace) => self.start_session(context, *workspace),
+        }
+        self.follow_task(context);
+    }
+
+    fn open_last_project(&mut self, context: &Context) {
         let Some(folder) = self.preferences.last_project.clone() else { return self.start_with_sample(context) };
         self.task = Some(opening(folder, |editor, context, error| {
             editor.notices.error(format!("The last project could not be opened: {error}."));
@@ -108,39 +126,37 @@ impl Editor {
         self.dispatch(context, commands);
     }
 
-    pub(super) fn save(&mut self) {
-        match self.write_project(None) {
-            Some(0) => self.notices.info("Everything is saved.".into()),
-            Some(count) => self.notices.info(format!("Saved {}.", counted(count, "asset"))),
-            None => return,
-        }
+    /// Writes the assets that changed, and then leaves if that was asked for. If it fails, a dialog says why.
+    pub(super) fn save(&mut self, leave: Option<Leave>) {
+        self.lend_workspace(
+            "Saving",
+            |workspace| workspace.save(&RealDisk),
+            move |editor, saved, next| match saved {
+                Ok(count) => editor.note_save(count, leave, next),
+                Err(SaveError::Conflicts(_) | SaveError::Deleted(_)) => {
+                    log::warn!("The project was not saved: it conflicts with changes on disk");
+                    editor.dialog = Some(Dialog::Conflicts);
+                }
+                Err(error) => {
+                    log::error!("The project was not saved: {error}");
+                    editor.dialog = Some(Dialog::NotSaved { cause: error.to_string(), leave });
+                }
+            },
+        );
+    }
+
+    fn note_save(&mut self, count: usize, leave: Option<Leave>, next: &mut Vec<Command>) {
         self.export_after_save();
-    }
-
-    pub(super) fn save_and_leave(&mut self, leave: Leave, next: &mut Vec<Command>) {
-        if let Some(count) = self.write_project(Some(&leave)) {
-            log::info!("Saved {} before leaving", counted(count, "asset"));
-            self.export_after_save();
-            // Leaving would cancel a slow export, and the designer has asked for both.
-            self.task = self.task.take().map(Task::without_cancel);
-            next.push(Command::Leave(leave));
-        }
-    }
-
-    /// Writes the assets that changed, and counts them. If that fails, it opens a dialog that says why.
-    fn write_project(&mut self, leave: Option<&Leave>) -> Option<usize> {
-        match self.session.as_mut()?.workspace.save(&RealDisk) {
-            Ok(count) => return Some(count),
-            Err(SaveError::Conflicts(_) | SaveError::Deleted(_)) => {
-                log::warn!("The project was not saved: it conflicts with changes on disk");
-                self.dialog = Some(Dialog::Conflicts);
-            }
-            Err(error) => {
-                log::error!("The project was not saved: {error}");
-                self.dialog = Some(Dialog::NotSaved { cause: error.to_string(), leave: leave.cloned() });
+        match leave {
+            None if count == 0 => self.notices.info("Everything is saved.".into()),
+            None => self.notices.info(format!("Saved {}.", counted(count, "asset"))),
+            Some(leave) => {
+                log::info!("Saved {} before leaving", counted(count, "asset"));
+                // Leaving would cancel a slow export, and the designer has asked for both.
+                self.task = self.task.take().map(Task::without_cancel);
+                next.push(Command::Leave(leave));
             }
         }
-        None
     }
 
     /// Exports the project, if it is one that is exported on every save.

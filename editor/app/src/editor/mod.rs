@@ -13,10 +13,10 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use combowright_project::Workspace;
 use egui::{Context, ViewportCommand};
 
 use self::dropped_files::DroppedFiles;
+pub use self::files::Start;
 use self::notices::Notices;
 use self::preferences::Preferences;
 use self::press_delay::PressDelay;
@@ -57,14 +57,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// With no workspace it opens the last project, or on first start a sample.
-    pub fn new(
-        context: &Context,
-        embedded: Embedded,
-        data: &Path,
-        workspace: Option<Workspace>,
-        fallback: Fallback,
-    ) -> Self {
+    pub fn new(context: &Context, embedded: Embedded, data: &Path, start: Start, fallback: Fallback) -> Self {
         theme::install(context);
         theme::install_fonts(context, fallback);
         let preferences = Preferences::load(data);
@@ -90,11 +83,7 @@ impl Editor {
             crashes: VecDeque::new(),
             is_closing: false,
         };
-        match workspace {
-            Some(workspace) => editor.start_session(context, workspace),
-            None => editor.open_last_project(context),
-        }
-        editor.follow_task(context);
+        editor.start(context, start);
         editor
     }
 

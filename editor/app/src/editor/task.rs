@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::task::Poll;
 
-use combowright_project::Edit;
+use combowright_project::{Edit, Workspace};
 use egui::{Context, Key, Modifiers};
 
 use super::Editor;
+use crate::crash;
 use crate::dialogs;
 use crate::state::{Command, Work};
 use crate::widgets::Waiting;
@@ -18,7 +19,7 @@ type Sequel = Box<dyn FnOnce(&mut Editor, &Context, &mut Vec<Command>) + Send>;
 pub(super) struct Task {
     work: Waiting<Sequel>,
     can_be_cancelled: bool,
-    /// The commands that wait for it.
+    /// The commands that wait for it. Leaving the project cancels it, if it can be cancelled.
     pub later: VecDeque<Command>,
 }
 
@@ -54,6 +55,26 @@ impl Editor {
         let snapshot = session.workspace.snapshot();
         let work = move |proceed: &dyn Fn(f32) -> bool| run(&snapshot, proceed);
         self.task = Some(Task::start(&title, work, |_, _, commands, next| next.extend(commands)));
+    }
+
+    /// Changes the workspace itself on another thread, as saving does. That cannot be cancelled.
+    pub(super) fn lend_workspace<T: Send + 'static>(
+        &mut self,
+        title: &'static str,
+        change: fn(&mut Workspace) -> T,
+        then: impl FnOnce(&mut Editor, T, &mut Vec<Command>) + Send + 'static,
+    ) {
+        let Some(mut workspace) = self.session.as_mut().map(|session| session.lend_workspace()) else { return };
+        // The workspace comes back even after a panic, with its history and its recovery copy.
+        let work = move |_: &dyn Fn(f32) -> bool| (crash::catch(title, || change(&mut workspace)), workspace);
+        let task = Task::start(title, work, move |editor, context, (changed, workspace), next| {
+            editor.with_session(|session| session.take_back(workspace));
+            match changed {
+                Ok(result) => then(editor, result, next),
+                Err(crash) => crash.show(context),
+            }
+        });
+        self.task = Some(task.without_cancel());
     }
 
     /// Makes one undo step. An edit that reaches much of a large project is made on a snapshot first.

@@ -12,7 +12,7 @@ use combowright_project::Workspace;
 use combowright_project::analysis::preview::Replay;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, Start};
 use crate::embedded::Embedded;
 use crate::panels::canvas::NamesOnly;
 use crate::session::Session;
@@ -50,7 +50,8 @@ impl Harness {
         context.enable_accesskit();
         NamesOnly::set(&context, true);
         Pace::Instant.set(&context);
-        let editor = Editor::new(&context, embedded, data, project, Fallback::None);
+        let start = project.map_or(Start::LastProject, |workspace| Start::Opened(workspace.into()));
+        let editor = Editor::new(&context, embedded, data, start, Fallback::None);
         context.style_mut(|style| style.animation_time = 0.0);
         let mut harness = Self {
             context,

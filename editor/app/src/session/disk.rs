@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::Poll;
 
 use combowright_project::storage::Watcher;
 use combowright_project::wording::{capitalised, counted};
@@ -12,6 +13,7 @@ use egui::Context;
 
 use crate::crash::Crash;
 use crate::state::{Command, DialogRequest};
+use crate::widgets::Waiting;
 
 /// A watcher of the project's folder, which reloads the files that change.
 pub struct DiskWatcher {
@@ -19,6 +21,8 @@ pub struct DiskWatcher {
     watcher: Option<Watcher>,
     /// The project's revision whose models are watched.
     watched_revision: Option<u64>,
+    /// Finding out whether a file that the project reads has changed.
+    reading: Option<Waiting<bool>>,
 }
 
 impl DiskWatcher {
@@ -35,7 +39,7 @@ impl DiskWatcher {
                 "Changes by other programs will be seen only when you come back to this window: {error}."
             )));
         }
-        Self { has_changes, watcher: watcher.ok(), watched_revision: None }
+        Self { has_changes, watcher: watcher.ok(), watched_revision: None, reading: None }
     }
 
     /// File events may never arrive, as on a network share. So the folder is also read when the window gets the focus.
@@ -45,27 +49,22 @@ impl DiskWatcher {
         }
     }
 
-    pub fn reload_if_changed(&self, workspace: &mut Workspace, commands: &mut Vec<Command>) {
-        if !self.has_changes.swap(false, Ordering::Relaxed) {
-            return;
+    /// Says whether there is something to reload. Most events change nothing, so the files are read on another thread.
+    pub fn has_changed(&mut self, context: &Context, workspace: &Workspace) -> bool {
+        if self.reading.is_none() && self.has_changes.swap(false, Ordering::Relaxed) {
+            let snapshot = workspace.snapshot();
+            self.reading = Some(Waiting::start("Reading the folder", move |_| Some(snapshot.has_disk_changed())));
         }
-        let conflicts_before = workspace.conflicts().count();
-        let drift_before = drift(workspace);
-        let reloaded = workspace.reload();
-        if !reloaded.is_empty() {
-            commands.push(Command::ShowNotice(reload_notice(workspace, &reloaded)));
-        }
-        match &Vec::from_iter(drift(workspace).difference(&drift_before))[..] {
-            [] => {}
-            [(_, message)] => commands.push(Command::ShowNotice(message.clone())),
-            several => {
-                let count = counted(several.len(), "ability");
-                commands.push(Command::ShowNotice(format!("The animations of {count} have changed in the engine.")));
-            }
-        }
-        if workspace.conflicts().count() > conflicts_before {
-            commands.push(Command::OpenDialog(DialogRequest::Conflicts));
-        }
+        let Some(Poll::Ready(has_changed)) = self.reading.as_mut().map(|reading| reading.poll(context)) else {
+            return false;
+        };
+        self.reading = None;
+        has_changed == Some(true)
+    }
+
+    /// Drops a reading that a save or a reload has overtaken. Either reads the folder itself.
+    pub fn forget_reading(&mut self) {
+        self.reading = None;
     }
 
     pub fn report_if_stopped(&mut self, context: &Context) {
@@ -86,6 +85,29 @@ impl DiskWatcher {
             watcher.include(workspace.engine_files().outside_folders());
         }
     }
+}
+
+/// Follows the disk, and gives the commands that tell the designer of it.
+pub fn reload(workspace: &mut Workspace) -> Vec<Command> {
+    let mut commands = Vec::new();
+    let conflicts_before = workspace.conflicts().count();
+    let drift_before = drift(workspace);
+    let reloaded = workspace.reload();
+    if !reloaded.is_empty() {
+        commands.push(Command::ShowNotice(reload_notice(workspace, &reloaded)));
+    }
+    match &Vec::from_iter(drift(workspace).difference(&drift_before))[..] {
+        [] => {}
+        [(_, message)] => commands.push(Command::ShowNotice(message.clone())),
+        several => {
+            let count = counted(several.len(), "ability");
+            commands.push(Command::ShowNotice(format!("The animations of {count} have changed in the engine.")));
+        }
+    }
+    if workspace.conflicts().count() > conflicts_before {
+        commands.push(Command::OpenDialog(DialogRequest::Conflicts));
+    }
+    commands
 }
 
 /// The abilities whose animations have changed, each with what has moved.

@@ -18,6 +18,7 @@ use egui::Context;
 
 use self::comparing::Comparing;
 use self::disk::DiskWatcher;
+pub use self::disk::reload;
 use self::validating::Validating;
 use crate::state::{AbilityPose, Bindings, Command, Cx, DialogRequest, Page, Preview, Selection, Transport, Typing};
 use crate::theme::Glyphs;
@@ -37,6 +38,8 @@ pub struct Session {
     disk: DiskWatcher,
     comparing: Option<Comparing>,
     validating: Validating,
+    /// Whether another thread has the workspace, and a snapshot stands in for it.
+    is_lent: bool,
 }
 
 /// The state of a drag that edits the project.
@@ -100,6 +103,7 @@ impl Session {
             disk,
             comparing: None,
             validating: Validating::default(),
+            is_lent: false,
         }
     }
 
@@ -121,6 +125,19 @@ impl Session {
         }
     }
 
+    /// Gives the workspace away for another thread to change. No command may be applied until it is taken back.
+    pub fn lend_workspace(&mut self) -> Workspace {
+        self.is_lent = true;
+        self.disk.forget_reading();
+        let snapshot = self.workspace.snapshot();
+        std::mem::replace(&mut self.workspace, snapshot)
+    }
+
+    pub fn take_back(&mut self, workspace: Workspace) {
+        self.is_lent = false;
+        self.workspace = workspace;
+    }
+
     pub fn has_unconfirmed_text(&self) -> bool {
         self.typing.as_ref().is_some_and(Typing::has_changes)
     }
@@ -129,8 +146,9 @@ impl Session {
     pub fn begin_frame(&mut self, context: &Context, bindings: &Bindings, commands: &mut Vec<Command>) {
         self.disk.notice_focus(context);
         // A reload waits for a drag or a typed value, which rest on the project as it is.
-        if matches!(self.drag, Drag::None) && !self.has_unconfirmed_text() {
-            self.disk.reload_if_changed(&mut self.workspace, commands);
+        let may_reload = matches!(self.drag, Drag::None) && !self.has_unconfirmed_text() && !self.is_lent;
+        if may_reload && self.disk.has_changed(context, &self.workspace) {
+            commands.push(Command::Reload);
         }
         self.disk.report_if_stopped(context);
         if matches!(self.drag, Drag::Active { .. }) && context.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -160,7 +178,9 @@ impl Session {
             }
         }
         self.workspace.set_unconfirmed(self.typing.as_ref().and_then(Typing::edit_to_recover));
-        self.validating.follow(context, &mut self.workspace);
+        if !self.is_lent {
+            self.validating.follow(context, &mut self.workspace);
+        }
         self.sync_with_project();
         report
     }

@@ -37,6 +37,8 @@ pub enum Command {
     },
 
     Save,
+    /// Follows the files that other programs have changed.
+    Reload,
     Export {
         folder: PathBuf,
         options: ExportOptions,

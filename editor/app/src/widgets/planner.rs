@@ -1,4 +1,4 @@
-//! A dialog's plan, which is worked out on another thread whenever what it depends on changes.
+//! A plan or a table, which is worked out on another thread whenever what it depends on changes.
 
 use std::task::Poll;
 
@@ -43,6 +43,10 @@ impl<Inputs: PartialEq, Plan: Send + 'static> Planner<Inputs, Plan> {
     /// The latest plan, which may be for earlier inputs.
     pub fn plan(&self) -> Option<&Plan> {
         self.known.as_ref()?.1.as_ref()
+    }
+
+    pub fn take(&mut self) -> Option<Plan> {
+        self.known.take()?.1
     }
 
     /// Shows the progress of planning that is slow, and says whether there was any.

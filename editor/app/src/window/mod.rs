@@ -6,12 +6,11 @@ use std::cell::Cell;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
-use combowright_project::Workspace;
-use combowright_project::storage::Recovery;
+use combowright_project::storage::{Folder, OpenError, Recovery};
 use combowright_project::wording::capitalised;
 
 use crate::crash;
-use crate::editor::Editor;
+use crate::editor::{Editor, Start};
 use crate::embedded::Embedded;
 use crate::logging;
 use crate::theme::Fallback;
@@ -54,7 +53,12 @@ fn show_message_box(text: String) {
 }
 
 fn run(embedded: Embedded, project: Option<PathBuf>) -> Result<(), Failure> {
-    let workspace = project.as_deref().map(Workspace::open).transpose()?;
+    // The window reads the project. A folder that is none is refused here, where a terminal sees it.
+    if let Some(Err(error @ OpenError::NotAProject(_))) = project.as_deref().map(|it| Folder::open_with(it, &|_| false))
+    {
+        return Err(error.into());
+    }
+    let start = project.map_or(Start::LastProject, Start::Folder);
     let folders = directories::ProjectDirs::from("", "", "Combowright")
         .context("there is no home folder to keep preferences and recovery copies in")?;
     // The editor is of use without a log, and Help says when there is none.
@@ -64,8 +68,7 @@ fn run(embedded: Embedded, project: Option<PathBuf>) -> Result<(), Failure> {
     let has_opengl = Cell::new(false);
     let create = |creation: &eframe::CreationContext<'_>| {
         has_opengl.set(true);
-        Ok(Box::new(Editor::new(&creation.egui_ctx, embedded, folders.data_local_dir(), workspace, Fallback::System))
-            as _)
+        Ok(Box::new(Editor::new(&creation.egui_ctx, embedded, folders.data_local_dir(), start, Fallback::System)) as _)
     };
     let ended = crash::catch("The window", || eframe::run_native("Combowright", options(embedded), Box::new(create)));
     let (error, advice) = match ended {

@@ -182,6 +182,16 @@ impl Document {
         Some(one.edited_steps(other).cloned().collect())
     }
 
+    /// Whether two versions are the same in a bundle.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        let bundled = |json: &Value| self.shape().prune(json, Purpose::Bundle);
+        let Some((one, other)) = self.parts().zip(other.parts()) else {
+            return bundled(self.json()) == bundled(other.json());
+        };
+        let is_step_alike = |id: &NodeName| one.step_json(id).map(bundled) == other.step_json(id).map(bundled);
+        bundled(one.outline_json()) == bundled(other.outline_json()) && one.edited_steps(other).all(is_step_alike)
+    }
+
     /// The next version, from edited JSON. For a combo, `opened` may say that the JSON stands for only these steps.
     pub(crate) fn edited(&self, json: &Value, opened: Option<&BTreeSet<NodeName>>) -> Result<Self, String> {
         let mut new = Self::from_json(self.kind, self.path.clone(), json, self.schema.clone())?;

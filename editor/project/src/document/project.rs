@@ -183,12 +183,10 @@ impl Project {
 
     /// Whether two snapshots give the same bundle. They may differ in recordings, layout and notes.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let bundled = |project: &Self, key: &Key| {
-            project
-                .document(key)
-                .map(|document| document.shape().prune(document.json(), crate::schema::Purpose::Bundle))
+        let is_alike = |key: &Key| {
+            let versions = self.document(key).zip(other.document(key));
+            key.kind == AssetKind::Recording || versions.is_some_and(|(one, other)| one.plays_like(other))
         };
-        let is_alike = |key: &Key| key.kind == AssetKind::Recording || bundled(self, key) == bundled(other, key);
         self.differences(other).iter().all(is_alike)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use combowright_project::analysis::moves::Move;
 use combowright_project::storage::Folder;
 use combowright_project::{AssetKind, Edit, Key, Place, Project, Symbol, Validation, Workspace, validate};
 use combowright_runtime::assets::Recording;
@@ -132,6 +133,26 @@ fn after_any_edits_drags_and_undos_the_project_is_as_if_it_had_been_loaded_afres
         }
     }
     assert!(codes.len() > 12, "{codes:?}");
+}
+
+#[test]
+fn an_edit_changes_no_row_of_the_moves_table_but_those_that_it_is_said_to_reach() {
+    let random = &mut Rng::with_seed(2);
+    let (fixture, _) = random_project(random);
+    let mut before = fixture.project().clone();
+    let mut rows_kept = 0;
+    for _ in 0..60 {
+        let edit = random_edit(&before, random);
+        let Ok(after) = before.edited(&edit) else { continue };
+        if let Some(reached) = Move::reached_by_edit(&before, &after) {
+            for row in Move::all(&after).into_iter().filter(|row| !reached.contains(&row.key)) {
+                assert_eq!(Move::of(&before, &row.key), Some(row), "{edit:?}");
+                rows_kept += 1;
+            }
+        }
+        before = after;
+    }
+    assert!(rows_kept > 100, "{rows_kept}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod augment_map;
 mod capture;
 mod catalog;
 mod move_keys;
+mod move_rows;
 mod moves;
 mod punishes;
 pub(super) mod recording;

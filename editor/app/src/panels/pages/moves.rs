@@ -1,6 +1,6 @@
 //! The table of every move's frame data, for a balance pass.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use combowright_project::analysis::moves::{Adjustment, Column, Figure, Move};
 use combowright_project::wording::{metres, number};
@@ -8,6 +8,7 @@ use combowright_project::{Edit, Key, Timebase};
 use egui::{Align2, Ui, vec2};
 
 use super::move_keys::{Cell, Grid};
+use super::move_rows::MoveRows;
 use super::punishes::PunishColumns;
 use crate::state::{Command, Cx, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
@@ -26,18 +27,10 @@ pub struct Table {
     order: Option<Column>,
     is_descending: bool,
     ticked: BTreeSet<Key>,
-    cache: TableContents,
+    cache: MoveRows,
     punishes: PunishColumns,
     /// The part of the rows that was in view a frame ago, from their top.
     view: Option<egui::Rangef>,
-}
-
-/// The rows and the columns, and the project's revision that they show.
-#[derive(Default)]
-struct TableContents {
-    revision: u64,
-    moves: Vec<Move>,
-    columns: Vec<Column>,
 }
 
 /// The id of a cell's field.
@@ -188,17 +181,10 @@ impl Table {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let mut cache = std::mem::take(&mut self.cache);
-        if cache.revision != cx.workspace.revision() {
-            let moves = Move::all(cx.project);
-            let mut columns = Column::of_table(cx.project);
-            columns.retain(|column| match column {
-                Column::Rest => moves.iter().any(|row| row.shows(column)),
-                Column::PlayRate => moves.iter().any(|row| row.play_rate != 1.0),
-                _ => true,
-            });
-            cache = TableContents { revision: cx.workspace.revision(), moves, columns };
+        if !self.cache.follow(ui, cx) {
+            return;
         }
+        let cache = std::mem::take(&mut self.cache);
         if cache.moves.is_empty() {
             empty_hint(ui, "Every ability will have a row here. Click + beside Abilities to make one.");
         } else {
@@ -207,9 +193,9 @@ impl Table {
         self.cache = cache;
     }
 
-    fn sorted<'a>(&self, moves: &'a [Move]) -> Vec<&'a Move> {
+    fn sorted<'a>(&self, moves: &'a BTreeMap<Key, Move>) -> Vec<&'a Move> {
         let filter = self.filter.trim().to_lowercase();
-        let mut rows: Vec<_> = moves.iter().filter(|row| row.key.id.to_lowercase().contains(&filter)).collect();
+        let mut rows: Vec<_> = moves.values().filter(|row| row.key.id.to_lowercase().contains(&filter)).collect();
         let figure = |row: &Move| row.figure(self.order.as_ref()?).map(Figure::amount);
         rows.sort_by(|one, other| {
             let order = figure(one)
@@ -226,7 +212,7 @@ impl Table {
         rows
     }
 
-    fn table(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, moves: &[Move], columns: &[Column]) {
+    fn table(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, moves: &BTreeMap<Key, Move>, columns: &[Column]) {
         let rows = self.sorted(moves);
         let ticked: Vec<_> = rows.iter().copied().filter(|row| self.ticked.contains(&row.key)).collect();
         ui.horizontal(|ui| {

@@ -18,7 +18,7 @@ pub use punish::{Punish, Punishes, Sparring, attacks_of};
 pub use ripple::{Retime, Ripple, Span};
 pub use tuning::paste_block;
 
-use crate::{Key, Place, Project};
+use crate::{AssetKind, Key, Place, Project};
 
 /// A column of the moves table.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -267,8 +267,32 @@ impl Move {
 
     /// The rows of those assets that are abilities of the project.
     pub fn of_some(project: &Project, keys: &[Key]) -> BTreeMap<Key, Self> {
-        let abilities = keys.iter().filter(|key| key.kind == crate::AssetKind::Ability);
+        let abilities = keys.iter().filter(|key| key.kind == AssetKind::Ability);
         Self::of_each(project, abilities).into_iter().map(|row| (row.key.clone(), row)).collect()
+    }
+
+    /// The abilities whose rows may differ between two snapshots. It is none if any may.
+    pub fn reached_by_edit(before: &Project, after: &Project) -> Option<Vec<Key>> {
+        let mut keys = BTreeSet::new();
+        for key in after.differences(before) {
+            match key.kind {
+                AssetKind::Settings | AssetKind::Effect => return None,
+                AssetKind::Ability => drop(keys.insert(key)),
+                AssetKind::Combo => {
+                    let edited = before.document(&key).zip(after.document(&key));
+                    let edited = edited.and_then(|(old, new)| old.edited_steps(new));
+                    for combo in [before, after].into_iter().filter_map(|project| project.combo(&key.id)) {
+                        let steps: Vec<_> = match &edited {
+                            Some(ids) => ids.iter().filter_map(|id| combo.steps.get(id)).collect(),
+                            None => combo.steps.values().collect(),
+                        };
+                        keys.extend(steps.iter().map(|step| AssetKind::Ability.key(&step.ability)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(keys.into_iter().collect())
     }
 
     fn of_each<'a>(project: &Project, keys: impl Iterator<Item = &'a Key>) -> Vec<Self> {
