@@ -48,7 +48,7 @@ pub enum Figure {
 }
 
 /// One ability's row, at level 1 with no augments, and with its declared scales applied.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Move {
     pub key: Key,
     /// Its frame data as it plays, with its play rate applied. The exports and the diff give these.
