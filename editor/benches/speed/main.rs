@@ -64,7 +64,8 @@ fn main() {
     let benchmarks: [(&str, fn()); _] = [
         ("canvas", canvas::run),
         ("graph", canvas::dragging),
-        ("window", window::run),
+        ("window", window::many_assets),
+        ("steps", window::many_steps),
         ("project", editing::project),
         ("variants", variants::dragging),
         ("diff", variants::diff),

@@ -81,6 +81,7 @@ impl Window {
             self.editor.control(Key::A);
             self.editor.type_text(text);
             confirming.push(self.edit_with(Modifiers::NONE, Key::Enter));
+            self.editor.press(Key::Escape);
             undoing.push(self.edit_with(Modifiers::COMMAND, Key::Z));
         }
         report(title, confirming);
@@ -100,8 +101,7 @@ fn report(title: &str, times: Vec<Duration>) {
     println!("  {title}: {:.1?}, at worst {slowest:.1?}", middle(times));
 }
 
-pub fn run() {
-    many_assets();
+pub fn many_steps() {
     for steps in [20, 2000] {
         let mut window = Window::new(1, steps, &middle_step(steps));
         report(&format!("dragging a step's window among {steps} steps"), window.drag_mark("Window opens"));
@@ -113,7 +113,7 @@ pub fn run() {
     }
 }
 
-fn many_assets() {
+pub fn many_assets() {
     let step = AssetKind::Combo.key("c0").at("steps").at("s3");
     let mut window = Window::new(500, 8, &step);
     println!("  among {} assets", window.editor.workspace().project().documents().count());

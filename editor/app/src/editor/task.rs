@@ -115,10 +115,10 @@ impl Editor {
         }
     }
 
-    /// Stops the task, and drops what was to follow from it. Typed text and leaving do not follow from it.
+    /// Stops the task, and drops what was to follow from it. Typed text, reloading and leaving do not follow from it.
     fn give_up_task(&mut self, context: &Context) {
         let Some(Task { mut later, .. }) = self.task.take() else { return };
-        later.retain(|command| matches!(command, Command::Typed(..) | Command::Leave(_)));
+        later.retain(|command| matches!(command, Command::Typed(..) | Command::Reload | Command::Leave(_)));
         self.dispatch(context, later.into());
         context.request_repaint();
     }
