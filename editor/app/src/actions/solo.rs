@@ -63,12 +63,11 @@ pub fn meant_by_key(selection: &Selection, pressed: Action) -> Action {
 }
 
 fn has_move(cx: &Cx<'_>) -> bool {
-    let is_graph_alone = cx.graph().is_some_and(|graph| cx.selection.subject == Some(graph.key.root()));
-    !is_graph_alone && cx.active_timeline().is_some()
+    cx.shown_timeline().is_some()
 }
 
 fn transport(cx: &mut Cx<'_>, transport: SoloTransport) {
-    if let Some(timeline) = cx.active_timeline() {
+    if let Some(timeline) = cx.shown_timeline() {
         cx.solo(&timeline, transport);
     }
 }
@@ -81,20 +80,20 @@ fn frames_from(cx: &Cx<'_>, time: Time, by: f64) -> Time {
 }
 
 fn step(cx: &mut Cx<'_>, by: f64) {
-    let Some(timeline) = cx.active_timeline() else { return };
+    let Some(timeline) = cx.shown_timeline() else { return };
     let time = frames_from(cx, cx.playhead_in(&timeline), by);
     cx.solo(&timeline, SoloTransport::Seek(time));
 }
 
 fn previous_mark(cx: &mut Cx<'_>) {
-    let Some(timeline) = cx.active_timeline() else { return };
+    let Some(timeline) = cx.shown_timeline() else { return };
     let now = cx.playhead_in(&timeline);
     let times = timeline.marks().into_iter().filter_map(|mark| timeline.time(mark));
     cx.solo(&timeline, SoloTransport::Seek(times.filter(|&time| time < now).max().unwrap_or_default()));
 }
 
 fn next_mark(cx: &mut Cx<'_>) {
-    let Some(timeline) = cx.active_timeline() else { return };
+    let Some(timeline) = cx.shown_timeline() else { return };
     let now = cx.playhead_in(&timeline);
     let times = timeline.marks().into_iter().filter_map(|mark| timeline.time(mark));
     cx.solo(&timeline, SoloTransport::Seek(times.filter(|&time| time > now).min().unwrap_or(now)));
@@ -102,7 +101,7 @@ fn next_mark(cx: &mut Cx<'_>) {
 
 /// Moves the selected mark by the rule of a drag.
 fn nudge(cx: &mut Cx<'_>, by: f64) {
-    let Some((mark, mut timeline)) = cx.selection.selected_mark().zip(cx.active_timeline()) else { return };
+    let Some((mark, mut timeline)) = cx.selection.selected_mark().zip(cx.marked_timeline()) else { return };
     timeline.resolve_cancels_for_holder(cx.project, cx.workspace.library(), cx.preview.character());
     let Some(from) = timeline.time(mark) else { return };
     let Some(edit) = timeline.moved(cx.project, mark, frames_from(cx, from, by)) else { return };

@@ -111,14 +111,26 @@ impl Selection {
 }
 
 impl Cx<'_> {
-    /// The timeline that is being worked on: the open ability's, or that of a node of the open graph.
-    pub fn active_timeline(&self) -> Option<Timeline> {
+    /// The large timeline that is shown: the open ability's, or that of the node in the inspector.
+    pub fn shown_timeline(&self) -> Option<Timeline> {
+        match self.selection.subject.as_ref()? {
+            subject if subject.key.kind == AssetKind::Combo => self.timeline_of(&Node::of(subject)?),
+            _ => self.marked_timeline(),
+        }
+    }
+
+    /// The timeline on which a mark was last pressed. On a graph, that may be the small one of any node.
+    pub fn marked_timeline(&self) -> Option<Timeline> {
+        self.timeline_of(&self.selection.active_node())
+    }
+
+    fn timeline_of(&self, node: &Node) -> Option<Timeline> {
         let library = self.workspace.library();
         let character = self.preview.character();
         let Some(graph) = self.graph() else {
             return Timeline::of_ability(self.project, library, self.selection.open_ability()?, character);
         };
-        Timeline::of_node(graph, library, &self.selection.active_node(), self.preview.opener(graph), character)
+        Timeline::of_node(graph, library, node, self.preview.opener(graph), character)
     }
 
     /// Where a timeline's playhead stands: where it was put, or else where the preview is in that move, or else at
@@ -135,7 +147,7 @@ impl Cx<'_> {
     /// The pose at the playhead of the move that is played on its own, if one is.
     pub fn solo_pose(&self) -> Option<AbilityPose> {
         let ability = self.selection.solo.ability()?;
-        let timeline = self.active_timeline().filter(|timeline| timeline.key == *ability)?;
+        let timeline = self.shown_timeline().filter(|timeline| timeline.key == *ability)?;
         Some(AbilityPose::on(&timeline, self.selection.solo.position))
     }
 
