@@ -48,22 +48,29 @@ impl Attributes {
     }
 
     /// Sets a value within its limit, and returns what changed: lowering `MaxX` can lower `X` too.
+    #[inline]
     pub fn set(&mut self, library: &Library, attribute: AttributeId, value: f64) -> SmallVec<[AttributeChange; 2]> {
         let mut changes = SmallVec::new();
         let mut next = Some((attribute, finite(value)));
         while let Some((attribute, value)) = next {
-            let from = self.get(attribute).unwrap_or(0.0);
             let to = self.clamped(library, attribute, value);
-            match self.0.iter_mut().find(|(id, _)| *id == attribute) {
-                Some((_, stored)) => *stored = to,
-                None => self.0.push((attribute, to)),
-            }
+            let from = self.replace(attribute, to);
             if from != to {
                 changes.push(AttributeChange { attribute, from, to });
             }
             next = library.names.limited_by(attribute).and_then(|limited| Some((limited, self.get(limited)?)));
         }
         changes
+    }
+
+    /// Stores a value, and returns the one before it. An attribute that it did not have was 0.
+    #[inline]
+    fn replace(&mut self, attribute: AttributeId, value: f64) -> f64 {
+        if let Some((_, stored)) = self.0.iter_mut().find(|(id, _)| *id == attribute) {
+            return std::mem::replace(stored, value);
+        }
+        self.0.push((attribute, value));
+        0.0
     }
 
     #[inline]

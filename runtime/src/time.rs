@@ -90,7 +90,11 @@ impl Add for Time {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        // A branch that is hardly ever taken costs less than `saturating_add` alone.
+        Self(self.0.checked_add(other.0).unwrap_or_else(|| {
+            std::hint::cold_path();
+            self.0.saturating_add(other.0)
+        }))
     }
 }
 
@@ -106,7 +110,10 @@ impl Sub for Time {
 
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
+        Self(self.0.checked_sub(other.0).unwrap_or_else(|| {
+            std::hint::cold_path();
+            self.0.saturating_sub(other.0)
+        }))
     }
 }
 

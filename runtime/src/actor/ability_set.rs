@@ -62,8 +62,9 @@ impl<'a> Simulation<'a> {
         };
         let mut best: Option<AbilityMatch<'a>> = None;
         for entries in self.state.ability_lists(self.library) {
-            for entry in entries.iter().filter(|entry| self.is_buffered_or_down(entry)) {
-                if let Some(found) = self.try_entry(entry, filter, pass)
+            for entry in entries {
+                if self.is_buffered_or_down(entry)
+                    && let Some(found) = self.try_entry(entry, filter, pass)
                     && best.as_ref().is_none_or(|best| rank(&found) < rank(best))
                 {
                     best = Some(found);
@@ -81,6 +82,7 @@ impl<'a> Simulation<'a> {
             || controls.down.iter().any(|held| is_its_input(held.input))
     }
 
+    #[inline(never)]
     fn try_entry(&self, entry: &'a SetEntryDef, filter: AbilityFilter, pass: MatchPass) -> Option<AbilityMatch<'a>> {
         let def = &self.library.abilities[entry.ability];
         let passes_filter =

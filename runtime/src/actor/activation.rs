@@ -116,6 +116,7 @@ impl Simulation<'_> {
             has_root_motion: false,
             charge_level: options.charge_level,
             held_by: options.held_by,
+            quiet_until: None,
         });
         self.emit(EventKind::ability_activated(ability, rate, in_background));
     }

@@ -23,7 +23,7 @@ impl Simulation<'_> {
             lifetime,
             source,
             direction: state.controls.direction,
-            down: state.controls.down.iter().map(|held| held.input).collect(),
+            down: state.controls.inputs_down(),
             waits_until: state.now,
             charge_blocked_by: None,
             expiry_reason: ExpiryReason::default(),

@@ -128,6 +128,7 @@ impl Simulation<'_> {
         self.notify_custom_conditions(|condition, context, state| condition.on_end(context, state, cancelled));
     }
 
+    #[inline]
     fn notify_custom_conditions(&mut self, notify: impl Fn(&dyn CustomCondition, Context<'_>, &mut ConditionState)) {
         for index in 0..self.state.observation.custom_states.len() {
             let (name, mut state) = self.state.observation.custom_states[index];

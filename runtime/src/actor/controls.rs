@@ -135,6 +135,15 @@ impl Controls {
         !self.buffer.is_empty() || !self.down.is_empty()
     }
 
+    #[inline]
+    pub fn inputs_down(&self) -> SmallVec<[InputId; 4]> {
+        let mut inputs = SmallVec::new();
+        for held in &self.down {
+            inputs.push(held.input);
+        }
+        inputs
+    }
+
     pub fn held(&self, input: InputId) -> Option<&HeldInput> {
         self.down.iter().find(|held| held.input == input)
     }

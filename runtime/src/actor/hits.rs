@@ -43,8 +43,9 @@ impl ActiveAbility {
     /// Whether a hit is open, or begins by a local time.
     #[inline]
     pub fn has_hit_due(&self, library: &Library, local_time: Time) -> bool {
-        let next = library.abilities[self.ability].hits.get(self.next_hit);
-        !self.hit_windows.is_empty() || next.is_some_and(|hit| self.time_of(hit.at) <= local_time)
+        let next = || library.abilities[self.ability].hits.get(self.next_hit);
+        !self.hit_windows.is_empty()
+            || (!self.is_quiet_at(local_time) && next().is_some_and(|hit| self.time_of(hit.at) <= local_time))
     }
 }
 
@@ -62,7 +63,9 @@ impl<'a> Simulation<'a> {
     fn run_due_hits(&mut self) {
         for active_index in 0..self.state.active_abilities.len() {
             self.update_hit_windows(active_index);
-            self.begin_due_hits(active_index);
+            if !self.state.active_abilities[active_index].is_quiet_at(self.state.local_time) {
+                self.begin_due_hits(active_index);
+            }
         }
     }
 
@@ -146,20 +149,33 @@ impl<'a> Simulation<'a> {
         &mut self.state.active_abilities[active_index].hit_windows[window_index]
     }
 
+    #[inline]
     fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
-        let active = &self.state.active_abilities[active_index];
-        let swing = active.swing();
-        let hit = &self.library.abilities[swing.ability].hits[active.hit_windows[window_index].hit];
+        let library = self.library;
         let mut targets = std::mem::take(&mut self.state.target_buffer);
         let (host, context) = self.ask_host();
-        host.in_reach(context, swing.ability, Some(hit.index), &mut targets);
+        let active = &context.asker.0.active_abilities[active_index];
+        let window = &active.hit_windows[window_index];
+        let hit = &library.abilities[active.ability].hits[window.hit];
+        host.in_reach(context, active.ability, Some(hit.index), &mut targets);
+        if !window.polled.is_empty() || targets.iter().any(|target| !window.struck.contains(target)) {
+            self.strike_targets(active_index, window_index, hit, &mut targets);
+        }
+        targets.clear();
+        self.state.target_buffer = targets;
+    }
+
+    /// Strikes those of the targets, and of those that polls have found, whom a window has not struck yet.
+    #[inline(never)]
+    fn strike_targets(&mut self, active_index: usize, window_index: usize, hit: &HitDef, targets: &mut Vec<TargetId>) {
+        let swing = self.state.active_abilities[active_index].swing();
         let now = self.state.now;
         let polled = &mut self.hit_window(active_index, window_index).polled;
         if !polled.is_empty() {
             targets.extend(polled.iter().filter(|polled| polled.at <= now).map(|polled| polled.target));
             polled.retain(|polled| polled.at > now);
         }
-        for target in targets.drain(..) {
+        for &target in targets.iter() {
             let window = self.hit_window(active_index, window_index);
             if window.struck.contains(&target) {
                 continue;
@@ -175,7 +191,6 @@ impl<'a> Simulation<'a> {
                 self.start_hitstop(hit.hitstop);
             }
         }
-        self.state.target_buffer = targets;
     }
 
     /// Does what a hit does for the attacker, the first time that it lands.
@@ -279,11 +294,15 @@ impl<'a> Simulation<'a> {
     /// Makes a blow with the attacker's attributes applied, as this ability reads them.
     pub fn new_strike(&self, ability: AbilityId, target: TargetId, base: BaseDamage, crit_roll: f64) -> Strike {
         let state = &*self.state;
-        let instance = state.instance_or_default(self.library, ability);
+        let instance = state.instance(ability);
         let holds = |condition: &BlowCondition| self.check_blow_condition(condition, target).is_ok();
         let read = |attribute: AttributeId, when_absent: f64| {
             let value = state.attributes.get(attribute).unwrap_or(when_absent);
-            instance.modifier(self.library, &state.effects.active, attribute, &holds).apply(value)
+            let of_augments = instance.map(|instance| instance.augments_modifier(self.library, attribute, &holds));
+            of_augments
+                .unwrap_or_default()
+                .with_effects(self.library, &state.effects.active, ability, attribute)
+                .apply(value)
         };
         let critical = crit_roll < read(attribute::CRIT_CHANCE, 0.0);
         let crit_factor = if critical { read(attribute::CRIT_MULTIPLIER, DEFAULT_CRIT_MULTIPLIER) } else { 1.0 };

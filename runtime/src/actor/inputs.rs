@@ -39,7 +39,9 @@ impl Simulation<'_> {
             buffered.charge_blocked_by = blocking_tag.filter(|_| charge_input == Some(buffered.input));
             buffered.direction = controls.direction;
             buffered.down.clear();
-            buffered.down.extend(controls.down.iter().map(|held| held.input));
+            for held in &controls.down {
+                buffered.down.push(held.input);
+            }
         }
     }
 

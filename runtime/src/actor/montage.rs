@@ -59,9 +59,11 @@ impl ActiveAbility {
 impl Simulation<'_> {
     #[inline]
     pub fn run_notifies(&mut self) {
-        let has_more =
-            |active: &ActiveAbility| active.next_notify < self.library.abilities[active.ability].notifies.len();
-        if self.state.active_abilities.iter().any(has_more) {
+        let may_be_due = |active: &ActiveAbility| {
+            !active.is_quiet_at(self.state.local_time)
+                && active.next_notify < self.library.abilities[active.ability].notifies.len()
+        };
+        if self.state.active_abilities.iter().any(may_be_due) {
             self.run_due_notifies();
         }
     }

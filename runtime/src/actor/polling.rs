@@ -42,10 +42,9 @@ impl State {
 
     #[inline]
     pub fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
-        let has_input = self.controls.has_input();
         self.candidates.iter().any(|candidate| {
             let def = candidate.def(library);
-            def.asks_host && (has_input || def.is_auto()) && self.is_open(candidate)
+            def.asks_host && (self.controls.has_input() || def.is_auto()) && self.is_open(candidate)
         })
     }
 }

@@ -2,11 +2,14 @@
 
 use super::ability_set::AbilityFilter;
 use super::candidates::Candidate;
-use super::controls::MatchPass;
+use super::controls::{BufferedInput, MatchPass};
 use super::net::Role;
 use super::schedule::PendingInputs;
 use super::state::{Life, State};
 use super::view::{ActorView, Asker};
+use crate::assets::InputKind;
+use crate::library::character::SetEntryDef;
+use crate::library::query::Trigger;
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, TargetId, Time};
 
 /// This many transitions in one instant are a runaway.
@@ -154,8 +157,30 @@ impl<'a> Simulation<'a> {
         let State { combo_time, ref controls, ref wind_up, ref candidates, .. } = *self.state;
         let is_ready_auto =
             |candidate: &Candidate| candidate.fire <= combo_time && candidate.def(self.library).input.is_none();
-        let could_match = controls.has_input() || wind_up.is_some() || candidates.iter().any(is_ready_auto);
+        let could_match = (controls.has_input() && self.has_usable_input())
+            || wind_up.is_some()
+            || candidates.iter().any(is_ready_auto);
         could_match && !self.state.is_dead() && self.match_in_passes()
+    }
+
+    /// Whether there is a press, or else a release or a held button of a kind that something asks for.
+    #[inline(never)]
+    fn has_usable_input(&self) -> bool {
+        let state = &*self.state;
+        let controls = &state.controls;
+        let is_down = !controls.down.is_empty();
+        // With nothing playing, an ability may repeat for a button that is down.
+        if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && state.playing().is_none()) {
+            return true;
+        }
+        let is_offered = |trigger: &Trigger| match trigger.kind {
+            InputKind::Release => !controls.buffer.is_empty(),
+            InputKind::Hold => is_down,
+            InputKind::Press | InputKind::Auto => false,
+        };
+        let in_list = |entries: &[SetEntryDef]| entries.iter().any(|entry| is_offered(&entry.trigger));
+        state.ability_lists(self.library).into_iter().any(in_list)
+            || state.candidates.iter().any(|candidate| is_offered(&candidate.def(self.library).trigger))
     }
 
     #[inline(never)]

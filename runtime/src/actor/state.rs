@@ -126,6 +126,9 @@ pub(super) struct ActiveAbility {
     pub charge_level: Option<ChargeLevelDef>,
     /// The input whose release ends it.
     pub held_by: Option<InputId>,
+    /// Nothing on its timeline is due before this. It is none until the character has planned its next instant.
+    #[serde(skip)]
+    pub quiet_until: Option<Time>,
 }
 
 impl ActiveAbility {
@@ -133,6 +136,12 @@ impl ActiveAbility {
     #[inline]
     pub fn time_of(&self, offset: Time) -> Time {
         self.started + offset.at_rate(self.rate)
+    }
+
+    /// Whether nothing on its timeline can be due by a local time.
+    #[inline]
+    pub fn is_quiet_at(&self, local_time: Time) -> bool {
+        self.quiet_until.is_some_and(|until| local_time < until)
     }
 }
 

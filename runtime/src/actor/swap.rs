@@ -264,6 +264,7 @@ impl ActiveAbility {
             moved.next_notify = usize::MAX;
             moved.next_hit = usize::MAX;
             moved.hit_windows.clear();
+            moved.quiet_until = None;
         }
         Some(moved)
     }

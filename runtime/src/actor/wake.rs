@@ -2,7 +2,7 @@
 
 use super::candidates::Candidate;
 use super::controls::{BufferedInput, HeldInput};
-use super::state::{Life, State, WindUpKind};
+use super::state::{ActiveAbility, Life, State, WindUpKind};
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
 use crate::{Library, Time};
@@ -26,10 +26,36 @@ impl NextTime {
     }
 }
 
+impl ActiveAbility {
+    /// Returns the next time on its timeline, and notes until when it is quiet.
+    #[inline(never)]
+    fn plan_timeline(&mut self, library: &Library, local_time: Time) -> Time {
+        let def = &library.abilities[self.ability];
+        let next_notify = def.notifies.get(self.next_notify).map_or(Time::NEVER, |&(offset, _)| self.time_of(offset));
+        let next_hit = def.hits.get(self.next_hit).map_or(Time::NEVER, |hit| self.time_of(hit.at));
+        let mut next = NextTime::after(local_time);
+        next.offer(next_notify);
+        next.offer(next_hit);
+        next.offer(self.ends);
+        for edge in def.cancels.iter().flat_map(|cancel| cancel.edges()) {
+            next.offer(self.time_of(edge));
+        }
+        if let Some(cancel) = &def.move_cancel {
+            next.offer(self.time_of(cancel.from).max(self.started + Time::FLICK));
+        }
+        for window in &self.hit_windows {
+            next.offer(self.time_of(def.hits[window.hit].until));
+        }
+        self.quiet_until = Some(next.earliest.min(next_notify).min(next_hit));
+        next.earliest
+    }
+}
+
 impl State {
     /// Notes whether the character is idle, and returns its next instant.
     pub fn plan_wake(&mut self, library: &Library) -> Time {
-        let by_local_clock = self.clock.world_time_of(self.next_local_time(library));
+        let next_local_time = self.next_local_time(library);
+        let by_local_clock = self.clock.world_time_of(next_local_time);
         let by_combo_clock = self.world_time_of(library, self.next_combo_time(library));
         let mut next_action = self.next_world_time(library).min(by_local_clock).min(by_combo_clock);
         // A character is not idle before its buffer is empty, so the last thing to expire always has its instant.
@@ -43,6 +69,7 @@ impl State {
     }
 
     /// Whether an input's expiry could change anything. The releases of a player who taps usually cannot.
+    #[inline(never)]
     fn buffer_matters(&self, library: &Library) -> bool {
         let awaits_release = |candidate: &Candidate| candidate.def(library).trigger.kind == InputKind::Release;
         !self.controls.down.is_empty()
@@ -90,28 +117,15 @@ impl State {
     }
 
     #[inline]
-    fn next_local_time(&self, library: &Library) -> Time {
-        let mut next = NextTime::after(self.local_time);
-        for active in &self.active_abilities {
-            let def = &library.abilities[active.ability];
-            for edge in def.cancels.iter().flat_map(|cancel| cancel.edges()) {
-                next.offer(active.time_of(edge));
-            }
-            if let Some(cancel) = &def.move_cancel {
-                next.offer(active.time_of(cancel.from).max(active.started + Time::FLICK));
-            }
-            if let Some(&(offset, _)) = def.notifies.get(active.next_notify) {
-                next.offer(active.time_of(offset));
-            }
-            if let Some(hit) = def.hits.get(active.next_hit) {
-                next.offer(active.time_of(hit.at));
-            }
-            for window in &active.hit_windows {
-                next.offer(active.time_of(def.hits[window.hit].until));
-            }
-            next.offer(active.ends);
+    fn next_local_time(&mut self, library: &Library) -> Time {
+        let mut next = Time::NEVER;
+        for active in &mut self.active_abilities {
+            next = next.min(match active.quiet_until {
+                Some(until) if self.local_time < until => until,
+                _ => active.plan_timeline(library, self.local_time),
+            });
         }
-        next.earliest
+        next
     }
 
     #[inline]
@@ -158,13 +172,8 @@ impl State {
     #[inline]
     fn next_world_time(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.now);
-        for instance in &self.instances {
-            for augment in &instance.augments {
-                next.offer(augment.ends);
-            }
-        }
-        for ends in self.shared.end_times() {
-            next.offer(ends);
+        if self.may_have_augments() {
+            self.offer_augment_ends(&mut next);
         }
         for buffered in &self.controls.buffer {
             next.offer(buffered.waits_until);
@@ -184,7 +193,20 @@ impl State {
         next.earliest
     }
 
+    #[inline(never)]
+    fn offer_augment_ends(&self, next: &mut NextTime) {
+        for instance in &self.instances {
+            for augment in &instance.augments {
+                next.offer(augment.ends);
+            }
+        }
+        for ends in self.shared.end_times() {
+            next.offer(ends);
+        }
+    }
+
     /// Offers each time at which a button will have been down long enough for a `hold` trigger.
+    #[inline(never)]
     fn offer_hold_times(&self, library: &Library, held: &HeldInput, next: &mut NextTime) {
         for def in self.candidates.iter().map(|candidate| candidate.def(library)) {
             if def.input == Some(held.input) && def.trigger.kind == InputKind::Hold {

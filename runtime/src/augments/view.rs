@@ -258,6 +258,11 @@ impl AbilityInstance {
         attribute: AttributeId,
         holds: Holds<'_>,
     ) -> Modifier {
+        self.augments_modifier(library, attribute, holds).with_effects(library, effects, self.ability, attribute)
+    }
+
+    /// The part of that which comes from its augments.
+    pub(crate) fn augments_modifier(&self, library: &Library, attribute: AttributeId, holds: Holds<'_>) -> Modifier {
         let mut total = Modifier::default();
         if self.augments.iter().any(|equipped| !library.augments[equipped.augment].attribute_mutations.is_empty()) {
             for augment in self.ranked_augments(library) {
@@ -268,13 +273,27 @@ impl AbilityInstance {
                 }
             }
         }
+        total
+    }
+}
+
+impl Modifier {
+    /// The same, with what effects do to an attribute as one ability reads it.
+    #[inline]
+    pub(crate) fn with_effects(
+        mut self,
+        library: &Library,
+        effects: &[ActiveEffect],
+        ability: AbilityId,
+        attribute: AttributeId,
+    ) -> Self {
         for active in effects {
             for modifier in &library.effects[active.effect].modifiers {
-                if modifier.attribute == attribute && modifier.ability.or(active.source.ability) == Some(self.ability) {
-                    total.add(modifier.op, modifier.amount.at_magnitude(active.magnitude));
+                if modifier.attribute == attribute && modifier.ability.or(active.source.ability) == Some(ability) {
+                    self.add(modifier.op, modifier.amount.at_magnitude(active.magnitude));
                 }
             }
         }
-        total
+        self
     }
 }

@@ -72,13 +72,15 @@ impl Agenda {
     /// Begins an advance, and lists the members that must be asked for their next instant.
     pub fn open(&mut self, from: Time, to: Time, to_ask: &mut Vec<usize>) {
         self.horizon = Some(to);
-        for (index, &at) in self.due.iter().enumerate().filter(|&(_, &at)| at < to) {
-            if at < from {
-                to_ask.push(index);
-            } else {
-                self.first_due.push(Entry::new(at, index));
+        let due = &self.due[..];
+        to_ask.extend((0..).zip(due).filter(|&(_, &at)| at < to).map(|(index, _)| index));
+        to_ask.retain(|&index| {
+            let is_known = from <= due[index];
+            if is_known {
+                self.first_due.push(Entry::new(due[index], index));
             }
-        }
+            !is_known
+        });
     }
 
     /// Puts the advance in order, once those members have answered.

@@ -1,6 +1,6 @@
 //! The game as one member of a group sees it. The group answers for the other members, and the game for all else.
 
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 
 use super::translate::{translated, translated_defence, translated_id};
 use crate::actor::in_fight::{Blow, Incoming, Stance};
@@ -33,7 +33,7 @@ enum Target<'a> {
 pub(crate) struct Peers<'a> {
     pub(super) before: &'a [Actor],
     pub(super) after: &'a [Actor],
-    pub(super) indices: &'a FnvHashMap<TargetId, usize>,
+    pub(super) indices: &'a FxHashMap<TargetId, usize>,
 }
 
 impl<'a> Peers<'a> {

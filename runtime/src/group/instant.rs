@@ -55,8 +55,8 @@ impl SharedInstant for GroupInstant<'_> {
         }
         let first_new = self.events.len();
         let (actor, turn, mut host) = self.group.select(index, self.host);
+        let id = host.id;
         actor.run_part(part, self.now, turn, &mut host, self.events);
-        let id = self.group.members[index].id;
         for event in &mut self.events[first_new..] {
             event.actor = Some(id);
             if let Some((attacker, reply)) = reply_to(id, &event.kind) {
@@ -89,8 +89,6 @@ impl SharedInstant for GroupInstant<'_> {
         for &index in round.iter() {
             self.group.prefetch_next(LONGEST_LEAD);
             self.run_part(index, Part::Rest);
-        }
-        for &index in round.iter() {
             self.group.plan(index, self.host);
         }
         // A tag can run out with no event, but only as time passes.
@@ -188,6 +186,7 @@ impl Group {
     }
 
     /// Tells a member's attacker of an event that concerns it.
+    #[inline(never)]
     fn reply(&mut self, victim: usize, attacker: TargetId, reply: Incoming) {
         let Some(&attacker) = self.indices.get(&attacker) else { return };
         if let Some(reply) = translated(reply, self.actors[victim].library(), self.actors[attacker].library()) {

@@ -7,7 +7,7 @@ mod host;
 mod instant;
 mod translate;
 
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 
 use self::agenda::{Agenda, LOOK_AHEAD};
 pub(crate) use self::host::Peers;
@@ -68,7 +68,7 @@ pub struct Group {
     /// This and `members` are in the same order, which is also the order within an instant.
     actors: Vec<Actor>,
     members: Vec<Member>,
-    indices: FnvHashMap<TargetId, usize>,
+    indices: FxHashMap<TargetId, usize>,
     agenda: Agenda,
     mail: Mail,
     /// Those who wait for a change in the tags of another member.

@@ -113,6 +113,12 @@ impl<K, T> std::ops::Index<Id<K>> for AssetTable<K, T> {
 
     #[inline]
     fn index(&self, id: Id<K>) -> &T {
-        self.items.get(id.index()).and_then(Option::as_ref).unwrap_or(&self.empty)
+        match self.items.get(id.index()) {
+            Some(Some(item)) => item,
+            _ => {
+                std::hint::cold_path();
+                &self.empty
+            }
+        }
     }
 }

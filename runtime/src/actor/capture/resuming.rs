@@ -166,6 +166,7 @@ fn settled_passive(ability: AbilityId) -> ActiveAbility {
         has_root_motion: false,
         charge_level: None,
         held_by: None,
+        quiet_until: None,
     }
 }
 
