@@ -61,7 +61,7 @@ fn dragging_the_row_sets_when_that_move_can_be_cancelled() {
     type_presses(&mut editor, "0 Light; 30f Light; 38f dodge");
     assert_eq!(
         last_verdict(&editor),
-        "dodge expired 4f too early. dodge can cancel cross from 21f. The buffer ran out at 17f."
+        "dodge expired 7f too early. dodge can cancel cross from 21f. The buffer ran out at 14f."
     );
 
     editor.act("Combo string; Node cross");

@@ -74,7 +74,9 @@ impl Choices {
         let is_over = context.input(|input| {
             let is_inside = input.pointer.interact_pos().is_some_and(|at| shown.response.rect.contains(at));
             let is_pointed = if is_inside { input.pointer.primary_clicked() } else { input.pointer.any_pressed() };
-            is_pointed || !input.keys_down.is_empty()
+            // The raw events still hold the keys that a shortcut has taken.
+            let is_key = |event: &egui::Event| matches!(event, egui::Event::Key { pressed: true, .. });
+            is_pointed || input.raw.events.iter().any(is_key)
         });
         if is_over {
             Self::close(context);

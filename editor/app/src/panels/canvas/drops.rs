@@ -91,6 +91,8 @@ pub fn take(
     if !ui.input(|input| input.pointer.primary_released()) {
         return None;
     }
+    // The label goes with the next frame, even if nothing else changes.
+    ui.ctx().request_repaint();
     let position: Position = [to_canvas(at).x, to_canvas(at).y].map(f64::from);
     let (label, (node, edit)) = match landing {
         Landing::Opener if graph.openers().any(|opener| *opener == *dragged) => {

@@ -46,6 +46,10 @@ use crate::theme;
 /// The usual height of the large timeline, for which a fit leaves room.
 const TIMELINE_ROOM: f32 = 140.0;
 
+/// How near a wire the pointer must be, in points, to click it and to drop an asset on it.
+const WIRE_REACH: f32 = 7.0;
+const WIRE_DROP_REACH: f32 = 18.0;
+
 type CanvasMeshes = MeshCache<CanvasItem, MeshInputs>;
 
 /// What the cached meshes depend on. A thing at rest looks the same until one of these changes.
@@ -211,11 +215,11 @@ impl Canvas {
         }
         self.gestures(ui, cx, graph, &scene, &interactions, &under);
         self.comment_grips(ui, cx, graph, &model, camera, area);
+        paint_first_step_hint(ui, &scene);
         if let Some(node) = drops::take(ui, cx, graph, &scene, &under, |at| camera.to_canvas(area, at)) {
             self.dropped_node = Some(node);
         }
         self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
-        paint_first_step_hint(ui, &scene);
     }
 
     /// Paints the grid and the comment frames.
@@ -275,7 +279,8 @@ impl Canvas {
             Some(at) => self.view.top_down().find(|node| scene.rects[*node].expand(6.0).contains(at)).cloned(),
             None => None,
         };
-        let transition_key = pointer.filter(|_| node.is_none()).and_then(|at| wires.nearest(at));
+        let reach = if egui::DragAndDrop::has_any_payload(ui.ctx()) { WIRE_DROP_REACH } else { WIRE_REACH };
+        let transition_key = pointer.filter(|_| node.is_none()).and_then(|at| wires.nearest(at, reach));
         let boxed = interactions.boxed.map(|rect| nodes_within(rect).collect());
         UnderPointer { pointer, node, transition_key, boxed }
     }

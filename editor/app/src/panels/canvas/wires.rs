@@ -113,9 +113,9 @@ impl<'a> VisibleWires<'a> {
         Self { shown: shown.collect(), camera, area }
     }
 
-    pub fn nearest(&self, pointer: Pos2) -> Option<TransitionKey> {
+    pub fn nearest(&self, pointer: Pos2, reach: f32) -> Option<TransitionKey> {
         let pointer = self.camera.to_canvas(self.area, pointer);
-        let reach = 7.0 / self.camera.zoom;
+        let reach = reach / self.camera.zoom;
         let to_segment = |ends: &[Pos2]| {
             let along = ends[1] - ends[0];
             let share = ((pointer - ends[0]).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);

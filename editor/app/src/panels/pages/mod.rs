@@ -82,7 +82,7 @@ impl Pages {
             }
             (_, None) if cx.project.combos().next().is_none() => empty_hint(
                 ui,
-                "Add an input, an ability, a character and a combo at the left. Or drop a .glb here, to make abilities of its clips.",
+                "Begin with a character: click + beside Characters, at the left. Or drop a .glb here, to make abilities of its clips.",
             ),
             (_, None) => empty_hint(ui, "Choose an asset at the left."),
         }

@@ -20,7 +20,9 @@ impl Graph<'_> {
         let lead_in = Graph::new(&with_step, self.key)?.retarget(transition_key, &node)?;
         let led_in = with_step.edited(&lead_in).ok()?;
         let (_, lead_on) = Graph::new(&led_in, self.key)?.connect(&node, &target)?;
-        Some((node, Edit::Many(vec![make_room, add, lead_in, lead_on])))
+        // Within one edit, the new step does not have its defaults yet.
+        let empty_list = Edit::Set(node.transitions_place(self.key), serde_json::json!([]));
+        Some((node, Edit::Many(vec![make_room, add, empty_list, lead_in, lead_on])))
     }
 
     /// Where a node can stand between two others, and the edit that frees that place.
