@@ -13,7 +13,7 @@ fn the_map_shows_all_that_starts_from_idle_and_leads_to_each() {
     for card in ["light: slash", "heavy: smash", "dodge: dodge", "parry: parry", "Hold heavy: charged_smash"] {
         assert!(editor.shows(&format!("Map: {card}")), "{card}: {:?}", editor.names());
     }
-    let [opener, second] = ["Map: light: slash", "Map: light: second"].map(|card| editor.rect(card));
+    let [opener, second] = ["Map: light: slash", "Map: light: backslash"].map(|card| editor.rect(card));
     assert!(second.left() > opener.right());
 
     editor.click("Map: Hold heavy: charged_smash");

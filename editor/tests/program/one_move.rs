@@ -131,7 +131,10 @@ fn a_marks_menu_moves_it_to_the_playhead_or_deletes_it() {
     scrub_to(&mut editor, "Active end");
 
     let hit = editor.rect("Timeline: Hit 1").center();
-    editor.right_click_at(hit);
+    // A key that went down with Shift may come up as another, and so seem held for ever.
+    let stuck = editor.key_event(Key::Plus, true);
+    editor.send(stuck);
+    editor.right_tap_at(hit);
     editor.click("Move it to the playhead");
     assert_eq!(editor.frames("ability/cross/hits/0/at"), 21.0);
 

@@ -187,6 +187,16 @@ impl Harness {
         self.click_with(at, PointerButton::Secondary, 1);
     }
 
+    /// A right click whose press and release come within one frame, as a touchpad's tap does.
+    pub fn right_tap_at(&mut self, pos: Pos2) {
+        self.clock += 1.0;
+        self.frame([Event::PointerMoved(pos)]);
+        self.settle();
+        let (button, modifiers) = (PointerButton::Secondary, self.modifiers);
+        self.frame([true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }));
+        self.settle();
+    }
+
     /// Presses the button at one point and takes the pointer to another, without letting go.
     pub fn hold(&mut self, from: Pos2, to: Pos2) {
         self.clock += 1.0;

@@ -60,7 +60,9 @@ impl Choices {
         if choices.is_waiting && context.input(|input| input.pointer.any_down()) {
             return;
         }
-        if std::mem::take(&mut choices.is_waiting) {
+        // A quick click brings its press in the frame that opens it.
+        let is_new = std::mem::take(&mut choices.is_waiting);
+        if is_new {
             choices.clone().open(context);
             context.request_repaint();
         }
@@ -78,7 +80,7 @@ impl Choices {
             let is_key = |event: &egui::Event| matches!(event, egui::Event::Key { pressed: true, .. });
             is_pointed || input.raw.events.iter().any(is_key)
         });
-        if is_over {
+        if is_over && !is_new {
             Self::close(context);
             context.request_repaint();
         }

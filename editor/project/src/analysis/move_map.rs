@@ -142,7 +142,7 @@ impl Walk<'_> {
         self.map.moves.push(MapMove {
             depth,
             input: label.input(),
-            name: transition.to.to_string(),
+            name: step.ability.to_string(),
             remark: remarks.join(", "),
             is_charge: step.charge.is_some(),
             place,

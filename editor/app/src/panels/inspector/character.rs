@@ -122,7 +122,7 @@ fn card(ui: &Ui, cx: &mut Cx<'_>, map_move: &MapMove, rect: Rect, id: Id) {
         }
         let inner = rect.shrink2(vec2(6.0, 0.0));
         let y = if remark.is_empty() { rect.center().y } else { rect.top() + 13.0 };
-        let left = paint_chip(painter, pos2(inner.left(), y), input, 1.0, inner.width() * 0.6) + 6.0;
+        let left = paint_chip(painter, pos2(inner.left(), y), input, 1.0, inner.width() * 0.7) + 6.0;
         paint_line(painter, pos2(left, y), Align2::LEFT_CENTER, name, theme::regular(BODY), TEXT, inner.right() - left);
         let foot = inner.left_bottom() - vec2(0.0, 2.0);
         paint_line(painter, foot, Align2::LEFT_BOTTOM, remark, theme::regular(TINY), DIM, inner.width());
