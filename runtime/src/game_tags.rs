@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GameTags(Vec<(TagName, Option<TagId>)>);
 
+/// A tag's letters in lower case, without an allocation.
+pub(crate) fn lower_case(tag: &str) -> impl Iterator<Item = char> {
+    tag.chars().flat_map(char::to_lowercase)
+}
+
 impl GameTags {
     /// Tags of these names, which must all differ.
     pub fn named<'a>(library: &Library, names: impl Iterator<Item = &'a str>) -> Self {
@@ -19,7 +24,7 @@ impl GameTags {
     }
 
     pub fn remove(&mut self, tag: &str) {
-        self.0.retain(|(name, _)| name.to_lowercase() != tag.to_lowercase());
+        self.0.retain(|(name, _)| !lower_case(name).eq(lower_case(tag)));
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TagId> {

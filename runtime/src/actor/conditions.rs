@@ -75,7 +75,9 @@ impl Observation {
 
 impl Simulation<'_> {
     pub fn begin_observing(&mut self, ability: AbilityId) {
-        let mut custom_states: Vec<(LabelId, ConditionState)> = Vec::new();
+        // The list keeps its allocation from one ability to the next.
+        let mut custom_states = std::mem::take(&mut self.state.observation.custom_states);
+        custom_states.clear();
         for candidate in &self.state.candidates {
             for &name in &candidate.def(self.library).custom_conditions {
                 if custom_states.iter().all(|&(other, _)| other != name) {

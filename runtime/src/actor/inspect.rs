@@ -3,6 +3,7 @@
 use super::ActorView;
 use super::candidates::Candidate;
 use super::tags::TagScope;
+use crate::game_tags::lower_case;
 use crate::{
     AbilityId, AbilityView, AttributeId, ComboId, EffectId, EquippedAugment, Error, InputId, NodeId, Phase, Reason,
     TagId, Time, TransitionRef, WeaponId,
@@ -76,8 +77,8 @@ fn looped(time: Time, length: Time) -> Time {
 
 /// Whether a tag is another or a child of it, without regard to case.
 fn is_under(tag: &str, parent: &str) -> bool {
-    let mut letters = tag.chars().flat_map(char::to_lowercase);
-    let starts_alike = parent.chars().flat_map(char::to_lowercase).all(|letter| letters.next() == Some(letter));
+    let mut letters = lower_case(tag);
+    let starts_alike = lower_case(parent).all(|letter| letters.next() == Some(letter));
     starts_alike && letters.next().is_none_or(|letter| letter == '.')
 }
 
