@@ -1,4 +1,4 @@
-// A small game that proves an export: it plays each recording in FOLDER/proofs at 60 Hz, against targets of its own,
+// A small game in C++ that proves an export: it plays each recording in FOLDER/proofs at 60 Hz, against targets of its own,
 // and compares what happens with the editor's trace, byte for byte. Usage: host FOLDER
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,9 @@
 #include <numeric>
 
 #include "common.hpp"
+#include "must.hpp"
+
+using namespace combowright;
 
 static int64_t flicks(const Json& seconds) { return std::llround(seconds.get<double>() * CW_SECOND); }
 
@@ -31,10 +34,10 @@ struct Tick {
     bool killed;
 };
 
-struct Arena {
+struct Arena : Host {
     Json effects;
     std::vector<Enemy> enemies;
-    bool in_reach = true;
+    bool is_in_reach = true;
     std::deque<Tick> ticks;  // Those that the character has not been told of.
     bool has_just_applied = false;  // The character asks for ticks after each effect, in case that was an instant one.
     Tick told;               // The last that it was told of, whose texts must stay.
@@ -59,7 +62,7 @@ struct Arena {
 
     // Adds a stack as the effect's `stacking` says.
     void apply(int64_t now, const CwChange& change) {
-        int64_t ends = now + std::min(change.duration, INT64_MAX - now);
+        int64_t ends = now + std::min(change.duration, CW_NEVER - now);
         has_just_applied = true;
         Stack added{change.name, change.ability, change.augment, change.amount, ends, now + period_of(change.name)};
         if (change.duration <= 0) return tick(change.target, added);
@@ -81,7 +84,7 @@ struct Arena {
     }
 
     int64_t next_tick() const {
-        int64_t next = INT64_MAX;
+        int64_t next = CW_NEVER;
         for (auto& enemy : enemies)
             for (auto& stack : enemy.stacks) next = std::min({next, stack.next_tick, stack.ends});
         return next;
@@ -101,7 +104,8 @@ struct Arena {
         }
     }
 
-    bool has_tag(int64_t now, uint64_t target, const std::string& wanted) {
+    bool has_tag(Flicks now, TargetId target, const char* name) override {
+        std::string wanted = name;
         Enemy& enemy = enemies[target];
         if (wanted == "State.Dead") return enemy.health <= 0;
         auto is_wanted = [&](const std::string& tag) { return (tag + ".").rfind(wanted + ".", 0) == 0; };
@@ -112,71 +116,70 @@ struct Arena {
                 if (stack.ends > now && is_wanted(tag.get<std::string>())) return true;
         return false;
     }
-};
 
-static Arena& arena(void* user) { return *static_cast<Arena*>(user); }
+    void in_reach(Flicks, const char*, int32_t, Targets& found) override {
+        if (is_in_reach) found.add(0);
+    }
 
-static CwHost host_of(Arena& world) {
-    CwHost host{};
-    host.size = sizeof host;
-    host.user = &world;
-    host.in_reach = [](void* user, int64_t, const char*, int32_t, uint64_t* targets) -> size_t {
-        targets[0] = 0;
-        return arena(user).in_reach;
-    };
-    host.strike = [](void* user, int64_t now, const CwStrike* strike) {
-        Enemy& enemy = arena(user).enemies[strike->target];
-        int64_t& stunned = enemy.tags["State.Hitstun"];
-        if (strike->hitstun > 0) stunned = std::max(stunned, now + strike->hitstop + strike->hitstun);
-        double damage = strike->damage * 100 / (100 + std::max(0.0, enemy.armor - strike->armor_penetration));
-        enemy.health -= damage;
-        return damage;
-    };
-    host.within = [](void* user, int64_t, double radius, uint64_t* targets) {
-        auto& enemies = arena(user).enemies;
-        size_t count = 0;
-        for (size_t index = 0; index < enemies.size() && count < CW_MOST_TARGETS; index++)
-            if (enemies[index].distance <= radius) targets[count++] = index;
-        std::stable_sort(targets, targets + count, [&](auto a, auto b) { return enemies[a].distance < enemies[b].distance; });
-        return count;
-    };
-    host.opponent = [](void*, uint64_t* target) { return *target = 0, true; };
-    host.has_tag = [](void* user, int64_t now, uint64_t target, const char* tag) { return arena(user).has_tag(now, target, tag); };
-    host.affect = [](void* user, int64_t now, const CwChange* change) {
-        Enemy& enemy = arena(user).enemies[change->target];
-        std::string kind = change->kind;
-        if (kind == "effect") arena(user).apply(now, *change);
-        if (kind == "attribute" && change->name == std::string("Health")) enemy.health += change->amount;
-        if (kind == "attribute" && change->name == std::string("Armor")) enemy.armor += change->amount;
+    double strike(Flicks now, const CwStrike& blow) override {
+        Enemy& enemy = enemies[blow.target];
+        Flicks& stunned = enemy.tags["State.Hitstun"];
+        if (blow.hitstun > 0) stunned = std::max(stunned, now + blow.hitstop + blow.hitstun);
+        double dealt = cw_strike_damage_against(&blow, enemy.armor);
+        enemy.health -= dealt;
+        return dealt;
+    }
+
+    void within(Flicks, double radius, Targets& found) override {
+        for (size_t index = 0; index < enemies.size(); index++)
+            if (enemies[index].distance <= radius) found.add(index);
+        auto is_nearer = [&](TargetId one, TargetId other) { return enemies[one].distance < enemies[other].distance; };
+        std::stable_sort(found.begin(), found.end(), is_nearer);
+    }
+
+    bool opponent(TargetId& target) override {
+        target = 0;
+        return true;
+    }
+
+    void affect(Flicks now, const CwChange& change) override {
+        Enemy& enemy = enemies[change.target];
+        std::string kind = change.kind;
+        std::string name = change.name;
+        if (kind == "effect") apply(now, change);
+        if (kind == "attribute" && name == "Health") enemy.health += change.amount;
+        if (kind == "attribute" && name == "Armor") enemy.armor += change.amount;
         if (kind == "tag") {
-            int64_t& until = enemy.tags[change->name];
-            until = std::max(until, now + std::min(change->duration, INT64_MAX - now));
+            Flicks& until = enemy.tags[name];
+            until = std::max(until, now + std::min(change.duration, CW_NEVER - now));
         }
-    };
-    host.take_tick = [](void* user, int64_t now, CwTick* out) {
-        Arena& world = arena(user);
+    }
+
+    bool take_tick(Flicks now, CwTick& out) override {
         // As in the preview, the ticks that are due come after the instant's hits.
-        if (!world.has_just_applied) world.run_effects(now);
-        if (world.ticks.empty()) {
-            world.has_just_applied = false;
+        if (!has_just_applied) run_effects(now);
+        if (ticks.empty()) {
+            has_just_applied = false;
             return false;
         }
-        world.told = world.ticks.front();
-        world.ticks.pop_front();
-        auto& [target, stack, damage, killed] = world.told;
-        *out = {target, stack.effect.c_str(), stack.ability.c_str(), stack.augment.c_str(), damage, killed};
+        told = ticks.front();
+        ticks.pop_front();
+        const Stack& stack = told.stack;
+        out = {told.target, stack.effect.c_str(), stack.ability.c_str(), stack.augment.c_str(), told.damage, told.killed};
         return true;
-    };
-    return host;
+    }
+};
+
+static void take_events(Actor& actor, Trace& trace) {
+    while (Event event = actor.next_event()) trace.push_back(event.json());
 }
 
-static Trace play(CwLibrary* library, const Json& bundle, const Json& recording, int64_t end) {
+static Trace play(const Library& library, const Json& bundle, const Json& recording, int64_t end) {
     Arena world;
     world.effects = bundle["effects"];
     world.add(recording.value("target", Json::object()));
-    CwHost host = host_of(world);
-    CwActor* actor = nullptr;
-    OK(cw_actor_spawn(library, recording["character"].get<std::string>().c_str(), recording.value("seed", 0ULL), 0, &actor));
+    std::string character = recording["character"];
+    Actor actor = must(Actor::spawn(library, character.c_str(), recording.value("seed", 0ULL)));
     Trace trace;
     int64_t now = 0;
     auto run_until = [&](int64_t until) {
@@ -186,10 +189,10 @@ static Trace play(CwLibrary* library, const Json& bundle, const Json& recording,
             int64_t tick = world.next_tick();
             if (tick < now) {
                 now = tick + 1;
-                OK(cw_actor_push(actor, tick, R"({"command": "recheck"})"));
+                must(actor.command(tick, "recheck"));
             }
-            OK(cw_actor_advance(actor, now, &host));
-            drain(actor, trace);
+            must(actor.advance(now, &world));
+            take_events(actor, trace);
         }
     };
     for (Json cue : recording["inputs"]) {
@@ -201,52 +204,47 @@ static Trace play(CwLibrary* library, const Json& bundle, const Json& recording,
         // "recheck" only makes it do so at the same point of the instant as in the preview.
         const char* input = R"({"command": "recheck"})";
         std::string text = cue.dump();
-        if (cue.contains("in_reach")) world.in_reach = cue["in_reach"];
+        if (cue.contains("in_reach")) world.is_in_reach = cue["in_reach"];
         else if (cue.contains("add_target")) world.add(cue["add_target"]);
-        else if (cue.contains("add_target_tag")) world.enemies[0].tags[cue["add_target_tag"]] = INT64_MAX;
+        else if (cue.contains("add_target_tag")) world.enemies[0].tags[cue["add_target_tag"]] = CW_NEVER;
         else if (cue.contains("remove_target_tag")) world.enemies[0].tags.erase(cue["remove_target_tag"]);
         else input = text.c_str();
-        OK(cw_actor_push(actor, now, input));
+        must(actor.push(now, input));
     }
     run_until(end);
-    cw_actor_free(actor);
     return trace;
 }
 
 // A recording with others is a fight, in which the runtime keeps the bodies. The game only pushes the player's inputs.
-static Trace fight(CwLibrary* library, Json recording, int64_t end) {
+static Trace fight(const Library& library, Json recording, int64_t end) {
     Json cues = recording.value("inputs", Json::array());
     recording.erase("inputs");
-    CwActor* actor = nullptr;
-    OK(cw_fight_new(library, recording.dump().c_str(), &actor));
+    Fight actor = must(Fight::create(library, recording.dump().c_str()));
     Trace trace;
     int64_t now = 0;
     auto run_until = [&](int64_t until) {
         while (now < until) {
             now = std::min(until, now + CW_SECOND / 60);
-            OK(cw_actor_advance(actor, now, nullptr));
-            drain(actor, trace);
+            must(actor.advance(now));
+            take_events(actor, trace);
         }
     };
     for (Json cue : cues) {
         run_until(std::min(end, flicks(cue["t"])));
         cue.erase("t");
         cue.erase("server_only");
-        OK(cw_fight_push(actor, "player", now, cue.dump().c_str()));
+        must(actor.push(now, cue.dump().c_str()));
     }
     run_until(end);
-    cw_actor_free(actor);
     return trace;
 }
 
 // The shortest proof: the runtime plays the recording itself, against the editor's stand-ins.
-static Trace replay(CwLibrary* library, const Json& recording) {
-    CwActor* actor = nullptr;
+static Trace replay(const Library& library, const Json& recording) {
+    Actor actor = must(Actor::spawn_recording(library, recording.dump().c_str()));
     Trace trace;
-    OK(cw_actor_spawn_recording(library, recording.dump().c_str(), &actor));
-    OK(cw_actor_advance(actor, INT64_MAX, nullptr));
-    drain(actor, trace);
-    cw_actor_free(actor);
+    must(actor.advance(CW_NEVER));
+    take_events(actor, trace);
     return trace;
 }
 
@@ -255,7 +253,7 @@ int main(int count, char** arguments) {
     std::filesystem::path folder = arguments[1];
     std::stringstream text;
     text << std::ifstream(folder / "bundle.json").rdbuf();
-    CwLibrary* library = load(text.str());
+    Library library = must(Library::load(text.str().data(), text.str().size()));
     Json bundle = Json::parse(text.str());
     int passed = 0, failed = 0;
     for (auto& file : std::filesystem::directory_iterator(folder / "proofs")) {
@@ -267,13 +265,15 @@ int main(int count, char** arguments) {
         for (std::string line; std::getline(lines, line);) expected.push_back(line);
         int64_t end = flicks(Json::parse(expected.back())["t"]) + 1;
         bool is_fight = !recording.value("others", Json::array()).empty();
-        Trace played = is_fight ? fight(library, recording, end) : play(library, bundle, recording, end);
-        for (auto& trace : {replay(library, recording), played}) {
+        std::vector<Trace> traces = {replay(library, recording)};
+        // A capture holds the answers of its own host.
+        if (!recording.value("capture", Json()).is_object())
+            traces.push_back(is_fight ? fight(library, recording, end) : play(library, bundle, recording, end));
+        for (auto& trace : traces) {
             if (trace != expected) std::cerr << name << " differs: " << Json::diff(Json(expected), Json(trace))[0] << "\n";
             (trace == expected ? passed : failed)++;
         }
     }
-    cw_library_free(library);
     std::cout << folder.filename().string() << ": " << passed << " traces are the editor's, " << failed << " differ\n";
     return failed > 0 || passed == 0;
 }

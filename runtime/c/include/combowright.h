@@ -2,8 +2,15 @@
 //
 // Text is UTF-8 and ends in a zero. Times are counts of flicks, CW_SECOND to a second. A function that can fail returns
 // a CwStatus, and cw_last_error() then says why. A null pointer is refused, unless a comment says what it means.
-// What an actor hands out lasts until the next call on that actor, apart from an event, which lasts until the next
-// cw_actor_next_event(). A library can be shared between threads; an actor is for one thread at a time.
+// The text or bytes that an actor hands out last until the next call on that actor. An event lasts until the next
+// cw_actor_next_event(). A name in a struct or a list is never null, is "" for nothing, and lasts until the actor swaps
+// its library or is freed.
+//
+// A function that gives a list writes up to `capacity` items to `out`, and how many there are in all to `count`. With a
+// capacity of 0, `out` may be null. A struct that the game allocates never grows, apart from CwHost.
+//
+// A library can be shared between threads. An actor is for one thread at a time, and so is a group or a fight together
+// with its members.
 
 #pragma once
 
@@ -13,6 +20,12 @@
 
 // The flicks in a second. It has 64 bits, as every time has.
 #define CW_SECOND INT64_C(705600000)
+
+// Later than every moment.
+#define CW_NEVER INT64_MAX
+
+// The version of this header. cw_version() gives that of the library that is linked.
+#define CW_VERSION "0.1.0"
 
 // The most targets that a callback can report at once.
 #define CW_MOST_TARGETS 256
@@ -38,7 +51,7 @@ enum CwStatus
   CW_STATUS_OTHER_BUNDLE = 6,
   // The actor's role cannot do that.
   CW_STATUS_WRONG_ROLE = 7,
-  // One of the actor's own callbacks called it.
+  // One of the actor's own callbacks called it. They may only read the actor.
   CW_STATUS_BUSY = 8,
   // A fault in the runtime. Free the actor.
   CW_STATUS_PANIC = 9,
@@ -51,7 +64,104 @@ typedef int32_t CwStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// One character.
+// What a value is.
+enum CwValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It is not there, or is JSON's null.
+  CW_VALUE_KIND_NONE = 0,
+  CW_VALUE_KIND_BOOL = 1,
+  CW_VALUE_KIND_NUMBER = 2,
+  CW_VALUE_KIND_TEXT = 3,
+  CW_VALUE_KIND_LIST = 4,
+  CW_VALUE_KIND_OBJECT = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CwValueKind CwValueKind;
+#else
+typedef int32_t CwValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What happened. Each is a word of the trace, such as "ability_activated". New kinds are added at the end.
+enum CwEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A null event.
+  CW_EVENT_KIND_NONE = 0,
+  CW_EVENT_KIND_PRESS_USED = 1,
+  CW_EVENT_KIND_PRESS_EXPIRED = 2,
+  CW_EVENT_KIND_NATIVE_INPUT = 3,
+  CW_EVENT_KIND_ABILITY_INPUT = 4,
+  CW_EVENT_KIND_ABILITY_ACTIVATED = 5,
+  CW_EVENT_KIND_ABILITY_ENDED = 6,
+  CW_EVENT_KIND_MONTAGE_WINDOW_OPENED = 7,
+  CW_EVENT_KIND_MONTAGE_WINDOW_CLOSED = 8,
+  CW_EVENT_KIND_ROOT_MOTION_STARTED = 9,
+  CW_EVENT_KIND_ROOT_MOTION_STOPPED = 10,
+  CW_EVENT_KIND_HIT = 11,
+  CW_EVENT_KIND_HIT_MISSED = 12,
+  CW_EVENT_KIND_PROJECTILE_LAUNCHED = 13,
+  CW_EVENT_KIND_PROJECTILE_SPENT = 14,
+  CW_EVENT_KIND_HITSTOP = 15,
+  CW_EVENT_KIND_TRANSITION_QUEUED = 16,
+  CW_EVENT_KIND_TRANSITION_DROPPED = 17,
+  CW_EVENT_KIND_TRANSITION_FIRED = 18,
+  CW_EVENT_KIND_COMBO_STARTED = 19,
+  CW_EVENT_KIND_COMBO_COMPLETED = 20,
+  CW_EVENT_KIND_COMBO_RESET = 21,
+  CW_EVENT_KIND_CHAIN_KEPT = 22,
+  CW_EVENT_KIND_STEP_ENTERED = 23,
+  CW_EVENT_KIND_STEP_EXITED = 24,
+  CW_EVENT_KIND_STEP_EVENT = 25,
+  CW_EVENT_KIND_PHASE_ENTERED = 26,
+  CW_EVENT_KIND_PHASE_EXITED = 27,
+  CW_EVENT_KIND_CHARGE_STARTED = 28,
+  CW_EVENT_KIND_CHARGE_LEVEL = 29,
+  CW_EVENT_KIND_CHARGE_RELEASED = 30,
+  CW_EVENT_KIND_CHARGE_CANCELLED = 31,
+  CW_EVENT_KIND_SWING_REFUSED = 32,
+  CW_EVENT_KIND_AUGMENT_EQUIPPED = 33,
+  CW_EVENT_KIND_AUGMENT_REFUSED = 34,
+  CW_EVENT_KIND_AUGMENT_REMOVED = 35,
+  CW_EVENT_KIND_GRANT_WITHHELD = 36,
+  CW_EVENT_KIND_AUGMENT_TRIGGERED = 37,
+  CW_EVENT_KIND_AUGMENT_DAMAGE = 38,
+  CW_EVENT_KIND_EFFECT_DAMAGE = 39,
+  CW_EVENT_KIND_AUGMENT_VERDICT = 40,
+  CW_EVENT_KIND_AUGMENT_ACTION = 41,
+  CW_EVENT_KIND_BROADCAST_LOOP = 42,
+  CW_EVENT_KIND_EFFECT_APPLIED = 43,
+  CW_EVENT_KIND_EFFECT_ENDED = 44,
+  CW_EVENT_KIND_TAG_APPLIED = 45,
+  CW_EVENT_KIND_ATTRIBUTE_CHANGED = 46,
+  CW_EVENT_KIND_HIT_TAKEN = 47,
+  CW_EVENT_KIND_KNOCKED_BACK = 48,
+  CW_EVENT_KIND_POISE_BROKEN = 49,
+  CW_EVENT_KIND_TICK_TAKEN = 50,
+  CW_EVENT_KIND_DIED = 51,
+  CW_EVENT_KIND_RESPAWNED = 52,
+  CW_EVENT_KIND_WEAPON_CHANGED = 53,
+  CW_EVENT_KIND_REQUEST_REFUSED = 54,
+  CW_EVENT_KIND_PREDICTED = 55,
+  CW_EVENT_KIND_REQUEST_ACCEPTED = 56,
+  CW_EVENT_KIND_REQUEST_REJECTED = 57,
+  CW_EVENT_KIND_ROLLED_BACK = 58,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CwEventKind CwEventKind;
+#else
+typedef int32_t CwEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// One character, or a whole fight or group.
 typedef struct CwActor CwActor;
 
 // One thing that happened, with the fields that it has in a trace.
@@ -59,6 +169,71 @@ typedef struct CwEvent CwEvent;
 
 // A compiled bundle.
 typedef struct CwLibrary CwLibrary;
+
+// One value in a bundle. It lasts until the library is freed. Every function takes a null one as a value that is not
+// there, so calls can be chained.
+typedef struct CwValue CwValue;
+
+// An ability's numbers, at its level and with its augments.
+typedef struct CwAbilityStats {
+  double play_rate;
+  int64_t cooldown;
+  // The factors on its hits' damage, on their poise damage, and on its cost.
+  double damage_scale;
+  double poise_scale;
+  double cost_scale;
+  uint32_t level;
+} CwAbilityStats;
+
+// An adjustment to a number: (value + additive) * (1 + multiplicative).
+typedef struct CwModifier {
+  double additive;
+  double multiplicative;
+} CwModifier;
+
+// A property of an ability.
+typedef struct CwProperty {
+  const char *name;
+  // The augment that declares it, or "" if the ability does.
+  const char *declared_by;
+  // Its value before any mutation.
+  double base_value;
+  double value;
+  // Its value for a blow at which all of the conditional mutations count.
+  double conditional_value;
+} CwProperty;
+
+// What one mutation of an augment contributes.
+typedef struct CwMutation {
+  // The property, or the attribute if it `is_of_attribute`.
+  const char *target;
+  const char *augment;
+  // "additive", "multiplicative" or "override".
+  const char *operation;
+  double magnitude;
+  bool is_of_attribute;
+  // Whether it counts only for the blows at which its tag queries pass.
+  bool is_conditional;
+} CwMutation;
+
+// An augment on an ability.
+typedef struct CwAugment {
+  const char *ability;
+  const char *augment;
+  // "fixed", "temp" or "shared".
+  const char *pool;
+  uint32_t stacks;
+  // Its level with the stacks counted in.
+  uint32_t level;
+} CwAugment;
+
+// What stands in the way of equipping an augment. A shop can offer those for which both are "".
+typedef struct CwOffer {
+  // An equipped augment that cannot share an ability with it.
+  const char *excluded_by;
+  // An augment that it requires, and the ability lacks.
+  const char *missing;
+} CwOffer;
 
 // A blow on its way to a target.
 typedef struct CwStrike {
@@ -106,8 +281,39 @@ typedef struct CwTick {
   bool killed;
 } CwTick;
 
+// How near a hit came to a body.
+typedef struct CwMiss {
+  // The body that it came nearest to.
+  uint64_t target;
+  // The gap, in metres.
+  double short_by;
+  // The arc that would have touched, in degrees, or 0 if that is not known.
+  double arc_needed;
+  // Whether the body was near enough but to one side, and not too far away.
+  bool is_outside_arc;
+} CwMiss;
+
+// A blow that flies. Copy it whole, and give it back to cw_actor_end_flight.
+typedef struct CwProjectile {
+  const char *ability;
+  // In metres a second.
+  double speed;
+  // How far it flies from the character's centre, in metres.
+  double range;
+  double radius;
+  // Whom it sets off towards, if it `is_aimed`. Otherwise it flies the way that the character faces.
+  uint64_t aimed_at;
+  bool is_aimed;
+  // The cw_library_hash of the library that launched it.
+  uint64_t library_hash;
+  // What it does when it lands. Only this build of the runtime can read that, and the game must not change it.
+  uint64_t payload[24];
+} CwProjectile;
+
 // The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
-// A callback must not throw, and what it is handed lasts only until it returns.
+// A callback must not throw, and what it is handed lasts only until it returns. One that is given `now` or is asked for
+// the opponent may read the actor that is asking, but not change it. All but `observe` and `holds` may also read the
+// other members of its group.
 typedef struct CwHost {
   // sizeof(CwHost). The size that any released header gives is accepted, and callbacks beyond it count as null.
   size_t size;
@@ -140,7 +346,41 @@ typedef struct CwHost {
   // The defence with which a target would meet a blow now, as cw_actor_defence gives it, or -1 for none. A hit that
   // is blocked, parried or evaded does not count as landing.
   int32_t (*defence)(void *user, int64_t now, uint64_t target);
+  // Whether a target is dead. If this is null, `has_tag` is asked for "State.Dead".
+  bool (*is_dead)(void *user, int64_t now, uint64_t target);
+  // An ability is about to play. This is the moment to turn the character to its opponent.
+  void (*aim)(void *user, int64_t now, const char *ability);
+  // Writes how near a hit came, now that it is over and has touched nobody, and says whether it knows.
+  bool (*miss)(void *user, int64_t now, const char *ability, int32_t hit, struct CwMiss *miss);
+  // Puts a projectile in the air, and says whether it did. One that is not launched lands at once.
+  bool (*launch)(void *user, int64_t now, const struct CwProjectile *projectile);
+  // The next moment at which the host's answers change by themselves, or CW_NEVER. `catch_up` is called then.
+  int64_t (*next_change)(void *user);
+  // Makes the changes that are due by now, so that `next_change` lies ahead again. It is called at every instant.
+  void (*catch_up)(void *user, int64_t now);
+  // Whether it announces every change to its answers, by `next_change` or a "recheck". It is then asked only at
+  // instants.
+  bool (*announces_changes)(void *user);
+  // In a group, the questions that follow come from this member.
+  void (*select)(void *user, uint64_t actor);
+  // In a group, how many degrees from another member's facing a blow would come now. From behind is 180.
+  double (*bearing)(void *user, int64_t now, uint64_t target);
+  // In a group, the damage of a blow on another member who has this much Armor. The group deals it, not `strike`.
+  double (*damage)(void *user, int64_t now, const struct CwStrike *strike, double armor);
 } CwHost;
+
+// Names one authored transition.
+typedef struct CwTransition {
+  // "" for no transition.
+  const char *combo;
+  // The list that it stands in: "entry", "any_step", or "step" for that of `step`.
+  const char *from;
+  const char *step;
+  // Its place in that list.
+  uint32_t index;
+  // The node that it leads to.
+  const char *to;
+} CwTransition;
 
 // Where a character of a fight stands, in metres, and the unit vector of its facing.
 typedef struct CwBody {
@@ -151,9 +391,224 @@ typedef struct CwBody {
   double radius;
 } CwBody;
 
+// A projectile in the air of a fight.
+typedef struct CwFlying {
+  // The id of whoever launched it.
+  uint64_t owner;
+  const char *ability;
+  double x;
+  double y;
+  // The way that it flies, as a unit vector.
+  double direction_x;
+  double direction_y;
+  double radius;
+} CwFlying;
+
+// The playing ability, and how far it has come.
+typedef struct CwMontage {
+  // "" if none is playing.
+  const char *ability;
+  // The time into its montage, as authored: play rate, hitstop and dilation are taken into account.
+  int64_t position;
+  // The montage's authored length.
+  int64_t length;
+  double play_rate;
+  // When it ends, unless more hitstop comes first or something cancels it.
+  int64_t ends;
+} CwMontage;
+
+// The running combo and its current step. Both are "" if there is none.
+typedef struct CwStep {
+  const char *combo;
+  const char *step;
+} CwStep;
+
+// A wind-up.
+typedef struct CwCharge {
+  // The input that is held, or "".
+  const char *input;
+  int64_t held;
+  // The hold that reaches the next level, or CW_NEVER at the top.
+  int64_t next_level_at;
+  // The hold beyond which nothing improves.
+  int64_t ceiling;
+  // The time into a weapon's looping wind-up animation.
+  int64_t loop_position;
+  // `held` as a share of `ceiling`, from 0 to 1.
+  double progress;
+  // Levels count from 1, and 0 is none yet.
+  uint32_t level;
+  uint32_t top_level;
+  // If this is false, all else is empty.
+  bool is_charging;
+} CwCharge;
+
+// An ability's cooldown.
+typedef struct CwCooldown {
+  // How long it still has to run.
+  int64_t left;
+  // How long it is in all, with the ability's augments.
+  int64_t length;
+} CwCooldown;
+
+// A transition whose window is open: something that can follow now.
+typedef struct CwWindow {
+  struct CwTransition transition;
+  // "" for one that needs no input.
+  const char *input;
+  // The ability that it activates, or "" if it leads to an end node.
+  const char *ability;
+  // When it closes, unless hitstop holds it. It is CW_NEVER while a wind-up holds it open.
+  int64_t closes;
+  // Whether its `tags` query and that ability's tags, cost and cooldown allow it now.
+  bool is_ready;
+} CwWindow;
+
+// A press that is waiting in the buffer.
+typedef struct CwBufferedPress {
+  const char *input;
+  int64_t pressed_at;
+  int64_t expires;
+} CwBufferedPress;
+
+// The weapon, and the hand that holds it.
+typedef struct CwWeapon {
+  const char *weapon;
+  const char *hand;
+} CwWeapon;
+
+// A hit that a character takes. Start from zeros. The project's defences may change it.
+typedef struct CwHit {
+  double damage;
+  double poise;
+  // In metres, away from the attacker.
+  double knockback;
+  // In degrees from the character's facing. A blow from behind is at 180.
+  double bearing;
+  int64_t hitstop;
+  int64_t hitstun;
+  int64_t blockstun;
+  // Who struck, for a parry to act on. Without `has_attacker` that is the opponent.
+  uint64_t attacker;
+  bool has_attacker;
+} CwHit;
+
+// An attribute and its value.
+typedef struct CwAttribute {
+  const char *name;
+  double value;
+} CwAttribute;
+
+// A distance in metres, as the character that moves it sees it.
+typedef struct CwDisplacement {
+  double forward;
+  double right;
+} CwDisplacement;
+
+// A transition out of one ability, with what it inherits filled in. Times are into that montage, at play rate 1.
+typedef struct CwResolvedTransition {
+  struct CwTransition transition;
+  // The ability that it activates, or "" if it leads to an end node.
+  const char *ability;
+  int64_t opens;
+  int64_t closes;
+  int64_t earliest_fire;
+  // Whether its window stays open past its end for as long as the step's wind-up is held.
+  bool is_held_open;
+} CwResolvedTransition;
+
+// One stretch of a montage in which something can cancel the move. Times are at play rate 1.
+typedef struct CwCancel {
+  // The ability that cancels, or "" for moving.
+  const char *ability;
+  int64_t opens;
+  int64_t closes;
+  // A tag that the ability requires and the move never gives, such as being in the air, or "".
+  const char *needs;
+} CwCancel;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Every ability at a level, with no augments and no character, to try augments on: for a shop. The functions that read
+// one ability of an actor read it too. Free it with cw_actor_free.
+CwStatus cw_loadout_new(const struct CwLibrary *library,
+                        uint32_t level,
+                        struct CwActor **out);
+
+// Puts an augment in the "fixed" or the "temp" pool, and says whether it found a slot and no augment excludes it.
+CwStatus cw_loadout_equip(struct CwActor *loadout,
+                          const char *ability,
+                          const char *augment,
+                          const char *pool,
+                          bool *equipped);
+
+// The numbers of one of its abilities.
+CwStatus cw_actor_ability_stats(struct CwActor *actor,
+                                const char *ability,
+                                struct CwAbilityStats *out);
+
+// A property of one of its abilities, with its augments applied.
+CwStatus cw_actor_property(struct CwActor *actor,
+                           const char *ability,
+                           const char *property,
+                           double *out);
+
+// How augments and effects adjust an attribute for one ability alone, with or without the conditional mutations.
+CwStatus cw_actor_modifier(struct CwActor *actor,
+                           const char *ability,
+                           const char *attribute,
+                           bool with_conditional,
+                           struct CwModifier *out);
+
+// Every property of one of its abilities. This allocates.
+CwStatus cw_actor_properties(struct CwActor *actor,
+                             const char *ability,
+                             struct CwProperty *out,
+                             size_t capacity,
+                             size_t *count);
+
+// Every mutation that an ability's augments make: of its properties, and then of attributes. This allocates.
+CwStatus cw_actor_mutations(struct CwActor *actor,
+                            const char *ability,
+                            struct CwMutation *out,
+                            size_t capacity,
+                            size_t *count);
+
+// The augments on one ability, oldest first. With a null ability, those on all of them.
+CwStatus cw_actor_augments(struct CwActor *actor,
+                           const char *ability,
+                           struct CwAugment *out,
+                           size_t capacity,
+                           size_t *count);
+
+// What stands in the way of equipping an augment on one of its abilities.
+CwStatus cw_actor_offer(struct CwActor *actor,
+                        const char *ability,
+                        const char *augment,
+                        struct CwOffer *out);
+
+// An augment's tooltip with live values, equipped or not, or as it would be one level higher. This allocates.
+CwStatus cw_actor_tooltip(struct CwActor *actor,
+                          const char *ability,
+                          const char *augment,
+                          bool of_next_level,
+                          const char **out);
+
+// The live value of one token of an augment's tooltip, for a game that words or translates its own. This allocates.
+CwStatus cw_actor_tooltip_value(struct CwActor *actor,
+                                const char *ability,
+                                const char *augment,
+                                const char *token,
+                                double *out);
+
+// An augment as a player reads it on one of its abilities, equipped or not. It is a JSON object: "name", "tooltip",
+// "next_level", and "excluded_by" and "requires", each an augment that stands in its way or null.
+CwStatus cw_actor_augment_card(struct CwActor *actor,
+                               const char *ability,
+                               const char *augment,
+                               const char **out);
 
 // A character that comes to life at a time. The seed decides its critical hits and chances.
 CwStatus cw_actor_spawn(const struct CwLibrary *library,
@@ -167,19 +622,12 @@ CwStatus cw_actor_spawn_recording(const struct CwLibrary *library,
                                   const char *recording,
                                   struct CwActor **out);
 
+// A copy of its whole state, to rewind to, with no events to read. The copy of a member is an actor on its own.
+CwStatus cw_actor_clone(struct CwActor *actor,
+                        struct CwActor **out);
+
 // Null is ignored. Never call it from the actor's own callbacks.
 void cw_actor_free(struct CwActor *actor);
-
-// An input action goes down or comes up.
-CwStatus cw_actor_button(struct CwActor *actor, int64_t stamp, const char *input, bool is_down);
-
-// Any input, as a recording holds it without its time: {"direction": "forward"}, {"add_tag": "State.Stun"},
-// {"set_attribute": {"attribute": "Stamina", "value": 5}}, {"take_hit": {"damage": 9}}, {"start_combo": "maul"},
-// {"grant_combo": {"ability": "slash", "combo": "sword"}}. A hit names who struck, for a parry to act on, with
-// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
-CwStatus cw_actor_push(struct CwActor *actor,
-                       int64_t stamp,
-                       const char *input);
 
 // Runs every instant before `to`. With a null host, hits land on one stand-in. While a hit window is open the host is
 // also asked about the time between instants, so a target that comes into reach is hit before this returns.
@@ -187,7 +635,21 @@ CwStatus cw_actor_advance(struct CwActor *actor,
                           int64_t to,
                           const struct CwHost *host);
 
-// Moves it to a newer bundle. In the middle of a move `swapped` is false: call it again each frame.
+// The next moment at which anything can happen without a new input or a change in the game, or CW_NEVER. The host may
+// be null, and only its `next_change` is asked.
+CwStatus cw_actor_next_instant(struct CwActor *actor,
+                               const struct CwHost *host,
+                               int64_t *out);
+
+// Whether nothing is left to happen but what goes on for ever, such as a cooldown or an endless effect.
+CwStatus cw_actor_is_idle(struct CwActor *actor,
+                          bool *out);
+
+// From now on, it also reports why each augment did or did not act, and the damage of effects.
+CwStatus cw_actor_explain(struct CwActor *actor);
+
+// Moves it to a newer bundle. In the middle of a move `swapped` is false: call it again each frame. A client and its
+// server each call it until it is true, and go on exchanging their messages meanwhile.
 CwStatus cw_actor_swap_library(struct CwActor *actor,
                                const struct CwLibrary *library,
                                bool *swapped);
@@ -195,14 +657,65 @@ CwStatus cw_actor_swap_library(struct CwActor *actor,
 // Why the last call that failed on this thread did. It lasts until the next one fails.
 const char *cw_last_error(void);
 
+// The whole bundle, as its schema describes it, with every default filled in. Times are in seconds. A montage's engine
+// path is under "abilities", the ability's id, "montage" and "path". Only the first call on a library allocates.
+const struct CwValue *cw_library_bundle(const struct CwLibrary *library);
+
+// What it is.
+CwValueKind cw_value_kind(const struct CwValue *value);
+
+// An object's member, or null.
+const struct CwValue *cw_value_get(const struct CwValue *value, const char *key);
+
+// How many items a list has, or how many members an object has.
+size_t cw_value_count(const struct CwValue *value);
+
+// A list's item or an object's member at this place, or null. Members are in the order of their keys.
+const struct CwValue *cw_value_at(const struct CwValue *value,
+                                  size_t index);
+
+// The key of an object's member at this place, or "".
+const char *cw_value_key(const struct CwValue *value, size_t index);
+
+// A text, or "" for any other value.
+const char *cw_value_text(const struct CwValue *value);
+
+// A number, true as 1, or 0 for any other value.
+double cw_value_number(const struct CwValue *value);
+
+// Starts to record its inputs and its host's answers, and to keep the last minute of them. A server cannot capture.
+CwStatus cw_actor_start_capture(struct CwActor *actor);
+
+// The same, keeping a stretch of this length. It is not for a fight.
+CwStatus cw_actor_start_capture_for(struct CwActor *actor, int64_t length);
+
+// Stops capturing, and forgets what was kept. It is not for a fight.
+CwStatus cw_actor_stop_capture(struct CwActor *actor);
+
+// Whether it is capturing.
+CwStatus cw_actor_is_capturing(struct CwActor *actor, bool *out);
+
+// What it has captured, as the JSON of a recording. The editor and `combowright run` play that. Capturing goes on.
+CwStatus cw_actor_capture(struct CwActor *actor,
+                          const char **out);
+
 // Takes the oldest event that has not been read, or null if there is none.
 CwStatus cw_actor_next_event(struct CwActor *actor, const struct CwEvent **out);
+
+// What happened.
+CwEventKind cw_event_kind(const struct CwEvent *event);
 
 // When it happened.
 int64_t cw_event_time(const struct CwEvent *event);
 
-// The whole event, as its line of a trace.
+// The id of the member of a group or a fight to whom it happened. It is 0 for an actor on its own.
+uint64_t cw_event_actor(const struct CwEvent *event);
+
+// The whole event, as its line of a trace. This allocates, and reading its fields does not.
 const char *cw_event_json(const struct CwEvent *event);
+
+// Whether it has a field.
+bool cw_event_has(const struct CwEvent *event, const char *field);
 
 // A field that is a name or a word, or "" if it has none. The field "event" says what happened.
 const char *cw_event_text(const struct CwEvent *event, const char *field);
@@ -211,11 +724,20 @@ const char *cw_event_text(const struct CwEvent *event, const char *field);
 // A double cannot hold every target's id: read those with cw_event_id().
 double cw_event_number(const struct CwEvent *event, const char *field);
 
+// A field that is a time or a duration, in flicks. It is 0 if the event has none.
+int64_t cw_event_flicks(const struct CwEvent *event, const char *field);
+
 // Reads a field that is a whole number exactly, such as the id in "target" or "attacker". If the event has no such
 // field it returns false and writes nothing.
 bool cw_event_id(const struct CwEvent *event,
                  const char *field,
                  uint64_t *out);
+
+// Reads a field that is a transition, such as "transition" or "winner". Its names last as long as the event. If the
+// event has no such field it returns false and writes nothing.
+bool cw_event_transition(const struct CwEvent *event,
+                         const char *field,
+                         struct CwTransition *out);
 
 // A fight, set up as a recording is: {"character": "knight", "others": [{"name": "brute", "character": "ogre",
 // "position": [2, 0], "behaviour": {"kind": "attack"}}]}. The cw_actor functions advance and save all of it, give
@@ -242,6 +764,215 @@ CwStatus cw_fight_attribute(struct CwActor *fight,
                             const char *attribute,
                             double *out);
 
+// Hands the character of this name one entry of a recording, with its "t". Unlike an input, that can also answer one of
+// the game's own conditions.
+CwStatus cw_fight_push_cue(struct CwActor *fight,
+                           const char *name,
+                           const char *cue);
+
+// A handle for the character of this name. It takes inputs and is read as any actor is, but the fight advances it and
+// has its events. Free it with cw_actor_free, before or after the fight.
+CwStatus cw_fight_actor(struct CwActor *fight,
+                        const char *name,
+                        struct CwActor **out);
+
+// How many characters it has. Their ids count from 0, which is the player.
+CwStatus cw_fight_count(struct CwActor *fight, size_t *out);
+
+// The name of the character with this id.
+CwStatus cw_fight_name(struct CwActor *fight, uint64_t id, const char **out);
+
+// The id of whom the character of this name is fighting, or -1.
+CwStatus cw_fight_opponent(struct CwActor *fight, const char *name, int64_t *out);
+
+// The projectiles in the air, oldest first.
+CwStatus cw_fight_projectiles(struct CwActor *fight,
+                              struct CwFlying *out,
+                              size_t capacity,
+                              size_t *count);
+
+// Grants a combo to an ability at once, and gives a handle that revokes this grant alone. A client, a server and a
+// fight take {"grant_combo": …} through cw_actor_push instead.
+CwStatus cw_actor_grant_combo(struct CwActor *actor,
+                              const char *ability,
+                              const char *combo,
+                              uint64_t *handle);
+
+// Revokes one grant, and says whether it still stood. A running combo finishes.
+CwStatus cw_actor_revoke_combo(struct CwActor *actor, uint64_t handle, bool *revoked);
+
+// The game locks a combo away from an ability, or unlocks it again.
+CwStatus cw_actor_lock_combo(struct CwActor *actor,
+                             int64_t stamp,
+                             const char *ability,
+                             const char *combo,
+                             bool is_locked);
+
+// Whether an ability opens a combo.
+CwStatus cw_actor_is_granted(struct CwActor *actor,
+                             const char *ability,
+                             const char *combo,
+                             bool *out);
+
+// The combos that the game has granted and locked, as JSON, by name: save data that outlives a patch.
+CwStatus cw_actor_save_grants(struct CwActor *actor,
+                              const char **out);
+
+// Takes what cw_actor_save_grants gave. A grant that names something which is gone is passed over.
+CwStatus cw_actor_restore_grants(struct CwActor *actor, const char *grants);
+
+// A group with no members, at time 0. cw_actor_advance runs them all in the order of time, so a blow reaches its victim
+// at its own instant, and touches only those that are due. cw_actor_next_event gives everyone's events, each with its
+// cw_event_actor. The host's `select` says who is asking, and a member's id is its id as a target.
+CwStatus cw_group_new(const struct CwLibrary *library,
+                      struct CwActor **out);
+
+// Puts a copy of an actor in the group, in place of any member that has this id. The caller still frees `actor`.
+CwStatus cw_group_insert(struct CwActor *group,
+                         uint64_t id,
+                         struct CwActor *actor);
+
+// Takes a member out, and gives it as a new actor. With a null `out` it is dropped.
+CwStatus cw_group_remove(struct CwActor *group, uint64_t id, struct CwActor **out);
+
+// A handle for the member with this id. It takes inputs and is read as any actor is, but the group advances it and has
+// its events. Free it with cw_actor_free, before or after the group. That does not take the member out.
+CwStatus cw_group_actor(struct CwActor *group,
+                        uint64_t id,
+                        struct CwActor **out);
+
+// The ids of the members.
+CwStatus cw_group_members(struct CwActor *group, uint64_t *out, size_t capacity, size_t *count);
+
+// The preview's formula: the damage that is left of a blow after a target's armour. It is 0 for a null blow.
+double cw_strike_damage_against(const struct CwStrike *strike,
+                                double armor);
+
+// The playing ability. A proxy knows only its `ability` and `length`.
+CwStatus cw_actor_playing(struct CwActor *actor, struct CwMontage *out);
+
+// The running combo and its current step.
+CwStatus cw_actor_step(struct CwActor *actor, struct CwStep *out);
+
+// The wind-up. A proxy knows only `is_charging` and `level`.
+CwStatus cw_actor_charge(struct CwActor *actor, struct CwCharge *out);
+
+// An ability's cooldown.
+CwStatus cw_actor_cooldown(struct CwActor *actor, const char *ability, struct CwCooldown *out);
+
+// What keeps an ability from starting, as a trace's reason: "cooldown", "cost", "required_tag", "blocked_tag" or "dead".
+// It is "" if nothing does. The ability that is playing does not count.
+CwStatus cw_actor_obstacle(struct CwActor *actor,
+                           const char *ability,
+                           const char **out);
+
+// The transitions whose windows are open, in the order that decides a tie.
+CwStatus cw_actor_windows(struct CwActor *actor,
+                          struct CwWindow *out,
+                          size_t capacity,
+                          size_t *count);
+
+// The presses in the buffer, oldest first.
+CwStatus cw_actor_buffer(struct CwActor *actor,
+                         struct CwBufferedPress *out,
+                         size_t capacity,
+                         size_t *count);
+
+// The transition that has matched, and waits for its fire time.
+CwStatus cw_actor_queued(struct CwActor *actor, struct CwTransition *out);
+
+// The weapon, and the hand that holds it.
+CwStatus cw_actor_weapon(struct CwActor *actor, struct CwWeapon *out);
+
+// An input action goes down or comes up.
+CwStatus cw_actor_button(struct CwActor *actor, int64_t stamp, const char *input, bool is_down);
+
+// Any input, as a recording holds it without its time: {"direction": "forward"}, {"add_tag": "State.Stun"},
+// {"set_attribute": {"attribute": "Stamina", "value": 5}}, {"take_hit": {"damage": 9}}, {"start_combo": "maul"},
+// {"grant_combo": {"ability": "slash", "combo": "sword"}}. A hit names who struck, for a parry to act on, with
+// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
+// This allocates, and the functions for single inputs do not.
+CwStatus cw_actor_push(struct CwActor *actor,
+                       int64_t stamp,
+                       const char *input);
+
+// The stick moves: "neutral", "forward", "back", "left", "right", or a diagonal such as "forward_left".
+CwStatus cw_actor_direction(struct CwActor *actor,
+                            int64_t stamp,
+                            const char *direction);
+
+// The game puts a tag on the character, or takes such a tag off again.
+CwStatus cw_actor_set_tag(struct CwActor *actor, int64_t stamp, const char *tag, bool is_on);
+
+// The character is hit.
+CwStatus cw_actor_take_hit(struct CwActor *actor, int64_t stamp, const struct CwHit *hit);
+
+// The game sets an attribute.
+CwStatus cw_actor_set_attribute(struct CwActor *actor,
+                                int64_t stamp,
+                                const char *attribute,
+                                double value);
+
+// The game puts an effect on the character. A negative duration is the effect's own.
+CwStatus cw_actor_apply_effect(struct CwActor *actor,
+                               int64_t stamp,
+                               const char *effect,
+                               int64_t duration,
+                               double magnitude);
+
+// The game takes an effect off.
+CwStatus cw_actor_remove_effect(struct CwActor *actor, int64_t stamp, const char *effect);
+
+// The game puts an augment in a fixed slot, for good. For another pool or lifetime, use cw_actor_push.
+CwStatus cw_actor_equip(struct CwActor *actor,
+                        int64_t stamp,
+                        const char *ability,
+                        const char *augment);
+
+// The game takes an augment off an ability, with all its stacks.
+CwStatus cw_actor_unequip(struct CwActor *actor,
+                          int64_t stamp,
+                          const char *ability,
+                          const char *augment);
+
+// The game changes an ability's level. Its properties follow at the next equip or unequip.
+CwStatus cw_actor_set_level(struct CwActor *actor,
+                            int64_t stamp,
+                            const char *ability,
+                            uint32_t level);
+
+// The game broadcasts an augment event. With a null ability all of them hear it. A null target is the opponent.
+CwStatus cw_actor_broadcast(struct CwActor *actor,
+                            int64_t stamp,
+                            const char *tag,
+                            const char *ability,
+                            double magnitude,
+                            const uint64_t *target);
+
+// The game activates one of the character's abilities, as a press of its input would.
+CwStatus cw_actor_activate(struct CwActor *actor, int64_t stamp, const char *ability);
+
+// The game starts a granted combo of a character that it drives.
+CwStatus cw_actor_start_combo(struct CwActor *actor, int64_t stamp, const char *combo);
+
+// The game takes the current step's transition to this node, for a character that it drives.
+CwStatus cw_actor_request_transition(struct CwActor *actor, int64_t stamp, const char *node);
+
+// The character changes weapon.
+CwStatus cw_actor_set_weapon(struct CwActor *actor, int64_t stamp, const char *weapon);
+
+// The character changes hand.
+CwStatus cw_actor_set_hand(struct CwActor *actor, int64_t stamp, const char *hand);
+
+// The character's montage freezes for a time.
+CwStatus cw_actor_hitstop(struct CwActor *actor, int64_t stamp, int64_t duration);
+
+// The character's own time runs at this rate from now on, between 0 and 100.
+CwStatus cw_actor_set_dilation(struct CwActor *actor, int64_t stamp, double rate);
+
+// "cancel_charge", "cancel_ability", "respawn", or "recheck", which makes it ask its host again.
+CwStatus cw_actor_command(struct CwActor *actor, int64_t stamp, const char *command);
+
 // Whether it has a tag, or a child of it.
 CwStatus cw_actor_has_tag(struct CwActor *actor, const char *tag, bool *out);
 
@@ -256,35 +987,39 @@ CwStatus cw_actor_phase(struct CwActor *actor, const char **out);
 // One of its attributes.
 CwStatus cw_actor_attribute(struct CwActor *actor, const char *attribute, double *out);
 
-// A property of one of its abilities, with its augments applied.
-CwStatus cw_actor_property(struct CwActor *actor,
-                           const char *ability,
-                           const char *property,
-                           double *out);
+// Every attribute with its value.
+CwStatus cw_actor_attributes(struct CwActor *actor,
+                             struct CwAttribute *out,
+                             size_t capacity,
+                             size_t *count);
 
-// An augment as a player reads it on one of its abilities, equipped or not. It is a JSON object: "name", "tooltip",
-// "next_level", and "excluded_by" and "requires", each an augment that stands in its way or null.
-CwStatus cw_actor_augment_card(struct CwActor *actor,
-                               const char *ability,
-                               const char *augment,
-                               const char **out);
+// The effects on it, oldest first.
+CwStatus cw_actor_effects(struct CwActor *actor, const char **out, size_t capacity, size_t *count);
 
-// Whether an ability opens a combo.
-CwStatus cw_actor_is_granted(struct CwActor *actor,
-                             const char *ability,
-                             const char *combo,
-                             bool *out);
+// Every tag on it, in alphabetical order, with a line break between two. This allocates, and cw_actor_has_tag does not.
+CwStatus cw_actor_tags(struct CwActor *actor,
+                       const char **out);
 
 // A JSON object: "ability", "combo", "step" and "charge_level", each of which may be null, and unless it is a proxy
-// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle".
+// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle". A callback cannot ask for it.
 CwStatus cw_actor_state(struct CwActor *actor,
                         const char **out);
+
+// The version of the runtime that is linked, such as "0.1.0". Compare it with CW_VERSION.
+const char *cw_version(void);
+
+// The newest `format` of a bundle that it reads.
+uint32_t cw_bundle_format(void);
 
 // Compiles the bytes of a bundle.json.
 CwStatus cw_library_load(const uint8_t *json, size_t length, struct CwLibrary **out);
 
 // Its actors go on working. Null is ignored.
 void cw_library_free(struct CwLibrary *library);
+
+// A hash of what the bundle holds, for a client and a server to compare. It is the same on every platform.
+CwStatus cw_library_hash(const struct CwLibrary *library,
+                         uint64_t *out);
 
 // Makes an actor the owning client's, which predicts. The server must have one that is just the same.
 CwStatus cw_actor_become_client(struct CwActor *actor);
@@ -315,7 +1050,77 @@ CwStatus cw_actor_receive(struct CwActor *actor,
                           size_t length,
                           const struct CwHost *host);
 
+// Ends the flight of a projectile that its host's `launch` took: on a target, or with a null one at the end of its
+// range. That happens just before the time that the actor has been advanced to. It is for an actor on its own, or a
+// member of a group.
+CwStatus cw_actor_end_flight(struct CwActor *actor,
+                             const struct CwProjectile *projectile,
+                             const uint64_t *target,
+                             const struct CwHost *host);
+
+// What a player sees something called. `kind` is "ability", "augment", "effect", "combo", "character", "weapon",
+// "input", "attribute", "tag" or "node". The text lasts until this thread calls this again.
+CwStatus cw_library_display_name(const struct CwLibrary *library,
+                                 const char *kind,
+                                 const char *name,
+                                 const char **out);
+
+// Whether holding `tag` satisfies a test for `wanted`: it is that tag or a child of it.
+CwStatus cw_library_tag_is(const struct CwLibrary *library,
+                           const char *tag,
+                           const char *wanted,
+                           bool *out);
+
+// How far an ability has moved its character by a position in its montage.
+CwStatus cw_library_displacement(const struct CwLibrary *library,
+                                 const char *ability,
+                                 int64_t position,
+                                 struct CwDisplacement *out);
+
+// When a target can act again after an ability's hit of this index. It is `struck_at` if that hit does not stun.
+CwStatus cw_library_target_free_at(const struct CwLibrary *library,
+                                   const char *ability,
+                                   uint32_t hit,
+                                   int64_t struck_at,
+                                   int64_t *out);
+
+// How long a press waits in the buffer. Each of the four may be null, and then defers to the one before it.
+CwStatus cw_library_buffer_lifetime(const struct CwLibrary *library,
+                                    const char *character,
+                                    const char *ability,
+                                    const char *combo,
+                                    const char *step,
+                                    int64_t *out);
+
+// The transitions that leave a step: its own, and then the combo's `any_step` ones. This allocates.
+CwStatus cw_library_step_transitions(const struct CwLibrary *library,
+                                     const char *combo,
+                                     const char *step,
+                                     struct CwResolvedTransition *out,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The transitions of a combo's handshake, as they leave one opener. This allocates.
+CwStatus cw_library_entry_transitions(const struct CwLibrary *library,
+                                      const char *combo,
+                                      const char *opener,
+                                      struct CwResolvedTransition *out,
+                                      size_t capacity,
+                                      size_t *count);
+
+// What can cancel an ability, as a character with its starting weapon plays it. `combo` and `step` are null outside a
+// combo. Costs, cooldowns and the tags that the game or an effect gives are left out. This allocates.
+CwStatus cw_library_cancels(const struct CwLibrary *library,
+                            const char *character,
+                            const char *ability,
+                            const char *combo,
+                            const char *step,
+                            struct CwCancel *out,
+                            size_t capacity,
+                            size_t *count);
+
 // Its whole state, for the same bundle and the same version of the runtime. A fight's is for cw_fight_restore.
+// A group is saved member by member.
 CwStatus cw_actor_save(struct CwActor *actor,
                        const uint8_t **out,
                        size_t *length);
@@ -325,13 +1130,6 @@ CwStatus cw_actor_restore(const struct CwLibrary *library,
                           const uint8_t *save,
                           size_t length,
                           struct CwActor **out);
-
-// The combos that the game has granted and locked, as JSON, by name: save data that outlives a patch.
-CwStatus cw_actor_save_grants(struct CwActor *actor,
-                              const char **out);
-
-// Takes what cw_actor_save_grants gave. A grant that names something which is gone is passed over.
-CwStatus cw_actor_restore_grants(struct CwActor *actor, const char *grants);
 
 #ifdef __cplusplus
 }  // extern "C"

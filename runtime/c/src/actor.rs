@@ -1,138 +1,16 @@
-//! Making a character, giving it inputs and letting time pass.
+//! Making a character and letting time pass.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-use std::ffi::{CString, c_char};
-use std::sync::Arc;
+use std::ffi::c_char;
 
 use combowright_runtime::assets::Recording;
-use combowright_runtime::net::{Client, Message, Proxy, Server};
-use combowright_runtime::{Actor, Cast, Event, Fight, Input, Library, Playback, PreviewHost, Time};
+use combowright_runtime::{Actor, Playback, Time};
 
-use crate::boundary::{
-    CallError, CallResult, CwStatus, c_string, catch_errors, free, read_json, read_ref, read_str, write_out,
-};
-use crate::events::CwEvent;
-use crate::host::{CwHost, with_host};
+use crate::boundary::{CwStatus, read_json, read_ref, read_str, refused, write_out, wrong_role};
+use crate::callbacks::with_host;
+use crate::character::{Character, Role};
+use crate::handle::{CwActor, new_actor, with_member};
+use crate::host::CwHost;
 use crate::library::CwLibrary;
-
-/// One character.
-pub struct CwActor(RefCell<Character>);
-
-pub(crate) enum Role {
-    Standalone(Box<Actor>),
-    Client(Box<Client>),
-    Server(Box<Server>),
-    Proxy(Box<Proxy>),
-    Recording(Box<Playback>),
-    Fight(Box<Fight>),
-}
-
-/// What is behind a `CwActor`: the runtime's character in its role, and the buffers that the game reads from.
-pub(crate) struct Character {
-    pub library: CwLibrary,
-    pub role: Role,
-    /// The host for a game that gives none.
-    pub default_host: PreviewHost,
-    /// The events that have not been queued for reading yet. Their ids are those of `library`.
-    pub new_events: Vec<Event>,
-    /// The events that wait to be read, each with the library whose ids it holds.
-    pub unread_events: VecDeque<(Event, Arc<Library>)>,
-    pub to_peer: VecDeque<Message>,
-    pub to_proxies: VecDeque<Message>,
-    // The game holds pointers into these three.
-    pub last_event: Box<CwEvent>,
-    pub last_text: CString,
-    pub last_bytes: Vec<u8>,
-}
-
-pub(crate) fn wrong_role() -> CallError {
-    CallError(CwStatus::WrongRole, "the actor's role cannot do that".into())
-}
-
-impl Character {
-    pub fn actor(&self) -> CallResult<&Actor> {
-        match &self.role {
-            Role::Standalone(actor) => Ok(actor),
-            Role::Client(client) => Ok(client.actor()),
-            Role::Server(server) => Ok(server.actor()),
-            Role::Recording(playback) => Ok(playback.actor()),
-            Role::Fight(fight) => Ok(fight.player()),
-            Role::Proxy(_) => Err(wrong_role()),
-        }
-    }
-
-    pub fn standalone(&mut self) -> CallResult<&mut Actor> {
-        if let Role::Standalone(actor) = &mut self.role { Ok(actor) } else { Err(wrong_role()) }
-    }
-
-    /// Keeps a text for the game to read, until the next one is handed out.
-    pub fn hand_out_text(&mut self, text: &str) -> *const c_char {
-        self.last_text = c_string(text);
-        self.last_text.as_ptr()
-    }
-
-    /// Keeps bytes for the game to read, until the next are handed out. `None` is a null pointer.
-    pub unsafe fn hand_out_bytes(
-        &mut self,
-        out: *mut *const u8,
-        length: *mut usize,
-        make_bytes: impl FnOnce(&mut Self) -> CallResult<Option<Vec<u8>>>,
-    ) -> CallResult {
-        unsafe {
-            write_out(length, || {
-                write_out(out, || {
-                    self.last_bytes = make_bytes(self)?.unwrap_or_default();
-                    Ok(if self.last_bytes.is_empty() { std::ptr::null() } else { self.last_bytes.as_ptr() })
-                })?;
-                Ok(self.last_bytes.len())
-            })
-        }
-    }
-
-    pub fn queue_new_events(&mut self) {
-        for event in self.new_events.drain(..) {
-            self.unread_events.push_back((event, self.library.library.clone()));
-        }
-    }
-}
-
-/// Runs the body of a call that makes an actor in some role.
-pub(crate) unsafe fn new_actor(
-    library: *const CwLibrary,
-    out: *mut *mut CwActor,
-    make_role: impl FnOnce(&CwLibrary) -> CallResult<Role>,
-) -> CwStatus {
-    catch_errors(|| unsafe {
-        write_out(out, || {
-            let library = read_ref(library)?.clone();
-            let mut character = Character {
-                role: make_role(&library)?,
-                default_host: PreviewHost::new(&library.library, &Default::default()),
-                library,
-                new_events: Vec::new(),
-                unread_events: VecDeque::new(),
-                to_peer: VecDeque::new(),
-                to_proxies: VecDeque::new(),
-                last_event: Box::default(),
-                last_text: CString::default(),
-                last_bytes: Vec::new(),
-            };
-            character.last_event.cast = character.fight().map(|fight| fight.cast().clone()).unwrap_or_default();
-            Ok(Box::into_raw(Box::new(CwActor(character.into()))))
-        })
-    })
-}
-
-/// Runs the body of a call on an actor, unless one of that actor's own callbacks is making the call.
-pub(crate) unsafe fn with_character(actor: *mut CwActor, call: impl FnOnce(&mut Character) -> CallResult) -> CwStatus {
-    catch_errors(|| {
-        let Ok(mut character) = unsafe { read_ref(actor) }?.0.try_borrow_mut() else {
-            return Err(CallError(CwStatus::Busy, "an actor cannot be called from its own callbacks".into()));
-        };
-        call(&mut character)
-    })
-}
 
 /// A character that comes to life at a time. The seed decides its critical hits and chances.
 #[unsafe(no_mangle)]
@@ -145,7 +23,7 @@ pub unsafe extern "C" fn cw_actor_spawn(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            let actor = Actor::spawn(library.library.clone(), read_str(character)?, seed, Time::from_flicks(at))?;
+            let actor = Actor::spawn(library.clone(), read_str(character)?, seed, Time::from_flicks(at))?;
             Ok(Role::Standalone(actor.into()))
         })
     }
@@ -160,84 +38,105 @@ pub unsafe extern "C" fn cw_actor_spawn_recording(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            let playback = Playback::new(library.library.clone(), &read_json::<Recording>(recording)?);
-            Ok(Role::Recording(playback.map_err(|error| CallError(CwStatus::Refused, error.to_string()))?.into()))
+            let playback = Playback::new(library.clone(), &read_json::<Recording>(recording)?);
+            Ok(Role::Recording(playback.map_err(refused)?.into()))
         })
     }
+}
+
+/// A copy of its whole state, to rewind to, with no events to read. The copy of a member is an actor on its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_clone(actor: *mut CwActor, out: *mut *mut CwActor) -> CwStatus {
+    unsafe {
+        with_member(actor, |character, member, _| {
+            write_out(out, || match member {
+                Some(_) => Ok(standalone(character.actor(member)?.clone())),
+                None => Ok(CwActor::owning(character.copy())),
+            })
+        })
+    }
+}
+
+pub(crate) fn standalone(actor: Actor) -> *mut CwActor {
+    CwActor::owning(Character::new(actor.library().clone(), Role::Standalone(actor.into())))
 }
 
 /// Null is ignored. Never call it from the actor's own callbacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_free(actor: *mut CwActor) {
-    unsafe { free(actor) }
-}
-
-unsafe fn push(actor: *mut CwActor, stamp: i64, input: impl FnOnce() -> CallResult<Input>) -> CwStatus {
-    let stamp = Time::from_flicks(stamp);
-    unsafe {
-        with_character(actor, |character| {
-            match &mut character.role {
-                Role::Standalone(actor) => actor.push(stamp, input()?)?,
-                Role::Client(client) => client.push(stamp, input()?)?,
-                Role::Server(server) => server.push(stamp, input()?)?,
-                Role::Fight(fight) => fight.push(Cast::PLAYER, stamp, input()?)?,
-                Role::Proxy(_) | Role::Recording(_) => return Err(wrong_role()),
-            }
-            Ok(())
-        })
-    }
-}
-
-/// An input action goes down or comes up.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_button(
-    actor: *mut CwActor,
-    stamp: i64,
-    input: *const c_char,
-    is_down: bool,
-) -> CwStatus {
-    unsafe {
-        push(actor, stamp, || {
-            let input = read_str(input)?.into();
-            Ok(if is_down { Input::Press(input) } else { Input::Release(input) })
-        })
-    }
-}
-
-/// Any input, as a recording holds it without its time: {"direction": "forward"}, {"add_tag": "State.Stun"},
-/// {"set_attribute": {"attribute": "Stamina", "value": 5}}, {"take_hit": {"damage": 9}}, {"start_combo": "maul"},
-/// {"grant_combo": {"ability": "slash", "combo": "sword"}}. A hit names who struck, for a parry to act on, with
-/// {"take_hit": {"damage": 9, "attacker": 42}}: write the target's id as a whole number, and all 64 bits are kept.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_push(actor: *mut CwActor, stamp: i64, input: *const c_char) -> CwStatus {
-    unsafe { push(actor, stamp, || read_json(input)) }
+    unsafe { CwActor::free(actor) }
 }
 
 /// Runs every instant before `to`. With a null host, hits land on one stand-in. While a hit window is open the host is
 /// also asked about the time between instants, so a target that comes into reach is hit before this returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_advance(actor: *mut CwActor, to: i64, host: *const CwHost) -> CwStatus {
-    let to = Time::from_flicks(to);
     unsafe {
-        with_character(actor, |Character { library, role, default_host, new_events: events, .. }| {
-            with_host(host, library, default_host, |host| {
-                match role {
-                    Role::Standalone(actor) => actor.advance(to, host, events),
-                    Role::Client(client) => client.advance(to, host, events),
-                    Role::Server(server) => server.advance(to, host, events),
-                    Role::Recording(playback) => playback
-                        .run_through(to - Time::FLICK, events)
-                        .map_err(|error| CallError(CwStatus::Refused, error.to_string()))?,
-                    Role::Fight(fight) => fight.advance(to, events),
-                    Role::Proxy(_) => {}
-                }
-                Ok(())
+        with_member(actor, |Character { role, default_host, events, .. }, member, question| {
+            if member.is_some() {
+                return Err(wrong_role());
+            }
+            events.drop_read();
+            with_host(host, question, default_host, |host| role.advance(Time::from_flicks(to), host, &mut events.fresh))
+        })
+    }
+}
+
+/// The next moment at which anything can happen without a new input or a change in the game, or CW_NEVER. The host may
+/// be null, and only its `next_change` is asked.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_next_instant(actor: *mut CwActor, host: *const CwHost, out: *mut i64) -> CwStatus {
+    unsafe {
+        with_member(actor, |character, member, question| {
+            let Character { role, default_host, .. } = character;
+            with_host(host, question, default_host, |host| {
+                let next = match (&*role, member) {
+                    (Role::Server(server), None) => server.next_instant(host),
+                    (Role::Recording(playback), None) => playback.next_instant().unwrap_or(Time::NEVER),
+                    (Role::Fight(fight), None) => fight.next_instant(),
+                    (Role::Group(group), None) => {
+                        group.iter().map(|(_, actor)| actor.next_instant(host)).min().unwrap_or(Time::NEVER)
+                    }
+                    _ => role.actor(member)?.next_instant(host),
+                };
+                write_out(out, || Ok(next.flicks()))
             })
         })
     }
 }
 
-/// Moves it to a newer bundle. In the middle of a move `swapped` is false: call it again each frame.
+/// Whether nothing is left to happen but what goes on for ever, such as a cooldown or an endless effect.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_is_idle(actor: *mut CwActor, out: *mut bool) -> CwStatus {
+    unsafe {
+        with_member(actor, |character, member, _| {
+            write_out(out, || match (&character.role, member) {
+                (Role::Server(server), None) => Ok(server.is_idle()),
+                (Role::Fight(fight), None) => Ok(fight.is_idle()),
+                (Role::Group(group), None) => Ok(group.iter().all(|(_, actor)| actor.is_idle())),
+                _ => Ok(character.actor(member)?.is_idle()),
+            })
+        })
+    }
+}
+
+/// From now on, it also reports why each augment did or did not act, and the damage of effects.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_actor_explain(actor: *mut CwActor) -> CwStatus {
+    unsafe {
+        with_member(actor, |character, member, _| {
+            match (&mut character.role, member) {
+                (Role::Recording(playback), None) => playback.explain(),
+                (Role::Fight(fight), None) => fight.explain(),
+                _ => character.actor_mut(member)?.explain(),
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Moves it to a newer bundle. In the middle of a move `swapped` is false: call it again each frame. A client and its
+/// server each call it until it is true, and go on exchanging their messages meanwhile.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_swap_library(
     actor: *mut CwActor,
@@ -245,17 +144,8 @@ pub unsafe extern "C" fn cw_actor_swap_library(
     swapped: *mut bool,
 ) -> CwStatus {
     unsafe {
-        with_character(actor, |character| {
-            write_out(swapped, || {
-                let library = read_ref(library)?;
-                let swapped = character.standalone()?.swap_library(&library.library)?;
-                if swapped {
-                    character.queue_new_events();
-                    character.default_host = PreviewHost::new(&library.library, &Default::default());
-                    character.library = library.clone();
-                }
-                Ok(swapped)
-            })
+        with_member(actor, |character, member, _| {
+            write_out(swapped, || character.swap_library(member, &read_ref(library)?.library))
         })
     }
 }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use combowright_runtime::Error;
+use combowright_runtime::{Error, Id, Kind, Library};
+use serde::de::value::{Error as WordError, StrDeserializer};
 
 /// How a call ended. More codes may be added.
 #[repr(i32)]
@@ -25,7 +26,7 @@ pub enum CwStatus {
     OtherBundle = 6,
     /// The actor's role cannot do that.
     WrongRole = 7,
-    /// One of the actor's own callbacks called it.
+    /// One of the actor's own callbacks called it. They may only read the actor.
     Busy = 8,
     /// A fault in the runtime. Free the actor.
     Panic = 9,
@@ -59,15 +60,35 @@ pub extern "C" fn cw_last_error() -> *const c_char {
 }
 
 /// Runs the body of a call, and turns its error or its panic into a status and the thread's last error.
+#[inline]
 pub fn catch_errors(call: impl FnOnce() -> CallResult) -> CwStatus {
-    let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(CallError(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
-    });
-    let Err(CallError(status, message)) = result else { return CwStatus::Ok };
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => CwStatus::Ok,
+        Ok(Err(error)) => report(error),
+        Err(panic) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            report(CallError(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
+        }
+    }
+}
+
+#[cold]
+fn report(CallError(status, message): CallError) -> CwStatus {
     // This fails only while the thread is ending, when nobody can read the message.
     _ = LAST_ERROR.try_with(|error| error.replace(c_string(&message)));
     status
+}
+
+pub fn unknown_name(what: &str, name: &str) -> CallError {
+    CallError(CwStatus::UnknownName, format!("it has no {what} \"{name}\""))
+}
+
+pub fn refused(cause: impl ToString) -> CallError {
+    CallError(CwStatus::Refused, cause.to_string())
+}
+
+pub fn wrong_role() -> CallError {
+    CallError(CwStatus::WrongRole, "the actor's role cannot do that".into())
 }
 
 pub fn invalid_argument(cause: impl ToString) -> CallError {
@@ -78,7 +99,7 @@ pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }
 
-fn check_not_null<T>(pointer: *const T) -> CallResult {
+pub fn check_not_null<T>(pointer: *const T) -> CallResult {
     if pointer.is_null() { Err(invalid_argument("a pointer is null")) } else { Ok(()) }
 }
 
@@ -90,6 +111,30 @@ pub unsafe fn read_ref<'a, T>(pointer: *const T) -> CallResult<&'a T> {
 pub unsafe fn read_str<'a>(pointer: *const c_char) -> CallResult<&'a str> {
     check_not_null(pointer)?;
     unsafe { CStr::from_ptr(pointer) }.to_str().map_err(invalid_argument)
+}
+
+/// Reads a text that may be null or empty.
+pub unsafe fn read_optional_str<'a>(pointer: *const c_char) -> CallResult<Option<&'a str>> {
+    if pointer.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(unsafe { read_str(pointer) }?).filter(|text| !text.is_empty()))
+}
+
+/// Reads one of the runtime's words, such as "forward".
+pub unsafe fn read_word<T: serde::de::DeserializeOwned>(pointer: *const c_char) -> CallResult<T> {
+    T::deserialize(StrDeserializer::<WordError>::new(unsafe { read_str(pointer) }?)).map_err(invalid_argument)
+}
+
+/// Reads a name that the library must have.
+pub unsafe fn read_id<K: Kind>(library: &Library, pointer: *const c_char) -> CallResult<Id<K>> {
+    let name = unsafe { read_str(pointer) }?;
+    library.id(name).ok_or_else(|| unknown_name(K::WORD, name))
+}
+
+/// The name of an id, or "" for none. It lasts as long as the library.
+pub fn name_of<K: Kind>(library: &Library, id: impl Into<Option<Id<K>>>) -> *const c_char {
+    id.into().map_or(c"", |id| library.c_name(id)).as_ptr()
 }
 
 pub unsafe fn read_json<T: serde::de::DeserializeOwned>(pointer: *const c_char) -> CallResult<T> {
@@ -109,15 +154,35 @@ pub unsafe fn write_out<T>(out: *mut T, make_value: impl FnOnce() -> CallResult<
     Ok(())
 }
 
+/// The three parameters through which a list is given.
+pub struct ListOut<T> {
+    pub out: *mut T,
+    pub capacity: usize,
+    pub count: *mut usize,
+}
+
+impl<T> ListOut<T> {
+    /// Writes the items that fit, and how many there are in all.
+    pub unsafe fn write(self, items: impl IntoIterator<Item = T>) -> CallResult {
+        check_not_null(self.count)?;
+        if self.capacity > 0 {
+            check_not_null(self.out)?;
+        }
+        let mut count = 0;
+        for item in items {
+            if count < self.capacity {
+                unsafe { self.out.add(count).write(item) };
+            }
+            count += 1;
+        }
+        unsafe { self.count.write(count) };
+        Ok(())
+    }
+}
+
 /// Writes a value as JSON text. A struct's keys keep their order, whichever features `serde_json` has.
 pub fn to_json(value: &impl serde::Serialize) -> CallResult<String> {
     serde_json::to_string(value).map_err(|error| CallError(CwStatus::Panic, error.to_string()))
-}
-
-pub unsafe fn free<T>(pointer: *mut T) {
-    if !pointer.is_null() {
-        drop(unsafe { Box::from_raw(pointer) });
-    }
 }
 
 #[cfg(test)]

@@ -2,11 +2,14 @@
 
 use std::ffi::c_char;
 
-use combowright_runtime::assets::Recording;
+use combowright_runtime::assets::{Cue, Recording};
 use combowright_runtime::{Actor, Fight, Input, TargetId, Time};
 
-use crate::actor::{Character, CwActor, Role, new_actor, with_character, wrong_role};
-use crate::boundary::{CallError, CallResult, CwStatus, read_bytes, read_json, read_str, write_out};
+use crate::boundary::{
+    CallError, CallResult, CwStatus, ListOut, name_of, read_bytes, read_json, read_str, refused, write_out, wrong_role,
+};
+use crate::character::Role;
+use crate::handle::{self, CwActor, give_character_text, new_actor, with_character};
 use crate::library::CwLibrary;
 
 /// Where a character of a fight stands, in metres, and the unit vector of its facing.
@@ -19,15 +22,18 @@ pub struct CwBody {
     pub radius: f64,
 }
 
-impl Character {
-    /// The fight that it runs, or whose recording it plays.
-    pub fn fight(&self) -> CallResult<&Fight> {
-        match &self.role {
-            Role::Fight(fight) => Ok(fight),
-            Role::Recording(playback) => playback.fight().ok_or_else(wrong_role),
-            _ => Err(wrong_role()),
-        }
-    }
+/// A projectile in the air of a fight.
+#[repr(C)]
+pub struct CwFlying {
+    /// The id of whoever launched it.
+    pub owner: u64,
+    pub ability: *const c_char,
+    pub x: f64,
+    pub y: f64,
+    /// The way that it flies, as a unit vector.
+    pub direction_x: f64,
+    pub direction_y: f64,
+    pub radius: f64,
 }
 
 fn nobody(name: &str) -> CallError {
@@ -49,8 +55,8 @@ pub unsafe extern "C" fn cw_fight_new(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            let fight = Fight::new(library.library.clone(), &read_json::<Recording>(setup)?);
-            Ok(Role::Fight(fight.map_err(|error| CallError(CwStatus::Refused, error.to_string()))?.into()))
+            let fight = Fight::new(library.clone(), &read_json::<Recording>(setup)?);
+            Ok(Role::Fight(fight.map_err(refused)?.into()))
         })
     }
 }
@@ -65,7 +71,7 @@ pub unsafe extern "C" fn cw_fight_restore(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            Ok(Role::Fight(Fight::restore(library.library.clone(), read_bytes(save, length)?)?.into()))
+            Ok(Role::Fight(Fight::restore(library.clone(), read_bytes(save, length)?)?.into()))
         })
     }
 }
@@ -93,7 +99,7 @@ pub unsafe extern "C" fn cw_fight_body(fight: *mut CwActor, name: *const c_char,
     unsafe {
         with_character(fight, |character| {
             write_out(out, || {
-                let (fight, name) = (character.fight()?, read_str(name)?);
+                let (fight, name) = (character.role.fight()?, read_str(name)?);
                 let body = fight.body(find(fight, name)?.0).ok_or_else(|| nobody(name))?;
                 let ([x, y], [facing_x, facing_y]) = (body.position, body.facing);
                 Ok(CwBody { x, y, facing_x, facing_y, radius: body.radius })
@@ -113,9 +119,87 @@ pub unsafe extern "C" fn cw_fight_attribute(
     unsafe {
         with_character(fight, |character| {
             write_out(out, || {
-                let (_, actor) = find(character.fight()?, read_str(name)?)?;
+                let (_, actor) = find(character.role.fight()?, read_str(name)?)?;
                 Ok(actor.attribute(read_str(attribute)?).unwrap_or(0.0))
             })
+        })
+    }
+}
+
+/// Hands the character of this name one entry of a recording, with its "t". Unlike an input, that can also answer one of
+/// the game's own conditions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_push_cue(fight: *mut CwActor, name: *const c_char, cue: *const c_char) -> CwStatus {
+    unsafe {
+        with_character(fight, |character| {
+            let Role::Fight(fight) = &mut character.role else { return Err(wrong_role()) };
+            let (actor, _) = find(fight, read_str(name)?)?;
+            Ok(fight.push_cue(actor, &read_json::<Cue>(cue)?)?)
+        })
+    }
+}
+
+/// A handle for the character of this name. It takes inputs and is read as any actor is, but the fight advances it and
+/// has its events. Free it with cw_actor_free, before or after the fight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_actor(fight: *mut CwActor, name: *const c_char, out: *mut *mut CwActor) -> CwStatus {
+    unsafe {
+        with_character(fight, |character| {
+            let (id, _) = find(character.role.fight()?, read_str(name)?)?;
+            write_out(out, || Ok(CwActor::member_of(fight, id)))
+        })
+    }
+}
+
+/// How many characters it has. Their ids count from 0, which is the player.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_count(fight: *mut CwActor, out: *mut usize) -> CwStatus {
+    unsafe { with_character(fight, |character| write_out(out, || Ok(character.role.fight()?.cast().iter().count()))) }
+}
+
+/// The name of the character with this id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_name(fight: *mut CwActor, id: u64, out: *mut *const c_char) -> CwStatus {
+    let id = TargetId(id);
+    unsafe {
+        give_character_text(fight, out, |character, _| {
+            Ok(character.role.fight()?.cast().name(id).ok_or_else(|| handle::nobody(id))?.into())
+        })
+    }
+}
+
+/// The id of whom the character of this name is fighting, or -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_opponent(fight: *mut CwActor, name: *const c_char, out: *mut i64) -> CwStatus {
+    unsafe {
+        with_character(fight, |character| {
+            let fight = character.role.fight()?;
+            let opponent = fight.body(find(fight, read_str(name)?)?.0).and_then(|body| body.opponent);
+            write_out(out, || Ok(opponent.map_or(-1, |opponent| opponent.0 as i64)))
+        })
+    }
+}
+
+/// The projectiles in the air, oldest first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_fight_projectiles(
+    fight: *mut CwActor,
+    out: *mut CwFlying,
+    capacity: usize,
+    count: *mut usize,
+) -> CwStatus {
+    let list = ListOut { out, capacity, count };
+    unsafe {
+        with_character(fight, |character| {
+            list.write(character.role.fight()?.projectiles().map(|flying| CwFlying {
+                owner: flying.owner.0,
+                ability: name_of(&character.library, flying.ability),
+                x: flying.position[0],
+                y: flying.position[1],
+                direction_x: flying.direction[0],
+                direction_y: flying.direction[1],
+                radius: flying.radius,
+            }))
         })
     }
 }
@@ -126,9 +210,10 @@ mod tests {
     use std::ptr::{null, null_mut};
 
     use super::*;
-    use crate::actor::{cw_actor_advance, cw_actor_button, cw_actor_free, cw_actor_push, cw_actor_spawn};
+    use crate::actor::{cw_actor_advance, cw_actor_free, cw_actor_spawn};
     use crate::events::{cw_actor_next_event, cw_event_text};
     use crate::host::{CwHost, CwStrike};
+    use crate::inputs::{cw_actor_button, cw_actor_push};
     use crate::inspect::cw_actor_defence;
     use crate::library::{cw_library_free, cw_library_load};
     use crate::saving::cw_actor_save;

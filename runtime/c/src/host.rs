@@ -1,15 +1,12 @@
-//! The game's callbacks, as the runtime's host.
+//! The game's callbacks, and what they are handed.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use combowright_runtime::{
-    AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectSource, EffectTick, Host, Library,
-    PreviewHost, Strike, TagId, TargetChange, TargetId, Time,
-};
+use combowright_runtime::Strike;
 
-use crate::boundary::{CallResult, c_string, invalid_argument, read_str};
-use crate::library::CwLibrary;
+use crate::boundary::{CallResult, invalid_argument};
+use crate::projectiles::CwProjectile;
 
 /// The most targets that a callback can report at once.
 pub const CW_MOST_TARGETS: usize = 256;
@@ -63,8 +60,24 @@ pub struct CwTick {
     pub killed: bool,
 }
 
+/// How near a hit came to a body.
+#[repr(C)]
+#[derive(Default)]
+pub struct CwMiss {
+    /// The body that it came nearest to.
+    pub target: u64,
+    /// The gap, in metres.
+    pub short_by: f64,
+    /// The arc that would have touched, in degrees, or 0 if that is not known.
+    pub arc_needed: f64,
+    /// Whether the body was near enough but to one side, and not too far away.
+    pub is_outside_arc: bool,
+}
+
 /// The game, as a character sees it. Start from zeros and set `size`: any callback may be null, and more may be added.
-/// A callback must not throw, and what it is handed lasts only until it returns.
+/// A callback must not throw, and what it is handed lasts only until it returns. One that is given `now` or is asked for
+/// the opponent may read the actor that is asking, but not change it. All but `observe` and `holds` may also read the
+/// other members of its group.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CwHost {
@@ -106,10 +119,37 @@ pub struct CwHost {
     /// The defence with which a target would meet a blow now, as cw_actor_defence gives it, or -1 for none. A hit that
     /// is blocked, parried or evaded does not count as landing.
     pub defence: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64) -> i32>,
+    /// Whether a target is dead. If this is null, `has_tag` is asked for "State.Dead".
+    pub is_dead: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64) -> bool>,
+    /// An ability is about to play. This is the moment to turn the character to its opponent.
+    pub aim: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, ability: *const c_char)>,
+    /// Writes how near a hit came, now that it is over and has touched nobody, and says whether it knows.
+    pub miss: Option<
+        unsafe extern "C" fn(user: *mut c_void, now: i64, ability: *const c_char, hit: i32, miss: *mut CwMiss) -> bool,
+    >,
+    /// Puts a projectile in the air, and says whether it did. One that is not launched lands at once.
+    pub launch: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, projectile: *const CwProjectile) -> bool>,
+    /// The next moment at which the host's answers change by themselves, or CW_NEVER. `catch_up` is called then.
+    pub next_change: Option<unsafe extern "C" fn(user: *mut c_void) -> i64>,
+    /// Makes the changes that are due by now, so that `next_change` lies ahead again. It is called at every instant.
+    pub catch_up: Option<unsafe extern "C" fn(user: *mut c_void, now: i64)>,
+    /// Whether it announces every change to its answers, by `next_change` or a "recheck". It is then asked only at
+    /// instants.
+    pub announces_changes: Option<unsafe extern "C" fn(user: *mut c_void) -> bool>,
+    /// In a group, the questions that follow come from this member.
+    pub select: Option<unsafe extern "C" fn(user: *mut c_void, actor: u64)>,
+    /// In a group, how many degrees from another member's facing a blow would come now. From behind is 180.
+    pub bearing: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, target: u64) -> f64>,
+    /// In a group, the damage of a blow on another member who has this much Armor. The group deals it, not `strike`.
+    pub damage: Option<unsafe extern "C" fn(user: *mut c_void, now: i64, strike: *const CwStrike, armor: f64) -> f64>,
 }
 
-/// The most ticks that are taken at once. The rest wait until the next time.
-const MOST_TICKS: usize = 65_536;
+/// The preview's formula: the damage that is left of a blow after a target's armour. It is 0 for a null blow.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_strike_damage_against(strike: *const CwStrike, armor: f64) -> f64 {
+    unsafe { strike.as_ref() }
+        .map_or(0.0, |strike| Strike::damage_after(strike.damage, armor - strike.armor_penetration))
+}
 
 /// The size of `CwHost` in the first release: `size`, `user` and eight callbacks. Callbacks are only ever appended.
 const FIRST_HOST_SIZE: usize = 10 * size_of::<usize>();
@@ -124,227 +164,18 @@ unsafe fn read_padded<T>(source: *const T, size: usize) -> T {
     }
 }
 
-/// The runtime's host for one call, made of the game's callbacks.
-struct CallbackHost<'a> {
-    host: CwHost,
-    conditions: Vec<CallbackCondition<'a>>,
-}
-
-/// One of the game's own conditions.
-struct CallbackCondition<'a> {
-    host: CwHost,
-    name: &'a CStr,
-}
-
-/// Calls `call` with the game's host, or with the default one if that is null.
-pub(crate) unsafe fn with_host(
-    host: *const CwHost,
-    library: &CwLibrary,
-    default_host: &mut PreviewHost,
-    call: impl FnOnce(&mut dyn Host) -> CallResult,
-) -> CallResult {
-    if host.is_null() {
-        return call(default_host);
-    }
-    let size = unsafe { (&raw const (*host).size).read() };
-    if size < FIRST_HOST_SIZE {
-        return Err(invalid_argument("the host's size must be sizeof(CwHost)"));
-    }
-    let host = unsafe { read_padded(host, size) };
-    call(&mut CallbackHost {
-        host,
-        conditions: library.conditions.iter().map(|name| CallbackCondition { host, name }).collect(),
-    })
-}
-
-fn collect_targets(found: &mut Vec<TargetId>, fill: impl FnOnce(*mut u64) -> usize) {
-    let mut targets = [0; CW_MOST_TARGETS];
-    let count = fill(targets.as_mut_ptr());
-    found.extend(targets.into_iter().take(count).map(TargetId));
-}
-
-/// A `CwChange` before its texts have been made into C strings.
-#[derive(Default)]
-struct Change<'a> {
-    kind: &'a CStr,
-    name: &'a str,
-    target: u64,
-    amount: f64,
-    duration: Time,
-    ability: &'a str,
-    augment: &'a str,
-}
-
-impl Change<'_> {
-    fn pass_to(self, callback: impl FnOnce(&CwChange)) {
-        let [name, ability, augment] = [self.name, self.ability, self.augment].map(c_string);
-        callback(&CwChange {
-            kind: self.kind.as_ptr(),
-            name: name.as_ptr(),
-            target: self.target,
-            amount: self.amount,
-            duration: self.duration.flicks(),
-            ability: ability.as_ptr(),
-            augment: augment.as_ptr(),
-        });
-    }
-}
-
-impl CwTick {
-    /// The tick with ids in place of names, unless the library has no such effect.
-    unsafe fn read(&self, library: &Library) -> Option<EffectTick> {
-        let [effect, ability, augment] =
-            [self.effect, self.ability, self.augment].map(|name| unsafe { read_str(name) }.unwrap_or_default());
-        let mut source = EffectSource::default();
-        source.ability = library.id(ability);
-        source.augment = library.id(augment);
-        let mut tick = EffectTick::new(TargetId(self.target), library.id(effect)?, source, self.damage);
-        tick.killed = self.killed;
-        Some(tick)
-    }
-}
-
-impl Host for CallbackHost<'_> {
-    fn in_reach(
-        &mut self,
-        Context { now, library, .. }: Context<'_>,
-        ability: AbilityId,
-        hit: Option<usize>,
-        found: &mut Vec<TargetId>,
-    ) {
-        let Some(call) = self.host.in_reach else { return };
-        let ability = c_string(library.name(ability));
-        let hit = hit.map_or(-1, |hit| hit as i32);
-        collect_targets(found, |targets| unsafe { call(self.host.user, now.flicks(), ability.as_ptr(), hit, targets) });
-    }
-
-    fn strike(&mut self, Context { now, library, .. }: Context<'_>, strike: &Strike) -> f64 {
-        let Some(call) = self.host.strike else { return strike.damage_against(0.0) };
-        let ability = c_string(library.name(strike.ability));
-        let augment = c_string(strike.augment.map_or("", |augment| library.name(augment)));
-        let Strike { damage, poise, armor_penetration, critical, knockback, .. } = *strike;
-        let strike = CwStrike {
-            target: strike.target.0,
-            ability: ability.as_ptr(),
-            augment: augment.as_ptr(),
-            damage,
-            poise,
-            armor_penetration,
-            hitstop: strike.hitstop.flicks(),
-            hitstun: strike.hitstun.flicks(),
-            critical,
-            blockstun: strike.blockstun.flicks(),
-            knockback,
-        };
-        unsafe { call(self.host.user, now.flicks(), &strike) }
-    }
-
-    fn defence(&mut self, context: Context<'_>, target: TargetId) -> Option<usize> {
-        usize::try_from(unsafe { self.host.defence?(self.host.user, context.now.flicks(), target.0) }).ok()
-    }
-
-    fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
-        let Some(call) = self.host.within else { return };
-        collect_targets(found, |targets| unsafe { call(self.host.user, context.now.flicks(), radius, targets) });
-    }
-
-    fn opponent(&self) -> Option<TargetId> {
-        let mut target = 0;
-        unsafe { self.host.opponent?(self.host.user, &mut target) }.then_some(TargetId(target))
-    }
-
-    fn has_tag(&self, Context { now, library, .. }: Context<'_>, target: TargetId, tag: TagId) -> bool {
-        self.host.has_tag.is_some_and(|call| unsafe {
-            call(self.host.user, now.flicks(), target.0, c_string(library.name(tag)).as_ptr())
-        })
-    }
-
-    fn affect(&mut self, Context { now, library, .. }: Context<'_>, TargetId(target): TargetId, change: TargetChange) {
-        let Some(call) = self.host.affect else { return };
-        let blank = Change { target, ..Change::default() };
-        let change = match change {
-            TargetChange::Tag { tag, duration, .. } => {
-                Change { kind: c"tag", name: library.name(tag), duration, ..blank }
-            }
-            TargetChange::Effect { effect, duration, magnitude, source, .. } => Change {
-                kind: c"effect",
-                name: library.name(effect),
-                amount: magnitude,
-                duration,
-                ability: source.ability.map_or("", |ability| library.name(ability)),
-                augment: source.augment.map_or("", |augment| library.name(augment)),
-                ..blank
-            },
-            TargetChange::Attribute { attribute, amount, .. } => {
-                Change { kind: c"attribute", name: library.name(attribute), amount, ..blank }
-            }
-            _ => return,
-        };
-        change.pass_to(|change| unsafe { call(self.host.user, now.flicks(), change) });
-    }
-
-    fn take_ticks(&mut self, Context { now, library, .. }: Context<'_>, ticks: &mut Vec<EffectTick>) {
-        let Some(call) = self.host.take_tick else { return };
-        for _ in 0..MOST_TICKS {
-            let mut tick: CwTick = unsafe { std::mem::zeroed() };
-            if !unsafe { call(self.host.user, now.flicks(), &mut tick) } {
-                return;
-            }
-            ticks.extend(unsafe { tick.read(library) });
+impl CwHost {
+    /// Reads a host that any version of the header laid out.
+    #[inline]
+    pub(crate) unsafe fn read(host: *const Self) -> CallResult<Self> {
+        let size = unsafe { (&raw const (*host).size).read() };
+        if size >= size_of::<Self>() {
+            Ok(unsafe { host.read() })
+        } else if size >= FIRST_HOST_SIZE {
+            Ok(unsafe { read_padded(host, size) })
+        } else {
+            Err(invalid_argument("the host's size must be sizeof(CwHost)"))
         }
-    }
-
-    fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
-        Some(self.conditions.iter().find(|condition| condition.name.to_bytes() == name.as_bytes())?)
-    }
-}
-
-impl CallbackCondition<'_> {
-    fn observe(&self, context: Context<'_>, state: &mut ConditionState, change: Change<'_>) {
-        let Some(call) = self.host.observe else { return };
-        change.pass_to(|change| unsafe {
-            call(self.host.user, context.now.flicks(), self.name.as_ptr(), change, state.as_mut_ptr());
-        });
-    }
-}
-
-impl CustomCondition for CallbackCondition<'_> {
-    fn on_begin(&self, context: Context<'_>, state: &mut ConditionState, ability: AbilityId) {
-        let name = context.library.name(ability);
-        self.observe(context, state, Change { kind: c"begin", name, ..Change::default() });
-    }
-
-    fn on_effect_applied(&self, context: Context<'_>, state: &mut ConditionState, target: TargetId, damage: f64) {
-        let change = Change { kind: c"effect_applied", target: target.0, amount: damage, ..Change::default() };
-        self.observe(context, state, change);
-    }
-
-    fn on_attribute_changed(
-        &self,
-        context: Context<'_>,
-        state: &mut ConditionState,
-        attribute: AttributeId,
-        from: f64,
-        to: f64,
-    ) {
-        let name = context.library.name(attribute);
-        let change = Change { kind: c"attribute_changed", name, amount: to - from, ..Change::default() };
-        self.observe(context, state, change);
-    }
-
-    fn on_augment_event(&self, context: Context<'_>, state: &mut ConditionState, event: TagId, magnitude: f64) {
-        let name = context.library.name(event);
-        self.observe(context, state, Change { kind: c"augment_event", name, amount: magnitude, ..Change::default() });
-    }
-
-    fn on_end(&self, context: Context<'_>, state: &mut ConditionState, cancelled: bool) {
-        self.observe(context, state, Change { kind: c"end", amount: f64::from(cancelled), ..Change::default() });
-    }
-
-    fn holds(&self, context: Context<'_>, state: &ConditionState) -> bool {
-        self.host.holds.is_some_and(|call| unsafe {
-            call(self.host.user, context.now.flicks(), self.name.as_ptr(), state.as_ptr())
-        })
     }
 }
 

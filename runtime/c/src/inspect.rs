@@ -2,143 +2,96 @@
 
 use std::ffi::c_char;
 
-use combowright_runtime::{AbilityId, Actor, AugmentId, ComboGrant, ComboId, Library, NodeId, Phase, Time};
+use combowright_runtime::{AbilityId, Actor, ComboId, Library, NodeId, Phase, Time};
 use serde::{Serialize, Serializer};
 
-use crate::actor::{Character, CwActor, Role, with_character};
-use crate::boundary::{CallError, CallResult, CwStatus, read_str, to_json, write_out};
+use crate::boundary::{CallResult, CwStatus, ListOut, name_of, read_str, to_json, unknown_name};
+use crate::character::{Character, Member, Role};
+use crate::handle::{CwActor, give_character_text, give_text, give_value, with_view};
 
-unsafe fn read_actor<T>(actor: *mut CwActor, out: *mut T, value: impl FnOnce(&Actor) -> CallResult<T>) -> CwStatus {
-    unsafe { with_character(actor, |character| write_out(out, || value(character.actor()?))) }
-}
-
-fn unknown_name(what: &str, name: &str) -> CallError {
-    CallError(CwStatus::UnknownName, format!("it has no {what} \"{name}\""))
+/// An attribute and its value.
+#[repr(C)]
+pub struct CwAttribute {
+    pub name: *const c_char,
+    pub value: f64,
 }
 
 /// Whether it has a tag, or a child of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_has_tag(actor: *mut CwActor, tag: *const c_char, out: *mut bool) -> CwStatus {
-    unsafe { read_actor(actor, out, |actor| Ok(actor.has_tag(read_str(tag)?))) }
+    unsafe { give_value(actor, out, |actor| Ok(actor.has_tag(read_str(tag)?))) }
 }
 
 /// The place in the project's list of the defence that would meet a blow from this many degrees off its facing, or -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_defence(actor: *mut CwActor, bearing: f64, out: *mut i32) -> CwStatus {
-    unsafe { read_actor(actor, out, |actor| Ok(actor.defence_against(bearing).map_or(-1, |place| place as i32))) }
+    unsafe { give_value(actor, out, |actor| Ok(actor.defence_against(bearing).map_or(-1, |place| place as i32))) }
 }
 
 /// "startup", "active", "recovery" or "".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_phase(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {
-    unsafe {
-        with_character(actor, |character| {
-            write_out(out, || Ok(character.hand_out_text(character.actor()?.phase().map_or("", Phase::word))))
-        })
-    }
+    unsafe { give_text(actor, out, |actor| actor.read(|actor| Ok(actor.phase().map_or("", Phase::word)))) }
 }
 
 /// One of its attributes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_attribute(actor: *mut CwActor, attribute: *const c_char, out: *mut f64) -> CwStatus {
     unsafe {
-        read_actor(actor, out, |actor| {
+        give_value(actor, out, |actor| {
             let name = read_str(attribute)?;
             actor.attribute(name).ok_or_else(|| unknown_name("attribute", name))
         })
     }
 }
 
-/// A property of one of its abilities, with its augments applied.
+/// Every attribute with its value.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_property(
+pub unsafe extern "C" fn cw_actor_attributes(
     actor: *mut CwActor,
-    ability: *const c_char,
-    property: *const c_char,
-    out: *mut f64,
+    out: *mut CwAttribute,
+    capacity: usize,
+    count: *mut usize,
 ) -> CwStatus {
+    let list = ListOut { out, capacity, count };
     unsafe {
-        read_actor(actor, out, |actor| {
-            let name = read_str(property)?;
-            actor.ability(read_str(ability)?)?.property(name).ok_or_else(|| unknown_name("property", name))
+        with_view(actor, |actor| {
+            list.write(actor.attributes().map(|(id, value)| CwAttribute { name: name_of(actor.library(), id), value }))
         })
     }
 }
 
-/// An augment as a player reads it on one of its abilities, equipped or not. It is a JSON object: "name", "tooltip",
-/// "next_level", and "excluded_by" and "requires", each an augment that stands in its way or null.
+/// The effects on it, oldest first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_augment_card(
+pub unsafe extern "C" fn cw_actor_effects(
     actor: *mut CwActor,
-    ability: *const c_char,
-    augment: *const c_char,
     out: *mut *const c_char,
+    capacity: usize,
+    count: *mut usize,
 ) -> CwStatus {
-    unsafe {
-        with_character(actor, |character| {
-            write_out(out, || {
-                let card = card_json(character.actor()?, read_str(ability)?, read_str(augment)?)?;
-                Ok(character.hand_out_text(&card))
-            })
-        })
-    }
+    let list = ListOut { out, capacity, count };
+    unsafe { with_view(actor, |actor| list.write(actor.effects().map(|effect| name_of(actor.library(), effect)))) }
 }
 
-#[derive(Serialize)]
-struct Card<'a> {
-    name: String,
-    tooltip: String,
-    next_level: String,
-    excluded_by: Option<&'a str>,
-    requires: Option<&'a str>,
-}
-
-fn card_json(actor: &Actor, ability: &str, augment: &str) -> CallResult<String> {
-    let library = actor.library();
-    let view = actor.ability(ability)?;
-    let id: AugmentId = library.id(augment).ok_or_else(|| unknown_name("augment", augment))?;
-    to_json(&Card {
-        name: library.display_name(id),
-        tooltip: view.tooltip(augment)?,
-        next_level: view.next_level_tooltip(augment)?,
-        excluded_by: view.conflict_with(augment).map(|other| library.name(other)),
-        requires: view.missing_requirement(augment).map(|other| library.name(other)),
-    })
-}
-
-/// Whether an ability opens a combo.
+/// Every tag on it, in alphabetical order, with a line break between two. This allocates, and cw_actor_has_tag does not.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_is_granted(
-    actor: *mut CwActor,
-    ability: *const c_char,
-    combo: *const c_char,
-    out: *mut bool,
-) -> CwStatus {
-    unsafe {
-        read_actor(actor, out, |actor| Ok(actor.is_granted(&ComboGrant::new(read_str(ability)?, read_str(combo)?))))
-    }
+pub unsafe extern "C" fn cw_actor_tags(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {
+    unsafe { give_text(actor, out, |actor| actor.read(|actor| Ok(actor.tags().join("\n")))) }
 }
 
 /// A JSON object: "ability", "combo", "step" and "charge_level", each of which may be null, and unless it is a proxy
-/// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle".
+/// "position" in the montage, "phase", "tags", "attributes", "augments" and "idle". A callback cannot ask for it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_state(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {
-    unsafe {
-        with_character(actor, |character| {
-            write_out(out, || {
-                let state = state_json(character)?;
-                Ok(character.hand_out_text(&state))
-            })
-        })
-    }
+    unsafe { give_character_text(actor, out, state_json) }
 }
 
-fn state_json(character: &Character) -> CallResult<String> {
-    let library = &character.library.library;
+fn state_json(character: &Character, member: Member) -> CallResult<String> {
+    let library = &character.library;
     if let Role::Proxy(proxy) = &character.role {
         return to_json(&SharedState::new(library, proxy.playing(), proxy.step(), proxy.charge_level()));
     }
-    to_json(&FullState::of(character.actor()?))
+    to_json(&FullState::of(character.actor(member)?))
 }
 
 /// What every role knows of a character, even a proxy.

@@ -1,41 +1,31 @@
-//! Loading a bundle.
+//! Loading a bundle, and telling versions apart.
 
-use std::collections::BTreeSet;
-use std::ffi::CString;
-use std::sync::Arc;
+use std::ffi::c_char;
+use std::sync::{Arc, OnceLock};
 
 use combowright_runtime::Library;
-use combowright_runtime::assets::{Bundle, Condition};
+use combowright_runtime::assets::{Bundle, FORMAT};
 
-use crate::boundary::{CallError, CwStatus, c_string, catch_errors, free, read_bytes, write_out};
+use crate::boundary::{CallError, CwStatus, catch_errors, read_bytes, read_ref, write_out};
+use crate::bundle::CwValue;
 
 /// A compiled bundle.
-#[derive(Clone)]
 pub struct CwLibrary {
     pub(crate) library: Arc<Library>,
-    /// The names of the game's own conditions.
-    pub(crate) conditions: Arc<[CString]>,
+    /// The bundle for the game to walk, which is made only if it asks.
+    pub(crate) values: OnceLock<CwValue>,
 }
 
-fn custom_conditions(bundle: &Bundle) -> Arc<[CString]> {
-    let transitions = bundle.combos.values().flat_map(|combo| {
-        combo.steps.values().flat_map(|step| &step.transitions).chain(&combo.entry).chain(&combo.any_step)
-    });
-    let mut unvisited: Vec<_> = transitions
-        .flat_map(|transition| transition.grants.iter().flat_map(|grant| &grant.condition).chain(&transition.requires))
-        .collect();
-    let mut names = BTreeSet::new();
-    while let Some(condition) = unvisited.pop() {
-        match condition {
-            Condition::All { of, .. } | Condition::Any { of, .. } => unvisited.extend(of),
-            Condition::Not { condition, .. } => unvisited.push(condition),
-            Condition::Custom { name, .. } => {
-                names.insert(c_string(name));
-            }
-            _ => {}
-        }
-    }
-    names.into_iter().collect()
+/// The version of the runtime that is linked, such as "0.1.0". Compare it with CW_VERSION.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The newest `format` of a bundle that it reads.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_bundle_format() -> u32 {
+    FORMAT
 }
 
 /// Compiles the bytes of a bundle.json.
@@ -47,10 +37,7 @@ pub unsafe extern "C" fn cw_library_load(json: *const u8, length: usize, out: *m
             let text = std::str::from_utf8(read_bytes(json, length)?).map_err(|error| bad_bundle(error.to_string()))?;
             let bundle = Bundle::from_json(text.trim_start_matches('\u{feff}'))
                 .map_err(|error| bad_bundle(error.to_string()))?;
-            Ok(Box::into_raw(Box::new(CwLibrary {
-                library: Library::new(&bundle).into(),
-                conditions: custom_conditions(&bundle),
-            })))
+            Ok(Box::into_raw(Box::new(CwLibrary { library: Library::new(&bundle).into(), values: OnceLock::new() })))
         })
     })
 }
@@ -58,5 +45,13 @@ pub unsafe extern "C" fn cw_library_load(json: *const u8, length: usize, out: *m
 /// Its actors go on working. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_library_free(library: *mut CwLibrary) {
-    unsafe { free(library) }
+    if !library.is_null() {
+        drop(unsafe { Box::from_raw(library) });
+    }
+}
+
+/// A hash of what the bundle holds, for a client and a server to compare. It is the same on every platform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_library_hash(library: *const CwLibrary, out: *mut u64) -> CwStatus {
+    catch_errors(|| unsafe { write_out(out, || Ok(read_ref(library)?.library.content_hash())) })
 }

@@ -3,9 +3,11 @@
 use combowright_runtime::Time;
 use combowright_runtime::net::{Client, Message, Proxy, Server};
 
-use crate::actor::{Character, CwActor, Role, new_actor, with_character, wrong_role};
-use crate::boundary::{CallResult, CwStatus, read_bytes};
-use crate::host::{CwHost, with_host};
+use crate::boundary::{CallResult, CwStatus, read_bytes, wrong_role};
+use crate::callbacks::with_host;
+use crate::character::{Character, Role};
+use crate::handle::{CwActor, give_bytes, new_actor, with_character, with_member};
+use crate::host::CwHost;
 use crate::library::CwLibrary;
 
 /// Makes an actor the owning client's, which predicts. The server must have one that is just the same.
@@ -13,7 +15,7 @@ use crate::library::CwLibrary;
 pub unsafe extern "C" fn cw_actor_become_client(actor: *mut CwActor) -> CwStatus {
     unsafe {
         with_character(actor, |character| {
-            let actor = character.standalone()?.clone();
+            let actor = character.actor_mut(None)?.clone();
             character.role = Role::Client(Client::new(actor).into());
             Ok(())
         })
@@ -25,7 +27,7 @@ pub unsafe extern "C" fn cw_actor_become_client(actor: *mut CwActor) -> CwStatus
 pub unsafe extern "C" fn cw_actor_become_server(actor: *mut CwActor) -> CwStatus {
     unsafe {
         with_character(actor, |character| {
-            let actor = character.standalone()?.clone();
+            let actor = character.actor_mut(None)?.clone();
             character.role = Role::Server(Server::new(actor).into());
             Ok(())
         })
@@ -35,7 +37,7 @@ pub unsafe extern "C" fn cw_actor_become_server(actor: *mut CwActor) -> CwStatus
 /// Another player's character, which only shows what a server's messages say.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_spawn_proxy(library: *const CwLibrary, out: *mut *mut CwActor) -> CwStatus {
-    unsafe { new_actor(library, out, |library| Ok(Role::Proxy(Proxy::new(library.library.clone()).into()))) }
+    unsafe { new_actor(library, out, |library| Ok(Role::Proxy(Proxy::new(library.clone()).into()))) }
 }
 
 /// Tells a server the round trip to its client.
@@ -63,17 +65,15 @@ pub unsafe extern "C" fn cw_actor_next_message(
     length: *mut usize,
 ) -> CwStatus {
     unsafe {
-        with_character(actor, |character| {
-            character.hand_out_bytes(out, length, |Character { role, to_peer, to_proxies, .. }| {
-                let outbox = if for_proxies { to_proxies } else { to_peer };
-                outbox.extend(match (role, for_proxies) {
-                    (Role::Client(client), false) => client.messages(),
-                    (Role::Server(server), false) => server.messages(),
-                    (Role::Server(server), true) => server.proxy_messages(),
-                    _ => return Err(wrong_role()),
-                });
-                Ok(outbox.pop_front().map(|message| message.to_bytes()))
-            })
+        give_bytes(actor, out, length, |Character { role, outboxes, .. }, _| {
+            let outbox = if for_proxies { &mut outboxes.to_proxies } else { &mut outboxes.to_peer };
+            outbox.extend(match (role, for_proxies) {
+                (Role::Client(client), false) => client.messages(),
+                (Role::Server(server), false) => server.messages(),
+                (Role::Server(server), true) => server.proxy_messages(),
+                _ => return Err(wrong_role()),
+            });
+            Ok(outbox.pop_front().map(|message| message.to_bytes()))
         })
     }
 }
@@ -86,10 +86,7 @@ pub unsafe extern "C" fn cw_actor_present_view(
     length: *mut usize,
 ) -> CwStatus {
     unsafe {
-        with_character(actor, |character| {
-            character
-                .hand_out_bytes(out, length, |character| Ok(Some(server(character)?.late_join_message().to_bytes())))
-        })
+        give_bytes(actor, out, length, |character, _| Ok(Some(server(character)?.late_join_message().to_bytes())))
     }
 }
 
@@ -103,16 +100,17 @@ pub unsafe extern "C" fn cw_actor_receive(
     host: *const CwHost,
 ) -> CwStatus {
     unsafe {
-        with_character(actor, |Character { library, role, default_host, new_events: events, .. }| {
+        with_member(actor, |Character { role, default_host, events, .. }, _, question| {
+            let events = &mut events.fresh;
             let arrived = Time::from_flicks(arrived);
             let message = Message::from_bytes(read_bytes(message, length)?)?;
             match role {
                 Role::Client(client) => {
-                    with_host(host, library, default_host, |host| Ok(client.receive(message, host, events)?))
+                    with_host(host, question, default_host, |host| Ok(client.receive(message, host, events)?))
                 }
                 Role::Server(server) => Ok(server.receive(arrived, message)?),
                 Role::Proxy(proxy) => Ok(proxy.receive(arrived, message, events)?),
-                Role::Standalone(_) | Role::Recording(_) | Role::Fight(_) => Err(wrong_role()),
+                _ => Err(wrong_role()),
             }
         })
     }

@@ -1,22 +1,20 @@
 //! Saving and restoring.
 
-use std::ffi::c_char;
-
 use combowright_runtime::Actor;
 
-use crate::actor::{CwActor, Role, new_actor, with_character};
-use crate::boundary::{CwStatus, read_bytes, read_json, to_json, write_out};
+use crate::boundary::{CwStatus, read_bytes};
+use crate::character::Role;
+use crate::handle::{CwActor, give_bytes, new_actor};
 use crate::library::CwLibrary;
 
 /// Its whole state, for the same bundle and the same version of the runtime. A fight's is for cw_fight_restore.
+/// A group is saved member by member.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_actor_save(actor: *mut CwActor, out: *mut *const u8, length: *mut usize) -> CwStatus {
     unsafe {
-        with_character(actor, |character| {
-            character.hand_out_bytes(out, length, |character| match &character.role {
-                Role::Fight(fight) => Ok(Some(fight.save())),
-                _ => Ok(Some(character.actor()?.save())),
-            })
+        give_bytes(actor, out, length, |character, member| match (&character.role, member) {
+            (Role::Fight(fight), None) => Ok(Some(fight.save())),
+            _ => Ok(Some(character.actor(member)?.save())),
         })
     }
 }
@@ -31,32 +29,7 @@ pub unsafe extern "C" fn cw_actor_restore(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            Ok(Role::Standalone(Actor::restore(library.library.clone(), read_bytes(save, length)?)?.into()))
-        })
-    }
-}
-
-/// The combos that the game has granted and locked, as JSON, by name: save data that outlives a patch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_save_grants(actor: *mut CwActor, out: *mut *const c_char) -> CwStatus {
-    unsafe {
-        with_character(actor, |character| {
-            write_out(out, || {
-                let grants = to_json(&character.actor()?.saved_grants())?;
-                Ok(character.hand_out_text(&grants))
-            })
-        })
-    }
-}
-
-/// Takes what cw_actor_save_grants gave. A grant that names something which is gone is passed over.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cw_actor_restore_grants(actor: *mut CwActor, grants: *const c_char) -> CwStatus {
-    unsafe {
-        with_character(actor, |character| {
-            let saved = read_json(grants)?;
-            character.standalone()?.restore_grants(&saved);
-            Ok(())
+            Ok(Role::Standalone(Actor::restore(library.clone(), read_bytes(save, length)?)?.into()))
         })
     }
 }
