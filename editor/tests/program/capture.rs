@@ -71,6 +71,7 @@ fn dropped_on_the_window_it_plays_and_the_preview_marks_where_an_edit_leaves_it(
     assert!(editor.shows("The game's own answers cover the whole run.") && !editor.shows("Past the capture"));
 
     editor.fill("Notation", "0 light; 2 light");
+    editor.click("State list");
 
     assert!(editor.shows("Past the capture"));
     assert_eq!(editor.replay().lanes.hits.iter().map(|it| it.landed).collect::<Vec<_>>(), [true, true]);

@@ -16,7 +16,7 @@ const HOT_BYTES: usize = offset_of!(State, candidates) + size_of::<usize>() + si
 
 /// Asks for the first `bytes` at an address.
 #[inline]
-fn prefetch_bytes<T>(address: *const T, bytes: usize) {
+pub(super) fn prefetch_bytes<T>(address: *const T, bytes: usize) {
     const NEAREST_CACHE: i32 = 0;
     for offset in (0..bytes).step_by(CACHE_LINE) {
         branches::prefetch_read_data::<u8, NEAREST_CACHE>(address.cast::<u8>().wrapping_add(offset));
@@ -47,7 +47,7 @@ impl Actor {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
         if let Some(recorder) = &state.recorder {
-            prefetch(&**recorder);
+            recorder.prefetch();
         }
         if self.must_poll() {
             prefetch_bytes(state.target_buffer.as_ptr(), CACHE_LINE);

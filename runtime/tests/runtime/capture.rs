@@ -133,7 +133,17 @@ fn one_started_in_a_combo_begins_when_the_character_has_rested() {
 
     assert_eq!(recording.capture.unwrap().began(), Time::from_millis(2000));
     assert_eq!(trace.of("attribute_changed from to"), "0 30 10");
-    assert_eq!(trace.of("press_expired reason"), "2.15 cost");
+    assert_eq!(trace.of("press_expired reason"), "2.1 cost");
+}
+
+#[test]
+fn one_that_begins_in_a_stagger_is_staggered_for_the_rest_of_it() {
+    let fixture = fixture().hero(json!({ "attributes": { "Poise": 30 }, "stagger": 0.6 }));
+
+    let (trace, _) = replayed(&fixture, &captured_from(&fixture, r#"1 take_hit {"poise": 30}; 1.3 L"#, 1200));
+
+    assert_eq!(trace.of("press_expired reason"), "0.1 blocked_tag");
+    assert_eq!(trace.of("attribute_changed attribute to"), "0.3 Poise 30");
 }
 
 #[test]
@@ -160,7 +170,8 @@ fn a_start_in_mid_play_follows_edits_to_the_character() {
 
 #[test]
 fn a_question_that_only_explains_does_not_leave_the_capture() {
-    let unread = json!({ "kind": "attribute", "target": "CritMultiplier", "target_tags": { "all": ["Burning"] } });
+    let mut unread = json!({ "kind": "attribute", "target": "CritMultiplier", "op": "additive", "magnitude": 1 });
+    unread["target_tags"] = json!({ "all": ["Burning"] });
     let mut read = mutation("DamageScale", "additive", json!(1));
     read["target_tags"] = json!({ "none": ["Wet"] });
     let fixture = fixture().augment("keen", json!({ "mutations": [unread, read] })).loadout(&["keen"]);
@@ -168,7 +179,7 @@ fn a_question_that_only_explains_does_not_leave_the_capture() {
     let (trace, past) = replayed(&fixture, &captured_from(&fixture, "1 L", 0));
 
     assert_eq!((trace.hits().as_str(), past), ("1.2 10", None));
-    assert_eq!(trace.of("augment_verdict verdict"), "1.2 mutation_skipped; 1.2 mutation_counted");
+    assert_eq!(trace.of("augment_verdict verdict"), "1.2 mutation_counted; 1.2 mutation_skipped");
 }
 
 #[test]

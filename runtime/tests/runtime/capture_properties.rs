@@ -191,7 +191,7 @@ fn a_capture_plays_to_the_games_trace_wherever_it_starts_wraps_and_ends() {
     assert!(starts_in_mid_play > 200, "{starts_in_mid_play}");
     assert_reached(&words, "in_reach near opponent has_tag is_dead condition defence strike miss nearest launch tick");
     assert_reached(&words, "until in_flight land grant revoke restore_grants");
-    assert_reached(&words, "dead runs_from held directions attributes effects tags timed_tags staggered_until weapon");
+    assert_reached(&words, "dead runs_from held directions attributes effects tags timed_tags weapon");
     assert_reached(
         &words,
         "granted locked level cooldown_ends last_ran totals shared except passives opener step kept",

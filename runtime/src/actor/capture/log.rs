@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::question::{Question, Reply};
+use super::staging::{LONG, read_entry};
 use crate::actor::in_fight::Incoming;
 use crate::actor::state::State;
 use crate::assets::Direction;
@@ -83,15 +84,17 @@ pub(in crate::actor) enum LoggedPart {
 
 /// The character between two moves, and all that followed.
 #[derive(Debug)]
+// The first two fields are among those that the recorder keeps together.
+#[repr(C)]
 pub(super) struct Segment {
+    entries: Vec<u8>,
+    /// The most bytes of entries.
+    pub capacity: usize,
     pub library: Arc<Library>,
     /// The time of its first instant. An empty segment has none.
     pub began: Option<Time>,
     /// The character just before that instant.
     state: Vec<u8>,
-    entries: Vec<u8>,
-    /// The most bytes of entries.
-    pub capacity: usize,
 }
 
 /// There is no room for an entry.
@@ -154,16 +157,19 @@ impl Segment {
         rmp_serde::from_slice(&self.state).ok()
     }
 
-    pub fn used(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn truncate(&mut self, used: usize) {
-        self.entries.truncate(used);
-    }
-
     #[inline]
+    pub fn entries(&self) -> &[u8] {
+        &self.entries
+    }
+
+    /// Adds entries that are bytes already.
+    #[inline]
+    pub fn append(&mut self, entries: &[u8]) -> Result<(), Full> {
+        self.writer().write_all(entries).map_err(|_| Full)
+    }
+
     pub fn write(&mut self, entry: &Entry<'_>) -> Result<(), Full> {
+        self.append(&[LONG])?;
         postcard::to_io(entry, self.writer()).map(drop).map_err(|_| Full)
     }
 
@@ -174,18 +180,14 @@ impl Segment {
     fn writer(&mut self) -> Bounded<'_> {
         Bounded { bytes: &mut self.entries, limit: self.capacity }
     }
-
-    pub fn entries(&self) -> Entries<'_> {
-        Entries(&self.entries)
-    }
 }
 
 /// The entries that have not been read yet.
-pub(super) struct Entries<'a>(&'a [u8]);
+pub(super) struct Entries<'a>(pub &'a [u8]);
 
 impl<'a> Entries<'a> {
     pub fn next_entry(&mut self) -> Option<Entry<'a>> {
-        let (entry, rest) = postcard::take_from_bytes(self.0).ok()?;
+        let (entry, rest) = read_entry(self.0)?;
         self.0 = rest;
         Some(entry)
     }

@@ -14,6 +14,7 @@ mod recorder;
 mod recording_host;
 mod replaying_host;
 mod resuming;
+mod staging;
 mod start;
 
 pub(super) use self::log::Entry;
@@ -72,11 +73,15 @@ impl Actor {
     ) {
         // With the recorder out of the state, `run` takes the way of a character that does not capture.
         let Some(mut recorder) = self.state.recorder.take() else { return run(self, host) };
+        let will_flush = recorder.prepare_flush();
         recorder.begin_part(self, part, now);
         if recorder.is_recording() {
             run(self, &mut RecordingHost::new(host, &mut recorder));
         } else {
             run(self, host);
+        }
+        if will_flush {
+            recorder.flush();
         }
         self.state.recorder = Some(recorder);
     }

@@ -16,6 +16,8 @@ use crate::{AttributeValue, ComboGrant, Input, Library, Projectile, SavedGrants,
 pub(super) struct Captured<'a> {
     /// The older and the newer, which follow each other with no gap.
     pub segments: [&'a Segment; 2],
+    /// The entries that have yet to be added to the newer.
+    pub staged: &'a [u8],
     /// The first time that is not part of it.
     pub end: Time,
     /// Whether the character has been polling its host since its last instant.
@@ -45,16 +47,18 @@ struct Reader<'a> {
     flights: u32,
 }
 
-pub(super) fn read(Captured { segments: [older, newer], end, is_polling }: Captured<'_>) -> Option<Recording> {
+pub(super) fn read(Captured { segments: [older, newer], staged, end, is_polling }: Captured<'_>) -> Option<Recording> {
     // No file holds a time of more than a day.
     let keeps_older = older.began.is_some_and(|began| end - began <= Time::LIMIT);
-    let segments = if keeps_older { &[older, newer][..] } else { &[newer] };
-    let (library, began, state) = (&*segments[0].library, segments[0].began?, segments[0].state()?);
+    let first = if keeps_older { older } else { newer };
+    let (library, began, state) = (&*first.library, first.began?, first.state()?);
     let end = (end - began).min(Time::LIMIT);
+    let newer_entries = [newer.entries(), staged].concat();
     let mut reader = Reader::new(library, &state);
-    for segment in segments {
-        reader.read_segment(segment.entries(), segment.began? - began, end);
+    if keeps_older {
+        reader.read_segment(Entries(older.entries()), Time::ZERO, end);
     }
+    reader.read_segment(Entries(&newer_entries), newer.began? - began, end);
     reader.instants.first()?;
     if is_polling {
         reader.answers.hold_until(end);

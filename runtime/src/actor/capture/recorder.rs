@@ -9,8 +9,10 @@ use super::by_name::within_limit;
 use super::log::{Cause, Entry, Full, LoggedPart, Segment};
 use super::question::{Question, Reply};
 use super::reading::Captured;
+use super::staging::Staging;
 use crate::actor::Actor;
 use crate::actor::in_fight::{Incoming, Part};
+use crate::actor::prefetch::prefetch_bytes;
 use crate::{Input, Library, Projectile, TargetId, Time};
 
 const SHORTEST: Time = Time::from_millis(1000);
@@ -19,30 +21,31 @@ const LONGEST: Time = Time::from_millis(3_600_000);
 const BYTES_A_SECOND: f64 = 512.0;
 const FEWEST_BYTES: usize = 8 * 1024;
 
+/// The bytes at the start of a recorder that an ordinary instant reads.
+const HOT_BYTES: usize = 192;
+/// Earlier than every moment.
+const AT_ONCE: Time = Time::from_flicks(i64::MIN);
+
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(in crate::actor) struct Recorder {
-    status: Status,
     /// The last instant that was written.
     now: Time,
-    /// Where in the segment that instant begins.
-    instant_start: usize,
-    /// How many calls that can change the game have been made in it.
-    acts: u32,
+    /// From when a rest begins a new segment.
+    renews_at: Time,
     /// The last answer about the opponent in this segment. Only a change is written.
     opponent: Option<Option<TargetId>>,
-    /// How long a segment lasts, unless it is half full sooner.
-    length: Time,
+    /// How many calls that can change the game have been made in the last instant.
+    acts: u32,
+    /// If not, it waits for the character to rest.
+    is_recording: bool,
+    staging: Staging,
+    /// The segment holds every instant before this time.
+    whole_until: Time,
     current: Segment,
     previous: Segment,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Status {
-    Recording,
-    /// It waits for the character to rest. What it holds ends just before this time.
-    Waiting {
-        since: Time,
-    },
+    /// How long a segment lasts, unless it is half full sooner.
+    length: Time,
 }
 
 impl Recorder {
@@ -50,19 +53,22 @@ impl Recorder {
         let length = length.clamp(SHORTEST, LONGEST);
         let capacity = ((length.seconds() * BYTES_A_SECOND) as usize).max(FEWEST_BYTES);
         Self {
-            status: Status::Waiting { since: Time::ZERO },
             now: Time::ZERO,
-            instant_start: 0,
-            acts: 0,
+            renews_at: AT_ONCE,
             opponent: None,
-            length,
+            acts: 0,
+            is_recording: false,
+            staging: Staging::EMPTY,
+            whole_until: Time::ZERO,
             current: Segment::new(library, capacity),
             previous: Segment::new(library, capacity),
+            length,
         }
     }
 
+    #[inline]
     pub fn is_recording(&self) -> bool {
-        self.status == Status::Recording
+        self.is_recording
     }
 
     /// The library that it last began a segment with, which is the character's while it records.
@@ -70,84 +76,95 @@ impl Recorder {
         &self.current.library
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_bytes(std::ptr::from_ref(self), HOT_BYTES);
+    }
+
     /// Stops writing until the character next rests.
     pub fn interrupt(&mut self, reached: Time) {
-        if self.is_recording() {
-            self.status = Status::Waiting { since: reached };
+        self.flush();
+        if self.is_recording {
+            self.whole_until = reached;
+            self.stop();
         }
+    }
+
+    fn stop(&mut self) {
+        self.is_recording = false;
+        self.renews_at = AT_ONCE;
     }
 
     pub(super) fn captured<'a>(&'a self, actor: &Actor) -> Captured<'a> {
-        let (end, is_polling) = match self.status {
-            Status::Recording => (actor.schedule.reached(), actor.must_poll()),
-            Status::Waiting { since } => (since, false),
-        };
-        Captured { segments: [&self.previous, &self.current], end, is_polling }
+        let segments = [&self.previous, &self.current];
+        if self.is_recording {
+            let staged = self.staging.bytes();
+            Captured { segments, staged, end: actor.schedule.reached(), is_polling: actor.must_poll() }
+        } else {
+            Captured { segments, staged: &[], end: self.whole_until, is_polling: false }
+        }
     }
 
     /// Writes what is known of a part of an instant before it is run.
+    #[inline]
     pub fn begin_part(&mut self, actor: &Actor, part: Part<'_>, now: Time) {
-        let is_new_segment = self.wants_new_segment(now) && actor.state.rests_before(&actor.library, now);
-        if is_new_segment {
-            self.begin_segment(actor, now);
-        }
-        if !self.is_recording() {
+        let is_new_segment = now >= self.renews_at && self.begin_segment_if_resting(actor, now);
+        if !self.is_recording {
             return;
         }
         if is_new_segment || now != self.now {
             self.begin_instant(actor, now);
         }
-        self.write(&Entry::Part(match part {
-            Part::Timers => LoggedPart::Timers,
-            Part::Hits => LoggedPart::Hits,
-            Part::EndFlight(projectile, target) => LoggedPart::Land(*projectile, target),
-            Part::Receive(_) => LoggedPart::Receive,
-            Part::Rest => LoggedPart::Finish,
-        }));
         match part {
+            Part::Timers => self.write(&Entry::Part(LoggedPart::Timers)),
+            Part::Hits => self.write(&Entry::Part(LoggedPart::Hits)),
+            Part::EndFlight(projectile, target) => self.write(&Entry::Part(LoggedPart::Land(*projectile, target))),
             Part::Receive(incoming) => self.write_received(actor, incoming),
-            Part::Rest => self.write_inputs(actor, now),
-            Part::Timers | Part::Hits | Part::EndFlight(..) => {}
+            Part::Rest => {
+                self.write(&Entry::Part(LoggedPart::Finish));
+                if has_input_due(actor, now) {
+                    self.write_inputs(actor, now);
+                }
+            }
         }
     }
 
-    fn wants_new_segment(&self, now: Time) -> bool {
-        // The second half of a segment is for the play that goes on until the character rests.
-        !self.is_recording()
-            || self.current.used() >= self.current.capacity / 2
-            || self.current.began.is_none_or(|began| now - began >= self.length)
-    }
-
     #[cold]
-    fn begin_segment(&mut self, actor: &Actor, now: Time) {
-        if self.is_recording() {
+    fn begin_segment_if_resting(&mut self, actor: &Actor, now: Time) -> bool {
+        if !actor.state.rests_before(&actor.library, now) {
+            return false;
+        }
+        self.flush();
+        if self.is_recording {
             std::mem::swap(&mut self.current, &mut self.previous);
         } else {
             self.previous.began = None;
         }
         self.current.begin(&actor.library, &actor.state, now);
-        self.status = Status::Recording;
+        self.is_recording = true;
         self.now = now;
+        self.whole_until = now;
+        self.renews_at = now + self.length;
         self.opponent = None;
+        true
     }
 
+    #[inline]
     fn begin_instant(&mut self, actor: &Actor, now: Time) {
-        let has_input = actor.schedule.pending.front().is_some_and(|&(stamp, _)| stamp <= now);
         let cause = Cause {
-            is_own: has_input || actor.state.planned_wake <= now,
+            is_own: actor.state.planned_wake <= now || has_input_due(actor, now),
             was_polling: actor.must_poll(),
             has_hit_due: actor.has_hit_due(now),
         };
-        let delay = now - self.now;
+        self.write(&Entry::Instant { delay: now - self.now, cause });
         self.now = now;
         self.acts = 0;
-        self.instant_start = self.current.used();
-        self.write(&Entry::Instant { delay, cause });
         if cause.has_hit_due {
             self.write_polled_targets(actor, now);
         }
     }
 
+    #[inline(never)]
     fn write_polled_targets(&mut self, actor: &Actor, now: Time) {
         for active in &actor.state.active_abilities {
             for window in &active.hit_windows {
@@ -159,13 +176,16 @@ impl Recorder {
         }
     }
 
+    #[inline(never)]
     fn write_received(&mut self, actor: &Actor, received: &[Incoming]) {
+        self.write(&Entry::Part(LoggedPart::Receive));
         for &incoming in received {
             let flanked = matches!(incoming, Incoming::Blow(blow) if blow.defence != actor.defence_against(0.0));
             self.write(&Entry::Received { incoming, flanked });
         }
     }
 
+    #[inline(never)]
     fn write_inputs(&mut self, actor: &Actor, now: Time) {
         for (_, input) in actor.schedule.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
             match input {
@@ -179,10 +199,12 @@ impl Recorder {
         }
     }
 
+    #[inline(always)]
     pub fn answer(&mut self, question: Question, reply: Reply<'_>) {
         self.write(&Entry::Answer { after: self.acts, question, reply });
     }
 
+    #[inline]
     pub fn answer_opponent(&mut self, opponent: Option<TargetId>) {
         if self.opponent.replace(opponent) != Some(opponent) {
             self.answer(Question::Opponent, Reply::Opponent(opponent));
@@ -194,33 +216,71 @@ impl Recorder {
     }
 
     /// Counts a call that can change the game's answers.
+    #[inline]
     pub fn count_act(&mut self) {
         self.acts = self.acts.saturating_add(1);
     }
 
+    #[inline(always)]
     pub fn write(&mut self, entry: &Entry<'_>) {
-        if self.is_recording()
+        if !self.staging.add_short(entry) {
+            self.write_long(entry);
+        }
+    }
+
+    #[inline(never)]
+    fn write_long(&mut self, entry: &Entry<'_>) {
+        if self.staging.add_long(entry) {
+            return;
+        }
+        self.flush();
+        if self.is_recording
             && let Err(Full) = self.current.write(entry)
         {
-            self.give_up_instant();
+            self.stop();
         }
     }
 
     pub fn write_with_json(&mut self, entry: &Entry<'_>, value: &impl Serialize) {
-        self.write(entry);
-        if self.is_recording()
+        self.write_long(entry);
+        self.flush();
+        if self.is_recording
             && let Err(Full) = self.current.write_json(value)
         {
-            self.give_up_instant();
+            self.stop();
         }
     }
 
-    /// Ends a full segment with its last whole instant.
-    #[cold]
-    fn give_up_instant(&mut self) {
-        self.current.truncate(self.instant_start);
-        self.interrupt(self.now);
+    /// Says whether to flush after the next part of an instant. If so, the end of the segment is fetched meanwhile.
+    #[inline]
+    pub fn prepare_flush(&self) -> bool {
+        let is_filling = self.staging.is_filling();
+        if is_filling {
+            prefetch_bytes(self.current.entries().as_ptr_range().end, size_of::<Staging>());
+        }
+        is_filling
     }
+
+    /// Moves the staged entries to the segment. One that is full ends with the last instant that it holds whole.
+    #[inline(never)]
+    pub fn flush(&mut self) {
+        if self.is_recording {
+            match self.current.append(self.staging.bytes()) {
+                Ok(()) => self.whole_until = self.now,
+                Err(Full) => self.stop(),
+            }
+        }
+        self.staging.clear();
+        // The second half of a segment is for the play that goes on until the character rests.
+        if self.current.entries().len() >= self.current.capacity / 2 {
+            self.renews_at = AT_ONCE;
+        }
+    }
+}
+
+#[inline]
+fn has_input_due(actor: &Actor, now: Time) -> bool {
+    actor.schedule.pending.front().is_some_and(|&(stamp, _)| stamp <= now)
 }
 
 /// An input as a file can hold it. A game may give a duration of [`Time::NEVER`].

@@ -23,12 +23,14 @@ impl<'a> RecordingHost<'a> {
         Self { game, recorder: RefCell::new(recorder), condition: Cell::new(None), is_explaining: false }
     }
 
+    #[inline(always)]
     fn answer(&self, question: Question, reply: Reply<'_>) {
         if !self.is_explaining {
             self.recorder.borrow_mut().answer(question, reply);
         }
     }
 
+    #[inline]
     fn count_act(&mut self) {
         self.recorder.get_mut().count_act();
     }
