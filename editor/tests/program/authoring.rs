@@ -235,22 +235,3 @@ fn a_bare_whole_time_that_could_be_frames_is_asked_about_and_a_percentage_is_a_s
     editor.act("Cooldown = 18f; Play rate = 125%");
     assert_eq!([editor.value("ability/jab/cooldown"), editor.value("ability/jab/play_rate")], [0.3, 1.25]);
 }
-
-#[test]
-fn the_first_combo_of_the_manual_fails_and_is_mended_as_it_says() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/first-combo.md")).unwrap();
-    let mut editor = with_empty_combo();
-
-    editor.add_from("Handshake", vec2(120.0, 0.0), "cross");
-    editor.add_from("cross", vec2(120.0, 0.0), "hook");
-    assert_eq!(editor.value("ability/jab/combo/window"), editor.value("combo/string/steps/cross/window"));
-
-    let notation = manual.split('`').find(|code| code.starts_with("0 light")).unwrap();
-    play(&mut editor, &notation.replace("light", "Light"));
-    assert!(manual.contains(&format!("**{}**", editor.replay().verdicts[2].headline.to_lowercase())));
-
-    for (opens, played) in [("19f", 2), ("18f", 3)] {
-        editor.act(&format!("Node cross; Transition window: Opens = {opens}"));
-        assert_eq!(editor.abilities().len(), played);
-    }
-}

@@ -105,19 +105,21 @@ fn a_dodge_that_tags_allow_has_a_row_and_moving_that_changes_one_move() {
 }
 
 #[test]
-fn a_press_that_a_tag_blocks_says_how_early_it_was_with_hitstop_counted() {
+fn a_press_that_a_phase_blocks_says_how_early_it_was_on_either_clock() {
     let mut editor = knight();
     editor.act("Ability slash; Active of slash = 20");
 
-    type_presses(&mut editor, "0 light; 19f dodge");
-    let verdict = last_verdict(&editor);
-    let early =
-        verdict.strip_prefix("dodge was blocked by Combo.Phase.Active, ").unwrap_or_else(|| panic!("{verdict}"));
-    let early: u32 = early.split_once("f too early. dodge can cancel slash from 38f.").unwrap().0.parse().unwrap();
+    // Active ends on frame 38. On the actor's clock, the hitstop of 3 frames puts that off.
+    for (clock, earliest) in [("World", 32), ("Actor", 35)] {
+        editor.act(&format!("Settings; Clock = {clock}"));
 
-    // The hitstop of 3 frames comes between the first press and a later one.
-    type_presses(&mut editor, &format!("0 light; {}f dodge", 19 + 3 + early));
-    assert_eq!(editor.abilities(), ["slash", "dodge"]);
-    type_presses(&mut editor, &format!("0 light; {}f dodge", 19 + 3 + early - 1));
-    assert!(last_verdict(&editor).contains(", 1f too early"), "{}", last_verdict(&editor));
+        type_presses(&mut editor, &format!("0 light; {}f dodge", earliest - 4));
+        assert_eq!(
+            last_verdict(&editor),
+            "dodge was blocked by Combo.Phase.Active, 4f too early. dodge can cancel slash from 38f. The buffer ran out at 34f."
+        );
+
+        type_presses(&mut editor, &format!("0 light; {earliest}f dodge"));
+        assert_eq!(editor.abilities(), ["slash", "dodge"]);
+    }
 }

@@ -53,9 +53,8 @@ fn a_wind_up_shows_its_clip_with_no_hand_named_and_else_the_start_of_its_swing()
     assert!(editor.shows("Character: Winding up, level 0, swipe"), "{:?}", editor.names());
 }
 
-/// The path of docs/first-combo.md.
 #[test]
-fn a_string_with_a_heavy_branch_a_charge_and_a_dodge_cancel_is_built_from_nothing() {
+fn the_first_combo_of_the_manual_is_built_fails_and_is_mended_as_it_says() {
     let mut editor = TestEditor::new("");
     editor.act(
         "New character = hero; Add Abilities = jab; Abilities 1: Input tag = light
@@ -80,4 +79,14 @@ fn a_string_with_a_heavy_branch_a_charge_and_a_dodge_cancel_is_built_from_nothin
     }
     assert_eq!(editor.replay().damage(), 20.0);
     assert_eq!(editor.problems(), [""; 0]);
+
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/first-combo.md")).unwrap();
+    type_presses(&mut editor, manual.split('`').find(|code| code.starts_with("0 light")).unwrap());
+    assert!(manual.contains(&format!("**{}**", editor.replay().verdicts[2].headline)));
+
+    editor.act("Combo string; cross: Window opens");
+    for played in ["jab cross dodge smash", "jab cross dodge smash", "jab cross hook dodge smash"] {
+        editor.press(Key::ArrowLeft);
+        assert_eq!(editor.abilities().join(" "), played);
+    }
 }

@@ -1,9 +1,11 @@
 //! Presses that cancel a move, and those that came too early to.
 
-use combowright_runtime::{AbilityId, ComboId, Event, EventKind, NodeId, Reason, Time};
+use combowright_runtime::assets::Clock;
+use combowright_runtime::{AbilityId, ComboId, Event, EventKind, NodeId, Reason, Time, builtin};
 
 use super::{Explanation, Verdicts};
 use crate::AssetKind;
+use crate::wording::is_under;
 
 /// The playing ability, and how far it has got.
 #[derive(Clone, Copy, Default)]
@@ -11,6 +13,7 @@ pub(super) struct Progress {
     ability: Option<AbilityId>,
     step: Option<(ComboId, NodeId)>,
     play_rate: f64,
+    started: Time,
     /// How long it had played by `runs_from`, before which hitstop holds it still.
     played: Time,
     runs_from: Time,
@@ -21,7 +24,14 @@ impl Progress {
         match event.kind {
             EventKind::AbilityActivated { ability, play_rate, in_background: false, .. } => {
                 let runs_from = self.runs_from.max(event.t);
-                *self = Self { ability: Some(ability), step: None, play_rate, played: Time::ZERO, runs_from };
+                *self = Self {
+                    ability: Some(ability),
+                    step: None,
+                    play_rate,
+                    started: event.t,
+                    played: Time::ZERO,
+                    runs_from,
+                };
             }
             EventKind::StepEntered { combo, step, .. } => self.step = Some((combo, step)),
             EventKind::AbilityEnded { ability, .. } if Some(ability) == self.ability => self.ability = None,
@@ -31,6 +41,11 @@ impl Progress {
             }
             _ => {}
         }
+    }
+
+    /// The same on the world's clock, which hitstop does not hold.
+    fn without_hitstop(self) -> Self {
+        Self { played: Time::ZERO, runs_from: self.started, ..self }
     }
 
     fn played_by(&self, time: Time) -> Time {
@@ -65,7 +80,11 @@ impl Verdicts<'_> {
     /// Explains a press for an ability that can cancel the playing one, if it expired before it could.
     pub(super) fn early_cancel(&self, reason: Reason, by: AbilityId, expired_at: Time) -> Option<Explanation> {
         let library = self.library;
-        let progress = self.history.progress;
+        let is_phase = matches!(reason, Reason::BlockedTag { tag, .. } if is_under(library.name(tag), builtin::PHASE));
+        // Phases follow the project's clock, and a montage's windows and cancels always follow the montage.
+        let runs_through_hitstop = is_phase && library.bundle().settings.clock == Clock::World;
+        let progress =
+            if runs_through_hitstop { self.history.progress.without_hitstop() } else { self.history.progress };
         let playing = progress.ability?;
         let name = library.name(playing);
         let asset = library.bundle().abilities.get(name)?;
