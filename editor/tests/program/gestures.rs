@@ -103,6 +103,21 @@ fn an_augment_dropped_on_a_transition_is_granted_with_a_slot_in_one_undo_step() 
 }
 
 #[test]
+fn a_grant_stays_with_its_step_when_another_is_inserted_before_that() {
+    let mut editor = with_cross();
+    editor.act("New augment = fury; New ability = hook; Combo string");
+    let wire = on_wire(&editor);
+    drop_on(&mut editor, "Augment fury", wire);
+    editor.click("Add a slot and grant it");
+
+    drop_on(&mut editor, "Ability hook", wire);
+
+    assert_eq!(editor.value("combo/string/entry/0/grants"), json!([]));
+    assert_eq!(editor.value("combo/string/steps/hook/transitions/0/grants/0/augments/0/augment"), json!("fury"));
+    assert_eq!(editor.problems(), [""; 0]);
+}
+
+#[test]
 fn an_augment_dropped_on_a_step_or_an_ability_is_equipped() {
     let mut editor = with_cross();
     editor.act("New augment = fury; Combo string");

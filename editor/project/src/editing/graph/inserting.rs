@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use combowright_runtime::assets::Position;
+use serde_json::json;
 
 use super::layout::COLUMN;
 use super::{Graph, Node, TransitionKey, positions};
@@ -10,19 +11,27 @@ use crate::Edit;
 
 impl Graph<'_> {
     /// A step between the two ends of a transition. The transition keeps its settings and leads to the new step, from
-    /// which a new one goes on. If there is no room at `wanted`, the nodes from the old target on move to the right.
+    /// which a new one goes on. Its grants go to that one, since they are for the old target's ability.
+    ///
+    /// If there is no room at `wanted`, the nodes from the old target on move to the right.
     pub fn insert_step(self, transition_key: &TransitionKey, ability: &str, wanted: Position) -> Option<(Node, Edit)> {
-        let target = Node::named(self.combo, &transition_key.transition(self.combo)?.to)?;
+        let transition = transition_key.transition(self.combo)?;
+        let target = Node::named(self.combo, &transition.to)?;
         let (position, make_room) = self.room_between(&transition_key.from, &target, wanted)?;
         let roomy = self.project.edited(&make_room).ok()?;
         let (node, add) = Graph::new(&roomy, self.key)?.add_step(ability, position);
         let with_step = roomy.edited(&add).ok()?;
         let lead_in = Graph::new(&with_step, self.key)?.retarget(transition_key, &node)?;
         let led_in = with_step.edited(&lead_in).ok()?;
-        let (_, lead_on) = Graph::new(&led_in, self.key)?.connect(&node, &target)?;
+        let (onward, lead_on) = Graph::new(&led_in, self.key)?.connect(&node, &target)?;
         // Within one edit, the new step does not have its defaults yet.
-        let empty_list = Edit::Set(node.transitions_place(self.key), serde_json::json!([]));
-        Some((node, Edit::Many(vec![make_room, add, empty_list, lead_in, lead_on])))
+        let empty_list = Edit::Set(node.transitions_place(self.key), json!([]));
+        let mut edits = vec![make_room, add, empty_list, lead_in, lead_on];
+        if !transition.grants.is_empty() {
+            edits.push(Edit::set(onward.place(self.key).at("grants"), &transition.grants));
+            edits.push(Edit::Set(transition_key.place(self.key).at("grants"), json!([])));
+        }
+        Some((node, Edit::Many(edits)))
     }
 
     /// Where a node can stand between two others, and the edit that frees that place.
