@@ -6,7 +6,8 @@ use egui::{Context, Ui};
 
 use super::Waiting;
 
-/// The latest plan stays on screen while the next is made. One is made at a time, however fast the designer types.
+/// The latest plan stays on screen while the next is made. One is made at a time, however fast the designer types,
+/// unless it is slow and out of date.
 pub struct Planner<Inputs, Plan> {
     /// Planning that panicked leaves its inputs with no plan, and is not tried again.
     known: Option<(Inputs, Option<Plan>)>,
@@ -23,6 +24,8 @@ impl<Inputs: PartialEq, Plan: Send + 'static> Planner<Inputs, Plan> {
     /// Says whether the plan is for these inputs. If none is being made either, it calls `start`.
     pub fn update(&mut self, context: &Context, inputs: Inputs, start: impl FnOnce() -> Waiting<Plan>) -> bool {
         self.take_result(context);
+        // Half of a typed path may name a whole disk. Reading that must not keep the rest of the path waiting.
+        self.running.take_if(|(running, work)| *running != inputs && work.is_slow(context));
         let is_current = self.known.as_ref().is_some_and(|(known, _)| *known == inputs);
         if is_current || self.running.is_some() {
             return is_current;
