@@ -14,7 +14,7 @@ impl Host for Game {
     }
 }
 
-/// The knight, with `playtest.json` beside it and the trace that the game had. Its second press comes too early.
+/// The knight, with `report.json` beside it and the trace that the game had. Its second press comes too early.
 fn with_playtest() -> (TestFolder, String) {
     let folder = TestFolder::new("knight");
     let library = Workspace::open(&folder.path("project")).unwrap().library().clone();
@@ -26,7 +26,7 @@ fn with_playtest() -> (TestFolder, String) {
     }
     let mut events = Vec::new();
     actor.advance(Time::from_millis(5000), &mut Game, &mut events);
-    folder.write("playtest.json", &actor.capture().unwrap().to_json());
+    folder.write("report.json", &actor.capture().unwrap().to_json());
     (folder, events.iter().map(|event| event.to_trace_line(&library) + "\n").collect())
 }
 
@@ -34,11 +34,11 @@ fn with_playtest() -> (TestFolder, String) {
 fn run_plays_it_to_the_games_trace_and_says_when_an_edit_goes_past_it() {
     let (folder, trace) = with_playtest();
 
-    let output = folder.call("run project playtest.json --json");
+    let output = folder.call("run project report.json --json");
     assert_eq!((output.status, output.out, output.errors), (0, trace, String::new()));
 
-    folder.replace("playtest.json", "\"t\":3.0,\"press\"", "\"t\":2.5,\"press\"");
-    let output = folder.call("run project playtest.json");
+    folder.replace("report.json", "\"t\":3.0,\"press\"", "\"t\":2.5,\"press\"");
+    let output = folder.call("run project report.json");
     assert_eq!(output.status, 0);
     assert!(output.errors.starts_with("note: At 2."), "{}", output.errors);
     assert!(output.errors.ends_with("the stand-ins answer from there.\n"), "{}", output.errors);
@@ -48,20 +48,19 @@ fn run_plays_it_to_the_games_trace_and_says_when_an_edit_goes_past_it() {
 fn imported_and_accepted_it_is_exported_as_a_proof_that_plays_with_the_bundle() {
     let (folder, trace) = with_playtest();
 
-    for arguments in
-        ["import capture playtest.json --into project", "test project --accept", "export project --out game"]
+    for arguments in ["import capture report.json --into project", "test project --accept", "export project --out game"]
     {
         assert_eq!(folder.call(arguments).status, 0, "{arguments}");
     }
 
-    assert_eq!(folder.text("game/proofs/playtest.trace.jsonl"), trace);
-    assert_eq!(folder.call("run game/bundle.json game/proofs/playtest.recording.json --json").out, trace);
+    assert_eq!(folder.text("game/proofs/report.trace.jsonl"), trace);
+    assert_eq!(folder.call("run game/bundle.json game/proofs/report.recording.json --json").out, trace);
 }
 
 #[test]
 fn dropped_on_the_window_it_plays_and_the_preview_marks_where_an_edit_leaves_it() {
     let mut editor = TestEditor::open(with_playtest().0);
-    let file = editor.folder.path("playtest.json");
+    let file = editor.folder.path("report.json");
 
     editor.drop_file(&file);
     editor.click("Dialog: Import");
@@ -79,5 +78,5 @@ fn dropped_on_the_window_it_plays_and_the_preview_marks_where_an_edit_leaves_it(
     assert_eq!(Some(editor.playhead()), editor.replay().past_capture);
 
     editor.click("Keep only the inputs");
-    assert!(editor.value("recording/playtest/capture").is_null() && !editor.shows("Past the capture"));
+    assert!(editor.value("recording/report/capture").is_null() && !editor.shows("Past the capture"));
 }

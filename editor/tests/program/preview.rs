@@ -70,16 +70,16 @@ fn an_edit_marks_the_recordings_that_changed_until_they_are_accepted() {
     let mut editor = TestEditor::new("knight");
 
     editor.finish_checks();
-    assert!(editor.shows("25 of 25 recordings pass"));
+    assert!(editor.shows("26 of 26 recordings pass"));
 
     editor.act("Ability cleave; Hits 1: Damage = 31");
     editor.finish_checks();
-    assert!(editor.shows("22 of 25 recordings pass"));
+    assert!(editor.shows("22 of 26 recordings pass"));
     assert!(editor.shows("Not as accepted: cleave now hits for 76.725"));
 
     editor.click("Accept");
     editor.finish_checks();
-    assert!(editor.shows("23 of 25 recordings pass"));
+    assert!(editor.shows("23 of 26 recordings pass"));
 }
 
 #[test]

@@ -87,9 +87,10 @@ fn with_any_steady_ping_the_server_plays_the_offline_run_half_a_ping_later() {
     }
     for fixture in SAMPLES.map(sample) {
         for (key, recording) in fixture.project().recordings() {
-            // The simulation plays a fight's player alone.
+            // The simulation plays a fight's player alone, and only the inputs of a capture.
             let mut alone = (**recording).clone();
             alone.others.clear();
+            alone.capture = None;
             for ping in [0, 120] {
                 check_steady(&fixture, &alone, ping, &key.id);
             }

@@ -95,7 +95,7 @@ impl Recorder {
         self.renews_at = AT_ONCE;
     }
 
-    pub(super) fn captured<'a>(&'a self, actor: &Actor) -> Captured<'a> {
+    pub(super) fn captured(&self, actor: &Actor) -> Captured<'_> {
         let segments = [&self.previous, &self.current];
         if self.is_recording {
             let staged = self.staging.bytes();

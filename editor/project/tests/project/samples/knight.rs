@@ -23,6 +23,15 @@ fn the_greatsword_and_the_dagger_play_slash_at_their_own_speed_and_damage() {
 }
 
 #[test]
+fn the_playtest_loses_a_press_falls_short_once_and_parries() {
+    let trace = play("playtest");
+
+    assert_eq!(trace.expired(), ["1.8 light early"]);
+    assert_eq!(trace.lines("hit_missed", &["ability", "short_by"]), ["5.55 slash 0.793"]);
+    assert_eq!(trace.lines("hit_taken", &["damage"]), ["7.8 0"]);
+}
+
+#[test]
 fn the_basic_string_loses_one_early_press_and_earns_both_augments() {
     let trace = play("basic_string");
     // Pressed at 0.3 with a buffer of 0.1, for a window that opens at 0.45.
