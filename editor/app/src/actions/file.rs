@@ -37,7 +37,8 @@ pub const EXPORT: Action =
 
 fn export(cx: &mut Cx<'_>) {
     let errors = cx.workspace.count(Severity::Error);
-    if errors == 0 {
+    // Stale problems prove nothing, and the export checks the project itself.
+    if errors == 0 || cx.workspace.has_stale_problems() {
         cx.send(Command::OpenDialog(DialogRequest::Export));
     } else {
         cx.send(Command::ShowError(format!("Nothing was exported: the project has {}.", counted(errors, "error"))));
