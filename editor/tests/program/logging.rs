@@ -18,7 +18,7 @@ fn the_log_tells_what_was_done_and_what_failed_and_the_help_menu_reveals_it() {
     editor.harness.drop_file(&editor.folder.path("moves.csv"));
     editor.click("Dialog: Import");
     editor.control(Key::S);
-    editor.act("Ability slash; Cooldown = whenever");
+    editor.act("Ability slash; Search the fields = cooldown; Cooldown = whenever");
     editor.run_in_background("Logging", || panic!("for the log"));
     editor.until(|editor| editor.shows("Logging failed"));
     editor.act("Dialog: Close; Help; Show the log file…; Dialog: Copy the path");

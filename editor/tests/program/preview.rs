@@ -50,7 +50,7 @@ fn presses_are_moved_stretched_deleted_and_added_on_the_lane() {
     editor.drag_by("Presses 4 end", vec2(second, 0.0));
     assert_eq!(
         editor.value("recording/basic_string/inputs/7"),
-        json!({ "t": 1.45, "release": "heavy", "server_only": false })
+        json!({ "t": 1.45, "release": "heavy", "server_only": false, "relative": false })
     );
 
     let at = editor.rect("Presses 2").left_center();

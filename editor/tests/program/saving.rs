@@ -22,7 +22,7 @@ fn text_that_is_typed_and_not_confirmed_is_saved() {
 fn closing_with_unsaved_work_asks_first() {
     let mut editor = TestEditor::new("knight");
 
-    editor.act("Ability slash; Cooldown = 7s");
+    editor.act("Ability slash; Search the fields = cooldown; Cooldown = 7s");
     editor.control(Key::Q);
     editor.click("Dialog: Cancel");
     assert!(!editor.is_closing());
@@ -37,7 +37,7 @@ fn closing_with_unsaved_work_asks_first() {
 fn a_failed_save_says_why_and_keeps_the_work() {
     let mut editor = TestEditor::new("knight");
 
-    editor.act("Ability slash; Cooldown = 7s");
+    editor.act("Ability slash; Search the fields = cooldown; Cooldown = 7s");
     let mut permissions = editor.folder.path(SLASH).metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(editor.folder.path(SLASH), permissions).unwrap();
@@ -164,7 +164,7 @@ fn a_file_that_is_deleted_outside_is_reported_as_deleted() {
     let mut editor = TestEditor::new("knight");
     std::fs::remove_file(editor.folder.path("project/abilities/chop.json")).unwrap();
     editor.until(|editor| editor.shows("\"chop\" was deleted on disk: undo brings it back."));
-    editor.act("Ability slash; Cooldown = 7s");
+    editor.act("Ability slash; Search the fields = cooldown; Cooldown = 7s");
 
     std::fs::remove_file(editor.folder.path(SLASH)).unwrap();
 

@@ -12,7 +12,7 @@ const SLASH: &str = "project/abilities/slash.json";
 #[test]
 fn a_save_that_meets_a_read_only_file_is_tried_again_and_then_leaves_as_asked() {
     let mut editor = TestEditor::new("knight");
-    editor.act("Ability slash; Cooldown = 7s");
+    editor.act("Ability slash; Search the fields = cooldown; Cooldown = 7s");
     let file = editor.folder.path(SLASH);
     let writable = file.metadata().unwrap().permissions();
     let mut read_only = writable.clone();

@@ -44,7 +44,8 @@ fn one_dialog_makes_a_slower_and_stronger_weapon_and_the_preview_plays_it() {
 fn an_edit_to_a_base_says_who_follows_and_an_override_is_reverted_or_applied() {
     let mut editor = opened("great_chop");
     assert!(editor.shows("Override of Play rate") && !editor.shows("Override of Cooldown"));
-    editor.act("Cooldown = 30f; Go to chop; Cooldown = 60f");
+    editor.act("Search the fields = cooldown; Cooldown = 30f");
+    editor.act("Go to chop; Search the fields = cooldown; Cooldown = 60f");
     assert!(editor.shows("dagger_chop follows. great_chop overrides it."), "{:#?}", editor.names());
 
     editor.act("Go to great_chop; Override of Cooldown; Apply to base");

@@ -47,6 +47,7 @@ use crate::{Actor, Error, Event, Host, Input, Projectile, TargetId, Time};
 ///
 /// # let library = Arc::new(Library::new(&Bundle::from_json(r#"{
 /// #     "format": 1,
+/// #     "settings": {},
 /// #     "abilities": { "Jab": { "montage": { "length": 0.5 }, "hits": [{ "at": 0.21, "damage": 8 }] } },
 /// #     "characters": { "Boxer": { "abilities": [{ "ability": "Jab" }], "attributes": { "Health": 100 } } }
 /// # }"#)?));
