@@ -184,7 +184,8 @@ fn a_plus_asks_for_what_the_entry_needs_and_adds_nothing_until_it_has_it() {
 fn a_phase_typed_for_a_move_with_none_gives_it_phases_within_its_montage() {
     let mut editor = with_empty_combo();
 
-    editor.act("New ability = kick; New ability = slam; Moves; Tick kick; Tick jab; Active of jab = +2");
+    editor.act("New ability = kick; Remove Phases; New ability = slam; Remove Phases");
+    editor.act("Moves; Tick kick; Tick jab; Active of jab = +2");
     assert_eq!(editor.value("ability/kick/phases/active_end"), 0.0, "there was nothing to shift");
 
     editor.act("Active of jab = 9; Active of slam = 90");

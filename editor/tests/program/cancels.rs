@@ -123,3 +123,36 @@ fn a_press_that_a_phase_blocks_says_how_early_it_was_on_either_clock() {
         assert_eq!(editor.abilities(), ["slash", "dodge"]);
     }
 }
+
+/// `with_cross`, in which a dodge cancels every attack.
+fn with_dodge() -> TestEditor {
+    let mut editor = with_cross();
+    editor.click("Add a cancel");
+    editor.type_text("dodge");
+    editor.click("Choose dodge, on every attack");
+    editor
+}
+
+#[test]
+fn a_later_step_gets_the_combos_cancel_and_leaves_its_input_alone() {
+    let mut editor = with_dodge();
+
+    for (ability, down) in [("hook", -200.0), ("uppercut", 0.0), ("spin", 200.0)] {
+        editor.add_from("cross", vec2(120.0, down), ability);
+    }
+
+    let input = |index| editor.value(&format!("combo/string/steps/cross/transitions/{index}/input"));
+    assert_eq!([input(0), input(1), input(2)], ["Light", "Heavy", "Light"]);
+    type_presses(&mut editor, "0 Light; +25f Light; +25f Heavy; +25f dodge");
+    assert_eq!(editor.abilities(), ["jab", "cross", "uppercut", "dodge"]);
+}
+
+#[test]
+fn a_new_dodge_on_every_attack_also_ends_a_wind_up() {
+    let mut editor = with_dodge();
+    editor.act("Character hero; Add a charge = smash");
+
+    type_presses(&mut editor, "0 smash 1s; 30f dodge");
+
+    assert_eq!(editor.abilities(), ["dodge"]);
+}

@@ -155,3 +155,38 @@ fn a_gap_in_typed_presses_stays_a_gap_through_saving_and_follows_the_press_befor
     let moved = strokes::strokes(&cues)[0].moved(&cues, project.timebase().time(15.0));
     assert_eq!(notation::write(project, &moved), "15f Light; +20f Light; 120f Heavy");
 }
+
+#[test]
+fn a_wire_dropped_where_its_step_fits_leaves_the_view_still() {
+    let mut editor = with_cross();
+    let cross = editor.rect("Node cross");
+    let right_edge = editor.rect("Fit").right();
+    let port = editor.rect("cross: New transition").center();
+
+    editor.add_from("cross", vec2(right_edge - cross.width() - 20.0 - port.x, 0.0), "hook");
+
+    assert_eq!(editor.rect("Node cross").min, cross.min);
+    assert!(editor.rect("Node hook").right() > right_edge - 30.0);
+}
+
+#[test]
+fn typed_presses_say_how_to_play_them() {
+    let mut editor = with_cross();
+    editor.act("Recording take; Notation");
+
+    editor.type_text("0 Light");
+    assert!(editor.shows("Ctrl+Enter or a click elsewhere plays them"));
+    editor.control(egui::Key::Enter);
+
+    assert_eq!(editor.abilities(), ["jab"]);
+    assert!(!editor.shows("Ctrl+Enter"));
+}
+
+#[test]
+fn the_handshakes_inspector_has_the_openers_timing() {
+    let mut editor = with_cross();
+
+    editor.act("Node Handshake; Phases: Active end = 24f");
+
+    assert_eq!(editor.frames("ability/jab/phases/active_end"), 24.0);
+}

@@ -61,7 +61,7 @@ fn presses_are_moved_stretched_deleted_and_added_on_the_lane() {
     editor.enter("dodge");
     assert_eq!(
         editor.value("recording/basic_string/inputs/2"),
-        json!({ "t": 0.3, "press": "dodge", "server_only": false })
+        json!({ "t": 0.3, "press": "dodge", "server_only": false, "relative": false })
     );
 }
 

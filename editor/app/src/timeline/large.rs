@@ -125,7 +125,7 @@ impl TimelineWidget<'_> {
                 cx.send(Command::SetActiveStep(self.step()));
                 cx.solo(self.timeline, SoloTransport::Seek(self.time_at(ui, self.resting_axis(), pointer.x)));
             }
-            None => _ = ruler.on_hover_text("Drag to scrub this move."),
+            None => _ = ruler.on_hover_cursor(egui::CursorIcon::ResizeHorizontal),
         }
     }
 

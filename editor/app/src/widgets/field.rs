@@ -61,6 +61,10 @@ impl<'a> TextField<'a> {
         };
         let Some(typing) = cx.typing.as_mut().filter(|_| has_focus) else { return self.at_rest(ui, width) };
         typing.is_shown = true;
+        // Enter alone begins a new line.
+        if self.lines > 1 && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::Enter)) {
+            ui.memory_mut(|memory| memory.surrender_focus(id));
+        }
         let response = self.editor(ui, &mut typing.text, width);
         if response.changed() {
             let outcome = (typing.text != self.text).then(|| parse(&typing.text));

@@ -3,7 +3,7 @@
 use combowright_project::analysis::augments::Offer;
 use combowright_project::editing::starters;
 use combowright_project::schema::NameKind;
-use combowright_project::wording::{is_under, same_tag};
+use combowright_project::wording::{input_tag, is_under, leaf, same_tag};
 use combowright_project::{AssetKind, Edit, Key, Place, Project, TagTree, check_tag};
 use combowright_runtime::builtin;
 
@@ -67,7 +67,7 @@ pub fn name_picker(
         ..Entry::new(*name, Picked { name: name.to_string(), declare: project.declaration(kind, name) })
     };
     entries.extend(unused.map(offer).filter(|entry| entry.matches(search)));
-    let is_exact = |name: &str| same_tag(name, search) || same_tag(combowright_project::wording::leaf(name), search);
+    let is_exact = |name: &str| same_tag(name, search) || same_tag(leaf(name), search);
     entries.sort_by_cached_key(|entry| (!belongs(&entry.title), !is_exact(&entry.title)));
     let name = under.filter(|_| !search.contains('.')).map_or(search.into(), |under| format!("{under}.{search}"));
     let declare = match kind {
@@ -78,13 +78,15 @@ pub fn name_picker(
             .ok()
             .map(|()| Some(Edit::Create(kind.key(&name), starters::asset(project, kind)))),
         NameKind::Tag if project.tag_tree().has(&name) => None,
-        NameKind::Tag if under == Some("Input") => check_tag(&name)
-            .ok()
-            .map(|()| project.declaration(NameKind::Input, combowright_project::wording::leaf(&name))),
+        NameKind::Tag if under == Some("Input") => {
+            check_tag(&name).ok().map(|()| project.declaration(NameKind::Input, leaf(&name)))
+        }
         NameKind::Tag => check_tag(&name).ok().map(|()| project.declaration(kind, &name)),
         NameKind::Node => None,
         _ => Some(project.declaration(kind, &name)),
     };
+    // A new input's tag is written as its declaration writes it.
+    let name = if under == Some("Input") && declare.is_some() { input_tag(leaf(&name)) } else { name };
     // Enter must not take a tag from elsewhere that merely holds the letters typed.
     let place =
         entries.partition_point(|entry| belongs(&entry.title) || is_exact(&entry.title) || search.contains('.'));

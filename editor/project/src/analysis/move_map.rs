@@ -42,10 +42,16 @@ impl MoveMap {
     pub fn of(project: &Project, library: &Arc<Library>, character: &Key) -> Self {
         let mut walk = Walk { project, map: Self::default(), followed: BTreeSet::new() };
         let entries: Vec<_> = entries_of(project, character).into_iter().map(|(.., entry)| entry).collect();
+        let mut charge = charge_of(project, library, character);
         for entry in &entries {
             walk.entry(entry);
+            // A charge stands under the tap of its input.
+            if let Some((place, charge)) = charge.take_if(|(_, charge)| input_of(project, entry) == Some(&charge.input))
+            {
+                walk.charge(place, charge, &entries);
+            }
         }
-        if let Some((place, charge)) = charge_of(project, library, character) {
+        if let Some((place, charge)) = charge {
             walk.charge(place, charge, &entries);
         }
         walk.map

@@ -124,7 +124,9 @@ impl NewCancel {
         if let Some(by) = &self.by {
             if project.ability(by).is_none() {
                 let length = project.timebase().snap(Time::from_millis(500));
-                steps.make(Edit::Create(AssetKind::Ability.key(by), json!({ "montage": { "length": length } })))?;
+                // Only an ability that interrupts can end a wind-up.
+                let ability = json!({ "montage": { "length": length }, "interrupts": self.is_for_every_attack });
+                steps.make(Edit::Create(AssetKind::Ability.key(by), ability))?;
             }
             let is_player = |key: &&Key| project.character(&key.id).is_some_and(|it| it.control == Control::Player);
             if let Some(character) = holder.or(project.characters().map(|(key, _)| key).find(is_player)) {

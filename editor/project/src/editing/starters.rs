@@ -1,5 +1,6 @@
 //! What new things start as, so that each works at once.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use combowright_runtime::Time;
@@ -20,15 +21,23 @@ pub fn project(name: &str) -> Project {
 }
 
 pub fn asset(project: &Project, kind: AssetKind) -> Value {
-    let snapped = |millis| project.timebase().snap(Time::from_millis(millis));
     match kind {
-        AssetKind::Ability => {
-            json!({ "montage": { "length": snapped(800) }, "hits": [hit(snapped(250))] })
-        }
+        AssetKind::Ability => attack(project, &BTreeSet::new()),
         AssetKind::Effect => json!({ "duration": 5 }),
         AssetKind::Recording => json!({ "character": project.characters().next().map_or("", |(key, _)| &*key.id) }),
         _ => json!({}),
     }
+}
+
+/// An ability with one hit and its phases, which some abilities can cancel once Active is over.
+pub(crate) fn attack(project: &Project, cancelled_by: &BTreeSet<&str>) -> Value {
+    let [hit_at, active_end, length] = [250, 350, 800].map(|millis| project.timebase().snap(Time::from_millis(millis)));
+    json!({
+        "montage": { "length": length },
+        "phases": phases_json([hit_at, hit_at, active_end, length]),
+        "hits": [hit(hit_at)],
+        "cancels": cancelled_by.iter().map(|by| json!({ "by": by, "from": active_end })).collect::<Value>(),
+    })
 }
 
 pub fn hit(at: Time) -> Value {

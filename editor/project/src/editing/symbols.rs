@@ -116,10 +116,9 @@ impl Project {
     pub fn declaration(&self, kind: NameKind, name: &str) -> Option<Edit> {
         let settings = Key::settings();
         match kind {
-            NameKind::Input => Some(Edit::Push(
-                settings.at("inputs"),
-                json!({ "id": name, "tag": format!("Input.{}", crate::wording::capitalised(name)) }),
-            )),
+            NameKind::Input => {
+                Some(Edit::Push(settings.at("inputs"), json!({ "id": name, "tag": crate::wording::input_tag(name) })))
+            }
             NameKind::Attribute => Some(Edit::Push(settings.at("attributes"), json!(name))),
             NameKind::Tag => Some(Edit::Push(settings.at("tags"), json!({ "tag": name }))),
             NameKind::Asset(_) | NameKind::Node | NameKind::Label => None,

@@ -98,6 +98,7 @@ codes! {
         MissingGameFolder "missing_game_folder" "The folder from which abilities were imported is not on this machine, so drift cannot be seen.",
         UnmappedNotify "unmapped_notify" "A notify in an ability's animation has no role, so it is left out.",
         PhaseGap "phase_gap" "No phase is live between Startup and Active.",
+        HitInRecovery "hit_in_recovery" "A hit lands after Active ends, so a transition or a cancel may come before it.",
         ChargeWithoutHit "charge_without_hit" "A weapon's charged swing has no hit for its levels to multiply.",
         ChargeWithoutTap "charge_without_tap" "Nothing is bound to the input of a character's charge, so a tap swings nothing.",
         NoOpener "no_opener" "No ability opens a combo, so it plays only once the game grants it.";

@@ -27,11 +27,15 @@ impl Checker<'_> {
     /// Checks phases, and how they suit the ability that plays with them, if that is known.
     pub(super) fn phases(&mut self, place: &Place, phases: &Phases, ability: Option<&Ability>) {
         let length = ability.map_or(Time::ZERO, |ability| ability.montage.length);
-        if !phases.is_set() || !self.phases_in_order(place, phases, length) {
+        let hit_times = || ability.into_iter().flat_map(|ability| &ability.hits).map(|hit| hit.at);
+        if !phases.is_set() || !self.phases_in_order(place, phases, hit_times().max(), length) {
             return;
         }
-        if let Some(first_hit) = ability.and_then(|ability| ability.hits.iter().map(|hit| hit.at).min()) {
+        if let Some(first_hit) = hit_times().min() {
             self.phases_suit_hit(place, phases, first_hit);
+        }
+        if let Some(last_hit) = hit_times().max() {
+            self.hit_in_recovery(place, phases, last_hit, length);
         }
         if phases.startup_end < phases.active_start {
             let gap = phases.active_start - phases.startup_end;
@@ -50,7 +54,7 @@ impl Checker<'_> {
     }
 
     /// Reports the first boundary that is out of order, and says whether all are in order.
-    fn phases_in_order(&mut self, place: &Place, phases: &Phases, length: Time) -> bool {
+    fn phases_in_order(&mut self, place: &Place, phases: &Phases, last_hit: Option<Time>, length: Time) -> bool {
         let times = phases.boundaries();
         let Some(index) = (1..times.len()).find(|&index| times[index] < times[index - 1]) else { return true };
         let message = format!(
@@ -60,11 +64,12 @@ impl Checker<'_> {
             BOUNDARIES[index - 1].words,
             self.time(times[index - 1])
         );
-        // Later boundaries give way, Active keeps a frame, and Recovery runs to the montage's end.
+        // Later boundaries give way, Active lasts a frame past the hits, and Recovery runs to the montage's end.
         let [startup_end, mut active_start, mut active_end, mut recovery_end] = times;
         active_start = active_start.max(startup_end);
         if active_end < active_start {
-            active_end = active_start + self.project.timebase().frame();
+            let last_hit = last_hit.filter(|&at| at < length).unwrap_or_default();
+            active_end = active_start.max(last_hit) + self.project.timebase().frame();
         }
         if recovery_end < active_end {
             recovery_end = active_end.max(length);
@@ -92,6 +97,18 @@ impl Checker<'_> {
                 "Active has no length, though the ability has a hit.",
             )
             .fix("Give it a frame", Edit::set(place.at("active_end"), a_frame_later));
+        }
+    }
+
+    fn hit_in_recovery(&mut self, place: &Place, phases: &Phases, last_hit: Time, length: Time) {
+        let [startup_end, active_start, active_end, recovery_end] = phases.boundaries();
+        if active_end < last_hit && last_hit <= length {
+            let message =
+                format!("A hit lands at {}, after Active ends at {}.", self.time(last_hit), self.time(active_end));
+            let after_hit = (last_hit + self.project.timebase().frame()).min(length);
+            let through_hit = phases_json([startup_end, active_start, after_hit, recovery_end.max(after_hit)]);
+            self.report(Code::HitInRecovery, place.at("active_end"), message)
+                .fix("End Active after the hit", Edit::Set(place.clone(), through_hit));
         }
     }
 

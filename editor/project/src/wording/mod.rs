@@ -15,6 +15,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The tag that a new input gets.
+pub fn input_tag(input: &str) -> String {
+    format!("Input.{}", capitalised(input))
+}
+
 /// A number with at most three decimals.
 pub fn number(value: f64) -> String {
     // Adding 0 turns a negative zero into a plain one.

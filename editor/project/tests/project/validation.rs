@@ -120,6 +120,7 @@ fn cases() -> Vec<(&'static str, &'static str, Value)> {
         at("no_release", "combo/c/steps/two/charge", json!({ "input": "L" })),
         ("no_such_hand", "character/hero/hand", json!({ "weapon/w": charge(json!([])), "character/hero/weapon": "w", "character/hero/hand": "Kind" })),
         ("missing_model", "ability/jab/montage/clip/file", json!({ "ability/jab/montage/clip": { "file": "gone.glb" } })),
+        ("hit_in_recovery", "combo/c/steps/two/phases/active_end", json!({ "ability/cross/hits/0/at": 0.45 })),
         at("phase_gap", "combo/c/steps/two/phases/active_start", json!(0.25)),
         ("charge_without_hit", "weapon/w/charge/Hand.One/ability", json!({ "weapon/w": charge(json!([{ "min": 0.5 }])), "weapon/w/charge/Hand.One/ability": "hook", "ability/hook/hits": [] })),
         ("charge_without_tap", "weapon/w/charge/Hand.One/input", json!({ "weapon/w": { "charge": { "Hand.One": { "input": "H", "ability": "hook" } } }, "character/hero/weapon": "w" })),
@@ -281,7 +282,7 @@ fn after_a_change_of_numbers_the_problems_are_those_of_a_whole_validation() {
 fn putting_boundaries_in_order_leaves_an_active_phase_and_no_gap() {
     let mut fixture = small().with(json!({ "combo/c/steps/two/phases/active_end": 0.1 }));
     fixture.apply(&fixture.problems()[0].fix.clone().unwrap().edit);
-    assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/active_end")), (vec![], json!(0.216666667)));
+    assert_eq!((fixture.codes(), fixture.value("combo/c/steps/two/phases/active_end")), (vec![], json!(0.316666667)));
 }
 
 #[test]

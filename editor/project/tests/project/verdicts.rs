@@ -180,7 +180,7 @@ fn a_wind_up_or_death_in_the_way() {
     check(
         with(json!({ "weapon/w/abilities": [{ "ability": "hook", "input": "Input.H" }] })),
         "0 L 1; 0.5 H",
-        "H expired during a wind-up. Only an ability that interrupts can end one.",
+        "H expired during a wind-up. Only an ability with Interrupts ticked can end one.",
         "ability/hook/interrupts",
     );
     check(

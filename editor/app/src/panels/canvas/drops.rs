@@ -12,8 +12,8 @@ use crate::state::{Command, Cx};
 use crate::theme;
 use crate::widgets::dropped_augment::{equip, grant};
 
-/// The height of the outline of a step that is about to be dropped, in canvas units.
-const OUTLINE_HEIGHT: f32 = 96.0;
+/// The room that a new step takes, in canvas units.
+pub const NEW_STEP_SIZE: egui::Vec2 = vec2(WIDTH, 96.0);
 
 /// What a dragged asset would do where it is.
 enum Landing {
@@ -59,7 +59,7 @@ impl Landing {
     fn paint(&self, ui: &Ui, scene: &Scene, id: &str, at: Pos2) {
         let painter = ui.painter();
         let outline = match self {
-            Self::Step => Some(Rect::from_min_size(at, vec2(WIDTH, OUTLINE_HEIGHT) * scene.zoom)),
+            Self::Step => Some(Rect::from_min_size(at, NEW_STEP_SIZE * scene.zoom)),
             Self::Opener => scene.rects.get(&Node::Entry).copied(),
             Self::Equip(node, _) => scene.rects.get(node).copied(),
             Self::Grant(row) => scene.rects.contains_key(&row.from).then(|| scene.row(row)),

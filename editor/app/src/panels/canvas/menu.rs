@@ -5,6 +5,7 @@ use combowright_project::schema::NameKind;
 use combowright_project::{AssetKind, Edit};
 use egui::{Pos2, Rect, Ui, vec2};
 
+use super::drops::NEW_STEP_SIZE;
 use super::gestures::{UnderPointer, connect_or_retarget};
 use crate::actions;
 use crate::state::{Action, Command, Cx};
@@ -49,6 +50,7 @@ impl Menu {
         }
     }
 
+    /// Gives a node that was added where it fits in the view, which then stays still.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -57,7 +59,25 @@ impl Menu {
         under: &UnderPointer,
         to_canvas: impl Fn(Pos2) -> Pos2,
         area: Rect,
-    ) {
+    ) -> Option<Node> {
+        self.show_actions(ui, cx, graph, under);
+        let addition =
+            add_node_picker().at(ui.ctx(), Rect::from_pos(self.at), |search| self.additions(graph, search))?;
+        let at = if self.is_from_toolbar {
+            free_spot(graph, to_canvas(area.center()))
+        } else {
+            to_canvas(self.at) - vec2(0.0, 16.0)
+        };
+        let node = self.add(cx, graph, addition, [at.x, at.y].map(f64::from));
+        let view = Rect::from_min_max(to_canvas(area.min), to_canvas(area.max));
+        let fits = view.contains_rect(Rect::from_min_size(at, NEW_STEP_SIZE));
+        let place = node.place(graph.key);
+        cx.send(if fits { Command::Inspect(place) } else { Command::Reveal(place) });
+        fits.then_some(node)
+    }
+
+    /// Opens on a right click, and offers what can be done to the thing under the pointer.
+    fn show_actions(&mut self, ui: &Ui, cx: &mut Cx<'_>, graph: Graph<'_>, under: &UnderPointer) {
         let context = ui.ctx();
         let actions = Picker::new("node actions");
         // A mark of a node's timeline has a menu of its own.
@@ -103,14 +123,6 @@ impl Menu {
         cx.commands.extend(actions.at(context, anchor, |search| {
             self.actions.iter().map(entry).filter(|entry| entry.matches(search)).collect()
         }));
-        if let Some(addition) = add_node_picker().at(context, anchor, |search| self.additions(graph, search)) {
-            let at = if self.is_from_toolbar {
-                free_spot(graph, to_canvas(area.center()))
-            } else {
-                to_canvas(self.at) - vec2(0.0, 16.0)
-            };
-            self.add(cx, graph, addition, [at.x, at.y].map(f64::from));
-        }
     }
 
     fn additions(&self, graph: Graph<'_>, search: &str) -> Vec<Entry<Addition>> {
@@ -128,7 +140,7 @@ impl Menu {
         end.into_iter().chain(any_step).filter(|entry| entry.matches(search)).chain(steps).collect()
     }
 
-    fn add(&self, cx: &mut Cx<'_>, graph: Graph<'_>, addition: Addition, position: [f64; 2]) {
+    fn add(&self, cx: &mut Cx<'_>, graph: Graph<'_>, addition: Addition, position: [f64; 2]) -> Node {
         let (node, add) = match addition {
             Addition::Step(ability) => graph.add_step(&ability, position),
             Addition::End => graph.add_end(position),
@@ -142,7 +154,7 @@ impl Menu {
             format!("Add {}", node.title()),
             [add].into_iter().chain(connect.map(|(_, edit)| edit)).collect::<Edit>(),
         );
-        cx.send(Command::Reveal(node.place(graph.key)));
+        node
     }
 }
 

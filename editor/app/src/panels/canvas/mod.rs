@@ -219,7 +219,9 @@ impl Canvas {
         if let Some(node) = drops::take(ui, cx, graph, &scene, &under, |at| camera.to_canvas(area, at)) {
             self.dropped_node = Some(node);
         }
-        self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area);
+        if let Some(node) = self.menu.show(ui, cx, graph, &under, |at| camera.to_canvas(area, at), area) {
+            self.dropped_node = Some(node);
+        }
     }
 
     /// Paints the grid and the comment frames.

@@ -70,6 +70,18 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
             cx.send(Command::Inspect(TransitionKey { from: node.clone(), index }.place(graph.key)));
         }
     }
+    if let Some(opener) = cx.preview.opener(graph).filter(|_| *node == Node::Entry) {
+        opener_timing(ui, cx, opener);
+    }
+}
+
+/// The fields behind the handshake's timeline, which belong to the opener.
+fn opener_timing(ui: &mut Ui, cx: &mut Cx<'_>, opener: &combowright_project::Key) {
+    ui.separator();
+    ui.label(caption(&format!("Timing of {}", opener.id)));
+    for field in ["phases", "combo", "cancels"] {
+        Form::show_field(ui, cx, opener, field);
+    }
 }
 
 /// Says which other nodes play a step's ability, if any, and offers to give the step its own.

@@ -4,11 +4,11 @@ use combowright_project::Key;
 use combowright_project::analysis::preview::outcome::TestResult;
 use combowright_project::analysis::preview::{notation, strokes};
 use combowright_runtime::assets::Recording;
-use egui::{RichText, Ui};
+use egui::{KeyboardShortcut, Modifiers, RichText, Ui};
 
 use crate::actions;
 use crate::state::{Command, Cx, Page, Transport};
-use crate::theme::{self, GAP};
+use crate::theme::{self, GAP, SMALL};
 use crate::widgets::{TextField, caption, dim};
 
 const EXAMPLES: [(&str, &str); 5] = [
@@ -43,7 +43,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
 
 fn presses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, recording: &Recording) {
     let project = cx.project;
-    ui.label(caption("Presses and directions"));
+    let id = egui::Id::new((key, "notation"));
+    ui.horizontal(|ui| {
+        ui.label(caption("Presses and directions"));
+        if cx.typing.as_ref().is_some_and(|typing| typing.id == id && typing.has_changes()) {
+            let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, egui::Key::Enter));
+            ui.label(
+                RichText::new(format!("{keys} or a click elsewhere plays them.")).size(SMALL).color(theme::ACCENT),
+            );
+        }
+    });
     let field = TextField {
         lines: 3,
         ..TextField::new((key, "notation"), "Notation", notation::write(project, &recording.inputs))

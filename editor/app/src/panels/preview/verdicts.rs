@@ -114,10 +114,12 @@ impl<'a> From<&'a Verdict> for VerdictRow<'a> {
 
 pub fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &VerdictRow<'_>) -> Rect {
     const INDENT: f32 = 24.0;
-    const CLOCK: f32 = 44.0;
+    const NARROWEST_CLOCK: f32 = 44.0;
     let width = ui.available_width();
+    let clock = ui.painter().layout_no_wrap(cx.timebase().words(verdict.at), theme::regular(SMALL), DIM);
+    let headline_left = INDENT + NARROWEST_CLOCK.max(clock.size().x + GAP);
     let headline =
-        ui.painter().layout(verdict.headline.into(), theme::regular(BODY), TEXT, width - INDENT - CLOCK - GAP);
+        ui.painter().layout(verdict.headline.into(), theme::regular(BODY), TEXT, width - headline_left - GAP);
     let detail = ui.painter().layout(verdict.detail.into(), theme::regular(SMALL), DIM, width - INDENT - GAP);
     let height = headline.size().y + if verdict.detail.is_empty() { 0.0 } else { detail.size().y + 1.0 } + GAP;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(width, height), Sense::click());
@@ -132,15 +134,9 @@ pub fn row(ui: &mut Ui, cx: &mut Cx<'_>, verdict: &VerdictRow<'_>) -> Rect {
     let painter = ui.painter();
     let top = rect.min + vec2(0.0, GAP / 2.0);
     painter.text(top + vec2(12.0, 8.0), Align2::CENTER_CENTER, mark, theme::regular(BODY), color);
-    painter.text(
-        top + vec2(INDENT, 8.5),
-        Align2::LEFT_CENTER,
-        cx.timebase().words(verdict.at),
-        theme::regular(SMALL),
-        DIM,
-    );
+    painter.galley(top + vec2(INDENT, 8.5 - clock.size().y / 2.0), clock, DIM);
     painter.galley(top + vec2(INDENT, headline.size().y + 1.0), detail, DIM);
-    painter.galley(top + vec2(INDENT + CLOCK, 0.0), headline, TEXT);
+    painter.galley(top + vec2(headline_left, 0.0), headline, TEXT);
     if response
         .named(&format!("Verdict: {}", verdict.headline))
         .on_hover_text("Click for the field that would change it.")

@@ -86,8 +86,9 @@ impl Route {
     pub fn title(&self, library: &Library) -> String {
         let name = |made: &RouteMove| match made.charge_level {
             _ if made.parries => format!("{} (hit parried)", library.name(made.ability)),
-            Some(level @ 1..) => format!("{} (level {level})", library.name(made.ability)),
-            _ => library.name(made.ability).to_owned(),
+            Some(0) => format!("{} (held)", library.name(made.ability)),
+            Some(level) => format!("{} (level {level})", library.name(made.ability)),
+            None => library.name(made.ability).to_owned(),
         };
         self.moves.iter().map(name).collect::<Vec<_>>().join(" > ")
     }

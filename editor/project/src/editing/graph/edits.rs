@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use combowright_runtime::NodeName;
-use combowright_runtime::assets::{Combo, InputKind, Position};
+use combowright_runtime::assets::{Ability, Combo, InputKind, Position};
+use combowright_runtime::{InputName, NodeName};
 use serde_json::{Value, json};
 
 use super::layout::{height, layered, positions};
 use super::{Node, TransitionKey};
 use crate::document::free_name;
+use crate::editing::moveset::{entries_of, input_of};
 use crate::editing::starters;
 use crate::{AssetKind, Edit, Key, Place, Project};
 
@@ -88,7 +89,29 @@ impl<'a> Graph<'a> {
         free_name(wanted, |id| Node::named(self.combo, &id.into()).is_some()).as_str().into()
     }
 
-    /// A step whose phases and window work at once. An ability that the project lacks is made too.
+    /// The abilities of its openers and its steps.
+    fn abilities(self) -> impl Iterator<Item = &'a Ability> {
+        let of_steps = self.combo.steps.values().map(|step| step.ability.as_str());
+        self.openers().map(|key| &*key.id).chain(of_steps).filter_map(|id| self.project.ability(id).map(AsRef::as_ref))
+    }
+
+    /// The abilities that every one of its attacks lists as a cancel.
+    fn common_cancels(self) -> BTreeSet<&'a str> {
+        let attacks = self.abilities().filter(|ability| !ability.hits.is_empty());
+        attacks.map(cancellers).reduce(|common, own| &common & &own).unwrap_or_default()
+    }
+
+    /// The inputs that cancel its moves. A transition on one of them would go before the cancel.
+    fn cancelling_inputs(self) -> Vec<&'a InputName> {
+        let project = self.project;
+        let listed: BTreeSet<_> = self.abilities().flat_map(cancellers).collect();
+        let cancels = |id: &str| listed.contains(id) || project.ability(id).is_some_and(|ability| ability.interrupts);
+        let entries = project.characters().flat_map(|(key, _)| entries_of(project, key)).map(|(.., entry)| entry);
+        entries.filter(|entry| cancels(&entry.ability)).filter_map(|entry| input_of(project, entry)).collect()
+    }
+
+    /// A step whose phases and window work at once. An ability that the project lacks is made too, with the cancels
+    /// that all the combo's attacks have.
     ///
     /// An ability with no phases gets them, unless that would change another step: then they are the new step's own.
     pub fn add_step(self, ability: &str, position: Position) -> (Node, Edit) {
@@ -97,7 +120,7 @@ impl<'a> Graph<'a> {
         let mut edits = Vec::new();
         let mut project = self.project.clone();
         if project.ability(ability).is_none() {
-            let create = Edit::Create(key.clone(), starters::asset(&project, AssetKind::Ability));
+            let create = Edit::Create(key.clone(), starters::attack(&project, &self.common_cancels()));
             project = project.edited(&create).unwrap_or(project);
             edits.push(create);
         }
@@ -170,14 +193,14 @@ impl<'a> Graph<'a> {
             transition["kind"] = json!(InputKind::Auto);
             transition["fire"] = json!("window_close");
         } else {
+            let cancelling = self.cancelling_inputs();
             let inputs = self.project.settings().inputs.iter().filter(|input| !input.native).map(|input| &input.id);
+            let inputs = inputs.filter(|input| !cancelling.contains(input));
             let arriving = TransitionKey::all(self.combo)
                 .filter(|(_, transition)| Some(&transition.to) == from.id())
                 .filter_map(|(_, transition)| transition.input.as_ref());
             let likely: Vec<_> = arriving.chain(inputs).collect();
-            let is_free = |input: &&&combowright_runtime::InputName| {
-                siblings.iter().all(|sibling| sibling.input.as_ref() != Some(input))
-            };
+            let is_free = |input: &&&InputName| siblings.iter().all(|sibling| sibling.input.as_ref() != Some(input));
             transition["input"] = json!(likely.iter().find(is_free).or(likely.first()));
             if let Some(charge) =
                 from.id().and_then(|id| self.combo.steps.get(id)?.charge.as_ref()).filter(|_| siblings.is_empty())
@@ -198,6 +221,11 @@ impl<'a> Graph<'a> {
     pub fn delete_transition(self, transition_key: &TransitionKey) -> Edit {
         self.with_positions_stored([Edit::Remove(transition_key.place(self.key))])
     }
+}
+
+/// The abilities that one lists as its cancels.
+fn cancellers(ability: &Ability) -> BTreeSet<&str> {
+    ability.cancels.iter().map(|cancel| cancel.by.as_str()).collect()
 }
 
 /// Random, so that transitions added on two branches do not collide when they merge.

@@ -159,7 +159,7 @@ impl Verdicts<'_> {
             ),
             Reason::WindingUp { .. } => Explanation::failure(
                 "expired during a wind-up",
-                "Only an ability that interrupts can end one.",
+                "Only an ability with Interrupts ticked can end one.",
                 ability.map(|key| key.at("interrupts")),
             ),
             _ => return None,
