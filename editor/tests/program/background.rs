@@ -39,8 +39,8 @@ fn preview_from_here_shows_progress_and_is_cancelled_or_waited_for() {
 
 #[test]
 fn cancelling_the_opening_of_a_project_leaves_the_open_one() {
-    let mut editor = TestEditor::new("knight");
     let other = TestFolder::new("roguelite");
+    let mut editor = TestEditor::new("knight");
     editor.set_pace(Pace::Stalled);
 
     editor.drop_file(&other.path("project"));

@@ -90,3 +90,17 @@ fn the_first_combo_of_the_manual_is_built_fails_and_is_mended_as_it_says() {
         assert_eq!(editor.abilities().join(" "), played);
     }
 }
+
+#[test]
+fn the_map_is_that_of_the_project_that_is_open() {
+    let other = crate::fixtures::TestFolder::new("third-person");
+    other.replace("project/characters/hero.json", "\"base_attack\"", "\"final_attack\"");
+    let mut editor = TestEditor::new("third-person");
+    editor.click("Character hero");
+    assert!(editor.shows("Map: attack: base_attack"));
+
+    editor.drop_file(&other.path("project"));
+    editor.click("Character hero");
+
+    assert!(editor.shows("Map: attack: final_attack") && !editor.shows("Map: attack: base_attack"));
+}

@@ -25,8 +25,8 @@ fn each_of_several_dropped_files_gets_its_turn_even_after_one_is_cancelled() {
 
 #[test]
 fn a_project_among_the_dropped_files_is_opened_first_and_takes_the_rest() {
-    let mut editor = TestEditor::new("");
     let other = TestFolder::new("third-person");
+    let mut editor = TestEditor::new("");
     let sheet = write_sheet(&other, "slam");
 
     editor.drop_files(&[&sheet, &other.path("project")]);

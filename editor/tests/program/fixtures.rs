@@ -18,6 +18,8 @@ static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-projects");
 pub const EMBEDDED: Embedded = Embedded { icons: &ICONS, samples: &SAMPLES };
 
 /// The project is in `project`, and the program runs beside that.
+///
+/// Make one before an editor that will open it. Wine cannot delete a folder that is still watched, and tries for ever.
 pub struct TestFolder(TempDir);
 
 /// This is what a call of the program printed, and its exit status.

@@ -23,7 +23,7 @@ fn the_log_tells_what_was_done_and_what_failed_and_the_help_menu_reveals_it() {
     editor.until(|editor| editor.shows("Logging failed"));
     editor.act("Dialog: Close; Help; Show the log file…; Dialog: Copy the path");
 
-    assert_eq!(editor.clipboard, editor.folder.path(LOG).display().to_string());
+    assert_eq!(std::path::Path::new(&editor.clipboard), editor.folder.path(LOG));
     let log = editor.folder.text(LOG);
     let expected = [
         concat!("Combowright ", env!("CARGO_PKG_VERSION"), " started"),

@@ -156,8 +156,8 @@ fn the_character_is_posed_at_the_boundary_being_dragged() {
 
 #[test]
 fn dropping_a_model_shows_what_will_change_and_imports_it_as_one_step() {
-    let mut editor = TestEditor::new("");
     let other = TestFolder::new("enemy");
+    let mut editor = TestEditor::new("");
 
     editor.drop_file(&other.path("project/models/mannequin.glb"));
     assert!(editor.shows("8 to add"));

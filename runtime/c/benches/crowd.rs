@@ -186,6 +186,10 @@ fn sample_bundle() -> String {
             bundle[kind][path.file_stem().unwrap().to_str().unwrap()] = read(&path);
         }
     }
+    // Enough for every cycle to play the whole string.
+    for attribute in ["Stamina", "MaxStamina"] {
+        bundle["characters"]["hero"]["attributes"][attribute] = json!(1000);
+    }
     bundle.to_string()
 }
 

@@ -99,6 +99,7 @@ pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }
 
+#[inline]
 pub fn check_not_null<T>(pointer: *const T) -> CallResult {
     if pointer.is_null() { Err(invalid_argument("a pointer is null")) } else { Ok(()) }
 }
@@ -147,6 +148,7 @@ pub unsafe fn read_bytes<'a>(pointer: *const u8, length: usize) -> CallResult<&'
 }
 
 /// Writes a result to an out parameter. The value is made only once there is somewhere to put it.
+#[inline]
 pub unsafe fn write_out<T>(out: *mut T, make_value: impl FnOnce() -> CallResult<T>) -> CallResult {
     check_not_null(out)?;
     let value = make_value()?;

@@ -16,6 +16,9 @@ pub(crate) struct Mail {
     inboxes: Vec<Vec<Incoming>>,
     /// Those whose inbox is not empty.
     addressees: Vec<usize>,
+    /// An empty list for those who strike in an instant. It keeps its allocation from one to the next.
+    #[serde(skip)]
+    pub(super) striker_buffer: Vec<usize>,
 }
 
 impl Mail {

@@ -57,14 +57,17 @@ pub(crate) trait SharedInstant {
 
     /// Runs stages 1 and 2.
     fn strike_blows(&mut self, round: &mut Vec<usize>) {
+        let mut strikers = std::mem::take(&mut self.mail().striker_buffer);
         for &index in round.iter() {
             self.pass_time(index);
-        }
-        for &index in round.iter() {
             if self.has_hit_due(index) {
-                self.run_part(index, Part::Hits);
+                strikers.push(index);
             }
         }
+        for index in strikers.drain(..) {
+            self.run_part(index, Part::Hits);
+        }
+        self.mail().striker_buffer = strikers;
         self.land_projectiles(round);
     }
 

@@ -87,7 +87,11 @@ impl Editor {
         let revision = snapshot.revision();
         let title = label.clone();
         let work = move |_: &dyn Fn(f32) -> bool| {
-            let edited = snapshot.edit(&label, &edit).map(|()| snapshot);
+            let edited = snapshot.edit(&label, &edit).map(|()| {
+                // Validating also reads the names in each new asset, which a panel would otherwise do within a frame.
+                snapshot.take_validated(snapshot.validation().run());
+                snapshot
+            });
             (label, edit, edited)
         };
         self.task = Some(Task::start(&title, work, move |editor, _, (label, edit, edited), next| {

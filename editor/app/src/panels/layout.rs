@@ -5,7 +5,6 @@ use egui_tiles::{Behavior, Container, Linear, LinearDir, TabState, Tile, TileId,
 use serde::{Deserialize, Serialize};
 
 use crate::panels::preview::transport_bar;
-use crate::panels::viewport::has_models;
 use crate::state::{Command, Cx, Page, Pane};
 use crate::theme::{self, GAP};
 use crate::widgets::{Named, tab};
@@ -116,7 +115,7 @@ impl Layout {
     fn follow_selection(&mut self, cx: &Cx<'_>) {
         let Some(Maximised { pane, page }) = &mut self.maximised else { return };
         let has_led_away = cx.selection.is_revealing || (page.is_some() && *page != cx.selection.page);
-        let is_empty = *pane == Pane::Character && !has_models(cx);
+        let is_empty = *pane == Pane::Character && !cx.has_models;
         page.clone_from(&cx.selection.page);
         if is_empty || (has_led_away && !matches!(pane, Pane::Editor | Pane::Inspector)) {
             self.maximised = None;
@@ -148,7 +147,7 @@ impl Layout {
     pub fn show<'a>(&mut self, ui: &mut Ui, cx: &mut Cx<'a>, contents: &mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane)) {
         self.fit(ui.ctx().screen_rect().height() < LOW);
         if let Some(character) = self.tree.tiles.find_pane(&Pane::Character) {
-            self.tree.set_visible(character, has_models(cx));
+            self.tree.set_visible(character, cx.has_models);
         }
         let tabs = self
             .tree

@@ -173,6 +173,11 @@ impl Project {
         bundle
     }
 
+    /// Whether any asset differs between two snapshots.
+    pub(crate) fn differs_from(&self, other: &Self) -> bool {
+        self.documents.diff(&other.documents).next().is_some()
+    }
+
     /// The assets that differ between two snapshots, including those that only one has.
     pub fn differences(&self, other: &Self) -> Vec<Key> {
         let key_of = |difference: DiffItem<'_, '_, Key, Arc<Document>>| match difference {

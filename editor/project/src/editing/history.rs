@@ -40,7 +40,7 @@ impl History {
 
     /// Makes the gesture one step, or none if it changed nothing.
     pub fn end_gesture(&mut self) {
-        if let Some(step) = self.gesture.take().filter(|step| !step.project.differences(&self.present).is_empty()) {
+        if let Some(step) = self.gesture.take().filter(|step| step.project.differs_from(&self.present)) {
             self.future.clear();
             self.past.push(step);
             self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));

@@ -5,6 +5,7 @@ mod background;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use combowright_runtime::Library;
 
@@ -54,6 +55,12 @@ pub enum SaveError {
     Write(#[from] WriteError),
 }
 
+/// Each workspace counts from a number of its own, so that what was derived from one is never taken for another's.
+fn first_revision() -> u64 {
+    static OPENED: AtomicU64 = AtomicU64::new(0);
+    OPENED.fetch_add(1, Ordering::Relaxed) << 32
+}
+
 impl Workspace {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         Ok(Self::of_folder(Folder::open(path)?))
@@ -63,6 +70,7 @@ impl Workspace {
     pub fn of_folder(folder: Folder) -> Self {
         folder.remove_leftovers();
         let mut workspace = Self::with(Derived::new(&folder.root, &folder.project), folder);
+        workspace.revision = first_revision();
         workspace.follow();
         workspace
     }

@@ -131,6 +131,7 @@ impl Write for Bounded<'_> {
 impl Clone for Segment {
     fn clone(&self) -> Self {
         let mut clone = Self { began: self.began, ..Self::new(&self.library, self.capacity) };
+        clone.take_room();
         clone.state.extend_from_slice(&self.state);
         clone.entries.extend_from_slice(&self.entries);
         clone
@@ -139,8 +140,13 @@ impl Clone for Segment {
 
 impl Segment {
     pub fn new(library: &Arc<Library>, capacity: usize) -> Self {
-        let (state, entries) = (Vec::with_capacity(STATE_BYTES), Vec::with_capacity(capacity));
-        Self { library: library.clone(), began: None, state, entries, capacity }
+        Self { library: library.clone(), began: None, state: Vec::new(), entries: Vec::new(), capacity }
+    }
+
+    /// Takes all the memory that it will need, unless it has that already.
+    pub fn take_room(&mut self) {
+        self.state.reserve_exact(STATE_BYTES.saturating_sub(self.state.len()));
+        self.entries.reserve_exact(self.capacity.saturating_sub(self.entries.len()));
     }
 
     /// Forgets what it held, and begins with a character that is about to run the instant `now`.

@@ -134,6 +134,9 @@ impl Recorder {
         if !actor.state.rests_before(&actor.library, now) {
             return false;
         }
+        // Taken only now, the segments do not lie between the recorders of a crowd, which would each need a page.
+        self.current.take_room();
+        self.previous.take_room();
         self.flush();
         if self.is_recording {
             std::mem::swap(&mut self.current, &mut self.previous);

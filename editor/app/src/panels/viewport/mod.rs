@@ -30,11 +30,6 @@ pub struct Viewport {
     painter: ScenePainter,
 }
 
-pub fn has_models(cx: &Cx<'_>) -> bool {
-    clips_named(cx.project).next().is_some()
-        || cx.project.characters().any(|(_, character)| !character.model.is_empty())
-}
-
 /// Whether the panel is to show a whole fight at the playhead, and not one character.
 pub fn shows_fight(cx: &Cx<'_>) -> bool {
     cx.preview.replay().is_some_and(|replay| replay.fight.is_some()) && Subject::of(cx).follows_playhead

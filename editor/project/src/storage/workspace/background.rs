@@ -65,6 +65,9 @@ impl Workspace {
         let validations = self.derived.validations;
         self.derived = snapshot.derived;
         self.derived.validations = validations;
-        self.follow_unsaved();
+        self.unsaved = snapshot.unsaved;
+        self.conflicts = snapshot.conflicts;
+        self.revision += 1;
+        self.copy_unsaved();
     }
 }
