@@ -211,10 +211,10 @@ impl Dialog {
             }
             (Self::Crash(report), _) => crash::show(ui, report, commands),
             (Self::SharedChange(change), Some(workspace)) => sharing::show(ui, change, workspace.project(), commands),
-            (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace.project(), commands),
+            (Self::Name(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Variant(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),
             (Self::Uses(symbol, deletion), Some(workspace)) => {
-                names::uses(ui, workspace.project(), symbol, deletion.as_ref(), commands)
+                names::uses(ui, workspace, symbol, deletion.as_ref(), commands)
             }
             (Self::Unsaved(leave), Some(workspace)) => unsaved_work::unsaved(ui, workspace, leave, commands),
             (Self::Import(dialog), Some(workspace)) => dialog.show(ui, workspace, commands),

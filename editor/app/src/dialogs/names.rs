@@ -3,13 +3,13 @@
 use combowright_project::editing::augment::Starter;
 use combowright_project::editing::starters;
 use combowright_project::wording::counted;
-use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol};
+use combowright_project::{AssetKind, Edit, Key, Project, Refusal, Symbol, Workspace};
 use egui::{Align2, RichText, Ui, vec2};
 
 use super::{StaysOpen, buttons, text_entry, title};
 use crate::state::{Command, Page};
 use crate::theme::{self, BODY, GAP, SMALL};
-use crate::widgets::{caption, dim, list_row, paint_line, place_list};
+use crate::widgets::{caption, dim, list_row, paint_line, place_list, uses_of};
 
 /// This says what a name is being asked for.
 pub enum Naming {
@@ -34,7 +34,8 @@ impl NameDialog {
         Self { naming, text, is_new: true, starter: Starter::default() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, project: &Project, commands: &mut Vec<Command>) -> StaysOpen {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) -> StaysOpen {
+        let project = workspace.project();
         let (heading, verb) = match &self.naming {
             Naming::Create(kind) => (format!("New {}", kind.word()), "Create"),
             Naming::Duplicate(key) => (format!("Duplicate {}", key.id), "Duplicate"),
@@ -54,7 +55,8 @@ impl NameDialog {
                     0 => String::new(),
                     count => format!(", and {} of that name", counted(count, "step")),
                 };
-                dim(format!("{} will follow{steps}.", counted(project.uses(symbol).len(), "use")))
+                let uses = uses_of(ui.ctx(), "uses in a dialog", workspace, symbol);
+                dim(format!("{} will follow{steps}.", counted(uses.len(), "use")))
             }
             _ => dim("This is also the name of its file."),
         });
@@ -128,17 +130,18 @@ impl NameDialog {
 
 pub fn uses(
     ui: &mut Ui,
-    project: &Project,
+    workspace: &Workspace,
     symbol: &Symbol,
     deletion: Option<&Edit>,
     commands: &mut Vec<Command>,
 ) -> StaysOpen {
+    let project = workspace.project();
     if let (Symbol::Asset(key), Some(edit)) = (symbol, deletion)
         && project.variants_of(key).next().is_some()
     {
         return super::variant::delete_base(ui, project, key, edit, commands);
     }
-    let places = project.uses(symbol);
+    let places = uses_of(ui.ctx(), "uses in a dialog", workspace, symbol);
     let name = symbol.name();
     title(ui, &format!("{name} has {}", counted(places.len(), "use")));
     if deletion.is_some() {

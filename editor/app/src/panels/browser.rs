@@ -10,7 +10,7 @@ use egui::{Align, Align2, Color32, Layout, Ui, UiBuilder, vec2};
 use crate::actions;
 use crate::state::{Catalog, Command, Cx, DialogRequest, Page};
 use crate::theme::{self, BODY, DIM, GAP, ROW, SMALL, TEXT, icon};
-use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line};
+use crate::widgets::{Named, dim, icon_button, list_row, menu_item, paint_line, remembered};
 
 /// This is the Assets panel.
 #[derive(Default)]
@@ -44,7 +44,8 @@ impl Browser {
                 .desired_width(f32::INFINITY),
         )
         .named("Filter");
-        let rows = self.rows(cx);
+        let inputs = (cx.workspace.names_revision(), self.filter.clone(), self.folded.clone());
+        let rows = remembered(ui.ctx(), "assets", inputs, || self.rows(cx));
         let mut worst = BTreeMap::new();
         for problem in cx.workspace.problems().iter().filter(|problem| problem.severity() != Severity::Note) {
             worst.entry(&problem.place.key).or_insert(problem.severity());

@@ -11,6 +11,7 @@ mod overrides;
 mod picker;
 mod places;
 mod planner;
+mod remembered;
 mod time_axis;
 mod waiting;
 
@@ -32,6 +33,7 @@ pub use overrides::{override_button, override_menu, override_popup, override_row
 pub use picker::{Entry, Picker};
 pub use places::place_list;
 pub use planner::Planner;
+pub use remembered::{remembered, uses_of};
 pub use time_axis::{ruler_step, time_axis};
 #[cfg(feature = "harness")]
 pub use waiting::Pace;

@@ -71,6 +71,7 @@ impl Workspace {
         folder.remove_leftovers();
         let mut workspace = Self::with(Derived::new(&folder.root, &folder.project), folder);
         workspace.revision = first_revision();
+        workspace.derived.names_revision = workspace.revision;
         workspace.follow();
         workspace
     }
@@ -211,8 +212,9 @@ impl Workspace {
         let Some(recovery) = &self.recovery else { return };
         let with_typing = self.unconfirmed.as_ref().and_then(|edit| self.project().edited(edit).ok());
         let project = with_typing.as_ref().unwrap_or(self.project());
-        let mut keys: BTreeSet<_> = self.unsaved.iter().cloned().collect();
-        keys.extend(project.file_differences(self.project()));
+        let mut keys = project.file_differences(self.project());
+        keys.retain(|key| !self.unsaved.contains(key));
+        keys.extend_from_slice(&self.unsaved);
         let asset = |key: Key| UnsavedAsset {
             base: self.conflicts.get(&key).copied().unwrap_or_else(|| self.folder.fingerprint_of(&key)),
             document: project.document(&key).cloned(),

@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        self.answers.add(question, Timed { t: instant.t, until: None, after, reply: reply });
+        self.answers.add(question, Timed { t: instant.t, until: None, after, reply });
     }
 
     fn launch(&mut self, after: u32, projectile: &Projectile) {

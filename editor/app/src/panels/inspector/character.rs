@@ -1,7 +1,5 @@
 //! The top of a character's page: its ability set, and the map of all that it can do from idle.
 
-use std::sync::Arc;
-
 use combowright_project::analysis::move_map::{MapMove, MoveMap};
 use combowright_project::editing::moveset::{add_charge, chargeable};
 use combowright_project::schema::NameKind;
@@ -11,19 +9,18 @@ use egui::{Align2, Id, Rect, Sense, Ui, pos2, vec2};
 use super::Form;
 use crate::state::{Command, Cx};
 use crate::theme::{self, BODY, CORNER, DIM, GAP, SMALL, TEXT, TINY, icon};
-use crate::widgets::{Entry, Named, Picker, caption, dim, flat_button, name_picker, paint_chip, paint_line, split_row};
+use crate::widgets::{
+    Entry, Named, Picker, caption, dim, flat_button, name_picker, paint_chip, paint_line, remembered, split_row,
+};
 
 /// The size of a move's card, and the room between two cards.
 const CARD: egui::Vec2 = vec2(172.0, 38.0);
 const BETWEEN: egui::Vec2 = vec2(14.0, 4.0);
 
-/// A map, with the character and the project's revision that it is of.
-#[derive(Clone)]
-struct KnownMap(Key, u64, Arc<MoveMap>);
-
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     Form::show_field(ui, cx, key, "abilities");
-    let map = map_of(ui, cx, key);
+    let inputs = (key.clone(), cx.workspace.revision());
+    let map = remembered(ui.ctx(), "move map", inputs, || MoveMap::of(cx.project, cx.workspace.library(), key));
     ui.separator();
     split_row(
         ui,
@@ -43,18 +40,6 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
         ui.label(dim("Its combos go on further than this map does.").size(SMALL));
     }
     ui.separator();
-}
-
-fn map_of(ui: &Ui, cx: &Cx<'_>, key: &Key) -> Arc<MoveMap> {
-    let revision = cx.workspace.revision();
-    match ui.data(|data| data.get_temp::<KnownMap>(Id::NULL)) {
-        Some(KnownMap(known, at, map)) if known == *key && at == revision => map,
-        _ => {
-            let map = Arc::new(MoveMap::of(cx.project, cx.workspace.library(), key));
-            ui.data_mut(|data| data.insert_temp(Id::NULL, KnownMap(key.clone(), revision, map.clone())));
-            map
-        }
-    }
 }
 
 fn charge_button(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
@@ -94,12 +79,8 @@ fn cards(ui: &mut Ui, cx: &mut Cx<'_>, moves: &[MapMove]) {
         let rect = Rect::from_min_size(origin + vec2(map_move.depth as f32, line) * (CARD + BETWEEN), CARD);
         if let Some(before) = string.last() {
             let bend = rect.left() - BETWEEN.x / 2.0;
-            let points = vec![
-                before.right_center(),
-                pos2(bend, before.center().y),
-                pos2(bend, rect.center().y),
-                rect.left_center(),
-            ];
+            let points =
+                [before.right_center(), pos2(bend, before.center().y), pos2(bend, rect.center().y), rect.left_center()];
             for pair in points.windows(2) {
                 ui.painter().line_segment([pair[0], pair[1]], (1.2, theme::FAINT));
             }

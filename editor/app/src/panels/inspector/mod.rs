@@ -151,7 +151,7 @@ pub fn uses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     if key.kind == AssetKind::Settings {
         return explain(ui, &Page::Asset(key.clone()));
     }
-    let places = cx.project.uses(&Symbol::Asset(key.clone()));
+    let places = crate::widgets::uses_of(ui.ctx(), "used by", cx.workspace, &Symbol::Asset(key.clone()));
     ui.add_space(4.0);
     ui.label(caption("Used by"));
     if places.is_empty() {

@@ -78,7 +78,7 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
 /// The fields behind the handshake's timeline, which belong to the opener.
 fn opener_timing(ui: &mut Ui, cx: &mut Cx<'_>, opener: &combowright_project::Key) {
     ui.separator();
-    ui.label(caption(&format!("Timing of {}", opener.id)));
+    ui.label(caption(format!("Timing of {}", opener.id)));
     for field in ["phases", "combo", "cancels"] {
         Form::show_field(ui, cx, opener, field);
     }

@@ -8,7 +8,7 @@ use egui::Ui;
 use super::moves::cell;
 use crate::state::{Command, Cx};
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets::{caption, dim};
+use crate::widgets::{caption, dim, remembered};
 
 /// The width of a figure.
 const FIGURE: f32 = 104.0;
@@ -24,9 +24,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
     });
     crate::widgets::dropped_augment::equip_target(ui, cx, ui.clip_rect(), &key.id);
     ui.add_space(GAP);
-    if let Some(row) = &Move::of(cx.project, key) {
+    let row = remembered(ui.ctx(), "move", (key.clone(), cx.workspace.revision()), || Move::of(cx.project, key));
+    let columns = remembered(ui.ctx(), "columns", cx.workspace.names_revision(), || Column::of_table(cx.project));
+    if let Some(row) = &*row {
         ui.horizontal_wrapped(|ui| {
-            for column in Column::of_table(cx.project).iter().filter(|column| row.shows(column)) {
+            for column in columns.iter().filter(|column| row.shows(column)) {
                 ui.allocate_ui_with_layout(egui::vec2(FIGURE, 44.0), egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.add(egui::Label::new(caption(column.title())).truncate()).on_hover_text(column.help());
                     cell(ui, cx, row, &[], column, FIGURE, false);

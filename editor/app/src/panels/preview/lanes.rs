@@ -182,6 +182,7 @@ impl LaneStack<'_> {
         let (lane, painter) = self.lane(name, height);
         let timebase = cx.timebase();
         let view = self.view;
+        let pointer = self.ui.ctx().pointer_hover_pos();
         for span in lanes.phases.iter().filter(|span| view.shows(span.start, span.end)) {
             let rect = self.rect(span.start, span.end, lane.y_range());
             let (color, word) = theme::phase(span.what);
@@ -197,9 +198,12 @@ impl LaneStack<'_> {
                     );
                 }
             }
-            self.ui
-                .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
-                .on_hover_text(format!("{word}: {}", timebase.words(span.end - span.start)));
+            // A long recording has hundreds of these.
+            if pointer.is_some_and(|pointer| rect.contains(pointer)) {
+                self.ui
+                    .interact(rect, self.ui.id().with((name, span.start, word)), Sense::hover())
+                    .on_hover_text(format!("{word}: {}", timebase.words(span.end - span.start)));
+            }
         }
         (lane, painter)
     }

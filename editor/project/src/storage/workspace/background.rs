@@ -63,7 +63,9 @@ impl Workspace {
     pub fn take_edit(&mut self, label: &str, snapshot: Self) {
         self.history.change(label, snapshot.project().clone());
         let validations = self.derived.validations;
-        self.derived = snapshot.derived;
+        let replaced = std::mem::replace(&mut self.derived, snapshot.derived);
+        // It may be the last to hold a library and all of a project's assets, and freeing those takes several frames.
+        std::thread::spawn(move || drop(replaced));
         self.derived.validations = validations;
         self.unsaved = snapshot.unsaved;
         self.conflicts = snapshot.conflicts;

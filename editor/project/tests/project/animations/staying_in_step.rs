@@ -21,6 +21,7 @@ const AT_FIRST: Notifies<'_> =
 struct Team {
     project: Fixture,
     game: TempDir,
+    saves: usize,
 }
 
 fn montage(length: f32, notifies: Notifies<'_>) -> Package {
@@ -36,12 +37,13 @@ impl Team {
         let mut project = empty();
         import(&mut project, game.path(), &roles("Trace=hit Open=window-open Close=window-close Dodge=tag:Dodging"));
         project.saved();
-        Self { project, game }
+        Self { project, game, saves: 0 }
     }
 
     /// The file gets another size each time, since a file system's clock may not have moved on.
     fn animator_saves(&mut self, mut package: Package) {
-        package.spare_names = self.project.revision() as usize * 50;
+        self.saves += 1;
+        package.spare_names = self.saves * 50;
         package.write(&self.game.path().join("Content/Combo.uasset"));
         self.project.reload();
     }
