@@ -5,7 +5,7 @@ use egui::{Align2, Ui, vec2};
 
 use crate::state::Page;
 use crate::theme::{self, BODY, DIM, GAP, ROW, TEXT};
-use crate::widgets::{list_row, paint_line};
+use crate::widgets::{line, list_row, paint_line};
 use crate::wording::path_words;
 
 /// Rows that each name a place, at most `shown` at a time, and the one that was clicked.
@@ -24,6 +24,7 @@ pub fn place_list<'a>(ui: &mut Ui, project: &Project, places: &'a [Place], shown
                 let row = list_row(ui, &format!("{}: {path}", page.title()), false);
                 let left = row.rect.left_center() + vec2(GAP, 0.0);
                 let width = row.rect.width() - 2.0 * GAP;
+                let path_width = line(ui.painter(), &path, theme::regular(BODY), DIM, width / 2.0).size().x;
                 let asset = paint_line(
                     ui.painter(),
                     left,
@@ -31,7 +32,7 @@ pub fn place_list<'a>(ui: &mut Ui, project: &Project, places: &'a [Place], shown
                     &format!("{}  {}", page.icon(), page.title()),
                     theme::regular(BODY),
                     TEXT,
-                    width / 2.0,
+                    width - path_width - GAP,
                 );
                 paint_line(
                     ui.painter(),
