@@ -75,6 +75,10 @@ fn run(embedded: Embedded, project: Option<PathBuf>) -> Result<(), Failure> {
         Ok(Ok(())) => return Ok(()),
         // With no display there is no message box either.
         Ok(Err(error @ eframe::Error::WinitEventLoop(_))) => (anyhow!("cannot open a window: {error}"), None),
+        // This error's own text is a dump of the formats that were asked for.
+        Ok(Err(eframe::Error::NoGlutinConfigs(..))) => {
+            (anyhow!("cannot open a window: the graphics driver offers no OpenGL format"), Some(NO_OPENGL))
+        }
         Ok(Err(error)) => (anyhow!("cannot open a window: {error}"), Some(NO_OPENGL)),
         // eframe panics if the driver offers it no pixel format.
         Err(crash) if !has_opengl.get() => (anyhow!("cannot open a window: {}", crash.message), Some(NO_OPENGL)),
