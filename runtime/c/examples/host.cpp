@@ -43,8 +43,9 @@ struct Arena : Host {
     Tick told;               // The last that it was told of, whose texts must stay.
 
     void add(const Json& target) {
-        double armor = target.value("/attributes/Armor"_json_pointer, 0.0);
-        double health = target.value("/attributes/Health"_json_pointer, HUGE_VAL);
+        Json attributes = target.value("attributes", Json::object());
+        double armor = attributes.value("Armor", 0.0);
+        double health = attributes.value("Health", HUGE_VAL);
         enemies.push_back({target.value("distance", 1.0), armor, health, {}, {}});
     }
 
