@@ -10,7 +10,7 @@ const LOG: &str = "data/logs/combowright_rCURRENT.log";
 fn the_log_tells_what_was_done_and_what_failed_and_the_help_menu_reveals_it() {
     let folder = TestFolder::new("knight");
     folder.write("moves.csv", "Name,Startup,Active,Recovery,Damage\nlogged_jab,5,2,10,8\n");
-    let project = folder.path("project").canonicalize().unwrap();
+    let project = folder.path("project");
     let _log = combowright_app::harness::start_log(&folder.path("data"));
     let mut editor = TestEditor::open(folder);
 
