@@ -70,7 +70,6 @@ impl CanvasAlone {
                 preview: &self.preview,
                 comparison: None,
                 glyphs: &self.glyphs,
-                has_models: false,
                 snaps: true,
                 is_dragging: self.is_dragging,
                 dragged_pose: None,

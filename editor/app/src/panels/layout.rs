@@ -5,6 +5,7 @@ use egui_tiles::{Behavior, Container, Linear, LinearDir, TabState, Tile, TileId,
 use serde::{Deserialize, Serialize};
 
 use crate::panels::preview::transport_bar;
+use crate::panels::viewport::has_models;
 use crate::state::{Command, Cx, Page, Pane};
 use crate::theme::{self, GAP};
 use crate::widgets::{Named, tab};
@@ -112,10 +113,10 @@ impl Layout {
     }
 
     /// Ends the maximising of a panel that has led to a page or a field, or that has nothing to show.
-    fn follow_selection(&mut self, cx: &Cx<'_>) {
+    fn follow_selection(&mut self, ui: &Ui, cx: &Cx<'_>) {
         let Some(Maximised { pane, page }) = &mut self.maximised else { return };
         let has_led_away = cx.selection.is_revealing || (page.is_some() && *page != cx.selection.page);
-        let is_empty = *pane == Pane::Character && !cx.has_models;
+        let is_empty = *pane == Pane::Character && !has_models(ui, cx);
         page.clone_from(&cx.selection.page);
         if is_empty || (has_led_away && !matches!(pane, Pane::Editor | Pane::Inspector)) {
             self.maximised = None;
@@ -147,7 +148,7 @@ impl Layout {
     pub fn show<'a>(&mut self, ui: &mut Ui, cx: &mut Cx<'a>, contents: &mut dyn FnMut(&mut Ui, &mut Cx<'a>, Pane)) {
         self.fit(ui.ctx().screen_rect().height() < LOW);
         if let Some(character) = self.tree.tiles.find_pane(&Pane::Character) {
-            self.tree.set_visible(character, cx.has_models);
+            self.tree.set_visible(character, has_models(ui, cx));
         }
         let tabs = self
             .tree
@@ -155,7 +156,7 @@ impl Layout {
             .tiles()
             .filter_map(|tile| if let Tile::Container(Container::Tabs(tabs)) = tile { Some(tabs) } else { None });
         let tabbed = tabs.flat_map(|tabs| tabs.children.clone()).collect();
-        self.follow_selection(cx);
+        self.follow_selection(ui, cx);
         let hidden = self.giving_way();
         for &tile in &hidden {
             self.tree.set_visible(tile, false);

@@ -12,7 +12,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use combowright_project::editing::graph::Node;
-use combowright_project::model::clips_named;
 use combowright_project::storage::Unsaved;
 use combowright_project::{AssetKind, Edit, Key, Place, Project, Workspace};
 use egui::Context;
@@ -36,7 +35,6 @@ pub struct Session {
     drag: Drag,
     /// The shared abilities whose changes the designer wants to reach every step.
     kept_shared: BTreeSet<Key>,
-    models: NamedModels,
     disk: DiskWatcher,
     comparing: Option<Comparing>,
     validating: Validating,
@@ -54,20 +52,6 @@ enum Drag {
     },
     /// Escape has undone the drag, and the button is still down.
     Cancelled,
-}
-
-/// Whether a project names any model or clip. Finding that it has none means reading every ability.
-struct NamedModels {
-    has_any: bool,
-    names_revision: u64,
-}
-
-impl NamedModels {
-    fn of(workspace: &Workspace) -> Self {
-        let project = workspace.project();
-        let has_body = project.characters().any(|(_, character)| !character.model.is_empty());
-        Self { has_any: has_body || clips_named(project).next().is_some(), names_revision: workspace.names_revision() }
-    }
 }
 
 /// The combo that the preview enters first, or else the project's first.
@@ -108,7 +92,6 @@ impl Session {
             selection.open(page.clone());
         }
         Self {
-            models: NamedModels::of(&workspace),
             workspace,
             selection,
             preview,
@@ -133,7 +116,6 @@ impl Session {
             preview: &self.preview,
             comparison: self.comparing.as_ref().map(|comparing| &comparing.comparison),
             glyphs,
-            has_models: self.models.has_any,
             snaps: self.snaps,
             is_dragging: matches!(self.drag, Drag::Active { .. }),
             dragged_pose: self.dragged_pose.as_ref(),
@@ -208,9 +190,6 @@ impl Session {
         let project = self.workspace.project();
         let folder = self.workspace.folder();
         self.selection.prune(project, |key| project.document(key).is_some() || folder.unreadable(key).is_some());
-        if self.models.names_revision != self.workspace.names_revision() {
-            self.models = NamedModels::of(&self.workspace);
-        }
         self.preview.sync(&self.workspace);
         self.follow_comparison();
         self.disk.watch_models(&self.workspace);

@@ -17,8 +17,6 @@ pub struct Cx<'a> {
     /// What has changed since an older version, while one is being compared with.
     pub comparison: Option<&'a Arc<Comparison>>,
     pub glyphs: &'a Arc<Glyphs>,
-    /// Whether the project names any model or clip.
-    pub has_models: bool,
     /// Whether drags land on frames.
     pub snaps: bool,
     /// Whether a drag is editing the project.

@@ -159,12 +159,10 @@ fn every_route_of_the_samples_replays_and_its_tolerances_are_exact() {
         }
     }
     let knight = sample("knight");
-    assert!(
-        search(&knight, "knight", 0)
-            .routes
-            .iter()
-            .any(|route| route.title(knight.library()) == "charged_smash (level 2)")
-    );
+    let found = search(&knight, "knight", 0);
+    for title in ["charged_smash (held)", "charged_smash (level 2)"] {
+        assert!(found.routes.iter().any(|route| route.title(knight.library()) == title), "{title}");
+    }
 }
 
 fn dead(fixture: &Fixture) -> BTreeSet<Place> {

@@ -81,7 +81,7 @@ impl Arena {
     fn tabs(&mut self, ui: &mut Ui, cx: &Cx<'_>) {
         let views = [
             ("From above", View::Stage(Viewpoint::Above), true),
-            ("In 3D", View::Stage(Viewpoint::Side), cx.has_models),
+            ("In 3D", View::Stage(Viewpoint::Side), super::viewport::has_models(ui, cx)),
             ("Presses and test", View::Recording, cx.preview.key().is_some()),
         ];
         if !views.iter().any(|&(_, view, is_there)| view == self.view && is_there) {

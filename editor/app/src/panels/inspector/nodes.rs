@@ -70,7 +70,9 @@ pub fn node(ui: &mut Ui, cx: &mut Cx<'_>, graph: Graph<'_>, node: &Node) {
             cx.send(Command::Inspect(TransitionKey { from: node.clone(), index }.place(graph.key)));
         }
     }
-    if let Some(opener) = cx.preview.opener(graph).filter(|_| *node == Node::Entry) {
+    if *node == Node::Entry
+        && let Some(opener) = cx.preview.opener(graph)
+    {
         opener_timing(ui, cx, opener);
     }
 }

@@ -43,21 +43,20 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key) {
 
 fn presses(ui: &mut Ui, cx: &mut Cx<'_>, key: &Key, recording: &Recording) {
     let project = cx.project;
-    let id = egui::Id::new((key, "notation"));
+    let field = TextField {
+        lines: 3,
+        ..TextField::new((key, "notation"), "Notation", notation::write(project, &recording.inputs))
+            .remark("Type them here, or double-click the Presses lane below.")
+    };
     ui.horizontal(|ui| {
         ui.label(caption("Presses and directions"));
-        if cx.typing.as_ref().is_some_and(|typing| typing.id == id && typing.has_changes()) {
+        if cx.typing.as_ref().is_some_and(|typing| typing.id == field.id && typing.has_changes()) {
             let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, egui::Key::Enter));
             ui.label(
                 RichText::new(format!("{keys} or a click elsewhere plays them.")).size(SMALL).color(theme::ACCENT),
             );
         }
     });
-    let field = TextField {
-        lines: 3,
-        ..TextField::new((key, "notation"), "Notation", notation::write(project, &recording.inputs))
-            .remark("Type them here, or double-click the Presses lane below.")
-    };
     field.show(ui, cx, |text| Ok(strokes::set_cues(key, notation::read(project, text, &recording.inputs)?)));
     egui::Grid::new("examples").min_row_height(18.0).spacing([24.0, 2.0]).show(ui, |ui| {
         for (example, meaning) in EXAMPLES {

@@ -13,7 +13,7 @@ use self::posing::Subject;
 pub use self::posing::figure_of;
 use crate::state::Cx;
 use crate::theme::{self, DIM, GAP, SMALL, icon};
-use crate::widgets::{Named, icon_button, paint_line};
+use crate::widgets::{Named, icon_button, paint_line, remembered};
 
 /// In pixels a side. The picture is drawn on the CPU.
 const LARGEST_PICTURE: f32 = 1200.0;
@@ -28,6 +28,14 @@ pub struct Viewport {
     /// The model that was last shown, which stays between abilities.
     file: String,
     painter: ScenePainter,
+}
+
+/// Whether the project names any model or clip. Finding that it has none means reading every ability.
+pub fn has_models(ui: &Ui, cx: &Cx<'_>) -> bool {
+    *remembered(ui.ctx(), "has models", cx.workspace.names_revision(), || {
+        clips_named(cx.project).next().is_some()
+            || cx.project.characters().any(|(_, character)| !character.model.is_empty())
+    })
 }
 
 /// Whether the panel is to show a whole fight at the playhead, and not one character.
