@@ -19,7 +19,7 @@ const MOST_TICKS: usize = 65_536;
 
 /// The runtime's host for one call, made of the game's callbacks.
 struct CallbackHost<'a> {
-    host: &'a CwHost,
+    host: CwHost,
     question: &'a OpenQuestion,
     /// The member of a group that is asking.
     asker: Member,
@@ -36,8 +36,7 @@ pub(crate) unsafe fn with_host(
     if host.is_null() {
         return call(default_host);
     }
-    let mut padded = MaybeUninit::uninit();
-    let host = unsafe { CwHost::read(host, &mut padded) }?;
+    let host = unsafe { CwHost::read(host) }?;
     call(&mut CallbackHost { host, question, asker: None })
 }
 

@@ -165,14 +165,14 @@ unsafe fn read_padded<T>(source: *const T, size: usize) -> T {
 }
 
 impl CwHost {
-    /// Reads a host that any version of the header laid out. Only an older one is copied, into `padded`.
+    /// Reads a host that any version of the header laid out.
     #[inline]
-    pub(crate) unsafe fn read(host: *const Self, padded: &mut MaybeUninit<Self>) -> CallResult<&Self> {
+    pub(crate) unsafe fn read(host: *const Self) -> CallResult<Self> {
         let size = unsafe { (&raw const (*host).size).read() };
         if size >= size_of::<Self>() {
-            Ok(unsafe { &*host })
+            Ok(unsafe { host.read() })
         } else if size >= FIRST_HOST_SIZE {
-            Ok(padded.write(unsafe { read_padded(host, size) }))
+            Ok(unsafe { read_padded(host, size) })
         } else {
             Err(invalid_argument("the host's size must be sizeof(CwHost)"))
         }
