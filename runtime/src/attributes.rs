@@ -2,13 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use smart_default::SmartDefault;
 
+use crate::builtin::attribute;
 use crate::number::finite;
 use crate::{AttributeId, Library};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Attributes(SmallVec<[(AttributeId, f64); 4]>);
+/// How many attribute ids are found without a search. The built-in ones and the catalog's come first.
+const PLACED: usize = 23;
+const ABSENT: u8 = u8::MAX;
 
+#[derive(Clone, Debug, SmartDefault, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Attributes {
+    is_out_of_health: bool,
+    /// For each of the first attribute ids, its place among the values.
+    #[default([ABSENT; PLACED])]
+    places: [u8; PLACED],
+    values: SmallVec<[(AttributeId, f64); 4]>,
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct AttributeChange {
     pub attribute: AttributeId,
     pub from: f64,
@@ -18,17 +31,22 @@ pub(crate) struct AttributeChange {
 impl Attributes {
     /// Makes attributes with these values, each kept within its limit.
     pub fn new(library: &Library, values: impl IntoIterator<Item = (AttributeId, f64)>) -> Self {
-        let mut attributes = Self(values.into_iter().collect());
-        for index in 0..attributes.0.len() {
-            let (attribute, value) = attributes.0[index];
-            attributes.0[index] = (attribute, attributes.clamped(library, attribute, value));
+        let mut attributes = Self::default();
+        for (attribute, value) in values {
+            *attributes.add(attribute) = value;
         }
+        for index in 0..attributes.values.len() {
+            let (attribute, value) = attributes.values[index];
+            attributes.values[index] =
+                (attribute, clamped(value, library.names.limits(attribute).maximum.and_then(|it| attributes.get(it))));
+        }
+        attributes.is_out_of_health = attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0);
         attributes
     }
 
     /// The same, with some values replaced or added.
     pub fn with(&self, library: &Library, changed: impl Iterator<Item = (AttributeId, f64)>) -> Self {
-        let mut values = self.0.clone();
+        let mut values = self.values.clone();
         for (attribute, value) in changed {
             match values.iter_mut().find(|(id, _)| *id == attribute) {
                 Some((_, stored)) => *stored = value,
@@ -38,46 +56,81 @@ impl Attributes {
         Self::new(library, values)
     }
 
+    /// Whether there is Health, and it is gone.
+    #[inline]
+    pub fn is_out_of_health(&self) -> bool {
+        self.is_out_of_health
+    }
+
     #[inline]
     pub fn get(&self, attribute: AttributeId) -> Option<f64> {
-        self.0.iter().find(|&&(id, _)| id == attribute).map(|&(_, value)| value)
+        self.values.get(self.place_of(attribute)?).map(|&(_, value)| value)
+    }
+
+    #[inline]
+    fn place_of(&self, attribute: AttributeId) -> Option<usize> {
+        match self.places.get(attribute.index()) {
+            Some(&place) if place != ABSENT => Some(usize::from(place)),
+            Some(_) if self.values.len() <= usize::from(ABSENT) => None,
+            _ => self.search(attribute),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, attribute: AttributeId) -> Option<usize> {
+        self.values.iter().position(|&(id, _)| id == attribute)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (AttributeId, f64)> {
-        self.0.iter().copied()
+        self.values.iter().copied()
     }
 
     /// Sets a value within its limit, and returns what changed: lowering `MaxX` can lower `X` too.
-    #[inline]
     pub fn set(&mut self, library: &Library, attribute: AttributeId, value: f64) -> SmallVec<[AttributeChange; 2]> {
         let mut changes = SmallVec::new();
-        let mut next = Some((attribute, finite(value)));
+        let mut next = Some((attribute, value));
         while let Some((attribute, value)) = next {
-            let to = self.clamped(library, attribute, value);
-            let from = self.replace(attribute, to);
-            if from != to {
-                changes.push(AttributeChange { attribute, from, to });
-            }
-            next = library.names.limited_by(attribute).and_then(|limited| Some((limited, self.get(limited)?)));
+            let limits = library.names.limits(attribute);
+            changes.extend(self.update_one(attribute, limits.maximum, |_| value));
+            next = limits.limited.and_then(|limited| Some((limited, self.get(limited)?)));
         }
         changes
     }
 
-    /// Stores a value, and returns the one before it. An attribute that it did not have was 0.
-    #[inline]
-    fn replace(&mut self, attribute: AttributeId, value: f64) -> f64 {
-        if let Some((_, stored)) = self.0.iter_mut().find(|(id, _)| *id == attribute) {
-            return std::mem::replace(stored, value);
+    /// Changes one value, within its `maximum`, and not the one whose maximum it may be. One that it did not have was 0.
+    #[inline(always)]
+    pub fn update_one(
+        &mut self,
+        attribute: AttributeId,
+        maximum: Option<AttributeId>,
+        new_value: impl FnOnce(f64) -> f64,
+    ) -> Option<AttributeChange> {
+        let maximum = maximum.and_then(|maximum| self.get(maximum));
+        let stored = match self.place_of(attribute).and_then(|place| self.values.get_mut(place)) {
+            Some((_, stored)) => stored,
+            None => self.add(attribute),
+        };
+        let from = *stored;
+        let to = clamped(finite(new_value(from)), maximum);
+        *stored = to;
+        if attribute == attribute::HEALTH {
+            self.is_out_of_health = to <= 0.0;
         }
-        self.0.push((attribute, value));
-        0.0
+        (from != to).then_some(AttributeChange { attribute, from, to })
     }
 
-    #[inline]
-    fn clamped(&self, library: &Library, attribute: AttributeId, value: f64) -> f64 {
-        match library.names.maximum_of(attribute).and_then(|maximum| self.get(maximum)) {
-            Some(maximum) => value.min(maximum).max(0.0),
-            None => value,
+    #[cold]
+    fn add(&mut self, attribute: AttributeId) -> &mut f64 {
+        let index = self.values.len();
+        self.values.push((attribute, 0.0));
+        if let Some(place) = self.places.get_mut(attribute.index()).filter(|place| **place == ABSENT) {
+            *place = u8::try_from(index).unwrap_or(ABSENT);
         }
+        &mut self.values[index].1
     }
+}
+
+#[inline]
+fn clamped(value: f64, maximum: Option<f64>) -> f64 {
+    maximum.map_or(value, |maximum| value.min(maximum).max(0.0))
 }

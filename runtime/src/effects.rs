@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use smart_default::SmartDefault;
 
 use crate::actor::IdRemap;
 use crate::assets::EffectStacking;
@@ -12,10 +13,23 @@ use crate::{EffectId, EffectSource, Library, TagId, Time};
 /// The effects and timed tags on someone, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effects {
+    /// Every change to the lists works these out again.
+    times: NextTimes,
     /// An effect that stacks has an entry for each stack.
-    pub active: SmallVec<[ActiveEffect; 1]>,
+    active: SmallVec<[ActiveEffect; 1]>,
     /// Each tag with when it runs out.
-    pub tags: Vec<(TagId, Time)>,
+    tags: Vec<(TagId, Time)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
+struct NextTimes {
+    /// When something next ticks or runs out.
+    #[default(Time::NEVER)]
+    change: Time,
+    /// The same, without the ticks that are harmless.
+    #[default(Time::NEVER)]
+    harm: Time,
+    is_running_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +39,8 @@ pub(crate) struct ActiveEffect {
     pub source: EffectSource,
     pub ends: Time,
     pub next_tick: Time,
+    /// As its asset has it.
+    pub changes_health: bool,
 }
 
 /// Something that an effect does when its time comes.
@@ -39,6 +55,28 @@ pub(crate) enum EffectTimer {
 }
 
 impl Effects {
+    #[inline]
+    pub fn active(&self) -> &[ActiveEffect] {
+        &self.active
+    }
+
+    /// Each timed tag with when it runs out.
+    pub fn timed_tags(&self) -> &[(TagId, Time)] {
+        &self.tags
+    }
+
+    /// Puts back an effect that was taken from [`Effects::active`].
+    pub fn restore(&mut self, active: ActiveEffect) {
+        self.active.push(active);
+        self.times = self.next_times();
+    }
+
+    /// Puts back a tag that was taken from [`Effects::timed_tags`].
+    pub fn restore_tag(&mut self, tag: TagId, ends: Time) {
+        self.tags.push((tag, ends));
+        self.times = self.next_times();
+    }
+
     /// Adds a tag, or prolongs it. It lasts at least a flick, so that the present instant sees it.
     pub fn add_tag(&mut self, tag: TagId, now: Time, duration: Time) {
         let ends = now + duration.max(Time::FLICK);
@@ -46,6 +84,7 @@ impl Effects {
             Some((_, before)) => *before = ends.max(*before),
             None => self.tags.push((tag, ends)),
         }
+        self.times = self.next_times();
     }
 
     /// Adds an effect, as its `stacking` says. A stack that takes the place of another keeps the rhythm of its ticks,
@@ -60,9 +99,16 @@ impl Effects {
         source: EffectSource,
     ) {
         let def = &library.effects[effect];
-        let new = ActiveEffect { effect, magnitude, source, ends: now + duration, next_tick: now + def.period };
+        let new = ActiveEffect {
+            effect,
+            magnitude,
+            source,
+            ends: now + duration,
+            next_tick: now + def.period,
+            changes_health: def.changes_health,
+        };
         let Some(oldest) = self.active.iter().position(|active| active.effect == effect) else {
-            return self.active.push(new);
+            return self.restore(new);
         };
         let in_rhythm = ActiveEffect { next_tick: self.active[oldest].next_tick, ..new };
         let is_full = self.active.iter().filter(|active| active.effect == effect).count() >= def.max_stacks;
@@ -81,6 +127,7 @@ impl Effects {
                 stack.ends = new.ends;
             }
         }
+        self.times = self.next_times();
     }
 
     /// Each effect once, however many stacks it has.
@@ -98,12 +145,26 @@ impl Effects {
     pub fn remove(&mut self, effect: EffectId) -> bool {
         let count_before = self.active.len();
         self.active.retain(|active| active.effect != effect);
+        self.times = self.next_times();
         self.active.len() < count_before
     }
 
     /// Takes the next tick or ending that is due. A tick at the moment of the end still happens.
+    #[inline]
     pub fn pop_due(&mut self, library: &Library, now: Time) -> Option<EffectTimer> {
-        self.tags.retain(|&(_, ends)| ends > now);
+        if now < self.times.change {
+            return None;
+        }
+        let timer = self.take_due(library, now);
+        self.times = self.next_times();
+        timer
+    }
+
+    #[inline(always)]
+    fn take_due(&mut self, library: &Library, now: Time) -> Option<EffectTimer> {
+        if !self.tags.is_empty() {
+            self.tags.retain(|&(_, ends)| ends > now);
+        }
         loop {
             let index = self.active.iter().position(|active| active.next_tick.min(active.ends) <= now)?;
             let active = &mut self.active[index];
@@ -139,20 +200,41 @@ impl Effects {
     /// When something next ticks or runs out.
     #[inline]
     pub fn next_change(&self) -> Time {
-        let mut next = Time::NEVER;
-        for active in &self.active {
-            next = next.min(active.next_tick).min(active.ends);
-        }
-        for &(_, ends) in &self.tags {
-            next = next.min(ends);
-        }
-        next
+        self.times.change
+    }
+
+    /// Until then, there are only ticks that can neither kill nor stagger, and of which no attacker must be told.
+    #[inline]
+    pub fn harmless_until(&self) -> Time {
+        self.times.harm
     }
 
     /// Whether anything here will still run out.
+    #[inline]
     pub fn is_running_out(&self) -> bool {
-        self.active.iter().any(|active| active.ends < Time::NEVER)
-            || self.tags.iter().any(|&(_, ends)| ends < Time::NEVER)
+        self.times.is_running_out
+    }
+
+    /// Whether effects that were read from bytes agree with themselves.
+    pub fn is_consistent(&self) -> bool {
+        self.times == self.next_times()
+    }
+
+    #[inline]
+    fn next_times(&self) -> NextTimes {
+        let mut times = NextTimes::default();
+        let mut add = |ends: Time, next_tick: Time, is_harmless: bool| {
+            times.change = times.change.min(ends).min(next_tick);
+            times.harm = times.harm.min(if is_harmless { ends } else { ends.min(next_tick) });
+            times.is_running_out |= ends < Time::NEVER;
+        };
+        for active in &self.active {
+            add(active.ends, active.next_tick, !active.changes_health && active.source.applier.is_none());
+        }
+        for &(_, ends) in &self.tags {
+            add(ends, Time::NEVER, true);
+        }
+        times
     }
 
     /// The same effects in another library. One whose period has changed ticks by the new period from `now`.
@@ -165,13 +247,17 @@ impl Effects {
                 effect,
                 next_tick: if keeps_rhythm { active.next_tick } else { now + period },
                 source: active.source.remapped(remap),
+                changes_health: remap.to.effects[effect].changes_health,
                 ..*active
             })
         };
-        Self {
+        let mut effects = Self {
+            times: NextTimes::default(),
             active: self.active.iter().filter_map(remap_effect).collect(),
             tags: self.tags.iter().filter_map(|&(tag, ends)| Some((remap.id(tag)?, ends))).collect(),
-        }
+        };
+        effects.times = effects.next_times();
+        effects
     }
 
     /// Hashes what is here, but not until when.
@@ -186,5 +272,6 @@ impl Effects {
 
     pub fn clear_tags(&mut self) {
         self.tags.clear();
+        self.times = self.next_times();
     }
 }

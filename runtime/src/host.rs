@@ -114,6 +114,13 @@ pub trait Host {
     /// instant, just before its inputs are applied.
     fn catch_up(&mut self, context: Context<'_>) {}
 
+    /// The two calls that every instant makes, for the price of one.
+    #[doc(hidden)]
+    fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        self.catch_up(context);
+        self.take_ticks(context, ticks);
+    }
+
     /// While this is set, the questions only serve [`Actor::explain`](crate::Actor::explain), and decide nothing.
     #[doc(hidden)]
     fn set_explaining(&mut self, is_explaining: bool) {}

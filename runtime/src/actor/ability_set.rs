@@ -8,7 +8,7 @@ use super::net::RequestedAction;
 use super::simulation::Simulation;
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
-use crate::{AbilityId, InputId, PressUse, Reason};
+use crate::{AbilityId, InputId, PressUse, Reason, TagId};
 
 /// Which abilities a round of matching looks at.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +25,24 @@ pub(super) struct AbilityMatch<'a> {
     pub input: InputMatch,
 }
 
+/// A set of tags in one word. Tags share its bits, so it can only rule one out.
+#[derive(Clone, Copy, Default)]
+struct TagFilter(u64);
+
+impl TagFilter {
+    fn bit(tag: Option<TagId>) -> u64 {
+        tag.map_or(0, |tag| 1 << (tag.index() % u64::BITS as usize))
+    }
+
+    fn add(&mut self, tag: Option<TagId>) {
+        self.0 |= Self::bit(tag);
+    }
+
+    fn may_hold(self, tag: Option<TagId>) -> bool {
+        self.0 & Self::bit(tag) != 0
+    }
+}
+
 impl<'a> Simulation<'a> {
     /// Activates the best entry of the ability set or begins a wind-up in its place, and says whether it did either.
     pub fn match_ability(&mut self, filter: AbilityFilter, pass: MatchPass) -> bool {
@@ -36,10 +54,15 @@ impl<'a> Simulation<'a> {
             return true;
         }
         let Some(found) = found else { return false };
+        self.predict_and_take_ability(found);
+        true
+    }
+
+    #[inline(never)]
+    fn predict_and_take_ability(&mut self, found: AbilityMatch<'_>) {
         let entry = self.state.ability_set(self.library).take_while(|&other| !std::ptr::eq(other, found.entry)).count();
         self.predict(found.input.buffer_index, RequestedAction::Activate { entry, ability: found.entry.ability });
         self.take_ability(found);
-        true
     }
 
     /// Uses a match's input, and activates its ability.
@@ -61,9 +84,10 @@ impl<'a> Simulation<'a> {
             (Reverse(found.entry.trigger.priority), found.input.buffer_index.unwrap_or(usize::MAX))
         };
         let mut best: Option<AbilityMatch<'a>> = None;
+        let offered = self.offered_inputs();
         for entries in self.state.ability_lists(self.library) {
             for entry in entries {
-                if self.is_buffered_or_down(entry)
+                if offered.may_hold(entry.input)
                     && let Some(found) = self.try_entry(entry, filter, pass)
                     && best.as_ref().is_none_or(|best| rank(&found) < rank(best))
                 {
@@ -74,12 +98,17 @@ impl<'a> Simulation<'a> {
         best
     }
 
+    /// The tags of the inputs that are buffered or down.
     #[inline]
-    fn is_buffered_or_down(&self, entry: &SetEntryDef) -> bool {
-        let controls = &self.state.controls;
-        let is_its_input = |input| self.library.settings.input_tag(input) == entry.input;
-        controls.buffer.iter().any(|buffered| buffered.has_kind_for(&entry.trigger) && is_its_input(buffered.input))
-            || controls.down.iter().any(|held| is_its_input(held.input))
+    fn offered_inputs(&self) -> TagFilter {
+        let mut tags = TagFilter::default();
+        for buffered in &self.state.controls.buffer {
+            tags.add(self.library.settings.input_tag(buffered.input));
+        }
+        for held in &self.state.controls.down {
+            tags.add(self.library.settings.input_tag(held.input));
+        }
+        tags
     }
 
     #[inline(never)]

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::simulation::Simulation;
-use super::state::{AbilityStart, ActiveAbility, ActiveCombo, PhaseOwner};
+use super::state::{AbilityStart, ActiveAbility, ActiveCombo, Cursor, PhaseOwner};
 use super::tags::TagScope;
 use crate::assets::{Activation, Recipient};
 use crate::builtin::tag;
+use crate::library::effect::ApplicationDef;
 use crate::library::weapon::ChargeLevelDef;
 use crate::{AbilityId, ComboId, EventKind, InputId, Reason, ResetReason, Time};
 
@@ -87,7 +88,9 @@ impl Simulation<'_> {
             self.open_transitions(AbilityStart { ability, started: self.state.combo_time, rate }, options.step);
             self.begin_observing(ability);
         }
-        self.apply_activation_effects(ability);
+        if !def.applies.is_empty() {
+            self.apply_activation_effects(ability, &def.applies);
+        }
         self.broadcast(ability, tag::ON_ACTIVATE, 1.0, None);
         if options.step.is_some() {
             self.enter_step();
@@ -102,27 +105,34 @@ impl Simulation<'_> {
         let is_endless = in_background && def.activation == Activation::Passive;
         state.activation_count = state.activation_count.wrapping_add(1);
         state.roll_count = 0;
-        state.active_abilities.push(ActiveAbility {
+        let mut active = ActiveAbility {
             ability,
             in_background,
+            can_be_cancelled: !def.cancelled_by.is_empty(),
             activation: state.activation_count,
             started: state.local_time,
             rate,
             ends: if is_endless { Time::NEVER } else { state.local_time + def.length.at_rate(rate).max(Time::FLICK) },
-            next_notify: 0,
-            next_hit: 0,
+            next_notify: Cursor::END,
+            next_hit: Cursor::END,
             open_windows: SmallVec::new(),
             hit_windows: SmallVec::new(),
             has_root_motion: false,
             charge_level: options.charge_level,
             held_by: options.held_by,
-            quiet_until: None,
-        });
+            has_cancels: def.has_cancels(),
+        };
+        active.seek_notify(def, 0);
+        active.seek_hit(def, 0);
+        state.active_abilities.push(active);
         self.emit(EventKind::ability_activated(ability, rate, in_background));
     }
 
+    #[inline]
     fn start_cooldown_and_count_use(&mut self, ability: AbilityId, cooldown: Time) {
-        self.state.shared.count_use(self.library, ability);
+        if !self.state.shared.is_empty() {
+            self.state.shared.count_use(self.library, ability);
+        }
         if cooldown <= Time::ZERO && self.state.instance(ability).is_none() {
             return;
         }
@@ -139,8 +149,7 @@ impl Simulation<'_> {
         for &(attribute, amount) in &self.library.abilities[ability].cost {
             let cost = amount * scale;
             if cost != 0.0 {
-                let has = self.state.attributes.get(attribute).unwrap_or(0.0);
-                self.set_attribute(attribute, (has - cost).max(has.min(0.0)));
+                self.update_attribute(attribute, |has| (has - cost).max(has.min(0.0)));
             }
         }
     }
@@ -155,7 +164,7 @@ impl Simulation<'_> {
                 step: index,
                 step_entered: start.started,
                 rate: start.rate,
-                next_event: 0,
+                next_event: Cursor::END,
                 step_ends: start.started,
                 held_open_until: start.started,
             };
@@ -164,8 +173,8 @@ impl Simulation<'_> {
         self.state.refresh_handshakes(self.library);
     }
 
-    fn apply_activation_effects(&mut self, ability: AbilityId) {
-        let applies = &self.library.abilities[ability].applies;
+    #[inline(never)]
+    fn apply_activation_effects(&mut self, ability: AbilityId, applies: &[ApplicationDef]) {
         self.apply_to_self(applies, Some(ability));
         if applies.iter().all(|application| application.on != Recipient::Target) {
             return;
@@ -219,7 +228,7 @@ impl Simulation<'_> {
     #[inline]
     pub fn apply_cancellations(&mut self) {
         let state = &*self.state;
-        let can_be_cancelled = |active: &ActiveAbility| !self.library.abilities[active.ability].cancelled_by.is_empty();
+        let can_be_cancelled = |active: &ActiveAbility| active.can_be_cancelled;
         if state.is_out_of_health() || state.wind_up.is_some() || state.active_abilities.iter().any(can_be_cancelled) {
             self.end_what_is_cancelled();
         }

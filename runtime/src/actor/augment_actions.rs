@@ -96,7 +96,7 @@ impl Simulation<'_> {
         target: TargetId,
     ) -> f64 {
         let crit_roll = self.next_roll();
-        let strike = Strike { augment: Some(augment), ..self.new_strike(ability, target, base, crit_roll) };
+        let strike = Strike { augment: Some(augment), ..self.new_strike(ability, target, base, || crit_roll) };
         let poise = self.defence_of(target).map_or(base.poise, |defence| finite(base.poise * defence.poise));
         let result = self.deal_blow(&strike);
         let damage = result.damage;

@@ -59,23 +59,31 @@ impl ActionContext {
 impl Simulation<'_> {
     /// Tells all of an ability's augments of an event, highest priority first.
     pub fn broadcast(&mut self, ability: AbilityId, tag: TagId, magnitude: f64, target: Option<TargetId>) {
-        if !self.count_broadcast(ability, tag) {
+        if self.broadcast_depth == 0 {
+            self.broadcast_count = 1;
+        } else if !self.count_nested_broadcast(ability, tag) {
             return;
         }
         self.observe_event(ability, tag, magnitude);
+        if !self.state.instances.is_empty() {
+            self.tell_augments(ability, AugmentEvent { tag, magnitude, target });
+        }
+    }
+
+    #[inline(never)]
+    fn tell_augments(&mut self, ability: AbilityId, event: AugmentEvent) {
         let Some(instance) = self.state.instance(ability).filter(|instance| !instance.augments.is_empty()) else {
             return;
         };
         for index in instance.priority_order(self.library) {
-            self.react(ability, index, AugmentEvent { tag, magnitude, target });
+            self.react(ability, index, event);
         }
     }
 
-    /// Counts a broadcast, and says whether it may go ahead. A loop is stopped, and is reported once.
-    fn count_broadcast(&mut self, ability: AbilityId, tag: TagId) -> bool {
-        if self.broadcast_depth == 0 {
-            self.broadcast_count = 0;
-        } else if self.broadcast_count > MAX_BROADCASTS {
+    /// Counts a broadcast that another has caused, and says whether it may go ahead. A loop is stopped, and is reported once.
+    #[inline(never)]
+    fn count_nested_broadcast(&mut self, ability: AbilityId, tag: TagId) -> bool {
+        if self.broadcast_count > MAX_BROADCASTS {
             return false;
         } else if self.broadcast_depth >= MAX_DEPTH || self.broadcast_count == MAX_BROADCASTS {
             self.broadcast_count = MAX_BROADCASTS + 1;

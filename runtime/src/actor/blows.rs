@@ -196,6 +196,7 @@ impl Simulation<'_> {
     fn stagger(&mut self, attacker: Option<TargetId>, ability: Option<AbilityId>) {
         let duration = self.library.characters[self.state.character].stagger.max(Time::ZERO);
         self.state.reeling.staggered_until = Some(self.state.now + duration.max(Time::FLICK));
+        self.state.turn.owes_reply = true;
         self.emit(EventKind::PoiseBroken { duration, attacker, ability });
         self.add_timed_tag(tag::STAGGERED, duration);
         self.cancel_weapon_wind_up();
@@ -216,7 +217,7 @@ impl Simulation<'_> {
 
     #[inline(never)]
     fn refill_poise(&mut self) {
-        let maximum = self.library.names.maximum_of(attribute::POISE).and_then(|it| self.state.attributes.get(it));
+        let maximum = self.library.names.limits(attribute::POISE).maximum.and_then(|it| self.state.attributes.get(it));
         let starting = &self.library.characters[self.state.character].attributes;
         let starting = starting.iter().find(|&&(id, _)| id == attribute::POISE).map(|&(_, value)| value);
         self.set_attribute(attribute::POISE, maximum.or(starting).unwrap_or(0.0));

@@ -1,33 +1,50 @@
 //! The input buffer: how a press or a release enters it, is used up, or expires.
 
+use smallvec::SmallVec;
+
 use super::controls::{BufferedInput, BufferedKind, InputMatch};
 use super::expiry::ExpiryReason;
 use super::simulation::Simulation;
+use super::state::State;
 use crate::library::query::Trigger;
 use crate::{BufferLifetime, BufferScope, EventKind, InputId, PressUse};
 
 /// The most inputs that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
 const CAPACITY: usize = 256;
 
+/// Drops an input. It is usually the only one, and then nothing is moved.
+#[inline]
+fn remove(buffer: &mut Vec<BufferedInput>, index: usize) {
+    if index + 1 == buffer.len() {
+        buffer.truncate(index);
+    } else {
+        buffer.remove(index);
+    }
+}
+
 impl Simulation<'_> {
-    /// Makes a press or a release that arrives now.
-    pub fn new_buffered_input(&self, input: InputId, kind: BufferedKind) -> BufferedInput {
-        let state = &*self.state;
+    /// Puts a press or a release that arrives now at the end of the buffer. The caller says which buttons are down.
+    #[inline(always)]
+    pub fn new_buffered_input(&mut self, input: InputId, kind: BufferedKind) -> &mut BufferedInput {
         let BufferLifetime { lifetime, source } = self.buffer_lifetime();
-        BufferedInput {
+        let State { now, combo_time, ref mut controls, .. } = *self.state;
+        let index = controls.buffer.len();
+        // Unlike `push`, this makes it in its place.
+        controls.buffer.resize_with(index + 1, || BufferedInput {
             input,
             kind,
-            serial: state.controls.next_serial,
-            at: state.now,
-            combo_time: state.combo_time,
+            serial: controls.next_serial,
+            at: now,
+            combo_time,
             lifetime,
             source,
-            direction: state.controls.direction,
-            down: state.controls.inputs_down(),
-            waits_until: state.now,
+            direction: controls.direction,
+            down: SmallVec::new(),
+            waits_until: now,
             charge_blocked_by: None,
             expiry_reason: ExpiryReason::default(),
-        }
+        });
+        &mut controls.buffer[index]
     }
 
     /// How long a press that arrives now waits.
@@ -42,26 +59,35 @@ impl Simulation<'_> {
         self.library.buffer_lifetime_in(combo.map(|combo| combo.step(self.library)), scope)
     }
 
-    pub fn add_to_buffer(&mut self, mut buffered: BufferedInput) {
+    /// Buffers a press or a release that arrives now.
+    #[inline(always)]
+    pub fn add_to_buffer(&mut self, input: InputId, kind: BufferedKind) {
         if self.state.controls.buffer.len() >= CAPACITY {
             self.expire(0);
         }
+        let waits_for_chord = matches!(kind, BufferedKind::Press) && self.could_join_chord(input);
+        let grace = self.library.settings.chord_grace;
+        let leniency = self.leniency();
+        let buffered = self.new_buffered_input(input, kind);
+        if waits_for_chord {
+            buffered.waits_until += grace;
+            buffered.lifetime = buffered.lifetime.max(grace);
+        }
         // A server keeps it for as long as the request that names it may be delayed.
-        buffered.lifetime += self.leniency();
-        let controls = &mut self.state.controls;
-        controls.next_serial = controls.next_serial.wrapping_add(1);
-        controls.buffer.push(buffered);
+        buffered.lifetime += leniency;
+        self.state.controls.next_serial = self.state.controls.next_serial.wrapping_add(1);
     }
 
     /// Takes a match's input out of the buffer, and with it the presses that completed its chord within the grace.
     pub fn consume_input(&mut self, matched: InputMatch, trigger: &Trigger, used_for: PressUse) {
         let Some(index) = matched.buffer_index else { return };
-        let used = self.state.controls.buffer.remove(index);
+        let used @ &BufferedInput { input, at, .. } = &self.state.controls.buffer[index];
         if used.is_press() {
-            self.emit(EventKind::PressUsed { input: used.input, pressed_at: used.at, used_for });
+            self.emit(EventKind::PressUsed { input, pressed_at: at, used_for });
         }
+        remove(&mut self.state.controls.buffer, index);
         for &input in &trigger.chords {
-            if let Some(index) = self.state.controls.chord_partner(input, used.at, self.library.settings.chord_grace) {
+            if let Some(index) = self.state.controls.chord_partner(input, at, self.library.settings.chord_grace) {
                 let pressed_at = self.state.controls.buffer.remove(index).at;
                 self.emit(EventKind::PressUsed { input, pressed_at, used_for: PressUse::Chord {} });
             }
@@ -80,11 +106,13 @@ impl Simulation<'_> {
     }
 
     /// Drops the releases that expired since the last instant. Nothing listened for them, so they had no instant.
-    #[inline]
+    #[inline(never)]
     pub fn drop_expired_releases(&mut self) {
+        let previous_combo_time = self.state.turn.previous_combo_time;
         let buffer = &mut self.state.controls.buffer;
-        if !buffer.is_empty() {
-            buffer.retain(|buffered| !buffered.is_release() || buffered.expires() > self.previous_combo_time);
+        let has_expired = |buffered: &BufferedInput| buffered.is_release() && buffered.expires() <= previous_combo_time;
+        while let Some(index) = buffer.iter().rposition(has_expired) {
+            remove(buffer, index);
         }
     }
 

@@ -14,7 +14,7 @@ impl Simulation<'_> {
     /// Whether the playing ability has an open cancel by an ability. None if it lists no cancel by that ability.
     #[inline]
     pub fn is_cancel_open(&self, by: AbilityId) -> Option<bool> {
-        let playing = self.state.playing()?;
+        let playing = self.state.playing().filter(|playing| playing.has_cancels)?;
         self.library.abilities[playing.ability]
             .is_cancel_open(by, |time| self.state.local_time >= playing.time_of(time))
     }
@@ -57,8 +57,8 @@ impl Library {
     ) -> Vec<CancelTimes> {
         let playing = Move::new(self, character, ability, step);
         let character = &self.characters[character];
-        let of_weapon = character.weapon.map_or(&[][..], |weapon| &self.weapons[weapon].abilities);
-        let mut entries: Vec<_> = of_weapon.iter().chain(&character.abilities).collect();
+        let of_weapon = character.weapon.map_or(&[][..], |weapon| &self.weapons[weapon].abilities.entries);
+        let mut entries: Vec<_> = of_weapon.iter().chain(&character.abilities.entries).collect();
         entries.retain(|entry| playing.may_be_cancelled_by(entry));
         let mut found: Vec<CancelTimes> = Vec::new();
         for by in entries.iter().map(|entry| entry.ability) {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::state::{AbilityStart, ActiveCombo, State};
 use crate::assets::Fire;
-use crate::library::combo::{StepDef, TransitionDef, WindowDef};
+use crate::library::combo::{StepDef, TransitionDef, TransitionTraits, WindowDef};
 use crate::library::resolve::overridden;
 use crate::{AbilityId, ComboId, Library, Time};
 
@@ -17,6 +17,7 @@ pub(super) struct Candidate {
     pub combo: ComboId,
     /// The transition's index in the compiled combo.
     pub index: usize,
+    pub traits: TransitionTraits,
     /// The ability from which it leads.
     pub from: AbilityId,
     pub open: Time,
@@ -55,6 +56,7 @@ impl Candidate {
         Self {
             combo,
             index,
+            traits: def.traits(),
             from: from.ability,
             open: from.time_of(window.start),
             close,
@@ -92,8 +94,12 @@ pub(super) fn step_candidates(
 ) -> Time {
     let indices = step.transitions.clone().chain(library.combos[combo].any_step.clone());
     candidates.clear();
-    candidates.extend(indices.map(|index| Candidate::new(library, combo, index, from, step.window, ignores_overrides)));
-    let step_ends = candidates.iter().map(|candidate| candidate.close).fold(from.time_of(step.window.close), Time::max);
+    let mut step_ends = from.time_of(step.window.close);
+    for index in indices {
+        let candidate = Candidate::new(library, combo, index, from, step.window, ignores_overrides);
+        step_ends = step_ends.max(candidate.close);
+        candidates.push(candidate);
+    }
     for candidate in candidates {
         let fires_at_close = candidate.closes_with_step && candidate.fire == Time::NEVER;
         if !fires_at_close {
@@ -120,6 +126,7 @@ impl State {
         let from = AbilityStart { ability: step.ability, started: combo.step_entered, rate: combo.rate };
         combo.step_ends =
             step_candidates(library, combo.combo, step, from, self.ignores_window_overrides, &mut self.candidates);
+        combo.seek_event(step, 0);
         self.active_combo = Some(combo);
     }
 
@@ -128,10 +135,14 @@ impl State {
         let grants = &self.grants;
         self.candidates.retain(|candidate| {
             let is_kept_and_granted = || candidate.is_kept && grants.opens(library, candidate.from, candidate.combo);
-            !candidate.def(library).is_entry() || is_kept_and_granted()
+            !candidate.traits.is_entry || is_kept_and_granted()
         });
         let Some(opener) = self.opener else { return };
-        let window = library.abilities[opener.ability].window;
+        let def = &library.abilities[opener.ability];
+        if def.combos.is_empty() && !grants.has_granted() {
+            return;
+        }
+        let window = def.window;
         for combo in grants.combos_of(library, opener.ability) {
             for index in library.combos[combo].entry.clone() {
                 self.candidates.push(Candidate::new(

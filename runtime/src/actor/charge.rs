@@ -187,10 +187,12 @@ impl<'a> Simulation<'a> {
 
     fn buffer_charged_release(&mut self, input: InputId, held: Time, level: Option<ChargeLevelDef>) {
         self.hold_step_open(self.state.combo_time + Time::FLICK);
-        let mut release = self.new_buffered_input(input, BufferedKind::ChargedRelease { held, level });
         // However early it was let go, the release waits for the step's window.
-        release.lifetime = self.state.step_ends() - self.state.combo_time - Time::FLICK;
-        self.state.controls.buffer.push(release);
+        let lifetime = self.state.step_ends() - self.state.combo_time - Time::FLICK;
+        let down = self.state.controls.inputs_down();
+        let release = self.new_buffered_input(input, BufferedKind::ChargedRelease { held, level });
+        release.lifetime = lifetime;
+        release.down = down;
     }
 
     fn continue_kept_combo_by_tap(&mut self, input: InputId) -> bool {
@@ -198,9 +200,8 @@ impl<'a> Simulation<'a> {
             return false;
         }
         self.state.candidates.retain(|candidate| !candidate.def(self.library).is_auto());
-        let tap = self.new_buffered_input(input, BufferedKind::Tap);
         let tap_index = self.state.controls.buffer.len();
-        self.state.controls.buffer.push(tap);
+        self.new_buffered_input(input, BufferedKind::Tap).down = self.state.controls.inputs_down();
         let continued = self.match_transition_using(MatchPass::All, |input| input.buffer_index == Some(tap_index));
         self.state.controls.buffer.retain(|buffered| !buffered.is_tap());
         if continued && self.state.kept_until.is_some() {

@@ -30,13 +30,16 @@ impl Reservation {
 
 impl Simulation<'_> {
     /// Whether another button within the chord grace could still make this one part of a chord.
+    #[inline]
     pub fn could_join_chord(&self, input: InputId) -> bool {
+        self.library.settings.chord_grace > Time::ZERO && self.has_chord_with(input)
+    }
+
+    #[inline(never)]
+    fn has_chord_with(&self, input: InputId) -> bool {
         let library = self.library;
         let state = &*self.state;
         let grace = library.settings.chord_grace;
-        if grace == Time::ZERO {
-            return false;
-        }
         let is_in_chord = |trigger: &Trigger, is_main_input: bool| {
             !trigger.chords.is_empty() && (is_main_input || trigger.chords.contains(&input))
         };

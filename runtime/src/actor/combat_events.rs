@@ -45,13 +45,29 @@ impl Simulation<'_> {
         }
     }
 
-    /// Reports what the character's effects have done to its targets since the host was last asked.
+    /// Has the host make its changes, and reports what the character's effects have done to its targets.
     #[inline]
-    pub fn report_ticks(&mut self) {
+    pub fn catch_up_with_host(&mut self) {
+        let mut ticks = Vec::new();
+        let (host, context) = self.ask_host();
+        host.catch_up_and_take_ticks(context, &mut ticks);
+        if !ticks.is_empty() {
+            self.report_ticks(&ticks);
+        }
+    }
+
+    /// Reports those ticks alone.
+    pub fn take_ticks(&mut self) {
         let mut ticks = Vec::new();
         let (host, context) = self.ask_host();
         host.take_ticks(context, &mut ticks);
-        for &EffectTick { target, effect, source, damage, killed } in &ticks {
+        self.report_ticks(&ticks);
+    }
+
+    #[inline(never)]
+    fn report_ticks(&mut self, ticks: &[EffectTick]) {
+        self.state.stir();
+        for &EffectTick { target, effect, source, damage, killed } in ticks {
             self.report_effect_damage(target, Some(effect), source, BlowResult { damage: finite(damage), killed });
         }
     }

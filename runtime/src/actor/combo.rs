@@ -59,12 +59,11 @@ impl Simulation<'_> {
         // If its time ran out, its closed transitions stay, to tell a late press how late it was.
         let ran_out = matches!(reset, Some(ResetReason::WindowClosed | ResetReason::GraceEnded));
         self.state.candidates.retain(|candidate| {
-            let def = candidate.def(self.library);
-            if def.is_entry() {
+            if candidate.traits.is_entry {
                 return true;
             }
             candidate.reserved_by = None;
-            ran_out && !def.is_auto()
+            ran_out && !candidate.traits.is_auto()
         });
     }
 
@@ -87,6 +86,7 @@ impl Simulation<'_> {
         if self.state.is_step_over() {
             let was_kept = self.state.kept_until.is_some();
             self.reset_combo(if was_kept { ResetReason::GraceEnded } else { ResetReason::WindowClosed });
+            self.apply_cancellations();
         }
         if self.state.kept_until.is_some_and(|until| until <= self.state.combo_time) {
             self.state.kept_until = None;

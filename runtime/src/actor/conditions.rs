@@ -25,6 +25,18 @@ pub(super) struct Observation {
 }
 
 impl Observation {
+    /// Starts afresh. The lists keep their allocations.
+    fn begin(&mut self, new_ability: AbilityId) {
+        let Self { ability, is_playing, hits, damage, attribute_changes, event_counts, custom_states } = self;
+        *ability = Some(new_ability);
+        *is_playing = true;
+        *hits = 0;
+        *damage = 0.0;
+        attribute_changes.clear();
+        event_counts.clear();
+        custom_states.clear();
+    }
+
     pub fn stop(&mut self) {
         self.is_playing = false;
     }
@@ -55,6 +67,7 @@ impl Observation {
         self.attribute_changes.iter().find(|&&(other, _)| other == attribute).map_or(0.0, |&(_, sum)| sum)
     }
 
+    #[inline]
     fn count_event(&mut self, event: TagId) {
         match self.event_counts.iter_mut().find(|(other, _)| *other == event) {
             Some((_, count)) => *count = count.saturating_add(1),
@@ -75,19 +88,16 @@ impl Observation {
 
 impl Simulation<'_> {
     pub fn begin_observing(&mut self, ability: AbilityId) {
-        // The list keeps its allocation from one ability to the next.
-        let mut custom_states = std::mem::take(&mut self.state.observation.custom_states);
-        custom_states.clear();
-        for candidate in &self.state.candidates {
+        let observation = &mut self.state.observation;
+        observation.begin(ability);
+        for candidate in self.state.candidates.iter().filter(|candidate| candidate.traits.asks_host) {
             for &name in &candidate.def(self.library).custom_conditions {
-                if custom_states.iter().all(|&(other, _)| other != name) {
-                    custom_states.push((name, ConditionState::default()));
+                if observation.custom_states.iter().all(|&(other, _)| other != name) {
+                    observation.custom_states.push((name, ConditionState::default()));
                 }
             }
         }
-        self.state.observation =
-            Observation { ability: Some(ability), is_playing: true, custom_states, ..Observation::default() };
-        self.notify_custom_conditions(|condition, context, state| condition.on_begin(context, state, ability));
+        self.notify_custom_conditions(move |condition, context, state| condition.on_begin(context, state, ability));
     }
 
     pub fn observe_hit(&mut self, ability: AbilityId) {
@@ -100,7 +110,7 @@ impl Simulation<'_> {
     pub fn observe_effect(&mut self, ability: AbilityId, target: TargetId, damage: f64) {
         if self.state.observation.ability == Some(ability) {
             self.state.observation.damage += damage;
-            self.notify_custom_conditions(|condition, context, state| {
+            self.notify_custom_conditions(move |condition, context, state| {
                 condition.on_effect_applied(context, state, target, damage);
             });
         }
@@ -110,16 +120,17 @@ impl Simulation<'_> {
     pub fn observe_attribute(&mut self, attribute: AttributeId, from: f64, to: f64) {
         if self.state.observation.is_playing {
             self.state.observation.add_attribute_change(attribute, to - from);
-            self.notify_custom_conditions(|condition, context, state| {
+            self.notify_custom_conditions(move |condition, context, state| {
                 condition.on_attribute_changed(context, state, attribute, from, to);
             });
         }
     }
 
+    #[inline]
     pub fn observe_event(&mut self, ability: AbilityId, event: TagId, magnitude: f64) {
         if self.state.observation.ability == Some(ability) {
             self.state.observation.count_event(event);
-            self.notify_custom_conditions(|condition, context, state| {
+            self.notify_custom_conditions(move |condition, context, state| {
                 condition.on_augment_event(context, state, event, magnitude);
             });
         }
@@ -127,11 +138,18 @@ impl Simulation<'_> {
 
     pub fn observe_end(&mut self, cancelled: bool) {
         self.state.observation.stop();
-        self.notify_custom_conditions(|condition, context, state| condition.on_end(context, state, cancelled));
+        self.notify_custom_conditions(move |condition, context, state| condition.on_end(context, state, cancelled));
     }
 
     #[inline]
     fn notify_custom_conditions(&mut self, notify: impl Fn(&dyn CustomCondition, Context<'_>, &mut ConditionState)) {
+        if !self.state.observation.custom_states.is_empty() {
+            self.notify_each_condition(notify);
+        }
+    }
+
+    #[cold]
+    fn notify_each_condition(&mut self, notify: impl Fn(&dyn CustomCondition, Context<'_>, &mut ConditionState)) {
         for index in 0..self.state.observation.custom_states.len() {
             let (name, mut state) = self.state.observation.custom_states[index];
             if let Some(condition) = self.host.condition(self.library.name(name)) {

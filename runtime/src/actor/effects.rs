@@ -10,14 +10,36 @@ use crate::{AbilityId, AttributeId, EffectId, EffectSource, EventKind, TagId, Ta
 
 impl Simulation<'_> {
     pub fn set_attribute(&mut self, attribute: AttributeId, value: f64) {
-        for &AttributeChange { attribute, from, to } in &self.state.attributes.set(self.library, attribute, value) {
-            self.emit(EventKind::AttributeChanged { attribute, from, to });
-            self.observe_attribute(attribute, from, to);
+        self.update_attribute(attribute, |_| value);
+    }
+
+    /// Works out an attribute's new value from its old one, which is 0 if it has none.
+    #[inline(always)]
+    pub fn update_attribute(&mut self, attribute: AttributeId, new_value: impl FnOnce(f64) -> f64) {
+        let limits = self.library.names.limits(attribute);
+        if limits.limited.is_some() {
+            self.set_maximum(attribute, new_value(self.state.attributes.get(attribute).unwrap_or(0.0)));
+        } else if let Some(change) = self.state.attributes.update_one(attribute, limits.maximum, new_value) {
+            self.report_change(change);
         }
     }
 
+    #[inline(never)]
+    fn set_maximum(&mut self, attribute: AttributeId, value: f64) {
+        for change in self.state.attributes.set(self.library, attribute, value) {
+            self.report_change(change);
+        }
+    }
+
+    #[inline(always)]
+    fn report_change(&mut self, AttributeChange { attribute, from, to }: AttributeChange) {
+        self.emit(EventKind::AttributeChanged { attribute, from, to });
+        self.observe_attribute(attribute, from, to);
+    }
+
+    #[inline]
     pub fn add_to_attribute(&mut self, attribute: AttributeId, amount: f64) {
-        self.set_attribute(attribute, self.state.attributes.get(attribute).unwrap_or(0.0) + amount);
+        self.update_attribute(attribute, |value| value + amount);
     }
 
     pub fn add_timed_tag(&mut self, tag: TagId, duration: Time) {
@@ -81,14 +103,19 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline]
     fn tick_effect(&mut self, effect: EffectId, magnitude: f64, source: EffectSource) {
+        if let Some(attacker) = source.applier {
+            return self.suffer_tick(effect, magnitude, source, attacker);
+        }
+        for &(attribute, amount) in &self.library.effects[effect].ticks {
+            self.add_to_attribute(attribute, amount.at_magnitude(magnitude));
+        }
+    }
+
+    #[inline(never)]
+    fn suffer_tick(&mut self, effect: EffectId, magnitude: f64, source: EffectSource, attacker: TargetId) {
         let def = &self.library.effects[effect];
-        let Some(attacker) = source.applier else {
-            for &(attribute, amount) in &def.ticks {
-                self.add_to_attribute(attribute, amount.at_magnitude(magnitude));
-            }
-            return;
-        };
         let had_health = !self.state.is_out_of_health();
         for &(attribute, amount) in &def.ticks {
             self.suffer_change(attribute, amount.at_magnitude(magnitude), attacker, source.ability);
@@ -97,6 +124,7 @@ impl Simulation<'_> {
         if damage > 0.0 {
             let killed = had_health && self.state.is_out_of_health();
             let EffectSource { ability, augment, .. } = source;
+            self.state.turn.owes_reply = true;
             self.emit(EventKind::TickTaken { effect, damage, killed, ability, augment, attacker });
         }
     }
@@ -104,6 +132,13 @@ impl Simulation<'_> {
     /// Makes those of the applications that are on the character.
     #[inline]
     pub fn apply_to_self(&mut self, applications: &[ApplicationDef], caller: Option<AbilityId>) {
+        if !applications.is_empty() {
+            self.apply_each_to_self(applications, caller);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_each_to_self(&mut self, applications: &[ApplicationDef], caller: Option<AbilityId>) {
         for application in applications.iter().filter(|application| application.on == Recipient::Character) {
             for &tag in &application.tags {
                 self.add_timed_tag(tag, application.duration.unwrap_or_default());
@@ -156,7 +191,7 @@ impl Simulation<'_> {
             host.affect(context, target, TargetChange::Effect { effect, duration, magnitude, source });
             self.emit(EventKind::EffectApplied { effect, target: Some(target) });
             // An effect with no duration has ticked already.
-            self.report_ticks();
+            self.take_ticks();
         }
     }
 }

@@ -4,7 +4,6 @@
 //! closest to working, since that is the one that a designer would change.
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::candidates::Candidate;
 use super::controls::BufferedInput;
@@ -83,9 +82,10 @@ impl Simulation<'_> {
         let press = &state.controls.buffer[press_index];
         let mut closest = press.expiry_reason;
         let tag = library.settings.input_tag(press.input);
-        let entries: SmallVec<[_; 4]> = state.ability_set(library).filter(|entry| entry.input == tag).collect();
+        let [of_weapon, of_character] = state.ability_lists(library);
+        let is_its = |entry: &&SetEntryDef| entry.input == tag && library.abilities.contains(entry.ability);
         // Both lists are walked backwards, so that of equals the first stands.
-        for entry in entries.into_iter().rev() {
+        for entry in of_character.iter().rev().chain(of_weapon.iter().rev()).filter(is_its) {
             if let Some(Failure(closeness, reason)) = self.ability_failure(press, entry) {
                 closest.keep_closer(ExpiryReason { closeness, reason, transition: None, ability: Some(entry.ability) });
             }

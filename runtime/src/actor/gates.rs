@@ -40,7 +40,10 @@ impl ActorView<'_> {
     pub(super) fn check_not_blocked(&self, ability: AbilityId, scope: TagScope) -> Result<(), Reason> {
         self.check_not_reeling(ability)?;
         let def = &self.library.abilities[ability];
-        let blocking = def.blocking_tag(|tag| self.state.has_tag(self.library, scope, tag));
+        // One pass over the character's tags finds that nothing blocks it, which is the usual answer.
+        let blocks = |tag| def.blocked.iter().any(|&blocked| self.library.tag_is(tag, blocked));
+        let is_blocked = !def.blocked.is_empty() && self.state.find_tag(self.library, scope, blocks).is_some();
+        let blocking = def.blocking_tag(|tag| is_blocked && self.state.has_tag(self.library, scope, tag));
         match blocking.or_else(|| self.state.first_tag_of(self.library, TagScope::Persistent, &def.cancelled_by)) {
             Some(tag) => Err(Reason::BlockedTag { tag }),
             None => Ok(()),
@@ -65,10 +68,13 @@ impl Simulation<'_> {
     }
 
     /// Checks the character's tags, or a target's. With no target, there are no tags.
+    #[inline]
     pub fn check_tag_query(&self, query: &TagQueryDef, of: Recipient, target: Option<TargetId>) -> Result<(), Reason> {
-        if query.is_empty() {
-            return Ok(());
-        }
+        if query.is_empty() { Ok(()) } else { self.test_tags(query, of, target) }
+    }
+
+    #[inline(never)]
+    fn test_tags(&self, query: &TagQueryDef, of: Recipient, target: Option<TargetId>) -> Result<(), Reason> {
         let result = query.test(&|tag| match of {
             Recipient::Character => self.state.has_tag(self.library, TagScope::All, tag),
             Recipient::Target => target.is_some_and(|target| self.host.has_tag(self.context(), target, tag)),

@@ -64,6 +64,12 @@ pub(super) struct Grants {
 }
 
 impl Grants {
+    /// Whether the game has granted any combo.
+    #[inline]
+    pub fn has_granted(&self) -> bool {
+        !self.granted.is_empty()
+    }
+
     /// An ability's combos in grant order, each once.
     pub fn combos_of(&self, library: &Library, ability: AbilityId) -> SmallVec<[ComboId; 4]> {
         let granted = self.granted.iter().filter(|(_, grant)| grant.ability == ability).map(|(_, grant)| grant.combo);
@@ -169,7 +175,7 @@ impl Actor {
     pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
         let handle = self.state.grant_combo(&self.library, grant)?;
         self.capture_call(&Entry::Grant { ability: &grant.ability, combo: &grant.combo });
-        self.schedule.wake_at_once();
+        self.wake_at_once();
         Ok(handle)
     }
 
@@ -187,7 +193,7 @@ impl Actor {
         if place < self.state.grants.granted.len() {
             self.state.revoke_grant_at(&self.library, place);
             self.capture_call(&Entry::Revoke { place });
-            self.schedule.wake_at_once();
+            self.wake_at_once();
         }
     }
 
@@ -202,7 +208,7 @@ impl Actor {
         self.capture_restored_grants(saved);
         self.state.shared.note_change();
         self.state.refresh_handshakes(&self.library);
-        self.schedule.wake_at_once();
+        self.wake_at_once();
         let is_unknown = |grant: &&ComboGrant| GrantIds::of(&self.library, grant).is_err();
         saved.granted.iter().chain(&saved.locked).filter(is_unknown).cloned().collect()
     }

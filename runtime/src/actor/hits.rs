@@ -7,15 +7,16 @@ use smallvec::SmallVec;
 
 use super::random::roll;
 use super::simulation::Simulation;
-use super::state::{ActiveAbility, HitWindow};
+use super::state::{ActiveAbility, Cursor, HitWindow};
 use crate::assets::{DefenceKind, Recipient};
 use crate::builtin::{attribute, tag};
+use crate::effects::ActiveEffect;
 use crate::library::ability::HitDef;
 use crate::library::augment::BlowCondition;
 use crate::library::settings::DefenceDef;
 use crate::library::weapon::ChargeLevelDef;
 use crate::number::finite;
-use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Library, Reason, Strike, TargetId, Time};
+use crate::{AbilityId, AttributeId, AugmentVerdict, EventKind, Modifier, Reason, Strike, TargetId, Time};
 
 /// The CritMultiplier of a character that has no such attribute.
 const DEFAULT_CRIT_MULTIPLIER: f64 = 1.5;
@@ -42,10 +43,8 @@ impl ActiveAbility {
 
     /// Whether a hit is open, or begins by a local time.
     #[inline]
-    pub fn has_hit_due(&self, library: &Library, local_time: Time) -> bool {
-        let next = || library.abilities[self.ability].hits.get(self.next_hit);
-        !self.hit_windows.is_empty()
-            || (!self.is_quiet_at(local_time) && next().is_some_and(|hit| self.time_of(hit.at) <= local_time))
+    pub fn has_hit_due(&self, local_time: Time) -> bool {
+        self.next_hit.due <= local_time || !self.hit_windows.is_empty()
     }
 }
 
@@ -54,52 +53,62 @@ impl<'a> Simulation<'a> {
     #[inline]
     pub fn run_hits(&mut self) {
         let state = &*self.state;
-        if state.active_abilities.iter().any(|active| active.has_hit_due(self.library, state.local_time)) {
+        if state.active_abilities.iter().any(|active| active.has_hit_due(state.local_time)) {
             self.run_due_hits();
         }
     }
 
     #[inline(never)]
-    fn run_due_hits(&mut self) {
-        for active_index in 0..self.state.active_abilities.len() {
-            self.update_hit_windows(active_index);
-            if !self.state.active_abilities[active_index].is_quiet_at(self.state.local_time) {
+    pub fn run_due_hits(&mut self) {
+        let mut active_index = 0;
+        while let Some(active) = self.state.active_abilities.get(active_index) {
+            let has_new_hit = active.next_hit.due <= self.state.local_time;
+            if !active.hit_windows.is_empty() {
+                self.update_hit_windows(active_index);
+            }
+            if has_new_hit {
                 self.begin_due_hits(active_index);
             }
+            active_index += 1;
         }
     }
 
     /// Lets every open hit window find whoever has come into reach.
     #[inline]
     pub fn update_all_hit_windows(&mut self) {
-        for active_index in 0..self.state.active_abilities.len() {
-            if !self.state.active_abilities[active_index].hit_windows.is_empty() {
+        let mut active_index = 0;
+        while let Some(active) = self.state.active_abilities.get(active_index) {
+            if !active.hit_windows.is_empty() {
                 self.update_hit_windows(active_index);
             }
+            active_index += 1;
         }
     }
 
+    #[inline(never)]
     fn begin_due_hits(&mut self, active_index: usize) {
         let now = self.state.local_time;
-        let ability = self.state.active_abilities[active_index].ability;
-        let hits = &self.library.abilities[ability].hits;
         loop {
             let active = &mut self.state.active_abilities[active_index];
-            let next = hits.get(active.next_hit);
-            let Some(hit) = next.filter(|hit| active.time_of(hit.at) <= now.min(active.ends)) else { return };
-            let window =
-                HitWindow { hit: active.next_hit, struck: SmallVec::new(), stopped: 0, polled: SmallVec::new() };
-            let stays_open = now < active.time_of(hit.until);
-            active.next_hit += 1;
-            let swing = active.swing();
-            if self.launch_hit(swing, hit) {
+            let def = &self.library.abilities[active.ability];
+            let Cursor { index, due } = active.next_hit;
+            let Some(hit) = def.hits.get(index).filter(|_| due <= now.min(active.ends)) else { return };
+            let closes = active.time_of(hit.until);
+            active.seek_hit(def, index + 1);
+            if hit.flight.is_some() && self.launch_hit(self.state.active_abilities[active_index].swing(), hit) {
                 continue;
             }
             let windows = &mut self.state.active_abilities[active_index].hit_windows;
             let window_index = windows.len();
-            windows.push(window);
+            windows.push(HitWindow {
+                hit: index,
+                closes,
+                struck: SmallVec::new(),
+                stopped: 0,
+                polled: SmallVec::new(),
+            });
             self.strike_new_targets(active_index, window_index);
-            if !stays_open {
+            if closes <= now {
                 self.close_hit_window(active_index, window_index);
             }
         }
@@ -108,13 +117,9 @@ impl<'a> Simulation<'a> {
     /// Lands the hit windows that are still open, and closes the others.
     #[inline(never)]
     fn update_hit_windows(&mut self, active_index: usize) {
-        let ability = self.state.active_abilities[active_index].ability;
         let mut window_index = 0;
-        while let active = &mut self.state.active_abilities[active_index]
-            && let Some(window) = active.hit_windows.get(window_index)
-        {
-            let hit = &self.library.abilities[ability].hits[window.hit];
-            if self.state.local_time < active.time_of(hit.until) {
+        while let Some(window) = self.state.active_abilities[active_index].hit_windows.get(window_index) {
+            if self.state.local_time < window.closes {
                 self.strike_new_targets(active_index, window_index);
                 window_index += 1;
             } else {
@@ -123,6 +128,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    #[inline(never)]
     fn close_hit_window(&mut self, active_index: usize, window_index: usize) {
         let active = &mut self.state.active_abilities[active_index];
         let ability = active.ability;
@@ -149,7 +155,7 @@ impl<'a> Simulation<'a> {
         &mut self.state.active_abilities[active_index].hit_windows[window_index]
     }
 
-    #[inline]
+    #[inline(always)]
     fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
         let library = self.library;
         let mut targets = std::mem::take(&mut self.state.target_buffer);
@@ -183,8 +189,9 @@ impl<'a> Simulation<'a> {
             let has_landed = window.struck.len() > window.stopped;
             window.struck.push(target);
             let stopped_by = self.strike(swing, hit, target);
-            self.hit_window(active_index, window_index).stopped += usize::from(stopped_by.is_some());
-            if stopped_by.is_none() && !has_landed {
+            if stopped_by.is_some() {
+                self.hit_window(active_index, window_index).stopped += 1;
+            } else if !has_landed {
                 self.count_landing(swing.ability, hit);
             }
             if stopped_by != Some(DefenceKind::Invulnerability) && !has_landed {
@@ -219,7 +226,9 @@ impl<'a> Simulation<'a> {
                 strike = self.strike_of_hit(swing, hit, target);
             }
         }
-        self.explain_conditional_mutations(ability, target);
+        if self.state.explains {
+            self.explain_conditional_mutations(ability, target);
+        }
         let result = self.deal_blow(&strike);
         self.emit(EventKind::Hit {
             ability,
@@ -250,8 +259,9 @@ impl<'a> Simulation<'a> {
         self.check_tag_query(&condition.target_tags, Recipient::Target, Some(target))
     }
 
+    #[cold]
     fn explain_conditional_mutations(&mut self, ability: AbilityId, target: TargetId) {
-        let Some(instance) = self.state.instance(ability).filter(|_| self.state.explains) else { return };
+        let Some(instance) = self.state.instance(ability) else { return };
         self.host.set_explaining(true);
         for augment in instance.ranked_augments(self.library) {
             for (mutation, condition) in augment.def.conditions() {
@@ -281,7 +291,7 @@ impl<'a> Simulation<'a> {
             damage: (hit.damage + hit.weapon_share * weapon_damage) * multiplier * properties.scale(tag::DAMAGE_SCALE),
             poise: hit.poise * poise_multiplier * properties.scale(tag::POISE_SCALE),
         };
-        let crit_roll = roll([self.state.seed, swing.activation, hit.index as u64, target.0]);
+        let crit_roll = || roll([self.state.seed, swing.activation, hit.index as u64, target.0]);
         Strike {
             hitstop: hit.hitstop,
             hitstun: hit.hitstun,
@@ -292,19 +302,25 @@ impl<'a> Simulation<'a> {
     }
 
     /// Makes a blow with the attacker's attributes applied, as this ability reads them.
-    pub fn new_strike(&self, ability: AbilityId, target: TargetId, base: BaseDamage, crit_roll: f64) -> Strike {
+    #[inline]
+    pub fn new_strike(
+        &self,
+        ability: AbilityId,
+        target: TargetId,
+        base: BaseDamage,
+        crit_roll: impl FnOnce() -> f64,
+    ) -> Strike {
         let state = &*self.state;
-        let instance = state.instance(ability);
-        let holds = |condition: &BlowCondition| self.check_blow_condition(condition, target).is_ok();
+        let has_modifiers = |active: &ActiveEffect| !self.library.effects[active.effect].modifiers.is_empty();
+        let may_be_modified = state.instance(ability).is_some() || state.effects.active().iter().any(has_modifiers);
         let read = |attribute: AttributeId, when_absent: f64| {
             let value = state.attributes.get(attribute).unwrap_or(when_absent);
-            let of_augments = instance.map(|instance| instance.augments_modifier(self.library, attribute, &holds));
-            of_augments
-                .unwrap_or_default()
-                .with_effects(self.library, &state.effects.active, ability, attribute)
-                .apply(value)
+            let modifier =
+                if may_be_modified { self.blow_modifier(ability, target, attribute) } else { Modifier::default() };
+            modifier.apply(value)
         };
-        let critical = crit_roll < read(attribute::CRIT_CHANCE, 0.0);
+        let crit_chance = read(attribute::CRIT_CHANCE, 0.0);
+        let critical = crit_chance > 0.0 && crit_roll() < crit_chance;
         let crit_factor = if critical { read(attribute::CRIT_MULTIPLIER, DEFAULT_CRIT_MULTIPLIER) } else { 1.0 };
         Strike {
             target,
@@ -321,6 +337,16 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    /// What augments and effects do to an attribute, for one blow.
+    #[inline(never)]
+    fn blow_modifier(&self, ability: AbilityId, target: TargetId, attribute: AttributeId) -> Modifier {
+        let holds = |condition: &BlowCondition| self.check_blow_condition(condition, target).is_ok();
+        let instance = self.state.instance(ability);
+        let of_augments = instance.map(|instance| instance.augments_modifier(self.library, attribute, &holds));
+        of_augments.unwrap_or_default().with_effects(self.library, self.state.effects.active(), ability, attribute)
+    }
+
+    #[inline]
     pub fn start_hitstop(&mut self, duration: Time) {
         if duration > Time::ZERO {
             self.state.clock.freeze(self.state.now, duration);

@@ -10,7 +10,6 @@ use super::combat_events::BlowResult;
 use super::net::Role;
 use super::schedule::Schedule;
 use super::simulation::Simulation;
-use super::state::ActiveAbility;
 use super::tags::TagScope;
 use super::{Actor, Projectile};
 use crate::assets::{Control, Direction};
@@ -31,13 +30,6 @@ pub(crate) enum Part<'a> {
     Receive(&'a [Incoming]),
     /// All that has not been done yet. An instant may be run again after this, for what has come since.
     Rest,
-}
-
-/// What the parts of one instant share.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Turn {
-    /// It is set from the first part until the last.
-    previous_combo_time: Option<Time>,
 }
 
 /// Something that another character has done, or that has come of what this one did.
@@ -89,46 +81,28 @@ impl Host for Nowhere {
 
 impl Actor {
     /// Runs one part of the instant `now`.
-    #[inline]
-    pub(crate) fn run_part(
-        &mut self,
-        part: Part<'_>,
-        now: Time,
-        turn: &mut Turn,
-        host: &mut dyn Host,
-        events: &mut Vec<Event>,
-    ) {
-        if self.state.recorder.is_some() {
-            let run = |actor: &mut Self, host: &mut dyn Host| actor.run_part(part, now, turn, host, events);
-            return self.run_captured(part, now, host, run);
-        }
-        let mut simulation = Simulation::new(&self.library, &mut self.state, host, events, Role::Standalone);
-        match turn.previous_combo_time {
-            Some(time) => simulation.previous_combo_time = time,
-            None => simulation.open_instant(now),
-        }
-        turn.previous_combo_time = Some(simulation.previous_combo_time);
-        match part {
-            Part::Timers => simulation.run_timers_before_hits(),
-            Part::Hits => simulation.run_hits(),
-            Part::EndFlight(projectile, target) => simulation.end_flight(projectile, target),
-            Part::Receive(incoming) => simulation.receive(incoming),
-            Part::Rest => {
-                simulation.close_instant(&mut self.schedule.pending);
-                *turn = Turn::default();
-                self.schedule.reach(now + Time::FLICK);
-                self.plan_wake();
-            }
-        }
+    #[inline(always)]
+    pub(crate) fn run_part(&mut self, part: Part<'_>, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
+        self.run_part_as(Role::Standalone, part, now, host, events);
     }
 
-    /// Hands it an input for the instant that it has just run, which must then be run again.
+    /// Whether an attacker may have to be told of one of its events, since this was last asked.
+    #[inline]
+    pub(crate) fn take_owes_reply(&mut self) -> bool {
+        std::mem::take(&mut self.state.turn.owes_reply)
+    }
+
+    /// Hands it an input for the instant that it has just run, which must then be run again. A bad one is dropped.
     pub(crate) fn push_now(&mut self, input: Input) {
-        let now = self.state.now;
-        let pending = &mut self.schedule.pending;
-        if input.check(&self.library).is_ok() {
-            pending.insert(pending.partition_point(|&(stamp, _)| stamp <= now), (now, input));
-        }
+        _ = self.schedule.pending.push(self.state.now, input, &self.library);
+    }
+
+    /// Whether an instant will bring no more than harmless ticks, which no other character need wait for.
+    #[inline]
+    pub(crate) fn is_harmless_at(&self, now: Time) -> bool {
+        self.state.plan.is_quiet_at(now)
+            && now < self.schedule.pending.next_stamp()
+            && !self.state.has_usable_input(&self.library)
     }
 
     /// Notes that nothing has happened to it before a time.
@@ -154,6 +128,12 @@ impl Actor {
         self.schedule.wake == Schedule::POLLING
     }
 
+    /// Its next instant, with those that polls have found.
+    #[inline]
+    pub(crate) fn next_polled_instant(&self) -> Time {
+        self.next_own_instant().min(self.state.next_polled_target().max(self.schedule.reached()))
+    }
+
     /// Polls the host, and returns the next instant if there is one before `to`. The caller need not run it.
     pub(crate) fn poll_until(&mut self, to: Time, host: &mut dyn Host) -> Option<Time> {
         self.find_instant_before(to, host, Role::Standalone)
@@ -169,8 +149,11 @@ impl Actor {
     #[inline]
     pub(crate) fn has_hit_due(&self, now: Time) -> bool {
         let state = &*self.state;
-        let has_hit_due = |active: &ActiveAbility| active.has_hit_due(&self.library, state.clock.local_time_at(now));
-        self.has_timer_due(now) && state.active_abilities.iter().any(has_hit_due)
+        if !self.has_timer_due(now) || state.plan.is_quiet_at(now) {
+            return false;
+        }
+        let local_time = if state.now == now { state.local_time } else { state.clock.local_time_at(now) };
+        state.active_abilities.iter().any(|active| active.has_hit_due(local_time))
     }
 
     /// Each open hit window: its ability, its place in the authored list, and whom it has struck.
@@ -183,7 +166,7 @@ impl Actor {
 
     /// Whether a change in its opponent's tags could let it take a transition.
     pub(crate) fn watches_opponent(&self) -> bool {
-        self.state.has_transition_waiting_for_host(&self.library)
+        self.state.has_transition_waiting_for_host()
     }
 
     pub(crate) fn stance(&self) -> Stance {
@@ -274,7 +257,7 @@ impl Actor {
 }
 
 impl Simulation<'_> {
-    fn receive(&mut self, incoming: &[Incoming]) {
+    pub(super) fn receive(&mut self, incoming: &[Incoming]) {
         for &item in incoming {
             match item {
                 Incoming::Blow(blow) => self.take_blow(blow, &[]),

@@ -1,28 +1,49 @@
 //! Applying the inputs that the host has pushed.
 
 use super::controls::{BufferedKind, HeldInput};
-use super::schedule::PendingInputs;
+use super::pending::{PendingInputs, PlayerInput};
 use super::simulation::Simulation;
 use super::tags::TagScope;
 use crate::augments::AugmentLifetime;
+use crate::library::character::SetEntryDef;
 use crate::{AbilityId, Broadcast, Command, Error, EventKind, Input, InputId, PressUse, RemovalReason};
 
 impl Simulation<'_> {
-    #[inline]
+    /// Applies the inputs that are due, of which there is at least one.
+    #[inline(never)]
     pub fn apply_inputs(&mut self, pending: &mut PendingInputs) {
-        let now = self.state.now;
-        let mut has_applied = false;
-        while let Some((stamp, input)) = pending.front()
-            && *stamp <= now
-        {
-            let result = self.apply_input(input);
-            debug_assert_eq!(result, Ok(()), "an input's names are checked when it is pushed");
-            pending.pop_front();
+        if let Some(input) = pending.take_first() {
+            self.apply_player_input(input);
             self.update_shared_augments(RemovalReason::Unequipped);
-            has_applied = true;
         }
-        if has_applied {
-            self.record_controls_in_new_inputs();
+        if pending.has_listed_due(self.state.now) {
+            self.apply_listed_inputs(pending);
+        }
+        self.record_controls_in_new_inputs();
+    }
+
+    #[inline(never)]
+    fn apply_listed_inputs(&mut self, pending: &mut PendingInputs) {
+        let now = self.state.now;
+        self.state.stir();
+        pending.edit(self.library, |list| {
+            while let Some((stamp, input)) = list.front()
+                && *stamp <= now
+            {
+                let result = self.apply_input(input);
+                debug_assert_eq!(result, Ok(()), "an input's names are checked when it is pushed");
+                list.pop_front();
+                self.update_shared_augments(RemovalReason::Unequipped);
+            }
+        });
+    }
+
+    #[inline]
+    fn apply_player_input(&mut self, input: PlayerInput) {
+        match input {
+            PlayerInput::Press(input) => self.press(input),
+            PlayerInput::Release(input) => self.release(input),
+            PlayerInput::Direction(direction) => self.state.controls.move_stick(self.state.now, direction),
         }
     }
 
@@ -130,12 +151,7 @@ impl Simulation<'_> {
             self.emit(EventKind::NativeInput { input, pressed: true });
             return;
         }
-        let mut press = self.new_buffered_input(input, BufferedKind::Press);
-        if self.could_join_chord(input) {
-            press.waits_until = now + settings.chord_grace;
-            press.lifetime = press.lifetime.max(settings.chord_grace);
-        }
-        self.add_to_buffer(press);
+        self.add_to_buffer(input, BufferedKind::Press);
         self.notify_playing_ability(input, true);
     }
 
@@ -147,8 +163,7 @@ impl Simulation<'_> {
             self.emit(EventKind::NativeInput { input, pressed: false });
             return;
         }
-        let release = self.new_buffered_input(input, BufferedKind::Release { held });
-        self.add_to_buffer(release);
+        self.add_to_buffer(input, BufferedKind::Release { held });
         if let Some(wind_up) = &mut self.state.wind_up
             && wind_up.input == input
         {
@@ -156,6 +171,7 @@ impl Simulation<'_> {
         }
         self.notify_playing_ability(input, false);
         if self.state.playing().is_some_and(|playing| playing.held_by == Some(input)) {
+            self.state.stir();
             self.cancel_playing_ability_only();
         }
     }
@@ -164,7 +180,9 @@ impl Simulation<'_> {
     fn notify_playing_ability(&mut self, input: InputId, pressed: bool) {
         let Some(ability) = self.state.playing().map(|playing| playing.ability) else { return };
         let tag = self.library.settings.input_tag(input);
-        if self.state.ability_set(self.library).any(|entry| entry.ability == ability && entry.input == tag) {
+        let is_its_entry = |entry: &SetEntryDef| entry.ability == ability && entry.input == tag;
+        let [of_weapon, of_character] = self.state.ability_lists(self.library);
+        if of_weapon.iter().any(is_its_entry) || of_character.iter().any(is_its_entry) {
             self.emit(EventKind::AbilityInput { ability, input, pressed });
         }
     }

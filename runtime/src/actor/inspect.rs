@@ -211,7 +211,7 @@ impl<'a> ActorView<'a> {
     /// This character's instance of an ability: its level, augments, properties and scoped modifiers.
     pub fn ability(&self, ability: &str) -> Result<AbilityView<'a>, Error> {
         let instance = self.state.instance_or_default(self.library, self.library.require(ability)?);
-        Ok(AbilityView::of(self.library, instance, &self.state.effects.active))
+        Ok(AbilityView::of(self.library, instance, self.state.effects.active()))
     }
 
     /// What keeps an ability from starting, among its tags, its cost and its cooldown. The ability that is playing does

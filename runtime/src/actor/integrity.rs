@@ -47,7 +47,8 @@ impl State {
             last_ability_finished: _,
             ignores_window_overrides: _,
             swap_changes: _,
-            planned_wake: _,
+            plan: _,
+            turn: _,
             target_buffer: _,
             recorder: _,
         } = self;
@@ -55,8 +56,9 @@ impl State {
         library.characters.contains(*character)
             && *now <= reached
             && clock.is_valid()
+            && effects.is_consistent()
             && effects.next_change() >= reached
-            && effects.active.iter().all(|active| library.effects.contains(active.effect))
+            && effects.active().iter().all(|active| library.effects.contains(active.effect))
             && active_combo.is_none_or(|combo| combo.step < library.combos[combo.combo].steps.len())
             && candidates.all(|candidate| is_valid_candidate(candidate, library))
             && active_abilities.iter().all(|active| is_valid_ability(active, library))
@@ -72,12 +74,14 @@ fn are_of_different_abilities(instances: &[AbilityInstance]) -> bool {
 }
 
 fn is_valid_candidate(candidate: &Candidate, library: &Library) -> bool {
-    candidate.index < library.combos[candidate.combo].transitions.len()
+    library.combos[candidate.combo].transitions.get(candidate.index).is_some_and(|def| def.traits() == candidate.traits)
 }
 
 fn is_valid_ability(active: &ActiveAbility, library: &Library) -> bool {
     let def = &library.abilities[active.ability];
     library.abilities.contains(active.ability)
+        && active.can_be_cancelled != def.cancelled_by.is_empty()
+        && active.has_cancels == def.has_cancels()
         && active.rate > 0.0
         && active.rate.is_finite()
         && active.open_windows.iter().all(|&window| (window as usize) < def.window_tags.len())

@@ -6,19 +6,13 @@ use super::simulation::Simulation;
 use super::state::{Life, State};
 use super::tags::TagScope;
 use crate::attributes::Attributes;
-use crate::builtin::attribute;
 use crate::{AbilityId, EventKind, Time};
-
-#[inline]
-fn is_out_of_health(attributes: &Attributes) -> bool {
-    attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0)
-}
 
 impl State {
     /// Whether its Health is gone. It dies of that before the instant is over.
     #[inline]
     pub fn is_out_of_health(&self) -> bool {
-        is_out_of_health(&self.attributes)
+        self.attributes.is_out_of_health()
     }
 }
 
@@ -73,7 +67,7 @@ impl Simulation<'_> {
         while !self.state.active_abilities.is_empty() {
             self.end_ability(0, true);
         }
-        while let Some(active) = self.state.effects.active.first() {
+        while let Some(active) = self.state.effects.active().first() {
             self.remove_effect(active.effect);
         }
         self.state.effects.clear_tags();
@@ -96,7 +90,7 @@ impl Simulation<'_> {
         }
         let starting = &self.library.characters[self.state.character].attributes;
         let fresh = Attributes::new(self.library, starting.iter().copied());
-        if is_out_of_health(&fresh) {
+        if fresh.is_out_of_health() {
             self.state.life = Life::Dead { respawns: Time::NEVER };
             return;
         }

@@ -33,7 +33,9 @@ mod integrity;
 mod lifecycle;
 mod montage;
 pub mod net;
+mod pending;
 mod phases;
+mod plan;
 mod polling;
 pub(crate) mod prefetch;
 mod projectiles;
@@ -60,6 +62,7 @@ pub use resolved::ResolvedTransition;
 pub use view::ActorView;
 
 pub(crate) use self::capture::CapturePlayer;
+use self::in_fight::Part;
 use self::net::Role;
 use self::schedule::Schedule;
 use self::simulation::Simulation;
@@ -99,16 +102,13 @@ impl Actor {
     }
 
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
+    #[inline]
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
         let reached = self.schedule.reached();
         if stamp < reached {
             return Err(Error::InThePast { stamp, reached });
         }
-        input.check(&self.library)?;
-        let pending = &mut self.schedule.pending;
-        let index = pending.partition_point(|&(other, _)| other <= stamp);
-        pending.insert(index, (stamp, input));
-        Ok(())
+        self.schedule.pending.push(stamp, input, &self.library)
     }
 
     /// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.
@@ -138,27 +138,55 @@ impl Actor {
 
     #[inline(never)]
     fn run_instant(&mut self, now: Time, host: &mut dyn Host, events: &mut Vec<Event>, role: Role<'_>) {
+        self.run_part_as(role, Part::Rest, now, host, events);
+    }
+
+    #[inline(always)]
+    fn run_part_as(&mut self, role: Role<'_>, part: Part<'_>, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         if self.state.recorder.is_some() {
-            let run = |actor: &mut Self, host: &mut dyn Host| actor.run_instant(now, host, events, role);
-            return self.run_captured(in_fight::Part::Rest, now, host, run);
+            self.run_captured(role, part, now, host, events);
+        } else {
+            self.simulate(role, part, now, host, events);
         }
-        let simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
-        simulation.run_instant(now, &mut self.schedule.pending);
+    }
+
+    #[inline(always)]
+    fn simulate(&mut self, role: Role<'_>, part: Part<'_>, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
+        if matches!(part, Part::Rest) {
+            return self.simulate_rest(role, now, host, events);
+        }
+        Simulation::new(&self.library, &mut self.state, host, events, role).run_part(
+            part,
+            now,
+            &mut self.schedule.pending,
+        );
+    }
+
+    #[inline(never)]
+    fn simulate_rest(&mut self, role: Role<'_>, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
+        let mut simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
+        simulation.run_part(Part::Rest, now, &mut self.schedule.pending);
         self.schedule.reach(now + Time::FLICK);
         self.plan_wake();
     }
 
     /// Works out when the character next needs attention.
+    #[inline(always)]
     fn plan_wake(&mut self) {
-        self.state.planned_wake = self.state.plan_wake(&self.library);
-        let must_poll = self.state.depends_on_host(&self.library);
-        self.schedule.wake = if must_poll { Schedule::POLLING } else { self.state.planned_wake };
+        self.state.plan_wake(&self.library);
+        self.schedule.wake = if self.state.depends_on_host() { Schedule::POLLING } else { self.state.plan.wake };
+    }
+
+    /// Asks for an instant straight away, after the state has been changed from outside one.
+    fn wake_at_once(&mut self) {
+        self.state.stir();
+        self.schedule.wake = self.schedule.reached();
     }
 
     /// The next moment at which anything can happen without a new input or a change in the game, or [`Time::NEVER`].
     #[inline]
     pub fn next_instant(&self, host: &dyn Host) -> Time {
-        let wake = if self.schedule.wake == Schedule::POLLING { self.state.planned_wake } else { self.schedule.wake };
+        let wake = if self.schedule.wake == Schedule::POLLING { self.state.plan.wake } else { self.schedule.wake };
         self.schedule.next_due(wake, host)
     }
 

@@ -1,7 +1,7 @@
 //! An active ability's timeline, apart from its hits: montage windows, root motion, a weapon swap and its end.
 
 use super::simulation::Simulation;
-use super::state::ActiveAbility;
+use super::state::{ActiveAbility, Cursor};
 use crate::assets::RootMotion;
 use crate::library::ability::{AbilityDef, Notify};
 use crate::{AbilityId, EventKind, Time};
@@ -16,12 +16,9 @@ impl ActiveAbility {
     /// Takes the next notify if its time has come. One that would begin something as the ability ends is skipped.
     fn pop_due_notify(&mut self, def: &AbilityDef, now: Time) -> Option<Notify> {
         loop {
-            let &(offset, notify) = def.notifies.get(self.next_notify)?;
-            let time = self.time_of(offset);
-            if now < time {
-                return None;
-            }
-            self.next_notify += 1;
+            let Cursor { index, due: time } = self.next_notify;
+            let &(_, notify) = def.notifies.get(index).filter(|_| time <= now)?;
+            self.seek_notify(def, index + 1);
             let begins_something = matches!(notify, Notify::OpenWindow(_) | Notify::StartRootMotion);
             if !begins_something || time < self.ends {
                 return Some(notify);
@@ -59,11 +56,7 @@ impl ActiveAbility {
 impl Simulation<'_> {
     #[inline]
     pub fn run_notifies(&mut self) {
-        let may_be_due = |active: &ActiveAbility| {
-            !active.is_quiet_at(self.state.local_time)
-                && active.next_notify < self.library.abilities[active.ability].notifies.len()
-        };
-        if self.state.active_abilities.iter().any(may_be_due) {
+        if self.state.active_abilities.iter().any(|active| active.next_notify.due <= self.state.local_time) {
             self.run_due_notifies();
         }
     }
@@ -91,6 +84,13 @@ impl Simulation<'_> {
     /// Ends the abilities that have reached their length. A step's wind-up loops until it is let go.
     #[inline]
     pub fn end_finished_abilities(&mut self) {
+        if self.state.active_abilities.iter().any(|active| active.ends <= self.state.local_time) {
+            self.end_abilities_past_their_length();
+        }
+    }
+
+    #[inline(never)]
+    fn end_abilities_past_their_length(&mut self) {
         let now = self.state.local_time;
         let is_looping = self.state.is_winding_up_step();
         let is_finished = |active: &ActiveAbility| active.ends <= now && (active.in_background || !is_looping);

@@ -54,8 +54,9 @@ impl Simulation<'_> {
     }
 
     /// Announces the current step's events for a moment.
+    #[inline]
     pub fn emit_step_events(&mut self, moment: StepMoment) {
-        let Some(combo) = self.state.active_combo else { return };
+        let Some(combo) = &self.state.active_combo else { return };
         for &(_, tag) in combo.step(self.library).events.iter().filter(|&&(on, _)| on == moment) {
             self.emit_step_event(tag);
         }
@@ -66,10 +67,11 @@ impl Simulation<'_> {
     pub fn run_step_events(&mut self) {
         while self.state.kept_until.is_none()
             && let Some(combo) = &mut self.state.active_combo
-            && let Some(&(offset, tag)) = combo.step(self.library).timed_events.get(combo.next_event)
-            && combo.time_of(offset) <= self.state.combo_time
+            && combo.next_event.due <= self.state.combo_time
+            && let step = combo.step(self.library)
+            && let Some(&(_, tag)) = step.timed_events.get(combo.next_event.index)
         {
-            combo.next_event += 1;
+            combo.seek_event(step, combo.next_event.index + 1);
             self.emit_step_event(tag);
         }
     }

@@ -11,7 +11,7 @@ use super::controls::MatchPass;
 use super::net::Role;
 use super::simulation::Simulation;
 use super::state::{PolledTarget, State};
-use crate::{Host, Library, TargetId, Time};
+use crate::{Host, TargetId, Time};
 
 /// The longest gap between two polls: 1/240 s.
 const POLL_INTERVAL: Time = Time::from_flicks(2_940_000);
@@ -29,22 +29,29 @@ enum HostChange {
 impl State {
     /// Whether a change in the game could make something happen before the next instant.
     #[inline]
-    pub fn depends_on_host(&self, library: &Library) -> bool {
-        self.active_abilities.iter().any(|active| !active.hit_windows.is_empty())
-            || self.has_transition_waiting_for_host(library)
+    pub fn depends_on_host(&self) -> bool {
+        !self.is_quiet()
+            && (self.active_abilities.iter().any(|active| !active.hit_windows.is_empty())
+                || self.has_transition_waiting_for_host())
     }
 
     /// When the first of the targets that polls have found comes into reach.
-    fn next_polled_target(&self) -> Time {
-        let windows = self.active_abilities.iter().flat_map(|active| &active.hit_windows);
-        windows.flat_map(|window| &window.polled).map(|polled| polled.at).min().unwrap_or(Time::NEVER)
+    #[inline]
+    pub fn next_polled_target(&self) -> Time {
+        let mut next = Time::NEVER;
+        for active in &self.active_abilities {
+            for window in active.hit_windows.iter().filter(|window| !window.polled.is_empty()) {
+                next = window.polled.iter().map(|polled| polled.at).fold(next, Time::min);
+            }
+        }
+        next
     }
 
     #[inline]
-    pub fn has_transition_waiting_for_host(&self, library: &Library) -> bool {
+    pub fn has_transition_waiting_for_host(&self) -> bool {
         self.candidates.iter().any(|candidate| {
-            let def = candidate.def(library);
-            def.asks_host && (self.controls.has_input() || def.is_auto()) && self.is_open(candidate)
+            let traits = candidate.traits;
+            traits.asks_host && (self.controls.has_input() || traits.is_auto()) && self.is_open(candidate)
         })
     }
 }
@@ -75,7 +82,7 @@ impl Simulation<'_> {
     /// The first change from `first` to `last`, both included.
     fn first_host_change(&mut self, first: Time, last: Time) -> Option<(Time, HostChange)> {
         // Polls change nothing, so this holds for all of them.
-        let asks_transitions = self.state.has_transition_waiting_for_host(self.library);
+        let asks_transitions = self.state.has_transition_waiting_for_host();
         // A game that moves its world once a frame gives the same answer for all of the frame.
         if let Some(change) = self.poll(first, asks_transitions) {
             return Some((first, change));
@@ -146,7 +153,7 @@ impl Simulation<'_> {
     /// The last instant left no transition that could be taken, so one that can now is the host's doing.
     fn poll_transitions(&self) -> Option<HostChange> {
         let state = &*self.state;
-        if state.is_dead() || state.is_winding_up_weapon() || !state.has_transition_waiting_for_host(self.library) {
+        if state.is_dead() || state.is_winding_up_weapon() || !state.has_transition_waiting_for_host() {
             return None;
         }
         let matches_input = !matches!(self.role, Role::Server(_));

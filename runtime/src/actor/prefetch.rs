@@ -9,10 +9,16 @@ use super::Actor;
 use super::candidates::Candidate;
 use super::controls::BufferedInput;
 use super::state::State;
+use crate::Time;
 
 const CACHE_LINE: usize = 64;
 /// The bytes at the start of a state that every instant reads.
-const HOT_BYTES: usize = offset_of!(State, candidates) + size_of::<usize>() + size_of::<Candidate>();
+const HEAD_BYTES: usize = offset_of!(State, life).next_multiple_of(CACHE_LINE);
+/// The bytes after those that an instant reads unless it is quiet and has no input.
+const BODY_BYTES: usize = offset_of!(State, candidates) + size_of::<Candidate>() - HEAD_BYTES;
+/// Where the rest of those begin, past the room for more candidates.
+const TAIL_START: usize = (offset_of!(State, seed) - size_of::<usize>()) / CACHE_LINE * CACHE_LINE;
+const TAIL_END: usize = offset_of!(State, queued) + size_of::<usize>();
 
 /// Asks for the first `bytes` at an address.
 #[inline]
@@ -31,25 +37,26 @@ pub(crate) fn prefetch<T>(value: &T) {
 impl Actor {
     /// The second step, after the actor itself.
     #[inline]
-    pub(crate) fn prefetch_state(&self) {
-        prefetch_bytes(&raw const *self.state, HOT_BYTES);
-        prefetch_bytes(&raw const self.state.observation, CACHE_LINE);
-        if let Some(next_input) = self.schedule.pending.front() {
-            prefetch_bytes(next_input, CACHE_LINE);
-        }
+    pub(crate) fn prefetch_head(&self) {
+        prefetch_bytes(&raw const *self.state, HEAD_BYTES);
     }
 
-    /// The third step: the lists that the state points to.
+    /// The third step: what else its instant at `now` needs.
     #[inline]
-    pub(crate) fn prefetch_lists(&self) {
+    pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
-        if !self.schedule.pending.is_empty() || !state.controls.buffer.is_empty() {
-            prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
-        }
         if let Some(recorder) = &state.recorder {
             recorder.prefetch();
         }
-        if self.must_poll() {
+        let has_input = self.schedule.pending.next_stamp() <= now || state.controls.has_input();
+        if has_input {
+            prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
+        } else if state.plan.is_quiet_at(now) {
+            return;
+        }
+        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(HEAD_BYTES), BODY_BYTES);
+        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(TAIL_START), TAIL_END - TAIL_START);
+        if self.has_timer_due(now) {
             prefetch_bytes(state.target_buffer.as_ptr(), CACHE_LINE);
         }
     }

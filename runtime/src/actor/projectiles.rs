@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Actor;
 use super::augment_events::ActionContext;
 use super::hits::{BaseDamage, Swing};
-use super::in_fight::{Part, Turn};
+use super::in_fight::Part;
 use super::simulation::Simulation;
 use crate::geometry::metres;
 use crate::library::ability::HitDef;
@@ -52,9 +52,8 @@ impl Actor {
         events: &mut Vec<Event>,
     ) {
         let now = self.present();
-        let mut turn = Turn::default();
-        self.run_part(Part::EndFlight(projectile, target), now, &mut turn, host, events);
-        self.run_part(Part::Rest, now, &mut turn, host, events);
+        self.run_part(Part::EndFlight(projectile, target), now, host, events);
+        self.run_part(Part::Rest, now, host, events);
     }
 }
 

@@ -50,8 +50,7 @@ impl Actor {
             return Err(Error::OtherBundle);
         }
         let (schedule, state): (Schedule, Box<State>) = decode(body)?;
-        let has_valid_inputs = schedule.pending.iter().all(|(_, input)| input.check(&library).is_ok());
-        if !has_valid_inputs || !state.is_playable(&library, schedule.reached()) {
+        if !schedule.pending.is_valid(&library) || !state.is_playable(&library, schedule.reached()) {
             return Err(Error::Damaged);
         }
         let mut actor = Self { library, schedule, state };

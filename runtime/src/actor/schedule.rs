@@ -1,14 +1,11 @@
 //! How far a character has been advanced, and what is due next.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Host, Input, Time};
-
-/// The inputs that have not been applied yet, in the order of their stamps.
-pub(super) type PendingInputs = VecDeque<(Time, Input)>;
+use super::pending::{InputList, PendingInputs};
+use crate::{Host, Time};
 
 /// All that `advance` reads to find that a character has nothing to do.
 #[derive(Debug, Serialize, Deserialize)]
@@ -32,7 +29,7 @@ impl Schedule {
     pub const POLLING: Time = Time::from_flicks(i64::MIN);
 
     pub fn starting_at(now: Time) -> Self {
-        Self { reached: now.flicks().into(), wake: now, pending: PendingInputs::new() }
+        Self { reached: now.flicks().into(), wake: now, pending: InputList::new().into() }
     }
 
     /// The earliest stamp that is still accepted.
@@ -44,18 +41,12 @@ impl Schedule {
     /// The earliest of a wake time, the next input and the host's next change.
     #[inline]
     pub fn next_due(&self, wake: Time, host: &dyn Host) -> Time {
-        let next_input = self.pending.front().map_or(Time::NEVER, |&(stamp, _)| stamp);
-        next_input.min(wake).min(host.next_change()).max(self.reached())
+        self.pending.next_stamp().min(wake).min(host.next_change()).max(self.reached())
     }
 
     #[inline]
     pub fn reach(&self, to: Time) {
         // Those who share a reference all pass the same time, so they need not take turns.
         self.reached.store(self.reached().max(to).flicks(), Ordering::Relaxed);
-    }
-
-    /// Asks for an instant straight away, after the state has been changed from outside one.
-    pub fn wake_at_once(&mut self) {
-        self.wake = self.reached();
     }
 }

@@ -99,6 +99,7 @@ impl SharedAugments {
         self.is_stale |= self.rules.iter().any(|rule| library.augments_conflict(rule.augment, augment));
     }
 
+    #[inline(never)]
     pub fn count_use(&mut self, library: &Library, ability: AbilityId) {
         for rule in self.rules.iter_mut().filter(|rule| matches!(rule.lifetime, AugmentLifetime::Uses(_))) {
             if rule.covers(library, ability) {

@@ -1,19 +1,38 @@
 //! The order of things within one instant. The numbered stages are those of the manual's combat rules.
 
 use super::ability_set::AbilityFilter;
-use super::candidates::Candidate;
 use super::controls::{BufferedInput, MatchPass};
+use super::in_fight::Part;
 use super::net::Role;
-use super::schedule::PendingInputs;
+use super::pending::PendingInputs;
 use super::state::{Life, State};
 use super::view::{ActorView, Asker};
-use crate::assets::InputKind;
-use crate::library::character::SetEntryDef;
-use crate::library::query::Trigger;
+use crate::assets::{Clock, InputKind};
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, TargetId, Time};
 
 /// This many transitions in one instant are a runaway.
 const MAX_FIRINGS: u32 = 64;
+
+/// What the parts of one instant share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turn {
+    /// The combo time one flick before the instant.
+    pub previous_combo_time: Time,
+    progress: Progress,
+    /// Whether an event may have concerned an attacker, since a group last asked.
+    pub owes_reply: bool,
+}
+
+/// How far an instant has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+enum Progress {
+    #[default]
+    NotBegun,
+    /// The clocks are set. Stage 1 has not been run, or something has happened since.
+    Open,
+    BeforeHits,
+    AfterHits,
+}
 
 /// A character's state, together with all that is needed to run one instant on it.
 pub(super) struct Simulation<'a> {
@@ -26,8 +45,6 @@ pub(super) struct Simulation<'a> {
     pub host_time: Time,
     /// How many things stage 4 has done for which a client makes no request.
     pub unrequested_actions: u32,
-    /// The combo time one flick before this instant.
-    pub previous_combo_time: Time,
     firing_count: u32,
     /// Whether an ability has repeated for a held input in this instant.
     pub has_repeated: bool,
@@ -47,7 +64,6 @@ impl<'a> Simulation<'a> {
         role: Role<'a>,
     ) -> Self {
         Self {
-            previous_combo_time: state.combo_time,
             host_time: state.now,
             library,
             state,
@@ -62,16 +78,48 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    pub fn run_instant(mut self, now: Time, pending: &mut PendingInputs) {
-        self.open_instant(now);
-        self.close_instant(pending);
+    /// Runs one part of the instant `now`.
+    #[inline(always)]
+    pub fn run_part(&mut self, part: Part<'_>, now: Time, pending: &mut PendingInputs) {
+        if self.state.turn.progress == Progress::NotBegun {
+            self.open_instant(now);
+        }
+        self.state.turn.progress = match part {
+            Part::Timers => {
+                self.run_timers_before_hits();
+                Progress::BeforeHits
+            }
+            Part::Hits => {
+                self.run_due_hits();
+                if self.state.turn.progress >= Progress::BeforeHits { Progress::AfterHits } else { Progress::Open }
+            }
+            Part::EndFlight(projectile, target) => {
+                self.state.stir();
+                self.end_flight(projectile, target);
+                Progress::Open
+            }
+            Part::Receive(incoming) => {
+                self.state.stir();
+                self.receive(incoming);
+                Progress::Open
+            }
+            Part::Rest => {
+                self.close_instant(pending);
+                Progress::NotBegun
+            }
+        };
     }
 
-    /// Brings the clocks to an instant. In a fight, blows are exchanged between this and the rest of it.
-    #[inline]
-    pub fn open_instant(&mut self, now: Time) {
+    /// Brings the clocks to an instant.
+    #[inline(always)]
+    fn open_instant(&mut self, now: Time) {
         self.set_clocks(now);
-        self.drop_expired_releases();
+        if !self.state.controls.buffer.is_empty() {
+            self.drop_expired_releases();
+        }
+        if self.state.is_quiet() {
+            return;
+        }
         if self.state.life == Life::NotSpawned {
             self.spawn();
         }
@@ -80,67 +128,88 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    #[inline]
-    pub fn close_instant(&mut self, pending: &mut PendingInputs) {
-        self.run_until_stable(pending);
-        self.reserve_transition();
-        self.update_expiry_reasons();
-        // Stage 5.
-        self.expire_buffer();
+    /// Runs stages 1 to 4, and starts again whenever one of them fires or activates something. Then runs stage 5.
+    #[inline(always)]
+    fn close_instant(&mut self, pending: &mut PendingInputs) {
+        let mut progress = self.state.turn.progress;
+        let mut inputs_applied = false;
+        loop {
+            // Stage 1.
+            if progress < Progress::BeforeHits {
+                self.run_timers_before_hits();
+            }
+            let has_run_hits = std::mem::replace(&mut progress, Progress::Open) == Progress::AfterHits;
+            let mut step_waits = false;
+            if !self.state.is_quiet() {
+                if !has_run_hits {
+                    self.run_hits();
+                }
+                self.end_finished_abilities();
+                self.apply_cancellations();
+                // Stage 2. A step that is over lasts for one more round of matching if a press has reserved a transition.
+                step_waits = !inputs_applied && self.due_reservation().is_some() && self.state.is_step_over();
+                if !step_waits && self.fire_due_transition() {
+                    continue;
+                }
+            }
+            // Stage 3.
+            if !std::mem::replace(&mut inputs_applied, true) && self.take_news_and_inputs(pending) {
+                continue;
+            }
+            // Stage 4.
+            if self.match_or_serve() {
+                self.state.stir();
+            } else if !step_waits {
+                break;
+            }
+        }
+        if !self.state.controls.buffer.is_empty() {
+            self.reserve_transition();
+            self.update_expiry_reasons();
+            // Stage 5.
+            self.expire_buffer();
+        }
     }
 
     #[inline]
     fn set_clocks(&mut self, now: Time) {
         let state = &mut *self.state;
-        self.previous_combo_time = state.combo_time_at(self.library, now - Time::FLICK).max(state.combo_time);
-        self.host_time = now;
         state.now = now;
         state.local_time = state.clock.local_time_at(now);
-        state.combo_time = state.combo_time_at(self.library, now);
+        let [previous_combo_time, combo_time] = match self.library.settings.clock {
+            Clock::World => [now - Time::FLICK, now],
+            Clock::Actor => [state.clock.local_time_at(now - Time::FLICK), state.local_time],
+        };
+        state.turn.previous_combo_time = previous_combo_time.max(state.combo_time);
+        state.combo_time = combo_time;
+        self.host_time = now;
     }
 
-    /// Runs stages 1 to 4, and starts again whenever one of them fires or activates something.
-    fn run_until_stable(&mut self, pending: &mut PendingInputs) {
-        let mut inputs_applied = false;
-        loop {
-            // Stage 1.
-            self.run_timers();
-            // Stage 2. A step that is over lasts for one more round of matching if a press has reserved a transition.
-            let step_waits = !inputs_applied && self.due_reservation().is_some() && self.state.is_step_over();
-            if !step_waits && self.fire_due_transition() {
-                continue;
-            }
-            // Stage 3.
-            if !inputs_applied {
-                inputs_applied = true;
-                let (host, context) = self.ask_host();
-                host.catch_up(context);
-                self.report_ticks();
-                let activations_before = self.state.activation_count;
-                self.apply_inputs(pending);
-                if self.state.activation_count != activations_before {
-                    continue;
-                }
-                self.update_all_hit_windows();
-                self.apply_cancellations();
-            }
-            // Stage 4.
-            if !self.match_or_serve() && !step_waits {
-                return;
+    /// Runs stage 3, and says whether an input has activated something.
+    #[inline]
+    fn take_news_and_inputs(&mut self, pending: &mut PendingInputs) -> bool {
+        self.catch_up_with_host();
+        if pending.next_stamp() <= self.state.now {
+            let activations_before = self.state.activation_count;
+            self.apply_inputs(pending);
+            if self.state.activation_count != activations_before {
+                return true;
             }
         }
+        if !self.state.is_quiet() {
+            self.update_all_hit_windows();
+            self.apply_cancellations();
+        }
+        false
     }
 
     #[inline]
-    fn run_timers(&mut self) {
-        self.run_timers_before_hits();
-        self.run_hits();
-        self.end_finished_abilities();
-        self.apply_cancellations();
+    fn run_timers_before_hits(&mut self) {
+        if self.state.is_quiet() { self.run_effects() } else { self.run_all_timers() }
     }
 
-    #[inline]
-    pub fn run_timers_before_hits(&mut self) {
+    #[inline(never)]
+    fn run_all_timers(&mut self) {
         self.respawn_if_due();
         self.refill_poise_if_due();
         self.expire_augments();
@@ -154,33 +223,10 @@ impl<'a> Simulation<'a> {
     /// Makes one match of the input, and says whether there was one.
     #[inline]
     pub fn match_input(&mut self) -> bool {
-        let State { combo_time, ref controls, ref wind_up, ref candidates, .. } = *self.state;
-        let is_ready_auto =
-            |candidate: &Candidate| candidate.fire <= combo_time && candidate.def(self.library).input.is_none();
-        let could_match = (controls.has_input() && self.has_usable_input())
-            || wind_up.is_some()
-            || candidates.iter().any(is_ready_auto);
-        could_match && !self.state.is_dead() && self.match_in_passes()
-    }
-
-    /// Whether there is a press, or else a release or a held button of a kind that something asks for.
-    #[inline(never)]
-    fn has_usable_input(&self) -> bool {
         let state = &*self.state;
-        let controls = &state.controls;
-        let is_down = !controls.down.is_empty();
-        // With nothing playing, an ability may repeat for a button that is down.
-        if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && state.playing().is_none()) {
-            return true;
-        }
-        let is_offered = |trigger: &Trigger| match trigger.kind {
-            InputKind::Release => !controls.buffer.is_empty(),
-            InputKind::Hold => is_down,
-            InputKind::Press | InputKind::Auto => false,
-        };
-        let in_list = |entries: &[SetEntryDef]| entries.iter().any(|entry| is_offered(&entry.trigger));
-        state.ability_lists(self.library).into_iter().any(in_list)
-            || state.candidates.iter().any(|candidate| is_offered(&candidate.def(self.library).trigger))
+        let needs_no_input = || state.wind_up.is_some() || state.candidates.iter().any(|it| state.is_ready_auto(it));
+        let could_match = state.has_usable_input(self.library) || (!state.is_quiet() && needs_no_input());
+        could_match && !state.is_dead() && self.match_in_passes()
     }
 
     #[inline(never)]
@@ -234,5 +280,25 @@ impl<'a> Simulation<'a> {
     #[inline]
     pub fn view(&self) -> ActorView<'_> {
         ActorView::during_instant(self.library, self.state, self.state.now)
+    }
+}
+
+impl State {
+    /// Whether there is a press, or else a release or a held button of a kind that something asks for.
+    #[inline]
+    pub fn has_usable_input(&self, library: &Library) -> bool {
+        self.controls.has_input() && self.is_input_usable(library)
+    }
+
+    #[inline(never)]
+    fn is_input_usable(&self, library: &Library) -> bool {
+        let controls = &self.controls;
+        let is_down = !controls.down.is_empty();
+        // With nothing playing, an ability may repeat for a button that is down.
+        if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && self.playing().is_none()) {
+            return true;
+        }
+        let awaited = self.awaited_kinds(library);
+        (awaited.has(InputKind::Release) && !controls.buffer.is_empty()) || (awaited.has(InputKind::Hold) && is_down)
     }
 }

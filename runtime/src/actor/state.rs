@@ -16,7 +16,9 @@ use super::clock::LocalClock;
 use super::conditions::Observation;
 use super::controls::Controls;
 use super::grants::Grants;
+use super::plan::Plan;
 use super::shared_augments::SharedAugments;
+use super::simulation::Turn;
 use super::swap::SwapChange;
 use super::transitions::TransitionMatch;
 use crate::assets::Clock;
@@ -24,8 +26,10 @@ use crate::attributes::Attributes;
 use crate::augments::{AbilityInstance, Properties};
 use crate::effects::Effects;
 use crate::game_tags::GameTags;
+use crate::library::ability::AbilityDef;
 use crate::library::character::SetEntryDef;
 use crate::library::combo::StepDef;
+use crate::library::query::InputKinds;
 use crate::library::weapon::{ChargeDef, ChargeLevelDef, ChargeTable};
 use crate::{AbilityId, CharacterId, ComboId, InputId, Library, Phase, TagId, TargetId, Time, WeaponId};
 
@@ -34,7 +38,7 @@ use crate::{AbilityId, CharacterId, ComboId, InputId, Library, Phase, TagId, Tar
 /// Swapping the library (`swap.rs`), checking a save (`integrity.rs`) and rolling back (`net/rollback.rs`) each name
 /// every field. A new one does not compile until they all say what becomes of it.
 ///
-/// The fields that every instant reads come first, up to the first of the `candidates`. See `prefetch.rs`.
+/// The fields are in the order of how many instants read them. See `prefetch.rs`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct State {
@@ -44,11 +48,14 @@ pub(super) struct State {
     pub local_time: Time,
     /// The same instant in combo time.
     pub combo_time: Time,
-    /// The next instant that the character needs for itself, as the last one planned it.
     #[serde(skip)]
-    pub planned_wake: Time,
+    pub turn: Turn,
+    #[serde(skip)]
+    pub plan: Plan,
     pub clock: LocalClock,
-    pub life: Life,
+    /// What it has captured, while it captures.
+    #[serde(skip)]
+    pub recorder: Option<Box<Recorder>>,
     pub character: CharacterId,
     /// Whether nothing but cooldowns and endless effects is still to come.
     pub is_idle: bool,
@@ -59,6 +66,16 @@ pub(super) struct State {
     pub explains: bool,
     /// Whether it is a client that reads only a step's window, and not a transition's own.
     pub ignores_window_overrides: bool,
+    /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
+    pub instances: Vec<AbilityInstance>,
+    pub controls: Controls,
+    pub effects: Effects,
+    pub attributes: Attributes,
+    pub observation: Observation,
+    /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
+    #[serde(skip)]
+    pub target_buffer: Vec<TargetId>,
+    pub life: Life,
     pub weapon: Option<WeaponId>,
     pub hand: Option<TagId>,
     /// How many abilities have activated. Random rolls are keyed by it.
@@ -66,30 +83,16 @@ pub(super) struct State {
     pub reeling: Reeling,
     /// The combo time until which the combo keeps its place after a dodge or a movement cancel.
     pub kept_until: Option<Time>,
-    pub wind_up: Option<WindUp>,
-    /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
-    pub instances: Vec<AbilityInstance>,
     pub shared: SharedAugments,
     /// What a new library has changed, until the next instant applies it.
     pub swap_changes: Vec<SwapChange>,
-    /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
-    #[serde(skip)]
-    pub target_buffer: Vec<TargetId>,
-    /// What it has captured, while it captures.
-    #[serde(skip)]
-    pub recorder: Option<Box<Recorder>>,
-    pub controls: Controls,
-    pub effects: Effects,
-    pub attributes: Attributes,
     pub phases: Option<ActivePhases>,
     pub active_combo: Option<ActiveCombo>,
-    /// The transition that has matched, and waits for its fire time.
-    pub queued: Option<TransitionMatch>,
+    pub wind_up: Option<WindUp>,
     /// The playing ability and those in the background, oldest first.
     pub active_abilities: SmallVec<[ActiveAbility; 1]>,
     /// The candidate transitions, in order. Closed ones stay, to tell a late press how late it was.
     pub candidates: Candidates,
-    pub observation: Observation,
     pub seed: u64,
     pub game_tags: GameTags,
     pub grants: Grants,
@@ -97,6 +100,8 @@ pub(super) struct State {
     pub opener: Option<AbilityStart>,
     /// How many rolls augments have made since the last activation.
     pub roll_count: u64,
+    /// The transition that has matched, and waits for its fire time.
+    pub queued: Option<TransitionMatch>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,13 +117,15 @@ pub(super) struct ActiveAbility {
     pub ability: AbilityId,
     /// Whether it is passive or on-spawn, and so does not count as playing.
     pub in_background: bool,
+    /// Whether it has `cancelled_by` tags.
+    pub can_be_cancelled: bool,
     /// The character's activation count as it started.
     pub activation: u64,
     pub started: Time,
     pub rate: f64,
     pub ends: Time,
-    pub next_notify: usize,
-    pub next_hit: usize,
+    pub next_notify: Cursor,
+    pub next_hit: Cursor,
     /// The indices of its montage windows that are open.
     pub open_windows: SmallVec<[u32; 4]>,
     pub hit_windows: SmallVec<[HitWindow; 1]>,
@@ -126,9 +133,26 @@ pub(super) struct ActiveAbility {
     pub charge_level: Option<ChargeLevelDef>,
     /// The input whose release ends it.
     pub held_by: Option<InputId>,
-    /// Nothing on its timeline is due before this. It is none until the character has planned its next instant.
-    #[serde(skip)]
-    pub quiet_until: Option<Time>,
+    /// Whether it has cancels, whose edges need instants.
+    pub has_cancels: bool,
+}
+
+/// A place in a list of things that happen in order, with the time of the one that is there.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Cursor {
+    pub index: usize,
+    /// Past the end of the list, this is [`Time::NEVER`].
+    pub due: Time,
+}
+
+impl Cursor {
+    /// Past the end of any list.
+    pub const END: Self = Self { index: usize::MAX, due: Time::NEVER };
+
+    #[inline]
+    pub fn at<T>(list: &[T], index: usize, time_of: impl FnOnce(&T) -> Time) -> Self {
+        list.get(index).map_or(Self::END, |item| Self { index, due: time_of(item) })
+    }
 }
 
 impl ActiveAbility {
@@ -138,10 +162,14 @@ impl ActiveAbility {
         self.started + offset.at_rate(self.rate)
     }
 
-    /// Whether nothing on its timeline can be due by a local time.
     #[inline]
-    pub fn is_quiet_at(&self, local_time: Time) -> bool {
-        self.quiet_until.is_some_and(|until| local_time < until)
+    pub fn seek_notify(&mut self, def: &AbilityDef, index: usize) {
+        self.next_notify = Cursor::at(&def.notifies, index, |&(offset, _)| self.time_of(offset));
+    }
+
+    #[inline]
+    pub fn seek_hit(&mut self, def: &AbilityDef, index: usize) {
+        self.next_hit = Cursor::at(&def.hits, index, |hit| self.time_of(hit.at));
     }
 }
 
@@ -150,6 +178,8 @@ impl ActiveAbility {
 pub(super) struct HitWindow {
     /// The hit's index in the compiled ability.
     pub hit: usize,
+    /// The local time at which it closes.
+    pub closes: Time,
     pub struck: SmallVec<[TargetId; 2]>,
     /// How many of them stopped it with a defence.
     pub stopped: usize,
@@ -189,7 +219,8 @@ pub(super) struct ActiveCombo {
     pub step: usize,
     pub step_entered: Time,
     pub rate: f64,
-    pub next_event: usize,
+    /// The next of the step's timed events.
+    pub next_event: Cursor,
     pub step_ends: Time,
     /// The step's own window stays open at least until then: for as long as its wind-up is held.
     pub held_open_until: Time,
@@ -205,6 +236,11 @@ impl ActiveCombo {
     #[inline]
     pub fn time_of(&self, offset: Time) -> Time {
         self.step_entered + offset.at_rate(self.rate)
+    }
+
+    #[inline]
+    pub fn seek_event(&mut self, step: &StepDef, index: usize) {
+        self.next_event = Cursor::at(&step.timed_events, index, |&(offset, _)| self.time_of(offset));
     }
 }
 
@@ -280,7 +316,8 @@ impl State {
             ignores_window_overrides: false,
             swap_changes: Vec::new(),
             explains: false,
-            planned_wake: now,
+            plan: Plan::default(),
+            turn: Turn::default(),
             target_buffer: Vec::new(),
             recorder: None,
         }
@@ -341,8 +378,18 @@ impl State {
     /// The same as two lists, in which an entry may name an ability that is missing.
     #[inline]
     pub fn ability_lists<'a>(&self, library: &'a Library) -> [&'a [SetEntryDef]; 2] {
-        let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities);
-        [of_weapon, &library.characters[self.character].abilities]
+        let of_weapon = self.weapon.map_or(&[][..], |weapon| &library.weapons[weapon].abilities.entries);
+        [of_weapon, &library.characters[self.character].abilities.entries]
+    }
+
+    /// The kinds of input that its ability set and its candidates ask for.
+    #[inline]
+    pub fn awaited_kinds(&self, library: &Library) -> InputKinds {
+        let mut kinds = library.characters[self.character].abilities.kinds;
+        if let Some(weapon) = self.weapon {
+            kinds = kinds.union(library.weapons[weapon].abilities.kinds);
+        }
+        self.candidates.iter().fold(kinds, |kinds, candidate| kinds.with(candidate.traits.kind))
     }
 
     /// The weapon's charge for the hand that holds it. With no hand named, it is the weapon's first.
@@ -375,6 +422,18 @@ impl State {
     #[inline]
     pub fn is_open(&self, candidate: &Candidate) -> bool {
         candidate.open <= self.combo_time && self.combo_time < self.close_of(candidate)
+    }
+
+    /// When a candidate fires, once it has matched.
+    #[inline]
+    pub fn fire_time(&self, candidate: &Candidate) -> Time {
+        candidate.fire.min(self.close_of(candidate))
+    }
+
+    /// Whether a candidate needs no input, and could fire now.
+    #[inline]
+    pub fn is_ready_auto(&self, candidate: &Candidate) -> bool {
+        candidate.traits.is_auto() && candidate.fire <= self.combo_time && self.is_open(candidate)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Actor;
 use super::simulation::Simulation;
-use super::state::{AbilityStart, ActiveAbility, Life, State};
+use super::state::{AbilityStart, ActiveAbility, Cursor, Life, State};
 use crate::assets::{Activation, Pool};
 use crate::attributes::Attributes;
 use crate::augments::{AbilityInstance, AugmentInstance, GrantResult};
@@ -97,9 +97,9 @@ impl Actor {
         let remap = IdRemap { from: &self.library, to: library };
         *self.state = self.state.remapped(remap, character, self.schedule.reached());
         self.state.recorder = recorder;
+        self.schedule.pending.edit(&self.library, |list| list.retain(|(_, input)| input.check(library).is_ok()));
         self.library = library.clone();
-        self.schedule.pending.retain(|(_, input)| input.check(library).is_ok());
-        self.schedule.wake_at_once();
+        self.wake_at_once();
         Ok(true)
     }
 
@@ -157,7 +157,8 @@ impl State {
             // These are worked out again.
             candidates: _,
             is_idle: _,
-            planned_wake: _,
+            plan: _,
+            turn: _,
             target_buffer: _,
             recorder: _,
         } = *self;
@@ -261,10 +262,11 @@ impl ActiveAbility {
                 let old_tag = remap.id(old_tags[window as usize]);
                 new_tags.get(window as usize).is_some_and(|&tag| Some(tag) == old_tag)
             });
-            moved.next_notify = usize::MAX;
-            moved.next_hit = usize::MAX;
+            moved.next_notify = Cursor::END;
+            moved.next_hit = Cursor::END;
             moved.hit_windows.clear();
-            moved.quiet_until = None;
+            moved.has_cancels = remap.to.abilities[moved.ability].has_cancels();
+            moved.can_be_cancelled = !remap.to.abilities[moved.ability].cancelled_by.is_empty();
         }
         Some(moved)
     }

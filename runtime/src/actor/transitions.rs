@@ -10,7 +10,7 @@ use super::net::RequestedAction;
 use super::simulation::Simulation;
 use super::tags::TagScope;
 use crate::assets::{InputKind, Pool, Recipient};
-use crate::library::combo::{GrantDef, TransitionDef};
+use crate::library::combo::TransitionDef;
 use crate::library::weapon::ChargeLevelDef;
 use crate::{AbilityId, EventKind, PressUse, Reason, ResetReason, Time};
 
@@ -35,20 +35,21 @@ impl Simulation<'_> {
     #[inline]
     pub fn fire_due_transition(&mut self) -> bool {
         if let Some(queued) = &self.state.queued {
-            if self.state.combo_time < self.fire_time(&queued.candidate) {
+            if self.state.combo_time < self.state.fire_time(&queued.candidate) {
                 return false;
             }
             if self.fire_or_drop_queued(*queued) {
                 return true;
             }
         }
-        let has_closed = self.state.candidates.iter().any(|candidate| self.closes_now(candidate));
-        if has_closed && let Some(closing) = self.find_closing_auto_transition() {
+        let is_closing_auto = |candidate: &Candidate| candidate.traits.is_auto() && self.closes_now(candidate);
+        if self.state.candidates.iter().any(is_closing_auto)
+            && let Some(closing) = self.find_closing_auto_transition()
+        {
             self.fire(closing.matched);
             return true;
         }
         self.reset_combo_if_over();
-        self.apply_cancellations();
         false
     }
 
@@ -67,7 +68,7 @@ impl Simulation<'_> {
     #[inline]
     fn closes_now(&self, candidate: &Candidate) -> bool {
         let close = self.state.close_of(candidate);
-        close <= self.state.combo_time && self.previous_combo_time < close && candidate.open < close
+        close <= self.state.combo_time && self.state.turn.previous_combo_time < close && candidate.open < close
     }
 
     /// Finds the best `auto` transition that fires as its window closes, if that is now.
@@ -79,21 +80,16 @@ impl Simulation<'_> {
         self.best_transition(|candidate| {
             let fires_now = self.closes_now(candidate)
                 && self.state.close_of(candidate) <= candidate.fire
-                && candidate.def(self.library).is_auto();
+                && candidate.traits.is_auto();
             fires_now.then(|| FoundTransition { matched: self.match_of(candidate, None), input: None })
         })
-    }
-
-    /// When a candidate fires, once it has matched.
-    pub fn fire_time(&self, candidate: &Candidate) -> Time {
-        candidate.fire.min(self.state.close_of(candidate))
     }
 
     /// Checks again what may have changed since a transition matched: its grant, outside tags and its cost.
     pub fn recheck(&self, matched: &TransitionMatch) -> Result<(), Reason> {
         let library = self.library;
         let candidate = &matched.candidate;
-        if candidate.def(library).is_entry() && !self.state.grants.opens(library, candidate.from, candidate.combo) {
+        if candidate.traits.is_entry && !self.state.grants.opens(library, candidate.from, candidate.combo) {
             return Err(Reason::Unavailable {});
         }
         let Some(ability) = candidate.target(library) else { return Ok(()) };
@@ -218,7 +214,9 @@ impl Simulation<'_> {
     pub fn check_requirements(&self, matched: &TransitionMatch) -> Result<(), Reason> {
         let def = matched.candidate.def(self.library);
         self.check_tag_query(&def.tags, Recipient::Character, None)?;
-        self.check_tag_query(&def.target_tags, Recipient::Target, self.opponent())?;
+        if !def.target_tags.is_empty() {
+            self.check_tag_query(&def.target_tags, Recipient::Target, self.opponent())?;
+        }
         if def.requires.as_ref().is_some_and(|condition| !self.condition_holds(condition, matched.timing)) {
             return Err(Reason::Condition {});
         }
@@ -237,7 +235,7 @@ impl Simulation<'_> {
         }
         self.note_outranked_presses(candidate);
         self.drop_queued(Reason::Outranked { winner: def.reference });
-        if self.fire_time(candidate) <= self.state.combo_time {
+        if self.state.fire_time(candidate) <= self.state.combo_time {
             self.fire(matched);
         } else {
             self.state.queued = Some(matched);
@@ -262,8 +260,10 @@ impl Simulation<'_> {
         let def = candidate.def(library);
         let combo = candidate.combo;
         self.emit(EventKind::TransitionFired { transition: def.reference });
-        let is_earned = |grant: &GrantDef| grant.condition.as_ref().is_none_or(|it| self.condition_holds(it, timing));
-        let earned: SmallVec<[bool; 8]> = def.grants.iter().map(is_earned).collect();
+        let mut earned = SmallVec::<[bool; 8]>::new();
+        for grant in &def.grants {
+            earned.push(grant.condition.as_ref().is_none_or(|condition| self.condition_holds(condition, timing)));
+        }
         let left = self.leave_step();
         let Some(index) = def.step else {
             self.end_combo(combo, None);

@@ -59,15 +59,18 @@ impl Properties {
     /// One of the built-in scales, kept at 0 or more.
     #[inline]
     pub fn scale(&self, tag: TagId) -> f64 {
-        self.get(tag).unwrap_or(1.0).max(0.0)
+        // They come first both here and among a library's tags, in the same order.
+        self.0.get(tag.index()).map_or(1.0, |&(_, value)| value.max(0.0))
     }
 
+    #[inline]
     pub fn play_rate(&self, factor: f64) -> f64 {
         const SLOWEST: f64 = 0.01;
         const FASTEST: f64 = 100.0;
         (self.scale(tag::PLAY_RATE) * factor).max(0.0).clamp(SLOWEST, FASTEST)
     }
 
+    #[inline]
     pub fn cooldown(&self) -> Time {
         let seconds = self.scale(tag::COOLDOWN);
         if seconds == 0.0 { Time::ZERO } else { Time::from_seconds(seconds) }

@@ -18,14 +18,20 @@ const MAX_ROUNDS: usize = 64;
 pub(crate) trait SharedInstant {
     fn mail(&mut self) -> &mut Mail;
 
+    /// Whether a character's own time is later than this instant. What is sent to it is then dropped.
+    fn is_ahead(&self, _index: usize) -> bool {
+        false
+    }
+
     fn has_hit_due(&self, index: usize) -> bool;
 
     /// Runs a part of one character's instant, and acts on its events.
     fn run_part(&mut self, index: usize, part: Part<'_>);
 
-    /// Runs stage 1 for one character.
-    fn pass_time(&mut self, index: usize) {
+    /// Runs stage 1 for one character, and says whether it has more to do. If not, its instant has been finished.
+    fn pass_time(&mut self, index: usize) -> bool {
         self.run_part(index, Part::Timers);
+        true
     }
 
     fn has_landings(&self) -> bool;
@@ -48,8 +54,10 @@ pub(crate) trait SharedInstant {
             if round.is_empty() {
                 break;
             }
-            round.sort_unstable();
-            round.dedup();
+            if !round.is_sorted_by(|earlier, later| earlier < later) {
+                round.sort_unstable();
+                round.dedup();
+            }
             self.finish_round(round, count == 0);
         }
         round.extend(self.mail().addressees());
@@ -58,12 +66,19 @@ pub(crate) trait SharedInstant {
     /// Runs stages 1 and 2.
     fn strike_blows(&mut self, round: &mut Vec<usize>) {
         let mut strikers = std::mem::take(&mut self.mail().striker_buffer);
-        for &index in round.iter() {
-            self.pass_time(index);
+        let mut unfinished = 0;
+        for place in 0..round.len() {
+            let index = round[place];
+            if !self.pass_time(index) {
+                continue;
+            }
+            round[unfinished] = index;
+            unfinished += 1;
             if self.has_hit_due(index) {
                 strikers.push(index);
             }
         }
+        round.truncate(unfinished);
         for index in strikers.drain(..) {
             self.run_part(index, Part::Hits);
         }
@@ -82,9 +97,12 @@ pub(crate) trait SharedInstant {
             round[first_new..].sort_unstable();
             for &index in &round[first_new..] {
                 let inbox = self.mail().take_inbox(index);
-                self.run_part(index, Part::Receive(&inbox));
+                if !self.is_ahead(index) {
+                    self.run_part(index, Part::Receive(&inbox));
+                }
                 self.mail().reuse_inbox(index, inbox);
             }
+            round.extract_if(first_new.., |&mut index| self.is_ahead(index)).for_each(drop);
         }
     }
 }

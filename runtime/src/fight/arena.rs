@@ -10,7 +10,7 @@ use super::flight::Shot;
 use super::ground::Ground;
 use super::motion::{Knockback, Motion};
 use super::reach::NearMiss;
-use crate::actor::in_fight::{Incoming, Stance, Turn};
+use crate::actor::in_fight::{Incoming, Stance};
 use crate::assets::PreviewChange;
 use crate::exchange::Mail;
 use crate::geometry::Vec2;
@@ -52,8 +52,6 @@ pub(super) struct Fighter {
     pub has_open_window: bool,
     pub watches_opponent: bool,
     pub is_idle: bool,
-    #[serde(skip)]
-    pub turn: Turn,
 }
 
 impl Fighter {
@@ -69,7 +67,6 @@ impl Fighter {
             has_open_window: false,
             watches_opponent: false,
             is_idle: false,
-            turn: Turn::default(),
         }
     }
 }

@@ -191,11 +191,9 @@ impl Fight {
         }
         let (before, rest) = self.actors.split_at_mut(index);
         let Some((actor, after)) = rest.split_first_mut() else { return };
-        let mut turn = self.arena.fighters[index].turn;
         let first_new = events.len();
         let mut host = FightHost { own: index, before, after, arena: &mut self.arena, shot };
-        actor.run_part(part, now, &mut turn, &mut host, events);
-        self.arena.fighters[index].turn = turn;
+        actor.run_part(part, now, &mut host, events);
         for event in &mut events[first_new..] {
             event.actor = Some(id_of(index));
             self.act_on(index, event);

@@ -7,11 +7,11 @@ use std::collections::BinaryHeap;
 
 use crate::Time;
 
-/// The time of a member that must be asked for its next instant at the next advance.
-const ASK: Time = Time::from_flicks(i64::MIN);
+/// The time of a member that must be asked for its next instant at the next advance. No other is below 0.
+const ASK: Time = Time::from_flicks(-1);
 
-/// How many members ahead each of the three steps of prefetching works.
-pub(super) const LOOK_AHEAD: [usize; 3] = [8, 4, 2];
+/// Into how many stretches of time an advance is cut, to sort it. One with fewer members than this is sorted whole.
+const STRETCHES: usize = 64;
 
 /// A time and a member's index as one number, which sorts faster than a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,13 @@ impl Entry {
     }
 }
 
+/// A bit for each of the times that is before `to`, which is above 0. There is no branch to guess wrongly.
+#[inline]
+fn bits_of_earlier(times: &[Time; 32], to: Time) -> u32 {
+    let sign_bit = |time: &Time| (time.flicks().wrapping_sub(to.flicks()) as u64) >> 63;
+    times.iter().rev().fold(0, |bits, time| bits << 1 | sign_bit(time)) as u32
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Agenda {
     /// When each member needs its next instant. An entry that disagrees with this has been replaced.
@@ -40,9 +47,10 @@ pub(super) struct Agenda {
     /// Those that were due within the advance as it began, earliest first once it is under way.
     first_due: Vec<Entry>,
     is_sorted: bool,
-    /// How many of those have been taken, and how many have been looked ahead from.
+    /// An empty list for sorting them, which keeps its allocation.
+    sort_buffer: Vec<Entry>,
+    /// How many of those have been taken.
     taken: usize,
-    looked_at: usize,
     /// Those that have become due within it since.
     added: BinaryHeap<Reverse<Entry>>,
 }
@@ -72,21 +80,60 @@ impl Agenda {
     /// Begins an advance, and lists the members that must be asked for their next instant.
     pub fn open(&mut self, from: Time, to: Time, to_ask: &mut Vec<usize>) {
         self.horizon = Some(to);
-        let due = &self.due[..];
-        to_ask.extend((0..).zip(due).filter(|&(_, &at)| at < to).map(|(index, _)| index));
-        to_ask.retain(|&index| {
-            let is_known = from <= due[index];
-            if is_known {
-                self.first_due.push(Entry::new(due[index], index));
+        let mut take = |index: usize| {
+            let at = self.due[index];
+            if from <= at { self.first_due.push(Entry::new(at, index)) } else { to_ask.push(index) }
+        };
+        let (blocks, rest) = self.due.as_chunks::<32>();
+        for (first, block) in (0..).step_by(32).zip(blocks) {
+            let mut due = bits_of_earlier(block, to);
+            while due != 0 {
+                take(first + due.trailing_zeros() as usize);
+                due &= due - 1;
             }
-            !is_known
-        });
+        }
+        for index in self.due.len() - rest.len()..self.due.len() {
+            if self.due[index] < to {
+                take(index);
+            }
+        }
     }
 
     /// Puts the advance in order, once those members have answered.
-    pub fn sort(&mut self) {
-        self.first_due.sort_unstable();
+    pub fn sort(&mut self, from: Time, to: Time) {
+        if self.first_due.len() < STRETCHES {
+            self.first_due.sort_unstable();
+        } else {
+            self.sort_by_stretches(from, to);
+        }
         self.is_sorted = true;
+    }
+
+    /// They were found in the order of their indices, so a stretch that holds only one instant is in order already.
+    fn sort_by_stretches(&mut self, from: Time, to: Time) {
+        let shift = (to - from).flicks().ilog2().saturating_sub(STRETCHES.ilog2() - 1);
+        let stretch_of = |entry: &Entry| ((entry.at().flicks() - from.flicks()) >> shift) as usize % STRETCHES;
+        let mut places = [0; STRETCHES];
+        for entry in &self.first_due {
+            places[stretch_of(entry)] += 1;
+        }
+        let mut count_before = 0;
+        for place in &mut places {
+            count_before += std::mem::replace(place, count_before);
+        }
+        let sorted = &mut self.sort_buffer;
+        sorted.clone_from(&self.first_due);
+        for entry in sorted.iter() {
+            let place = &mut places[stretch_of(entry)];
+            self.first_due[*place] = *entry;
+            *place += 1;
+        }
+        sorted.clear();
+        let mut start = 0;
+        for end in places {
+            self.first_due[start..end].sort_unstable();
+            start = end;
+        }
     }
 
     pub fn close(&mut self) {
@@ -94,16 +141,19 @@ impl Agenda {
         self.first_due.clear();
         self.is_sorted = false;
         self.taken = 0;
-        self.looked_at = 0;
     }
 
     /// Sets when a member needs its next instant.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, at: Time) {
         self.due[index] = at;
-        if self.horizon.is_none_or(|horizon| horizon <= at) {
-            return;
+        if self.horizon.is_some_and(|horizon| at < horizon) {
+            self.add(index, at);
         }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, index: usize, at: Time) {
         if self.is_sorted {
             self.added.push(Reverse(Entry::new(at, index)));
         } else {
@@ -120,13 +170,10 @@ impl Agenda {
 
     /// Lists those who are due at the next time, in order.
     pub fn take_due(&mut self, now: Time, round: &mut Vec<usize>) {
-        self.looked_at = self.looked_at.max(self.taken);
-        while let Some(entry) = self.first_due.get(self.taken).filter(|entry| entry.at() <= now) {
-            self.taken += 1;
-            if self.due[entry.index()] == now {
-                round.push(entry.index());
-            }
-        }
+        let waiting = &self.first_due[self.taken..];
+        let count = waiting.iter().position(|entry| entry.at() > now).unwrap_or(waiting.len());
+        self.taken += count;
+        round.extend(waiting[..count].iter().map(|entry| entry.index()).filter(|&index| self.due[index] == now));
         let count_of_first = round.len();
         while let Some(&Reverse(entry)) = self.added.peek().filter(|Reverse(entry)| entry.at() <= now) {
             self.added.pop();
@@ -140,17 +187,15 @@ impl Agenda {
         }
     }
 
-    /// Whether the looking ahead has passed the members of this instant, and that many more.
+    /// How many of those that were due as the advance began have been taken.
     #[inline]
-    pub fn has_looked_past(&self, lead: usize) -> bool {
-        self.looked_at >= self.taken + lead
+    pub fn taken(&self) -> usize {
+        self.taken
     }
 
-    /// The members at each distance of [`LOOK_AHEAD`]. Each call moves on by one member.
+    /// One of those, by its place in the order of time.
     #[inline]
-    pub fn look_ahead(&mut self) -> [Option<usize>; 3] {
-        let upcoming = LOOK_AHEAD.map(|distance| self.first_due.get(self.looked_at + distance).map(|it| it.index()));
-        self.looked_at += 1;
-        upcoming
+    pub fn planned(&self, place: usize) -> Option<(Time, usize)> {
+        self.first_due.get(place).map(|entry| (entry.at(), entry.index()))
     }
 }

@@ -1,7 +1,6 @@
 //! The game as one member of a group sees it. The group answers for the other members, and the game for all else.
 
-use rustc_hash::FxHashMap;
-
+use super::roster::Roster;
 use super::translate::{translated, translated_defence, translated_id};
 use crate::actor::in_fight::{Blow, Incoming, Stance};
 use crate::exchange::Mail;
@@ -33,12 +32,13 @@ enum Target<'a> {
 pub(crate) struct Peers<'a> {
     pub(super) before: &'a [Actor],
     pub(super) after: &'a [Actor],
-    pub(super) indices: &'a FxHashMap<TargetId, usize>,
+    pub(super) roster: &'a Roster,
 }
 
 impl<'a> Peers<'a> {
+    #[inline]
     fn target(&self, id: TargetId) -> Target<'a> {
-        let Some(&index) = self.indices.get(&id) else { return Target::Games };
+        let Some(index) = self.roster.index_of(id) else { return Target::Games };
         let own = self.before.len();
         match index.cmp(&own) {
             std::cmp::Ordering::Less => Target::Member(index, &self.before[index]),
@@ -167,7 +167,7 @@ impl Host for MemberHost<'_> {
         self.game.announces_changes()
     }
 
-    fn catch_up(&mut self, context: Context<'_>) {
-        self.game.catch_up(self.peers.join(context));
+    fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        self.game.catch_up_and_take_ticks(self.peers.join(context), ticks);
     }
 }

@@ -1,16 +1,11 @@
 //! One instant of a group, which its members share as [`crate::exchange`] says.
 
+use super::Group;
 use super::host::{MemberHost, Peers};
 use super::translate::translated;
-use super::{Group, Watch};
-use crate::actor::in_fight::{Incoming, Part, Turn};
-use crate::actor::prefetch::prefetch;
+use crate::actor::in_fight::Part;
 use crate::exchange::{Mail, SharedInstant, reply_to};
 use crate::{Actor, Event, Host, Projectile, TargetId, Time};
-
-/// For how many members of later instants memory is asked while one instant is finished. Stage 1 is too short to hide the
-/// wait for it.
-const LONGEST_LEAD: usize = 64;
 
 /// The end of a projectile's flight.
 #[derive(Clone, Copy)]
@@ -23,6 +18,8 @@ pub(super) struct Landing<'a> {
 pub(super) struct GroupInstant<'a> {
     pub group: &'a mut Group,
     pub now: Time,
+    /// Whether the game's answers change now. It makes the change for the first member to finish.
+    pub is_host_change: bool,
     pub landing: Option<Landing<'a>>,
     pub host: &'a mut dyn Host,
     pub events: &'a mut Vec<Event>,
@@ -36,11 +33,22 @@ impl GroupInstant<'_> {
             self.group.agenda.set(index, self.group.reached);
         }
     }
+
+    /// Runs the rest of a member's instant, and plans its next.
+    #[inline(never)]
+    fn finish(&mut self, index: usize) {
+        self.run_part(index, Part::Rest);
+        self.group.plan(index, self.host);
+    }
 }
 
 impl SharedInstant for GroupInstant<'_> {
     fn mail(&mut self) -> &mut Mail {
         &mut self.group.mail
+    }
+
+    fn is_ahead(&self, index: usize) -> bool {
+        self.group.actors[index].is_ahead_of(self.now)
     }
 
     #[inline]
@@ -50,26 +58,34 @@ impl SharedInstant for GroupInstant<'_> {
 
     #[inline(always)]
     fn run_part(&mut self, index: usize, part: Part<'_>) {
-        if self.group.actors[index].is_ahead_of(self.now) {
-            return;
-        }
         let first_new = self.events.len();
-        let (actor, turn, mut host) = self.group.select(index, self.host);
+        let (actor, mut host) = self.group.select(index, self.host);
         let id = host.id;
-        actor.run_part(part, self.now, turn, &mut host, self.events);
-        for event in &mut self.events[first_new..] {
+        actor.run_part(part, self.now, &mut host, self.events);
+        let owes_reply = actor.take_owes_reply();
+        let new_events = &mut self.events[first_new..];
+        for event in new_events.iter_mut() {
             event.actor = Some(id);
-            if let Some((attacker, reply)) = reply_to(id, &event.kind) {
-                self.group.reply(index, attacker, reply);
-            }
+        }
+        if owes_reply {
+            self.group.reply(index, new_events);
         }
     }
 
-    fn pass_time(&mut self, index: usize) {
-        self.group.prefetch_next(0);
-        if self.group.actors[index].has_timer_due(self.now) {
-            self.run_part(index, Part::Timers);
+    #[inline(always)]
+    fn pass_time(&mut self, index: usize) -> bool {
+        self.group.prefetch_for_stage_one();
+        let actor = &self.group.actors[index];
+        if !actor.has_timer_due(self.now) {
+            return true;
         }
+        // An effect's tick is often all that there is. The member is then finished while its memory is at hand.
+        if !self.is_host_change && actor.is_harmless_at(self.now) {
+            self.finish(index);
+            return false;
+        }
+        self.run_part(index, Part::Timers);
+        true
     }
 
     fn has_landings(&self) -> bool {
@@ -77,7 +93,9 @@ impl SharedInstant for GroupInstant<'_> {
     }
 
     fn land_projectiles(&mut self, round: &mut Vec<usize>) {
-        if let Some(Landing { owner, projectile, target }) = self.landing {
+        if let Some(Landing { owner, projectile, target }) = self.landing
+            && !self.is_ahead(owner)
+        {
             self.run_part(owner, Part::EndFlight(projectile, target));
             round.push(owner);
         }
@@ -86,65 +104,35 @@ impl SharedInstant for GroupInstant<'_> {
     fn finish_round(&mut self, round: &mut Vec<usize>, is_first: bool) {
         let count = round.len();
         let events_before = self.events.len();
-        for &index in round.iter() {
-            self.group.prefetch_next(LONGEST_LEAD);
-            self.run_part(index, Part::Rest);
-            self.group.plan(index, self.host);
+        for (place, &index) in round.iter().enumerate() {
+            self.group.prefetch_for_stage_four(&round[place..], self.now);
+            self.finish(index);
         }
         // A tag can run out with no event, but only as time passes.
         if is_first || self.events.len() > events_before {
-            self.group.add_watchers(round);
+            self.group.add_watchers(round, self.now);
         }
         round.drain(..count);
     }
 }
 
 impl Group {
-    /// Asks for the memory of one more member, unless that is already `lead` members past this instant.
-    #[inline]
-    fn prefetch_next(&mut self, lead: usize) {
-        if !self.agenda.has_looked_past(lead) {
-            let upcoming = self.agenda.look_ahead();
-            self.prefetch(upcoming);
-        }
-    }
-
-    /// Takes each of three members one step further, from the latest to run to the soonest.
-    #[inline]
-    pub(super) fn prefetch(&self, [latest, later, soonest]: [Option<usize>; 3]) {
-        if let Some(index) = latest {
-            prefetch(&self.actors[index]);
-            prefetch(&self.members[index]);
-        }
-        if let Some(index) = later {
-            self.actors[index].prefetch_state();
-        }
-        if let Some(index) = soonest {
-            self.actors[index].prefetch_lists();
-        }
-    }
-
     /// A member, with the game as that member sees it.
     #[inline]
-    fn select<'a>(&'a mut self, own: usize, game: &'a mut dyn Host) -> (&'a mut Actor, &'a mut Turn, MemberHost<'a>) {
-        let member = &mut self.members[own];
-        game.select(member.id);
+    fn select<'a>(&'a mut self, own: usize, game: &'a mut dyn Host) -> (&'a mut Actor, MemberHost<'a>) {
+        let id = self.roster.ids()[own];
+        game.select(id);
         let (before, rest) = self.actors.split_at_mut(own);
         let (actor, after) = rest.split_at_mut(1);
-        let host = MemberHost {
-            id: member.id,
-            peers: Peers { before, after, indices: &self.indices },
-            mail: &mut self.mail,
-            game,
-        };
-        (&mut actor[0], &mut member.turn, host)
+        let host = MemberHost { id, peers: Peers { before, after, roster: &self.roster }, mail: &mut self.mail, game };
+        (&mut actor[0], host)
     }
 
     /// Notes when a member needs its next instant, and whom it watches until then.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plan(&mut self, index: usize, game: &mut dyn Host) {
-        if std::mem::take(&mut self.members[index].is_watching) {
-            self.watches.retain(|watch| watch.watcher != self.members[index].id);
+        if !self.watches.is_empty() {
+            self.watches.remove(&self.roster.ids()[index]);
         }
         let actor = &self.actors[index];
         if actor.must_poll() {
@@ -158,7 +146,11 @@ impl Group {
     #[inline(never)]
     fn poll(&mut self, index: usize, game: &mut dyn Host) {
         let horizon = self.agenda.horizon();
-        let (actor, _, mut host) = self.select(index, game);
+        let actor = &self.actors[index];
+        if horizon.is_some() && game.announces_changes() && !actor.watches_opponent() {
+            return self.agenda.set(index, actor.next_polled_instant());
+        }
+        let (actor, mut host) = self.select(index, game);
         let found = horizon.and_then(|horizon| actor.poll_until(horizon, &mut host));
         let opponent = if actor.watches_opponent() { host.opponent_at(actor.context()) } else { None };
         match found {
@@ -168,29 +160,30 @@ impl Group {
             }
             None => self.agenda.ask_at_next_advance(index),
         }
-        if let Some(opponent) = opponent.filter(|opponent| self.indices.contains_key(opponent)) {
-            self.members[index].is_watching = true;
-            self.watches.push(Watch { watcher: self.members[index].id, opponent });
+        if let Some(opponent) = opponent.filter(|&opponent| self.roster.index_of(opponent).is_some()) {
+            self.watches.insert(self.roster.ids()[index], opponent);
         }
     }
 
     /// Adds to a sorted round those who wait for a change in the tags of someone in it.
-    fn add_watchers(&self, round: &mut Vec<usize>) {
+    fn add_watchers(&self, round: &mut Vec<usize>, now: Time) {
         let count = round.len();
-        for Watch { watcher, opponent } in &self.watches {
-            let has_run = self.indices.get(opponent).is_some_and(|index| round[..count].binary_search(index).is_ok());
-            if has_run {
-                round.extend(self.indices.get(watcher));
+        for (&watcher, &opponent) in &self.watches {
+            if self.roster.index_of(opponent).is_some_and(|index| round[..count].binary_search(&index).is_ok()) {
+                round.extend(self.roster.index_of(watcher).filter(|&index| !self.actors[index].is_ahead_of(now)));
             }
         }
     }
 
-    /// Tells a member's attacker of an event that concerns it.
+    /// Tells a member's attackers of those of its events that concern them.
     #[inline(never)]
-    fn reply(&mut self, victim: usize, attacker: TargetId, reply: Incoming) {
-        let Some(&attacker) = self.indices.get(&attacker) else { return };
-        if let Some(reply) = translated(reply, self.actors[victim].library(), self.actors[attacker].library()) {
-            self.mail.post(attacker, reply);
+    fn reply(&mut self, victim: usize, events: &[Event]) {
+        for (attacker, reply) in events.iter().filter_map(|event| reply_to(self.roster.ids()[victim], &event.kind)) {
+            if let Some(attacker) = self.roster.index_of(attacker)
+                && let Some(reply) = translated(reply, self.actors[victim].library(), self.actors[attacker].library())
+            {
+                self.mail.post(attacker, reply);
+            }
         }
     }
 }

@@ -5,14 +5,16 @@
 mod agenda;
 mod host;
 mod instant;
+mod prefetch;
+mod roster;
 mod translate;
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use self::agenda::{Agenda, LOOK_AHEAD};
+use self::agenda::Agenda;
 pub(crate) use self::host::Peers;
 use self::instant::{GroupInstant, Landing};
-use crate::actor::in_fight::Turn;
+use self::roster::Roster;
 use crate::exchange::Mail;
 use crate::{Actor, Error, Event, Host, Input, Projectile, TargetId, Time};
 
@@ -66,32 +68,18 @@ use crate::{Actor, Error, Event, Host, Input, Projectile, TargetId, Time};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    /// This and `members` are in the same order, which is also the order within an instant.
+    /// This and `roster` are in the same order, which is also the order within an instant.
     actors: Vec<Actor>,
-    members: Vec<Member>,
-    indices: FxHashMap<TargetId, usize>,
+    roster: Roster,
     agenda: Agenda,
     mail: Mail,
-    /// Those who wait for a change in the tags of another member.
-    watches: Vec<Watch>,
+    /// Those who wait for a change in the tags of another member, each with that member.
+    watches: BTreeMap<TargetId, TargetId>,
     reached: Time,
     /// An empty list, which keeps its allocation from one instant to the next.
     round_buffer: Vec<usize>,
-}
-
-/// What the group knows of one character.
-#[derive(Clone, Copy, Debug)]
-struct Member {
-    id: TargetId,
-    turn: Turn,
-    /// Whether it is among the group's `watches`.
-    is_watching: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Watch {
-    watcher: TargetId,
-    opponent: TargetId,
+    /// How many places of the agenda memory has been asked for.
+    prefetched: usize,
 }
 
 impl Group {
@@ -111,9 +99,8 @@ impl Group {
         if let Some(member) = self.actor_mut(id) {
             return Some(std::mem::replace(member, actor));
         }
-        self.indices.insert(id, self.actors.len());
         self.actors.push(actor);
-        self.members.push(Member { id, turn: Turn::default(), is_watching: false });
+        self.roster.push(id);
         self.agenda.add_member();
         self.mail.add_inbox();
         None
@@ -121,29 +108,26 @@ impl Group {
 
     /// Takes a member out.
     pub fn remove(&mut self, id: TargetId) -> Option<Actor> {
-        let index = self.indices.remove(&id)?;
+        let index = self.roster.index_of(id)?;
         let actor = self.actors.swap_remove(index);
-        self.members.swap_remove(index);
+        self.roster.swap_remove(index);
         self.agenda.swap_remove_member(index);
         self.mail.swap_remove_inbox(index);
-        self.watches.retain(|watch| watch.watcher != id);
-        if let Some(moved) = self.members.get(index) {
-            self.indices.insert(moved.id, index);
-        }
+        self.watches.remove(&id);
         actor.reach(self.reached);
         Some(actor)
     }
 
     /// One of the members.
     pub fn actor(&self, id: TargetId) -> Option<&Actor> {
-        let actor = &self.actors[*self.indices.get(&id)?];
+        let actor = &self.actors[self.roster.index_of(id)?];
         actor.reach(self.reached);
         Some(actor)
     }
 
     /// One of the members, to change: to swap its library, say. Leave advancing it to the group.
     pub fn actor_mut(&mut self, id: TargetId) -> Option<&mut Actor> {
-        let index = *self.indices.get(&id)?;
+        let index = self.roster.index_of(id)?;
         self.agenda.ask_at_next_advance(index);
         let actor = &mut self.actors[index];
         actor.reach(self.reached);
@@ -152,9 +136,9 @@ impl Group {
 
     /// All the members.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (TargetId, &Actor)> {
-        self.members.iter().zip(&self.actors).map(|(member, actor)| {
+        self.roster.ids().iter().zip(&self.actors).map(|(&id, actor)| {
             actor.reach(self.reached);
-            (member.id, actor)
+            (id, actor)
         })
     }
 
@@ -164,6 +148,7 @@ impl Group {
     }
 
     /// Hands one member an input, as [`Actor::push`] does.
+    #[inline]
     pub fn push(&mut self, id: TargetId, stamp: Time, input: Input) -> Result<(), Error> {
         let index = self.require(id)?;
         let actor = &mut self.actors[index];
@@ -182,12 +167,13 @@ impl Group {
         let mut round = std::mem::take(&mut self.round_buffer);
         self.agenda.open(self.reached, to, &mut round);
         for (place, &index) in round.iter().enumerate() {
-            self.prefetch(LOOK_AHEAD.map(|distance| round.get(place + distance).copied()));
+            self.prefetch_for_planning(&round[place..]);
             self.actors[index].reach(self.reached);
             self.plan(index, host);
         }
         round.clear();
-        self.agenda.sort();
+        self.agenda.sort(self.reached, to);
+        self.begin_prefetching();
         let mut next_present = self.reached;
         loop {
             let host_change = host.next_change().max(self.reached).max(next_present);
@@ -208,7 +194,8 @@ impl Group {
                 continue;
             }
             self.reached = now + Time::FLICK;
-            GroupInstant { group: self, now, landing: None, host, events }.run_and_plan(&mut round);
+            GroupInstant { group: self, now, is_host_change: now == host_change, landing: None, host, events }
+                .run_and_plan(&mut round);
         }
         self.agenda.close();
         self.reached = to;
@@ -227,12 +214,18 @@ impl Group {
         let landing = Some(Landing { owner: self.require(owner)?, projectile, target });
         let now = self.reached - Time::FLICK;
         let mut round = std::mem::take(&mut self.round_buffer);
-        GroupInstant { group: self, now, landing, host, events }.run_and_plan(&mut round);
+        GroupInstant { group: self, now, is_host_change: false, landing, host, events }.run_and_plan(&mut round);
         self.round_buffer = round;
         Ok(())
     }
 
+    #[inline]
     fn require(&self, id: TargetId) -> Result<usize, Error> {
-        self.indices.get(&id).copied().ok_or_else(|| Error::Unknown { kind: "actor", name: id.0.to_string() })
+        self.roster.index_of(id).ok_or_else(|| nobody(id))
     }
+}
+
+#[cold]
+fn nobody(id: TargetId) -> Error {
+    Error::Unknown { kind: "actor", name: id.0.to_string() }
 }

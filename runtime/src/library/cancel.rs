@@ -24,9 +24,16 @@ impl CancelDef {
 }
 
 impl AbilityDef {
+    /// Whether it lists a cancel, or can be cancelled by moving.
+    #[inline]
+    pub fn has_cancels(&self) -> bool {
+        !self.cancels.is_empty() || self.move_cancel.is_some()
+    }
+
     /// Whether one of its cancels by an ability is open. None if it lists no cancel by that ability.
     ///
     /// `has_reached` says whether the montage has come to a time.
+    #[inline]
     pub fn is_cancel_open(&self, by: AbilityId, has_reached: impl Fn(Time) -> bool) -> Option<bool> {
         let mut listed = self.cancels.iter().filter(|cancel| cancel.by == by).peekable();
         listed.peek()?;

@@ -2,7 +2,7 @@
 
 use super::augment::SharedAugmentDef;
 use super::names::Names;
-use super::query::Trigger;
+use super::query::{InputKinds, Trigger};
 use crate::assets::{AbilitySetEntry, Character, Control};
 use crate::geometry::metres;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, TagId, Time, WeaponId};
@@ -17,10 +17,18 @@ pub(crate) struct CharacterDef {
     pub radius: f64,
     pub walk_speed: f64,
     pub stagger: Time,
-    pub abilities: Vec<SetEntryDef>,
+    pub abilities: AbilitySetDef,
     pub augments: Vec<SharedAugmentDef>,
     pub attributes: Vec<(AttributeId, f64)>,
     pub effects: Vec<EffectId>,
+}
+
+/// The ability set of a character or a weapon.
+#[derive(Debug, Default)]
+pub(crate) struct AbilitySetDef {
+    pub entries: Vec<SetEntryDef>,
+    /// The kinds of input that they ask for.
+    pub kinds: InputKinds,
 }
 
 /// One entry of an ability set.
@@ -45,7 +53,7 @@ impl CharacterDef {
             radius: metres(character.radius).max(0.0),
             walk_speed: metres(character.walk_speed).max(0.0),
             stagger: character.stagger,
-            abilities: SetEntryDef::compile_all(&character.abilities, names),
+            abilities: AbilitySetDef::compile(&character.abilities, names),
             augments: SharedAugmentDef::compile_all(&character.augments, names),
             attributes: character
                 .attributes
@@ -57,11 +65,16 @@ impl CharacterDef {
     }
 }
 
-impl SetEntryDef {
-    pub(super) fn compile_all(entries: &[AbilitySetEntry], names: &mut Names) -> Vec<Self> {
-        entries.iter().map(|entry| Self::compile(entry, names)).collect()
+impl AbilitySetDef {
+    pub(super) fn compile(entries: &[AbilitySetEntry], names: &mut Names) -> Self {
+        Self {
+            entries: entries.iter().map(|entry| SetEntryDef::compile(entry, names)).collect(),
+            kinds: entries.iter().fold(InputKinds::default(), |kinds, entry| kinds.with(entry.kind)),
+        }
     }
+}
 
+impl SetEntryDef {
     fn compile(entry: &AbilitySetEntry, names: &mut Names) -> Self {
         let mut loadout = entry.augments.clone();
         loadout.sort();

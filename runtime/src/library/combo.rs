@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::names::Names;
 use super::query::{ConditionDef, TagQueryDef, Trigger};
 use super::weapon::ChargeTable;
@@ -90,7 +92,33 @@ pub(crate) struct GrantDef {
     pub augments: Vec<(AugmentId, AugmentLifetime)>,
 }
 
+/// What every instant asks about a transition. A candidate has a copy, so that it need not look in the library.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TransitionTraits {
+    pub kind: InputKind,
+    pub is_entry: bool,
+    pub asks_host: bool,
+    pub has_condition: bool,
+}
+
+impl TransitionTraits {
+    #[inline]
+    pub fn is_auto(self) -> bool {
+        self.kind == InputKind::Auto
+    }
+}
+
 impl TransitionDef {
+    #[inline]
+    pub fn traits(&self) -> TransitionTraits {
+        TransitionTraits {
+            kind: self.trigger.kind,
+            is_entry: self.is_entry(),
+            asks_host: self.asks_host,
+            has_condition: self.requires.is_some(),
+        }
+    }
+
     pub fn is_entry(&self) -> bool {
         self.reference.from == TransitionSource::Entry
     }

@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::assets::{Application, Effect, EffectStacking, Operation, Recipient};
-use crate::builtin::attribute;
+use crate::builtin::{self, attribute};
 use crate::number::finite;
 use crate::{AbilityId, AttributeId, EffectId, TagId, Time};
 
@@ -14,6 +14,8 @@ pub(crate) struct EffectDef {
     pub max_stacks: usize,
     pub tags: Vec<TagId>,
     pub ticks: Vec<(AttributeId, Amount)>,
+    /// Whether one of them is of Health, or of a maximum that limits it.
+    pub changes_health: bool,
     pub modifiers: Vec<ModifierDef>,
 }
 
@@ -54,6 +56,7 @@ impl EffectDef {
                     (names.intern(&tick.attribute), Amount { value: tick.amount, from_caller: tick.from_caller })
                 })
                 .collect(),
+            changes_health: effect.ticks.iter().any(|tick| tick.attribute.trim_start_matches("Max") == builtin::HEALTH),
             modifiers: (effect.modifiers.iter())
                 .map(|modifier| ModifierDef {
                     ability: names.intern_some(&modifier.ability),

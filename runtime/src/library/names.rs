@@ -36,14 +36,17 @@ struct Table {
 struct Tables {
     tables: [Table; TABLES],
     tag_parents: Vec<Option<TagId>>,
-    limits: Vec<Limit>,
+    /// By attribute.
+    limits: Vec<Limits>,
 }
 
-/// An attribute `X` and its `MaxX`.
-#[derive(Clone, Copy, Debug)]
-struct Limit {
-    attribute: AttributeId,
-    maximum: AttributeId,
+/// The attributes that one attribute is paired with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    /// For `X`, this is `MaxX`.
+    pub maximum: Option<AttributeId>,
+    /// For `MaxX`, this is `X`.
+    pub limited: Option<AttributeId>,
 }
 
 /// All of a library's names. They are only ever added, so an id keeps its meaning when an asset is recompiled.
@@ -103,16 +106,9 @@ impl Names {
         self.0.tag_parents.get(tag.index()).copied().flatten()
     }
 
-    /// The attribute `MaxX` for an attribute `X`, if there is one.
     #[inline]
-    pub fn maximum_of(&self, attribute: AttributeId) -> Option<AttributeId> {
-        self.0.limits.iter().find(|limit| limit.attribute == attribute).map(|limit| limit.maximum)
-    }
-
-    /// The attribute `X` for an attribute `MaxX`, if there is one.
-    #[inline]
-    pub fn limited_by(&self, maximum: AttributeId) -> Option<AttributeId> {
-        self.0.limits.iter().find(|limit| limit.maximum == maximum).map(|limit| limit.attribute)
+    pub fn limits(&self, attribute: AttributeId) -> Limits {
+        self.0.limits.get(attribute.index()).copied().unwrap_or_default()
     }
 
     fn intern_text<K: Kind>(&mut self, name: &str) -> Id<K> {
@@ -130,11 +126,15 @@ impl Names {
 
     /// Pairs a new attribute with its maximum, and with the attribute whose maximum it is.
     fn add_limits(&mut self, new: AttributeId, name: &str) {
-        if let Some(maximum) = self.find(&format!("Max{name}")) {
-            Arc::make_mut(&mut self.0).limits.push(Limit { attribute: new, maximum });
+        let maximum: Option<AttributeId> = self.find(&format!("Max{name}"));
+        let limited: Option<AttributeId> = name.strip_prefix("Max").and_then(|rest| self.find(rest));
+        let limits = &mut Arc::make_mut(&mut self.0).limits;
+        limits.push(Limits { maximum, limited });
+        if let Some(maximum) = maximum {
+            limits[maximum.index()].limited = Some(new);
         }
-        if let Some(attribute) = name.strip_prefix("Max").and_then(|rest| self.find(rest)) {
-            Arc::make_mut(&mut self.0).limits.push(Limit { attribute, maximum: new });
+        if let Some(limited) = limited {
+            limits[limited.index()].maximum = Some(new);
         }
     }
 

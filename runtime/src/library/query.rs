@@ -99,6 +99,27 @@ pub(crate) struct Trigger {
     pub priority: i32,
 }
 
+/// A set of [`InputKind`]s.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct InputKinds(u8);
+
+impl InputKinds {
+    #[inline]
+    pub fn with(self, kind: InputKind) -> Self {
+        Self(self.0 | 1 << kind as u8)
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn has(self, kind: InputKind) -> bool {
+        self.0 & 1 << kind as u8 != 0
+    }
+}
+
 impl Trigger {
     /// Whether any press of the input satisfies it.
     pub fn is_bare_press(&self) -> bool {

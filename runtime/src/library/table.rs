@@ -13,7 +13,8 @@ type Assets<K, A> = BTreeMap<Name<K>, Arc<A>>;
 /// The compiled assets of one kind, by id. An id that names no asset reads as an empty one.
 #[derive(Debug, Default)]
 pub(crate) struct AssetTable<K, T> {
-    items: Vec<Option<Arc<T>>>,
+    /// Where there is no asset, this holds `empty`.
+    items: Vec<Arc<T>>,
     empty: Arc<T>,
     kind: PhantomData<K>,
 }
@@ -60,11 +61,15 @@ impl<'a, K: Kind, A> AssetChanges<'a, K, A> {
 impl<K: Kind, T> AssetTable<K, T> {
     #[inline]
     pub fn contains(&self, id: Id<K>) -> bool {
-        matches!(self.items.get(id.index()), Some(Some(_)))
+        self.items.get(id.index()).is_some_and(|item| !Arc::ptr_eq(item, &self.empty))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (Id<K>, &T)> {
-        self.items.iter().enumerate().filter_map(|(index, item)| Some((Id::new(index), item.as_deref()?)))
+        self.items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (Id::new(index), &**item))
+            .filter(|&(id, _)| self.contains(id))
     }
 
     /// Drops what is removed, compiles what is edited, and returns the ids of both. `compile` is given what it replaces.
@@ -77,13 +82,13 @@ impl<K: Kind, T> AssetTable<K, T> {
         let mut changed = Vec::new();
         for name in changes.removed {
             let id = names.intern(name);
-            self.set(id, None);
+            self.set(id, self.empty.clone());
             changed.push(id);
         }
         for (name, asset) in changes.edited {
             let id = names.intern(name);
             let compiled = compile(id, &self[id], asset, names);
-            self.set(id, Some(Arc::new(compiled)));
+            self.set(id, Arc::new(compiled));
             changed.push(id);
         }
         changed
@@ -100,9 +105,9 @@ impl<K: Kind, T> AssetTable<K, T> {
         self.apply(AssetChanges::between(old, new), names, |_, _, asset, names| compile(asset, names))
     }
 
-    fn set(&mut self, id: Id<K>, item: Option<Arc<T>>) {
+    fn set(&mut self, id: Id<K>, item: Arc<T>) {
         if self.items.len() <= id.index() {
-            self.items.resize(id.index() + 1, None);
+            self.items.resize(id.index() + 1, self.empty.clone());
         }
         self.items[id.index()] = item;
     }
@@ -114,8 +119,8 @@ impl<K, T> std::ops::Index<Id<K>> for AssetTable<K, T> {
     #[inline]
     fn index(&self, id: Id<K>) -> &T {
         match self.items.get(id.index()) {
-            Some(Some(item)) => item,
-            _ => {
+            Some(item) => item,
+            None => {
                 std::hint::cold_path();
                 &self.empty
             }

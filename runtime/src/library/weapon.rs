@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::augment::SharedAugmentDef;
-use super::character::SetEntryDef;
+use super::character::AbilitySetDef;
 use super::names::Names;
 use crate::assets::{Charge, ChargeLevel, Weapon};
 use crate::{AbilityId, InputId, LabelId, TagId, TagName, Time};
@@ -15,7 +15,7 @@ pub(crate) struct WeaponDef {
     pub damage: f64,
     pub tags: Vec<TagId>,
     pub charges: Vec<ChargeDef>,
-    pub abilities: Vec<SetEntryDef>,
+    pub abilities: AbilitySetDef,
     pub augments: Vec<SharedAugmentDef>,
 }
 
@@ -57,7 +57,7 @@ impl WeaponDef {
             charges: weapon.charge.iter().map(|(hand, charge)| ChargeDef::compile(hand, charge, names)).collect(),
             damage: weapon.damage,
             tags: names.intern_all(&weapon.tags),
-            abilities: SetEntryDef::compile_all(&weapon.abilities, names),
+            abilities: AbilitySetDef::compile(&weapon.abilities, names),
             augments: SharedAugmentDef::compile_all(&weapon.augments, names),
         }
     }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::question::{Question, Reply};
 use super::staging::{LONG, read_entry};
 use crate::actor::in_fight::Incoming;
+use crate::actor::pending::PlayerInput;
 use crate::actor::state::State;
-use crate::assets::Direction;
 use crate::{AbilityId, Command, Library, Projectile, TargetId, Time};
 
 /// Room for the state of most characters. A larger one grows it, once.
@@ -45,9 +45,7 @@ pub(in crate::actor) enum Entry<'a> {
         after: u32,
         projectile: Projectile,
     },
-    Press(&'a str),
-    Release(&'a str),
-    Direction(Direction),
+    Player(PlayerInput),
     SetAttribute(&'a str, f64),
     Command(Command),
     /// Any other input, whose JSON follows.

@@ -23,8 +23,9 @@ pub(super) use self::recorder::Recorder;
 use self::recording_host::RecordingHost;
 use super::Actor;
 use super::in_fight::Part;
+use super::net::Role;
 use crate::assets::Recording;
-use crate::{Host, SavedGrants, Time};
+use crate::{Event, Host, SavedGrants, Time};
 
 /// How much play [`Actor::start_capture`] keeps.
 const USUAL_LENGTH: Time = Time::from_millis(60_000);
@@ -62,24 +63,27 @@ impl Actor {
         reading::read(self.state.recorder.as_deref()?.captured(self))
     }
 
-    /// Has `run` run a part of an instant, and records that.
+    /// Runs a part of an instant, and records that.
     #[inline(never)]
     pub(super) fn run_captured(
         &mut self,
+        role: Role<'_>,
         part: Part<'_>,
         now: Time,
         host: &mut dyn Host,
-        run: impl FnOnce(&mut Self, &mut dyn Host),
+        events: &mut Vec<Event>,
     ) {
-        // With the recorder out of the state, `run` takes the way of a character that does not capture.
-        let Some(mut recorder) = self.state.recorder.take() else { return run(self, host) };
+        let Some(mut recorder) = self.state.recorder.take() else { return };
         let will_flush = recorder.prepare_flush();
         recorder.begin_part(self, part, now);
-        if recorder.is_recording() {
-            run(self, &mut RecordingHost::new(host, &mut recorder));
+        let mut recording_host;
+        let host: &mut dyn Host = if recorder.is_recording() {
+            recording_host = RecordingHost::new(host, &mut recorder);
+            &mut recording_host
         } else {
-            run(self, host);
-        }
+            host
+        };
+        self.simulate(role, part, now, host, events);
         if will_flush {
             recorder.flush();
         }

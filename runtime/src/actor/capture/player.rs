@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::replaying_host::{Progress, ReplayingHost};
-use crate::actor::in_fight::{Part, Turn};
+use crate::actor::in_fight::Part;
 use crate::assets::capture::{Answer, CapturedInstant, InstantPart, Received, Said};
 use crate::assets::{Capture, Recording};
 use crate::{Actor, Error, Event, Host, Library, PreviewHost, SavedGrants, TargetId, Time};
@@ -68,7 +68,7 @@ impl CapturePlayer {
         let library = actor.library.clone();
         let script = &*self.script;
         let host = ReplayingHost::new(&library, &script.answers, now, &mut self.progress, stand_ins);
-        let mut instant = ReplayedInstant { actor, now, turn: Turn::default(), host, events, stage: Stage::NotBegun };
+        let mut instant = ReplayedInstant { actor, now, host, events, stage: Stage::NotBegun };
         let listed = script.instants_from(now).iter().take_while(|instant| instant.t == now);
         for part in listed.flat_map(|instant| &instant.parts) {
             instant.run_captured(part);
@@ -101,7 +101,6 @@ impl Script {
 struct ReplayedInstant<'a> {
     actor: &'a mut Actor,
     now: Time,
-    turn: Turn,
     host: ReplayingHost<'a>,
     events: &'a mut Vec<Event>,
     stage: Stage,
@@ -117,7 +116,7 @@ enum Stage {
 impl ReplayedInstant<'_> {
     fn run(&mut self, part: Part<'_>) {
         self.stage = if matches!(part, Part::Rest) { Stage::Finished } else { Stage::Begun };
-        self.actor.run_part(part, self.now, &mut self.turn, &mut self.host, self.events);
+        self.actor.run_part(part, self.now, &mut self.host, self.events);
     }
 
     /// A grant, a flight or a blow that an edit has done away with is passed over.
@@ -153,12 +152,13 @@ impl ReplayedInstant<'_> {
 
     /// Runs the rest of the instant, without the last few of its inputs.
     fn finish(&mut self, later_inputs: usize) {
-        let pending = &mut self.actor.schedule.pending;
-        let due = pending.partition_point(|&(stamp, _)| stamp <= self.now);
-        let held_back: Vec<_> = pending.drain(due.saturating_sub(later_inputs)..due).collect();
+        let held_back: Vec<_> = self.actor.schedule.pending.edit(&self.actor.library, |list| {
+            let due = list.partition_point(|&(stamp, _)| stamp <= self.now);
+            list.drain(due.saturating_sub(later_inputs)..due).collect()
+        });
         self.run(Part::Rest);
         for input in held_back.into_iter().rev() {
-            self.actor.schedule.pending.push_front(input);
+            self.actor.schedule.pending.edit(&self.actor.library, |list| list.push_front(input));
             self.stage = Stage::Begun;
         }
     }

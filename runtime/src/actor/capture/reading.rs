@@ -119,9 +119,7 @@ impl<'a> Reader<'a> {
                 }
                 Entry::Answer { after, question, reply } => self.answer(after, question, reply),
                 Entry::Launched { after, projectile } => self.launch(after, &projectile),
-                Entry::Press(input) => self.add_input(Input::Press(input.into())),
-                Entry::Release(input) => self.add_input(Input::Release(input.into())),
-                Entry::Direction(direction) => self.add_input(Input::Direction(direction)),
+                Entry::Player(input) => self.add_input(input.to_input(self.library)),
                 Entry::SetAttribute(attribute, value) => {
                     self.add_input(Input::SetAttribute(AttributeValue::new(attribute.into(), value)));
                 }

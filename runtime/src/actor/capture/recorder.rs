@@ -12,6 +12,7 @@ use super::reading::Captured;
 use super::staging::Staging;
 use crate::actor::Actor;
 use crate::actor::in_fight::{Incoming, Part};
+use crate::actor::pending::PlayerInput;
 use crate::actor::prefetch::prefetch_bytes;
 use crate::{Input, Library, Projectile, TargetId, Time};
 
@@ -155,7 +156,7 @@ impl Recorder {
     #[inline]
     fn begin_instant(&mut self, actor: &Actor, now: Time) {
         let cause = Cause {
-            is_own: actor.state.planned_wake <= now || has_input_due(actor, now),
+            is_own: actor.state.plan.wake <= now || has_input_due(actor, now),
             was_polling: actor.must_poll(),
             has_hit_due: actor.has_hit_due(now),
         };
@@ -190,11 +191,23 @@ impl Recorder {
 
     #[inline(never)]
     fn write_inputs(&mut self, actor: &Actor, now: Time) {
-        for (_, input) in actor.schedule.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
+        let (first, of_list) = actor.schedule.pending.due(now);
+        if let Some(input) = first {
+            self.write(&Entry::Player(input));
+        }
+        if actor.schedule.pending.has_listed_due(now) {
+            self.write_listed_inputs(&actor.library, of_list);
+        }
+    }
+
+    #[inline(never)]
+    fn write_listed_inputs<'a>(&mut self, library: &Library, inputs: impl Iterator<Item = &'a Input>) {
+        for input in inputs {
+            if let Some(input) = PlayerInput::of(input, library) {
+                self.write(&Entry::Player(input));
+                continue;
+            }
             match input {
-                Input::Press(input) => self.write(&Entry::Press(input)),
-                Input::Release(input) => self.write(&Entry::Release(input)),
-                Input::Direction(direction) => self.write(&Entry::Direction(*direction)),
                 Input::SetAttribute(set) => self.write(&Entry::SetAttribute(&set.attribute, set.value)),
                 Input::Command(command) => self.write(&Entry::Command(*command)),
                 other => self.write_with_json(&Entry::Input, &with_times_within_limit(other)),
@@ -283,7 +296,7 @@ impl Recorder {
 
 #[inline]
 fn has_input_due(actor: &Actor, now: Time) -> bool {
-    actor.schedule.pending.front().is_some_and(|&(stamp, _)| stamp <= now)
+    actor.schedule.pending.next_stamp() <= now
 }
 
 /// An input as a file can hold it. A game may give a duration of [`Time::NEVER`].

@@ -35,6 +35,13 @@ impl<'a> RecordingHost<'a> {
         self.recorder.get_mut().count_act();
     }
 
+    #[inline(never)]
+    fn answer_ticks(&self, ticks: &[EffectTick]) {
+        for &tick in ticks {
+            self.answer(Question::Tick, Reply::Tick(tick));
+        }
+    }
+
     fn games_condition(&self, context: Context<'_>) -> Option<&dyn CustomCondition> {
         self.game.condition(context.library.name(self.condition.get()?))
     }
@@ -84,9 +91,7 @@ impl Host for RecordingHost<'_> {
 
     fn take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
         self.game.take_ticks(context, ticks);
-        for &tick in ticks.iter() {
-            self.answer(Question::Tick, Reply::Tick(tick));
-        }
+        self.answer_ticks(ticks);
     }
 
     fn aim(&mut self, context: Context<'_>, ability: AbilityId) {
@@ -130,9 +135,12 @@ impl Host for RecordingHost<'_> {
         self.game.announces_changes()
     }
 
-    fn catch_up(&mut self, context: Context<'_>) {
-        self.game.catch_up(context);
+    fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        self.game.catch_up_and_take_ticks(context, ticks);
         self.count_act();
+        if !ticks.is_empty() {
+            self.answer_ticks(ticks);
+        }
     }
 
     fn set_explaining(&mut self, is_explaining: bool) {

@@ -14,7 +14,7 @@ use crate::actor::conditions::Observation;
 use crate::actor::controls::HeldInput;
 use crate::actor::schedule::Schedule;
 use crate::actor::shared_augments::Rule;
-use crate::actor::state::{AbilityStart, ActiveAbility, Life, State};
+use crate::actor::state::{AbilityStart, ActiveAbility, Cursor, Life, State};
 use crate::actor::swap::SwapChange;
 use crate::assets::Pool;
 use crate::assets::capture_start::{
@@ -78,7 +78,9 @@ impl Start {
             state.game_tags.add(library, tag);
         }
         let timed = self.timed_tags.iter().filter_map(|it| Some((library.nearest_tag(&it.tag)?, due(it.ends))));
-        state.effects.tags = timed.collect();
+        for (tag, ends) in timed {
+            state.effects.restore_tag(tag, ends);
+        }
         state.reeling.staggered_until = self.staggered_until;
         state.reeling.blockstun_until = self.blockstun_until;
     }
@@ -87,7 +89,9 @@ impl Start {
         let is_lost =
             |it: &RunningEffect| self.authored.effects.contains(&it.effect) && !authored.effects.contains(&it.effect);
         let kept = self.effects.iter().filter(|running| !is_lost(running));
-        state.effects.active = kept.filter_map(|running| running.in_library(library)).collect();
+        for active in kept.filter_map(|running| running.in_library(library)) {
+            state.effects.restore(active);
+        }
         let gained = authored.effects.iter().filter(|effect| !self.authored.effects.contains(effect));
         state.swap_changes.extend(gained.filter_map(|effect| id_of(library, effect)).map(SwapChange::StartEffect));
     }
@@ -142,7 +146,7 @@ impl Start {
         let is_lost = |name| self.authored.passives.contains(name) && !authored.passives.contains(name);
         for ability in self.passives.iter().filter(|name| !is_lost(name)).filter_map(|name| id_of(library, name)) {
             if !state.is_active(ability) {
-                state.active_abilities.push(settled_passive(ability));
+                state.active_abilities.push(settled_passive(library, ability));
             }
         }
         let gained = authored.passives.iter().filter(|ability| !self.authored.passives.contains(ability));
@@ -151,22 +155,23 @@ impl Start {
 }
 
 /// A passive ability whose montage is long over.
-fn settled_passive(ability: AbilityId) -> ActiveAbility {
+fn settled_passive(library: &Library, ability: AbilityId) -> ActiveAbility {
     ActiveAbility {
         ability,
         in_background: true,
+        can_be_cancelled: !library.abilities[ability].cancelled_by.is_empty(),
         activation: 0,
         started: Time::ZERO - Time::LIMIT,
         rate: 1.0,
         ends: Time::NEVER,
-        next_notify: usize::MAX,
-        next_hit: usize::MAX,
+        next_notify: Cursor::END,
+        next_hit: Cursor::END,
         open_windows: SmallVec::new(),
         hit_windows: SmallVec::new(),
         has_root_motion: false,
         charge_level: None,
         held_by: None,
-        quiet_until: None,
+        has_cancels: library.abilities[ability].has_cancels(),
     }
 }
 
@@ -177,6 +182,7 @@ impl RunningEffect {
             effect,
             magnitude: self.magnitude,
             source: self.source.in_library(library),
+            changes_health: library.effects[effect].changes_health,
             ends: due(self.ends),
             next_tick: due(self.next_tick).min(library.effects[effect].period),
         })
@@ -245,6 +251,7 @@ impl LeftTransition {
         Some(Candidate {
             combo,
             index,
+            traits: transitions[index].traits(),
             from: id_of(library, &self.from)?,
             open: self.open,
             close: self.close.unwrap_or(Time::NEVER).min(latest_close),

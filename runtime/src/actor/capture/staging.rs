@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use super::log::{Cause, Entry, LoggedPart};
 use super::question::{Question, Reply};
-use crate::{AbilityId, TargetId, Time};
+use crate::actor::pending::PlayerInput;
+use crate::{AbilityId, InputId, TargetId, Time};
 
 pub(super) const LONG: u8 = 0;
 const TIMERS: u8 = 1;
@@ -85,8 +86,10 @@ fn write_short(entry: &Entry<'_>, out: &mut [u8; SHORT_BYTES]) -> Option<usize> 
         Entry::Part(LoggedPart::Timers) => write_fields(out, TIMERS, []),
         Entry::Part(LoggedPart::Hits) => write_fields(out, HITS, []),
         Entry::Part(LoggedPart::Finish) => write_fields(out, FINISH, []),
-        Entry::Press(name) => write_fields(out, PRESS, [&[u8::try_from(name.len()).ok()?], name.as_bytes()]),
-        Entry::Release(name) => write_fields(out, RELEASE, [&[u8::try_from(name.len()).ok()?], name.as_bytes()]),
+        Entry::Player(PlayerInput::Press(input)) => write_fields(out, PRESS, [&[u8::try_from(input.index()).ok()?]]),
+        Entry::Player(PlayerInput::Release(input)) => {
+            write_fields(out, RELEASE, [&[u8::try_from(input.index()).ok()?]])
+        }
         Entry::Answer {
             after,
             question: Question::InReach { ability, hit: Some(hit) },
@@ -124,10 +127,12 @@ pub(super) fn read_entry(bytes: &[u8]) -> Option<(Entry<'_>, &[u8])> {
         HITS => Some((Entry::Part(LoggedPart::Hits), rest)),
         FINISH => Some((Entry::Part(LoggedPart::Finish), rest)),
         PRESS | RELEASE => {
-            let (&length, rest) = rest.split_first()?;
-            let (name, rest) = rest.split_at_checked(usize::from(length))?;
-            let name = std::str::from_utf8(name).ok()?;
-            Some((if tag == PRESS { Entry::Press(name) } else { Entry::Release(name) }, rest))
+            let (&index, rest) = rest.split_first()?;
+            let input = InputId::new(usize::from(index));
+            Some((
+                Entry::Player(if tag == PRESS { PlayerInput::Press(input) } else { PlayerInput::Release(input) }),
+                rest,
+            ))
         }
         NONE_IN_REACH | ONE_IN_REACH => read_reach(tag, rest),
         _ => {

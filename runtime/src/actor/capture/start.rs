@@ -24,8 +24,8 @@ impl State {
         let is_settled_passive = |active: &ActiveAbility| {
             let def = &library.abilities[active.ability];
             active.ends == Time::NEVER
-                && active.next_notify >= def.notifies.len()
-                && active.next_hit >= def.hits.len()
+                && active.next_notify.index >= def.notifies.len()
+                && active.next_hit.index >= def.hits.len()
                 && active.hit_windows.is_empty()
                 && active.open_windows.is_empty()
         };
@@ -117,7 +117,8 @@ impl Start {
             is_idle: _,
             last_ability_finished: _,
             explains: _,
-            planned_wake: _,
+            plan: _,
+            turn: _,
             target_buffer: _,
             recorder: _,
         } = *state;
@@ -144,11 +145,11 @@ impl Start {
                     .map(|&(direction, left)| PastDirection { direction, until: world.at(left) }),
             ),
             attributes: changed.map(|(id, value)| AttributeValue::new(name_of(library, id), value)).collect(),
-            effects: effects.active.iter().map(|active| RunningEffect::of(library, active, world)).collect(),
+            effects: effects.active().iter().map(|active| RunningEffect::of(library, active, world)).collect(),
             tags: game_tags.names().map(Into::into).collect(),
             timed_tags: Vec::from_iter(
                 effects
-                    .tags
+                    .timed_tags()
                     .iter()
                     .map(|&(tag, ends)| TimedTag { tag: name_of(library, tag), ends: world.unless_never(ends) }),
             ),
@@ -183,7 +184,7 @@ impl HeldButton {
 
 impl RunningEffect {
     fn of(library: &Library, active: &ActiveEffect, world: Origin) -> Self {
-        let ActiveEffect { effect, magnitude, source, ends, next_tick } = *active;
+        let ActiveEffect { effect, magnitude, source, ends, next_tick, changes_health: _ } = *active;
         Self {
             effect: name_of(library, effect),
             magnitude: finite(magnitude),

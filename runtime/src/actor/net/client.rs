@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use super::authority::Authority;
-use super::message::{Body, InputPacket, Message, PlayerInput, Snapshot};
+use super::message::{Body, InputPacket, Message, Snapshot};
 use super::requests::{Predictions, Rejection, Role};
 use super::rollback::{ReadOnlyHost, StateHash};
 use super::rollback_events::emit_differences;
 use super::server::MAX_LENIENCY;
+use crate::actor::pending::{InputList, PlayerInput};
 use crate::actor::saving::decode;
-use crate::actor::schedule::{PendingInputs, Schedule};
+use crate::actor::schedule::Schedule;
 use crate::actor::state::State;
 use crate::{Actor, Error, Event, EventKind, Host, Input, Library, Time};
 
@@ -30,7 +31,7 @@ pub struct Client {
     /// The packets that a snapshot may not include yet.
     unacknowledged: VecDeque<SentPacket>,
     /// The game's own inputs that a snapshot may not include yet.
-    game_inputs: PendingInputs,
+    game_inputs: InputList,
     /// The hash of the state after each recent instant.
     hashes: VecDeque<(Time, StateHash)>,
     outbox: Vec<Message>,
@@ -104,8 +105,9 @@ impl Client {
 
     /// Remembers the game's inputs of an instant, and returns the player's.
     fn record_due_inputs(&mut self, now: Time) -> Vec<PlayerInput> {
-        let mut of_player = Vec::new();
-        for (_, input) in self.actor.schedule.pending.iter().take_while(|&&(stamp, _)| stamp <= now) {
+        let (first, of_list) = self.actor.schedule.pending.due(now);
+        let mut of_player = Vec::from_iter(first);
+        for input in of_list {
             match PlayerInput::of(input, &self.actor.library) {
                 Some(input) => of_player.push(input),
                 None => self.game_inputs.push_back((now, input.clone())),
@@ -206,7 +208,7 @@ impl Client {
     /// Works out what the server will have by now, if it accepts what is on its way.
     fn replay_on(&self, state: Box<State>, host: &mut dyn Host) -> Box<State> {
         let mut schedule = Schedule::starting_at(state.now + Time::FLICK);
-        schedule.pending = self.game_inputs.clone();
+        schedule.pending = self.game_inputs.clone().into();
         let mut actor = Actor { library: self.actor.library.clone(), schedule, state };
         actor.plan_wake();
         let mut authority = Authority::new(actor);
@@ -236,7 +238,7 @@ impl Client {
         replayed.keep_client_parts(&self.actor.state);
         replayed.recorder = self.actor.interrupt_capture();
         self.actor.state = replayed;
-        self.actor.schedule.wake_at_once();
+        self.actor.wake_at_once();
         self.hashes.clear();
     }
 }

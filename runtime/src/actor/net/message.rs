@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::proxy::ProxyState;
 use super::requests::{Rejection, Request};
+use crate::actor::pending::PlayerInput;
 use crate::actor::saving::{decode, encode};
-use crate::assets::Direction;
-use crate::{Error, Input, InputId, Library};
+use crate::{Error, Library};
 
 /// One message. Its contents are the runtime's own, and only the same version and bundle accept it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,17 +42,9 @@ pub(super) enum Body {
 /// What a player did in one instant, and what the client made of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct InputPacket {
+    /// These are the only inputs that a client can give its server.
     pub inputs: Vec<PlayerInput>,
     pub requests: Vec<Request>,
-}
-
-/// The only inputs that a client can give its server.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum PlayerInput {
-    Press(InputId),
-    Release(InputId),
-    Direction(Direction),
 }
 
 /// The server's whole state of a character, for the client to compare with its own.
@@ -64,25 +56,6 @@ pub(super) struct Snapshot {
     pub rejected: Vec<Rejection>,
     /// Whether the game has done something to the character, which the client may not know of.
     pub is_from_game: bool,
-}
-
-impl PlayerInput {
-    pub fn of(input: &Input, library: &Library) -> Option<Self> {
-        match input {
-            Input::Press(input) => library.id(input).map(Self::Press),
-            Input::Release(input) => library.id(input).map(Self::Release),
-            Input::Direction(direction) => Some(Self::Direction(*direction)),
-            _ => None,
-        }
-    }
-
-    pub fn to_input(self, library: &Library) -> Input {
-        match self {
-            Self::Press(input) => Input::Press(library.name(input).into()),
-            Self::Release(input) => Input::Release(library.name(input).into()),
-            Self::Direction(direction) => Input::Direction(direction),
-        }
-    }
 }
 
 impl Message {

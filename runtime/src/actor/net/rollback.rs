@@ -60,7 +60,8 @@ impl StateHash {
             explains: _,
             ignores_window_overrides: _,
             is_idle: _,
-            planned_wake: _,
+            plan: _,
+            turn: _,
             target_buffer: _,
             recorder: _,
         } = state;
@@ -140,7 +141,8 @@ impl State {
             roll_count: _,
             last_ability_finished: _,
             swap_changes: _,
-            planned_wake: _,
+            plan: _,
+            turn: _,
             target_buffer: _,
             recorder: _,
         } = self;

@@ -51,7 +51,8 @@ pub(super) fn emit_differences(library: &Library, old: &State, new: &State, emit
         last_ability_finished: _,
         ignores_window_overrides: _,
         swap_changes: _,
-        planned_wake: _,
+        plan: _,
+        turn: _,
         target_buffer: _,
         recorder: _,
     } = new;

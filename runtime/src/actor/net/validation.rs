@@ -43,6 +43,7 @@ struct LastValid {
 
 impl Simulation<'_> {
     /// Accepts or rejects the next request, or does what needs none. Says whether anything came of it.
+    #[inline(never)]
     pub(super) fn serve_next_request(&mut self) -> bool {
         let Role::Server(queue) = &self.role else { return false };
         let deadline = queue.deadline;
@@ -249,7 +250,7 @@ impl Simulation<'_> {
             .iter()
             .any(|other| other.is_same_transition(candidate) && other.open == candidate.open);
         let has_combo_ended = !is_entry && self.state.active_combo.is_none_or(|combo| combo.combo != candidate.combo);
-        let would_be_queued = self.fire_time(candidate) > self.state.combo_time;
+        let would_be_queued = self.state.fire_time(candidate) > self.state.combo_time;
         if would_be_queued && (has_combo_ended || !is_still_candidate) {
             return Err(Reason::Interrupted {});
         }

@@ -1,0 +1,91 @@
+//! Asking for the memory of the members that run next, while others run.
+//!
+//! A member is fetched in the three steps of [`crate::actor::prefetch`], each some members before the next. One with a
+//! timer due is first needed in stage 1, and is fetched in the order of the agenda. One that has only an input is not
+//! needed before stage 4. In a large round it is fetched then, since stage 1 passes it too quickly to hide the wait.
+
+use super::Group;
+use crate::actor::prefetch::prefetch;
+use crate::{Actor, Time};
+
+/// How many members ahead of the one that runs each step works.
+const ACTOR_LEAD: usize = 16;
+const HEAD_LEAD: usize = 8;
+const REST_LEAD: usize = 4;
+
+/// How far past an instant stage 4 goes on fetching. Stage 1 alone is too short to keep ahead.
+const LONGEST_LEAD: usize = 32;
+
+impl Group {
+    /// Fetches the first members of an advance.
+    pub(super) fn begin_prefetching(&mut self) {
+        self.prefetched = 0;
+        for _ in 0..ACTOR_LEAD {
+            self.prefetch_planned();
+        }
+    }
+
+    #[inline]
+    pub(super) fn prefetch_for_stage_one(&mut self) {
+        if self.prefetched < self.agenda.taken() + ACTOR_LEAD {
+            self.prefetch_planned();
+        }
+    }
+
+    /// `round` begins with the member that is about to run.
+    #[inline]
+    pub(super) fn prefetch_for_stage_four(&mut self, round: &[usize], now: Time) {
+        if self.prefetched < self.agenda.taken() + ACTOR_LEAD + LONGEST_LEAD {
+            self.prefetch_planned();
+        }
+        let waiting =
+            |lead: usize| round.get(lead).map(|&index| &self.actors[index]).filter(|it| !it.has_timer_due(now));
+        if let Some(actor) = waiting(HEAD_LEAD) {
+            actor.prefetch_head();
+        }
+        if let Some(actor) = waiting(REST_LEAD) {
+            actor.prefetch_rest(now);
+        }
+    }
+
+    /// The same for members that are asked for their next instant.
+    #[inline]
+    pub(super) fn prefetch_for_planning(&self, members: &[usize]) {
+        let ahead = |lead: usize| members.get(lead).map(|&index| &self.actors[index]);
+        if let Some(actor) = ahead(ACTOR_LEAD) {
+            prefetch(actor);
+        }
+        if let Some(actor) = ahead(HEAD_LEAD) {
+            actor.prefetch_head();
+        }
+        if let Some(actor) = ahead(REST_LEAD) {
+            actor.prefetch_rest(Time::NEVER - Time::FLICK);
+        }
+    }
+
+    /// Moves one place on in the agenda, and takes each of three members one step further.
+    #[inline(never)]
+    fn prefetch_planned(&mut self) {
+        let place = self.prefetched;
+        self.prefetched += 1;
+        if let Some((_, index)) = self.agenda.planned(place) {
+            prefetch(&self.actors[index]);
+        }
+        if let Some((_, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - HEAD_LEAD)) {
+            actor.prefetch_head();
+        }
+        if let Some((at, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - REST_LEAD)) {
+            actor.prefetch_rest(at);
+        }
+    }
+
+    /// The member at a place of the agenda, unless stage 4 of its own round will fetch it.
+    #[inline(always)]
+    fn needed_early(&self, place: usize) -> Option<(Time, &Actor)> {
+        let (at, index) = self.agenda.planned(place)?;
+        let actor = &self.actors[index];
+        let is_deep_in_round =
+            || self.agenda.planned(place.wrapping_sub(HEAD_LEAD)).is_some_and(|(other, _)| other == at);
+        (actor.has_timer_due(at) || !is_deep_in_round()).then_some((at, actor))
+    }
+}
