@@ -78,11 +78,19 @@ impl Outcome {
 /// Plays the frame of a number.
 type Frame = Box<dyn FnMut(usize, &mut Outcome)>;
 
-struct OneTarget;
+/// A target that is always in reach. Unless the host says that it announces changes, open hit windows poll it.
+#[derive(Clone, Copy)]
+struct OneTarget {
+    announces_changes: bool,
+}
 
 impl Host for OneTarget {
     fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, found: &mut Vec<TargetId>) {
         found.push(TargetId(TARGET));
+    }
+
+    fn announces_changes(&self) -> bool {
+        self.announces_changes
     }
 }
 
@@ -91,7 +99,11 @@ unsafe extern "C" fn in_reach(_: *mut c_void, _: i64, _: *const c_char, _: i32, 
     1
 }
 
-fn in_rust(library: &Arc<Library>, as_group: bool) -> Frame {
+extern "C" fn always(_: *mut c_void) -> bool {
+    true
+}
+
+fn in_rust(library: &Arc<Library>, as_group: bool, mut host: OneTarget) -> Frame {
     let spawn = |_| Actor::spawn(library.clone(), "hero", 0, Time::ZERO).unwrap();
     let mut actors: Vec<_> = (0..CHARACTERS).map(spawn).collect();
     let mut group = Group::new();
@@ -110,16 +122,16 @@ fn in_rust(library: &Arc<Library>, as_group: bool) -> Frame {
                 if as_group { group.push(TargetId(index as u64), now, input) } else { actors[index].push(now, input) };
             pushed.unwrap();
         }
-        group.advance(next, &mut OneTarget, &mut events);
+        group.advance(next, &mut host, &mut events);
         outcome.count_rust(&mut events);
         for actor in &mut actors {
-            actor.advance(next, &mut OneTarget, &mut events);
+            actor.advance(next, &mut host, &mut events);
             outcome.count_rust(&mut events);
         }
     })
 }
 
-unsafe fn through_c(library: *const CwLibrary, as_group: bool) -> Frame {
+unsafe fn through_c(library: *const CwLibrary, as_group: bool, host: OneTarget) -> Frame {
     let mut group = null_mut();
     let mut actors = vec![null_mut(); CHARACTERS];
     unsafe {
@@ -133,7 +145,12 @@ unsafe fn through_c(library: *const CwLibrary, as_group: bool) -> Frame {
             }
         }
     }
-    let host = CwHost { size: size_of::<CwHost>(), in_reach: Some(in_reach), ..unsafe { std::mem::zeroed() } };
+    let host = CwHost {
+        size: size_of::<CwHost>(),
+        in_reach: Some(in_reach),
+        announces_changes: host.announces_changes.then_some(always),
+        ..unsafe { std::mem::zeroed() }
+    };
     let wholes = if as_group { vec![group] } else { actors.clone() };
     Box::new(move |frame, outcome| unsafe {
         let now = FRAME * frame as i64;
@@ -198,8 +215,14 @@ fn main() {
     let library = Arc::new(Library::new(&Bundle::from_json(&bundle).unwrap()));
     let mut c_library = null_mut();
     unsafe { cw_library_load(bundle.as_ptr(), bundle.len(), &mut c_library) };
-    for (title, as_group) in [("as a group", true), ("one by one", false)] {
-        let frames = [in_rust(&library, as_group), unsafe { through_c(c_library, as_group) }];
+    let ways = [
+        ("in a group", true, true),
+        ("in a group, with a host that is polled", true, false),
+        ("one by one", false, true),
+    ];
+    for (title, as_group, announces_changes) in ways {
+        let host = OneTarget { announces_changes };
+        let frames = [in_rust(&library, as_group, host), unsafe { through_c(c_library, as_group, host) }];
         let [mut rust, mut c] =
             frames.map(|frame| Run { frame, outcome: Outcome::default(), frame_times: Vec::new(), allocations: 0 });
         // They take turns, so that both meet the same load on the machine.

@@ -99,6 +99,7 @@ impl Simulation<'_> {
         }
     }
 
+    #[inline(always)]
     fn start_montage(&mut self, ability: AbilityId, rate: f64, in_background: bool, options: ActivationOptions) {
         let def = &self.library.abilities[ability];
         let state = &mut *self.state;

@@ -28,9 +28,7 @@ impl Simulation<'_> {
     pub fn new_buffered_input(&mut self, input: InputId, kind: BufferedKind) -> &mut BufferedInput {
         let BufferLifetime { lifetime, source } = self.buffer_lifetime();
         let State { now, combo_time, ref mut controls, .. } = *self.state;
-        let index = controls.buffer.len();
-        // Unlike `push`, this makes it in its place.
-        controls.buffer.resize_with(index + 1, || BufferedInput {
+        controls.buffer.push_mut(BufferedInput {
             input,
             kind,
             serial: controls.next_serial,
@@ -43,11 +41,11 @@ impl Simulation<'_> {
             waits_until: now,
             charge_blocked_by: None,
             expiry_reason: ExpiryReason::default(),
-        });
-        &mut controls.buffer[index]
+        })
     }
 
     /// How long a press that arrives now waits.
+    #[inline(always)]
     fn buffer_lifetime(&self) -> BufferLifetime {
         let combo = self.state.active_combo.as_ref();
         let scope = BufferScope {

@@ -12,7 +12,7 @@ use crate::{AbilityId, Actor, CharacterId, ComboId, Library, NodeId, Phase, TagI
 
 impl Simulation<'_> {
     /// Whether the playing ability has an open cancel by an ability. None if it lists no cancel by that ability.
-    #[inline]
+    #[inline(always)]
     pub fn is_cancel_open(&self, by: AbilityId) -> Option<bool> {
         let playing = self.state.playing().filter(|playing| playing.has_cancels)?;
         self.library.abilities[playing.ability]

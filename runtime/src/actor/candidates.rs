@@ -34,6 +34,7 @@ pub(super) struct Candidate {
 
 impl Candidate {
     /// Times one transition of a step or a handshake. `window` is the one that it inherits.
+    #[inline(always)]
     pub fn new(
         library: &Library,
         combo: ComboId,

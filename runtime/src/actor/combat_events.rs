@@ -46,7 +46,7 @@ impl Simulation<'_> {
     }
 
     /// Has the host make its changes, and reports what the character's effects have done to its targets.
-    #[inline]
+    #[inline(always)]
     pub fn catch_up_with_host(&mut self) {
         let mut ticks = Vec::new();
         let (host, context) = self.ask_host();

@@ -37,7 +37,7 @@ impl Simulation<'_> {
         self.observe_attribute(attribute, from, to);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_to_attribute(&mut self, attribute: AttributeId, amount: f64) {
         self.update_attribute(attribute, |value| value + amount);
     }

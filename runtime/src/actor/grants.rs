@@ -174,7 +174,7 @@ impl Actor {
     /// Grants a combo to an ability, as [`Input::GrantCombo`](crate::Input::GrantCombo) does, with a handle for it.
     pub fn grant_combo(&mut self, grant: &ComboGrant) -> Result<GrantHandle, Error> {
         let handle = self.state.grant_combo(&self.library, grant)?;
-        self.capture_call(&Entry::Grant { ability: &grant.ability, combo: &grant.combo });
+        self.capture_call(Entry::Grant { ability: &grant.ability, combo: &grant.combo });
         self.wake_at_once();
         Ok(handle)
     }
@@ -192,7 +192,7 @@ impl Actor {
     pub(super) fn revoke_grant_at(&mut self, place: usize) {
         if place < self.state.grants.granted.len() {
             self.state.revoke_grant_at(&self.library, place);
-            self.capture_call(&Entry::Revoke { place });
+            self.capture_call(Entry::Revoke { place });
             self.wake_at_once();
         }
     }

@@ -40,12 +40,6 @@ impl ActiveAbility {
     fn swing(&self) -> Swing {
         Swing { ability: self.ability, activation: self.activation, charge_level: self.charge_level }
     }
-
-    /// Whether a hit is open, or begins by a local time.
-    #[inline]
-    pub fn has_hit_due(&self, local_time: Time) -> bool {
-        self.next_hit.due <= local_time || !self.hit_windows.is_empty()
-    }
 }
 
 /// An `active_index` is a place among the character's active abilities.
@@ -53,7 +47,9 @@ impl<'a> Simulation<'a> {
     #[inline]
     pub fn run_hits(&mut self) {
         let state = &*self.state;
-        if state.active_abilities.iter().any(|active| active.has_hit_due(state.local_time)) {
+        let has_hit_due =
+            |active: &ActiveAbility| active.next_hit.due <= state.local_time || !active.hit_windows.is_empty();
+        if state.active_abilities.iter().any(has_hit_due) {
             self.run_due_hits();
         }
     }

@@ -10,6 +10,7 @@ use super::combat_events::BlowResult;
 use super::net::Role;
 use super::schedule::Schedule;
 use super::simulation::Simulation;
+use super::state::HitWindow;
 use super::tags::TagScope;
 use super::{Actor, Projectile};
 use crate::assets::{Control, Direction};
@@ -145,7 +146,7 @@ impl Actor {
         self.schedule.wake <= now
     }
 
-    /// Whether a hit is open, or begins by a time.
+    /// Whether a hit can strike or miss in an instant.
     #[inline]
     pub(crate) fn has_hit_due(&self, now: Time) -> bool {
         let state = &*self.state;
@@ -153,7 +154,8 @@ impl Actor {
             return false;
         }
         let local_time = if state.now == now { state.local_time } else { state.clock.local_time_at(now) };
-        state.active_abilities.iter().any(|active| active.has_hit_due(local_time))
+        let is_live = |window: &HitWindow| local_time < window.closes || window.struck.is_empty();
+        state.active_abilities.iter().any(|it| it.next_hit.due <= local_time || it.hit_windows.iter().any(is_live))
     }
 
     /// Each open hit window: its ability, its place in the authored list, and whom it has struck.

@@ -48,7 +48,7 @@ impl Simulation<'_> {
     }
 
     /// Gives this instant's presses and releases the controls as they stand after all of its inputs.
-    #[inline(never)]
+    #[inline(always)]
     fn record_controls_in_new_inputs(&mut self) {
         let charge = self.state.weapon_charge(self.library);
         let charge_input = charge.map(|charge| charge.input);
@@ -177,6 +177,7 @@ impl Simulation<'_> {
     }
 
     /// Reports a press or a release of the playing ability's own input.
+    #[inline(always)]
     fn notify_playing_ability(&mut self, input: InputId, pressed: bool) {
         let Some(ability) = self.state.playing().map(|playing| playing.ability) else { return };
         let tag = self.library.settings.input_tag(input);

@@ -186,7 +186,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Runs stage 3, and says whether an input has activated something.
-    #[inline]
+    #[inline(always)]
     fn take_news_and_inputs(&mut self, pending: &mut PendingInputs) -> bool {
         self.catch_up_with_host();
         if pending.next_stamp() <= self.state.now {
@@ -221,7 +221,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Makes one match of the input, and says whether there was one.
-    #[inline]
+    #[inline(always)]
     pub fn match_input(&mut self) -> bool {
         let state = &*self.state;
         let needs_no_input = || state.wind_up.is_some() || state.candidates.iter().any(|it| state.is_ready_auto(it));
@@ -235,11 +235,15 @@ impl<'a> Simulation<'a> {
         // The first button of a chord is held back for the grace; the finished chord then goes before either alone.
         let is_chord_pending =
             controls.buffer.iter().any(|press| press.at < press.waits_until && now <= press.waits_until);
-        (is_chord_pending && self.match_pass(MatchPass::Chords))
-            || self.resolve_reservation()
-            || self.match_pass(MatchPass::All)
+        (is_chord_pending && self.match_chords()) || self.resolve_reservation() || self.match_pass(MatchPass::All)
     }
 
+    #[inline(never)]
+    fn match_chords(&mut self) -> bool {
+        self.match_pass(MatchPass::Chords)
+    }
+
+    #[inline(always)]
     fn match_pass(&mut self, pass: MatchPass) -> bool {
         self.match_ability(AbilityFilter::Interrupting, pass)
             || self.release_wind_up()

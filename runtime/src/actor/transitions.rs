@@ -32,7 +32,7 @@ pub(super) struct FoundTransition {
 
 impl Simulation<'_> {
     /// Runs stage 2 of an instant, and says whether a transition fired.
-    #[inline]
+    #[inline(always)]
     pub fn fire_due_transition(&mut self) -> bool {
         if let Some(queued) = &self.state.queued {
             if self.state.combo_time < self.state.fire_time(&queued.candidate) {

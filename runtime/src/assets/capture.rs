@@ -18,8 +18,6 @@ use crate::{
 pub struct Capture {
     /// The game's clock at the start, in seconds.
     pub(crate) began: f64,
-    /// Whether the character was advanced together with others.
-    pub(crate) grouped: bool,
     /// Whether it was a client that reads only a step's window, and not a transition's own.
     pub(crate) client: bool,
     /// The character at the start. With none, it spawns then.

@@ -135,10 +135,12 @@ impl Group {
             self.watches.remove(&self.roster.ids()[index]);
         }
         let actor = &self.actors[index];
-        if actor.must_poll() {
-            self.poll(index, game);
-        } else {
+        if !actor.must_poll() {
             self.agenda.set(index, actor.next_own_instant());
+        } else if self.agenda.horizon().is_some() && game.announces_changes() && !actor.watches_opponent() {
+            self.agenda.set(index, actor.next_polled_instant());
+        } else {
+            self.poll(index, game);
         }
     }
 
@@ -146,10 +148,6 @@ impl Group {
     #[inline(never)]
     fn poll(&mut self, index: usize, game: &mut dyn Host) {
         let horizon = self.agenda.horizon();
-        let actor = &self.actors[index];
-        if horizon.is_some() && game.announces_changes() && !actor.watches_opponent() {
-            return self.agenda.set(index, actor.next_polled_instant());
-        }
         let (actor, mut host) = self.select(index, game);
         let found = horizon.and_then(|horizon| actor.poll_until(horizon, &mut host));
         let opponent = if actor.watches_opponent() { host.opponent_at(actor.context()) } else { None };

@@ -9,12 +9,9 @@ use crate::actor::prefetch::prefetch;
 use crate::{Actor, Time};
 
 /// How many members ahead of the one that runs each step works.
-const ACTOR_LEAD: usize = 16;
-const HEAD_LEAD: usize = 8;
-const REST_LEAD: usize = 4;
-
-/// How far past an instant stage 4 goes on fetching. Stage 1 alone is too short to keep ahead.
-const LONGEST_LEAD: usize = 32;
+const ACTOR_LEAD: usize = 8;
+const HEAD_LEAD: usize = 4;
+const REST_LEAD: usize = 2;
 
 impl Group {
     /// Fetches the first members of an advance.
@@ -35,9 +32,8 @@ impl Group {
     /// `round` begins with the member that is about to run.
     #[inline]
     pub(super) fn prefetch_for_stage_four(&mut self, round: &[usize], now: Time) {
-        if self.prefetched < self.agenda.taken() + ACTOR_LEAD + LONGEST_LEAD {
-            self.prefetch_planned();
-        }
+        // One who is alone in an instant has had no stage 1.
+        self.prefetch_for_stage_one();
         let waiting =
             |lead: usize| round.get(lead).map(|&index| &self.actors[index]).filter(|it| !it.has_timer_due(now));
         if let Some(actor) = waiting(HEAD_LEAD) {

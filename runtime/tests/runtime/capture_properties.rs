@@ -226,7 +226,7 @@ fn a_member_of_a_group_plays_to_its_trace_without_the_others() {
             note_words(&check(&fixture, actor, events.iter().filter(|event| event.actor == Some(id))), &mut words);
         }
     }
-    assert_reached(&words, "grouped start receive blow flanked effect tick broke_poise");
+    assert_reached(&words, "start receive blow flanked effect tick broke_poise");
 }
 
 #[test]

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::question::{Question, Reply};
-use super::staging::{LONG, read_entry};
+use super::staging::LONG;
 use crate::actor::in_fight::Incoming;
 use crate::actor::pending::PlayerInput;
 use crate::actor::state::State;
@@ -68,7 +67,6 @@ pub(in crate::actor) struct Cause {
     pub is_own: bool,
     /// Whether it had been polling its host since the last instant.
     pub was_polling: bool,
-    pub has_hit_due: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -82,8 +80,6 @@ pub(in crate::actor) enum LoggedPart {
 
 /// The character between two moves, and all that followed.
 #[derive(Debug)]
-// The first two fields are among those that the recorder keeps together.
-#[repr(C)]
 pub(super) struct Segment {
     entries: Vec<u8>,
     /// The most bytes of entries.
@@ -183,24 +179,5 @@ impl Segment {
 
     fn writer(&mut self) -> Bounded<'_> {
         Bounded { bytes: &mut self.entries, limit: self.capacity }
-    }
-}
-
-/// The entries that have not been read yet.
-pub(super) struct Entries<'a>(pub &'a [u8]);
-
-impl<'a> Entries<'a> {
-    pub fn next_entry(&mut self) -> Option<Entry<'a>> {
-        let (entry, rest) = read_entry(self.0)?;
-        self.0 = rest;
-        Some(entry)
-    }
-
-    /// Reads the JSON that follows an entry.
-    pub fn json<T: DeserializeOwned>(&mut self) -> Option<T> {
-        let mut values = serde_json::Deserializer::from_slice(self.0).into_iter();
-        let value = values.next()?.ok()?;
-        self.0 = &self.0[values.byte_offset()..];
-        Some(value)
     }
 }

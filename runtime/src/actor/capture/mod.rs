@@ -64,7 +64,7 @@ impl Actor {
     }
 
     /// Runs a part of an instant, and records that.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn run_captured(
         &mut self,
         role: Role<'_>,
@@ -91,7 +91,7 @@ impl Actor {
     }
 
     /// Records a call that has changed the character between two instants.
-    pub(super) fn capture_call(&mut self, entry: &Entry<'_>) {
+    pub(super) fn capture_call(&mut self, entry: Entry<'_>) {
         if let Some(recorder) = &mut self.state.recorder {
             recorder.write(entry);
         }
@@ -99,7 +99,7 @@ impl Actor {
 
     pub(super) fn capture_restored_grants(&mut self, saved: &SavedGrants) {
         if let Some(recorder) = &mut self.state.recorder {
-            recorder.write_with_json(&Entry::RestoreGrants, saved);
+            recorder.write_with_json(Entry::RestoreGrants, saved);
         }
     }
 

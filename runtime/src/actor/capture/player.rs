@@ -21,7 +21,6 @@ struct Script {
     answers: Answers,
     /// In time order.
     instants: Vec<CapturedInstant>,
-    grouped: bool,
 }
 
 impl CapturePlayer {
@@ -29,7 +28,7 @@ impl CapturePlayer {
     pub fn new(library: Arc<Library>, recording: &Recording, capture: &Capture) -> Result<(Actor, Self), Error> {
         let mut instants = capture.instants.clone();
         instants.sort_by_key(|instant| instant.t);
-        let script = Script { answers: Answers::new(&library, capture), instants, grouped: capture.grouped };
+        let script = Script { answers: Answers::new(&library, capture), instants };
         let flights = capture.in_flight.iter().filter_map(|it| Some((it.flight, it.in_library(&library)?)));
         let progress = Progress::new(flights.collect(), capture.answers.iter().find_map(named_target));
         let mut actor = match &capture.start {
@@ -68,16 +67,12 @@ impl CapturePlayer {
         let library = actor.library.clone();
         let script = &*self.script;
         let host = ReplayingHost::new(&library, &script.answers, now, &mut self.progress, stand_ins);
-        let mut instant = ReplayedInstant { actor, now, host, events, stage: Stage::NotBegun };
+        let mut instant = ReplayedInstant { actor, now, host, events, is_finished: false };
         let listed = script.instants_from(now).iter().take_while(|instant| instant.t == now);
         for part in listed.flat_map(|instant| &instant.parts) {
             instant.run_captured(part);
         }
-        if instant.stage == Stage::NotBegun && script.grouped && instant.actor.has_hit_due(now) {
-            instant.run(Part::Timers);
-            instant.run(Part::Hits);
-        }
-        if instant.stage != Stage::Finished {
+        if !instant.is_finished {
             instant.run(Part::Rest);
         }
     }
@@ -103,19 +98,12 @@ struct ReplayedInstant<'a> {
     now: Time,
     host: ReplayingHost<'a>,
     events: &'a mut Vec<Event>,
-    stage: Stage,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    NotBegun,
-    Begun,
-    Finished,
+    is_finished: bool,
 }
 
 impl ReplayedInstant<'_> {
     fn run(&mut self, part: Part<'_>) {
-        self.stage = if matches!(part, Part::Rest) { Stage::Finished } else { Stage::Begun };
+        self.is_finished = matches!(part, Part::Rest);
         self.actor.run_part(part, self.now, &mut self.host, self.events);
     }
 
@@ -159,7 +147,7 @@ impl ReplayedInstant<'_> {
         self.run(Part::Rest);
         for input in held_back.into_iter().rev() {
             self.actor.schedule.pending.edit(&self.actor.library, |list| list.push_front(input));
-            self.stage = Stage::Begun;
+            self.is_finished = false;
         }
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::answers::{AnswerList, Timed};
 use super::by_name::name_of;
-use super::log::{Cause, Entries, Entry, LoggedPart, Segment};
+use super::log::{Cause, Entry, LoggedPart, Segment};
 use super::question::{Question, Reply};
+use super::staging::Entries;
 use crate::actor::state::{Life, State};
 use crate::assets::capture::{CapturedInstant, InFlight, InstantPart, Received};
 use crate::assets::capture_start::Start;
@@ -56,22 +57,20 @@ pub(super) fn read(Captured { segments: [older, newer], staged, end, is_polling 
     let newer_entries = [newer.entries(), staged].concat();
     let mut reader = Reader::new(library, &state);
     if keeps_older {
-        reader.read_segment(Entries(older.entries()), Time::ZERO, end);
+        reader.read_segment(Entries::new(older.entries()), Time::ZERO, end);
     }
-    reader.read_segment(Entries(&newer_entries), newer.began? - began, end);
+    reader.read_segment(Entries::new(&newer_entries), newer.began? - began, end);
     reader.instants.first()?;
     if is_polling {
         reader.answers.hold_until(end);
     }
-    let grouped = reader.instants.iter().any(|instant| instant.parts.contains(&InstantPart::Hits));
     let capture = Capture {
         began: began.seconds(),
-        grouped,
         client: state.ignores_window_overrides,
         start: (state.life != Life::NotSpawned).then(|| Start::of(library, &state, began)),
         in_flight: reader.launched_earlier,
         answers: reader.answers.by_name(library),
-        instants: reader.instants.into_iter().filter_map(|instant| instant.unless_implied(grouped)).collect(),
+        instants: reader.instants.into_iter().filter_map(Instant::unless_implied).collect(),
         unknown: Unknown::default(),
     };
     let mut recording = Recording::default();
@@ -217,13 +216,10 @@ impl<'a> Reader<'a> {
 
 impl Instant {
     /// The instant as a capture lists it, unless playing the capture runs it in the same way unasked.
-    fn unless_implied(mut self, grouped: bool) -> Option<CapturedInstant> {
+    fn unless_implied(mut self) -> Option<CapturedInstant> {
         use InstantPart::{Finish, Hits, Timers};
-        let is_ordinary = match self.parts[..] {
-            [Timers, Hits, Finish { .. }] => self.cause.has_hit_due,
-            [Finish { .. }] | [Timers, Finish { .. }] => !(grouped && self.cause.has_hit_due),
-            _ => false,
-        };
+        let is_ordinary =
+            matches!(self.parts[..], [Finish { .. }] | [Timers, Finish { .. }] | [Timers, Hits, Finish { .. }]);
         if is_ordinary {
             self.parts.clear();
         }

@@ -34,13 +34,13 @@ pub(in crate::actor) struct Recorder {
     now: Time,
     /// From when a rest begins a new segment.
     renews_at: Time,
-    /// The last answer about the opponent in this segment. Only a change is written.
-    opponent: Option<Option<TargetId>>,
     /// How many calls that can change the game have been made in the last instant.
     acts: u32,
     /// If not, it waits for the character to rest.
     is_recording: bool,
     staging: Staging,
+    /// The last answer about the opponent in this segment. Only a change is written.
+    opponent: Option<Option<TargetId>>,
     /// The segment holds every instant before this time.
     whole_until: Time,
     current: Segment,
@@ -107,7 +107,7 @@ impl Recorder {
     }
 
     /// Writes what is known of a part of an instant before it is run.
-    #[inline]
+    #[inline(always)]
     pub fn begin_part(&mut self, actor: &Actor, part: Part<'_>, now: Time) {
         let is_new_segment = now >= self.renews_at && self.begin_segment_if_resting(actor, now);
         if !self.is_recording {
@@ -117,12 +117,12 @@ impl Recorder {
             self.begin_instant(actor, now);
         }
         match part {
-            Part::Timers => self.write(&Entry::Part(LoggedPart::Timers)),
-            Part::Hits => self.write(&Entry::Part(LoggedPart::Hits)),
-            Part::EndFlight(projectile, target) => self.write(&Entry::Part(LoggedPart::Land(*projectile, target))),
+            Part::Timers => self.write(Entry::Part(LoggedPart::Timers)),
+            Part::Hits => self.write(Entry::Part(LoggedPart::Hits)),
+            Part::EndFlight(projectile, target) => self.write(Entry::Part(LoggedPart::Land(*projectile, target))),
             Part::Receive(incoming) => self.write_received(actor, incoming),
             Part::Rest => {
-                self.write(&Entry::Part(LoggedPart::Finish));
+                self.write(Entry::Part(LoggedPart::Finish));
                 if has_input_due(actor, now) {
                     self.write_inputs(actor, now);
                 }
@@ -150,20 +150,18 @@ impl Recorder {
         self.whole_until = now;
         self.renews_at = now + self.length;
         self.opponent = None;
+        self.staging = Staging::EMPTY;
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_instant(&mut self, actor: &Actor, now: Time) {
-        let cause = Cause {
-            is_own: actor.state.plan.wake <= now || has_input_due(actor, now),
-            was_polling: actor.must_poll(),
-            has_hit_due: actor.has_hit_due(now),
-        };
-        self.write(&Entry::Instant { delay: now - self.now, cause });
+        let cause =
+            Cause { is_own: actor.state.plan.wake <= now || has_input_due(actor, now), was_polling: actor.must_poll() };
+        self.write(Entry::Instant { delay: now - self.now, cause });
         self.now = now;
         self.acts = 0;
-        if cause.has_hit_due {
+        if !actor.state.plan.is_quiet_at(now) && actor.state.next_polled_target() <= now {
             self.write_polled_targets(actor, now);
         }
     }
@@ -174,7 +172,7 @@ impl Recorder {
             for window in &active.hit_windows {
                 let hit = actor.library.abilities[active.ability].hits[window.hit].index;
                 for polled in window.polled.iter().filter(|polled| polled.at <= now) {
-                    self.write(&Entry::Polled { ability: active.ability, hit, target: polled.target });
+                    self.write(Entry::Polled { ability: active.ability, hit, target: polled.target });
                 }
             }
         }
@@ -182,42 +180,42 @@ impl Recorder {
 
     #[inline(never)]
     fn write_received(&mut self, actor: &Actor, received: &[Incoming]) {
-        self.write(&Entry::Part(LoggedPart::Receive));
+        self.write(Entry::Part(LoggedPart::Receive));
         for &incoming in received {
             let flanked = matches!(incoming, Incoming::Blow(blow) if blow.defence != actor.defence_against(0.0));
-            self.write(&Entry::Received { incoming, flanked });
+            self.write(Entry::Received { incoming, flanked });
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn write_inputs(&mut self, actor: &Actor, now: Time) {
-        let (first, of_list) = actor.schedule.pending.due(now);
-        if let Some(input) = first {
-            self.write(&Entry::Player(input));
+        if let (Some(input), _) = actor.schedule.pending.due(now) {
+            self.write(Entry::Player(input));
         }
         if actor.schedule.pending.has_listed_due(now) {
-            self.write_listed_inputs(&actor.library, of_list);
+            self.write_listed_inputs(actor, now);
         }
     }
 
     #[inline(never)]
-    fn write_listed_inputs<'a>(&mut self, library: &Library, inputs: impl Iterator<Item = &'a Input>) {
-        for input in inputs {
-            if let Some(input) = PlayerInput::of(input, library) {
-                self.write(&Entry::Player(input));
+    fn write_listed_inputs(&mut self, actor: &Actor, now: Time) {
+        let (_, of_list) = actor.schedule.pending.due(now);
+        for input in of_list {
+            if let Some(input) = PlayerInput::of(input, &actor.library) {
+                self.write(Entry::Player(input));
                 continue;
             }
             match input {
-                Input::SetAttribute(set) => self.write(&Entry::SetAttribute(&set.attribute, set.value)),
-                Input::Command(command) => self.write(&Entry::Command(*command)),
-                other => self.write_with_json(&Entry::Input, &with_times_within_limit(other)),
+                Input::SetAttribute(set) => self.write(Entry::SetAttribute(&set.attribute, set.value)),
+                Input::Command(command) => self.write(Entry::Command(*command)),
+                other => self.write_with_json(Entry::Input, &with_times_within_limit(other)),
             }
         }
     }
 
     #[inline(always)]
     pub fn answer(&mut self, question: Question, reply: Reply<'_>) {
-        self.write(&Entry::Answer { after: self.acts, question, reply });
+        self.write(Entry::Answer { after: self.acts, question, reply });
     }
 
     #[inline]
@@ -228,7 +226,7 @@ impl Recorder {
     }
 
     pub fn launched(&mut self, projectile: Projectile) {
-        self.write(&Entry::Launched { after: self.acts, projectile });
+        self.write(Entry::Launched { after: self.acts, projectile });
     }
 
     /// Counts a call that can change the game's answers.
@@ -238,26 +236,27 @@ impl Recorder {
     }
 
     #[inline(always)]
-    pub fn write(&mut self, entry: &Entry<'_>) {
-        if !self.staging.add_short(entry) {
+    pub fn write(&mut self, entry: Entry<'_>) {
+        if !self.staging.add_short(&entry) {
             self.write_long(entry);
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn write_long(&mut self, entry: &Entry<'_>) {
-        if self.staging.add_long(entry) {
+    fn write_long(&mut self, entry: Entry<'_>) {
+        if self.staging.add_long(&entry) {
             return;
         }
         self.flush();
         if self.is_recording
-            && let Err(Full) = self.current.write(entry)
+            && let Err(Full) = self.current.write(&entry)
         {
             self.stop();
         }
     }
 
-    pub fn write_with_json(&mut self, entry: &Entry<'_>, value: &impl Serialize) {
+    pub fn write_with_json(&mut self, entry: Entry<'_>, value: &impl Serialize) {
         self.write_long(entry);
         self.flush();
         if self.is_recording

@@ -1,9 +1,11 @@
 //! The newest entries, as bytes beside the recorder's other fields. Most instants then touch no other memory.
 //!
-//! Each entry begins with a tag. The few that nearly every instant writes have a short form, which takes a handful of
-//! instructions. Any other is [`LONG`], and is followed by its serialised form.
+//! Each entry begins with a tag. Those of ordinary play have a short form, which takes a handful of instructions. Any
+//! other is [`LONG`], and is followed by its serialised form. A short answer is about the last [`TARGET`] before it.
 
 use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
 
 use super::log::{Cause, Entry, LoggedPart};
 use super::question::{Question, Reply};
@@ -16,37 +18,49 @@ const HITS: u8 = 2;
 const FINISH: u8 = 3;
 const PRESS: u8 = 4;
 const RELEASE: u8 = 5;
-const NONE_IN_REACH: u8 = 6;
-const ONE_IN_REACH: u8 = 7;
-/// An instant's tag is this, with any of the three bits below.
-const INSTANT: u8 = 8;
+const TARGET: u8 = 6;
+const NONE_IN_REACH: u8 = 7;
+const IN_REACH: u8 = 8;
+const NO_DEFENCE: u8 = 9;
+const NOT_DEAD: u8 = 10;
+const STRIKE: u8 = 11;
+/// An instant's tag is this, with either or both of the bits below.
+const INSTANT: u8 = 12;
 const IS_OWN: u8 = 1;
 const WAS_POLLING: u8 = 2;
-const HAS_HIT_DUE: u8 = 4;
+
+/// The target at the start of a segment.
+const FIRST_TARGET: TargetId = TargetId(0);
 
 /// The most bytes of a short form.
-const SHORT_BYTES: usize = 16;
+const SHORT_BYTES: usize = 20;
 /// This fills the recorder's first three cache lines.
-const STAGED_BYTES: usize = 111;
+const STAGED_BYTES: usize = 159;
+/// Room for an ordinary part of an instant.
+const PART_BYTES: usize = 48;
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Staging {
+    /// Whom the short answers are about.
+    target: TargetId,
     used: u8,
     bytes: [u8; STAGED_BYTES],
 }
 
 impl Staging {
-    pub const EMPTY: Self = Self { used: 0, bytes: [0; STAGED_BYTES] };
+    /// As it is at the start of a segment.
+    pub const EMPTY: Self = Self { target: FIRST_TARGET, used: 0, bytes: [0; STAGED_BYTES] };
 
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.used)]
     }
 
-    /// Whether another instant might not fit.
+    /// Whether another part of an instant might not fit.
     #[inline]
     pub fn is_filling(&self) -> bool {
-        usize::from(self.used) > STAGED_BYTES / 2
+        usize::from(self.used) > STAGED_BYTES - PART_BYTES
     }
 
     #[inline]
@@ -57,10 +71,7 @@ impl Staging {
     /// Adds an entry, and says whether it had a short form and there was room.
     #[inline(always)]
     pub fn add_short(&mut self, entry: &Entry<'_>) -> bool {
-        let room = self.bytes.get_mut(usize::from(self.used)..).and_then(|room| room.first_chunk_mut());
-        let Some(length) = room.and_then(|room| write_short(entry, room)) else { return false };
-        self.used += length as u8;
-        true
+        self.try_short(entry).is_some()
     }
 
     /// Adds an entry, and says whether there was room.
@@ -71,89 +82,154 @@ impl Staging {
         self.used += 1 + written.len() as u8;
         true
     }
-}
 
-/// Writes an entry's short form, if it has one, and returns its length.
-#[inline(always)]
-fn write_short(entry: &Entry<'_>, out: &mut [u8; SHORT_BYTES]) -> Option<usize> {
-    match entry {
-        Entry::Instant { delay, cause } => {
-            let bit = |is_set: bool, bit: u8| u8::from(is_set) * bit;
-            let bits = bit(cause.is_own, IS_OWN) | bit(cause.was_polling, WAS_POLLING);
-            let delay = u32::try_from(delay.flicks()).ok()?;
-            write_fields(out, INSTANT | bits | bit(cause.has_hit_due, HAS_HIT_DUE), [&delay.to_le_bytes()])
-        }
-        Entry::Part(LoggedPart::Timers) => write_fields(out, TIMERS, []),
-        Entry::Part(LoggedPart::Hits) => write_fields(out, HITS, []),
-        Entry::Part(LoggedPart::Finish) => write_fields(out, FINISH, []),
-        Entry::Player(PlayerInput::Press(input)) => write_fields(out, PRESS, [&[u8::try_from(input.index()).ok()?]]),
-        Entry::Player(PlayerInput::Release(input)) => {
-            write_fields(out, RELEASE, [&[u8::try_from(input.index()).ok()?]])
-        }
-        Entry::Answer {
-            after,
-            question: Question::InReach { ability, hit: Some(hit) },
-            reply: Reply::Targets(found),
-        } => {
-            let counts = [u8::try_from(*after).ok()?, u8::try_from(*hit).ok()?];
-            let ability = (ability.index() as u32).to_le_bytes();
-            match found[..] {
-                [] => write_fields(out, NONE_IN_REACH, [&counts, &ability]),
-                [target] => write_fields(out, ONE_IN_REACH, [&counts, &ability, &target.0.to_le_bytes()]),
-                _ => None,
+    #[inline(always)]
+    fn try_short(&mut self, entry: &Entry<'_>) -> Option<()> {
+        match *entry {
+            Entry::Instant { delay, cause } => {
+                let bits = (u8::from(cause.is_own) * IS_OWN) | (u8::from(cause.was_polling) * WAS_POLLING);
+                self.add(INSTANT | bits, [&u32::try_from(delay.flicks()).ok()?.to_le_bytes()])
             }
+            Entry::Part(LoggedPart::Timers) => self.add(TIMERS, []),
+            Entry::Part(LoggedPart::Hits) => self.add(HITS, []),
+            Entry::Part(LoggedPart::Finish) => self.add(FINISH, []),
+            Entry::Player(PlayerInput::Press(input)) => self.add(PRESS, [&[u8::try_from(input.index()).ok()?]]),
+            Entry::Player(PlayerInput::Release(input)) => self.add(RELEASE, [&[u8::try_from(input.index()).ok()?]]),
+            Entry::Answer { after, question, ref reply } => self.try_answer(u8::try_from(after).ok()?, question, reply),
+            _ => None,
         }
-        _ => None,
+    }
+
+    #[inline(always)]
+    fn try_answer(&mut self, after: u8, question: Question, reply: &Reply<'_>) -> Option<()> {
+        let bytes_of = |ability: AbilityId| u16::try_from(ability.index()).ok().map(u16::to_le_bytes);
+        match (question, reply) {
+            (Question::InReach { ability, hit: Some(hit) }, Reply::Targets(found)) => {
+                let tag = match found[..] {
+                    [] => NONE_IN_REACH,
+                    [target] => self.name_target(target).map(|()| IN_REACH)?,
+                    _ => return None,
+                };
+                self.add(tag, [&[after], &bytes_of(ability)?, &[u8::try_from(hit).ok()?]])
+            }
+            (Question::Defence { target }, Reply::Defence(None)) => {
+                self.name_target(target)?;
+                self.add(NO_DEFENCE, [&[after]])
+            }
+            (Question::IsDead { target }, Reply::Yes(false)) => {
+                self.name_target(target)?;
+                self.add(NOT_DEAD, [&[after]])
+            }
+            (Question::Strike { ability, target }, Reply::Strike { damage, dealt }) => {
+                self.name_target(target)?;
+                self.add(STRIKE, [&[after], &bytes_of(ability)?, &damage.to_le_bytes(), &dealt.to_le_bytes()])
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn name_target(&mut self, target: TargetId) -> Option<()> {
+        if target != self.target {
+            self.add(TARGET, [&target.0.to_le_bytes()])?;
+            self.target = target;
+        }
+        Some(())
+    }
+
+    /// Adds a tag and its fields, if there is room.
+    #[inline(always)]
+    fn add<const N: usize>(&mut self, tag: u8, fields: [&[u8]; N]) -> Option<()> {
+        let room = self.bytes.get_mut(usize::from(self.used)..)?.first_chunk_mut::<SHORT_BYTES>()?;
+        room[0] = tag;
+        let mut length = 1;
+        for field in fields {
+            room[length..length + field.len()].copy_from_slice(field);
+            length += field.len();
+        }
+        self.used += length as u8;
+        Some(())
     }
 }
 
-#[inline(always)]
-fn write_fields<const N: usize>(out: &mut [u8; SHORT_BYTES], tag: u8, fields: [&[u8]; N]) -> Option<usize> {
-    out[0] = tag;
-    let mut length = 1;
-    for field in fields {
-        out.get_mut(length..length + field.len())?.copy_from_slice(field);
-        length += field.len();
-    }
-    Some(length)
+/// The entries of a segment that have not been read yet.
+pub(super) struct Entries<'a> {
+    bytes: &'a [u8],
+    target: TargetId,
 }
 
-/// Reads the first entry of some bytes, in either form, and returns it with the bytes that follow.
-pub(super) fn read_entry(bytes: &[u8]) -> Option<(Entry<'_>, &[u8])> {
-    let (&tag, rest) = bytes.split_first()?;
-    match tag {
-        LONG => postcard::take_from_bytes(rest).ok(),
-        TIMERS => Some((Entry::Part(LoggedPart::Timers), rest)),
-        HITS => Some((Entry::Part(LoggedPart::Hits), rest)),
-        FINISH => Some((Entry::Part(LoggedPart::Finish), rest)),
-        PRESS | RELEASE => {
-            let (&index, rest) = rest.split_first()?;
-            let input = InputId::new(usize::from(index));
-            Some((
-                Entry::Player(if tag == PRESS { PlayerInput::Press(input) } else { PlayerInput::Release(input) }),
-                rest,
-            ))
-        }
-        NONE_IN_REACH | ONE_IN_REACH => read_reach(tag, rest),
-        _ => {
-            let (&delay, rest) = rest.split_first_chunk::<4>()?;
-            let has = |bit: u8| tag & bit != 0;
-            let cause = Cause { is_own: has(IS_OWN), was_polling: has(WAS_POLLING), has_hit_due: has(HAS_HIT_DUE) };
-            Some((Entry::Instant { delay: Time::from_flicks(i64::from(u32::from_le_bytes(delay))), cause }, rest))
-        }
+impl<'a> Entries<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, target: FIRST_TARGET }
     }
-}
 
-fn read_reach(tag: u8, bytes: &[u8]) -> Option<(Entry<'_>, &[u8])> {
-    let (&[after, hit], rest) = bytes.split_first_chunk::<2>()?;
-    let (&ability, mut rest) = rest.split_first_chunk::<4>()?;
-    let mut found = Vec::new();
-    if tag == ONE_IN_REACH {
-        let (&target, after_target) = rest.split_first_chunk::<8>()?;
-        found.push(TargetId(u64::from_le_bytes(target)));
-        rest = after_target;
+    /// Reads an entry in either form.
+    pub fn next_entry(&mut self) -> Option<Entry<'a>> {
+        let [tag] = self.take()?;
+        Some(match tag {
+            LONG => {
+                let (entry, rest) = postcard::take_from_bytes(self.bytes).ok()?;
+                self.bytes = rest;
+                entry
+            }
+            TIMERS => Entry::Part(LoggedPart::Timers),
+            HITS => Entry::Part(LoggedPart::Hits),
+            FINISH => Entry::Part(LoggedPart::Finish),
+            PRESS => Entry::Player(PlayerInput::Press(InputId::new(self.take_index()?))),
+            RELEASE => Entry::Player(PlayerInput::Release(InputId::new(self.take_index()?))),
+            TARGET => {
+                self.target = TargetId(u64::from_le_bytes(self.take()?));
+                return self.next_entry();
+            }
+            NONE_IN_REACH..=STRIKE => {
+                let [after] = self.take()?;
+                let (question, reply) = self.take_answer(tag)?;
+                Entry::Answer { after: u32::from(after), question, reply }
+            }
+            _ => Entry::Instant {
+                delay: Time::from_flicks(i64::from(u32::from_le_bytes(self.take()?))),
+                cause: Cause { is_own: tag & IS_OWN != 0, was_polling: tag & WAS_POLLING != 0 },
+            },
+        })
     }
-    let ability = AbilityId::new(u32::from_le_bytes(ability) as usize);
-    let question = Question::InReach { ability, hit: Some(usize::from(hit)) };
-    Some((Entry::Answer { after: u32::from(after), question, reply: Reply::Targets(Cow::Owned(found)) }, rest))
+
+    fn take_answer(&mut self, tag: u8) -> Option<(Question, Reply<'a>)> {
+        let target = self.target;
+        Some(match tag {
+            NO_DEFENCE => (Question::Defence { target }, Reply::Defence(None)),
+            NOT_DEAD => (Question::IsDead { target }, Reply::Yes(false)),
+            STRIKE => {
+                let question = Question::Strike { ability: self.take_ability()?, target };
+                let damage = f64::from_le_bytes(self.take()?);
+                (question, Reply::Strike { damage, dealt: f64::from_le_bytes(self.take()?) })
+            }
+            _ => {
+                let question = Question::InReach { ability: self.take_ability()?, hit: Some(self.take_index()?) };
+                let found = if tag == IN_REACH { vec![target] } else { Vec::new() };
+                (question, Reply::Targets(Cow::Owned(found)))
+            }
+        })
+    }
+
+    fn take_ability(&mut self) -> Option<AbilityId> {
+        Some(AbilityId::new(usize::from(u16::from_le_bytes(self.take()?))))
+    }
+
+    fn take_index(&mut self) -> Option<usize> {
+        self.take().map(|[index]| usize::from(index))
+    }
+
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (&taken, rest) = self.bytes.split_first_chunk()?;
+        self.bytes = rest;
+        Some(taken)
+    }
+
+    /// Reads the JSON that follows an entry.
+    pub fn json<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let mut values = serde_json::Deserializer::from_slice(self.bytes).into_iter();
+        let value = values.next()?.ok()?;
+        self.bytes = &self.bytes[values.byte_offset()..];
+        Some(value)
+    }
 }

@@ -104,7 +104,7 @@ pub(in crate::actor) struct PastState {
 
 impl Simulation<'_> {
     /// Runs stage 4 of an instant, and says whether anything came of it. A server serves a request instead of matching.
-    #[inline]
+    #[inline(always)]
     pub(in crate::actor) fn match_or_serve(&mut self) -> bool {
         if matches!(self.role, Role::Server(_)) {
             return self.serve_next_request();
