@@ -129,6 +129,10 @@ impl<'a> Search<'a> {
         let batch = Batch { space: self.space, seeds: self.request.seeds, loadouts: &loadouts, next };
         let done_before = self.played.builds.len();
         let proceed = |done: usize| (self.proceed)((done_before + done) as f32 / self.planned as f32);
+        // The other threads do not ask, and may play all of a small batch before this one does.
+        if !proceed(0) {
+            return Err(BuildsError::Cancelled);
+        }
         let (own, others) = self.scorers.split_at_mut(1);
         let shares = std::thread::scope(|scope| {
             let helpers: Vec<_> =
