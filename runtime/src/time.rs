@@ -69,6 +69,9 @@ impl Time {
     /// The number of seconds with the fewest decimals that reads back as the same flick.
     pub(crate) fn shortest_seconds(self) -> f64 {
         let exact = self.seconds();
+        if self == Self::ZERO {
+            return exact;
+        }
         (0..=10)
             .map(|decimals| 10_i64.pow(decimals) as f64)
             .map(|scale| (exact * scale).round() / scale)

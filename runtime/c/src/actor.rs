@@ -24,7 +24,7 @@ pub unsafe extern "C" fn cw_actor_spawn(
     unsafe {
         new_actor(library, out, |library| {
             let actor = Actor::spawn(library.clone(), read_str(character)?, seed, Time::from_flicks(at))?;
-            Ok(Role::Standalone(actor.into()))
+            Ok(Role::Standalone(actor))
         })
     }
 }
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn cw_actor_clone(actor: *mut CwActor, out: *mut *mut CwAc
 }
 
 pub(crate) fn standalone(actor: Actor) -> *mut CwActor {
-    CwActor::owning(Character::new(actor.library().clone(), Role::Standalone(actor.into())))
+    CwActor::owning(Character::new(actor.library().clone(), Role::Standalone(actor)))
 }
 
 /// Null is ignored. Never call it from the actor's own callbacks.
@@ -76,7 +76,6 @@ pub unsafe extern "C" fn cw_actor_advance(actor: *mut CwActor, to: i64, host: *c
             if member.is_some() {
                 return Err(wrong_role());
             }
-            events.drop_read();
             with_host(host, question, default_host, |host| role.advance(Time::from_flicks(to), host, &mut events.fresh))
         })
     }

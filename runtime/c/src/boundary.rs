@@ -1,5 +1,6 @@
 //! What crosses the boundary: pointers coming in, and errors going out in place of panics.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,7 +34,15 @@ pub enum CwStatus {
 }
 
 /// Why a call failed: the code that it returns, and the message for `cw_last_error`.
-pub struct CallError(pub CwStatus, pub String);
+/// It is boxed so that a result fits in a register.
+pub struct CallError(Box<(CwStatus, String)>);
+
+impl CallError {
+    #[cold]
+    pub fn new(status: CwStatus, message: String) -> Self {
+        Self(Box::new((status, message)))
+    }
+}
 
 pub type CallResult<T = ()> = Result<T, CallError>;
 
@@ -45,7 +54,7 @@ impl From<Error> for CallError {
             Error::OtherBundle => CwStatus::OtherBundle,
             _ => CwStatus::Refused,
         };
-        Self(status, error.to_string())
+        Self::new(status, error.to_string())
     }
 }
 
@@ -65,34 +74,38 @@ pub fn catch_errors(call: impl FnOnce() -> CallResult) -> CwStatus {
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => CwStatus::Ok,
         Ok(Err(error)) => report(error),
-        Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            report(CallError(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
-        }
+        Err(panic) => report_panic(panic),
     }
 }
 
 #[cold]
-fn report(CallError(status, message): CallError) -> CwStatus {
+fn report_panic(panic: Box<dyn Any + Send>) -> CwStatus {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    report(CallError::new(CwStatus::Panic, message.unwrap_or("the runtime panicked").into()))
+}
+
+#[cold]
+fn report(error: CallError) -> CwStatus {
+    let (status, message) = *error.0;
     // This fails only while the thread is ending, when nobody can read the message.
     _ = LAST_ERROR.try_with(|error| error.replace(c_string(&message)));
     status
 }
 
 pub fn unknown_name(what: &str, name: &str) -> CallError {
-    CallError(CwStatus::UnknownName, format!("it has no {what} \"{name}\""))
+    CallError::new(CwStatus::UnknownName, format!("it has no {what} \"{name}\""))
 }
 
 pub fn refused(cause: impl ToString) -> CallError {
-    CallError(CwStatus::Refused, cause.to_string())
+    CallError::new(CwStatus::Refused, cause.to_string())
 }
 
 pub fn wrong_role() -> CallError {
-    CallError(CwStatus::WrongRole, "the actor's role cannot do that".into())
+    CallError::new(CwStatus::WrongRole, "the actor's role cannot do that".into())
 }
 
 pub fn invalid_argument(cause: impl ToString) -> CallError {
-    CallError(CwStatus::InvalidArgument, cause.to_string())
+    CallError::new(CwStatus::InvalidArgument, cause.to_string())
 }
 
 pub fn c_string(text: &str) -> CString {
@@ -184,7 +197,7 @@ impl<T> ListOut<T> {
 
 /// Writes a value as JSON text. A struct's keys keep their order, whichever features `serde_json` has.
 pub fn to_json(value: &impl serde::Serialize) -> CallResult<String> {
-    serde_json::to_string(value).map_err(|error| CallError(CwStatus::Panic, error.to_string()))
+    serde_json::to_string(value).map_err(|error| CallError::new(CwStatus::Panic, error.to_string()))
 }
 
 #[cfg(test)]

@@ -17,6 +17,9 @@ use crate::projectiles::CwProjectile;
 /// The most ticks that are taken at once. The rest wait until the next time.
 const MOST_TICKS: usize = 65_536;
 
+/// The runtime's tag for death, as every library spells it.
+const DEAD: &CStr = c"State.Dead";
+
 /// The runtime's host for one call, made of the game's callbacks.
 struct CallbackHost<'a> {
     host: CwHost,
@@ -53,7 +56,9 @@ fn collect_targets(found: &mut Vec<TargetId>, fill: impl FnOnce(*mut u64) -> usi
     // This is asked several times a frame, so the list is not cleared first.
     let mut targets = [MaybeUninit::<u64>::uninit(); CW_MOST_TARGETS];
     let count = fill(targets.as_mut_ptr().cast());
-    found.extend(targets.iter().take(count).map(|target| TargetId(unsafe { target.assume_init() })));
+    for target in targets.iter().take(count) {
+        found.push(TargetId(unsafe { target.assume_init() }));
+    }
 }
 
 impl CwChange {
@@ -136,10 +141,11 @@ impl Host for CallbackHost<'_> {
     }
 
     fn is_dead(&self, context: Context<'_>, target: TargetId) -> bool {
-        let Some(call) = self.host.is_dead else {
-            return context.library.id("State.Dead").is_some_and(|dead| self.has_tag(context, target, dead));
-        };
-        self.ask(context, |user, now| unsafe { call(user, now, target.0) })
+        match (self.host.is_dead, self.host.has_tag) {
+            (Some(call), _) => self.ask(context, |user, now| unsafe { call(user, now, target.0) }),
+            (None, Some(call)) => self.ask(context, |user, now| unsafe { call(user, now, target.0, DEAD.as_ptr()) }),
+            (None, None) => false,
+        }
     }
 
     fn affect(&mut self, context: Context<'_>, TargetId(target): TargetId, change: TargetChange) {

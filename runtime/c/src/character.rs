@@ -18,7 +18,7 @@ pub(crate) type Member = Option<TargetId>;
 
 #[derive(Clone)]
 pub(crate) enum Role {
-    Standalone(Box<Actor>),
+    Standalone(Actor),
     Client(Box<Client>),
     Server(Box<Server>),
     Proxy(Box<Proxy>),
@@ -85,6 +85,7 @@ impl Role {
     }
 
     /// The library whose ids an event holds. `usual` is the character's own.
+    #[cold]
     pub fn library_of<'a>(&'a self, event: &Event, usual: &'a Arc<Library>) -> &'a Arc<Library> {
         match (self, event.actor) {
             (Self::Group(group), Some(id)) => group.actor(id).map_or(usual, Actor::library),
@@ -139,6 +140,7 @@ impl Character {
         if self.has_other_libraries { Ok(self.actor(member)?.library()) } else { Ok(&self.library) }
     }
 
+    #[inline]
     pub fn push(&mut self, member: Member, stamp: Time, input: Input) -> CallResult {
         match (&mut self.role, member) {
             (Role::Standalone(actor), _) => actor.push(stamp, input)?,

@@ -1,12 +1,12 @@
 //! Reading events. Their fields are asked for by name, so that new ones break no caller.
 
 use std::cell::{OnceCell, RefCell};
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::sync::Arc;
 
-use combowright_runtime::{Cast, Event, FieldValue, Library, Time, TransitionRef};
+use combowright_runtime::{Cast, Event, FieldValue, Library, Time};
 
-use crate::boundary::{CwStatus, c_string, read_str, write_out};
+use crate::boundary::{CwStatus, c_string, write_out};
 use crate::character::Character;
 use crate::event_kind::CwEventKind;
 use crate::handle::{CwActor, with_character};
@@ -14,111 +14,153 @@ use crate::hud::CwTransition;
 
 /// One thing that happened, with the fields that it has in a trace.
 pub struct CwEvent {
-    /// The event, and the library whose ids it holds.
-    source: Option<(Event, Arc<Library>)>,
+    /// The event is one of these.
+    batch: Vec<Event>,
+    place: usize,
+    /// The library whose ids it holds.
+    library: Option<Arc<Library>>,
     /// The names of the characters, if it comes from a fight.
     cast: Cast,
     /// These two are filled in only if the game asks for them.
-    fields: RefCell<Fields>,
+    texts: RefCell<Texts>,
     json: OnceCell<CString>,
 }
 
-/// It keeps its buffers from one event to the next, so reading events allocates nothing once they have grown.
+/// An event's text fields, as C takes them. The buffers are kept from one event to the next, so reading events allocates
+/// nothing once they have grown.
 #[derive(Default)]
-struct Fields {
-    by_name: Vec<(&'static str, Field)>,
-    /// The text of each text field, ended by a zero.
-    texts: Vec<u8>,
+struct Texts {
+    /// Each field's name, and where its text starts in `bytes`.
+    starts: Vec<(&'static str, usize)>,
+    /// Each text is ended by a zero.
+    bytes: Vec<u8>,
 }
 
-#[derive(Clone, Copy)]
-enum Field {
-    /// Text that starts at this offset into `texts`.
-    Text(usize),
-    Bool(bool),
-    Integer(u64),
-    Number(f64),
-    Transition(TransitionRef),
-}
-
-impl Fields {
-    fn add(&mut self, name: &'static str, value: FieldValue<'_>) {
-        let field = match value {
-            FieldValue::Text(text) => {
-                let offset = self.texts.len();
-                if text.contains('\0') {
-                    self.texts.extend(text.bytes().filter(|&byte| byte != 0));
-                } else {
-                    self.texts.extend_from_slice(text.as_bytes());
-                }
-                self.texts.push(0);
-                Field::Text(offset)
-            }
-            FieldValue::Bool(is_so) => Field::Bool(is_so),
-            FieldValue::Integer(integer) => Field::Integer(integer),
-            FieldValue::Number(number) if number.is_finite() => Field::Number(number),
-            FieldValue::Transition(transition) => Field::Transition(transition),
-            _ => return,
-        };
-        self.by_name.push((name, field));
+impl Texts {
+    fn add(&mut self, name: &'static str, text: &str) {
+        self.starts.push((name, self.bytes.len()));
+        self.bytes.extend(text.bytes().filter(|&byte| byte != 0));
+        self.bytes.push(0);
     }
 }
 
 impl CwEvent {
     pub(crate) fn new(cast: Cast) -> Self {
-        Self { source: None, cast, fields: RefCell::default(), json: OnceCell::new() }
+        Self { batch: Vec::new(), place: 0, library: None, cast, texts: RefCell::default(), json: OnceCell::new() }
     }
 
     pub(crate) fn cast(&self) -> &Cast {
         &self.cast
     }
 
-    /// Becomes another event.
+    /// Becomes the first of some events. They are swapped for an empty list.
+    pub(crate) fn begin_batch(&mut self, events: &mut Vec<Event>) {
+        self.batch.clear();
+        std::mem::swap(&mut self.batch, events);
+        self.go_to(0);
+    }
+
+    /// Becomes the next event of its batch, and says whether there is one.
     #[inline]
-    pub(crate) fn set(&mut self, event: &Event, library: &Arc<Library>) {
-        match &mut self.source {
-            Some((held, held_library)) if Arc::ptr_eq(held_library, library) => *held = *event,
-            source => *source = Some((*event, library.clone())),
+    pub(crate) fn step(&mut self) -> bool {
+        let has_next = self.place + 1 < self.batch.len();
+        if has_next {
+            self.go_to(self.place + 1);
         }
-        self.fields.get_mut().by_name.clear();
-        self.json.take();
+        has_next
     }
 
-    fn field(&self, name: &str) -> Option<Field> {
-        let (event, library) = self.source.as_ref()?;
-        if name == "t" {
-            return time_field(event, library);
+    #[inline]
+    fn go_to(&mut self, place: usize) {
+        self.place = place;
+        self.texts.get_mut().starts.clear();
+        if self.json.get().is_some() {
+            self.drop_json();
         }
-        let mut fields = self.fields.borrow_mut();
-        if fields.by_name.is_empty() {
-            fields.texts.clear();
-            // Finding the shortest decimal for the time would cost more than all the other fields together.
-            let mut timeless = *event;
-            timeless.t = Time::ZERO;
-            self.cast.visit_fields(&timeless, library, |name, value| fields.add(name, value));
-        }
-        fields.by_name.iter().find(|&&(other, _)| other == name).map(|&(_, field)| field)
     }
-}
 
-fn time_field(event: &Event, library: &Library) -> Option<Field> {
-    let mut time = None;
-    event.visit_fields(library, |name, value| {
-        if let ("t", FieldValue::Number(seconds)) = (name, value) {
-            time = Some(Field::Number(seconds));
+    #[cold]
+    fn drop_json(&mut self) {
+        self.json = OnceCell::new();
+    }
+
+    #[inline]
+    pub(crate) fn set_library<'a>(&mut self, library_of: impl FnOnce(&Event) -> &'a Arc<Library>) {
+        let Some(library) = self.batch.get(self.place).map(library_of) else { return };
+        if !self.library.as_ref().is_some_and(|held| Arc::ptr_eq(held, library)) {
+            self.hold_library(library);
         }
-    });
-    time
+    }
+
+    #[cold]
+    fn hold_library(&mut self, library: &Arc<Library>) {
+        self.library = Some(library.clone());
+    }
+
+    /// Takes the events of its batch that come after it.
+    pub(crate) fn take_unread(&mut self) -> impl Iterator<Item = Event> {
+        let first_unread = (self.place + 1).min(self.batch.len());
+        self.batch.drain(first_unread..)
+    }
+
+    #[inline]
+    fn source(&self) -> Option<(&Event, &Library)> {
+        Some((self.batch.get(self.place)?, self.library.as_deref()?))
+    }
+
+    /// Calls `visit` with each field. Without `has_time`, the field "t" is 0.
+    fn visit_fields<'a>(&'a self, has_time: bool, visit: impl FnMut(&'static str, FieldValue<'a>)) {
+        let Some((&(mut event), library)) = self.source() else { return };
+        // Finding the shortest decimal for the time would cost more than all the other fields together.
+        if !has_time {
+            event.t = Time::ZERO;
+        }
+        self.cast.visit_fields(&event, library, visit);
+    }
+
+    /// A number that is not finite counts as absent, as it does in a trace.
+    fn field(&self, wanted: &[u8]) -> Option<FieldValue<'_>> {
+        let mut found = None;
+        self.visit_fields(wanted == b"t", |name, value| {
+            if found.is_none() && name.as_bytes() == wanted {
+                found = Some(value);
+            }
+        });
+        found.filter(|value| !matches!(value, FieldValue::Number(number) if !number.is_finite()))
+    }
+
+    fn text(&self, wanted: &[u8]) -> Option<*const c_char> {
+        let mut texts = self.texts.borrow_mut();
+        // They are all made at once, so that none moves while the game holds another.
+        if texts.starts.is_empty() {
+            texts.bytes.clear();
+            self.visit_fields(false, |name, value| {
+                if let FieldValue::Text(text) = value {
+                    texts.add(name, text);
+                }
+            });
+        }
+        let &(_, start) = texts.starts.iter().find(|(name, _)| name.as_bytes() == wanted)?;
+        Some(texts.bytes[start..].as_ptr().cast())
+    }
 }
 
 /// A null event has none.
-unsafe fn source_of<'a>(event: *const CwEvent) -> Option<&'a (Event, Arc<Library>)> {
-    unsafe { event.as_ref() }?.source.as_ref()
+unsafe fn source_of<'a>(event: *const CwEvent) -> Option<(&'a Event, &'a Library)> {
+    unsafe { event.as_ref() }?.source()
 }
 
-/// Finds a field by its name. A null event or a null name has none.
-unsafe fn find_field(event: *const CwEvent, name: *const c_char) -> Option<Field> {
-    unsafe { event.as_ref() }?.field(unsafe { read_str(name) }.ok()?)
+/// An event and the name of one of its fields, unless either is null.
+unsafe fn read_field<'a>(event: *const CwEvent, name: *const c_char) -> Option<(&'a CwEvent, &'a [u8])> {
+    if name.is_null() {
+        return None;
+    }
+    unsafe { Some((event.as_ref()?, CStr::from_ptr(name).to_bytes())) }
+}
+
+unsafe fn find_field<'a>(event: *const CwEvent, name: *const c_char) -> Option<FieldValue<'a>> {
+    let (event, name) = unsafe { read_field(event, name) }?;
+    event.field(name)
 }
 
 /// Takes the oldest event that has not been read, or null if there is none.
@@ -156,7 +198,8 @@ pub unsafe extern "C" fn cw_event_actor(event: *const CwEvent) -> u64 {
 /// The whole event, as its line of a trace. This allocates, and reading its fields does not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_event_json(event: *const CwEvent) -> *const c_char {
-    let Some(CwEvent { source: Some((event, library)), cast, json, .. }) = (unsafe { event.as_ref() }) else {
+    let (Some(CwEvent { cast, json, .. }), Some((event, library))) = (unsafe { (event.as_ref(), source_of(event)) })
+    else {
         return c"".as_ptr();
     };
     json.get_or_init(|| c_string(&cast.trace_line(event, library))).as_ptr()
@@ -171,10 +214,7 @@ pub unsafe extern "C" fn cw_event_has(event: *const CwEvent, field: *const c_cha
 /// A field that is a name or a word, or "" if it has none. The field "event" says what happened.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_event_text(event: *const CwEvent, field: *const c_char) -> *const c_char {
-    match unsafe { (event.as_ref(), find_field(event, field)) } {
-        (Some(event), Some(Field::Text(offset))) => event.fields.borrow().texts[offset..].as_ptr().cast(),
-        _ => c"".as_ptr(),
-    }
+    unsafe { read_field(event, field) }.and_then(|(event, name)| event.text(name)).unwrap_or(c"".as_ptr())
 }
 
 /// A field that is a number, a time in seconds, or true as 1. It is 0 if the event has none.
@@ -182,10 +222,10 @@ pub unsafe extern "C" fn cw_event_text(event: *const CwEvent, field: *const c_ch
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_event_number(event: *const CwEvent, field: *const c_char) -> f64 {
     match unsafe { find_field(event, field) } {
-        Some(Field::Number(number)) => number,
-        Some(Field::Integer(integer)) => integer as f64,
-        Some(Field::Bool(is_so)) => f64::from(is_so),
-        Some(Field::Text(_) | Field::Transition(_)) | None => 0.0,
+        Some(FieldValue::Number(number)) => number,
+        Some(FieldValue::Integer(integer)) => integer as f64,
+        Some(FieldValue::Bool(is_so)) => f64::from(is_so),
+        _ => 0.0,
     }
 }
 
@@ -199,7 +239,7 @@ pub unsafe extern "C" fn cw_event_flicks(event: *const CwEvent, field: *const c_
 /// field it returns false and writes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_event_id(event: *const CwEvent, field: *const c_char, out: *mut u64) -> bool {
-    let Some(Field::Integer(id)) = (unsafe { find_field(event, field) }) else { return false };
+    let Some(FieldValue::Integer(id)) = (unsafe { find_field(event, field) }) else { return false };
     unsafe { write_out(out, || Ok(id)) }.is_ok()
 }
 
@@ -211,7 +251,7 @@ pub unsafe extern "C" fn cw_event_transition(
     field: *const c_char,
     out: *mut CwTransition,
 ) -> bool {
-    let Some(Field::Transition(transition)) = (unsafe { find_field(event, field) }) else { return false };
+    let Some(FieldValue::Transition(transition)) = (unsafe { find_field(event, field) }) else { return false };
     let Some((_, library)) = (unsafe { source_of(event) }) else { return false };
     unsafe { write_out(out, || Ok(CwTransition::of(Some(transition), library))) }.is_ok()
 }

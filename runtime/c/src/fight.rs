@@ -37,7 +37,7 @@ pub struct CwFlying {
 }
 
 fn nobody(name: &str) -> CallError {
-    CallError(CwStatus::UnknownName, format!("there is nobody named \"{name}\" in the fight"))
+    CallError::new(CwStatus::UnknownName, format!("there is nobody named \"{name}\" in the fight"))
 }
 
 fn find<'a>(fight: &'a Fight, name: &str) -> CallResult<(TargetId, &'a Actor)> {

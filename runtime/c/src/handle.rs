@@ -19,7 +19,8 @@ pub struct CwActor {
 }
 
 enum Content {
-    Own(Owned),
+    /// It is boxed so that the handles of a crowd's members are small.
+    Own(Box<Owned>),
     /// One of the characters of a fight or a group, which this keeps alive.
     MemberOf(Arc<CwActor>, TargetId),
 }
@@ -61,11 +62,11 @@ impl OpenQuestion {
 }
 
 fn busy() -> CallError {
-    CallError(CwStatus::Busy, "an actor's own callbacks can only read it".into())
+    CallError::new(CwStatus::Busy, "an actor's own callbacks can only read it".into())
 }
 
 pub(crate) fn nobody(id: TargetId) -> CallError {
-    CallError(CwStatus::UnknownName, format!("there is no member with the id {}", id.0))
+    CallError::new(CwStatus::UnknownName, format!("there is no member with the id {}", id.0))
 }
 
 impl CwActor {
@@ -76,7 +77,10 @@ impl CwActor {
     }
 
     pub(crate) fn owning(character: Character) -> *mut Self {
-        Self::create(Content::Own(Owned { character: character.into(), open_question: OpenQuestion::default() }))
+        Self::create(Content::Own(Box::new(Owned {
+            character: character.into(),
+            open_question: OpenQuestion::default(),
+        })))
     }
 
     /// A new handle for a member of a fight or a group. `owner` must have come from `owning`.

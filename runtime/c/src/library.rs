@@ -33,7 +33,7 @@ pub extern "C" fn cw_bundle_format() -> u32 {
 pub unsafe extern "C" fn cw_library_load(json: *const u8, length: usize, out: *mut *mut CwLibrary) -> CwStatus {
     catch_errors(|| unsafe {
         write_out(out, || {
-            let bad_bundle = |cause: String| CallError(CwStatus::BadBundle, cause);
+            let bad_bundle = |cause: String| CallError::new(CwStatus::BadBundle, cause);
             let text = std::str::from_utf8(read_bytes(json, length)?).map_err(|error| bad_bundle(error.to_string()))?;
             let bundle = Bundle::from_json(text.trim_start_matches('\u{feff}'))
                 .map_err(|error| bad_bundle(error.to_string()))?;

@@ -52,7 +52,7 @@ impl CwProjectile {
     unsafe fn read(whole: *const Self, library: &Library) -> CallResult<Projectile> {
         check_not_null(whole)?;
         if unsafe { (*whole).library_hash } != library.content_hash() {
-            return Err(CallError(CwStatus::OtherBundle, "another bundle launched the projectile".into()));
+            return Err(CallError::new(CwStatus::OtherBundle, "another bundle launched the projectile".into()));
         }
         Ok(unsafe { (&raw const (*whole).payload).cast::<Projectile>().read_unaligned() })
     }

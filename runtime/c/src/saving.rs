@@ -29,7 +29,7 @@ pub unsafe extern "C" fn cw_actor_restore(
 ) -> CwStatus {
     unsafe {
         new_actor(library, out, |library| {
-            Ok(Role::Standalone(Actor::restore(library.clone(), read_bytes(save, length)?)?.into()))
+            Ok(Role::Standalone(Actor::restore(library.clone(), read_bytes(save, length)?)?))
         })
     }
 }

@@ -59,6 +59,9 @@ impl Cast {
         library: &'a Library,
         mut visit: impl FnMut(&'static str, FieldValue<'a>),
     ) {
+        if self.names.is_empty() {
+            return event.visit_fields(library, visit);
+        }
         event.visit_fields(library, |key, value| {
             let name = match value {
                 FieldValue::Integer(number) => self.name(TargetId(number)).map(FieldValue::Text),
