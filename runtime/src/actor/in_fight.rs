@@ -147,7 +147,7 @@ impl Actor {
     }
 
     /// Whether a hit can strike or miss in an instant.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_hit_due(&self, now: Time) -> bool {
         let state = &*self.state;
         if !self.has_timer_due(now) || state.plan.is_quiet_at(now) {

@@ -67,8 +67,15 @@ impl Actor {
             return planned;
         }
         let mut no_events = Vec::new();
-        let mut simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
-        let Some((time, change)) = simulation.first_host_change(start, end - Time::FLICK) else { return planned };
+        let found = std::mem::take(&mut self.state.target_buffer);
+        // Polls change nothing, so this holds for all of them.
+        let asks_transitions = self.state.has_transition_waiting_for_host();
+        let simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
+        let mut poller = Poller { simulation, found, asks_transitions, change: None };
+        let changed_at = poller.first_change(start, end - Time::FLICK);
+        let Poller { found, change, .. } = poller;
+        self.state.target_buffer = found;
+        let (Some(time), Some(change)) = (changed_at, change) else { return planned };
         // The host may report a target only once, so the instant is handed those that the poll saw.
         if let HostChange::TargetsInReach { ability, window, targets } = change {
             let polled = &mut self.state.active_abilities[ability].hit_windows[window].polled;
@@ -78,85 +85,87 @@ impl Actor {
     }
 }
 
-impl Simulation<'_> {
-    /// The first change from `first` to `last`, both included.
-    fn first_host_change(&mut self, first: Time, last: Time) -> Option<(Time, HostChange)> {
-        // Polls change nothing, so this holds for all of them.
-        let asks_transitions = self.state.has_transition_waiting_for_host();
-        // A game that moves its world once a frame gives the same answer for all of the frame.
-        if let Some(change) = self.poll(first, asks_transitions) {
-            return Some((first, change));
-        }
+/// The polls between two instants.
+struct Poller<'a> {
+    simulation: Simulation<'a>,
+    /// An empty list for the host to fill.
+    found: Vec<TargetId>,
+    asks_transitions: bool,
+    /// What the last poll to find anything found.
+    change: Option<HostChange>,
+}
+
+impl Poller<'_> {
+    /// The time of the first change from `first` to `last`, both included.
+    #[inline]
+    fn first_change(&mut self, first: Time, last: Time) -> Option<Time> {
         let interval = POLL_INTERVAL.max(Time::from_flicks((last - first).flicks() / MAX_POLLS));
-        let mut unchanged_at = first;
-        while unchanged_at < last {
-            let time = (unchanged_at + interval).min(last);
-            if let Some(change) = self.poll(time, asks_transitions) {
-                return Some(self.bisect(unchanged_at, time, change));
+        let mut unchanged_at = first - Time::FLICK;
+        // A game that moves its world once a frame gives the same answer for all of the frame.
+        let mut time = first;
+        while !self.poll(time) {
+            if time >= last {
+                return None;
             }
             unchanged_at = time;
+            time = (time + interval).min(last);
         }
-        None
+        Some(self.bisect(unchanged_at, time))
     }
 
     /// Finds the very flick of a change that lies between two polls.
-    fn bisect(&mut self, mut unchanged_at: Time, mut changed_at: Time, mut change: HostChange) -> (Time, HostChange) {
+    #[inline(never)]
+    fn bisect(&mut self, mut unchanged_at: Time, mut changed_at: Time) -> Time {
         while changed_at - unchanged_at > Time::FLICK {
             let middle = Time::from_flicks(unchanged_at.flicks().midpoint(changed_at.flicks()));
-            match self.poll(middle, true) {
-                Some(earlier) => {
-                    changed_at = middle;
-                    change = earlier;
-                }
-                None => unchanged_at = middle,
+            if self.poll(middle) {
+                changed_at = middle;
+            } else {
+                unchanged_at = middle;
             }
         }
-        (changed_at, change)
+        changed_at
     }
 
-    #[inline]
-    fn poll(&mut self, time: Time, asks_transitions: bool) -> Option<HostChange> {
-        self.host_time = time;
-        match self.poll_reach() {
-            None if asks_transitions => self.poll_transitions(),
-            change => change,
-        }
+    /// Asks the host about a time, and says whether that found a change.
+    #[inline(always)]
+    fn poll(&mut self, time: Time) -> bool {
+        self.simulation.host_time = time;
+        self.poll_reach() || (self.asks_transitions && self.poll_transitions())
     }
 
-    #[inline]
-    fn poll_reach(&mut self) -> Option<HostChange> {
-        let mut found = std::mem::take(&mut self.state.target_buffer);
-        let change = self.find_new_targets(&mut found);
-        self.state.target_buffer = found;
-        change
-    }
-
-    /// `found` is an empty list, and is left so.
-    #[inline]
-    fn find_new_targets(&mut self, found: &mut Vec<TargetId>) -> Option<HostChange> {
-        let (host, context) = self.ask_host();
+    #[inline(always)]
+    fn poll_reach(&mut self) -> bool {
+        let (host, context) = self.simulation.ask_host();
         for (ability, active) in context.asker.0.active_abilities.iter().enumerate() {
             for (window, open) in active.hit_windows.iter().enumerate() {
                 let hit = &context.library.abilities[active.ability].hits[open.hit];
-                host.in_reach(context, active.ability, Some(hit.index), found);
+                host.in_reach(context, active.ability, Some(hit.index), &mut self.found);
                 let is_new = |target: &TargetId| !open.struck.contains(target);
-                if found.iter().any(is_new) {
-                    let targets = found.drain(..).filter(is_new).collect();
-                    return Some(HostChange::TargetsInReach { ability, window, targets });
+                if self.found.iter().any(is_new) {
+                    std::hint::cold_path();
+                    let targets = self.found.drain(..).filter(is_new).collect();
+                    self.change = Some(HostChange::TargetsInReach { ability, window, targets });
+                    return true;
                 }
-                found.clear();
+                self.found.clear();
             }
         }
-        None
+        false
     }
 
     /// The last instant left no transition that could be taken, so one that can now is the host's doing.
-    fn poll_transitions(&self) -> Option<HostChange> {
-        let state = &*self.state;
-        if state.is_dead() || state.is_winding_up_weapon() || !state.has_transition_waiting_for_host() {
-            return None;
+    #[inline(never)]
+    fn poll_transitions(&mut self) -> bool {
+        let simulation = &self.simulation;
+        if simulation.state.is_dead() || simulation.state.is_winding_up_weapon() {
+            return false;
         }
-        let matches_input = !matches!(self.role, Role::Server(_));
-        self.find_transition(MatchPass::All, |_| matches_input).map(|_| HostChange::TransitionAllowed)
+        let matches_input = !matches!(simulation.role, Role::Server(_));
+        let is_allowed = simulation.find_transition(MatchPass::All, |_| matches_input).is_some();
+        if is_allowed {
+            self.change = Some(HostChange::TransitionAllowed);
+        }
+        is_allowed
     }
 }

@@ -41,6 +41,17 @@ impl Actor {
         prefetch_bytes(&raw const *self.state, HEAD_BYTES);
     }
 
+    /// In place of the second and third steps, for a character that only polls its host.
+    #[inline]
+    pub(crate) fn prefetch_for_polling(&self) {
+        let state = &*self.state;
+        prefetch_bytes(state, CACHE_LINE);
+        prefetch(&state.target_buffer);
+        prefetch(&state.active_abilities);
+        prefetch_bytes(&raw const state.candidates, size_of::<Candidate>());
+        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(TAIL_START), CACHE_LINE);
+    }
+
     /// The third step: what else its instant at `now` needs.
     #[inline]
     pub(crate) fn prefetch_rest(&self, now: Time) {
@@ -48,10 +59,11 @@ impl Actor {
         if let Some(recorder) = &state.recorder {
             recorder.prefetch();
         }
-        let has_input = self.schedule.pending.next_stamp() <= now || state.controls.has_input();
-        if has_input {
+        let has_input_due = self.schedule.pending.next_stamp() <= now;
+        if has_input_due || !state.controls.buffer.is_empty() {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
-        } else if state.plan.is_quiet_at(now) {
+        }
+        if !has_input_due && !state.controls.has_input() && state.plan.is_quiet_at(now) {
             return;
         }
         prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(HEAD_BYTES), BODY_BYTES);

@@ -32,8 +32,7 @@ impl State {
     #[inline(never)]
     fn next_action_with_input(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.now);
-        let awaited = self.awaited_kinds(library);
-        if awaited.has(InputKind::Hold) {
+        if !self.controls.down.is_empty() && self.awaited_kinds(library).has(InputKind::Hold) {
             for held in &self.controls.down {
                 self.offer_hold_times(library, held, &mut next);
             }

@@ -66,6 +66,14 @@ impl MemberHost<'_> {
         actor.defence_against(finite(self.game.bearing(self.peers.join(context), id)))
     }
 
+    #[inline]
+    fn leave_out_own(&self, found: &mut Vec<TargetId>) {
+        if found.contains(&self.id) {
+            std::hint::cold_path();
+            found.retain(|&target| target != self.id);
+        }
+    }
+
     fn post(&mut self, from: &Library, index: usize, to: &Actor, incoming: Incoming) {
         if let Some(incoming) = translated(incoming, from, to.library()) {
             self.mail.post(index, incoming);
@@ -76,12 +84,12 @@ impl MemberHost<'_> {
 impl Host for MemberHost<'_> {
     fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>) {
         self.game.in_reach(self.peers.join(context), ability, hit, found);
-        found.retain(|&target| target != self.id);
+        self.leave_out_own(found);
     }
 
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
         self.game.near(self.peers.join(context), radius, found);
-        found.retain(|&target| target != self.id);
+        self.leave_out_own(found);
     }
 
     fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {

@@ -51,7 +51,7 @@ impl SharedInstant for GroupInstant<'_> {
         self.group.actors[index].is_ahead_of(self.now)
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_hit_due(&self, index: usize) -> bool {
         self.group.actors[index].has_hit_due(self.now)
     }
@@ -74,7 +74,7 @@ impl SharedInstant for GroupInstant<'_> {
 
     #[inline(always)]
     fn pass_time(&mut self, index: usize) -> bool {
-        self.group.prefetch_for_stage_one();
+        self.group.prefetch_next();
         let actor = &self.group.actors[index];
         if !actor.has_timer_due(self.now) {
             return true;
@@ -104,8 +104,9 @@ impl SharedInstant for GroupInstant<'_> {
     fn finish_round(&mut self, round: &mut Vec<usize>, is_first: bool) {
         let count = round.len();
         let events_before = self.events.len();
-        for (place, &index) in round.iter().enumerate() {
-            self.group.prefetch_for_stage_four(&round[place..], self.now);
+        for &index in round.iter() {
+            // One who is alone in an instant has had no stage 1.
+            self.group.prefetch_next();
             self.finish(index);
         }
         // A tag can run out with no event, but only as time passes.

@@ -1,12 +1,9 @@
 //! Asking for the memory of the members that run next, while others run.
 //!
-//! A member is fetched in the three steps of [`crate::actor::prefetch`], each some members before the next. One with a
-//! timer due is first needed in stage 1, and is fetched in the order of the agenda. One that has only an input is not
-//! needed before stage 4. In a large round it is fetched then, since stage 1 passes it too quickly to hide the wait.
+//! A member is fetched in the three steps of [`crate::actor::prefetch`], each a few members before the next.
 
 use super::Group;
 use crate::actor::prefetch::prefetch;
-use crate::{Actor, Time};
 
 /// How many members ahead of the one that runs each step works.
 const ACTOR_LEAD: usize = 8;
@@ -18,70 +15,45 @@ impl Group {
     pub(super) fn begin_prefetching(&mut self) {
         self.prefetched = 0;
         for _ in 0..ACTOR_LEAD {
-            self.prefetch_planned();
+            self.prefetch_next();
         }
     }
 
-    #[inline]
-    pub(super) fn prefetch_for_stage_one(&mut self) {
+    /// Moves one place on in the agenda, unless that is far enough past this instant.
+    #[inline(always)]
+    pub(super) fn prefetch_next(&mut self) {
         if self.prefetched < self.agenda.taken() + ACTOR_LEAD {
-            self.prefetch_planned();
+            self.prefetch_at(self.prefetched);
+            self.prefetched += 1;
         }
     }
 
-    /// `round` begins with the member that is about to run.
-    #[inline]
-    pub(super) fn prefetch_for_stage_four(&mut self, round: &[usize], now: Time) {
-        // One who is alone in an instant has had no stage 1.
-        self.prefetch_for_stage_one();
-        let waiting =
-            |lead: usize| round.get(lead).map(|&index| &self.actors[index]).filter(|it| !it.has_timer_due(now));
-        if let Some(actor) = waiting(HEAD_LEAD) {
-            actor.prefetch_head();
-        }
-        if let Some(actor) = waiting(REST_LEAD) {
-            actor.prefetch_rest(now);
-        }
-    }
-
-    /// The same for members that are asked for their next instant.
-    #[inline]
-    pub(super) fn prefetch_for_planning(&self, members: &[usize]) {
-        let ahead = |lead: usize| members.get(lead).map(|&index| &self.actors[index]);
-        if let Some(actor) = ahead(ACTOR_LEAD) {
+    /// Takes each of three members one step further. The latest of them is at this place of the agenda.
+    #[inline(never)]
+    fn prefetch_at(&self, place: usize) {
+        let at_lead = |lead: usize| {
+            let (at, index) = self.agenda.planned(place.wrapping_sub(ACTOR_LEAD - lead))?;
+            Some((at, self.actors.get(index)?))
+        };
+        if let Some((_, actor)) = at_lead(ACTOR_LEAD) {
             prefetch(actor);
         }
-        if let Some(actor) = ahead(HEAD_LEAD) {
+        if let Some((_, actor)) = at_lead(HEAD_LEAD) {
             actor.prefetch_head();
         }
-        if let Some(actor) = ahead(REST_LEAD) {
-            actor.prefetch_rest(Time::NEVER - Time::FLICK);
-        }
-    }
-
-    /// Moves one place on in the agenda, and takes each of three members one step further.
-    #[inline(never)]
-    fn prefetch_planned(&mut self) {
-        let place = self.prefetched;
-        self.prefetched += 1;
-        if let Some((_, index)) = self.agenda.planned(place) {
-            prefetch(&self.actors[index]);
-        }
-        if let Some((_, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - HEAD_LEAD)) {
-            actor.prefetch_head();
-        }
-        if let Some((at, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - REST_LEAD)) {
+        if let Some((at, actor)) = at_lead(REST_LEAD) {
             actor.prefetch_rest(at);
         }
     }
 
-    /// The member at a place of the agenda, unless stage 4 of its own round will fetch it.
-    #[inline(always)]
-    fn needed_early(&self, place: usize) -> Option<(Time, &Actor)> {
-        let (at, index) = self.agenda.planned(place)?;
-        let actor = &self.actors[index];
-        let is_deep_in_round =
-            || self.agenda.planned(place.wrapping_sub(HEAD_LEAD)).is_some_and(|(other, _)| other == at);
-        (actor.has_timer_due(at) || !is_deep_in_round()).then_some((at, actor))
+    /// The same for members that are asked for their next instant, of whom the first is being asked now.
+    #[inline]
+    pub(super) fn prefetch_for_planning(&self, members: &[usize]) {
+        if let Some(&index) = members.get(ACTOR_LEAD) {
+            prefetch(&self.actors[index]);
+        }
+        if let Some(&index) = members.get(HEAD_LEAD) {
+            self.actors[index].prefetch_for_polling();
+        }
     }
 }
