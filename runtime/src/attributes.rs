@@ -37,8 +37,8 @@ impl Attributes {
         }
         for index in 0..attributes.values.len() {
             let (attribute, value) = attributes.values[index];
-            attributes.values[index] =
-                (attribute, clamped(value, library.names.limits(attribute).maximum.and_then(|it| attributes.get(it))));
+            let maximum = library.names.limits(attribute).maximum.and_then(|maximum| attributes.get(maximum));
+            attributes.values[index] = (attribute, clamped(value, maximum));
         }
         attributes.is_out_of_health = attributes.get(attribute::HEALTH).is_some_and(|health| health <= 0.0);
         attributes

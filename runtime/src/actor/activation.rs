@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::in_progress::{AbilityStart, ActiveAbility, ActiveCombo, Cursor, PhaseOwner};
 use super::simulation::Simulation;
-use super::state::{AbilityStart, ActiveAbility, ActiveCombo, Cursor, PhaseOwner};
 use super::tags::TagScope;
 use crate::assets::{Activation, Recipient};
 use crate::builtin::tag;

@@ -6,8 +6,9 @@ use super::controls::{BufferedInput, BufferedKind, InputMatch};
 use super::expiry::ExpiryReason;
 use super::simulation::Simulation;
 use super::state::State;
+use crate::assets::InputKind;
 use crate::library::query::Trigger;
-use crate::{BufferLifetime, BufferScope, EventKind, InputId, PressUse};
+use crate::{BufferLifetime, BufferScope, EventKind, InputId, Library, PressUse};
 
 /// The most inputs that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
 const CAPACITY: usize = 256;
@@ -19,6 +20,26 @@ fn remove(buffer: &mut Vec<BufferedInput>, index: usize) {
         buffer.truncate(index);
     } else {
         buffer.remove(index);
+    }
+}
+
+impl State {
+    /// Whether there is a press, or else a release or a held button of a kind that something asks for.
+    #[inline]
+    pub fn has_usable_input(&self, library: &Library) -> bool {
+        self.controls.has_input() && self.is_input_usable(library)
+    }
+
+    #[inline(never)]
+    fn is_input_usable(&self, library: &Library) -> bool {
+        let controls = &self.controls;
+        let is_down = !controls.down.is_empty();
+        // With nothing playing, an ability may repeat for a button that is down.
+        if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && self.playing().is_none()) {
+            return true;
+        }
+        let awaited = self.awaited_kinds(library);
+        (awaited.has(InputKind::Release) && !controls.buffer.is_empty()) || (awaited.has(InputKind::Hold) && is_down)
     }
 }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::state::{AbilityStart, ActiveCombo, State};
+use super::in_progress::{AbilityStart, ActiveCombo};
+use super::state::State;
 use crate::assets::Fire;
 use crate::library::combo::{StepDef, TransitionDef, TransitionTraits, WindowDef};
 use crate::library::resolve::overridden;

@@ -1,8 +1,9 @@
 //! The running combo: entering and leaving steps, ending it, and keeping its place through an interruption.
 
 use super::candidates::{Candidate, Candidates};
+use super::in_progress::{ActiveCombo, PhaseOwner};
 use super::simulation::Simulation;
-use super::state::{ActiveCombo, PhaseOwner, State};
+use super::state::State;
 use crate::assets::{Direction, InputKind, StepMoment};
 use crate::augments::AugmentLifetime;
 use crate::{ComboId, EventKind, ResetReason, Time};

@@ -2,8 +2,8 @@
 
 use super::activation::ActivationOptions;
 use super::candidates::Candidate;
+use super::in_progress::AbilityStart;
 use super::simulation::Simulation;
-use super::state::AbilityStart;
 use super::tags::TagScope;
 use crate::assets::Control;
 use crate::library::combo::WindowDef;

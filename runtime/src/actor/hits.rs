@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::in_progress::{ActiveAbility, Cursor, HitWindow};
 use super::random::roll;
 use super::simulation::Simulation;
-use super::state::{ActiveAbility, Cursor, HitWindow};
 use crate::assets::{DefenceKind, Recipient};
 use crate::builtin::{attribute, tag};
 use crate::effects::ActiveEffect;

@@ -4,7 +4,8 @@
 //! index that points outside its list, or a timer that is long overdue.
 
 use super::candidates::Candidate;
-use super::state::{ActiveAbility, State};
+use super::in_progress::ActiveAbility;
+use super::state::State;
 use crate::augments::AbilityInstance;
 use crate::{Library, Time};
 

@@ -1,7 +1,7 @@
 //! One character in play. This is the only simulator: the editor's preview and a game both run it.
 //!
 //! `state.rs` has what a character remembers, and `simulation.rs` the order of things within one instant. Most other
-//! modules add the methods for one part of the rules to those two types.
+//! modules add the methods for one part of the rules to those two types. `plan.rs` says when a stage can be skipped.
 
 mod ability_set;
 mod activation;
@@ -27,6 +27,7 @@ mod gates;
 mod grants;
 mod hits;
 pub(crate) mod in_fight;
+mod in_progress;
 mod inputs;
 mod inspect;
 mod integrity;
@@ -155,11 +156,8 @@ impl Actor {
         if matches!(part, Part::Rest) {
             return self.simulate_rest(role, now, host, events);
         }
-        Simulation::new(&self.library, &mut self.state, host, events, role).run_part(
-            part,
-            now,
-            &mut self.schedule.pending,
-        );
+        let mut simulation = Simulation::new(&self.library, &mut self.state, host, events, role);
+        simulation.run_part(part, now, &mut self.schedule.pending);
     }
 
     #[inline(never)]

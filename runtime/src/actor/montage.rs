@@ -1,7 +1,7 @@
 //! An active ability's timeline, apart from its hits: montage windows, root motion, a weapon swap and its end.
 
+use super::in_progress::{ActiveAbility, Cursor};
 use super::simulation::Simulation;
-use super::state::{ActiveAbility, Cursor};
 use crate::assets::RootMotion;
 use crate::library::ability::{AbilityDef, Notify};
 use crate::{AbilityId, EventKind, Time};

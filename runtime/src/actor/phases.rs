@@ -1,7 +1,7 @@
 //! Phases, and the events that a step announces.
 
+use super::in_progress::{ActivePhases, PhaseOwner};
 use super::simulation::Simulation;
-use super::state::{ActivePhases, PhaseOwner};
 use crate::assets::StepMoment;
 use crate::builtin::tag;
 use crate::{EventKind, Phase, TagId, Time};

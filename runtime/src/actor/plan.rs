@@ -5,7 +5,8 @@
 //! [`State::stir`]. With debug assertions, every plan that is kept is checked against a new one.
 
 use super::candidates::Candidate;
-use super::state::{ActiveAbility, Life, State, WindUpKind};
+use super::in_progress::{ActiveAbility, WindUpKind};
+use super::state::{Life, State};
 use crate::{Library, Time};
 
 /// Earlier than every instant.

@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 
 use super::Actor;
 use super::controls::MatchPass;
+use super::in_progress::PolledTarget;
 use super::net::Role;
 use super::simulation::Simulation;
-use super::state::{PolledTarget, State};
+use super::state::State;
 use crate::{Host, TargetId, Time};
 
 /// The longest gap between two polls: 1/240 s.

@@ -4,6 +4,7 @@
 //! only what the step before it asked for. None of them changes anything.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use super::Actor;
 use super::candidates::Candidate;
@@ -12,13 +13,17 @@ use super::state::State;
 use crate::Time;
 
 const CACHE_LINE: usize = 64;
-/// The bytes at the start of a state that every instant reads.
-const HEAD_BYTES: usize = offset_of!(State, life).next_multiple_of(CACHE_LINE);
-/// The bytes after those that an instant reads unless it is quiet and has no input.
-const BODY_BYTES: usize = offset_of!(State, candidates) + size_of::<Candidate>() - HEAD_BYTES;
-/// Where the rest of those begin, past the room for more candidates.
-const TAIL_START: usize = (offset_of!(State, seed) - size_of::<usize>()) / CACHE_LINE * CACHE_LINE;
-const TAIL_END: usize = offset_of!(State, queued) + size_of::<usize>();
+/// The bytes of a state that every instant reads.
+const HEAD: Range<usize> = 0..offset_of!(State, life).next_multiple_of(CACHE_LINE);
+/// What an instant reads besides, unless it is quiet and has no input. The room for more candidates lies between the two.
+const BODY: Range<usize> = HEAD.end..offset_of!(State, candidates) + size_of::<Candidate>();
+const TAIL: Range<usize> =
+    line_of(offset_of!(State, seed) - size_of::<usize>())..offset_of!(State, queued) + size_of::<usize>();
+
+/// The offset at which a byte's cache line starts.
+const fn line_of(offset: usize) -> usize {
+    offset / CACHE_LINE * CACHE_LINE
+}
 
 /// Asks for the first `bytes` at an address.
 #[inline]
@@ -38,18 +43,7 @@ impl Actor {
     /// The second step, after the actor itself.
     #[inline]
     pub(crate) fn prefetch_head(&self) {
-        prefetch_bytes(&raw const *self.state, HEAD_BYTES);
-    }
-
-    /// In place of the second and third steps, for a character that only polls its host.
-    #[inline]
-    pub(crate) fn prefetch_for_polling(&self) {
-        let state = &*self.state;
-        prefetch_bytes(state, CACHE_LINE);
-        prefetch(&state.target_buffer);
-        prefetch(&state.active_abilities);
-        prefetch_bytes(&raw const state.candidates, size_of::<Candidate>());
-        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(TAIL_START), CACHE_LINE);
+        self.prefetch_state(HEAD);
     }
 
     /// The third step: what else its instant at `now` needs.
@@ -57,19 +51,32 @@ impl Actor {
     pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
         if let Some(recorder) = &state.recorder {
-            recorder.prefetch();
+            recorder.prefetch(state.turn.staged_bytes);
         }
         let has_input_due = self.schedule.pending.next_stamp() <= now;
         if has_input_due || !state.controls.buffer.is_empty() {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
-        if !has_input_due && !state.controls.has_input() && state.plan.is_quiet_at(now) {
-            return;
+        if has_input_due || state.controls.has_input() || !state.plan.is_quiet_at(now) {
+            self.prefetch_state(BODY);
+            self.prefetch_state(TAIL);
         }
-        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(HEAD_BYTES), BODY_BYTES);
-        prefetch_bytes(std::ptr::from_ref(state).wrapping_byte_add(TAIL_START), TAIL_END - TAIL_START);
-        if self.has_timer_due(now) {
+        if !state.plan.is_quiet_at(now) {
             prefetch_bytes(state.target_buffer.as_ptr(), CACHE_LINE);
         }
+    }
+
+    /// In place of those two steps, for a character that only polls its host.
+    #[inline]
+    pub(crate) fn prefetch_for_polling(&self) {
+        self.prefetch_state(0..CACHE_LINE);
+        prefetch(&self.state.target_buffer);
+        self.prefetch_state(line_of(offset_of!(State, active_abilities))..BODY.end);
+        self.prefetch_state(TAIL.start..TAIL.start + CACHE_LINE);
+    }
+
+    #[inline(always)]
+    fn prefetch_state(&self, bytes: Range<usize>) {
+        prefetch_bytes((&raw const *self.state).wrapping_byte_add(bytes.start), bytes.len());
     }
 }

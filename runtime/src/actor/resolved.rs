@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::candidates::{Candidate, step_candidates};
-use super::state::AbilityStart;
+use super::in_progress::AbilityStart;
 use super::tags::phase_tag;
 use crate::{AbilityId, ComboId, Library, NodeId, Phase, TagId, Time, TransitionRef};
 

@@ -1,13 +1,13 @@
 //! The order of things within one instant. The numbered stages are those of the manual's combat rules.
 
 use super::ability_set::AbilityFilter;
-use super::controls::{BufferedInput, MatchPass};
+use super::controls::MatchPass;
 use super::in_fight::Part;
 use super::net::Role;
 use super::pending::PendingInputs;
 use super::state::{Life, State};
 use super::view::{ActorView, Asker};
-use crate::assets::{Clock, InputKind};
+use crate::assets::Clock;
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, TargetId, Time};
 
 /// This many transitions in one instant are a runaway.
@@ -21,6 +21,8 @@ pub(super) struct Turn {
     progress: Progress,
     /// Whether an event may have concerned an attacker, since a group last asked.
     pub owes_reply: bool,
+    /// How far its recorder had written at the end of the last instant. It serves only to prefetch that place.
+    pub staged_bytes: u16,
 }
 
 /// How far an instant has come.
@@ -153,7 +155,7 @@ impl<'a> Simulation<'a> {
                 }
             }
             // Stage 3.
-            if !std::mem::replace(&mut inputs_applied, true) && self.take_news_and_inputs(pending) {
+            if !std::mem::replace(&mut inputs_applied, true) && self.run_stage_three(pending) {
                 continue;
             }
             // Stage 4.
@@ -187,7 +189,7 @@ impl<'a> Simulation<'a> {
 
     /// Runs stage 3, and says whether an input has activated something.
     #[inline(always)]
-    fn take_news_and_inputs(&mut self, pending: &mut PendingInputs) -> bool {
+    fn run_stage_three(&mut self, pending: &mut PendingInputs) -> bool {
         self.catch_up_with_host();
         if pending.next_stamp() <= self.state.now {
             let activations_before = self.state.activation_count;
@@ -284,25 +286,5 @@ impl<'a> Simulation<'a> {
     #[inline]
     pub fn view(&self) -> ActorView<'_> {
         ActorView::during_instant(self.library, self.state, self.state.now)
-    }
-}
-
-impl State {
-    /// Whether there is a press, or else a release or a held button of a kind that something asks for.
-    #[inline]
-    pub fn has_usable_input(&self, library: &Library) -> bool {
-        self.controls.has_input() && self.is_input_usable(library)
-    }
-
-    #[inline(never)]
-    fn is_input_usable(&self, library: &Library) -> bool {
-        let controls = &self.controls;
-        let is_down = !controls.down.is_empty();
-        // With nothing playing, an ability may repeat for a button that is down.
-        if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && self.playing().is_none()) {
-            return true;
-        }
-        let awaited = self.awaited_kinds(library);
-        (awaited.has(InputKind::Release) && !controls.buffer.is_empty()) || (awaited.has(InputKind::Hold) && is_down)
     }
 }

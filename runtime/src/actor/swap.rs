@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Actor;
+use super::in_progress::{AbilityStart, ActiveAbility, Cursor};
 use super::simulation::Simulation;
-use super::state::{AbilityStart, ActiveAbility, Cursor, Life, State};
+use super::state::{Life, State};
 use crate::assets::{Activation, Pool};
 use crate::attributes::Attributes;
 use crate::augments::{AbilityInstance, AugmentInstance, GrantResult};

@@ -5,6 +5,8 @@
 //! 3. The blows are taken.
 //! 4. Everyone goes on with the rest of the instant. If that strikes another blow or gives an input, 3 and 4 are done
 //!    again for those whom it concerns.
+//!
+//! A character whose instant nobody else can notice may run all of it in stage 1.
 
 mod mail;
 
@@ -102,7 +104,7 @@ pub(crate) trait SharedInstant {
                 }
                 self.mail().reuse_inbox(index, inbox);
             }
-            round.extract_if(first_new.., |&mut index| self.is_ahead(index)).for_each(drop);
+            round.retain(|&index| !self.is_ahead(index));
         }
     }
 }

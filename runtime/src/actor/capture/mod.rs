@@ -74,7 +74,7 @@ impl Actor {
         events: &mut Vec<Event>,
     ) {
         let Some(mut recorder) = self.state.recorder.take() else { return };
-        let will_flush = recorder.prepare_flush();
+        let will_flush = matches!(part, Part::Rest) && recorder.prepare_flush();
         recorder.begin_part(self, part, now);
         let mut recording_host;
         let host: &mut dyn Host = if recorder.is_recording() {
@@ -87,6 +87,7 @@ impl Actor {
         if will_flush {
             recorder.flush();
         }
+        self.state.turn.staged_bytes = recorder.staged_bytes();
         self.state.recorder = Some(recorder);
     }
 

@@ -22,8 +22,6 @@ const LONGEST: Time = Time::from_millis(3_600_000);
 const BYTES_A_SECOND: f64 = 512.0;
 const FEWEST_BYTES: usize = 8 * 1024;
 
-/// The bytes at the start of a recorder that an ordinary instant reads.
-const HOT_BYTES: usize = 192;
 /// Earlier than every moment.
 const AT_ONCE: Time = Time::from_flicks(i64::MIN);
 
@@ -78,8 +76,14 @@ impl Recorder {
     }
 
     #[inline]
-    pub fn prefetch(&self) {
-        prefetch_bytes(std::ptr::from_ref(self), HOT_BYTES);
+    pub fn prefetch(&self, staged_bytes: u16) {
+        prefetch_bytes(std::ptr::from_ref(self), 1);
+        self.staging.prefetch(staged_bytes);
+    }
+
+    #[inline]
+    pub fn staged_bytes(&self) -> u16 {
+        self.staging.used()
     }
 
     /// Stops writing until the character next rests.
@@ -266,7 +270,7 @@ impl Recorder {
         }
     }
 
-    /// Says whether to flush after the next part of an instant. If so, the end of the segment is fetched meanwhile.
+    /// Says whether to flush once the instant is finished. If so, the end of the segment is fetched meanwhile.
     #[inline]
     pub fn prepare_flush(&self) -> bool {
         let is_filling = self.staging.is_filling();

@@ -12,9 +12,10 @@ use crate::actor::candidates::Candidate;
 use crate::actor::clock::LocalClock;
 use crate::actor::conditions::Observation;
 use crate::actor::controls::HeldInput;
+use crate::actor::in_progress::{AbilityStart, ActiveAbility, Cursor};
 use crate::actor::schedule::Schedule;
 use crate::actor::shared_augments::Rule;
-use crate::actor::state::{AbilityStart, ActiveAbility, Cursor, Life, State};
+use crate::actor::state::{Life, State};
 use crate::actor::swap::SwapChange;
 use crate::assets::Pool;
 use crate::assets::capture_start::{

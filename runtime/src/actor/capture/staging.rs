@@ -1,4 +1,4 @@
-//! The newest entries, as bytes beside the recorder's other fields. Most instants then touch no other memory.
+//! The newest entries, as bytes beside the recorder's other fields. Most instants then touch no segment.
 //!
 //! Each entry begins with a tag. Those of ordinary play have a short form, which takes a handful of instructions. Any
 //! other is [`LONG`], and is followed by its serialised form. A short answer is about the last [`TARGET`] before it.
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::log::{Cause, Entry, LoggedPart};
 use super::question::{Question, Reply};
 use crate::actor::pending::PlayerInput;
+use crate::actor::prefetch::prefetch_bytes;
 use crate::{AbilityId, InputId, TargetId, Time};
 
 pub(super) const LONG: u8 = 0;
@@ -34,17 +35,17 @@ const FIRST_TARGET: TargetId = TargetId(0);
 
 /// The most bytes of a short form.
 const SHORT_BYTES: usize = 20;
-/// This fills the recorder's first three cache lines.
-const STAGED_BYTES: usize = 159;
-/// Room for an ordinary part of an instant.
-const PART_BYTES: usize = 48;
+/// Moving them to a segment waits for memory that is far from any other, so there is room for some seconds of play.
+const STAGED_BYTES: usize = 470;
+/// Room for an ordinary instant.
+const INSTANT_BYTES: usize = 64;
 
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Staging {
     /// Whom the short answers are about.
     target: TargetId,
-    used: u8,
+    used: u16,
     bytes: [u8; STAGED_BYTES],
 }
 
@@ -57,10 +58,23 @@ impl Staging {
         &self.bytes[..usize::from(self.used)]
     }
 
-    /// Whether another part of an instant might not fit.
+    #[inline]
+    pub fn used(&self) -> u16 {
+        self.used
+    }
+
+    /// Asks for the memory that the next instant writes, if this many bytes are used. Nothing is read.
+    #[inline]
+    pub fn prefetch(&self, used: u16) {
+        let next = self.bytes.as_ptr().wrapping_add(usize::from(used));
+        prefetch_bytes(next, 1);
+        prefetch_bytes(next.wrapping_add(2 * SHORT_BYTES), 1);
+    }
+
+    /// Whether another instant might not fit.
     #[inline]
     pub fn is_filling(&self) -> bool {
-        usize::from(self.used) > STAGED_BYTES - PART_BYTES
+        usize::from(self.used) > STAGED_BYTES - INSTANT_BYTES
     }
 
     #[inline]
@@ -79,7 +93,7 @@ impl Staging {
         let Some((tag, room)) = self.bytes[usize::from(self.used)..].split_first_mut() else { return false };
         let Ok(written) = postcard::to_slice(entry, room) else { return false };
         *tag = LONG;
-        self.used += 1 + written.len() as u8;
+        self.used += 1 + written.len() as u16;
         true
     }
 
@@ -147,7 +161,7 @@ impl Staging {
             room[length..length + field.len()].copy_from_slice(field);
             length += field.len();
         }
-        self.used += length as u8;
+        self.used += length as u16;
         Some(())
     }
 }

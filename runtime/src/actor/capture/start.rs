@@ -4,8 +4,9 @@ use super::by_name::{name_of, within_limit};
 use crate::actor::candidates::Candidate;
 use crate::actor::conditions::Observation;
 use crate::actor::controls::HeldInput;
+use crate::actor::in_progress::ActiveAbility;
 use crate::actor::shared_augments::Rule;
-use crate::actor::state::{ActiveAbility, Life, State};
+use crate::actor::state::{Life, State};
 use crate::assets::capture::CapturedSource;
 use crate::assets::capture_start::{
     AbilityState, AugmentState, Authored, HeldButton, LastOpener, LeftTransition, LoadoutAugment, Observed,

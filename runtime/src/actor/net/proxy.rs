@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::message::{Body, Message};
 use crate::actor::IdRemap;
-use crate::actor::state::WindUp;
+use crate::actor::in_progress::WindUp;
 use crate::{AbilityId, Actor, ComboId, Error, Event, EventKind, InputId, LabelId, Library, NodeId, TagId, Time};
 
 /// All that a proxy knows.

@@ -7,7 +7,8 @@ use std::hash::{Hash, Hasher};
 use fnv::FnvHasher;
 
 use crate::actor::controls::Controls;
-use crate::actor::state::{ActiveAbility, State};
+use crate::actor::in_progress::ActiveAbility;
+use crate::actor::state::State;
 use crate::augments::AbilityInstance;
 use crate::{AbilityId, Context, CustomCondition, Host, TagId, TargetId, Time};
 

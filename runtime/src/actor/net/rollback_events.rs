@@ -1,7 +1,8 @@
 //! The events that tell a game how a rollback has changed its character.
 
+use crate::actor::in_progress::ActiveAbility;
 use crate::actor::montage::root_motion_started;
-use crate::actor::state::{ActiveAbility, State};
+use crate::actor::state::State;
 use crate::effects::Effects;
 use crate::{EquippedAugment, EventKind, Library, RemovalReason, ResetReason};
 
