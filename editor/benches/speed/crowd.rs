@@ -11,8 +11,8 @@ const CHARACTERS: usize = 10_000;
 const FRAME: Time = Time::from_flicks(705_600_000 / 60);
 /// Each character plays the string once in this many frames, starting on a frame of its own.
 const CYCLE: usize = 300;
-/// Each figure is the median of this many runs, taken in turns.
-const RUNS: usize = 7;
+/// Each figure is the fastest of this many runs, taken in turns. The machine's other work can only add time.
+const RUNS: usize = 15;
 
 /// The frames of a cycle on which the button goes down or up.
 const STROKES: [(usize, bool); 6] = [(0, true), (6, false), (36, true), (42, false), (72, true), (78, false)];
@@ -235,10 +235,8 @@ impl Way {
     }
 }
 
-fn median_frame(runs: &[Measured]) -> Duration {
-    let mut times: Vec<_> = runs.iter().map(|run| run.frame_time).collect();
-    times.sort();
-    times[times.len() / 2]
+fn fastest_frame(runs: &[Measured]) -> Duration {
+    runs.iter().map(|run| run.frame_time).min().unwrap()
 }
 
 fn compare(library: &Arc<Library>) {
@@ -250,18 +248,18 @@ fn compare(library: &Arc<Library>) {
             runs.push(way.measure(library));
         }
     }
-    let baseline = median_frame(&baselines);
+    let baseline = fastest_frame(&baselines);
     let outcome = &baselines[0].outcome;
     println!("  {CHARACTERS} characters by hand: {baseline:.2?} a frame");
     for (way, own_runs) in WAYS.iter().zip(&runs) {
         assert!(own_runs.iter().all(|run| run.outcome == *outcome));
-        let time = median_frame(own_runs);
+        let time = fastest_frame(own_runs);
         let allocations: u64 = own_runs.iter().map(|run| run.allocations).sum();
         println!(
             "  {}: {time:.2?} and {allocations} allocations: {:.1} times by hand, {:.2} times the first",
             way.title,
             time.div_duration_f64(baseline),
-            time.div_duration_f64(median_frame(&runs[0])),
+            time.div_duration_f64(fastest_frame(&runs[0])),
         );
     }
     println!("  each made {} attacks for {} damage", outcome.attacks, outcome.damage);

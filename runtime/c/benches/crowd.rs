@@ -21,7 +21,7 @@ const CYCLE: usize = 300;
 /// The frames of a cycle on which the button goes down or up.
 const STROKES: [(usize, bool); 6] = [(0, true), (6, false), (36, true), (42, false), (72, true), (78, false)];
 const WARM_UP_CYCLES: usize = 2;
-const MEASURED_CYCLES: usize = 9;
+const MEASURED_CYCLES: usize = 25;
 /// The one target, who is not a member of the group.
 const TARGET: u64 = u64::MAX;
 
@@ -186,9 +186,9 @@ impl Run {
         }
     }
 
-    fn median(&mut self) -> Duration {
-        self.frame_times.sort();
-        self.frame_times[self.frame_times.len() / 2]
+    /// The machine's other work can only add time.
+    fn fastest(&self) -> Duration {
+        *self.frame_times.iter().min().unwrap()
     }
 }
 
@@ -231,9 +231,9 @@ fn main() {
             c.play(cycle);
         }
         assert!(c.outcome == rust.outcome && c.outcome.attacks > 0);
-        let ratio = c.median().div_duration_f64(rust.median());
+        let ratio = c.fastest().div_duration_f64(rust.fastest());
         println!("{CHARACTERS} characters {title}, making {} attacks", c.outcome.attacks);
-        println!("  from Rust: {:.2?} a frame and {} allocations", rust.median(), rust.allocations);
-        println!("  through C: {:.2?} a frame and {} allocations: {ratio:.2} times", c.median(), c.allocations);
+        println!("  from Rust: {:.2?} a frame and {} allocations", rust.fastest(), rust.allocations);
+        println!("  through C: {:.2?} a frame and {} allocations: {ratio:.2} times", c.fastest(), c.allocations);
     }
 }

@@ -50,9 +50,6 @@ impl Actor {
     #[inline]
     pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
-        if let Some(recorder) = &state.recorder {
-            recorder.prefetch(state.turn.staged_bytes);
-        }
         let has_input_due = self.schedule.pending.next_stamp() <= now;
         if has_input_due || !state.controls.buffer.is_empty() {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
@@ -60,6 +57,9 @@ impl Actor {
         if has_input_due || state.controls.has_input() || !state.plan.is_quiet_at(now) {
             self.prefetch_state(BODY);
             self.prefetch_state(TAIL);
+            if let Some(recorder) = &state.recorder {
+                recorder.prefetch();
+            }
         }
         if !state.plan.is_quiet_at(now) {
             prefetch_bytes(state.target_buffer.as_ptr(), CACHE_LINE);

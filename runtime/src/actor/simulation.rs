@@ -21,8 +21,6 @@ pub(super) struct Turn {
     progress: Progress,
     /// Whether an event may have concerned an attacker, since a group last asked.
     pub owes_reply: bool,
-    /// How far its recorder had written at the end of the last instant. It serves only to prefetch that place.
-    pub staged_bytes: u16,
 }
 
 /// How far an instant has come.

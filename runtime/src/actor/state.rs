@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::blows::Reeling;
 use super::candidates::{Candidate, Candidates};
-use super::capture::Recorder;
+use super::capture::RecorderHandle;
 use super::clock::LocalClock;
 use super::conditions::Observation;
 use super::controls::Controls;
@@ -53,7 +53,7 @@ pub(super) struct State {
     pub clock: LocalClock,
     /// What it has captured, while it captures.
     #[serde(skip)]
-    pub recorder: Option<Box<Recorder>>,
+    pub recorder: Option<RecorderHandle>,
     pub character: CharacterId,
     /// Whether nothing but cooldowns and endless effects is still to come.
     pub is_idle: bool,

@@ -6,6 +6,7 @@
 
 mod answers;
 mod by_name;
+mod handle;
 mod log;
 mod player;
 mod question;
@@ -17,9 +18,10 @@ mod resuming;
 mod staging;
 mod start;
 
+pub(super) use self::handle::RecorderHandle;
 pub(super) use self::log::Entry;
 pub(crate) use self::player::CapturePlayer;
-pub(super) use self::recorder::Recorder;
+use self::recorder::Recorder;
 use self::recording_host::RecordingHost;
 use super::Actor;
 use super::in_fight::Part;
@@ -42,7 +44,7 @@ impl Actor {
 
     /// The same, for another length of play, from a second to an hour. It takes about 1 KB a second, and at least 16 KB.
     pub fn start_capture_for(&mut self, length: Time) {
-        self.state.recorder = Some(Box::new(Recorder::new(&self.library, length)));
+        self.state.recorder = Some(Box::new(Recorder::new(&self.library, length)).into());
     }
 
     /// Stops capturing, and frees what was captured.
@@ -60,7 +62,7 @@ impl Actor {
     ///
     /// There is none if it is not capturing, or if the capture has yet to begin.
     pub fn capture(&self) -> Option<Recording> {
-        reading::read(self.state.recorder.as_deref()?.captured(self))
+        reading::read(self.state.recorder.as_ref()?.recorder.captured(self))
     }
 
     /// Runs a part of an instant, and records that.
@@ -73,7 +75,11 @@ impl Actor {
         host: &mut dyn Host,
         events: &mut Vec<Event>,
     ) {
-        let Some(mut recorder) = self.state.recorder.take() else { return };
+        let Some(handle) = self.state.recorder.take() else { return };
+        if matches!(part, Part::Rest) && now < handle.renews_at && self.is_implied_at(now) {
+            return self.run_implied(handle, role, now, host, events);
+        }
+        let mut recorder = handle.recorder;
         let will_flush = matches!(part, Part::Rest) && recorder.prepare_flush();
         recorder.begin_part(self, part, now);
         let mut recording_host;
@@ -87,27 +93,50 @@ impl Actor {
         if will_flush {
             recorder.flush();
         }
-        self.state.turn.staged_bytes = recorder.staged_bytes();
-        self.state.recorder = Some(recorder);
+        self.state.recorder = Some(recorder.into());
+    }
+
+    /// Whether an instant that has not begun brings only ticks, which playing the capture will run unasked.
+    #[inline(always)]
+    fn is_implied_at(&self, now: Time) -> bool {
+        self.schedule.wake == now
+            && self.state.now < now
+            && !self.state.controls.has_input()
+            && self.is_harmless_at(now)
+    }
+
+    /// Runs such an instant. It is recorded only if the host turns out to have something to say.
+    #[inline(always)]
+    fn run_implied(
+        &mut self,
+        mut handle: RecorderHandle,
+        role: Role<'_>,
+        now: Time,
+        host: &mut dyn Host,
+        events: &mut Vec<Event>,
+    ) {
+        let mut recording_host = RecordingHost::for_implied_instant(host, &mut handle.recorder);
+        self.simulate(role, Part::Rest, now, &mut recording_host, events);
+        self.state.recorder = Some(if recording_host.is_implied() { handle } else { handle.recorder.into() });
     }
 
     /// Records a call that has changed the character between two instants.
     pub(super) fn capture_call(&mut self, entry: Entry<'_>) {
-        if let Some(recorder) = &mut self.state.recorder {
+        if let Some(RecorderHandle { recorder, .. }) = &mut self.state.recorder {
             recorder.write(entry);
         }
     }
 
     pub(super) fn capture_restored_grants(&mut self, saved: &SavedGrants) {
-        if let Some(recorder) = &mut self.state.recorder {
+        if let Some(RecorderHandle { recorder, .. }) = &mut self.state.recorder {
             recorder.write_with_json(Entry::RestoreGrants, saved);
         }
     }
 
     /// Ends the capture here, before a change that no recording can hold. Another begins when the character next rests.
-    pub(super) fn interrupt_capture(&mut self) -> Option<Box<Recorder>> {
-        let mut recorder = self.state.recorder.take()?;
+    pub(super) fn interrupt_capture(&mut self) -> Option<RecorderHandle> {
+        let mut recorder = self.state.recorder.take()?.recorder;
         recorder.interrupt(self.schedule.reached());
-        Some(recorder)
+        Some(recorder.into())
     }
 }

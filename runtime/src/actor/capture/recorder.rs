@@ -81,6 +81,12 @@ impl Recorder {
         self.staging.prefetch(staged_bytes);
     }
 
+    /// From when a rest begins a new segment. That is at once, unless it is recording.
+    #[inline]
+    pub fn renews_at(&self) -> Time {
+        self.renews_at
+    }
+
     #[inline]
     pub fn staged_bytes(&self) -> u16 {
         self.staging.used()
@@ -117,8 +123,10 @@ impl Recorder {
         if !self.is_recording {
             return;
         }
-        if is_new_segment || now != self.now {
+        if is_new_segment || now > actor.state.now {
             self.begin_instant(actor, now);
+        } else if now != self.now {
+            self.write_implied_instant(now);
         }
         match part {
             Part::Timers => self.write(Entry::Part(LoggedPart::Timers)),
@@ -168,6 +176,15 @@ impl Recorder {
         if !actor.state.plan.is_quiet_at(now) && actor.state.next_polled_target() <= now {
             self.write_polled_targets(actor, now);
         }
+    }
+
+    /// Writes an instant that was left out as implied, now that there is more to it. Its host has caught up.
+    #[cold]
+    pub fn write_implied_instant(&mut self, now: Time) {
+        self.write(Entry::Instant { delay: now - self.now, cause: Cause { is_own: true, was_polling: false } });
+        self.write(Entry::Part(LoggedPart::Finish));
+        self.now = now;
+        self.acts = 1;
     }
 
     #[inline(never)]

@@ -16,11 +16,27 @@ pub(super) struct RecordingHost<'a> {
     /// The game's condition that was last asked for. This host stands in for it, to hear whether it holds.
     condition: Cell<Option<LabelId>>,
     is_explaining: bool,
+    /// Whether nothing has been written of the instant, and nothing need be.
+    is_implied: bool,
 }
 
 impl<'a> RecordingHost<'a> {
     pub fn new(game: &'a mut dyn Host, recorder: &'a mut Recorder) -> Self {
-        Self { game, recorder: RefCell::new(recorder), condition: Cell::new(None), is_explaining: false }
+        Self {
+            game,
+            recorder: RefCell::new(recorder),
+            condition: Cell::new(None),
+            is_explaining: false,
+            is_implied: false,
+        }
+    }
+
+    pub fn for_implied_instant(game: &'a mut dyn Host, recorder: &'a mut Recorder) -> Self {
+        Self { is_implied: true, ..Self::new(game, recorder) }
+    }
+
+    pub fn is_implied(&self) -> bool {
+        self.is_implied
     }
 
     #[inline(always)]
@@ -137,10 +153,16 @@ impl Host for RecordingHost<'_> {
 
     fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
         self.game.catch_up_and_take_ticks(context, ticks);
-        self.count_act();
-        if !ticks.is_empty() {
-            self.answer_ticks(ticks);
+        if !self.is_implied {
+            self.count_act();
         }
+        if ticks.is_empty() {
+            return;
+        }
+        if std::mem::take(&mut self.is_implied) {
+            self.recorder.get_mut().write_implied_instant(context.now);
+        }
+        self.answer_ticks(ticks);
     }
 
     fn set_explaining(&mut self, is_explaining: bool) {
