@@ -184,3 +184,30 @@ fn a_weapon_brings_abilities_tags_and_damage_and_a_running_combo_finishes() {
     assert_eq!(fixture.play(script).of("hit ability damage"), "0.2 jab 10; 0.7 cross 25; 1.2 cross 25; 3.3 hook 35");
     assert!(fixture.played_to(script, 500).actor().has_tag("Axe"));
 }
+
+#[test]
+fn each_of_hundreds_of_attributes_keeps_its_own_value() {
+    let names: Vec<_> = (0..300).map(|number| format!("A{number}")).collect();
+    let values: serde_json::Map<_, _> = (0..).zip(&names).map(|(value, name)| (name.clone(), json!(value))).collect();
+    let fixture = fixture().hero(json!({ "attributes": values }));
+
+    let playback = fixture.played_to("0 L; 0.1 take_hit {\"damage\": 30}", 200);
+
+    for (value, name) in (0..).zip(&names) {
+        assert_eq!(playback.actor().attribute(name), Some(f64::from(value)));
+    }
+    assert_eq!([playback.actor().attribute("Health"), playback.actor().attribute("Armor")], [Some(70.0), None]);
+}
+
+#[test]
+fn an_endless_effect_kills_at_its_tick_whether_it_takes_health_or_its_maximum() {
+    for attribute in ["Health", "MaxHealth"] {
+        let drain = json!({ "period": 1, "ticks": [{ "attribute": attribute, "amount": -40 }] });
+        let fixture = fixture()
+            .with(json!({ "effects": { "drain": drain } }))
+            .hero(json!({ "effects": ["drain"] }))
+            .recording_with(json!({ "duration": 5 }));
+
+        assert_eq!(fixture.play("").of("died"), "3");
+    }
+}

@@ -195,28 +195,51 @@ fn members_come_and_go_and_can_be_changed_between_advances() {
     assert!(matches!(group.push(TargetId(7), END, Input::Press("D".into())), Err(Error::Unknown { .. })));
 }
 
+fn assert_members_play_as_they_do_alone(seed: u64, count: usize) {
+    let random = &mut Rng::with_seed(seed);
+    let fixture = project(random);
+    let mut actors: Vec<_> = (0..count).map(|_| fixture.actor(&script(random, &PLAYER, 40))).collect();
+    let mut group = Group::new();
+    for (id, actor) in (0..).zip(&actors) {
+        group.insert(TargetId(id), actor.clone());
+    }
+
+    let together = in_slices(&mut group, &mut Passing, random);
+
+    assert!(together.is_sorted_by_key(|event| event.t), "seed {seed}");
+    for (id, actor) in (0..).zip(&mut actors) {
+        let mut alone = Vec::new();
+        actor.advance(END, &mut Passing, &mut alone);
+        let own = together.iter().filter(|event| event.actor == Some(TargetId(id)));
+        let own: Vec<_> = own.map(|event| (event.t, event.kind)).collect();
+        assert_eq!(own, alone.iter().map(|event| (event.t, event.kind)).collect::<Vec<_>>(), "seed {seed}");
+    }
+}
+
 #[test]
 fn members_who_never_meet_play_as_they_do_alone_however_time_is_sliced() {
     for seed in 0..60 {
-        let random = &mut Rng::with_seed(seed);
-        let fixture = project(random);
-        let mut actors: Vec<_> = (0..4).map(|_| fixture.actor(&script(random, &PLAYER, 40))).collect();
-        let mut group = Group::new();
-        for (id, actor) in (0..).zip(&actors) {
-            group.insert(TargetId(id), actor.clone());
-        }
-
-        let together = in_slices(&mut group, &mut Passing, random);
-
-        assert!(together.is_sorted_by_key(|event| event.t), "seed {seed}");
-        for (id, actor) in (0..).zip(&mut actors) {
-            let mut alone = Vec::new();
-            actor.advance(END, &mut Passing, &mut alone);
-            let own = together.iter().filter(|event| event.actor == Some(TargetId(id)));
-            let own: Vec<_> = own.map(|event| (event.t, event.kind)).collect();
-            assert_eq!(own, alone.iter().map(|event| (event.t, event.kind)).collect::<Vec<_>>(), "seed {seed}");
-        }
+        assert_members_play_as_they_do_alone(seed, 4);
     }
+}
+
+#[test]
+fn so_do_the_members_of_a_crowd() {
+    for seed in 0..4 {
+        assert_members_play_as_they_do_alone(seed, 150);
+    }
+}
+
+#[test]
+fn a_member_that_has_yet_to_spawn_takes_no_blow() {
+    let fixture = duel();
+    let mut group = pair(&fixture, ["0 L; 2 L", ""]);
+    group.insert(PAIR[1], Actor::spawn(fixture.library(), "hero", 0, Time::from_millis(1000)).unwrap());
+    let mut events = Vec::new();
+
+    group.advance(END, &mut Ring::default(), &mut events);
+
+    assert_eq!(Trace::new(&events, &fixture.library()).of("hit_taken actor"), "2.2 1");
 }
 
 #[test]

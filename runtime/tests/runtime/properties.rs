@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use combowright_runtime::assets::{Pool, Recording};
-use combowright_runtime::{AbilityView, Actor, Event, Playback, PreviewHost, Time};
+use combowright_runtime::{AbilityView, Actor, Command, Event, Input, Playback, PreviewHost, Time};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -42,6 +42,45 @@ fn any_slicing_of_time_and_any_save_and_restore_give_the_same_trace() {
         let sliced = play_in_slices(&fixture, &recording, random);
 
         assert_eq!(sliced, whole);
+    });
+}
+
+/// Any input but the player's makes every stage of its instant run.
+#[test]
+fn running_the_stages_that_a_quiet_character_skips_changes_no_event() {
+    each_case(200, |_, fixture, script| {
+        let recording = fixture.recording(&script);
+        let mut stirred = Playback::new(fixture.library(), &recording).unwrap();
+        let mut events = Vec::new();
+
+        while let Some(now) = stirred.next_instant() {
+            stirred.push(now, Input::Command(Command::Recheck)).unwrap();
+            stirred.step(&mut events);
+        }
+
+        assert_eq!(events, Playback::new(fixture.library(), &recording).unwrap().finish().unwrap());
+    });
+}
+
+#[test]
+fn inputs_apply_in_the_order_of_their_stamps_however_they_were_pushed() {
+    each_case(100, |random, fixture, _| {
+        let inputs = fixture.inputs(&script(random, &[&PLAYER[..], &["hitstop 0.15"]].concat(), 12));
+        let played = |inputs: &[(Time, Input)]| {
+            let mut actor = fixture.actor("");
+            for (stamp, input) in inputs {
+                actor.push(*stamp, input.clone()).unwrap();
+                actor = Actor::restore(actor.library().clone(), &actor.save()).unwrap();
+            }
+            let mut host = PreviewHost::new(actor.library(), &Default::default());
+            let mut events = Vec::new();
+            actor.advance(Time::from_millis(6000), &mut host, &mut events);
+            events
+        };
+        let mut by_stamp: Vec<_> = inputs.chunk_by(|one, next| one.0 == next.0).collect();
+        random.shuffle(&mut by_stamp);
+
+        assert_eq!(played(&by_stamp.concat()), played(&inputs));
     });
 }
 
