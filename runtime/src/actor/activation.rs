@@ -204,12 +204,18 @@ impl Simulation<'_> {
         if !self.state.active_abilities[index].in_background {
             self.end_phases_of(PhaseOwner::Ability);
         }
-        let ended = self.state.active_abilities.remove(index);
-        let ability = ended.ability;
-        self.close_montage(&ended, cancelled);
+        let abilities = &mut self.state.active_abilities;
+        let ActiveAbility { ability, in_background, .. } = abilities[index];
+        if index + 1 == abilities.len() && !abilities[index].leaves_something_open() {
+            // This spares moving it.
+            abilities.truncate(index);
+        } else {
+            let ended = abilities.remove(index);
+            self.close_montage(&ended, cancelled);
+        }
         self.emit(EventKind::AbilityEnded { ability, cancelled });
         self.broadcast(ability, tag::ON_END, 1.0, None);
-        if !ended.in_background {
+        if !in_background {
             self.state.last_ability_finished = !cancelled;
             self.observe_end(cancelled);
         }

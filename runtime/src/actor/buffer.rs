@@ -8,7 +8,7 @@ use super::simulation::Simulation;
 use super::state::State;
 use crate::assets::InputKind;
 use crate::library::query::Trigger;
-use crate::{BufferLifetime, BufferScope, EventKind, InputId, Library, PressUse};
+use crate::{BufferLifetime, BufferScope, EventKind, InputId, Library, PressUse, Time};
 
 /// The most inputs that the buffer holds. Every instant reads them all, so a flood of presses must not pile up.
 const CAPACITY: usize = 256;
@@ -30,7 +30,7 @@ impl State {
         self.controls.has_input() && self.is_input_usable(library)
     }
 
-    #[inline(never)]
+    #[inline]
     fn is_input_usable(&self, library: &Library) -> bool {
         let controls = &self.controls;
         let is_down = !controls.down.is_empty();
@@ -38,7 +38,7 @@ impl State {
         if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && self.playing().is_none()) {
             return true;
         }
-        let awaited = self.awaited_kinds(library);
+        let awaited = if self.is_quiet() { self.plan.awaited } else { self.awaited_kinds(library) };
         (awaited.has(InputKind::Release) && !controls.buffer.is_empty()) || (awaited.has(InputKind::Hold) && is_down)
     }
 }
@@ -93,7 +93,9 @@ impl Simulation<'_> {
             buffered.lifetime = buffered.lifetime.max(grace);
         }
         // A server keeps it for as long as the request that names it may be delayed.
-        buffered.lifetime += leniency;
+        if leniency > Time::ZERO {
+            buffered.lifetime += leniency;
+        }
         self.state.controls.next_serial = self.state.controls.next_serial.wrapping_add(1);
     }
 

@@ -145,6 +145,7 @@ impl Actor {
     #[inline(always)]
     fn run_part_as(&mut self, role: Role<'_>, part: Part<'_>, now: Time, host: &mut dyn Host, events: &mut Vec<Event>) {
         if self.state.recorder.is_some() {
+            std::hint::cold_path();
             self.run_captured(role, part, now, host, events);
         } else {
             self.simulate(role, part, now, host, events);

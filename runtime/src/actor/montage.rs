@@ -13,6 +13,14 @@ pub(super) fn root_motion_started(ability: AbilityId, motion: &RootMotion, durat
 }
 
 impl ActiveAbility {
+    /// Whether ending it now would have more to report.
+    #[inline]
+    pub fn leaves_something_open(&self) -> bool {
+        self.has_root_motion
+            || !self.open_windows.is_empty()
+            || self.hit_windows.iter().any(|window| window.struck.is_empty())
+    }
+
     /// Takes the next notify if its time has come. One that would begin something as the ability ends is skipped.
     fn pop_due_notify(&mut self, def: &AbilityDef, now: Time) -> Option<Notify> {
         loop {

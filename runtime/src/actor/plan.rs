@@ -7,6 +7,7 @@
 use super::candidates::Candidate;
 use super::in_progress::{ActiveAbility, WindUpKind};
 use super::state::{Life, State};
+use crate::library::query::InputKinds;
 use crate::{Library, Time};
 
 /// Earlier than every instant.
@@ -20,12 +21,14 @@ pub(super) struct Plan {
     quiet_until: Time,
     /// The next time on the timelines of its abilities, its combo and its augments.
     pub next_action: Time,
+    /// The kinds of input that its ability set and its candidates ask for.
+    pub awaited: InputKinds,
 }
 
 /// The plan of a character that has run no instant.
 impl Default for Plan {
     fn default() -> Self {
-        Self { wake: AT_ONCE, quiet_until: AT_ONCE, next_action: AT_ONCE }
+        Self { wake: AT_ONCE, quiet_until: AT_ONCE, next_action: AT_ONCE, awaited: InputKinds::default() }
     }
 }
 
@@ -122,6 +125,7 @@ impl State {
         }
         let stagger_ends = self.reeling.staggered_until.unwrap_or(Time::NEVER);
         self.plan.next_action = next_action;
+        self.plan.awaited = self.awaited_kinds(library);
         self.plan.quiet_until =
             if is_restless { AT_ONCE } else { next_action.min(self.effects.harmless_until()).min(stagger_ends) };
     }

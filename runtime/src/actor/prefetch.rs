@@ -54,7 +54,7 @@ impl Actor {
         if has_input_due || !state.controls.buffer.is_empty() {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
-        if has_input_due || state.controls.has_input() || !state.plan.is_quiet_at(now) {
+        if has_input_due || !state.controls.down.is_empty() || !state.plan.is_quiet_at(now) {
             self.prefetch_state(BODY);
             self.prefetch_state(TAIL);
             if let Some(recorder) = &state.recorder {

@@ -1,5 +1,6 @@
 //! When a character next needs an instant: for a timer of its plan, for the player's input, or for a cooldown.
 
+use super::candidates::Candidate;
 use super::controls::{BufferedInput, HeldInput};
 use super::plan::NextTime;
 use super::state::State;
@@ -32,7 +33,7 @@ impl State {
     #[inline(never)]
     fn next_action_with_input(&self, library: &Library) -> Time {
         let mut next = NextTime::after(self.now);
-        if !self.controls.down.is_empty() && self.awaited_kinds(library).has(InputKind::Hold) {
+        if self.plan.awaited.has(InputKind::Hold) {
             for held in &self.controls.down {
                 self.offer_hold_times(library, held, &mut next);
             }
@@ -51,9 +52,10 @@ impl State {
     /// Whether an input's expiry could change anything. The releases of a player who taps usually cannot.
     #[inline]
     fn buffer_matters(&self) -> bool {
+        let awaits_release = |candidate: &Candidate| candidate.traits.kind == InputKind::Release;
         !self.controls.down.is_empty()
             || !self.controls.buffer.iter().all(BufferedInput::is_release)
-            || self.candidates.iter().any(|candidate| candidate.traits.kind == InputKind::Release)
+            || (self.plan.awaited.has(InputKind::Release) && self.candidates.iter().any(awaits_release))
     }
 
     /// The combo time at which the next buffered input expires.

@@ -104,7 +104,8 @@ impl SharedInstant for GroupInstant<'_> {
     fn finish_round(&mut self, round: &mut Vec<usize>, is_first: bool) {
         let count = round.len();
         let events_before = self.events.len();
-        for &index in round.iter() {
+        for (place, &index) in round.iter().enumerate() {
+            self.group.prefetch_in_round(&round[place..], self.now);
             // One who is alone in an instant has had no stage 1.
             self.group.prefetch_next();
             self.finish(index);

@@ -1,9 +1,12 @@
 //! Asking for the memory of the members that run next, while others run.
 //!
-//! A member is fetched in the three steps of [`crate::actor::prefetch`], each a few members before the next.
+//! A member is fetched in the three steps of [`crate::actor::prefetch`], each a few members before the next. One with a
+//! timer due is needed in stage 1, and is fetched in the order of the agenda. One that has only an input is not needed
+//! before stage 4. In a large round it is fetched then, since stage 1 passes it too quickly to hide the wait.
 
 use super::Group;
 use crate::actor::prefetch::prefetch;
+use crate::{Actor, Time};
 
 /// How many members ahead of the one that runs each step works.
 const ACTOR_LEAD: usize = 8;
@@ -31,18 +34,38 @@ impl Group {
     /// Takes each of three members one step further. The latest of them is at this place of the agenda.
     #[inline(never)]
     fn prefetch_at(&self, place: usize) {
-        let at_lead = |lead: usize| {
-            let (at, index) = self.agenda.planned(place.wrapping_sub(ACTOR_LEAD - lead))?;
-            Some((at, self.actors.get(index)?))
-        };
-        if let Some((_, actor)) = at_lead(ACTOR_LEAD) {
-            prefetch(actor);
+        if let Some((_, index)) = self.agenda.planned(place) {
+            prefetch(&self.actors[index]);
+            prefetch(&self.roster.ids()[index]);
         }
-        if let Some((_, actor)) = at_lead(HEAD_LEAD) {
+        if let Some((_, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - HEAD_LEAD)) {
             actor.prefetch_head();
         }
-        if let Some((at, actor)) = at_lead(REST_LEAD) {
+        if let Some((at, actor)) = self.needed_early(place.wrapping_sub(ACTOR_LEAD - REST_LEAD)) {
             actor.prefetch_rest(at);
+        }
+    }
+
+    /// The member at a place of the agenda, with its time, unless stage 4 of its own round will fetch it.
+    #[inline(always)]
+    fn needed_early(&self, place: usize) -> Option<(Time, &Actor)> {
+        let (at, index) = self.agenda.planned(place)?;
+        let actor = &self.actors[index];
+        let is_deep_in_round =
+            || self.agenda.planned(place.wrapping_sub(HEAD_LEAD)).is_some_and(|(earlier, _)| earlier == at);
+        (actor.has_timer_due(at) || !is_deep_in_round()).then_some((at, actor))
+    }
+
+    /// Fetches for stage 4. `round` begins with the member that is about to run.
+    #[inline]
+    pub(super) fn prefetch_in_round(&self, round: &[usize], now: Time) {
+        let with_only_input =
+            |lead: usize| round.get(lead).map(|&index| &self.actors[index]).filter(|actor| !actor.has_timer_due(now));
+        if let Some(actor) = with_only_input(HEAD_LEAD) {
+            actor.prefetch_head();
+        }
+        if let Some(actor) = with_only_input(REST_LEAD) {
+            actor.prefetch_rest(now);
         }
     }
 

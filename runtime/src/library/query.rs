@@ -100,7 +100,7 @@ pub(crate) struct Trigger {
 }
 
 /// A set of [`InputKind`]s.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct InputKinds(u8);
 
 impl InputKinds {
