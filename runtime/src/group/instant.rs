@@ -166,6 +166,7 @@ impl Group {
     }
 
     /// Adds to a sorted round those who wait for a change in the tags of someone in it.
+    #[allow(clippy::iter_over_hash_type, reason = "the round is sorted before it is played")]
     fn add_watchers(&self, round: &mut Vec<usize>, now: Time) {
         let count = round.len();
         for (&watcher, &opponent) in &self.watches {

@@ -9,7 +9,7 @@ mod prefetch;
 mod roster;
 mod translate;
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use self::agenda::Agenda;
 pub(crate) use self::host::Peers;
@@ -74,7 +74,8 @@ pub struct Group {
     agenda: Agenda,
     mail: Mail,
     /// Those who wait for a change in the tags of another member, each with that member.
-    watches: BTreeMap<TargetId, TargetId>,
+    /// A hash map keeps its room, where a tree would allocate as they come and go.
+    watches: FxHashMap<TargetId, TargetId>,
     reached: Time,
     /// An empty list, which keeps its allocation from one instant to the next.
     round_buffer: Vec<usize>,
