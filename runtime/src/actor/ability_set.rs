@@ -8,7 +8,8 @@ use super::net::RequestedAction;
 use super::simulation::Simulation;
 use crate::assets::{Activation, InputKind};
 use crate::library::character::SetEntryDef;
-use crate::{AbilityId, InputId, PressUse, Reason, TagId};
+use crate::library::query::TagFilter;
+use crate::{AbilityId, InputId, PressUse, Reason};
 
 /// Which abilities a round of matching looks at.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,24 +24,6 @@ pub(super) enum AbilityFilter {
 pub(super) struct AbilityMatch<'a> {
     pub entry: &'a SetEntryDef,
     pub input: InputMatch,
-}
-
-/// A set of tags in one word. Tags share its bits, so it can only rule one out.
-#[derive(Clone, Copy, Default)]
-struct TagFilter(u64);
-
-impl TagFilter {
-    fn bit(tag: Option<TagId>) -> u64 {
-        tag.map_or(0, |tag| 1 << (tag.index() % u64::BITS as usize))
-    }
-
-    fn add(&mut self, tag: Option<TagId>) {
-        self.0 |= Self::bit(tag);
-    }
-
-    fn may_hold(self, tag: Option<TagId>) -> bool {
-        self.0 & Self::bit(tag) != 0
-    }
 }
 
 impl<'a> Simulation<'a> {
@@ -87,7 +70,8 @@ impl<'a> Simulation<'a> {
         let offered = self.offered_inputs();
         for entries in self.state.ability_lists(self.library) {
             for entry in entries {
-                if offered.may_hold(entry.input)
+                if offered.may_share_a_tag(entry.input_filter)
+                    && (filter == AbilityFilter::Any || self.could_interrupt(entry.ability))
                     && let Some(found) = self.try_entry(entry, filter, pass)
                     && best.as_ref().is_none_or(|best| rank(&found) < rank(best))
                 {
@@ -101,23 +85,27 @@ impl<'a> Simulation<'a> {
     /// The tags of the inputs that are buffered or down.
     #[inline]
     fn offered_inputs(&self) -> TagFilter {
+        let inputs = &self.library.settings.inputs;
+        let filter_of = |input: InputId| inputs.get(input.index()).map(|def| def.filter).unwrap_or_default();
         let mut tags = TagFilter::default();
         for buffered in &self.state.controls.buffer {
-            tags.add(self.library.settings.input_tag(buffered.input));
+            tags.add(filter_of(buffered.input));
         }
         for held in &self.state.controls.down {
-            tags.add(self.library.settings.input_tag(held.input));
+            tags.add(filter_of(held.input));
         }
         tags
     }
 
+    #[inline]
+    fn could_interrupt(&self, ability: AbilityId) -> bool {
+        self.library.abilities[ability].interrupts || self.is_cancel_open(ability).is_some()
+    }
+
     #[inline(never)]
     fn try_entry(&self, entry: &'a SetEntryDef, filter: AbilityFilter, pass: MatchPass) -> Option<AbilityMatch<'a>> {
-        let def = &self.library.abilities[entry.ability];
-        let passes_filter =
-            filter == AbilityFilter::Any || def.interrupts || self.is_cancel_open(entry.ability).is_some();
-        let is_playable = self.library.abilities.contains(entry.ability) && !def.runs_in_background();
-        if entry.input.is_none() || !is_playable || !passes_filter {
+        let abilities = &self.library.abilities;
+        if !abilities.contains(entry.ability) || abilities[entry.ability].runs_in_background() {
             return None;
         }
         self.check_not_busy(Some(entry.ability)).ok()?;

@@ -71,8 +71,8 @@ impl Simulation<'_> {
         let in_background = def.runs_in_background() && options.step.is_none();
         let properties = self.state.properties(self.library, ability);
         let rate = properties.play_rate(options.rate_factor);
-        let cooldown = properties.cooldown();
-        let cost_scale = properties.scale(tag::COST_SCALE) * cost_factor(options.charge_level);
+        let cooldown = properties.cooldown;
+        let cost_scale = properties.cost_scale * cost_factor(options.charge_level);
 
         if !in_background {
             let (host, context) = self.ask_host();
@@ -180,7 +180,7 @@ impl Simulation<'_> {
         if applies.iter().all(|application| application.on != Recipient::Target) {
             return;
         }
-        let mut targets = std::mem::take(&mut self.state.target_buffer);
+        let mut targets = std::mem::take(self.target_buffer());
         let (host, context) = self.ask_host();
         host.in_reach(context, ability, None, &mut targets);
         for target in targets.drain(..) {
@@ -188,7 +188,7 @@ impl Simulation<'_> {
             self.apply_to_target(applies, target, Some(ability));
             self.observe_effect(ability, target, 0.0);
         }
-        self.state.target_buffer = targets;
+        *self.target_buffer() = targets;
     }
 
     /// Cancels the playing ability, and leaves its combo and candidates to the caller.

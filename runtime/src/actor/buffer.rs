@@ -25,14 +25,12 @@ fn remove(buffer: &mut Vec<BufferedInput>, index: usize) {
 
 impl State {
     /// Whether there is a press, or else a release or a held button of a kind that something asks for.
-    #[inline]
+    #[inline(always)]
     pub fn has_usable_input(&self, library: &Library) -> bool {
-        self.controls.has_input() && self.is_input_usable(library)
-    }
-
-    #[inline]
-    fn is_input_usable(&self, library: &Library) -> bool {
         let controls = &self.controls;
+        if !controls.has_input() {
+            return false;
+        }
         let is_down = !controls.down.is_empty();
         // With nothing playing, an ability may repeat for a button that is down.
         if !controls.buffer.iter().all(BufferedInput::is_release) || (is_down && self.playing().is_none()) {

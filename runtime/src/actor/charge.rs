@@ -18,7 +18,7 @@ const UPDATE_INTERVAL: Time = Time::from_millis(100);
 
 impl<'a> Simulation<'a> {
     /// Finds the weapon's charge and the oldest press that could begin it, if the character is free for that.
-    #[inline]
+    #[inline(always)]
     fn find_charge_press(&self) -> Option<(&'a ChargeDef, usize)> {
         let charge = self.state.weapon_charge(self.library).filter(|_| self.state.reeling_tag().is_none())?;
         self.check_not_busy(None).ok()?;

@@ -4,7 +4,6 @@ use super::simulation::Simulation;
 use super::tags::TagScope;
 use super::view::ActorView;
 use crate::assets::Recipient;
-use crate::builtin::tag;
 use crate::library::query::TagQueryDef;
 use crate::number::finite;
 use crate::{AbilityId, Reason, TargetId, Time};
@@ -52,7 +51,7 @@ impl ActorView<'_> {
 
     pub(super) fn check_cost(&self, ability: AbilityId, factor: f64) -> Result<(), Reason> {
         for &(attribute, amount) in &self.library.abilities[ability].cost {
-            let needs = finite(amount * self.state.properties(self.library, ability).scale(tag::COST_SCALE) * factor);
+            let needs = finite(amount * self.state.properties(self.library, ability).cost_scale * factor);
             let has = self.state.attributes.get(attribute).unwrap_or(0.0);
             if has + COST_TOLERANCE < needs {
                 return Err(Reason::Cost { attribute, needs, has });

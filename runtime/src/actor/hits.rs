@@ -154,7 +154,7 @@ impl<'a> Simulation<'a> {
     #[inline(always)]
     fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
         let library = self.library;
-        let mut targets = std::mem::take(&mut self.state.target_buffer);
+        let mut targets = std::mem::take(self.target_buffer());
         let (host, context) = self.ask_host();
         let active = &context.asker.0.active_abilities[active_index];
         let window = &active.hit_windows[window_index];
@@ -164,7 +164,7 @@ impl<'a> Simulation<'a> {
             self.strike_targets(active_index, window_index, hit, &mut targets);
         }
         targets.clear();
-        self.state.target_buffer = targets;
+        *self.target_buffer() = targets;
     }
 
     /// Strikes those of the targets, and of those that polls have found, whom a window has not struck yet.
@@ -284,8 +284,8 @@ impl<'a> Simulation<'a> {
         let poise_multiplier = swing.charge_level.map_or(def.poise_multiplier, |level| level.poise);
         let weapon_damage = self.state.weapon.map_or(0.0, |weapon| library.weapons[weapon].damage);
         let base = BaseDamage {
-            damage: (hit.damage + hit.weapon_share * weapon_damage) * multiplier * properties.scale(tag::DAMAGE_SCALE),
-            poise: hit.poise * poise_multiplier * properties.scale(tag::POISE_SCALE),
+            damage: (hit.damage + hit.weapon_share * weapon_damage) * multiplier * properties.damage_scale,
+            poise: hit.poise * poise_multiplier * properties.poise_scale,
         };
         let crit_roll = || roll([self.state.seed, swing.activation, hit.index as u64, target.0]);
         Strike {

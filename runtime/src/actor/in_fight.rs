@@ -15,6 +15,7 @@ use super::tags::TagScope;
 use super::{Actor, Projectile};
 use crate::assets::{Control, Direction};
 use crate::builtin::tag;
+use crate::group::Membership;
 use crate::library::character::{CharacterDef, SetEntryDef};
 use crate::{
     AbilityId, AttributeId, ComboId, Context, EffectSource, EffectTick, Event, Host, Input, Reason, TagId,
@@ -87,6 +88,19 @@ impl Actor {
         self.run_part_as(Role::Standalone, part, now, host, events);
     }
 
+    /// The same, for a member of a group. Its events are given its id.
+    #[inline(always)]
+    pub(crate) fn run_part_as_member(
+        &mut self,
+        membership: Membership<'_>,
+        part: Part<'_>,
+        now: Time,
+        host: &mut dyn Host,
+        events: &mut Vec<Event>,
+    ) {
+        self.run_part_as(Role::Member(membership), part, now, host, events);
+    }
+
     /// Whether an attacker may have to be told of one of its events, since this was last asked.
     #[inline]
     pub(crate) fn take_owes_reply(&mut self) -> bool {
@@ -95,11 +109,14 @@ impl Actor {
 
     /// Hands it an input for the instant that it has just run, which must then be run again. A bad one is dropped.
     pub(crate) fn push_now(&mut self, input: Input) {
-        _ = self.schedule.pending.push(self.state.now, input, &self.library);
+        let (pending, now) = (&mut self.schedule.pending, self.state.now);
+        if !pending.push_in_place(now, &input, &self.library) {
+            _ = pending.push_to_list(now, input, &self.library);
+        }
     }
 
     /// Whether an instant will bring no more than harmless ticks, which no other character need wait for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_harmless_at(&self, now: Time) -> bool {
         self.state.plan.is_quiet_at(now)
             && now < self.schedule.pending.next_stamp()
@@ -117,6 +134,12 @@ impl Actor {
         self.next_instant(&Nowhere)
     }
 
+    /// The same, with the instants that polls have found.
+    #[inline]
+    pub(crate) fn next_own_or_polled_instant(&self) -> Time {
+        self.next_polled_instant(&Nowhere)
+    }
+
     /// Whether it comes to life after an instant, or has been advanced past it.
     #[inline]
     pub(crate) fn is_ahead_of(&self, now: Time) -> bool {
@@ -129,15 +152,9 @@ impl Actor {
         self.schedule.wake == Schedule::POLLING
     }
 
-    /// Its next instant, with those that polls have found.
-    #[inline]
-    pub(crate) fn next_polled_instant(&self) -> Time {
-        self.next_own_instant().min(self.state.next_polled_target().max(self.schedule.reached()))
-    }
-
     /// Polls the host, and returns the next instant if there is one before `to`. The caller need not run it.
-    pub(crate) fn poll_until(&mut self, to: Time, host: &mut dyn Host) -> Option<Time> {
-        self.find_instant_before(to, host, Role::Standalone)
+    pub(crate) fn poll_until(&mut self, to: Time, membership: Membership<'_>, host: &mut dyn Host) -> Option<Time> {
+        self.find_instant_before(to, host, Role::Member(membership))
     }
 
     /// Whether it may need an instant by a time for anything but an input.

@@ -105,11 +105,22 @@ impl Actor {
     /// Hands it an input. Those with the same stamp apply in the order in which they were pushed.
     #[inline]
     pub fn push(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
+        if self.push_in_place(stamp, &input) { Ok(()) } else { self.push_to_list(stamp, input) }
+    }
+
+    /// Takes the usual input without moving it, which would cost more than all the rest. Says whether it did.
+    #[inline]
+    pub(crate) fn push_in_place(&mut self, stamp: Time, input: &Input) -> bool {
+        self.schedule.reached() <= stamp && self.schedule.pending.push_in_place(stamp, input, &self.library)
+    }
+
+    /// Takes any other input, or refuses it.
+    pub(crate) fn push_to_list(&mut self, stamp: Time, input: Input) -> Result<(), Error> {
         let reached = self.schedule.reached();
         if stamp < reached {
             return Err(Error::InThePast { stamp, reached });
         }
-        self.schedule.pending.push(stamp, input, &self.library)
+        self.schedule.pending.push_to_list(stamp, input, &self.library)
     }
 
     /// Runs every instant before `to`, and adds what happened to `events`. Inputs stamped `to` can still be pushed.

@@ -82,24 +82,20 @@ impl PendingInputs {
         self.first.is_none() && self.list.is_empty()
     }
 
-    /// Adds an input after those with the same stamp, unless the library refuses it.
-    #[inline]
-    pub fn push(&mut self, stamp: Time, input: Input, library: &Library) -> Result<(), Error> {
+    /// Keeps an input in place, and says whether it could. It must be the first, and a known button or the stick.
+    #[inline(always)]
+    pub fn push_in_place(&mut self, stamp: Time, input: &Input, library: &Library) -> bool {
         if self.first.is_some() || self.list_stamp <= stamp {
-            return self.push_to_list(stamp, input, library);
+            return false;
         }
-        self.first = Some(match input {
-            Input::Press(input) => PlayerInput::Press(library.require(&input)?),
-            Input::Release(input) => PlayerInput::Release(library.require(&input)?),
-            Input::Direction(direction) => PlayerInput::Direction(direction),
-            other => return self.push_to_list(stamp, other, library),
-        });
+        let Some(first) = PlayerInput::of(input, library) else { return false };
+        self.first = Some(first);
         self.next_stamp = stamp;
-        Ok(())
+        true
     }
 
-    #[inline(never)]
-    fn push_to_list(&mut self, stamp: Time, input: Input, library: &Library) -> Result<(), Error> {
+    /// Adds an input after those with the same stamp, unless the library refuses it.
+    pub fn push_to_list(&mut self, stamp: Time, input: Input, library: &Library) -> Result<(), Error> {
         input.check(library)?;
         self.edit(library, |list| list.insert(list.partition_point(|&(other, _)| other <= stamp), (stamp, input)));
         Ok(())

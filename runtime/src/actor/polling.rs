@@ -58,24 +58,30 @@ impl State {
 }
 
 impl Actor {
+    /// Its next instant, with those that polls have found.
+    #[inline]
+    pub(super) fn next_polled_instant(&self, host: &dyn Host) -> Time {
+        self.next_instant(host).min(self.state.next_polled_target().max(self.schedule.reached()))
+    }
+
     /// Polls the host up to the next planned instant or `to`, and returns the time of the next instant to run.
     #[inline(never)]
     pub(super) fn poll_host(&mut self, to: Time, host: &mut dyn Host, role: Role<'_>) -> Time {
         let start = self.schedule.reached();
-        let planned = self.next_instant(host).min(self.state.next_polled_target().max(start));
+        let planned = self.next_polled_instant(host);
         let end = planned.min(to);
         if end <= start || host.announces_changes() {
             return planned;
         }
         let mut no_events = Vec::new();
-        let found = std::mem::take(&mut self.state.target_buffer);
         // Polls change nothing, so this holds for all of them.
         let asks_transitions = self.state.has_transition_waiting_for_host();
-        let simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
+        let mut simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
+        let found = std::mem::take(simulation.target_buffer());
         let mut poller = Poller { simulation, found, asks_transitions, change: None };
         let changed_at = poller.first_change(start, end - Time::FLICK);
-        let Poller { found, change, .. } = poller;
-        self.state.target_buffer = found;
+        let Poller { mut simulation, found, change, .. } = poller;
+        *simulation.target_buffer() = found;
         let (Some(time), Some(change)) = (changed_at, change) else { return planned };
         // The host may report a target only once, so the instant is handed those that the poll saw.
         if let HostChange::TargetsInReach { ability, window, targets } = change {

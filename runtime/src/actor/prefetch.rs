@@ -47,7 +47,7 @@ impl Actor {
     }
 
     /// The third step: what else its instant at `now` needs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
         let has_input_due = self.schedule.pending.next_stamp() <= now;
@@ -61,16 +61,12 @@ impl Actor {
                 recorder.prefetch();
             }
         }
-        if !state.plan.is_quiet_at(now) {
-            prefetch_bytes(state.target_buffer.as_ptr(), CACHE_LINE);
-        }
     }
 
     /// In place of those two steps, for a character that only polls its host.
     #[inline]
     pub(crate) fn prefetch_for_polling(&self) {
         self.prefetch_state(0..CACHE_LINE);
-        prefetch(&self.state.target_buffer);
         self.prefetch_state(line_of(offset_of!(State, active_abilities))..BODY.end);
         self.prefetch_state(TAIL.start..TAIL.start + CACHE_LINE);
     }

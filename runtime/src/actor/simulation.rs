@@ -7,7 +7,7 @@ use super::net::Role;
 use super::pending::PendingInputs;
 use super::state::{Life, State};
 use super::view::{ActorView, Asker};
-use crate::assets::Clock;
+use crate::group::Peers;
 use crate::{Context, Event, EventKind, Host, Library, ResetReason, TargetId, Time};
 
 /// This many transitions in one instant are a runaway.
@@ -41,6 +41,8 @@ pub(super) struct Simulation<'a> {
     pub host: &'a mut dyn Host,
     events: &'a mut Vec<Event>,
     pub role: Role<'a>,
+    peers: Option<&'a Peers<'a>>,
+    id_in_group: Option<TargetId>,
     /// The time that the host is asked about: the instant's, or a poll's.
     pub host_time: Time,
     /// How many things stage 4 has done for which a client makes no request.
@@ -63,7 +65,10 @@ impl<'a> Simulation<'a> {
         events: &'a mut Vec<Event>,
         role: Role<'a>,
     ) -> Self {
+        let peers = if let Role::Member(membership) = &role { Some(membership.peers) } else { None };
         Self {
+            peers,
+            id_in_group: peers.map(Peers::own_id),
             host_time: state.now,
             library,
             state,
@@ -171,17 +176,13 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_clocks(&mut self, now: Time) {
         let state = &mut *self.state;
         state.now = now;
         state.local_time = state.clock.local_time_at(now);
-        let [previous_combo_time, combo_time] = match self.library.settings.clock {
-            Clock::World => [now - Time::FLICK, now],
-            Clock::Actor => [state.clock.local_time_at(now - Time::FLICK), state.local_time],
-        };
-        state.turn.previous_combo_time = previous_combo_time.max(state.combo_time);
-        state.combo_time = combo_time;
+        state.turn.previous_combo_time = state.combo_time_at(self.library, now - Time::FLICK).max(state.combo_time);
+        state.combo_time = state.combo_time_at(self.library, now);
         self.host_time = now;
     }
 
@@ -262,18 +263,27 @@ impl<'a> Simulation<'a> {
 
     #[inline]
     pub fn emit(&mut self, kind: EventKind) {
-        self.events.push(Event::new(self.state.now, kind));
+        self.events.push(Event { t: self.state.now, kind, actor: self.id_in_group });
     }
 
     #[inline]
     pub fn context(&self) -> Context<'_> {
-        Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None }
+        Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: self.peers }
     }
 
     /// The host and a context, for a question that may change the host.
     #[inline]
     pub fn ask_host(&mut self) -> (&mut dyn Host, Context<'_>) {
-        (self.host, Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: None })
+        (self.host, Context { now: self.host_time, library: self.library, asker: Asker(self.state), peers: self.peers })
+    }
+
+    /// An empty list for the host to fill with targets. Whoever takes it puts it back.
+    #[inline]
+    pub fn target_buffer(&mut self) -> &mut Vec<TargetId> {
+        match &mut self.role {
+            Role::Member(membership) => membership.target_buffer,
+            _ => &mut self.state.target_buffer,
+        }
     }
 
     pub fn opponent(&self) -> Option<TargetId> {

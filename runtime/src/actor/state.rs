@@ -70,9 +70,6 @@ pub(super) struct State {
     pub effects: Effects,
     pub attributes: Attributes,
     pub observation: Observation,
-    /// An empty list for the host to fill with targets. It keeps its allocation from one hit to the next.
-    #[serde(skip)]
-    pub target_buffer: Vec<TargetId>,
     pub life: Life,
     pub weapon: Option<WeaponId>,
     pub hand: Option<TagId>,
@@ -100,6 +97,9 @@ pub(super) struct State {
     pub roll_count: u64,
     /// The transition that has matched, and waits for its fire time.
     pub queued: Option<TransitionMatch>,
+    /// An empty list for the host to fill with targets, unless a group lends its own. It keeps its allocation.
+    #[serde(skip)]
+    pub target_buffer: Vec<TargetId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

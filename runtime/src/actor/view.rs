@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
     }
 
     /// Another member of the [`Group`](crate::Group) that the character is in. Blows that are on their way to it in this
-    /// instant have not arrived yet. A [`CustomCondition`](crate::CustomCondition) is given no members.
+    /// instant have not arrived yet.
     pub fn member(&self, id: TargetId) -> Option<ActorView<'a>> {
         let actor = self.peers?.get(id)?;
         Some(ActorView::during_instant(&actor.library, &actor.state, self.now.max(actor.state.now)))

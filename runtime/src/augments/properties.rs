@@ -18,10 +18,39 @@ pub(crate) struct RankedAugment<'a> {
     pub level: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Properties(SmallVec<[(TagId, f64); 6]>);
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Properties {
+    /// The built-in ones, each kept at 0 or more.
+    pub damage_scale: f64,
+    pub poise_scale: f64,
+    pub cost_scale: f64,
+    pub cooldown: Time,
+    play_rate: f64,
+    /// All of them, as they were worked out.
+    values: Values,
+}
+
+type Values = SmallVec<[(TagId, f64); 6]>;
+
+impl Default for Properties {
+    fn default() -> Self {
+        Self::new(Values::new())
+    }
+}
 
 impl Properties {
+    fn new(values: Values) -> Self {
+        let built_in = |tag| find(&values, tag).map_or(1.0, |value| value.max(0.0));
+        Self {
+            damage_scale: built_in(tag::DAMAGE_SCALE),
+            poise_scale: built_in(tag::POISE_SCALE),
+            cost_scale: built_in(tag::COST_SCALE),
+            cooldown: Time::from_seconds(built_in(tag::COOLDOWN)),
+            play_rate: built_in(tag::PLAY_RATE),
+            values,
+        }
+    }
+
     /// Works out every property, without the conditional mutations.
     pub fn evaluate(declared: &[PropertyDef], level: u32, augments: &[RankedAugment<'_>]) -> Self {
         Self::evaluate_if(declared, level, augments, NO_BLOW)
@@ -48,33 +77,24 @@ impl Properties {
     ) -> Self {
         let properties = declarations(declared, augments);
         let value = |property: &PropertyDef| (property.tag, value_of(property, level, augments, holds, first_pass));
-        Self(properties.iter().map(|(property, _)| value(property)).collect())
+        Self::new(properties.iter().map(|(property, _)| value(property)).collect())
     }
 
     #[inline]
     pub fn get(&self, tag: TagId) -> Option<f64> {
-        self.0.iter().find(|&&(id, _)| id == tag).map(|&(_, value)| value)
-    }
-
-    /// One of the built-in scales, kept at 0 or more.
-    #[inline]
-    pub fn scale(&self, tag: TagId) -> f64 {
-        // They come first both here and among a library's tags, in the same order.
-        self.0.get(tag.index()).map_or(1.0, |&(_, value)| value.max(0.0))
+        find(&self.values, tag)
     }
 
     #[inline]
     pub fn play_rate(&self, factor: f64) -> f64 {
         const SLOWEST: f64 = 0.01;
         const FASTEST: f64 = 100.0;
-        (self.scale(tag::PLAY_RATE) * factor).max(0.0).clamp(SLOWEST, FASTEST)
+        (self.play_rate * factor).max(0.0).clamp(SLOWEST, FASTEST)
     }
+}
 
-    #[inline]
-    pub fn cooldown(&self) -> Time {
-        let seconds = self.scale(tag::COOLDOWN);
-        if seconds == 0.0 { Time::ZERO } else { Time::from_seconds(seconds) }
-    }
+fn find(values: &Values, tag: TagId) -> Option<f64> {
+    values.iter().find(|&&(id, _)| id == tag).map(|&(_, value)| value)
 }
 
 fn value_of(

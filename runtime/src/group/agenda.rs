@@ -31,11 +31,18 @@ impl Entry {
     }
 }
 
-/// A bit for each of the times that is before `to`, which is above 0. There is no branch to guess wrongly.
+/// A bit for each of the times that is before `to`, which is above 0.
+///
+/// It reads the sign from the upper half of each difference, which lets the compiler test four times at once.
 #[inline]
 fn bits_of_earlier(times: &[Time; 32], to: Time) -> u32 {
-    let sign_bit = |time: &Time| (time.flicks().wrapping_sub(to.flicks()) as u64) >> 63;
-    times.iter().rev().fold(0, |bits, time| bits << 1 | sign_bit(time)) as u32
+    let mut bits = 0;
+    for (place, time) in times.iter().enumerate() {
+        let upper_half = (time.flicks().wrapping_sub(to.flicks()) >> 32) as i32;
+        let ones_if_earlier = (upper_half >> 31).cast_unsigned();
+        bits |= ones_if_earlier & (1 << place);
+    }
+    bits
 }
 
 #[derive(Clone, Debug, Default)]
@@ -69,6 +76,7 @@ impl Agenda {
     }
 
     /// Makes a member due by a time, between two advances.
+    #[inline]
     pub fn bring_forward(&mut self, index: usize, at: Time) {
         self.due[index] = self.due[index].min(at);
     }
@@ -187,13 +195,7 @@ impl Agenda {
         }
     }
 
-    /// How many of those that were due as the advance began have been taken.
-    #[inline]
-    pub fn taken(&self) -> usize {
-        self.taken
-    }
-
-    /// One of those, by its place in the order of time.
+    /// One of those that were due as the advance began, by its place in the order of time.
     #[inline]
     pub fn planned(&self, place: usize) -> Option<(Time, usize)> {
         self.first_due.get(place).map(|entry| (entry.at(), entry.index()))

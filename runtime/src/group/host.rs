@@ -11,11 +11,16 @@ use crate::{
 };
 
 pub(super) struct MemberHost<'a> {
-    /// The member that is asking.
-    pub id: TargetId,
-    pub peers: Peers<'a>,
+    pub peers: &'a Peers<'a>,
     pub mail: &'a mut Mail,
     pub game: &'a mut dyn Host,
+}
+
+/// What the group lends a member for a part of an instant.
+pub(crate) struct Membership<'a> {
+    pub peers: &'a Peers<'a>,
+    /// One list serves all the members, so its memory is always at hand.
+    pub target_buffer: &'a mut Vec<TargetId>,
 }
 
 /// Who a target is.
@@ -30,13 +35,15 @@ enum Target<'a> {
 /// The members other than the one that is asking.
 #[derive(Debug)]
 pub(crate) struct Peers<'a> {
+    /// The id of the one that is asking.
+    pub(super) own_id: TargetId,
     pub(super) before: &'a [Actor],
     pub(super) after: &'a [Actor],
     pub(super) roster: &'a Roster,
 }
 
 impl<'a> Peers<'a> {
-    #[inline]
+    #[inline(always)]
     fn target(&self, id: TargetId) -> Target<'a> {
         let Some(index) = self.roster.index_of(id) else { return Target::Games };
         let own = self.before.len();
@@ -51,9 +58,9 @@ impl<'a> Peers<'a> {
         if let Target::Member(_, actor) = self.target(id) { Some(actor) } else { None }
     }
 
-    /// A context in which the game can read them.
-    fn join<'b>(&'b self, context: Context<'b>) -> Context<'b> {
-        Context { peers: Some(self), ..context }
+    #[inline]
+    pub fn own_id(&self) -> TargetId {
+        self.own_id
     }
 }
 
@@ -63,14 +70,14 @@ impl MemberHost<'_> {
         if actor.library().settings.defences.is_empty() {
             return None;
         }
-        actor.defence_against(finite(self.game.bearing(self.peers.join(context), id)))
+        actor.defence_against(finite(self.game.bearing(context, id)))
     }
 
     #[inline]
     fn leave_out_own(&self, found: &mut Vec<TargetId>) {
-        if found.contains(&self.id) {
+        if found.contains(&self.peers.own_id) {
             std::hint::cold_path();
-            found.retain(|&target| target != self.id);
+            found.retain(|&target| target != self.peers.own_id);
         }
     }
 
@@ -83,26 +90,26 @@ impl MemberHost<'_> {
 
 impl Host for MemberHost<'_> {
     fn in_reach(&mut self, context: Context<'_>, ability: AbilityId, hit: Option<usize>, found: &mut Vec<TargetId>) {
-        self.game.in_reach(self.peers.join(context), ability, hit, found);
+        self.game.in_reach(context, ability, hit, found);
         self.leave_out_own(found);
     }
 
     fn near(&mut self, context: Context<'_>, radius: f64, found: &mut Vec<TargetId>) {
-        self.game.near(self.peers.join(context), radius, found);
+        self.game.near(context, radius, found);
         self.leave_out_own(found);
     }
 
     fn strike(&mut self, context: Context<'_>, strike: &Strike) -> f64 {
         match self.peers.target(strike.target) {
             Target::Member(index, actor) if actor.stance() != Stance::Dead => {
-                let damage =
-                    finite(self.game.damage(self.peers.join(context), strike, self.mail.victim(index, actor).armor()));
-                let blow = Blow::of_strike(strike, self.id, damage, self.defence_of(context, strike.target, actor));
+                let damage = finite(self.game.damage(context, strike, self.mail.victim(index, actor).armor()));
+                let blow =
+                    Blow::of_strike(strike, self.peers.own_id, damage, self.defence_of(context, strike.target, actor));
                 self.post(context.library, index, actor, Incoming::Blow(blow));
                 blow.damage_through(actor.library())
             }
             Target::Member(..) | Target::Own => 0.0,
-            Target::Games => self.game.strike(self.peers.join(context), strike),
+            Target::Games => self.game.strike(context, strike),
         }
     }
 
@@ -112,17 +119,17 @@ impl Host for MemberHost<'_> {
                 translated_defence(self.defence_of(context, target, actor)?, actor.library(), context.library)
             }
             Target::Own => None,
-            Target::Games => self.game.defence(self.peers.join(context), target),
+            Target::Games => self.game.defence(context, target),
         }
     }
 
     fn affect(&mut self, context: Context<'_>, target: TargetId, change: TargetChange) {
         match self.peers.target(target) {
             Target::Member(index, actor) => {
-                self.post(context.library, index, actor, Incoming::Change { change, from: self.id });
+                self.post(context.library, index, actor, Incoming::Change { change, from: self.peers.own_id });
             }
             Target::Own => {}
-            Target::Games => self.game.affect(self.peers.join(context), target, change),
+            Target::Games => self.game.affect(context, target, change),
         }
     }
 
@@ -131,7 +138,7 @@ impl Host for MemberHost<'_> {
             Target::Member(index, actor) => translated_id(tag, context.library, actor.library())
                 .is_some_and(|tag| self.mail.victim(index, actor).has_tag(tag)),
             Target::Own => false,
-            Target::Games => self.game.has_tag(self.peers.join(context), target, tag),
+            Target::Games => self.game.has_tag(context, target, tag),
         }
     }
 
@@ -139,7 +146,7 @@ impl Host for MemberHost<'_> {
         match self.peers.target(target) {
             Target::Member(index, actor) => self.mail.victim(index, actor).is_dead(),
             Target::Own => false,
-            Target::Games => self.game.is_dead(self.peers.join(context), target),
+            Target::Games => self.game.is_dead(context, target),
         }
     }
 
@@ -148,23 +155,23 @@ impl Host for MemberHost<'_> {
     }
 
     fn opponent_at(&self, context: Context<'_>) -> Option<TargetId> {
-        self.game.opponent_at(self.peers.join(context))
+        self.game.opponent_at(context)
     }
 
     fn take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
-        self.game.take_ticks(self.peers.join(context), ticks);
+        self.game.take_ticks(context, ticks);
     }
 
     fn aim(&mut self, context: Context<'_>, ability: AbilityId) {
-        self.game.aim(self.peers.join(context), ability);
+        self.game.aim(context, ability);
     }
 
     fn miss(&mut self, context: Context<'_>, ability: AbilityId, hit: usize) -> Option<Miss> {
-        self.game.miss(self.peers.join(context), ability, hit)
+        self.game.miss(context, ability, hit)
     }
 
     fn launch(&mut self, context: Context<'_>, projectile: &Projectile) -> bool {
-        self.game.launch(self.peers.join(context), projectile)
+        self.game.launch(context, projectile)
     }
 
     fn condition(&self, name: &str) -> Option<&dyn CustomCondition> {
@@ -176,6 +183,6 @@ impl Host for MemberHost<'_> {
     }
 
     fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
-        self.game.catch_up_and_take_ticks(self.peers.join(context), ticks);
+        self.game.catch_up_and_take_ticks(context, ticks);
     }
 }

@@ -1,11 +1,11 @@
 //! One instant of a group, which its members share as [`crate::exchange`] says.
 
 use super::Group;
-use super::host::{MemberHost, Peers};
+use super::host::{MemberHost, Membership, Peers};
 use super::translate::translated;
 use crate::actor::in_fight::Part;
 use crate::exchange::{Mail, SharedInstant, reply_to};
-use crate::{Actor, Event, Host, Projectile, TargetId, Time};
+use crate::{Actor, Context, Event, Host, Projectile, TargetId, Time};
 
 /// The end of a projectile's flight.
 #[derive(Clone, Copy)]
@@ -59,28 +59,24 @@ impl SharedInstant for GroupInstant<'_> {
     #[inline(always)]
     fn run_part(&mut self, index: usize, part: Part<'_>) {
         let first_new = self.events.len();
-        let (actor, mut host) = self.group.select(index, self.host);
-        let id = host.id;
-        actor.run_part(part, self.now, &mut host, self.events);
-        let owes_reply = actor.take_owes_reply();
-        let new_events = &mut self.events[first_new..];
-        for event in new_events.iter_mut() {
-            event.actor = Some(id);
-        }
-        if owes_reply {
-            self.group.reply(index, new_events);
+        let Selected { actor, peers, mail, target_buffer } = self.group.select(index, self.host);
+        let mut host = MemberHost { peers: &peers, mail, game: self.host };
+        let membership = Membership { peers: &peers, target_buffer };
+        actor.run_part_as_member(membership, part, self.now, &mut host, self.events);
+        if actor.take_owes_reply() {
+            self.group.reply(index, &self.events[first_new..]);
         }
     }
 
     #[inline(always)]
     fn pass_time(&mut self, index: usize) -> bool {
-        self.group.prefetch_next();
-        let actor = &self.group.actors[index];
-        if !actor.has_timer_due(self.now) {
+        let has_timer_due = self.group.actors[index].has_timer_due(self.now);
+        self.group.prefetch_in_stage_one(has_timer_due);
+        if !has_timer_due {
             return true;
         }
         // An effect's tick is often all that there is. The member is then finished while its memory is at hand.
-        if !self.is_host_change && actor.is_harmless_at(self.now) {
+        if !self.is_host_change && self.group.actors[index].is_harmless_at(self.now) {
             self.finish(index);
             return false;
         }
@@ -104,10 +100,8 @@ impl SharedInstant for GroupInstant<'_> {
     fn finish_round(&mut self, round: &mut Vec<usize>, is_first: bool) {
         let count = round.len();
         let events_before = self.events.len();
-        for (place, &index) in round.iter().enumerate() {
-            self.group.prefetch_in_round(&round[place..], self.now);
-            // One who is alone in an instant has had no stage 1.
-            self.group.prefetch_next();
+        for &index in round.iter() {
+            self.group.prefetch_in_stage_four();
             self.finish(index);
         }
         // A tag can run out with no event, but only as time passes.
@@ -118,16 +112,24 @@ impl SharedInstant for GroupInstant<'_> {
     }
 }
 
+/// One member, and the parts of the group that it uses.
+struct Selected<'a> {
+    actor: &'a mut Actor,
+    peers: Peers<'a>,
+    mail: &'a mut Mail,
+    target_buffer: &'a mut Vec<TargetId>,
+}
+
 impl Group {
-    /// A member, with the game as that member sees it.
-    #[inline]
-    fn select<'a>(&'a mut self, own: usize, game: &'a mut dyn Host) -> (&'a mut Actor, MemberHost<'a>) {
-        let id = self.roster.ids()[own];
-        game.select(id);
+    /// Tells the game who is asking.
+    #[inline(always)]
+    fn select(&mut self, own: usize, game: &mut dyn Host) -> Selected<'_> {
+        let own_id = self.roster.ids()[own];
+        game.select(own_id);
         let (before, rest) = self.actors.split_at_mut(own);
         let (actor, after) = rest.split_at_mut(1);
-        let host = MemberHost { id, peers: Peers { before, after, roster: &self.roster }, mail: &mut self.mail, game };
-        (&mut actor[0], host)
+        let peers = Peers { own_id, before, after, roster: &self.roster };
+        Selected { actor: &mut actor[0], peers, mail: &mut self.mail, target_buffer: &mut self.target_buffer }
     }
 
     /// Notes when a member needs its next instant, and whom it watches until then.
@@ -140,7 +142,7 @@ impl Group {
         if !actor.must_poll() {
             self.agenda.set(index, actor.next_own_instant());
         } else if self.agenda.horizon().is_some() && game.announces_changes() && !actor.watches_opponent() {
-            self.agenda.set(index, actor.next_polled_instant());
+            self.agenda.set(index, actor.next_own_or_polled_instant());
         } else {
             self.poll(index, game);
         }
@@ -150,9 +152,12 @@ impl Group {
     #[inline(never)]
     fn poll(&mut self, index: usize, game: &mut dyn Host) {
         let horizon = self.agenda.horizon();
-        let (actor, mut host) = self.select(index, game);
-        let found = horizon.and_then(|horizon| actor.poll_until(horizon, &mut host));
-        let opponent = if actor.watches_opponent() { host.opponent_at(actor.context()) } else { None };
+        let Selected { actor, peers, mail, target_buffer } = self.select(index, game);
+        let mut host = MemberHost { peers: &peers, mail, game };
+        let found = horizon
+            .and_then(|horizon| actor.poll_until(horizon, Membership { peers: &peers, target_buffer }, &mut host));
+        let context = Context { peers: Some(&peers), ..actor.context() };
+        let opponent = if actor.watches_opponent() { host.opponent_at(context) } else { None };
         match found {
             Some(at) => self.agenda.set(index, at),
             None if horizon.is_some() && game.announces_changes() => {

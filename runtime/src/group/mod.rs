@@ -12,8 +12,9 @@ mod translate;
 use rustc_hash::FxHashMap;
 
 use self::agenda::Agenda;
-pub(crate) use self::host::Peers;
+pub(crate) use self::host::{Membership, Peers};
 use self::instant::{GroupInstant, Landing};
+use self::prefetch::Prefetching;
 use self::roster::Roster;
 use crate::exchange::Mail;
 use crate::{Actor, Error, Event, Host, Input, Projectile, TargetId, Time};
@@ -77,10 +78,10 @@ pub struct Group {
     /// A hash map keeps its room, where a tree would allocate as they come and go.
     watches: FxHashMap<TargetId, TargetId>,
     reached: Time,
-    /// An empty list, which keeps its allocation from one instant to the next.
+    /// Two empty lists, which keep their allocations from one instant to the next.
     round_buffer: Vec<usize>,
-    /// How many places of the agenda memory has been asked for.
-    prefetched: usize,
+    target_buffer: Vec<TargetId>,
+    prefetching: Prefetching,
 }
 
 impl Group {
@@ -154,7 +155,9 @@ impl Group {
         let index = self.require(id)?;
         let actor = &mut self.actors[index];
         actor.reach(self.reached);
-        actor.push(stamp, input)?;
+        if !actor.push_in_place(stamp, &input) {
+            actor.push_to_list(stamp, input)?;
+        }
         self.agenda.bring_forward(index, stamp);
         Ok(())
     }

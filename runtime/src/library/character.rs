@@ -2,7 +2,7 @@
 
 use super::augment::SharedAugmentDef;
 use super::names::Names;
-use super::query::{InputKinds, Trigger};
+use super::query::{InputKinds, TagFilter, Trigger};
 use crate::assets::{AbilitySetEntry, Character, Control};
 use crate::geometry::metres;
 use crate::{AbilityId, AttributeId, AugmentId, EffectId, TagId, Time, WeaponId};
@@ -36,6 +36,8 @@ pub(crate) struct AbilitySetDef {
 pub(crate) struct SetEntryDef {
     pub ability: AbilityId,
     pub input: Option<TagId>,
+    /// The same as a filter, which is empty if it has no input.
+    pub input_filter: TagFilter,
     pub trigger: Trigger,
     pub level: u32,
     /// Its augments, in the order of their names, so that a loadout's own order decides nothing.
@@ -78,9 +80,12 @@ impl SetEntryDef {
     fn compile(entry: &AbilitySetEntry, names: &mut Names) -> Self {
         let mut loadout = entry.augments.clone();
         loadout.sort();
+        let ability = names.intern(&entry.ability);
+        let input = names.intern_some(&entry.input);
         Self {
-            ability: names.intern(&entry.ability),
-            input: names.intern_some(&entry.input),
+            ability,
+            input,
+            input_filter: input.map(TagFilter::of).unwrap_or_default(),
             trigger: Trigger {
                 kind: entry.kind,
                 min_hold: entry.min_hold,

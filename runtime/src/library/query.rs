@@ -120,6 +120,26 @@ impl InputKinds {
     }
 }
 
+/// A set of tags in one word. Tags share its bits, so it can only rule one out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TagFilter(u64);
+
+impl TagFilter {
+    pub fn of(tag: TagId) -> Self {
+        Self(1 << (tag.index() % u64::BITS as usize))
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    #[inline]
+    pub fn may_share_a_tag(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 impl Trigger {
     /// Whether any press of the input satisfies it.
     pub fn is_bare_press(&self) -> bool {

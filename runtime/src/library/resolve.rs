@@ -9,7 +9,6 @@ use super::ability::built_in_properties;
 use super::combo::StepDef;
 use crate::assets::{Ability, Phases, Step, Window};
 use crate::augments::Properties;
-use crate::builtin::tag;
 use crate::{AbilityId, BufferSource, CharacterId, ComboId, NodeId, Phase, Time};
 
 /// The five built-in properties of an ability, as it plays.
@@ -32,10 +31,10 @@ impl AbilityStats {
     pub(crate) fn of(properties: &Properties) -> Self {
         Self {
             play_rate: properties.play_rate(1.0),
-            cooldown: properties.cooldown(),
-            damage_scale: properties.scale(tag::DAMAGE_SCALE),
-            poise_scale: properties.scale(tag::POISE_SCALE),
-            cost_scale: properties.scale(tag::COST_SCALE),
+            cooldown: properties.cooldown,
+            damage_scale: properties.damage_scale,
+            poise_scale: properties.poise_scale,
+            cost_scale: properties.cost_scale,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::effect::ApplicationDef;
 use super::names::Names;
+use super::query::TagFilter;
 use crate::assets::{Clock, Defence, DefenceKind, Settings};
 use crate::geometry::{Wedge, metres};
 use crate::{InputId, TagId, Time};
@@ -22,6 +23,8 @@ pub(crate) struct SettingsDef {
 #[derive(Debug)]
 pub(crate) struct InputDef {
     pub tag: TagId,
+    /// The same as a filter.
+    pub filter: TagFilter,
     pub native: bool,
 }
 
@@ -65,7 +68,8 @@ impl SettingsDef {
         let mut inputs = Vec::new();
         for input in &settings.inputs {
             if names.intern(&input.id).index() == inputs.len() {
-                inputs.push(InputDef { tag: names.intern(&input.tag), native: input.native });
+                let tag = names.intern(&input.tag);
+                inputs.push(InputDef { tag, filter: TagFilter::of(tag), native: input.native });
             }
         }
         let defences = settings.defences.iter().map(|defence| DefenceDef::compile(defence, names));

@@ -8,6 +8,7 @@ use crate::actor::candidates::Candidate;
 use crate::actor::simulation::Simulation;
 use crate::actor::state::State;
 use crate::actor::transitions::TransitionMatch;
+use crate::group::Membership;
 use crate::{AbilityId, ComboId, EventKind, Reason, Time};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -71,6 +72,8 @@ pub(in crate::actor) struct Rejection {
 /// Who makes the matches of an instant.
 pub(in crate::actor) enum Role<'a> {
     Standalone,
+    /// A member of a group makes its own, as one that stands alone does.
+    Member(Membership<'a>),
     Client(&'a mut Predictions),
     Server(&'a mut RequestQueue),
 }
