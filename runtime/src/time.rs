@@ -22,6 +22,8 @@ impl Time {
     pub const LIMIT: Self = Self(24 * 3600 * Self::PER_SECOND);
     /// Later than every moment.
     pub const NEVER: Self = Self(i64::MAX);
+    /// Earlier than every moment, so whatever is due then is due at once.
+    pub(crate) const AT_ONCE: Self = Self(i64::MIN);
 
     /// That many flicks.
     #[inline]

@@ -180,7 +180,7 @@ impl Simulation<'_> {
         if applies.iter().all(|application| application.on != Recipient::Target) {
             return;
         }
-        let mut targets = std::mem::take(self.target_buffer());
+        let mut targets = self.target_buffer().take();
         let (host, context) = self.ask_host();
         host.in_reach(context, ability, None, &mut targets);
         for target in targets.drain(..) {
@@ -188,7 +188,7 @@ impl Simulation<'_> {
             self.apply_to_target(applies, target, Some(ability));
             self.observe_effect(ability, target, 0.0);
         }
-        *self.target_buffer() = targets;
+        self.target_buffer().set(targets);
     }
 
     /// Cancels the playing ability, and leaves its combo and candidates to the caller.

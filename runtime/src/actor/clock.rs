@@ -21,7 +21,7 @@ impl LocalClock {
         Self { world_start: now, local_start: now, rate: NORMAL_RATE }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn local_time_at(&self, world_time: Time) -> Time {
         let elapsed = (world_time - self.world_start).max(Time::ZERO);
         if self.rate == NORMAL_RATE {

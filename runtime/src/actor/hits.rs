@@ -91,7 +91,9 @@ impl<'a> Simulation<'a> {
             let Some(hit) = def.hits.get(index).filter(|_| due <= now.min(active.ends)) else { return };
             let closes = active.time_of(hit.until);
             active.seek_hit(def, index + 1);
-            if hit.flight.is_some() && self.launch_hit(self.state.active_abilities[active_index].swing(), hit) {
+            if let Some(flight) = &hit.flight
+                && self.launch_hit(self.state.active_abilities[active_index].swing(), hit.index, flight)
+            {
                 continue;
             }
             let windows = &mut self.state.active_abilities[active_index].hit_windows;
@@ -154,7 +156,7 @@ impl<'a> Simulation<'a> {
     #[inline(always)]
     fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
         let library = self.library;
-        let mut targets = std::mem::take(self.target_buffer());
+        let mut targets = self.target_buffer().take();
         let (host, context) = self.ask_host();
         let active = &context.asker.0.active_abilities[active_index];
         let window = &active.hit_windows[window_index];
@@ -164,7 +166,7 @@ impl<'a> Simulation<'a> {
             self.strike_targets(active_index, window_index, hit, &mut targets);
         }
         targets.clear();
-        *self.target_buffer() = targets;
+        self.target_buffer().set(targets);
     }
 
     /// Strikes those of the targets, and of those that polls have found, whom a window has not struck yet.

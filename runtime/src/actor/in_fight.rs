@@ -92,7 +92,7 @@ impl Actor {
     #[inline(always)]
     pub(crate) fn run_part_as_member(
         &mut self,
-        membership: Membership<'_>,
+        membership: &Membership<'_>,
         part: Part<'_>,
         now: Time,
         host: &mut dyn Host,
@@ -153,7 +153,7 @@ impl Actor {
     }
 
     /// Polls the host, and returns the next instant if there is one before `to`. The caller need not run it.
-    pub(crate) fn poll_until(&mut self, to: Time, membership: Membership<'_>, host: &mut dyn Host) -> Option<Time> {
+    pub(crate) fn poll_until(&mut self, to: Time, membership: &Membership<'_>, host: &mut dyn Host) -> Option<Time> {
         self.find_instant_before(to, host, Role::Member(membership))
     }
 

@@ -10,9 +10,6 @@ use super::state::{Life, State};
 use crate::library::query::InputKinds;
 use crate::{Library, Time};
 
-/// Earlier than every instant.
-const AT_ONCE: Time = Time::from_flicks(i64::MIN);
-
 /// What the last instant found out about the time after it. Its times are world time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Plan {
@@ -28,7 +25,12 @@ pub(super) struct Plan {
 /// The plan of a character that has run no instant.
 impl Default for Plan {
     fn default() -> Self {
-        Self { wake: AT_ONCE, quiet_until: AT_ONCE, next_action: AT_ONCE, awaited: InputKinds::default() }
+        Self {
+            wake: Time::AT_ONCE,
+            quiet_until: Time::AT_ONCE,
+            next_action: Time::AT_ONCE,
+            awaited: InputKinds::default(),
+        }
     }
 }
 
@@ -103,7 +105,7 @@ impl State {
     /// Says that something has changed, so that every stage runs and the plan is made again.
     #[inline]
     pub fn stir(&mut self) {
-        self.plan.quiet_until = AT_ONCE;
+        self.plan.quiet_until = Time::AT_ONCE;
     }
 
     /// Makes all of the plan but its `wake`.
@@ -127,7 +129,7 @@ impl State {
         self.plan.next_action = next_action;
         self.plan.awaited = self.awaited_kinds(library);
         self.plan.quiet_until =
-            if is_restless { AT_ONCE } else { next_action.min(self.effects.harmless_until()).min(stagger_ends) };
+            if is_restless { Time::AT_ONCE } else { next_action.min(self.effects.harmless_until()).min(stagger_ends) };
     }
 
     /// Checks that a quiet instant has changed nothing that the plan depends on.

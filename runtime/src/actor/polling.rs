@@ -37,7 +37,7 @@ impl State {
     }
 
     /// When the first of the targets that polls have found comes into reach.
-    #[inline]
+    #[inline(always)]
     pub fn next_polled_target(&self) -> Time {
         let mut next = Time::NEVER;
         for active in &self.active_abilities {
@@ -77,11 +77,11 @@ impl Actor {
         // Polls change nothing, so this holds for all of them.
         let asks_transitions = self.state.has_transition_waiting_for_host();
         let mut simulation = Simulation::new(&self.library, &mut self.state, host, &mut no_events, role);
-        let found = std::mem::take(simulation.target_buffer());
+        let found = simulation.target_buffer().take();
         let mut poller = Poller { simulation, found, asks_transitions, change: None };
         let changed_at = poller.first_change(start, end - Time::FLICK);
         let Poller { mut simulation, found, change, .. } = poller;
-        *simulation.target_buffer() = found;
+        simulation.target_buffer().set(found);
         let (Some(time), Some(change)) = (changed_at, change) else { return planned };
         // The host may report a target only once, so the instant is handed those that the poll saw.
         if let HostChange::TargetsInReach { ability, window, targets } = change {

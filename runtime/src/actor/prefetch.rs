@@ -51,15 +51,19 @@ impl Actor {
     pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
         let has_input_due = self.schedule.pending.next_stamp() <= now;
-        if has_input_due || !state.controls.buffer.is_empty() {
+        let uses_buffer = has_input_due || !state.controls.buffer.is_empty();
+        let uses_body = has_input_due || !state.controls.down.is_empty() || !state.plan.is_quiet_at(now);
+        if uses_buffer {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
-        if has_input_due || !state.controls.down.is_empty() || !state.plan.is_quiet_at(now) {
+        if uses_body {
             self.prefetch_state(BODY);
             self.prefetch_state(TAIL);
-            if let Some(recorder) = &state.recorder {
-                recorder.prefetch();
-            }
+        }
+        if let Some(recorder) = &state.recorder
+            && (uses_buffer || uses_body)
+        {
+            recorder.prefetch();
         }
     }
 

@@ -7,8 +7,8 @@ use super::augment_events::ActionContext;
 use super::hits::{BaseDamage, Swing};
 use super::in_fight::Part;
 use super::simulation::Simulation;
+use crate::assets::Flight;
 use crate::geometry::metres;
-use crate::library::ability::HitDef;
 use crate::{AbilityId, AugmentId, Event, EventKind, Host, TargetId};
 
 /// A blow that flies. Its damage is worked out as it lands.
@@ -59,15 +59,14 @@ impl Actor {
 
 impl Simulation<'_> {
     /// Launches a hit that is a projectile, and says whether it is in the air.
-    pub fn launch_hit(&mut self, swing: Swing, hit: &HitDef) -> bool {
-        let Some(flight) = &hit.flight else { return false };
+    pub fn launch_hit(&mut self, swing: Swing, index: usize, flight: &Flight) -> bool {
         self.launch(Projectile {
             ability: swing.ability,
             speed: flight.speed,
             range: flight.range,
             radius: flight.radius,
             aimed_at: None,
-            payload: Payload::Hit { swing, index: hit.index },
+            payload: Payload::Hit { swing, index },
         })
     }
 

@@ -26,7 +26,7 @@ impl Clone for Schedule {
 
 impl Schedule {
     /// The `wake` of a character that must poll its host. It is always due, so an idle character needs no other test.
-    pub const POLLING: Time = Time::from_flicks(i64::MIN);
+    pub const POLLING: Time = Time::AT_ONCE;
 
     pub fn starting_at(now: Time) -> Self {
         Self { reached: now.flicks().into(), wake: now, pending: InputList::new().into() }

@@ -1,5 +1,7 @@
 //! The order of things within one instant. The numbered stages are those of the manual's combat rules.
 
+use std::cell::Cell;
+
 use super::ability_set::AbilityFilter;
 use super::controls::MatchPass;
 use super::in_fight::Part;
@@ -42,7 +44,6 @@ pub(super) struct Simulation<'a> {
     events: &'a mut Vec<Event>,
     pub role: Role<'a>,
     peers: Option<&'a Peers<'a>>,
-    id_in_group: Option<TargetId>,
     /// The time that the host is asked about: the instant's, or a poll's.
     pub host_time: Time,
     /// How many things stage 4 has done for which a client makes no request.
@@ -65,10 +66,9 @@ impl<'a> Simulation<'a> {
         events: &'a mut Vec<Event>,
         role: Role<'a>,
     ) -> Self {
-        let peers = if let Role::Member(membership) = &role { Some(membership.peers) } else { None };
+        let peers = if let Role::Member(membership) = role { Some(&membership.peers) } else { None };
         Self {
             peers,
-            id_in_group: peers.map(Peers::own_id),
             host_time: state.now,
             library,
             state,
@@ -263,7 +263,7 @@ impl<'a> Simulation<'a> {
 
     #[inline]
     pub fn emit(&mut self, kind: EventKind) {
-        self.events.push(Event { t: self.state.now, kind, actor: self.id_in_group });
+        self.events.push(Event { t: self.state.now, kind, actor: self.peers.map(Peers::own_id) });
     }
 
     #[inline]
@@ -279,10 +279,10 @@ impl<'a> Simulation<'a> {
 
     /// An empty list for the host to fill with targets. Whoever takes it puts it back.
     #[inline]
-    pub fn target_buffer(&mut self) -> &mut Vec<TargetId> {
-        match &mut self.role {
+    pub fn target_buffer(&mut self) -> &Cell<Vec<TargetId>> {
+        match self.role {
             Role::Member(membership) => membership.target_buffer,
-            _ => &mut self.state.target_buffer,
+            _ => Cell::from_mut(&mut self.state.target_buffer),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The game as one member of a group sees it. The group answers for the other members, and the game for all else.
 
+use std::cell::Cell;
+
 use super::roster::Roster;
 use super::translate::{translated, translated_defence, translated_id};
 use crate::actor::in_fight::{Blow, Incoming, Stance};
@@ -18,9 +20,9 @@ pub(super) struct MemberHost<'a> {
 
 /// What the group lends a member for a part of an instant.
 pub(crate) struct Membership<'a> {
-    pub peers: &'a Peers<'a>,
+    pub peers: Peers<'a>,
     /// One list serves all the members, so its memory is always at hand.
-    pub target_buffer: &'a mut Vec<TargetId>,
+    pub target_buffer: &'a Cell<Vec<TargetId>>,
 }
 
 /// Who a target is.

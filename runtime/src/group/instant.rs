@@ -1,5 +1,7 @@
 //! One instant of a group, which its members share as [`crate::exchange`] says.
 
+use std::cell::Cell;
+
 use super::Group;
 use super::host::{MemberHost, Membership, Peers};
 use super::translate::translated;
@@ -59,10 +61,9 @@ impl SharedInstant for GroupInstant<'_> {
     #[inline(always)]
     fn run_part(&mut self, index: usize, part: Part<'_>) {
         let first_new = self.events.len();
-        let Selected { actor, peers, mail, target_buffer } = self.group.select(index, self.host);
-        let mut host = MemberHost { peers: &peers, mail, game: self.host };
-        let membership = Membership { peers: &peers, target_buffer };
-        actor.run_part_as_member(membership, part, self.now, &mut host, self.events);
+        let (actor, membership, mail) = self.group.select(index, self.host);
+        let mut host = MemberHost { peers: &membership.peers, mail, game: self.host };
+        actor.run_part_as_member(&membership, part, self.now, &mut host, self.events);
         if actor.take_owes_reply() {
             self.group.reply(index, &self.events[first_new..]);
         }
@@ -112,24 +113,17 @@ impl SharedInstant for GroupInstant<'_> {
     }
 }
 
-/// One member, and the parts of the group that it uses.
-struct Selected<'a> {
-    actor: &'a mut Actor,
-    peers: Peers<'a>,
-    mail: &'a mut Mail,
-    target_buffer: &'a mut Vec<TargetId>,
-}
-
 impl Group {
-    /// Tells the game who is asking.
+    /// Tells the game who is asking, and returns that member with the parts of the group that it uses.
     #[inline(always)]
-    fn select(&mut self, own: usize, game: &mut dyn Host) -> Selected<'_> {
+    fn select(&mut self, own: usize, game: &mut dyn Host) -> (&mut Actor, Membership<'_>, &mut Mail) {
         let own_id = self.roster.ids()[own];
         game.select(own_id);
         let (before, rest) = self.actors.split_at_mut(own);
         let (actor, after) = rest.split_at_mut(1);
         let peers = Peers { own_id, before, after, roster: &self.roster };
-        Selected { actor: &mut actor[0], peers, mail: &mut self.mail, target_buffer: &mut self.target_buffer }
+        let membership = Membership { peers, target_buffer: Cell::from_mut(&mut self.target_buffer) };
+        (&mut actor[0], membership, &mut self.mail)
     }
 
     /// Notes when a member needs its next instant, and whom it watches until then.
@@ -152,11 +146,10 @@ impl Group {
     #[inline(never)]
     fn poll(&mut self, index: usize, game: &mut dyn Host) {
         let horizon = self.agenda.horizon();
-        let Selected { actor, peers, mail, target_buffer } = self.select(index, game);
-        let mut host = MemberHost { peers: &peers, mail, game };
-        let found = horizon
-            .and_then(|horizon| actor.poll_until(horizon, Membership { peers: &peers, target_buffer }, &mut host));
-        let context = Context { peers: Some(&peers), ..actor.context() };
+        let (actor, membership, mail) = self.select(index, game);
+        let mut host = MemberHost { peers: &membership.peers, mail, game };
+        let found = horizon.and_then(|horizon| actor.poll_until(horizon, &membership, &mut host));
+        let context = Context { peers: Some(&membership.peers), ..actor.context() };
         let opponent = if actor.watches_opponent() { host.opponent_at(context) } else { None };
         match found {
             Some(at) => self.agenda.set(index, at),

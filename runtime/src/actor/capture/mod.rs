@@ -93,7 +93,7 @@ impl Actor {
         if will_flush {
             recorder.flush();
         }
-        self.state.recorder = Some(recorder.into());
+        self.state.recorder.get_or_insert(recorder.into());
     }
 
     /// Whether an instant that has not begun brings only ticks, which playing the capture will run unasked.
@@ -117,7 +117,7 @@ impl Actor {
     ) {
         let mut recording_host = RecordingHost::for_implied_instant(host, &mut handle.recorder);
         self.simulate(role, Part::Rest, now, &mut recording_host, events);
-        self.state.recorder = Some(if recording_host.is_implied() { handle } else { handle.recorder.into() });
+        self.state.recorder.get_or_insert(if recording_host.is_implied() { handle } else { handle.recorder.into() });
     }
 
     /// Records a call that has changed the character between two instants.

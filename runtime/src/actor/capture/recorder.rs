@@ -22,9 +22,6 @@ const LONGEST: Time = Time::from_millis(3_600_000);
 const BYTES_A_SECOND: f64 = 512.0;
 const FEWEST_BYTES: usize = 8 * 1024;
 
-/// Earlier than every moment.
-const AT_ONCE: Time = Time::from_flicks(i64::MIN);
-
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(in crate::actor) struct Recorder {
@@ -53,7 +50,7 @@ impl Recorder {
         let capacity = ((length.seconds() * BYTES_A_SECOND) as usize).max(FEWEST_BYTES);
         Self {
             now: Time::ZERO,
-            renews_at: AT_ONCE,
+            renews_at: Time::AT_ONCE,
             opponent: None,
             acts: 0,
             is_recording: false,
@@ -103,7 +100,7 @@ impl Recorder {
 
     fn stop(&mut self) {
         self.is_recording = false;
-        self.renews_at = AT_ONCE;
+        self.renews_at = Time::AT_ONCE;
     }
 
     pub(super) fn captured(&self, actor: &Actor) -> Captured<'_> {
@@ -288,7 +285,7 @@ impl Recorder {
     }
 
     /// Says whether to flush once the instant is finished. If so, the end of the segment is fetched meanwhile.
-    #[inline]
+    #[inline(always)]
     pub fn prepare_flush(&self) -> bool {
         let is_filling = self.staging.is_filling();
         if is_filling {
@@ -309,7 +306,7 @@ impl Recorder {
         self.staging.clear();
         // The second half of a segment is for the play that goes on until the character rests.
         if self.current.entries().len() >= self.current.capacity / 2 {
-            self.renews_at = AT_ONCE;
+            self.renews_at = Time::AT_ONCE;
         }
     }
 }

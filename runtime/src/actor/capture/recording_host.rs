@@ -152,6 +152,7 @@ impl Host for RecordingHost<'_> {
     }
 
     fn catch_up_and_take_ticks(&mut self, context: Context<'_>, ticks: &mut Vec<EffectTick>) {
+        let now = context.now;
         self.game.catch_up_and_take_ticks(context, ticks);
         if !self.is_implied {
             self.count_act();
@@ -160,7 +161,7 @@ impl Host for RecordingHost<'_> {
             return;
         }
         if std::mem::take(&mut self.is_implied) {
-            self.recorder.get_mut().write_implied_instant(context.now);
+            self.recorder.get_mut().write_implied_instant(now);
         }
         self.answer_ticks(ticks);
     }

@@ -73,7 +73,7 @@ pub(in crate::actor) struct Rejection {
 pub(in crate::actor) enum Role<'a> {
     Standalone,
     /// A member of a group makes its own, as one that stands alone does.
-    Member(Membership<'a>),
+    Member(&'a Membership<'a>),
     Client(&'a mut Predictions),
     Server(&'a mut RequestQueue),
 }
