@@ -71,11 +71,11 @@ impl SharedInstant for GroupInstant<'_> {
 
     #[inline(always)]
     fn pass_time(&mut self, index: usize) -> bool {
-        let has_timer_due = self.group.actors[index].has_timer_due(self.now);
-        self.group.prefetch_in_stage_one(has_timer_due);
-        if !has_timer_due {
+        self.group.count_member_in_stage_one();
+        if !self.group.actors[index].has_timer_due(self.now) {
             return true;
         }
+        self.group.prefetch_meanwhile();
         // An effect's tick is often all that there is. The member is then finished while its memory is at hand.
         if !self.is_host_change && self.group.actors[index].is_harmless_at(self.now) {
             self.finish(index);
@@ -102,7 +102,7 @@ impl SharedInstant for GroupInstant<'_> {
         let count = round.len();
         let events_before = self.events.len();
         for &index in round.iter() {
-            self.group.prefetch_in_stage_four();
+            self.group.prefetch_meanwhile();
             self.finish(index);
         }
         // A tag can run out with no event, but only as time passes.
@@ -117,7 +117,7 @@ impl Group {
     /// Tells the game who is asking, and returns that member with the parts of the group that it uses.
     #[inline(always)]
     fn select(&mut self, own: usize, game: &mut dyn Host) -> (&mut Actor, Membership<'_>, &mut Mail) {
-        let own_id = self.roster.ids()[own];
+        let own_id = self.roster.id_at(own);
         game.select(own_id);
         let (before, rest) = self.actors.split_at_mut(own);
         let (actor, after) = rest.split_at_mut(1);
@@ -130,7 +130,7 @@ impl Group {
     #[inline(always)]
     pub(super) fn plan(&mut self, index: usize, game: &mut dyn Host) {
         if !self.watches.is_empty() {
-            self.watches.remove(&self.roster.ids()[index]);
+            self.watches.remove(&self.roster.id_at(index));
         }
         let actor = &self.actors[index];
         if !actor.must_poll() {
@@ -159,7 +159,7 @@ impl Group {
             None => self.agenda.ask_at_next_advance(index),
         }
         if let Some(opponent) = opponent.filter(|&opponent| self.roster.index_of(opponent).is_some()) {
-            self.watches.insert(self.roster.ids()[index], opponent);
+            self.watches.insert(self.roster.id_at(index), opponent);
         }
     }
 
@@ -177,7 +177,7 @@ impl Group {
     /// Tells a member's attackers of those of its events that concern them.
     #[inline(never)]
     fn reply(&mut self, victim: usize, events: &[Event]) {
-        for (attacker, reply) in events.iter().filter_map(|event| reply_to(self.roster.ids()[victim], &event.kind)) {
+        for (attacker, reply) in events.iter().filter_map(|event| reply_to(self.roster.id_at(victim), &event.kind)) {
             if let Some(attacker) = self.roster.index_of(attacker)
                 && let Some(reply) = translated(reply, self.actors[victim].library(), self.actors[attacker].library())
             {

@@ -1,7 +1,7 @@
 //! Asking for the memory of the members that run next, while others run.
 //!
 //! Members are fetched in the order of the agenda, each in the three steps of [`crate::actor::prefetch`]. Stage 1 passes
-//! them too quickly to hide the wait. So the fetching is done in stage 4, far enough ahead to cover the next instant.
+//! one that has only an input too quickly to hide the wait, so the fetching then falls behind, and goes on in stage 4.
 
 use super::Group;
 use crate::actor::prefetch::prefetch;
@@ -9,9 +9,8 @@ use crate::actor::prefetch::prefetch;
 /// How many members lie between the one whose actor is fetched and those at the two later steps.
 const HEAD_LAG: usize = 3;
 const REST_LAG: usize = 6;
-/// How many members ahead of stage 1 the first step works, as a rule and at the least.
-const USUAL_LEAD: usize = 48;
-const LEAST_LEAD: usize = 10;
+/// How many members ahead of stage 1 the first step works.
+const LEAD: usize = 10;
 
 /// How far the fetching of an advance has come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,23 +25,20 @@ impl Group {
     /// Fetches the first members of an advance.
     pub(super) fn begin_prefetching(&mut self) {
         self.prefetching = Prefetching::default();
-        for _ in 0..LEAST_LEAD {
+        for _ in 0..LEAD {
             self.prefetch_next();
         }
     }
 
-    /// Counts a member in stage 1. If it has work there and the fetching has fallen behind, another is fetched.
     #[inline(always)]
-    pub(super) fn prefetch_in_stage_one(&mut self, has_work: bool) {
+    pub(super) fn count_member_in_stage_one(&mut self) {
         self.prefetching.passed += 1;
-        if has_work && self.prefetching.next < self.prefetching.passed + LEAST_LEAD {
-            self.prefetch_next();
-        }
     }
 
+    /// Fetches for a later member while one runs, unless the fetching is far enough ahead.
     #[inline(always)]
-    pub(super) fn prefetch_in_stage_four(&mut self) {
-        if self.prefetching.next < self.prefetching.passed + USUAL_LEAD {
+    pub(super) fn prefetch_meanwhile(&mut self) {
+        if self.prefetching.next < self.prefetching.passed + LEAD {
             self.prefetch_next();
         }
     }
@@ -54,7 +50,7 @@ impl Group {
         self.prefetching.next += 1;
         if let Some((_, index)) = self.agenda.planned(place) {
             prefetch(&self.actors[index]);
-            prefetch(&self.roster.ids()[index]);
+            self.roster.prefetch_id(index);
         }
         if let Some((_, index)) = self.agenda.planned(place.wrapping_sub(HEAD_LAG)) {
             self.actors[index].prefetch_head();
@@ -67,10 +63,10 @@ impl Group {
     /// The same for members that are asked for their next instant, of whom the first is being asked now.
     #[inline]
     pub(super) fn prefetch_for_planning(&self, members: &[usize]) {
-        if let Some(&index) = members.get(LEAST_LEAD) {
+        if let Some(&index) = members.get(LEAD) {
             prefetch(&self.actors[index]);
         }
-        if let Some(&index) = members.get(LEAST_LEAD - REST_LAG) {
+        if let Some(&index) = members.get(LEAD - REST_LAG) {
             self.actors[index].prefetch_for_polling();
         }
     }

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use crate::TargetId;
+use crate::actor::prefetch::prefetch;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
     /// By index.
     ids: Vec<TargetId>,
     /// The members whose id is not their index. A game that counts its members from 0 has none, and so never waits for
-    /// this table's memory.
+    /// the memory of either list.
     others: FxHashMap<TargetId, usize>,
 }
 
@@ -20,9 +21,25 @@ impl Roster {
     }
 
     #[inline]
+    pub fn id_at(&self, index: usize) -> TargetId {
+        if self.others.is_empty() { TargetId(index as u64) } else { self.ids[index] }
+    }
+
+    /// Asks for the memory that [`Roster::id_at`] reads.
+    #[inline]
+    pub fn prefetch_id(&self, index: usize) {
+        if !self.others.is_empty() {
+            prefetch(&self.ids[index]);
+        }
+    }
+
+    #[inline]
     pub fn index_of(&self, id: TargetId) -> Option<usize> {
-        let as_index = usize::try_from(id.0).ok().filter(|&index| self.ids.get(index) == Some(&id));
-        if as_index.is_some() || self.others.is_empty() { as_index } else { self.others.get(&id).copied() }
+        let as_index = usize::try_from(id.0).ok().filter(|&index| index < self.ids.len());
+        if self.others.is_empty() {
+            return as_index;
+        }
+        as_index.filter(|&index| self.ids[index] == id).or_else(|| self.others.get(&id).copied())
     }
 
     /// Adds a new id at the end.
@@ -63,6 +80,9 @@ mod tests {
             }
             for id in (0..12).map(TargetId) {
                 assert_eq!(roster.index_of(id), roster.ids().iter().position(|&other| other == id));
+            }
+            for (index, &id) in roster.ids().iter().enumerate() {
+                assert_eq!(roster.id_at(index), id);
             }
         }
     }

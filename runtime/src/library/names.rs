@@ -1,8 +1,8 @@
 //! The interner: names to ids and back, with the tag hierarchy and the attribute limits.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::name::TABLES;
@@ -17,7 +17,7 @@ pub(super) fn parent_of(tag: &str) -> Option<&str> {
 }
 
 /// A game asks for tags in every frame, so a name of ordinary length and letters is lowered without an allocation.
-fn find_in_lower_case<'a>(ids: &'a BTreeMap<Arc<str>, usize>, name: &str) -> Option<&'a usize> {
+fn find_in_lower_case<'a>(ids: &'a FxHashMap<Arc<str>, usize>, name: &str) -> Option<&'a usize> {
     if !name.is_ascii() {
         return ids.get(name.to_lowercase().as_str());
     }
@@ -29,7 +29,7 @@ fn find_in_lower_case<'a>(ids: &'a BTreeMap<Arc<str>, usize>, name: &str) -> Opt
 #[derive(Clone, Debug, Default)]
 struct Table {
     names: Vec<Arc<str>>,
-    ids: BTreeMap<Arc<str>, usize>,
+    ids: FxHashMap<Arc<str>, usize>,
 }
 
 #[derive(Clone, Debug, Default)]
