@@ -109,17 +109,17 @@ fn one_by_one(mut actors: Vec<Actor>, mut host: OneTarget) -> impl FnMut(usize, 
     }
 }
 
-fn in_a_group(actors: Vec<Actor>, mut host: OneTarget) -> impl FnMut(usize, &mut Outcome) {
+fn in_a_group(actors: Vec<Actor>, mut host: OneTarget, first_id: u64) -> impl FnMut(usize, &mut Outcome) {
     let inputs = inputs();
     let mut events = Vec::new();
     let mut group = Group::new();
-    for (id, actor) in (0..).zip(actors) {
+    for (id, actor) in (first_id..).zip(actors) {
         group.insert(TargetId(id), actor);
     }
     move |frame, outcome| {
         let now = group.reached();
         for (index, is_down) in strokes(frame) {
-            group.push(TargetId(index as u64), now, inputs[usize::from(is_down)].clone()).unwrap();
+            group.push(TargetId(first_id + index as u64), now, inputs[usize::from(is_down)].clone()).unwrap();
         }
         group.advance(now + FRAME, &mut host, &mut events);
         for event in events.drain(..) {
@@ -213,12 +213,16 @@ struct Way {
     in_a_group: bool,
     announces_changes: bool,
     captures: bool,
+    /// A group needs no table for ids that count from 0.
+    first_id: u64,
 }
 
-const FASTEST: Way = Way { title: "in a group", in_a_group: true, announces_changes: true, captures: false };
-const WAYS: [Way; 5] = [
+const FASTEST: Way =
+    Way { title: "in a group", in_a_group: true, announces_changes: true, captures: false, first_id: 0 };
+const WAYS: [Way; 6] = [
     FASTEST,
     Way { title: "in a group, all capturing", captures: true, ..FASTEST },
+    Way { title: "in a group, with ids that do not count from 0", first_id: 1 << 32, ..FASTEST },
     Way { title: "in a group, with a host that is polled", announces_changes: false, ..FASTEST },
     Way { title: "one by one", in_a_group: false, ..FASTEST },
     Way { title: "one by one, with a host that is polled", in_a_group: false, announces_changes: false, ..FASTEST },
@@ -231,7 +235,11 @@ impl Way {
             actors.iter_mut().for_each(Actor::start_capture);
         }
         let host = OneTarget { announces_changes: self.announces_changes };
-        if self.in_a_group { measure(in_a_group(actors, host)) } else { measure(one_by_one(actors, host)) }
+        if self.in_a_group {
+            measure(in_a_group(actors, host, self.first_id))
+        } else {
+            measure(one_by_one(actors, host))
+        }
     }
 }
 

@@ -34,6 +34,7 @@ pub enum CwStatus {
 }
 
 /// Why a call failed: the code that it returns, and the message for `cw_last_error`.
+///
 /// It is boxed so that a result fits in a register.
 pub struct CallError(Box<(CwStatus, String)>);
 

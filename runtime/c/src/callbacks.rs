@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use combowright_runtime::{
     AbilityId, AttributeId, ConditionState, Context, CustomCondition, EffectSource, EffectTick, Host, LabelId, Library,
-    Miss, MissReason, PreviewHost, Projectile, Strike, TagId, TargetChange, TargetId, Time,
+    Miss, MissReason, PreviewHost, Projectile, Strike, TagId, TargetChange, TargetId, Time, builtin,
 };
 
 use crate::boundary::{CallResult, name_of, read_str};
@@ -17,8 +17,9 @@ use crate::projectiles::CwProjectile;
 /// The most ticks that are taken at once. The rest wait until the next time.
 const MOST_TICKS: usize = 65_536;
 
-/// The runtime's tag for death, as every library spells it.
+/// The runtime's tag for death, as C takes it.
 const DEAD: &CStr = c"State.Dead";
+const _: () = assert!(DEAD.to_bytes().eq_ignore_ascii_case(builtin::DEAD.as_bytes()));
 
 /// The runtime's host for one call, made of the game's callbacks.
 struct CallbackHost<'a> {
