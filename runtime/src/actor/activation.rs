@@ -7,6 +7,7 @@ use super::simulation::Simulation;
 use super::tags::TagScope;
 use crate::assets::{Activation, Recipient};
 use crate::builtin::tag;
+use crate::library::ability::AbilityDef;
 use crate::library::effect::ApplicationDef;
 use crate::library::weapon::ChargeLevelDef;
 use crate::{AbilityId, ComboId, EventKind, InputId, Reason, ResetReason, Time};
@@ -78,12 +79,12 @@ impl Simulation<'_> {
             let (host, context) = self.ask_host();
             host.aim(context, ability);
         }
-        self.start_montage(ability, rate, in_background, options);
+        self.start_montage(ability, def, rate, in_background, options);
         self.start_cooldown_and_count_use(ability, cooldown);
         if !in_background {
             self.state.observation.stop();
         }
-        self.pay_cost(ability, cost_scale);
+        self.pay_cost(def, cost_scale);
         if !in_background {
             self.open_transitions(AbilityStart { ability, started: self.state.combo_time, rate }, options.step);
             self.begin_observing(ability);
@@ -100,8 +101,14 @@ impl Simulation<'_> {
     }
 
     #[inline(always)]
-    fn start_montage(&mut self, ability: AbilityId, rate: f64, in_background: bool, options: ActivationOptions) {
-        let def = &self.library.abilities[ability];
+    fn start_montage(
+        &mut self,
+        ability: AbilityId,
+        def: &AbilityDef,
+        rate: f64,
+        in_background: bool,
+        options: ActivationOptions,
+    ) {
         let state = &mut *self.state;
         let is_endless = in_background && def.activation == Activation::Passive;
         state.activation_count = state.activation_count.wrapping_add(1);
@@ -146,8 +153,8 @@ impl Simulation<'_> {
     }
 
     /// Takes the ability's cost. That never takes an attribute below 0.
-    fn pay_cost(&mut self, ability: AbilityId, scale: f64) {
-        for &(attribute, amount) in &self.library.abilities[ability].cost {
+    fn pay_cost(&mut self, def: &AbilityDef, scale: f64) {
+        for &(attribute, amount) in &def.cost {
             let cost = amount * scale;
             if cost != 0.0 {
                 self.update_attribute(attribute, |has| (has - cost).max(has.min(0.0)));

@@ -58,6 +58,7 @@ impl ActionContext {
 
 impl Simulation<'_> {
     /// Tells all of an ability's augments of an event, highest priority first.
+    #[inline(always)]
     pub fn broadcast(&mut self, ability: AbilityId, tag: TagId, magnitude: f64, target: Option<TargetId>) {
         if self.broadcast_depth == 0 {
             self.broadcast_count = 1;

@@ -47,6 +47,10 @@ impl Simulation<'_> {
     pub fn new_buffered_input(&mut self, input: InputId, kind: BufferedKind) -> &mut BufferedInput {
         let BufferLifetime { lifetime, source } = self.buffer_lifetime();
         let State { now, combo_time, ref mut controls, .. } = *self.state;
+        // Room for one is all that many characters need, and a crowd's buffers then lie on fewer pages.
+        if controls.buffer.capacity() == 0 {
+            controls.buffer.reserve_exact(1);
+        }
         controls.buffer.push_mut(BufferedInput {
             input,
             kind,

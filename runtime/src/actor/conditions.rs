@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::IdRemap;
+use super::event_counts::EventCounts;
 use super::simulation::Simulation;
 use crate::library::query::ConditionDef;
 use crate::{
@@ -19,7 +20,7 @@ pub(super) struct Observation {
     pub hits: u32,
     pub damage: f64,
     pub attribute_changes: SmallVec<[(AttributeId, f64); 2]>,
-    pub event_counts: SmallVec<[(TagId, u32); 4]>,
+    pub event_counts: EventCounts,
     /// The state of each of the game's own conditions that a candidate asks.
     custom_states: Vec<(LabelId, ConditionState)>,
 }
@@ -51,7 +52,7 @@ impl Observation {
             hits,
             damage,
             attribute_changes: attribute_changes.iter().filter_map(|&(id, sum)| Some((remap.id(id)?, sum))).collect(),
-            event_counts: event_counts.iter().filter_map(|&(id, count)| Some((remap.id(id)?, count))).collect(),
+            event_counts: event_counts.iter().filter_map(|(id, count)| Some((remap.id(id)?, count))).collect(),
             custom_states: custom_states.iter().filter_map(|&(id, state)| Some((remap.id(id)?, state))).collect(),
         }
     }
@@ -67,18 +68,10 @@ impl Observation {
         self.attribute_changes.iter().find(|&&(other, _)| other == attribute).map_or(0.0, |&(_, sum)| sum)
     }
 
-    #[inline]
-    fn count_event(&mut self, event: TagId) {
-        match self.event_counts.iter_mut().find(|(other, _)| *other == event) {
-            Some((_, count)) => *count = count.saturating_add(1),
-            None => self.event_counts.push((event, 1)),
-        }
-    }
-
     /// How often an event, or a child of it, was broadcast.
     fn event_count(&self, library: &Library, wanted: TagId) -> u32 {
-        let matching = self.event_counts.iter().filter(|&&(event, _)| library.tag_is(event, wanted));
-        matching.map(|&(_, count)| count).fold(0, u32::saturating_add)
+        let matching = self.event_counts.iter().filter(|&(event, _)| library.tag_is(event, wanted));
+        matching.map(|(_, count)| count).fold(0, u32::saturating_add)
     }
 
     fn custom_state(&self, name: LabelId) -> ConditionState {
@@ -126,10 +119,10 @@ impl Simulation<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn observe_event(&mut self, ability: AbilityId, event: TagId, magnitude: f64) {
         if self.state.observation.ability == Some(ability) {
-            self.state.observation.count_event(event);
+            self.state.observation.event_counts.add(event, 1);
             self.notify_custom_conditions(move |condition, context, state| {
                 condition.on_augment_event(context, state, event, magnitude);
             });

@@ -86,9 +86,12 @@ impl<'a> Simulation<'a> {
         let now = self.state.local_time;
         loop {
             let active = &mut self.state.active_abilities[active_index];
-            let def = &self.library.abilities[active.ability];
-            let Cursor { index, due } = active.next_hit;
-            let Some(hit) = def.hits.get(index).filter(|_| due <= now.min(active.ends)) else { return };
+            let ActiveAbility { ability, next_hit: Cursor { index, due }, ends, .. } = *active;
+            if now.min(ends) < due {
+                return;
+            }
+            let def = &self.library.abilities[ability];
+            let Some(hit) = def.hits.get(index) else { return };
             let closes = active.time_of(hit.until);
             active.seek_hit(def, index + 1);
             if let Some(flight) = &hit.flight
@@ -105,7 +108,7 @@ impl<'a> Simulation<'a> {
                 stopped: 0,
                 polled: SmallVec::new(),
             });
-            self.strike_new_targets(active_index, window_index);
+            self.strike_new_targets(active_index, window_index, ability, hit);
             if closes <= now {
                 self.close_hit_window(active_index, window_index);
             }
@@ -116,9 +119,12 @@ impl<'a> Simulation<'a> {
     #[inline(never)]
     fn update_hit_windows(&mut self, active_index: usize) {
         let mut window_index = 0;
-        while let Some(window) = self.state.active_abilities[active_index].hit_windows.get(window_index) {
+        loop {
+            let active = &self.state.active_abilities[active_index];
+            let Some(window) = active.hit_windows.get(window_index) else { return };
             if self.state.local_time < window.closes {
-                self.strike_new_targets(active_index, window_index);
+                let hit = &self.library.abilities[active.ability].hits[window.hit];
+                self.strike_new_targets(active_index, window_index, active.ability, hit);
                 window_index += 1;
             } else {
                 self.close_hit_window(active_index, window_index);
@@ -154,14 +160,11 @@ impl<'a> Simulation<'a> {
     }
 
     #[inline(always)]
-    fn strike_new_targets(&mut self, active_index: usize, window_index: usize) {
-        let library = self.library;
+    fn strike_new_targets(&mut self, active_index: usize, window_index: usize, ability: AbilityId, hit: &HitDef) {
         let mut targets = self.target_buffer().take();
         let (host, context) = self.ask_host();
-        let active = &context.asker.0.active_abilities[active_index];
-        let window = &active.hit_windows[window_index];
-        let hit = &library.abilities[active.ability].hits[window.hit];
-        host.in_reach(context, active.ability, Some(hit.index), &mut targets);
+        host.in_reach(context, ability, Some(hit.index), &mut targets);
+        let window = &self.state.active_abilities[active_index].hit_windows[window_index];
         if !window.polled.is_empty() || targets.iter().any(|target| !window.struck.contains(target)) {
             self.strike_targets(active_index, window_index, hit, &mut targets);
         }

@@ -22,6 +22,7 @@ mod controls;
 mod driven;
 mod effects;
 mod equipment;
+mod event_counts;
 mod expiry;
 mod gates;
 mod grants;

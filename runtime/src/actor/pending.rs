@@ -117,6 +117,11 @@ impl PendingInputs {
         self.list_stamp <= now
     }
 
+    #[inline]
+    pub fn may_have_press_due(&self, now: Time) -> bool {
+        self.next_stamp <= now && !matches!(self.first, Some(PlayerInput::Release(_) | PlayerInput::Direction(_)))
+    }
+
     /// The inputs that are due by a time: the one that is kept in place, and then those of the list.
     #[inline]
     pub fn due(&self, now: Time) -> (Option<PlayerInput>, impl Iterator<Item = &Input>) {

@@ -51,13 +51,16 @@ impl Actor {
     pub(crate) fn prefetch_rest(&self, now: Time) {
         let state = &*self.state;
         let has_input_due = self.schedule.pending.next_stamp() <= now;
+        let is_quiet = state.plan.is_quiet_at(now);
         let uses_buffer = has_input_due || !state.controls.buffer.is_empty();
-        let uses_body = has_input_due || !state.controls.down.is_empty() || !state.plan.is_quiet_at(now);
+        let uses_body = has_input_due || !state.controls.down.is_empty() || !is_quiet;
         if uses_buffer {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
         if uses_body {
             self.prefetch_state(BODY);
+        }
+        if !is_quiet || self.schedule.pending.may_have_press_due(now) {
             self.prefetch_state(TAIL);
         }
         if let Some(recorder) = &state.recorder

@@ -195,7 +195,13 @@ impl Agenda {
         }
     }
 
-    /// One of those that were due as the advance began, by its place in the order of time.
+    /// How many of those that were due as the advance began have been taken.
+    #[inline]
+    pub fn taken(&self) -> usize {
+        self.taken
+    }
+
+    /// One of those, by its place in the order of time.
     #[inline]
     pub fn planned(&self, place: usize) -> Option<(Time, usize)> {
         self.first_due.get(place).map(|entry| (entry.at(), entry.index()))

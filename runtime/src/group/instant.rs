@@ -71,7 +71,6 @@ impl SharedInstant for GroupInstant<'_> {
 
     #[inline(always)]
     fn pass_time(&mut self, index: usize) -> bool {
-        self.group.count_member_in_stage_one();
         if !self.group.actors[index].has_timer_due(self.now) {
             return true;
         }

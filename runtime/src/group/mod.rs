@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use self::agenda::Agenda;
 pub(crate) use self::host::{Membership, Peers};
 use self::instant::{GroupInstant, Landing};
-use self::prefetch::Prefetching;
 use self::roster::Roster;
 use crate::exchange::Mail;
 use crate::{Actor, Error, Event, Host, Input, Projectile, TargetId, Time};
@@ -81,7 +80,8 @@ pub struct Group {
     /// Two empty lists, which keep their allocations from one instant to the next.
     round_buffer: Vec<usize>,
     target_buffer: Vec<TargetId>,
-    prefetching: Prefetching,
+    /// How many places of the agenda memory has been asked for.
+    prefetched: usize,
 }
 
 impl Group {

@@ -9,36 +9,22 @@ use crate::actor::prefetch::prefetch;
 /// How many members lie between the one whose actor is fetched and those at the two later steps.
 const HEAD_LAG: usize = 3;
 const REST_LAG: usize = 6;
-/// How many members ahead of stage 1 the first step works.
+/// How many members past the present instant the first step works.
 const LEAD: usize = 10;
-
-/// How far the fetching of an advance has come.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Prefetching {
-    /// The next place of the agenda to fetch.
-    next: usize,
-    /// How many members stage 1 has passed.
-    passed: usize,
-}
 
 impl Group {
     /// Fetches the first members of an advance.
     pub(super) fn begin_prefetching(&mut self) {
-        self.prefetching = Prefetching::default();
+        self.prefetched = 0;
         for _ in 0..LEAD {
             self.prefetch_next();
         }
     }
 
-    #[inline(always)]
-    pub(super) fn count_member_in_stage_one(&mut self) {
-        self.prefetching.passed += 1;
-    }
-
     /// Fetches for a later member while one runs, unless the fetching is far enough ahead.
     #[inline(always)]
     pub(super) fn prefetch_meanwhile(&mut self) {
-        if self.prefetching.next < self.prefetching.passed + LEAD {
+        if self.prefetched < self.agenda.taken() + LEAD {
             self.prefetch_next();
         }
     }
@@ -46,8 +32,8 @@ impl Group {
     /// Takes each of three members one step further.
     #[inline(never)]
     fn prefetch_next(&mut self) {
-        let place = self.prefetching.next;
-        self.prefetching.next += 1;
+        let place = self.prefetched;
+        self.prefetched += 1;
         if let Some((_, index)) = self.agenda.planned(place) {
             prefetch(&self.actors[index]);
             self.roster.prefetch_id(index);

@@ -284,7 +284,7 @@ impl Observed {
             hits: observation.hits,
             damage: finite(observation.damage),
             attributes: changes.map(|&(attribute, sum)| (name_of(library, attribute), finite(sum))).collect(),
-            events: observation.event_counts.iter().map(|&(event, count)| (name_of(library, event), count)).collect(),
+            events: observation.event_counts.iter().map(|(event, count)| (name_of(library, event), count)).collect(),
         }
     }
 }
