@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smart_default::SmartDefault;
+use thin_vec::ThinVec;
 
 use crate::actor::IdRemap;
 use crate::assets::EffectStacking;
@@ -18,7 +19,7 @@ pub(crate) struct Effects {
     /// An effect that stacks has an entry for each stack.
     active: SmallVec<[ActiveEffect; 1]>,
     /// Each tag with when it runs out.
-    tags: Vec<(TagId, Time)>,
+    tags: ThinVec<(TagId, Time)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]

@@ -2,10 +2,11 @@
 
 use crate::{Library, TagId, TagName};
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 /// Each tag by name, with the nearest tag that the library knows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct GameTags(Vec<(TagName, Option<TagId>)>);
+pub(crate) struct GameTags(ThinVec<(TagName, Option<TagId>)>);
 
 /// A tag's letters in lower case, without an allocation.
 pub(crate) fn lower_case(tag: &str) -> impl Iterator<Item = char> {

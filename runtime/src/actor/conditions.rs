@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::IdRemap;
 use super::event_counts::EventCounts;
@@ -22,7 +23,7 @@ pub(super) struct Observation {
     pub attribute_changes: SmallVec<[(AttributeId, f64); 2]>,
     pub event_counts: EventCounts,
     /// The state of each of the game's own conditions that a candidate asks.
-    custom_states: Vec<(LabelId, ConditionState)>,
+    custom_states: ThinVec<(LabelId, ConditionState)>,
 }
 
 impl Observation {

@@ -1,9 +1,8 @@
 //! The player's controls: which buttons are down, where the stick has been, and what is in the input buffer.
 
-use std::collections::VecDeque;
-
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::IdRemap;
 use super::expiry::ExpiryReason;
@@ -20,7 +19,7 @@ pub(super) struct Controls {
     pub down: SmallVec<[HeldInput; 2]>,
     pub direction: Direction,
     /// Each direction that the stick has left, with when it did, oldest first.
-    pub stick_history: VecDeque<(Direction, Time)>,
+    pub stick_history: ThinVec<(Direction, Time)>,
     /// The input buffer, oldest first.
     pub buffer: Vec<BufferedInput>,
     /// How many presses and releases have been buffered.
@@ -158,9 +157,9 @@ impl Controls {
             return;
         }
         if self.stick_history.len() >= STICK_HISTORY_LENGTH {
-            self.stick_history.pop_front();
+            self.stick_history.remove(0);
         }
-        self.stick_history.push_back((self.direction, now));
+        self.stick_history.push((self.direction, now));
         self.direction = direction;
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::capture::Entry;
 use super::state::State;
@@ -58,8 +59,8 @@ impl GrantIds {
 
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(super) struct Grants {
-    granted: Vec<(GrantHandle, GrantIds)>,
-    locked: Vec<GrantIds>,
+    granted: ThinVec<(GrantHandle, GrantIds)>,
+    locked: ThinVec<GrantIds>,
     last_handle: u64,
 }
 

@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::simulation::Simulation;
 use super::state::State;
@@ -19,7 +20,7 @@ use crate::{AbilityId, AugmentId, Library, RemovalReason, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SharedAugments {
-    pub rules: Vec<Rule>,
+    pub rules: ThinVec<Rule>,
     /// Whether the instances may no longer be those that the rules call for.
     pub is_stale: bool,
 }

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::blows::Reeling;
 use super::candidates::{Candidate, Candidates};
@@ -80,7 +81,7 @@ pub(super) struct State {
     pub kept_until: Option<Time>,
     pub shared: SharedAugments,
     /// What a new library has changed, until the next instant applies it.
-    pub swap_changes: Vec<SwapChange>,
+    pub swap_changes: ThinVec<SwapChange>,
     pub phases: Option<ActivePhases>,
     pub active_combo: Option<ActiveCombo>,
     pub wind_up: Option<WindUp>,
@@ -144,7 +145,7 @@ impl State {
             roll_count: 0,
             last_ability_finished: false,
             ignores_window_overrides: false,
-            swap_changes: Vec::new(),
+            swap_changes: ThinVec::new(),
             explains: false,
             plan: Plan::default(),
             turn: Turn::default(),
