@@ -15,8 +15,9 @@ use crate::Time;
 const CACHE_LINE: usize = 64;
 /// The bytes of a state that every instant reads.
 const HEAD: Range<usize> = 0..offset_of!(State, life).next_multiple_of(CACHE_LINE);
-/// What an instant reads besides, unless it is quiet and has no input. The room for more candidates lies between the two.
+/// What an instant reads besides, unless it is quiet and has no input.
 const BODY: Range<usize> = HEAD.end..offset_of!(State, candidates) + size_of::<Candidate>();
+/// What a press or a timer reads too. The room for more candidates lies before it.
 const TAIL: Range<usize> =
     line_of(offset_of!(State, seed) - size_of::<usize>())..offset_of!(State, queued) + size_of::<usize>();
 
@@ -52,19 +53,17 @@ impl Actor {
         let state = &*self.state;
         let has_input_due = self.schedule.pending.next_stamp() <= now;
         let is_quiet = state.plan.is_quiet_at(now);
-        let uses_buffer = has_input_due || !state.controls.buffer.is_empty();
-        let uses_body = has_input_due || !state.controls.down.is_empty() || !is_quiet;
-        if uses_buffer {
+        if has_input_due || !state.controls.buffer.is_empty() {
             prefetch_bytes(state.controls.buffer.as_ptr(), size_of::<BufferedInput>());
         }
-        if uses_body {
+        if has_input_due || !is_quiet || !state.controls.down.is_empty() {
             self.prefetch_state(BODY);
         }
         if !is_quiet || self.schedule.pending.may_have_press_due(now) {
             self.prefetch_state(TAIL);
         }
         if let Some(recorder) = &state.recorder
-            && (uses_buffer || uses_body)
+            && (has_input_due || !is_quiet)
         {
             recorder.prefetch();
         }

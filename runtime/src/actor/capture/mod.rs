@@ -93,16 +93,13 @@ impl Actor {
         if will_flush {
             recorder.flush();
         }
-        self.state.recorder.get_or_insert(recorder.into());
+        self.put_recorder_back(recorder.into());
     }
 
     /// Whether an instant that has not begun brings only ticks, which playing the capture will run unasked.
     #[inline(always)]
     fn is_implied_at(&self, now: Time) -> bool {
-        self.schedule.wake == now
-            && self.state.now < now
-            && !self.state.controls.has_input()
-            && self.is_harmless_at(now)
+        self.schedule.wake == now && self.state.now < now && self.is_harmless_at(now)
     }
 
     /// Runs such an instant. It is recorded only if the host turns out to have something to say.
@@ -117,7 +114,14 @@ impl Actor {
     ) {
         let mut recording_host = RecordingHost::for_implied_instant(host, &mut handle.recorder);
         self.simulate(role, Part::Rest, now, &mut recording_host, events);
-        self.state.recorder.get_or_insert(if recording_host.is_implied() { handle } else { handle.recorder.into() });
+        self.put_recorder_back(if recording_host.is_implied() { handle } else { handle.recorder.into() });
+    }
+
+    #[inline(always)]
+    fn put_recorder_back(&mut self, handle: RecorderHandle) {
+        let nothing = self.state.recorder.replace(handle);
+        // Dropping it would be a call in every part of every instant.
+        std::mem::forget(nothing);
     }
 
     /// Records a call that has changed the character between two instants.

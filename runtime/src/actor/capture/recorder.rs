@@ -253,9 +253,13 @@ impl Recorder {
         self.acts = self.acts.saturating_add(1);
     }
 
+    /// Writes an entry, which must borrow any list that it has.
     #[inline(always)]
     pub fn write(&mut self, entry: Entry<'_>) {
-        if !self.staging.add_short(&entry) {
+        if self.staging.add_short(&entry) {
+            // It owns nothing, and dropping it would cost as much as writing it.
+            std::mem::forget(entry);
+        } else {
             self.write_long(entry);
         }
     }
