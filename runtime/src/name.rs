@@ -3,10 +3,11 @@
 use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// What a [`Name`] or an [`Id`] refers to. The kinds are in [`kind`].
 pub trait Kind: sealed::Sealed + Copy + Default + Ord + std::hash::Hash + fmt::Debug + 'static {
@@ -113,22 +114,36 @@ impl<K> fmt::Debug for Name<K> {
 /// A name interned in one [`Library`](crate::Library), which gives its text back.
 ///
 /// Ids have no order: their numbers depend on how the library was built, and no outcome may.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Id<K>(u32, #[serde(skip)] PhantomData<K>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// It holds one more than its index, so that an optional id takes no more room than an id.
+pub struct Id<K>(NonZeroU32, PhantomData<K>);
 
 impl<K> Id<K> {
+    #[inline]
     pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u32, PhantomData)
+        Self(NonZeroU32::MIN.saturating_add(index as u32), PhantomData)
     }
 
+    #[inline]
     pub(crate) const fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
+    }
+}
+
+impl<K> Serialize for Id<K> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(self.0.get() - 1)
+    }
+}
+
+impl<'de, K> Deserialize<'de> for Id<K> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u32::deserialize(deserializer).map(|index| Self::new(index as usize))
     }
 }
 
 impl<K: Kind> fmt::Debug for Id<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", K::WORD, self.0)
+        write!(f, "{}#{}", K::WORD, self.index())
     }
 }

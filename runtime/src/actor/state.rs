@@ -66,7 +66,7 @@ pub(super) struct State {
     /// Whether it is a client that reads only a step's window, and not a transition's own.
     pub ignores_window_overrides: bool,
     /// The abilities that have a level, a cooldown or an augment. Any other is as its asset says.
-    pub instances: Vec<AbilityInstance>,
+    pub instances: ThinVec<AbilityInstance>,
     pub controls: Controls,
     pub effects: Effects,
     pub attributes: Attributes,
@@ -130,7 +130,7 @@ impl State {
             weapon: def.weapon,
             hand: def.hand,
             grants: Grants::default(),
-            instances: Vec::new(),
+            instances: ThinVec::new(),
             shared: SharedAugments::default(),
             active_abilities: SmallVec::new(),
             phases: None,
@@ -188,10 +188,11 @@ impl State {
 
     /// An ability's instance, which is made if there is none yet.
     pub fn instance_mut(&mut self, library: &Library, ability: AbilityId) -> &mut AbilityInstance {
-        match self.instances.iter().position(|instance| instance.ability == ability) {
-            Some(index) => &mut self.instances[index],
-            None => self.instances.push_mut(AbilityInstance::new(library, ability)),
-        }
+        let index = self.instances.iter().position(|instance| instance.ability == ability).unwrap_or_else(|| {
+            self.instances.push(AbilityInstance::new(library, ability));
+            self.instances.len() - 1
+        });
+        &mut self.instances[index]
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 
 use combowright_runtime::assets::Recording;
 use combowright_runtime::{
-    AbilityId, Actor, Context, Error, Event, Fight, Group, Host, Input, Projectile, Strike, TargetId, Time,
+    AbilityId, Actor, ConditionState, Context, CustomCondition, Error, Event, EventKind, Fight, Group, Host, Input,
+    Projectile, Strike, TargetId, Time,
 };
 use fastrand::Rng;
 use serde_json::json;
@@ -62,6 +63,27 @@ impl Host for Passing {
         if context.now.flicks() % Time::from_millis(370).flicks() < Time::from_millis(130).flicks() {
             found.push(TargetId(u64::MAX));
         }
+    }
+}
+
+/// Everyone faces member 1, and nobody is in reach. Its condition holds while that member plays an ability.
+struct Watching;
+
+impl Host for Watching {
+    fn in_reach(&mut self, _: Context<'_>, _: AbilityId, _: Option<usize>, _: &mut Vec<TargetId>) {}
+
+    fn opponent(&self) -> Option<TargetId> {
+        Some(PAIR[1])
+    }
+
+    fn condition(&self, _: &str) -> Option<&dyn CustomCondition> {
+        Some(self)
+    }
+}
+
+impl CustomCondition for Watching {
+    fn holds(&self, context: Context<'_>, _: &ConditionState) -> bool {
+        context.member(PAIR[1]).is_some_and(|member| member.playing().is_some())
     }
 }
 
@@ -129,6 +151,36 @@ fn a_transition_that_waits_for_a_members_tag_fires_as_that_member_gains_it() {
     let fixture = duel().entry(json!({ "kind": "auto", "target_tags": { "all": ["Blocking"] } }));
 
     assert_eq!(played(&fixture, ["0 L", "0.5371 H"], Ring::default()).steps(), "0.5371 two");
+}
+
+#[test]
+fn members_who_begin_and_stop_waiting_for_a_tag_allocate_nothing() {
+    let fixture = duel().entry(json!({ "kind": "auto", "target_tags": { "all": ["Blocking"] } }));
+    let mut group = pair(&fixture, ["", "0.5 H; 4.5 H"]);
+    for id in 2..42 {
+        group.insert(TargetId(id), fixture.actor("0 L; 4 L"));
+    }
+    let mut events = Vec::with_capacity(4000);
+    group.advance(Time::from_millis(4000), &mut Watching, &mut events);
+    events.clear();
+
+    let allocations = allocation_counter::measure(|| group.advance(END, &mut Watching, &mut events));
+
+    assert_eq!(events.iter().filter(|event| matches!(event.kind, EventKind::StepEntered { .. })).count(), 40);
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn the_games_own_condition_reads_the_other_members() {
+    let fixture = duel().entry(json!({ "requires": { "kind": "custom", "name": "mine" } }));
+    let steps = |script| {
+        let mut events = Vec::new();
+        pair(&fixture, ["0 L; 0.5 L", script]).advance(END, &mut Watching, &mut events);
+        Trace::new(&events, &fixture.library()).steps()
+    };
+
+    assert_eq!(steps("0.45 L"), "0.5 two");
+    assert_eq!(steps(""), "");
 }
 
 #[test]
