@@ -136,18 +136,24 @@ impl Character {
     }
 
     /// The library that the character or the member plays.
+    #[inline]
     pub fn library_for(&self, member: Member) -> CallResult<&Library> {
         if self.has_other_libraries { Ok(self.actor(member)?.library()) } else { Ok(&self.library) }
     }
 
-    #[inline]
     pub fn push(&mut self, member: Member, stamp: Time, input: Input) -> CallResult {
+        self.push_made(member, stamp, || input)
+    }
+
+    /// The same for an input that is made where it is needed. Moving one costs more than pushing a button.
+    #[inline]
+    pub fn push_made(&mut self, member: Member, stamp: Time, make_input: impl FnOnce() -> Input) -> CallResult {
         match (&mut self.role, member) {
-            (Role::Standalone(actor), _) => actor.push(stamp, input)?,
-            (Role::Client(client), _) => client.push(stamp, input)?,
-            (Role::Server(server), _) => server.push(stamp, input)?,
-            (Role::Fight(fight), _) => fight.push(member.unwrap_or(Cast::PLAYER), stamp, input)?,
-            (Role::Group(group), Some(id)) => group.push(id, stamp, input)?,
+            (Role::Standalone(actor), _) => actor.push(stamp, make_input())?,
+            (Role::Client(client), _) => client.push(stamp, make_input())?,
+            (Role::Server(server), _) => server.push(stamp, make_input())?,
+            (Role::Fight(fight), _) => fight.push(member.unwrap_or(Cast::PLAYER), stamp, make_input())?,
+            (Role::Group(group), Some(id)) => group.push(id, stamp, make_input())?,
             _ => return Err(wrong_role()),
         }
         Ok(())

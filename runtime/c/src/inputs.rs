@@ -53,9 +53,10 @@ pub unsafe extern "C" fn cw_actor_button(
     is_down: bool,
 ) -> CwStatus {
     unsafe {
-        push(actor, stamp, |library| {
-            let input = read_name(library, input)?;
-            Ok(if is_down { Input::Press(input) } else { Input::Release(input) })
+        with_member(actor, |character, member, _| {
+            let name = read_name(character.library_for(member)?, input)?;
+            let make_input = || if is_down { Input::Press(name) } else { Input::Release(name) };
+            character.push_made(member, Time::from_flicks(stamp), make_input)
         })
     }
 }
