@@ -107,14 +107,7 @@ impl AugmentInstance {
 impl AbilityInstance {
     pub fn new(library: &Library, ability: AbilityId) -> Self {
         let properties = library.abilities[ability].base_properties.clone();
-        Self {
-            ability,
-            level: 1,
-            cached_level: 1,
-            cooldown_ends: Time::from_flicks(i64::MIN),
-            augments: Vec::new(),
-            properties,
-        }
+        Self { ability, level: 1, cached_level: 1, cooldown_ends: Time::AT_ONCE, augments: Vec::new(), properties }
     }
 
     pub fn find(&self, augment: AugmentId, pool: Pool) -> Option<usize> {

@@ -113,7 +113,7 @@ impl PreviewHost {
     /// A target's tags at the last instant, in alphabetical order.
     pub fn tags<'a>(&'a self, library: &'a Library, target: TargetId) -> Vec<&'a str> {
         let Some(dummy) = self.dummy(target) else { return Vec::new() };
-        let timed = dummy.effects.tags(library, Time::from_flicks(i64::MIN)).map(|tag| library.name(tag));
+        let timed = dummy.effects.tags(library, Time::AT_ONCE).map(|tag| library.name(tag));
         dummy.tags.names().chain(timed).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
