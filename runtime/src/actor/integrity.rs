@@ -64,6 +64,7 @@ impl State {
             && candidates.all(|candidate| is_valid_candidate(candidate, library))
             && active_abilities.iter().all(|active| is_valid_ability(active, library))
             && instances.iter().all(|instance| is_valid_instance(instance, library))
+            && instances.iter().all(|instance| instance.properties.is_consistent())
             && are_of_different_abilities(instances)
     }
 }

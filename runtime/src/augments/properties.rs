@@ -80,6 +80,11 @@ impl Properties {
         Self::new(properties.iter().map(|(property, _)| value(property)).collect())
     }
 
+    /// Whether properties that were read from bytes agree with themselves.
+    pub fn is_consistent(&self) -> bool {
+        *self == Self::new(self.values.clone())
+    }
+
     #[inline]
     pub fn get(&self, tag: TagId) -> Option<f64> {
         find(&self.values, tag)
@@ -146,4 +151,18 @@ pub(super) fn mutations_of<'a>(
         let mutations = augment.def.property_mutations.iter().filter(move |mutation| mutation.target == tag);
         mutations.map(move |mutation| (augment, mutation))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scale_that_its_values_do_not_give_is_inconsistent() {
+        let properties = Properties::new([(tag::DAMAGE_SCALE, -2.0)].into_iter().collect());
+
+        assert_eq!(properties.damage_scale, 0.0);
+        assert!(properties.is_consistent());
+        assert!(!Properties { damage_scale: -2.0, ..properties }.is_consistent());
+    }
 }
